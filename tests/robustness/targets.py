@@ -25,7 +25,7 @@ from gridwright.readers.sheets.formats import display, display_text
 from gridwright.writers.export import export
 from gridwright.writers.formats import FORMATS
 from gridwright.writers.settings import Settings
-from tests.readers.office import test_xlsb
+from tests.readers.sheets import test_xlsb
 from tests.robustness import mutations, seeds
 from tests.support import table_of
 

@@ -29,10 +29,10 @@ _DAMAGE = (
     OverflowError,
 )
 _MAIN_PARTS = {
-    "word/document.xml": "word",
-    "ppt/presentation.xml": "slides",
-    "xl/workbook.xml": "xlsx",
-    "xl/workbook.bin": "xlsb",
+    "word/document.xml": "office.word",
+    "ppt/presentation.xml": "office.slides",
+    "xl/workbook.xml": "sheets.files.xlsx",
+    "xl/workbook.bin": "sheets.files.xlsb",
 }
 
 
@@ -42,7 +42,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         if content.data.startswith(b"PK"):
             yield from _read_package(Package(content.data, options.limits), name, options)
         else:
-            from gridwright.readers.office.xls import read_compound
+            from gridwright.readers.sheets.files.xls import read_compound
 
             yield from read_compound(content.data, name, options)
     except GridwrightError:
@@ -66,7 +66,8 @@ def _complaint(name: str, error: Exception) -> str:
 def _read_package(package: Package, name: str, options: Options) -> Iterator[Item]:
     module, part = _main_part(package, name)
     # Imported late, so that a Word file never pays for loading NumPy.
-    items: Iterator[Item] = import_module(f"{__name__}.{module}").read(package, part, options)
+    reader = import_module(f"gridwright.readers.{module}")
+    items: Iterator[Item] = reader.read(package, part, options)
     return items
 
 
@@ -77,7 +78,7 @@ def _main_part(package: Package, name: str) -> tuple[str, str]:
         if manifest in package and b"encryption-data" in package.read(manifest):
             raise protected(name)
         is_sheets = "mimetype" in package and b"spreadsheet" in package.read("mimetype")
-        return "ods" if is_sheets else "odf", "content.xml"
+        return "sheets.files.ods" if is_sheets else "office.odf", "content.xml"
     if "encrypted-package" in package:
         raise protected(name)
     for part in [*package.related("", "officeDocument"), *_MAIN_PARTS]:

@@ -16,9 +16,9 @@ from gridwright.readers.sheets.area import Area, cell_name
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.cutting import cut
 from gridwright.readers.sheets.finder import find_tables, trim
-from gridwright.readers.sheets.lines import Lines
+from gridwright.readers.sheets.finder.lines import Lines
+from gridwright.readers.sheets.finder.surroundings import Around, surroundings
 from gridwright.readers.sheets.sheet import Array, Defined, Kind, Sheet, Tab
-from gridwright.readers.sheets.surroundings import Around, surroundings
 
 _HINT = "the visibility option 'all' reads them"
 

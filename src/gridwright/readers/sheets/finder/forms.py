@@ -6,7 +6,7 @@ from __future__ import annotations
 import re
 
 from gridwright.readers.sheets.area import Area
-from gridwright.readers.sheets.lines import SAMPLE, Line, Lines, contrast, stands_out
+from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, contrast, stands_out
 
 _TALLEST = 8  # lines
 _PAGE = re.compile(r"(?:page|sheet) \d+ ?(?:of|/) ?\d+", re.I)

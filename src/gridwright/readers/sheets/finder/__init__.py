@@ -11,12 +11,12 @@ import numpy as np
 
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
-from gridwright.readers.sheets.edges import split_edges
-from gridwright.readers.sheets.forms import is_letterhead, split_letterhead
-from gridwright.readers.sheets.lines import SAMPLE, Line, Lines, is_header
+from gridwright.readers.sheets.finder.edges import split_edges
+from gridwright.readers.sheets.finder.forms import is_letterhead, split_letterhead
+from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, is_header
+from gridwright.readers.sheets.finder.sides import split_margin, split_sideways
+from gridwright.readers.sheets.finder.stacks import split_stacked
 from gridwright.readers.sheets.sheet import Defined
-from gridwright.readers.sheets.sides import split_margin, split_sideways
-from gridwright.readers.sheets.stacks import split_stacked
 from gridwright.readers.sheets.wording import NOTE
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
-from gridwright.readers.sheets.lines import Line, Lines, Piece
+from gridwright.readers.sheets.finder.lines import Line, Lines, Piece
 from gridwright.readers.sheets.wording import TABLE_TITLE
 
 _CAPTION_LINES = 4

@@ -10,7 +10,7 @@ import numpy as np
 
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
-from gridwright.readers.sheets.lines import SAMPLE, Line, Lines, Piece, is_header
+from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, Piece, is_header
 
 _WIDEST = 50  # columns that are looked at on each side of a gap
 

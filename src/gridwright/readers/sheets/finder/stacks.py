@@ -6,7 +6,7 @@ from __future__ import annotations
 import numpy as np
 
 from gridwright.readers.sheets.area import Area
-from gridwright.readers.sheets.lines import (
+from gridwright.readers.sheets.finder.lines import (
     Line,
     Lines,
     body_under,
@@ -14,8 +14,8 @@ from gridwright.readers.sheets.lines import (
     is_header,
     stands_out,
 )
+from gridwright.readers.sheets.finder.sides import split_sideways
 from gridwright.readers.sheets.sheet import Kind
-from gridwright.readers.sheets.sides import split_sideways
 
 _HEAD = 12  # lines at the top of a table that show what it is like
 _FIELDS = 6  # lines after a blank row within which a header is looked for

@@ -10,9 +10,9 @@ import numpy as np
 from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office.package import Element, Package, count, is_true, relation_id
-from gridwright.readers.office.xlsx_cells import read_cells, string_of
-from gridwright.readers.office.xlsx_styles import read_styles
 from gridwright.readers.sheets.area import EVERYTHING, LAST_COL, Area
+from gridwright.readers.sheets.files.xlsx_cells import read_cells, string_of
+from gridwright.readers.sheets.files.xlsx_styles import read_styles
 from gridwright.readers.sheets.sheet import Array, Defined, Sheet, Style, Tab, displayed, unfiltered
 from gridwright.readers.sheets.workbook import read_tabs
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from gridwright.readers.sheets.area import Area
-from gridwright.readers.sheets.foot import last_line
-from gridwright.readers.sheets.lines import (
+from gridwright.readers.sheets.finder.foot import last_line
+from gridwright.readers.sheets.finder.lines import (
     SAMPLE,
     Line,
     Lines,

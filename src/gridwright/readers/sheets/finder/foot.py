@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gridwright.readers.sheets.lines import SAMPLE, Line, Lines, Piece
+from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, Piece
 from gridwright.readers.sheets.wording import NOTE
 
 
