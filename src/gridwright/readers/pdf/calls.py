@@ -1,74 +1,116 @@
-"""PDFium's functions that are called for every character or path, bound for speed.
+"""PDFium's functions, called for all of a page's characters or objects at once.
 
-pypdfium2's bindings check and wrap each pointer, which costs more than the call. These take and
-give plain addresses. PDFium is not thread-safe, so every use of it holds `LOCK`.
+Checking and converting the arguments of a foreign call takes twice as long as making it, so these
+functions are bound with no argument types. An `int` then travels as a C `int`: an address must be
+passed through `pointers`. PDFium is not thread-safe, so every use of it holds `LOCK`.
 """
 
 import ctypes
 import threading
-from ctypes import c_double, c_int, c_size_t, c_uint, c_ulong, c_void_p
+from collections import deque
+from collections.abc import Iterable, Iterator
+from ctypes import c_double, c_float, c_int, c_size_t, c_uint, c_ulong, c_void_p
+from itertools import chain, islice, repeat, starmap
 from typing import Any
 
+import numpy as np
 import pypdfium2.raw as pdfium
+from numpy.typing import NDArray
 
 LOCK = threading.RLock()
 
+Pointers = NDArray[np.object_]
 
-def address(pointer: Any) -> int:
-    return ctypes.cast(pointer, c_void_p).value or 0
+pointer: Any = c_void_p.from_param
 
-
-def _bound(name: str, result: Any, arguments: str) -> Any:
-    """Arguments are spelled p for a pointer, i for an int, l for a long and n for a size."""
-    kinds = {"p": c_void_p, "i": c_int, "l": c_ulong, "n": c_size_t}
-    prototype = ctypes.PYFUNCTYPE(result, *(kinds[letter] for letter in arguments))
-    return prototype(address(getattr(pdfium, name)))
+# Room for the results of so many calls, with a pointer to each word of it, made once.
+_CALLS, _WORDS = 512, 6
+_room = (c_uint * _WORDS * _CALLS)()
+_places = [ctypes.byref(_room, 4 * index) for index in range(_WORDS * _CALLS)]
 
 
-char_code = _bound("FPDFText_GetUnicode", c_uint, "pi")
-char_box = _bound("FPDFText_GetLooseCharBox", c_int, "pip")
-char_origin = _bound("FPDFText_GetCharOrigin", c_int, "pipp")
-char_matrix = _bound("FPDFText_GetMatrix", c_int, "pip")
-char_font_size = _bound("FPDFText_GetFontSize", c_double, "pi")
-char_object = _bound("FPDFText_GetTextObject", c_void_p, "pi")
-char_is_unmapped = _bound("FPDFText_HasUnicodeMapError", c_int, "pi")
-text_font = _bound("FPDFTextObj_GetFont", c_void_p, "p")
-font_name = _bound("FPDFFont_GetBaseFontName", c_size_t, "ppn")
-font_flags = _bound("FPDFFont_GetFlags", c_int, "p")
-
-page_object = _bound("FPDFPage_GetObject", c_void_p, "pi")
-form_size = _bound("FPDFFormObj_CountObjects", c_int, "p")
-form_object = _bound("FPDFFormObj_GetObject", c_void_p, "pi")
-object_type = _bound("FPDFPageObj_GetType", c_int, "p")
-object_bounds = _bound("FPDFPageObj_GetBounds", c_int, "ppppp")
-object_matrix = _bound("FPDFPageObj_GetMatrix", c_int, "pp")
-object_mark = _bound("FPDFPageObj_GetMarkedContentID", c_int, "p")
-image_size = _bound("FPDFImageObj_GetImagePixelSize", c_int, "ppp")
-fill_colour = _bound("FPDFPageObj_GetFillColor", c_int, "ppppp")
-stroke_colour = _bound("FPDFPageObj_GetStrokeColor", c_int, "ppppp")
-stroke_width = _bound("FPDFPageObj_GetStrokeWidth", c_int, "pp")
-
-path_mode = _bound("FPDFPath_GetDrawMode", c_int, "ppp")
-path_size = _bound("FPDFPath_CountSegments", c_int, "p")
-path_segment = _bound("FPDFPath_GetPathSegment", c_void_p, "pi")
-segment_point = _bound("FPDFPathSegment_GetPoint", c_int, "ppp")
-segment_type = _bound("FPDFPathSegment_GetType", c_int, "p")
-
-object_clip = _bound("FPDFPageObj_GetClipPath", c_void_p, "p")
-clip_paths = _bound("FPDFClipPath_CountPaths", c_int, "p")
-clip_path_size = _bound("FPDFClipPath_CountPathSegments", c_int, "pi")
-clip_segment = _bound("FPDFClipPath_GetPathSegment", c_void_p, "pii")
-
-element_type = _bound("FPDF_StructElement_GetType", c_ulong, "ppl")
-element_size = _bound("FPDF_StructElement_CountChildren", c_int, "p")
-element_child = _bound("FPDF_StructElement_GetChildAtIndex", c_void_p, "pi")
-element_mark = _bound("FPDF_StructElement_GetChildMarkedContentID", c_int, "pi")
+def address(typed_pointer: Any) -> int:
+    return ctypes.cast(typed_pointer, c_void_p).value or 0
 
 
-class Out:
-    """Room for a call's results: pass `*out.each` or `out.start`, then read `out.values`."""
+def pointers(addresses: NDArray[Any]) -> Pointers:
+    return np.fromiter(map(pointer, addresses.tolist()), object, len(addresses))
 
-    def __init__(self, kind: Any, count: int) -> None:
-        self.values = (kind * count)()
-        self.start = ctypes.addressof(self.values)
-        self.each = [self.start + index * ctypes.sizeof(kind) for index in range(count)]
+
+class Function:
+    """Each argument is an array with a value for each call, or else one value for them all."""
+
+    def __init__(self, name: str, result: Any = c_int) -> None:
+        self.once: Any = ctypes.PYFUNCTYPE(result)(address(getattr(pdfium, name)))
+        self._result = np.dtype(result)
+
+    def __call__(self, *arguments: Any) -> NDArray[Any]:
+        return np.fromiter(self._calls(arguments), self._result)
+
+    def _calls(self, arguments: Iterable[Any], *places: Iterable[Any]) -> Iterator[Any]:
+        columns = [a.tolist() if isinstance(a, np.ndarray) else repeat(a) for a in arguments]
+        return starmap(self.once, zip(*columns, *places, strict=False))
+
+
+class Getter(Function):
+    """A function that writes `count` numbers through its last argument, or through one each.
+
+    The result has a row for each number. A call that fails leaves zeros.
+    """
+
+    def __init__(self, name: str, kind: Any, count: int, *, is_struct: bool = False) -> None:
+        super().__init__(name)
+        words = ctypes.sizeof(kind) // 4
+        self._places = [_places[i * words :: _WORDS] for i in range(1 if is_struct else count)]
+        self._written = np.frombuffer(memoryview(_room), kind).reshape(_CALLS, -1)[:, :count].T
+
+    def __call__(self, *arguments: Any) -> NDArray[Any]:
+        calls = self._calls(arguments, *(chain.from_iterable(repeat(p)) for p in self._places))
+        results = np.empty((len(self._written), len(arguments[-1])), self._written.dtype)
+        for start in range(0, results.shape[1], _CALLS):
+            part = results[:, start : start + _CALLS]
+            ctypes.memset(_room, 0, ctypes.sizeof(_room))
+            deque(islice(calls, _CALLS), 0)
+            part[:] = self._written[:, : part.shape[1]]
+        return results.astype(float) if results.dtype.kind == "f" else results
+
+
+page_text = Function("FPDFText_GetText")
+char_code = Function("FPDFText_GetUnicode", c_uint)
+char_box = Getter("FPDFText_GetLooseCharBox", c_float, 4, is_struct=True)
+char_origin = Getter("FPDFText_GetCharOrigin", c_double, 2)
+char_matrix = Getter("FPDFText_GetMatrix", c_float, 6, is_struct=True)
+char_font_size = Function("FPDFText_GetFontSize", c_double)
+char_object = Function("FPDFText_GetTextObject", c_size_t)
+char_is_unmapped = Function("FPDFText_HasUnicodeMapError")
+text_font = Function("FPDFTextObj_GetFont", c_size_t)
+font_name = Function("FPDFFont_GetBaseFontName", c_size_t)
+font_flags = Function("FPDFFont_GetFlags")
+
+page_object = Function("FPDFPage_GetObject", c_size_t)
+form_size = Function("FPDFFormObj_CountObjects")
+form_object = Function("FPDFFormObj_GetObject", c_size_t)
+object_type = Function("FPDFPageObj_GetType")
+object_bounds = Getter("FPDFPageObj_GetBounds", c_float, 4)
+object_matrix = Getter("FPDFPageObj_GetMatrix", c_float, 6, is_struct=True)
+object_mark = Function("FPDFPageObj_GetMarkedContentID")
+image_size = Getter("FPDFImageObj_GetImagePixelSize", c_uint, 2)
+fill_colour = Getter("FPDFPageObj_GetFillColor", c_int, 4)
+stroke_colour = Getter("FPDFPageObj_GetStrokeColor", c_int, 4)
+stroke_width = Getter("FPDFPageObj_GetStrokeWidth", c_float, 1)
+
+path_mode = Getter("FPDFPath_GetDrawMode", c_int, 2)
+path_size = Function("FPDFPath_CountSegments")
+path_segment = Function("FPDFPath_GetPathSegment", c_size_t)
+segment_point = Getter("FPDFPathSegment_GetPoint", c_float, 2)
+segment_type = Function("FPDFPathSegment_GetType")
+
+object_clip = Function("FPDFPageObj_GetClipPath", c_size_t)
+clip_paths = Function("FPDFClipPath_CountPaths")
+clip_path_size = Function("FPDFClipPath_CountPathSegments")
+clip_segment = Function("FPDFClipPath_GetPathSegment", c_size_t)
+
+element_type = Function("FPDF_StructElement_GetType", c_ulong)
+element_size = Function("FPDF_StructElement_CountChildren")
+element_child = Function("FPDF_StructElement_GetChildAtIndex", c_size_t)
+element_mark = Function("FPDF_StructElement_GetChildMarkedContentID")

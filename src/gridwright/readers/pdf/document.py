@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
@@ -17,8 +18,9 @@ from gridwright.layout.page import Page
 from gridwright.options import Options
 from gridwright.readers.pdf.calls import LOCK
 from gridwright.readers.pdf.damage import damaged_streams
-from gridwright.readers.pdf.graphics import Graphics, Picture
-from gridwright.readers.pdf.matrix import to_shown
+from gridwright.readers.pdf.geometry import to_shown
+from gridwright.readers.pdf.graphics import Picture, read_images, read_paths
+from gridwright.readers.pdf.objects import page_objects
 from gridwright.readers.pdf.tags import marks_to_cells
 from gridwright.readers.pdf.words import PageText
 
@@ -93,17 +95,20 @@ class Pdf:
 
     def read(self, number: int) -> PdfPage:
         limits = self._options.limits
-        with self._page(number) as page:
-            if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()):
+        with self._page(number) as page, np.errstate(all="ignore"):  # a file may hold any number
+            crop = page.get_bbox()
+            if not all(abs(edge) < _FARTHEST_EDGE for edge in crop):
                 raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
-            width, height = page.get_size()
-            shown, to_page = (0, 0, width, height), to_shown(page.get_bbox(), page.get_rotation())
-            drawn = Graphics(page.raw, to_page, shown, limits)
+            (width, height), to_page = page.get_size(), to_shown(crop, page.get_rotation())
+            objects = page_objects(page.raw, to_page, (0, 0, width, height), limits)
+            pictures, pictured_rules = read_images(objects)
+            rules, fills, drawings = read_paths(objects, limits)
             with closing(page.get_textpage()) as text_page:
-                cells = marks_to_cells(page.raw) if self._is_tagged else {}
-                text = PageText(text_page.raw, to_page, shown, drawn.clips, cells, limits)
-        parts = text.words, drawn.rules, drawn.fills, drawn.drawings
-        return PdfPage(Page(number, width, height, *parts), drawn.pictures, text.unreadable)
+                text = PageText(text_page.raw, to_page, limits)
+                words = text.words(objects, marks_to_cells(page.raw) if self._is_tagged else {})
+                unreadable = text.unreadable_share()
+        parts = words, pictured_rules + rules, fills, drawings
+        return PdfPage(Page(number, width, height, *parts), pictures, unreadable)
 
     def render(self, number: int, dpi: float, area: Box | None = None) -> Image:
         scale = dpi / 72

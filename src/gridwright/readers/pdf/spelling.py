@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # PDFium marks a hyphen at the end of a line with one of these codes.
 _HYPHENS = dict.fromkeys((0x02, 0xAD, 0xFFFE), "-")
@@ -18,6 +19,7 @@ _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS).replace('`', '')}])([^\\W\\d_]
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\uffff]")
 
 
+@lru_cache(1024)
 def spelled(word: str) -> str:
     """Rejoin surrogate halves and loose accents, and take ligatures apart."""
     word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,7 +1,7 @@
 """The table cells of a tagged PDF."""
 
 from collections.abc import Iterator
-from ctypes import c_char
+from ctypes import c_ulong, create_string_buffer
 from itertools import count
 from typing import Any
 
@@ -26,16 +26,17 @@ def marks_to_cells(page: Any) -> dict[int, int]:
 
 
 def _marks(roots: list[int]) -> Iterator[tuple[int, int]]:
-    name, numbers = calls.Out(c_char, 6), count(1)
+    name, numbers = create_string_buffer(6), count(1)
     waiting, seen = [(root, 0) for root in roots], set(roots)
     while waiting:
-        element, cell = waiting.pop()
-        if calls.element_type(element, name.start, 6) == 6 and name.values.raw in _CELL_TYPES:
+        address, cell = waiting.pop()
+        element = calls.pointer(address)
+        if calls.element_type.once(element, name, c_ulong(6)) == 6 and name.raw in _CELL_TYPES:
             cell = next(numbers)
-        for index in range(calls.element_size(element)):
-            child = calls.element_child(element, index)
+        for index in range(calls.element_size.once(element)):
+            child = calls.element_child.once(element, index)
             if child and child not in seen:
                 seen.add(child)
                 waiting.append((child, cell))
-            elif cell and (mark := calls.element_mark(element, index)) >= 0:
+            elif cell and (mark := calls.element_mark.once(element, index)) >= 0:
                 yield mark, cell

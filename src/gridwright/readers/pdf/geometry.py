@@ -1,0 +1,86 @@
+"""Points, boxes and PDF's affine transformations, as arrays with a column for each item."""
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Points = Floats  # the rows are x and y
+Boxes = Floats  # left, top, right and bottom
+Matrices = Floats  # a, b, c, d, e and f; one column serves for all items
+
+_Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
+
+
+def to_shown(crop: Sequence[float], degrees: int) -> Matrices:
+    """From PDF's space to points from the top left of the page as a viewer shows it."""
+    left, bottom, right, top = crop
+    matrix = {
+        0: (1, 0, 0, -1, -left, top),
+        90: (0, 1, 1, 0, -bottom, -left),
+        180: (-1, 0, 0, 1, right, -bottom),
+        270: (0, -1, -1, 0, top, right),
+    }[degrees]
+    return np.array(matrix, float)[:, None]
+
+
+def moved_vectors(vectors: Points, by: Matrices) -> Points:
+    return by[:2] * vectors[:1] + by[2:4] * vectors[1:]
+
+
+def moved_points(points: Points, by: Matrices) -> Points:
+    return moved_vectors(points, by) + by[4:]
+
+
+def moved_boxes(boxes: Boxes, by: Matrices) -> Boxes:
+    """Exact for quarter turns."""
+    return between(moved_points(boxes[:2], by), moved_points(boxes[2:], by))
+
+
+def chained(inner: Matrices, outer: Matrices) -> Matrices:
+    linear = moved_vectors(inner[:2], outer), moved_vectors(inner[2:4], outer)
+    return np.concatenate([*linear, moved_points(inner[4:], outer)])
+
+
+def between(one: Points, other: Points) -> Boxes:
+    return np.concatenate([np.minimum(one, other), np.maximum(one, other)])
+
+
+def around(items: Points | Boxes, starts: Indices) -> Boxes:
+    """A box around each run of items."""
+    near, far = (
+        np.minimum.reduceat(items[:2], starts, 1),
+        np.maximum.reduceat(items[-2:], starts, 1),
+    )
+    return np.concatenate([near, far])
+
+
+def shared(a: Boxes, b: Boxes) -> Boxes:
+    """The overlap, which is inside out where there is none."""
+    return np.concatenate([np.maximum(a[:2], b[:2]), np.minimum(a[2:], b[2:])])
+
+
+def thickness(boxes: Boxes) -> Floats:
+    """The shorter side, which is negative for a box that is inside out."""
+    return np.asarray(np.minimum(*(boxes[2:] - boxes[:2])))
+
+
+def spread(sizes: NDArray[Any]) -> tuple[Indices, Indices]:
+    """For groups of these sizes: the group of each member, and its place in that group."""
+    groups = np.arange(len(sizes)).repeat(sizes)
+    return groups, np.arange(len(groups)) - (sizes.cumsum() - sizes)[groups]
+
+
+def joined(parts: Iterable[Iterable[Any]]) -> list[NDArray[Any]]:
+    """Each part has the same fields. Their items are put one after the other."""
+    return [np.concatenate(field, -1) for field in zip(*parts, strict=True)]
+
+
+def as_tuples(kind: type[_Tuple], *fields: Iterable[Any]) -> list[_Tuple]:
+    """Named tuples from their fields, at a third of the cost of calling the class."""
+    return list(map(tuple.__new__, repeat(kind), zip(*fields, strict=False)))

@@ -1,0 +1,86 @@
+"""The outlines of paths, to the rectangles that they paint and the drawings that they make."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2.raw as pdfium
+from numpy.typing import NDArray
+
+from gridwright.readers.pdf import calls
+from gridwright.readers.pdf.geometry import (
+    Boxes,
+    Flags,
+    Indices,
+    around,
+    between,
+    moved_points,
+    spread,
+    thickness,
+)
+from gridwright.readers.pdf.objects import Objects
+
+THICKEST_RULE = 3.2  # points
+_STRAIGHT = 0.6  # points that a line may stray from level or plumb
+_NARROWEST_PANEL = 200  # points
+_NOWHERE = np.array([[np.inf], [np.inf], [-np.inf], [-np.inf]])
+_UP_AND_DOWN = np.array([[0], [-0.5], [0], [0.5]])  # how a line's width widens its box
+_SIDEWAYS = np.array([[-0.5], [0], [0.5], [0]])
+
+
+class Painted(NamedTuple):
+    rectangles: Boxes
+    paths: Indices  # that each rectangle is from
+    drawings: Boxes
+
+
+class Outlines:
+    """The points of paths. Each ends a step from the one before, unless it starts an outline."""
+
+    def __init__(self, paths: Objects, sizes: NDArray[Any]) -> None:
+        self._paths, self._to_page = paths, paths.own_to_page()
+        self._path, place = spread(sizes)
+        segments = calls.pointers(calls.path_segment(paths.pointers[self._path], place))
+        self._points = moved_points(calls.segment_point(segments), self._to_page[:, self._path])
+        kinds = calls.segment_type(segments)
+        self._is_step = (kinds != pdfium.FPDF_SEGMENT_MOVETO) & (place > 0)
+        self._is_line = self._is_step & (kinds != pdfium.FPDF_SEGMENT_BEZIERTO)
+        self._starts = np.flatnonzero(~self._is_step)
+        self._boxes = around(self._points, self._starts)
+        before = np.arange(-1, len(place) - 1)
+        before[self._starts] = np.append(self._starts[1:], len(place))[: len(self._starts)] - 1
+        self._before = self._points[:, before]  # an outline's last point is before its first
+
+    def _sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values, self._starts, dtype=float)
+
+    def filled(self, is_filled: Flags) -> Painted:
+        boxes, paths = self._boxes, self._path[self._starts]
+        (x, y), (last_x, last_y) = self._points, self._before
+        area = abs(self._sums(last_x * y - x * last_y)) / 2
+        is_full = area > 0.95 * (boxes[2] - boxes[0]) * (
+            boxes[3] - boxes[1]
+        )  # or has round corners
+        is_rectangle = is_full | (thickness(boxes) <= THICKEST_RULE)
+        plain, drawn = is_filled[paths] & is_rectangle, is_filled[paths] & ~is_rectangle
+        return Painted(boxes[:, plain], paths[plain], boxes[:, drawn])
+
+    def stroked(self, is_stroked: Flags) -> Painted:
+        steps = between(self._before, self._points)
+        across, down = steps[2:] - steps[:2]
+        is_level = self._is_line & (down <= _STRAIGHT) & (across > down)
+        is_square = is_level | (self._is_line & (across <= _STRAIGHT))
+        is_bent = self._is_step & ~is_square
+        is_drawing = is_stroked[self._path[self._starts]] & (
+            4 * self._sums(is_bent) > np.diff(self._starts, append=len(is_bent))
+        )
+        is_drawing &= ~self._is_panel(self._sums((across + down) * is_square))
+        bends = around(np.where(is_bent, steps, _NOWHERE), self._starts)
+        widths = calls.stroke_width(self._paths.pointers)[0] * np.hypot(*self._to_page[:2])
+        lines = steps + widths[self._path] * np.where(is_level, _UP_AND_DOWN, _SIDEWAYS)
+        is_rule = is_square & is_stroked[self._path]
+        return Painted(lines[:, is_rule], self._path[is_rule], bends[:, is_drawing])
+
+    def _is_panel(self, straight_length: NDArray[Any]) -> Flags:
+        """A wide box with round corners may hold a table. A small one is a node of a diagram."""
+        width, height = self._boxes[2:] - self._boxes[:2]
+        return np.asarray((width > _NARROWEST_PANEL) & (straight_length > 1.5 * (width + height)))
