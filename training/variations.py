@@ -36,5 +36,5 @@ def _misplaced(word, rng):
 
 def _line_by_line(words):
     """As OCR reads a page, and as TeX or a typist with a tab key writes a table."""
-    phrases = [phrase for line in words_to_lines(words, Edges(())) for phrase in line.phrases]
+    phrases = [phrase for line in words_to_lines(words, Edges([])) for phrase in line.phrases]
     return [w for line in phrases_to_lines(phrases) for p in line.phrases for w in p.words]

@@ -7,8 +7,7 @@ from gridwright.layout.draft import Draft
 from gridwright.layout.phrases import words_to_lines
 from gridwright.layout.ruling import rules_to_ruling
 from gridwright.layout.view import View
-from gridwright.layout.wrap_evidence import WrapEvidence
-from gridwright.layout.wraps import stacked_pairs
+from gridwright.layout.wraps import question
 from gridwright.options import DEFAULTS
 from training.sketches import SIZE, sketch
 
@@ -37,8 +36,8 @@ def printed_examples(printed):
 
 
 def _in_question(draft):
-    witness = WrapEvidence(draft, list(stacked_pairs(draft)))
-    return zip(witness.in_question, witness.evidence(), strict=True)
+    pairs, evidence, _ = question(draft)
+    return zip([(pair.above, pair.below) for pair in pairs], evidence, strict=True)
 
 
 def _before_wrapping(done):

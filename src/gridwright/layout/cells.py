@@ -52,6 +52,7 @@ def draft_to_grid(draft: Draft, page: Page, limits: Limits) -> Grid:
     texts: list[str] = []
     facts: list[_Facts] = []
     lengths, spans, raised, own_aligns = [], {}, {}, {}
+    is_scan = draft.is_scan
     for row, owners in enumerate(draft.owners):
         before = len(texts)
         for col, block in enumerate(owners):
@@ -60,20 +61,21 @@ def draft_to_grid(draft: Draft, page: Page, limits: Limits) -> Grid:
                 facts.append((row, col, row, col, False, draft.extents[col][0], None, False))
             elif block.row == row and block.col == col:
                 phrases, last_row, last_col = block.phrases, block.last_row, block.last_col
-                text, marks = written(phrases)
-                if marks:
-                    raised[len(texts)] = marks
+                head = block.head
+                text = head.text
+                if len(phrases) > 1 or head.has_scripts or not text.isascii():
+                    text, marks = written(phrases)
+                    if marks:
+                        raised[len(texts)] = marks
                 if last_row > row or last_col > col:
                     spans[len(texts)] = last_row + 1 - row, last_col + 1 - col
                     own_aligns[len(texts)] = _own_alignment(draft, block)
                 texts.append(text)
-                looks = (
-                    phrases[0].bold,
-                    phrases[0].left,
-                    least_confidence(phrases),
-                    len(phrases) > 1,
+                score = least_confidence(phrases) if is_scan else None
+                is_wrapped = len(phrases) > 1
+                facts.append(
+                    (row, col, last_row, last_col, head.bold, head.left, score, is_wrapped)
                 )
-                facts.append((row, col, last_row, last_col, *looks))
         lengths.append(len(texts) - before)
     left, top, right, bottom = draft.box
     xs, ys = [left, *draft.xs, right], [top, *draft.ys, bottom]
@@ -91,12 +93,13 @@ def least_confidence(phrases: list[Phrase]) -> float | None:
 
 
 def _column_alignments(draft: Draft) -> list[Align]:
-    columns: list[list[Phrase]] = [[] for _ in range(draft.width)]
-    for row in draft.rows[draft.header_rows : draft.header_rows + 16]:
-        for block in row:
-            if block.col == block.last_col:
-                columns[block.col].append(block.phrases[0])
-    return [_alignment(phrases, draft.size) for phrases in columns]
+    first, stop = draft.header_rows, draft.header_rows + 16
+    return [
+        _alignment(
+            [b.head for b in blocks if first <= b.row < stop and b.col == b.last_col], draft.size
+        )
+        for blocks in draft.columns
+    ]
 
 
 def _alignment(phrases: list[Phrase], size: float) -> Align:
@@ -104,16 +107,16 @@ def _alignment(phrases: list[Phrase], size: float) -> Align:
     if not phrases:
         return ""
     step = 2 * tol.ALIGNED * size
-    places: dict[Align, int] = {
-        "left": len({phrase.left // step for phrase in phrases}),
-        "right": len({phrase.right // step for phrase in phrases}),
-        "center": len({phrase.centre // step for phrase in phrases}),
-    }
-    if phrases[-1].is_value and places["right"] <= places["left"]:
-        del places["left"]
-    elif places["left"] <= 1 + len(phrases) / 3 < places["center"] + 1 and places["right"] > 1:
-        return "left"  # with a few levels of indent
-    return min(places, key=places.__getitem__)
+    lefts = len({phrase.left // step for phrase in phrases})
+    rights = len({phrase.right // step for phrase in phrases})
+    if rights == 1 and phrases[-1].is_value:
+        return "right"
+    centres = len({phrase.centre // step for phrase in phrases})
+    if not (phrases[-1].is_value and rights <= lefts):
+        is_indented = lefts <= 1 + len(phrases) / 3 < centres + 1 and rights > 1
+        if is_indented or (lefts <= rights and lefts <= centres):
+            return "left"
+    return "right" if rights <= centres else "center"
 
 
 def _own_alignment(draft: Draft, block: Block) -> Align:

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import chain, pairwise
 from math import inf
+from operator import attrgetter
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.cuts import Cut, Stretch, choose_cuts
@@ -11,35 +12,38 @@ from gridwright.layout.draft import Block, CloseCall, Draft
 from gridwright.layout.header import is_data
 from gridwright.layout.pieces import line_to_pieces
 from gridwright.layout.text import Line, Phrase, box_around, with_neighbours
-from gridwright.layout.wording import LIST_MARKER, Kind
+from gridwright.layout.wording import FIGURE, LIST_MARKER
 
 _WALL_WEIGHT = 4.0
 
 
-def find_columns(draft: Draft, given: Sequence[float] | None = None) -> None:
-    draft.xs = _boundaries(draft) if given is None else _inner(given, draft.lines)
-    _place(draft, is_forced=given is not None)
-    if given is None and (needless := _needless(draft)):
-        draft.xs = [x for index, x in enumerate(draft.xs) if index not in needless]
-        _place(draft, is_forced=False)
-    if given is None and (missing := list(_missing(draft))):
-        draft.xs = sorted(draft.xs + missing)
-        _place(draft, is_forced=False)
+def find_columns(draft: Draft) -> None:
+    _place(draft, _boundaries(draft))
+    columns = _by_column(draft)
+    if needless := _needless(draft, columns):
+        _place(draft, [x for index, x in enumerate(draft.xs) if index not in needless])
+        columns = _by_column(draft)
+    if missing := list(_missing(draft, columns)):
+        _place(draft, sorted(draft.xs + missing))
 
 
-def _inner(given: Sequence[float], lines: list[Line]) -> list[float]:
-    centres = [(w.left + w.right) / 2 for line in lines for p in line.phrases for w in p.words]
+def use_columns(draft: Draft, given: Sequence[float]) -> None:
+    """Take the user's boundaries, which cut phrases too."""
+    words = [word for line in draft.lines for phrase in line.phrases for word in phrase.words]
+    centres = [(word.left + word.right) / 2 for word in words]
     low, high = min(centres), max(centres)
-    return sorted({x for x in given if low < x < high})
+    _place(draft, sorted({x for x in given if low < x < high}), is_forced=True)
 
 
-def _place(draft: Draft, *, is_forced: bool) -> None:
+def _place(draft: Draft, xs: list[float], *, is_forced: bool = False) -> None:
+    draft.xs, draft.width = xs, len(xs) + 1
+    draft.column_walls = [draft.walls_at(x) for x in xs]
     draft.pieces = [line_to_pieces(draft, number, is_forced) for number in range(len(draft.lines))]
     for number in _headings(draft) if is_forced else ():
         draft.pieces[number] = line_to_pieces(draft, number, is_forced=False)
     left, _, right, _ = box_around(draft.lines)
     draft.extents = list(pairwise([left, *draft.xs, right]))
-    draft.measure_columns(piece for pieces in draft.pieces for piece in pieces)
+    draft.measure_columns(chain.from_iterable(draft.pieces))
 
 
 def _headings(draft: Draft) -> list[int]:
@@ -59,17 +63,19 @@ def _first_data(draft: Draft) -> int:
 
 
 def _boundaries(draft: Draft) -> list[float]:
-    gaps = [gap for line in with_neighbours(draft.lines) for gap in _gaps(draft, line)]
+    gaps: list[Stretch] = []
+    for line in with_neighbours(draft.lines):
+        gaps += _walled_gaps(draft, line) if draft.walls.all else _gaps(line)
     gaps += _walls_between_text(draft)
     solids = [
-        (phrase.left, phrase.right, tol.CROSSING_COST * (1 if line.is_split else 0.5))
+        (phrase.left, phrase.right, tol.CROSSING_COST if line.is_split else tol.CROSSING_COST / 2)
         for line in draft.lines
         for phrase in line.phrases
     ]
     cuts, failed = choose_cuts(gaps, solids)
     cuts = _trusting_walls(draft, cuts)
     for cut in cuts + failed:
-        closeness = min(cut.served, cut.crossed) / max(cut.served, cut.crossed)
+        closeness = cut.crossed and min(cut.served / cut.crossed, cut.crossed / cut.served)
         if closeness > 0.3 and not draft.walls_at(cut.at):
             draft.close_calls.append(CloseCall("column", closeness / 2, _nearest(draft, cut.at)))
     return [cut.at for cut in cuts]
@@ -80,9 +86,9 @@ def _walls_between_text(draft: Draft) -> Iterator[Stretch]:
     middles, reach = [line.middle for line in draft.lines], 0.1 * draft.size
     for wall in draft.walls.all:
         lines = draft.lines[bisect_left(middles, wall.start) : bisect_left(middles, wall.end)]
-        sides = {(line.left < wall.at, line.right > wall.at) for line in lines}
-        if sides == {(True, False), (False, True)}:
-            yield wall.at - reach, wall.at + reach, _WALL_WEIGHT
+        at = wall.at
+        if {(line.left < at, line.right > at) for line in lines} == {(True, False), (False, True)}:
+            yield at - reach, at + reach, _WALL_WEIGHT
 
 
 def _nearest(draft: Draft, x: float) -> Phrase:
@@ -90,21 +96,24 @@ def _nearest(draft: Draft, x: float) -> Phrase:
     return min(phrases, key=lambda phrase: abs(phrase.centre - x) - phrase.width / 2)
 
 
-def _gaps(draft: Draft, line: Line) -> Iterator[Stretch]:
-    reach, has_walls = 0.1 * line.size, bool(draft.walls.all)
-    # Between walls, the space after a list's number is no boundary.
-    items = {
-        p.right
-        for p in line.phrases
-        if has_walls and p.text[-1] in ".)" and LIST_MARKER.fullmatch(p.text)
-    }
-    for low, high in line.gaps:
-        walls = [w.at for w in draft.walls.between(low, high) if w.start <= line.middle <= w.end]
-        for at, following in pairwise([*walls, inf]):
-            if following - at > 0.7 * line.size:  # else it is the first of a double rule
-                yield max(low, at - reach), min(high, at + reach), _WALL_WEIGHT
-        if not walls:
-            yield low, high, 0.3 if low in items else 1.0 if high - low > 0.7 * line.size else 0.6
+def _gaps(line: Line) -> list[Stretch]:
+    wide = 0.7 * line.size
+    return [(low, high, 1.0 if high - low > wide else 0.6) for low, high in line.gaps]
+
+
+def _walled_gaps(draft: Draft, line: Line) -> Iterator[Stretch]:
+    """A gap with a wall in it wants its boundary there. One after a list's number hardly does."""
+    reach = 0.1 * line.size
+    items = [p.right for p in line.phrases if p.text[-1] in ".)" and LIST_MARKER.fullmatch(p.text)]
+    for low, high, weight in _gaps(line):
+        following = inf
+        for at, start, end, _ in reversed(draft.walls.between(low, high)):
+            if start <= line.middle <= end:
+                if following - at > 0.7 * line.size:  # else it is the first of a double rule
+                    yield max(low, at - reach), min(high, at + reach), _WALL_WEIGHT
+                following = at
+        if following == inf:
+            yield low, high, 0.3 if low in items else weight
 
 
 def _trusting_walls(draft: Draft, cuts: list[Cut]) -> list[Cut]:
@@ -118,12 +127,12 @@ def _trusting_walls(draft: Draft, cuts: list[Cut]) -> list[Cut]:
     return [cut for cut in cuts if cut not in weak] if is_lattice else cuts
 
 
-def _needless(draft: Draft) -> set[int]:
+def _needless(draft: Draft, columns: list[list[Block]]) -> set[int]:
     """Boundaries around nothing, or within one value: `12.1  ± 0.3`, a bullet and its text."""
     needless = set()
-    for index, (before, after) in enumerate(pairwise(_by_column(draft))):
+    for index, (before, after) in enumerate(pairwise(columns)):
         is_sliver = not after and draft.extents[index + 1][1] - draft.xs[index] < 1.2 * draft.size
-        if draft.walls_at(draft.xs[index]) and not is_sliver:
+        if draft.column_walls[index] and not is_sliver:
             continue
         if not after:
             sides = range(index, min(index + 2, len(draft.xs)))
@@ -134,26 +143,25 @@ def _needless(draft: Draft) -> set[int]:
 
 
 def _are_one_value(draft: Draft, before: list[Block], after: list[Block]) -> bool:
-    lines = {piece.line for piece in before}
-    if all(piece.line in lines and _is_trailer(piece.head) for piece in after):
-        return True
+    if all(_is_trailer(p.head) for p in after):
+        return {piece.line for piece in after} <= {piece.line for piece in before}
     return all(p.head.text == "±" or (draft.width > 2 and _is_bullet(p.head)) for p in before)
 
 
-def _missing(draft: Draft) -> Iterator[float]:
+def _missing(draft: Draft, columns: list[list[Block]]) -> Iterator[float]:
     """Boundaries between two columns that never have text on the same line.
 
     One is a column with a label and no values; the other, debits and credits with no header.
     """
-    for col, pieces in enumerate(_by_column(draft)):
-        pieces.sort(key=lambda piece: piece.head.left)
-        reached = list(accumulate((piece.head.right for piece in pieces), max))
-        for count in range(1, len(pieces)):
-            low, high = reached[count - 1], pieces[count].head.left
-            if high - low > 0.8 * draft.size and _are_two_columns(
-                draft, col, pieces[:count], pieces[count:]
-            ):
-                yield (low + high) / 2
+    wide = 0.8 * draft.size
+    for col, column in enumerate(columns):
+        pieces, reached = sorted(column, key=attrgetter("head.left")), -inf
+        for count, piece in enumerate(pieces):
+            is_apart = count and piece.head.left - reached > wide
+            if is_apart and _are_two_columns(draft, col, pieces[:count], pieces[count:]):
+                yield (reached + piece.head.left) / 2
+            if piece.head.right > reached:
+                reached = piece.head.right
 
 
 def _are_two_columns(draft: Draft, col: int, left: list[Block], right: list[Block]) -> bool:
@@ -172,7 +180,7 @@ def _are_two_columns(draft: Draft, col: int, left: list[Block], right: list[Bloc
             p.line < first_data and len(draft.pieces[p.line]) > 1 for p in right
         )
     has_header = any(piece.line < first_data for piece in left + right)
-    return not has_header and all(piece.head.kind == Kind.FIGURE for piece in left + right)
+    return not has_header and all(piece.head.kind == FIGURE for piece in left + right)
 
 
 def _by_column(draft: Draft) -> list[list[Block]]:

@@ -1,15 +1,12 @@
-"""Choose boundaries along one axis. Columns and rows are both found this way."""
+"""Choose boundaries between columns, from the gaps that want one and the text that wants none."""
 
-from collections.abc import Sequence
-from itertools import chain
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 Stretch = tuple[float, float, float]  # from, to, weight
-Indices = NDArray[np.intp]
-Floats = NDArray[np.float64]
+_Weights = dict[tuple[int, int], float]  # of the stretches over each range of openings
 
 
 class Cut(NamedTuple):
@@ -18,34 +15,61 @@ class Cut(NamedTuple):
     crossed: float  # the weight of the text that it runs through
 
 
-def choose_cuts(gaps: Sequence[Stretch], solids: Sequence[Stretch]) -> tuple[list[Cut], list[Cut]]:
+def choose_cuts(gaps: list[Stretch], solids: list[Stretch]) -> tuple[list[Cut], list[Cut]]:
     """The cuts in order, and the one that just failed, if any.
 
-    Every gap between neighbours wants a cut in it, and every solid wants none. The place where
-    most is gained is taken first, its gaps are served, and so on while anything is gained.
+    The place where most is gained is taken first, its gaps are served, and so on while anything
+    is gained.
     """
     if not gaps:
         return [], []
-    stretches = np.fromiter(chain.from_iterable(chain(gaps, solids)), float).reshape(-1, 3)
-    places, ends = np.unique(stretches[:, :2].T, return_inverse=True)
-    (starts, stops), widths = ends.reshape(2, -1), np.diff(places)
-    is_gap = np.arange(len(stretches)) < len(gaps)
-    crossed = _depth(starts, stops, stretches[:, 2] * ~is_gap, len(places))
-    cost = crossed - 1e-3 * widths / widths.max()  # of equals, the widest opening wins
-    starts, stops, weights = starts[is_gap], stops[is_gap], stretches[is_gap, 2]
+    places, widths = zip(*_openings(gaps, solids), strict=True)
+    crossed, widest = _depths(_over(places, solids), len(places)), max(widths)
+    costs = [  # of equals, the widest opening wins
+        depth - 1e-3 * widths[index] / widest for index, depth in enumerate(crossed)
+    ]
+    waiting = _over(places, gaps)
     cuts: list[Cut] = []
-    while weights.any():
-        served = _depth(starts, stops, weights, len(places))
-        best = int((served - cost - 1e6 * (served < 1e-6)).argmax())
-        cut = Cut(float(places[best] + widths[best] / 2), float(served[best]), float(crossed[best]))
+    while waiting:
+        served = _depths(waiting, len(places))
+        gains = [depth - costs[n] if depth > 1e-6 else -1e9 for n, depth in enumerate(served)]
+        best = gains.index(max(gains))
+        cut = Cut(places[best], served[best], crossed[best])
         if cut.served - cut.crossed < 0.01:
             return sorted(cuts), [cut]
         cuts.append(cut)
-        weights[(starts <= best) & (best < stops)] = 0
+        waiting = {
+            span: weight for span, weight in waiting.items() if not span[0] <= best < span[1]
+        }
     return sorted(cuts), []
 
 
-def _depth(starts: Indices, stops: Indices, weights: Floats, count: int) -> Floats:
-    """The total weight that lies over each step between two places."""
-    steps = np.bincount(starts, weights, count) - np.bincount(stops, weights, count)
-    return steps.cumsum(dtype=float)[:-1]
+def _openings(gaps: list[Stretch], solids: list[Stretch]) -> list[tuple[float, float]]:
+    """The middle and width of each place from which a step to either side would be a loss."""
+    gains = sorted([gap[0] for gap in gaps] + [solid[1] for solid in solids])
+    losses = sorted([gap[1] for gap in gaps] + [solid[0] for solid in solids])
+    openings, index = [], 0
+    while index < len(gains) and gains[index] < losses[-1]:
+        high = losses[bisect_right(losses, gains[index])]
+        index = bisect_left(gains, high)
+        width = high - gains[index - 1]
+        openings.append((gains[index - 1] + width / 2, width))
+    return openings
+
+
+def _over(places: tuple[float, ...], stretches: list[Stretch]) -> _Weights:
+    weights: _Weights = defaultdict(float)
+    for low, high, weight in stretches:
+        first, stop = bisect_left(places, low), bisect_right(places, high)
+        if first < stop:
+            weights[first, stop] += weight
+    return weights
+
+
+def _depths(weights: _Weights, count: int) -> list[float]:
+    """The total weight that lies over each opening."""
+    steps = [0.0] * (count + 1)
+    for (first, stop), weight in weights.items():
+        steps[first] += weight
+        steps[stop] -= weight
+    return list(accumulate(steps[:-1]))

@@ -5,20 +5,19 @@ pages whose truth is known, turns the strengths into the chance that the grid is
 """
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from gridwright.findings import Finding, Position, counted
+from gridwright.findings import Finding, counted
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, Draft
-from gridwright.layout.header import is_data, is_marked
+from gridwright.layout.header import is_data
 from gridwright.layout.lattices import nested_blocks
 from gridwright.layout.network import chance, log_odds
 from gridwright.layout.text import Line, blank_between
-from gridwright.layout.wording import NOTE, Kind, is_caption, kind_of
+from gridwright.layout.wording import FIGURE, NOTE, TEXT, is_caption, kind_of
 
 REVIEW_BELOW = 0.85  # confidence
 _NAMED = 6  # rows or columns in a message
@@ -52,7 +51,8 @@ def weigh(draft: Draft, odds: float, outside: Sequence[Line]) -> tuple[float, tu
     seen = evidence(draft, signs)
     confidence = round(chance(log_odds("doubt", [seen])[0]), 3)
     blamed = _to_blame(signs, seen) if confidence < REVIEW_BELOW else []
-    return confidence, (*_unreadable(draft), *_nested(draft), *map(_finding, blamed))
+    doubts = [_finding(*SIGNS[sign.name], sign.blocks) for sign in blamed]
+    return confidence, (*_unreadable(draft), *_nested(draft), *doubts)
 
 
 def _to_blame(signs: list[Sign], seen: list[float]) -> list[Sign]:
@@ -66,16 +66,14 @@ def _to_blame(signs: list[Sign], seen: list[float]) -> list[Sign]:
 def evidence(draft: Draft, signs: list[Sign]) -> list[float]:
     """The signs, and then the circumstances in which they count for more or less."""
     ruled_rows = sum(map(bool, draft.dividers)) / max(len(draft.dividers), 1)
-    walled = sum(bool(draft.walls_at(x)) for x in draft.xs) / max(len(draft.xs), 1)
-    is_scan = draft.blocks[0].head.words[0].confidence is not None
     smallness = 3 / sqrt(max(9, draft.height * draft.width))
     return [
-        *(sign.strength for sign in signs),
+        *[sign.strength for sign in signs],
         ruled_rows,
-        walled,
-        is_marked(draft),
+        draft.walled_share,
+        draft.has_marked_header,
         smallness,
-        is_scan,
+        draft.is_scan,
     ]
 
 
@@ -91,9 +89,9 @@ def find_signs(draft: Draft, odds: float, outside: Sequence[Line]) -> list[Sign]
         _close_calls(draft, "column", 1),
         _close_calls(draft, "span", 1),
         counted_in_rows("tall", [block for block in body if block.last_row > block.row]),
-        counted_in_rows("wide", [b for b in body if b.is_wide and _is_astray(draft, b)]),
-        counted_in_rows("crowded", list(filter(_is_crowded, body)), weight=4),
-        counted_in_rows("stray", _strays(body)),
+        counted_in_rows("wide", [b for b in body if b.last_col > b.col and _is_astray(draft, b)]),
+        counted_in_rows("crowded", [b for b in body if _is_crowded(b)], weight=4),
+        counted_in_rows("stray", _strays(draft)),
         counted_in_rows("gappy", _gappy(draft)),
         Sign("thin", min(1, len(thin) / 2), thin),
         Sign("edge", bool(edge), edge),
@@ -112,61 +110,50 @@ def _close_calls(draft: Draft, question: str, scale: float) -> Sign:
 
 def _is_astray(draft: Draft, block: Block) -> bool:
     """Whether a wide block is neither a row's only text nor a merge that the walls show."""
-    sides = [x for n, x in enumerate(draft.xs) if n in (block.col - 1, block.last_col)]
-    is_walled_in = all(any(w.covers(block.middle) for w in draft.walls_at(x)) for x in sides)
-    is_merge = is_walled_in and all(map(draft.walls_at, draft.xs[block.col : block.last_col]))
+    is_merge = all(draft.column_walls[block.col : block.last_col]) and all(
+        draft.is_walled_at(side, block.middle) for side in draft.sides(block)
+    )
     return len(draft.rows[block.row]) > 1 and not is_merge
 
 
 def _is_crowded(block: Block) -> bool:
     """Whether it has figures above each other, or far apart."""
     if len(block.phrases) > 1:
-        return sum(p.kind == Kind.FIGURE and p.text[0] not in "([" for p in block.phrases) > 1
-    words = block.phrases[0].words
+        return sum(p.kind == FIGURE and p.text[0] not in "([" for p in block.phrases) > 1
+    words = block.head.words
     return len(words) > 1 and any(
-        b.left - a.right > 0.9 * b.size and len(a.text) > 3 and kind_of(b.text) == Kind.FIGURE
+        b.left - a.right > 0.9 * b.size and len(a.text) > 3 and kind_of(b.text) == FIGURE
         for a, b in pairwise(words)
     )
 
 
-def _strays(body: list[Block]) -> list[Block]:
-    worded: dict[int, list[Block]] = defaultdict(list)
-    figures = Counter(block.col for block in body if block.phrases[0].kind == Kind.FIGURE)
-    for block in body:
-        if block.col and block.phrases[0].kind == Kind.TEXT and block.col == block.last_col:
-            worded[block.col].append(block)
-    return [b for col, blocks in worded.items() if 2 * len(blocks) < figures[col] for b in blocks]
+def _strays(draft: Draft) -> list[Block]:
+    strays = []
+    for blocks in draft.columns[1:]:
+        body = [block for block in blocks if block.row >= draft.header_rows]
+        worded = [b for b in body if b.head.kind == TEXT and b.col == b.last_col]
+        if worded and 2 * len(worded) < len([b for b in body if b.head.kind == FIGURE]):
+            strays += worded
+    return strays
 
 
 def _gappy(draft: Draft) -> list[Block]:
     """Rows with little in them, other than section labels."""
-    rows = (
-        row
-        for row, owners in zip(draft.rows, draft.owners, strict=True)
-        if 2 * owners.count(None) >= draft.width
-    )
-    return [
-        row[0]
-        for row in rows
-        if row
-        and row[0].row >= draft.header_rows
-        and (row[0].col > 0 or row[0].head.text[0].islower())
-    ]
+    body = range(draft.header_rows, draft.height)
+    rows = [draft.rows[row] for row in body if 2 * draft.owners[row].count(None) >= draft.width]
+    return [row[0] for row in rows if row and (row[0].col > 0 or row[0].head.text[0].islower())]
 
 
 def _thin_columns(draft: Draft) -> list[Block]:
     """A block from each column that has no label, or next to no text."""
-    labels = (block for row in draft.rows[: draft.header_rows] for block in row)
-    labelled = {block.col for block in labels if not block.is_wide}
-    counts = Counter(block.col for block in draft.body)
-
-    def is_thin(col: int) -> bool:
-        return (
-            counts[col] == 0 if col in labelled else counts[col] < 2 or bool(col and labelled - {0})
-        )
-
-    thin = set(filter(is_thin, range(draft.width)))
-    return list({b.col: b for b in draft.blocks if b.col in thin}.values()) if thin else []
+    labels = [block for row in draft.rows[: draft.header_rows] for block in row]
+    labelled, labels_in = {b.col for b in labels if b.col == b.last_col}, [b.col for b in labels]
+    thin = []
+    for col, blocks in enumerate(draft.columns):
+        count = len(blocks) - labels_in.count(col)
+        if count == 0 if col in labelled else count < 2 or (col and labelled - {0}):
+            thin += blocks[-1:]
+    return thin
 
 
 def _left_out(draft: Draft, outside: Sequence[Line]) -> list[Block]:
@@ -177,26 +164,25 @@ def _left_out(draft: Draft, outside: Sequence[Line]) -> list[Block]:
         is_above = line.middle < first.middle
         blank = blank_between(line, first) if is_above else blank_between(last, line)
         is_inside = left - line.size < line.left and line.right < right + line.size
-        if is_inside and not (is_caption(line.text) or NOTE.match(line.text)):
-            is_short = not line.phrases[0].is_wordy and line.size > 0.92 * draft.size
-            if -1 < blank < (2.5 if line.is_split else 0.6 if is_short else -1):
-                return draft.rows[0 if is_above else -1]
+        is_short = not line.phrases[0].is_wordy and line.size > 0.92 * draft.size
+        is_near = -1 < blank < (2.5 if line.is_split else 0.6 if is_short else -1)
+        if is_inside and is_near and not (is_caption(line.text) or NOTE.match(line.text)):
+            return draft.rows[0 if is_above else -1]
     return []
 
 
 def _unreadable(draft: Draft) -> list[Finding]:
-    cells = tuple((b.row, b.col) for b in draft.blocks for p in b.phrases if "\ufffd" in p.text)
-    message = f"the file does not say which characters stand in {counted(len(set(cells)), 'cell')}"
-    return (
-        [Finding("unreadable_text", "doubt", message, tuple(dict.fromkeys(cells)))] if cells else []
-    )
+    cells = {(b.row, b.col): None for b in draft.blocks for p in b.phrases if "\ufffd" in p.text}
+    if not cells:
+        return []
+    message = f"the file does not say which characters stand in {counted(len(cells), 'cell')}"
+    return [Finding("unreadable_text", "doubt", message, tuple(cells))]
 
 
 def _nested(draft: Draft) -> list[Finding]:
-    cells = tuple((block.row, block.col) for block in nested_blocks(draft))
-    rows = _listed("row", {row for row, _ in cells})
-    message = f"a table within a cell was spread over {rows}"
-    return [Finding("uncertain_spans", "doubt", message, cells)] if cells else []
+    reason = "a table within a cell was spread over {rows}"
+    blocks = nested_blocks(draft)
+    return [_finding("uncertain_spans", reason, blocks)] if blocks else []
 
 
 def lost_header(draft: Draft, above: Sequence[Line]) -> tuple[Finding, ...]:
@@ -213,13 +199,12 @@ def lost_header(draft: Draft, above: Sequence[Line]) -> tuple[Finding, ...]:
     return ()
 
 
-def _finding(sign: Sign) -> Finding:
-    cells: tuple[Position, ...] = tuple((block.row, block.col) for block in sign.blocks)
+def _finding(kind: str, reason: str, blocks: Sequence[Block]) -> Finding:
+    cells = tuple(sorted((block.row, block.col) for block in blocks))
     places = {
         "rows": _listed("row", {row for row, _ in cells}),
         "columns": _listed("column", {col for _, col in cells}),
     }
-    kind, reason = SIGNS[sign.name]
     return Finding(kind, "doubt", reason.format_map(places), cells)
 
 

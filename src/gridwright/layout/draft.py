@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from math import inf
 from typing import Literal, NamedTuple
 
 from gridwright.grid import Box
 from gridwright.layout import tolerances as tol
-from gridwright.layout.ruling import Edge, Edges, Ruling
-from gridwright.layout.text import LEFT, RIGHT, Line, Phrase, box_around
+from gridwright.layout.ruling import Edge, Ruling
+from gridwright.layout.text import Line, Phrase, box_around, switches
 
 
-@dataclass(slots=True, eq=False)
 class Block:
-    """The text of one cell: a phrase for each of its lines."""
+    """The text of one cell: a phrase for each of its lines, of which `head` is the first."""
 
-    phrases: list[Phrase]
-    line: int  # the first that it is on
-    col: int
-    last_col: int
-    row: int = 0
-    last_row: int = 0
+    __slots__ = ("col", "head", "last_col", "last_row", "line", "phrases", "row")
 
-    @property
-    def head(self) -> Phrase:
-        return self.phrases[0]
+    def __init__(self, head: Phrase, line: int, col: int, last_col: int) -> None:
+        self.head, self.phrases = head, [head]
+        self.line = line  # the first that it is on
+        self.col, self.last_col = col, last_col
+        self.row = self.last_row = 0
+
+    def hold(self, phrases: list[Phrase]) -> None:
+        self.head, self.phrases = phrases[0], phrases
 
     @property
     def cols(self) -> range:
@@ -43,19 +41,11 @@ class Block:
 
     @property
     def left(self) -> float:
-        return min(phrase.left for phrase in self.phrases)
+        return min(p.left for p in self.phrases) if len(self.phrases) > 1 else self.head.left
 
     @property
     def right(self) -> float:
-        return max(phrase.right for phrase in self.phrases)
-
-    @property
-    def top(self) -> float:
-        return self.phrases[0].top
-
-    @property
-    def bottom(self) -> float:
-        return self.phrases[-1].bottom
+        return max(p.right for p in self.phrases) if len(self.phrases) > 1 else self.head.right
 
     @property
     def centre(self) -> float:
@@ -63,7 +53,7 @@ class Block:
 
     @property
     def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+        return (self.head.top + self.phrases[-1].bottom) / 2
 
 
 class CloseCall(NamedTuple):
@@ -74,36 +64,39 @@ class CloseCall(NamedTuple):
     phrase: Phrase  # where it was made
 
 
-@dataclass(eq=False)
 class Draft:
-    lines: list[Line]
-    ruling: Ruling
-    size: float
     # From the columns stage
-    xs: list[float] = field(default_factory=list)  # the boundaries between columns
-    extents: list[tuple[float, float]] = field(default_factory=list)  # of each column's text
-    pieces: list[list[Block]] = field(default_factory=list)  # line by line, before wrapping
+    xs: list[float]  # the boundaries between columns
+    width: int
+    column_walls: list[list[Edge]]  # the rules on each boundary
+    extents: list[tuple[float, float]]  # of each column's text
+    pieces: list[list[Block]]  # line by line, before wrapping
     # From the wraps stage
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[Block]  # by line, and then by column
     # From the rows stage
-    ys: list[float] = field(default_factory=list)
-    rows: list[list[Block]] = field(default_factory=list)  # the blocks that start in each
-    dividers: list[list[Edge]] = field(default_factory=list)  # the edges under each
-    owners: list[list[Block | None]] = field(default_factory=list)  # of each position
+    ys: list[float]
+    height: int
+    rows: list[list[Block]]  # the blocks that start in each
+    dividers: list[list[Edge]]  # the edges under each
+    owners: list[list[Block | None]]  # of each position
     # From the header stage
-    header_rows: int = 0
-    close_calls: list[CloseCall] = field(default_factory=list)
+    header_rows: int
+    body: list[Block]
+    has_marked_header: bool  # it is set apart, and not just taken to be the first row
 
-    def __post_init__(self) -> None:
-        self.walls: Edges = self.ruling.down.drawn()
+    def __init__(self, lines: list[Line], ruling: Ruling, size: float) -> None:
+        self.lines, self.ruling, self.size = lines, ruling, size
+        self.walls = ruling.down.drawn()
+        self.close_calls: list[CloseCall] = []
 
     @property
-    def width(self) -> int:
-        return len(self.xs) + 1
+    def is_scan(self) -> bool:
+        return self.lines[0].phrases[0].words[0].confidence is not None
 
     @property
-    def height(self) -> int:
-        return len(self.ys) + 1
+    def walled_share(self) -> float:
+        """Of the boundaries between columns, those that have a rule somewhere."""
+        return 1 - self.column_walls.count([]) / len(self.xs) if self.xs else 0
 
     @cached_property
     def box(self) -> Box:
@@ -120,9 +113,13 @@ class Draft:
         ends = [edge.end for edge in inside if edge.start < right < edge.end]
         return max(starts, default=left - margin), top, min(ends, default=right + margin), bottom
 
-    @property
-    def body(self) -> list[Block]:
-        return [block for row in self.rows[self.header_rows :] for block in row]
+    @cached_property
+    def columns(self) -> list[list[Block]]:
+        """The blocks that start in each column, once they have stopped growing sideways."""
+        columns: list[list[Block]] = [[] for _ in range(self.width)]
+        for block in self.blocks:
+            columns[block.col].append(block)
+        return columns
 
     def claim(self, block: Block) -> None:
         col, stop = block.col, block.last_col + 1
@@ -130,7 +127,7 @@ class Draft:
             row[col:stop] = [block] * (stop - col)
 
     def is_free(self, rows: range, cols: range) -> bool:
-        return not any(self.owners[row][col] for row in rows for col in cols)
+        return not any(any(self.owners[row][cols.start : cols.stop]) for row in rows)
 
     def column_centre(self, col: int, last_col: int | None = None) -> float:
         return (self.extents[col][0] + self.extents[col if last_col is None else last_col][1]) / 2
@@ -144,18 +141,28 @@ class Draft:
     def walls_at(self, x: float) -> list[Edge]:
         return self.walls.between(x - 0.4 * self.size, x + 0.4 * self.size)
 
+    def sides(self, block: Block) -> list[int]:
+        """The boundaries to its left and right, unless it is at the table's edge."""
+        return [side for side in (block.col - 1, block.last_col) if 0 <= side < len(self.xs)]
+
+    def is_walled_at(self, boundary: int, y: float) -> bool:
+        return any(wall.start <= y <= wall.end for wall in self.column_walls[boundary])
+
     def measure_columns(self, blocks: Iterable[Block]) -> None:
         """Take the columns' extents from these blocks. A column with none keeps what it had."""
-        own: list[list[Phrase]] = [[] for _ in self.extents]
+        lefts, rights = [inf] * self.width, [-inf] * self.width
         for block in blocks:
-            if block.col == block.last_col:
-                own[block.col] += block.phrases
-        for col, phrases in enumerate(own):
-            if phrases:
-                self.extents[col] = min(map(LEFT, phrases)), max(map(RIGHT, phrases))
+            if (col := block.col) == block.last_col:
+                for phrase in block.phrases:
+                    if phrase.left < lefts[col]:
+                        lefts[col] = phrase.left
+                    if phrase.right > rights[col]:
+                        rights[col] = phrase.right
+        for col, left in enumerate(lefts):
+            if left < inf:
+                self.extents[col] = left, rights[col]
 
 
 def column_switches(blocks: Iterable[Block]) -> int:
     """How often the content order goes from one column to another."""
-    order = sorted((block.phrases[0].first, block.col) for block in blocks)
-    return sum(a[1] != b[1] for a, b in pairwise(order))
+    return switches({block.head.first: block.col for block in blocks})

@@ -34,7 +34,7 @@ def _filled(slot: Cell, words: list[Word], page: Page) -> Cell:
     evidence = slot.evidence._replace(page=page.number, box=slot.box and page.as_shown(slot.box))
     if not words:
         return slot._replace(evidence=evidence)
-    phrases = [phrase for line in words_to_lines(words, Edges(())) for phrase in line.phrases]
+    phrases = [phrase for line in words_to_lines(words, Edges([])) for phrase in line.phrases]
     text, raised = written(phrases)
     evidence = evidence._replace(
         bold=phrases[0].bold,

@@ -11,7 +11,6 @@ from gridwright.layout import tolerances as tol
 from gridwright.layout.cells import draft_to_grid
 from gridwright.layout.doubt import lost_header, weigh
 from gridwright.layout.draft import Draft
-from gridwright.layout.header import is_marked
 from gridwright.layout.page import Page, Word
 from gridwright.layout.seams import End, LaidOut, Seam
 from gridwright.layout.surroundings import body_size, lines_to_paragraphs, surroundings
@@ -35,7 +34,7 @@ def lay_out(page: Page, options: Options) -> LaidOut:
     options.limits.check("page_rules", len(page.rules) + len(page.fills))
     if options.area:
         page = page._replace(words=[word for word in page.words if _holds(options.area, word)])
-    directions = Counter(word.turns for word in page.words).most_common()
+    directions = Counter([word.turns for word in page.words]).most_common()
     if not directions:
         return LaidOut(page.number, [])
     main = View(page, directions[0][0], options)
@@ -135,4 +134,4 @@ def _may_be_part(page: Page, draft: Draft) -> bool:
 def _end(view: View, candidate: Candidate, edge: float) -> End:
     draft = candidate.draft
     spare = None if candidate.odds > 0 else _found(view, candidate)
-    return End(draft.xs, draft.extents, is_marked(draft), edge / view.page.height, spare)
+    return End(draft.xs, draft.extents, draft.has_marked_header, edge / view.page.height, spare)

@@ -47,19 +47,25 @@ class _Framer:
     def __init__(self, zone: Zone) -> None:
         self.lines, self.ruling = zone
         self.middles = [line.middle for line in self.lines]
+        self.walls = self.ruling.down.drawn()
         self.size = usual_size(self.lines)
+        self.near = tol.SAME_END * self.size
 
     def _span(self, top: float, bottom: float) -> tuple[int, int]:
         return bisect_left(self.middles, top), bisect_left(self.middles, bottom)
 
     def along_walls(self) -> Iterator[Frame]:
         """A vertical rule with text on both sides ties together the lines that it passes."""
-        for wall in self.ruling.down.all:
-            start, stop = self._span(wall.start, wall.end)
-            lines = self.lines[start:stop]
-            parted = sum(line.left < wall.at < line.right for line in lines)
-            if wall.drawn and parted and (parted > 1 or len(lines) < 4):
-                yield Frame(start, stop, wall.start, wall.end, True, True)
+        found = set()
+        for at, top, bottom, _ in self.walls.all:
+            if (top, bottom) not in found:
+                start, stop = self._span(top, bottom)
+                parted = len(
+                    [line for line in self.lines[start:stop] if line.left < at < line.right]
+                )
+                if parted > 1 or (parted and stop - start < 4):
+                    found.add((top, bottom))
+                    yield Frame(start, stop, top, bottom, True, True)
 
     def between_rules(self) -> Iterator[Frame]:
         """Rules of one width make a chain, as long as what lies between them looks like rows."""
@@ -67,81 +73,72 @@ class _Framer:
         chains: dict[Edge, list[Edge]] = {}
         for index, edge in enumerate(edges):
             chain = chains.pop(edge, [edge])
-            below = next(
-                (e for e in edges[index + 1 : index + _LOOKAHEAD] if self._match(edge, e)), None
-            )
+            below = self._twin(edge, edges[index + 1 : index + _LOOKAHEAD])
             if below and below not in chains and self._holds_rows(edge, below):
                 chain.append(below)
                 chains[below] = chain
-            elif frame := self._chain_to_frame(chain):
+            elif len(chain) > 1 and (frame := self._chain_to_frame(chain)):
                 yield frame
 
-    def _match(self, edge: Edge, other: Edge) -> bool:
-        near = tol.SAME_END * self.size
-        return abs(edge.start - other.start) < near and abs(edge.end - other.end) < near
+    def _twin(self, edge: Edge, others: list[Edge]) -> Edge | None:
+        """The first of the same width."""
+        start, end, near = edge.start, edge.end, self.near
+        for other in others:
+            if -near < other.start - start < near and -near < other.end - end < near:
+                return other
+        return None
 
     def _is_walled(self, above: Edge, below: Edge) -> bool:
-        near = tol.SAME_END * self.size
-        walls = self.ruling.down.between(above.start - near, above.end + near)
-        return any(w.drawn and w.start < above.at + near and w.end > below.at - near for w in walls)
+        walls = self.walls.between(above.start - self.near, above.end + self.near)
+        return any(w.start < above.at + self.near and w.end > below.at - self.near for w in walls)
 
     def _is_between_boxes(self, above: Edge, below: Edge) -> bool:
-        near = tol.SAME_END * self.size
-        sides = [
-            w for w in self.ruling.down.between(above.start - near, above.start + near) if w.drawn
-        ]
-        meets = any(abs(w.end - above.at) < near or abs(w.start - below.at) < near for w in sides)
-        return meets and not self._is_walled(above, below)
+        for wall in self.walls.between(above.start - self.near, above.start + self.near):
+            if abs(wall.end - above.at) < self.near or abs(wall.start - below.at) < self.near:
+                return not self._is_walled(above, below)
+        return False
 
     def _holds_rows(self, above: Edge, below: Edge) -> bool:
-        lines = self.lines[slice(*self._span(above.at, below.at))]
+        start, stop = self._span(above.at, below.at)
+        lines = self.lines[start:stop]
         if not lines:
             return below.at - above.at < 0.7 * self.size or self._is_walled(above, below)
         size = usual_size(lines)
-        if any(line.left < above.start - size or line.right > above.end + size for line in lines):
+        for line in lines:
+            if line.left < above.start - size or line.right > above.end + size:
+                return False
+            if len(line.phrases) < 3 and is_caption(line.phrases[0].text):
+                return False
+        is_tall = len(lines) > 1 or below.at - above.at > 2.4 * size
+        if is_tall and self._is_between_boxes(above, below):
             return False
-        if any(is_caption(line.phrases[0].text) and len(line.phrases) < 3 for line in lines):
-            return False
-        edges = [above.at, *(y for line in lines for y in (line.top, line.bottom)), below.at]
-        blanks = [(edges[i + 1] - edges[i]) / size for i in range(0, len(edges), 2)]
-        if (len(lines) > 1 or below.at - above.at > 2.4 * size) and self._is_between_boxes(
-            above, below
-        ):
-            return False
+        padding = max(lines[0].top - above.at, below.at - lines[-1].bottom) / size
+        blanks = [(lower.top - upper.bottom) / size for upper, lower in pairwise(lines)]
         if not _has_columns(lines):
-            is_one_cell = (
-                all(line.right - line.left < 0.6 * above.length for line in lines)
-                and max(blanks) < 0.8
-            )
-            is_snug = max(blanks[0], blanks[-1]) < 1.1 and (len(lines) < 3 or is_one_cell)
+            is_narrow = all(line.right - line.left < 0.6 * above.length for line in lines)
+            is_one_cell = is_narrow and max([padding, *blanks]) < 0.8
+            is_snug = padding < 1.1 and (len(lines) < 3 or is_one_cell)
             return is_snug or (self._is_walled(above, below) and len(lines) < 6)
-        if any(_is_prose(line, above) for line in lines):
+        return padding < tol.CELL_PADDING and (
+            not blanks or self._are_one_table(above, below, lines, blanks)
+        )
+
+    def _are_one_table(
+        self, above: Edge, below: Edge, lines: list[Line], blanks: list[float]
+    ) -> bool:
+        if _has_prose(lines, above) or self._has_second_header(above, lines, blanks):
             return False
-        inner = blanks[1:-1] or [0]
-        is_even = max(inner) < 1.2 + min(max(min(inner), 0), 0.6) or self._is_walled(above, below)
-        if self._has_second_header(above, lines, inner):
-            return False
-        return max(blanks[0], blanks[-1]) < tol.CELL_PADDING and is_even
+        return max(blanks) < 1.2 + min(max(min(blanks), 0), 0.6) or self._is_walled(above, below)
 
     def _has_second_header(self, above: Edge, lines: list[Line], blanks: list[float]) -> bool:
         """Whether, after a blank line, the header over the band comes again or another begins."""
-        start, wide = bisect_left(self.middles, above.at), min(blanks) + 0.8
-        header = (
-            {line.text for line in self.lines[max(start - 3, 0) : start]}
-            if max(blanks) > wide
-            else ()
-        )
-        return any(
-            blank > wide
-            and (
-                line.text in header
-                or (
-                    line is lines[-1]
-                    and not line.is_split
-                    and line.left > lines[0].phrases[0].right
-                )
-            )
-            for blank, line in zip(blanks, lines[1:], strict=False)
+        wide, last = min(blanks) + 0.8, lines[-1]
+        if blanks[-1] > wide and not last.is_split and last.left > lines[0].phrases[0].right:
+            return True
+        start = bisect_left(self.middles, above.at)
+        openers = [lines[n].text for n, blank in enumerate(blanks, 1) if blank > wide]
+        return bool(openers) and any(
+            line.text in openers for line in self.lines[max(start - 3, 0) : start]
         )
 
     def _chain_to_frame(self, chain: list[Edge]) -> Frame | None:
@@ -157,31 +154,38 @@ class _Framer:
     def _is_outside(self, above: Edge, below: Edge, *, is_title_welcome: bool) -> bool:
         """Whether the first or last band holds a title or notes, and not a row."""
         lines = self.lines[slice(*self._span(above.at, below.at))]
-        if not lines or NOTE.match(lines[0].text):
-            return not lines or not lines[0].values
+        if not lines or (not lines[0].values and NOTE.match(lines[0].text)):
+            return True
         if _has_columns(lines):
             return False
-        is_boxed = self._is_walled(above, below)
         if is_title_welcome:
-            return len(lines) > 1 and any(_is_prose(line, above) for line in lines)
+            return len(lines) > 1 and _has_prose(lines, above)
         is_row = lines[0].size > 0.95 * self.size and self._is_after_row(above)
-        return not (is_boxed or is_row) or any(_is_prose(line, above) for line in lines)
+        return not (is_row or self._is_walled(above, below)) or _has_prose(lines, above)
 
     def _is_after_row(self, edge: Edge) -> bool:
         """Whether the rule before this one is only a row away, as where every row is ruled."""
         nearby = self.ruling.across.between(edge.at - 4 * self.size, edge.at - self.size)
-        return any(other.drawn and self._match(edge, other) for other in nearby) and edge.drawn
+        return edge.drawn and bool(self._twin(edge, [other for other in nearby if other.drawn]))
 
 
 def _has_columns(lines: list[Line]) -> bool:
     """Whether two phrases stand side by side, though perhaps on no common baseline."""
-    return any(line.is_split for line in lines) or any(
-        blank_between(a, b) < 0.2 and (a.right < b.left or b.right < a.left)
-        for a, b in pairwise(lines)
+    return (
+        lines[0].is_split
+        or any(line.is_split for line in lines)
+        or any(
+            blank_between(a, b) < 0.2 and (a.right < b.left or b.right < a.left)
+            for a, b in pairwise(lines)
+        )
     )
 
 
-def _is_prose(line: Line, rule: Edge) -> bool:
-    first = line.phrases[0]
-    starts_left = first.left < rule.start + 3 * line.size
-    return first.is_wordy and starts_left and first.width > 0.8 * rule.length and not line.is_split
+def _has_prose(lines: list[Line], rule: Edge) -> bool:
+    return any(
+        line.phrases[0].is_wordy
+        and not line.is_split
+        and line.left < rule.start + 3 * line.size
+        and line.right - line.left > 0.8 * rule.length
+        for line in lines
+    )

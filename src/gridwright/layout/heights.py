@@ -2,41 +2,43 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
+from operator import attrgetter
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, CloseCall, Draft
 from gridwright.layout.spans import Span
-from gridwright.layout.wording import Kind
+from gridwright.layout.text import box_around
+from gridwright.layout.wording import DATE
 
 _TALLEST = 60  # rows that a centred label is tried against
 
 
 def heighten_cells(draft: Draft) -> None:
-    open_cols = {col for row in draft.owners for col, owner in enumerate(row) if owner is None}
-    if not open_cols:
+    if all(map(all, draft.owners)):
         return
     grower = _Grower(draft)
-    for row in draft.rows[: draft.header_rows]:
+    for row in draft.rows[: draft.header_rows] if draft.header_rows > 1 else ():
         for block in row:
             grower.grow(block, grower.in_header(block))
-    body = sorted((b for b in draft.body if b.col in open_cols), key=lambda block: block.col)
-    for _, column in groupby(body, lambda block: block.col):
-        for block, span in list(grower.in_column(list(column))):
-            grower.grow(block, span)
+    for col, owners in enumerate(zip(*draft.owners[draft.header_rows :], strict=True)):
+        if None in owners:
+            body = [block for block in draft.columns[col] if block.row >= draft.header_rows]
+            for block, span in list(grower.in_column(sorted(body, key=attrgetter("row")))):
+                grower.grow(block, span)
 
 
 class _Grower:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         edges = [draft.lines[0].top, *draft.ys, draft.lines[-1].bottom]
-        own = [[block for block in row if block.row == block.last_row] for row in draft.rows]
-        self.tops = [min((b.top for b in row), default=edges[n]) for n, row in enumerate(own)]
-        self.bottoms = [
-            max((b.bottom for b in row), default=edges[n + 1]) for n, row in enumerate(own)
-        ]
+        self.tops, self.bottoms = edges[:-1], edges[1:]  # of each row's own text, if it has any
+        for number, row in enumerate(draft.rows):
+            if own := [p for b in row if b.row == b.last_row for p in b.phrases]:
+                _, self.tops[number], _, self.bottoms[number] = box_around(own)
 
     def grow(self, block: Block, span: Span) -> None:
+        if span == (block.row, block.last_row):
+            return
         above, below = range(span[0], block.row), range(block.last_row + 1, span[1] + 1)
         if self.draft.is_free(above, block.cols) and self.draft.is_free(below, block.cols):
             block.row, block.last_row = min(span[0], block.row), max(span[1], block.last_row)
@@ -47,9 +49,9 @@ class _Grower:
         return any(edge.covers(centre) for edge in self.draft.dividers[boundary])
 
     def _is_open(self, row: int, boundary: int, block: Block) -> bool:
-        return not any(
-            self.draft.owners[row][block.col : block.last_col + 1]
-        ) and not self._is_closed(boundary, block)
+        owners = self.draft.owners[row]
+        is_taken = owners[block.col] or any(owners[block.col : block.last_col + 1])
+        return not (is_taken or self._is_closed(boundary, block))
 
     def _room(self, block: Block, first: int, last: int) -> Span:
         low, high = block.row, block.last_row
@@ -81,13 +83,12 @@ class _Grower:
         own, room = (block.row, block.last_row), self._room(block, 0, draft.header_rows - 1)
         if room == own or self._off_middle(block, room) < 0.3:
             return room
-        sides = [draft.xs[b] for b in (block.col - 1, block.last_col) if 0 <= b < len(draft.xs)]
+        if draft.walled_share <= 0.85:
+            return own
         top, bottom = self.tops[room[0]] + draft.size / 2, self.bottoms[room[1]] - draft.size / 2
-        is_walled = any(
-            w.covers(top) and w.covers(bottom) for x in sides for w in draft.walls_at(x)
-        )
-        is_lattice = sum(bool(draft.walls_at(x)) for x in draft.xs) > 0.85 * len(draft.xs)
-        return room if is_walled and is_lattice and self._is_ruled_around(block, room) else own
+        walls = (wall for side in draft.sides(block) for wall in draft.column_walls[side])
+        is_walled = any(wall.covers(top) and wall.covers(bottom) for wall in walls)
+        return room if is_walled and self._is_ruled_around(block, room) else own
 
     def in_column(self, blocks: list[Block]) -> Iterator[tuple[Block, Span]]:
         draft = self.draft
@@ -110,7 +111,7 @@ class _Grower:
         """Whether a label stands in the middle of its group, and not at its top."""
         is_inside = room[0] < block.row and (block.last_row < room[1] or block.last_row > block.row)
         off = self._off_middle(block, room)
-        return block.head.kind != Kind.DATE and off < (
+        return block.head.kind != DATE and off < (
             0.15 * (room[1] - room[0]) + 1 if is_inside else 0.3
         )
 
@@ -122,7 +123,7 @@ class _Grower:
 
     def _is_label(self, block: Block) -> bool:
         return (
-            (block.col == 0 and block.head.kind != Kind.DATE)
+            (block.col == 0 and block.head.kind != DATE)
             or block.last_row > block.row
             or (block.col == 1 and not block.head.is_value)
         )
@@ -143,12 +144,10 @@ class _Grower:
         for index, (block, (low, high)) in enumerate(zip(blocks, rooms, strict=True)):
             first = max(low, spans[-1][1] + 1) if spans else low
             shares_room = index + 1 < len(blocks) and rooms[index + 1][0] <= high
-            lasts = (
-                range(block.last_row, min(high, block.last_row + _TALLEST) + 1)
-                if shares_room
-                else [high]
-            )
-            span = min(((first, last) for last in lasts), key=partial(self._off_middle, block))
+            span = first, high
+            if shares_room:
+                lasts = range(block.last_row, min(high, block.last_row + _TALLEST) + 1)
+                span = min([(first, last) for last in lasts], key=partial(self._off_middle, block))
             if span[0] < span[1] and not self._is_centred_on(block, span):
                 return None
             spans.append(span)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge, Ruling
 from gridwright.layout.text import Line, are_interleaved, blank_between
-from gridwright.layout.wording import NOTE, Kind, is_caption
+from gridwright.layout.wording import FIGURE, NOTE, TEXT, is_caption
 
 
 def header_lines(above: Sequence[Line], lines: Sequence[Line], ruling: Ruling) -> int:
@@ -66,7 +66,7 @@ def _heads(line: Line, below: Line, rows: list[Line], ruling: Ruling) -> bool:
             wall.drawn and wall.covers(below.middle)
             for wall in ruling.down.between(left - 3 * line.size, left)
         )
-        is_unfinished = below.left > labels_end or any(p.kind != Kind.TEXT for p in below.phrases)
+        is_unfinished = below.left > labels_end or any(p.kind != TEXT for p in below.phrases)
         return is_unfinished and not (is_boxed or is_title) and blank < 1.3
     return blank < tol.CLOSE_LINES + 0.3 * bool(under) and not (
         is_title and last.left < fullest.phrases[1].left
@@ -105,7 +105,7 @@ def _is_under_top_rule(line: Line, below: Line, rows: list[Line], ruling: Ruling
 
 
 def _has_figures(line: Line) -> bool:
-    return any(phrase.kind == Kind.FIGURE for phrase in line.phrases)
+    return any(phrase.kind == FIGURE for phrase in line.phrases)
 
 
 def tail_lines(lines: Sequence[Line], below: Sequence[Line], ruling: Ruling) -> int:
@@ -128,7 +128,7 @@ def _trails(above: Line, line: Line, rows: list[Line], ruling: Ruling) -> bool:
     if NOTE.match(phrase.text) or is_caption(phrase.text) or blank > tol.CLOSE_LINES:
         return False
     figures = [other for other in rows[-1].phrases[1:] if other.is_value]
-    if phrase.kind == Kind.FIGURE and any(
+    if phrase.kind == FIGURE and any(
         abs(phrase.right - f.right) < tol.CENTRED * f.size for f in figures
     ):
         return True

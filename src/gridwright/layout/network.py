@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from math import exp
 
 import numpy as np
@@ -23,10 +24,10 @@ def log_odds(name: str, evidence: Sequence[Sequence[float]] | NDArray[np.float64
     if not len(evidence):
         return []
     inner, inner_bias, outer, outer_bias = layers(name)
-    hidden = np.maximum(np.asarray(evidence, dtype=float) @ inner + inner_bias, 0)
+    seen = np.fromiter(chain.from_iterable(evidence), float).reshape(len(evidence), -1)
+    hidden = np.maximum(seen.dot(inner) + inner_bias, 0)
     # Rounded, so that the last bits of another machine's arithmetic change no decision.
-    odds: list[float] = np.round(hidden @ outer + outer_bias, 4).tolist()
-    return odds
+    return [round(odds * 1e4) / 1e4 for odds in (hidden.dot(outer) + outer_bias).tolist()]
 
 
 def chance(odds: float) -> float:

@@ -5,22 +5,22 @@ from itertools import pairwise
 
 from gridwright.layout.draft import Block, Draft
 from gridwright.layout.text import Line, Phrase, joined
-from gridwright.layout.wording import Kind, kind_of
+from gridwright.layout.wording import FIGURE, kind_of
 
 
 def line_to_pieces(draft: Draft, number: int, is_forced: bool) -> list[Block]:
     xs, line = draft.xs, draft.lines[number]
     pieces: list[Block] = []
     for whole in line.phrases:
-        col, last = bisect_right(xs, whole.left), bisect_left(xs, whole.right)
-        if col >= last:
-            _append(pieces, Block([whole], number, col, col), xs)
+        col = bisect_right(xs, whole.left)
+        if col == len(xs) or whole.right <= xs[col]:
+            _append(pieces, Block(whole, number, col, col), xs)
             continue
+        last = bisect_left(xs, whole.right)
         for phrase in _parted(draft, whole, xs[col:last], line, is_forced):
-            col, last = bisect_right(xs, phrase.left), bisect_left(xs, phrase.right)
             if is_forced or phrase is not whole:
                 col, last = _mainly(phrase, xs)
-            _append(pieces, Block([phrase], number, col, max(col, last)), xs)
+            _append(pieces, Block(phrase, number, col, last), xs)
     return pieces
 
 
@@ -35,8 +35,7 @@ def _mainly(phrase: Phrase, xs: list[float]) -> tuple[int, int]:
 
 def _append(pieces: list[Block], piece: Block, xs: list[float]) -> None:
     """Two phrases that claim one column are one piece, unless one only leans into it."""
-    before = pieces[-1] if pieces else None
-    if before is None or before.last_col < piece.col:
+    if not pieces or (before := pieces[-1]).last_col < piece.col:
         pieces.append(piece)
     elif before.col < piece.col and (
         not piece.is_wide or before.right - xs[piece.col - 1] < xs[piece.col] - piece.left
@@ -47,17 +46,19 @@ def _append(pieces: list[Block], piece: Block, xs: list[float]) -> None:
         piece.col = before.last_col + 1
         pieces.append(piece)
     else:
-        before.phrases = [joined([before.head, piece.head])]
+        before.hold([joined(before.head, piece.head)])
 
 
 def _parted(
     draft: Draft, phrase: Phrase, xs: list[float], line: Line, is_forced: bool
 ) -> list[Phrase]:
     """Cut a phrase where two cells stand so close that it ran from one into the other."""
+    if not (is_forced or line.is_split):
+        return [phrase]
     words, breaks = phrase.words, [0]
-    for index, (before, word) in enumerate(pairwise(words), 1):
-        is_across = any(before.left + before.right < 2 * x <= word.left + word.right for x in xs)
-        if is_across and (is_forced or (line.is_split and _is_seam(draft, phrase, index, line))):
+    cols = [bisect_right(xs, (word.left + word.right) / 2) for word in words]
+    for index in range(1, len(words)):
+        if cols[index - 1] < cols[index] and (is_forced or _is_seam(draft, phrase, index, line)):
             breaks.append(index)
     if len(breaks) == 1:
         return [phrase]
@@ -74,15 +75,14 @@ def _is_seam(draft: Draft, phrase: Phrase, index: int, line: Line) -> bool:
         return True
     reach = 0.1 * phrase.size
     others = [p for other in draft.lines[:40] for p in other.phrases if p is not phrase]
+    lefts, rights = [other.left for other in others], [other.right for other in others]
 
-    def lines_up(side: str, x: float) -> bool:
-        return sum(abs(getattr(other, side) - x) < reach for other in others) > 1
+    def line_up(edges: list[float], *xs: float) -> bool:
+        return all(len([edge for edge in edges if -reach < edge - x < reach]) > 1 for x in xs)
 
-    if line.values and kind_of(word.text) == Kind.FIGURE and lines_up("right", word.right):
+    if line.values and kind_of(word.text) == FIGURE and line_up(rights, word.right):
         return True
-    return (lines_up("right", before.right) and lines_up("right", phrase.right)) or (
-        lines_up("left", word.left) and lines_up("left", phrase.left)
-    )
+    return line_up(rights, before.right, phrase.right) or line_up(lefts, word.left, phrase.left)
 
 
 def _narrowest_space(phrase: Phrase) -> float:

@@ -13,7 +13,7 @@ from gridwright.layout.frames import Frame, zone_to_frames
 from gridwright.layout.lattices import grid_starts
 from gridwright.layout.margins import header_lines, tail_lines
 from gridwright.layout.text import Line, Phrase, are_interleaved, blank_between, with_neighbours
-from gridwright.layout.wording import LIST_MARKER, NOTE, Kind, is_caption
+from gridwright.layout.wording import FIGURE, LIST_MARKER, NOTE, is_caption
 from gridwright.layout.zones import Zone
 
 _RECENT = 12  # rows that stand for a region's columns
@@ -81,10 +81,11 @@ def _is_row(line: Line) -> bool:
     if not line.is_split:
         return False
     first, second = line.phrases[:2]
-    if is_caption(first.text) or (NOTE.match(line.text) and not line.values):
+    if is_caption(first.text) or (not line.values and NOTE.match(line.text)):
         return False
-    is_marked = LIST_MARKER.fullmatch(first.text) or first.size < tol.SCRIPT_SIZE * second.size
-    return not (len(line.phrases) == 2 and is_marked and second.is_wordy)
+    if len(line.phrases) > 2 or not second.is_wordy:
+        return True
+    return not (LIST_MARKER.fullmatch(first.text) or first.size < tol.SCRIPT_SIZE * second.size)
 
 
 def _rows(lines: Sequence[Line]) -> list[Line]:
@@ -94,13 +95,11 @@ def _rows(lines: Sequence[Line]) -> list[Line]:
 def _continues(lines: list[Line], region: Region, seed: Region, page_height: float) -> bool:
     own, between = lines[region.start : region.stop], lines[region.stop : seed.start]
     last, first = own[-1], lines[seed.start]
-    known, coming = _rows(own[-4 * _RECENT :])[-_RECENT:], _rows(lines[seed.start : seed.stop])[:3]
     blank = max(map(blank_between, [last, *between], [*between, first]))
-    if (
-        blank > tol.FAR_LINES
-        or not (known and coming)
-        or _are_two_frames(lines, region, seed, blank)
-    ):
+    if blank > tol.FAR_LINES or _are_two_frames(lines, region, seed, blank):
+        return False
+    known, coming = _rows(own[-4 * _RECENT :])[-_RECENT:], _rows(lines[seed.start : seed.stop])[:3]
+    if not (known and coming):
         return False
     if not 0.75 < known[-1].size / coming[0].size < 1.33:  # only a perfect fit makes up for that
         is_alike = len(known[-1].phrases) == len(coming[0].phrases) > 3
@@ -136,6 +135,8 @@ def _is_furniture(own: list[Line], first: Line, blank: float, page_height: float
 def _are_two_frames(lines: list[Line], region: Region, seed: Region, blank: float) -> bool:
     """Whether the rules show that one table has ended, or that another begins."""
     above, below = region.closing, seed.opening
+    if not (above or below):
+        return False
     last, first = lines[region.stop - 1], lines[seed.start]
     is_adjacent = region.stop == seed.start
     has_values = any(row.values for row in _rows(lines[seed.start : seed.stop])[:1])
@@ -216,7 +217,7 @@ def _starts_anew(
     labels = {phrase.text for row in header for phrase in row.phrases}
     if all(phrase.text in labels for phrase in line.phrases[1:]):
         return line.bold or len(line.phrases) > 2 or not is_adjacent
-    figures = [p for row in data[-3:] for p in row.phrases[1:] if p.kind == Kind.FIGURE]
+    figures = [p for row in data[-3:] for p in row.phrases[1:] if p.kind == FIGURE]
     over_figures = sum(any(map(phrase.overlaps, figures)) for phrase in line.phrases[1:])
     stands_out = line.bold or line.left > data[-1].phrases[0].right or blank > 1.5
     return not is_adjacent and 2 * over_figures >= len(line.phrases) - 1 and stands_out

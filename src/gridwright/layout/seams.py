@@ -11,7 +11,7 @@ from gridwright.found import FoundTable, Item
 from gridwright.grid import Box, Cell, Evidence
 from gridwright.layout import tolerances as tol
 from gridwright.layout.cells import least_confidence
-from gridwright.layout.text import Line, Phrase, misalignment, written
+from gridwright.layout.text import Line, Phrase, written
 from gridwright.layout.wording import CONTINUED, is_caption
 
 _PAGE_NUMBER = re.compile(
@@ -36,7 +36,7 @@ class End(NamedTuple):
         for shift in (0, self.extents[0][0] - other.extents[0][0]):
             spans = [(left + shift, right + shift) for left, right in other.extents]
             columns = [bisect_right(self.boundaries, sum(span) / 2) for span in spans]
-            drift = max(map(misalignment, spans, (self.extents[col] for col in columns)))
+            drift = max(map(_misalignment, spans, (self.extents[col] for col in columns)))
             is_one_to_one = len(set(columns)) == len(columns) >= len(self.extents) / 2
             if is_one_to_one and drift < _COLUMN_DRIFT * page_width:
                 return columns
@@ -57,9 +57,15 @@ class End(NamedTuple):
 
     def _column_of(self, phrase: Phrase) -> int | None:
         col = bisect_right(self.boundaries, phrase.left)
-        lines_up = misalignment((phrase.left, phrase.right), self.extents[col]) < 1.5 * phrase.size
+        lines_up = _misalignment((phrase.left, phrase.right), self.extents[col]) < 1.5 * phrase.size
         stays_in = col + 1 == len(self.extents) or phrase.right < self.extents[col + 1][0]
         return col if lines_up and stays_in else None
+
+
+def _misalignment(one: tuple[float, float], other: tuple[float, float]) -> float:
+    """How far two stretches are from sharing their left edge, their right edge or their centre."""
+    left, right = one[0] - other[0], one[1] - other[1]
+    return min(abs(left), abs(right), abs(left + right) / 2)
 
 
 def _cell(phrase: Phrase, col: int, page: int, seam: Seam) -> Cell:

@@ -4,35 +4,48 @@ That is what tells a gutter from the space between two columns of a table.
 """
 
 from bisect import bisect_left
-from collections import Counter
+from collections import defaultdict
 from functools import cached_property
-from itertools import pairwise
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge
-from gridwright.layout.text import Line, Phrase, box_around, phrases_to_lines
+from gridwright.layout.text import Line, Phrase, box_around, phrases_to_lines, switches
 from gridwright.layout.wording import is_caption
 
 
 class Side:
     def __init__(self, phrases: list[Phrase], rules: list[Edge]) -> None:
         self.phrases, self.rules = phrases, rules
-        self.lines = phrases_to_lines(phrases)
-        self.rows = [line for line in self.lines if line.is_split]
         self.box = box_around(phrases)
         self.width = self.box[2] - self.box[0]
-        self.prose_lines = sum(p.right - p.left > 0.75 * self.width and p.is_wordy for p in phrases)
-        self.is_prose = self.prose_lines >= max(2, 0.5 * len(self.lines))
-        self.is_tabular = len(self.rows) >= max(2, 0.4 * len(self.lines))
+        self.prose_lines = len([p for p in phrases if p.is_wordy and p.width > 0.75 * self.width])
+        levels: dict[int, int] = defaultdict(int)
+        for at, start, end, _ in rules:
+            if end - start > 0.25 * self.width:
+                levels[round(at)] += int(end - start)
+        self.is_ruled = len([n for n in levels.values() if n > 0.85 * self.width]) > 1
 
     @cached_property
+    def lines(self) -> list[Line]:
+        return phrases_to_lines(self.phrases)
+
+    @cached_property
+    def rows(self) -> list[Line]:
+        return [line for line in self.lines if line.is_split]
+
+    @property
+    def is_prose(self) -> bool:
+        return self.prose_lines >= max(2, 0.5 * len(self.lines))
+
+    @property
+    def is_tabular(self) -> bool:
+        return len(self.rows) >= max(2, 0.4 * len(self.lines))
+
+    @property
     def is_framed(self) -> bool:
-        levels: Counter[int] = Counter()
-        for edge in self.rules:
-            levels[round(edge.at)] += int(edge.length) * (edge.length > 0.25 * self.width)
-        return self.is_tabular and sum(length > 0.85 * self.width for length in levels.values()) > 1
+        return self.is_ruled and self.is_tabular
 
-    @cached_property
+    @property
     def is_labelled(self) -> bool:
         """Its rows have labels of their own, and so need none from the other side."""
         return 2 * sum(not row.phrases[0].is_value for row in self.rows) > len(self.rows)
@@ -59,6 +72,10 @@ def are_whole(left: Side, right: Side, is_hemmed_in: bool) -> bool:
 
 
 def are_independent(left: Side, right: Side) -> bool:
+    turns = _switches(left, right)
+    has_prose = left.prose_lines > 1 or right.prose_lines > 1
+    if turns > 3 and not (has_prose or (left.is_ruled and right.is_ruled)):
+        return False
     fewest = min(len(left.lines), len(right.lines))
     if fewest < 2:
         return False
@@ -73,7 +90,7 @@ def are_independent(left: Side, right: Side) -> bool:
         )
     ):
         return False  # labels, and their figures
-    is_in_turn = _switches(left, right) <= min(3, fewest - 1)  # the file writes one, then the other
+    is_in_turn = turns <= min(3, fewest - 1)  # the file writes one, then the other
     if left.is_framed and right.is_framed and _rules_stand_apart(left, right):
         return in_step < 0.6 or right.is_labelled or is_in_turn
     if is_in_turn and in_step < 0.7:
@@ -117,5 +134,5 @@ def _share_in_step(one: list[Line], other: list[Line]) -> float:
 
 
 def _switches(left: Side, right: Side) -> int:
-    order = sorted([(p.first, 0) for p in left.phrases] + [(p.first, 1) for p in right.phrases])
-    return sum(a[1] != b[1] for a, b in pairwise(order))
+    """How often the content order goes from one side to the other."""
+    return switches({p.first: n for n, side in enumerate((left, right)) for p in side.phrases})

@@ -9,11 +9,14 @@ Span = tuple[int, int]  # the first and the last
 
 
 def _room_beside(draft: Draft, block: Block) -> Span:
-    low, high, rows = block.col, block.last_col, draft.owners[block.row : block.last_row + 1]
-    while low > 0 and not any(row[low - 1] for row in rows):
-        low -= 1
-    while high + 1 < draft.width and not any(row[high + 1] for row in rows):
-        high += 1
+    low, high = 0, draft.width - 1
+    for owners in draft.owners[block.row : block.last_row + 1]:
+        first, last = block.col, block.last_col
+        while first > low and owners[first - 1] is None:
+            first -= 1
+        while last < high and owners[last + 1] is None:
+            last += 1
+        low, high = first, last
     return low, high
 
 
@@ -44,8 +47,7 @@ def _between_walls(draft: Draft, block: Block, room: Span) -> Span | None:
         """None for a boundary that no row has a rule on."""
         if not 0 <= boundary < len(draft.xs):
             return True
-        walls = draft.walls_at(draft.xs[boundary])
-        return any(wall.covers(middle) for wall in walls) if walls else None
+        return draft.is_walled_at(boundary, middle) if draft.column_walls[boundary] else None
 
     col, last = block.col, block.last_col
     while col > room[0] and is_closed(col - 1) is False:
@@ -59,7 +61,7 @@ def _unwalled(draft: Draft, block: Block, room: Span) -> Span:
     """The part of the room that no wall shuts off."""
     low, high = room
     for boundary in range(low, high):
-        if any(wall.covers(block.head.middle) for wall in draft.walls_at(draft.xs[boundary])):
+        if draft.column_walls[boundary] and draft.is_walled_at(boundary, block.head.middle):
             if boundary < block.col:
                 low = boundary + 1
             elif boundary >= block.last_col:
@@ -72,8 +74,10 @@ def _off_centre(draft: Draft, block: Block, span: Span) -> float:
     col, last = span
     left = draft.xs[col - 1] if col else draft.box[0]
     right = draft.xs[last] if last < len(draft.xs) else draft.box[2]
-    centres = draft.column_centre(col, last), (left + right) / 2
-    return min(abs(centre - block.centre) for centre in centres) / draft.size
+    own = block.centre
+    return (
+        min(abs(draft.column_centre(col, last) - own), abs((left + right) / 2 - own)) / draft.size
+    )
 
 
 def _spans_around(block: Block, room: Span) -> list[Span]:
@@ -108,7 +112,7 @@ def _is_section_label(draft: Draft, block: Block, room: Span) -> bool:
         any(edge.drawn and len(draft.columns_under(edge)) == draft.width for edge in edges)
         for edges in draft.dividers[max(block.row - 1, 0) : block.row + 1]
     )
-    if is_ruled_off and room == (0, draft.width - 1) and any(map(draft.walls_at, draft.xs)):
+    if is_ruled_off and room == (0, draft.width - 1) and any(draft.column_walls):
         return True
     if block.is_wide and block.col == 0 and (is_ruled_off or not is_flush or block.last_col > 1):
         return True
@@ -120,10 +124,12 @@ def _is_section_label(draft: Draft, block: Block, room: Span) -> bool:
 
 def _is_in_line(draft: Draft, block: Block) -> bool:
     """Whether it is aligned with its column as the cells above and below are."""
-    near = (b for row in draft.rows[max(block.row - 4, 0) : block.row + 5] for b in row)
-    fellows = [b.head for b in near if b.col == b.last_col == block.col and b is not block]
+    if block.col == 0:
+        return True
+    near = [owners[block.col] for owners in draft.owners[max(block.row - 4, 0) : block.row + 5]]
+    fellows = [b.head for b in near if b and b.col == b.last_col and b is not block]
     own, reach = block.head, tol.ALIGNED * draft.size
-    if block.col == 0 or not fellows or (own.is_value and any(map(own.overlaps, fellows))):
+    if not fellows or (own.is_value and any(map(own.overlaps, fellows))):
         return True
     return any(own.is_aligned(other, reach) for other in fellows)
 
@@ -133,7 +139,7 @@ def _header_span(draft: Draft, block: Block, room: Span) -> Span:
     if _is_boxed_title(draft, block, room):
         return room
     below = [b for row in draft.rows[block.last_row + 1 : draft.header_rows] for b in row]
-    if not block.is_wide and not any(block.col in other.cols for other in below):
+    if not block.is_wide and not any(b.col <= block.col <= b.last_col for b in below):
         return own  # the column's own label, wherever it stands in the header's height
     for edge in draft.dividers[block.last_row] if block.last_row < len(draft.dividers) else ():
         cols = draft.columns_under(edge)
@@ -167,9 +173,9 @@ def _is_boxed_title(draft: Draft, block: Block, room: Span) -> bool:
 
 def _best_fit(draft: Draft, block: Block, room: Span, below: list[Block]) -> Span:
     """The columns that a label with no rule under it is most likely meant for."""
-    inner = {col for other in below for col in other.cols[1:]}
+    inner = {col for b in below if b.last_col > b.col for col in b.cols[1:]}
     spans = [s for s in _spans_around(block, room) if s[0] not in inner and s[1] + 1 not in inner]
-    groups = repeating_groups(draft, below)
+    groups = _repeating_groups(draft, below)
 
     def misfit(span: Span) -> float:
         col, last = span
@@ -193,13 +199,15 @@ def _best_fit(draft: Draft, block: Block, room: Span, below: list[Block]) -> Spa
     return ranked[0][1]
 
 
-def repeating_groups(draft: Draft, blocks: list[Block]) -> list[Span]:
+def _repeating_groups(draft: Draft, blocks: list[Block]) -> list[Span]:
     """Groups of columns whose labels repeat, as in `2024 2025 2024 2025`."""
     labels = [""] * draft.width
     for block in blocks:
         labels[block.col] += block.head.text
     for first, label in enumerate(labels):
-        repeats = [col for col in range(first, draft.width) if label and labels[col] == label]
+        if not label or labels.count(label) < 2:
+            continue
+        repeats = [col for col in range(first, draft.width) if labels[col] == label]
         steps = {b - a for a, b in pairwise(repeats)}
         if len(steps) == 1 and (step := steps.pop()) > 1 and repeats[-1] + step <= draft.width:
             return [(col, col + step - 1) for col in repeats]

@@ -7,7 +7,7 @@ from operator import attrgetter
 from gridwright.findings import Finding
 from gridwright.found import FoundTable
 from gridwright.grid import Cell, Grid, Raised
-from gridwright.layout.wording import Kind, kind_of
+from gridwright.layout.wording import NIL, TEXT, kind_of
 from gridwright.limits import Limits
 from gridwright.placement import place_cells
 
@@ -28,8 +28,8 @@ def _figure_shares(grid: Grid) -> list[float | None]:
     shares = []
     for col in range(grid.width):
         texts = [grid.texts[index] for index in grid.column(col)[start:] if grid.texts[index]]
-        kinds = [kind for kind in map(kind_of, texts) if kind != Kind.NIL]
-        shares.append(sum(kind != Kind.TEXT for kind in kinds) / len(kinds) if kinds else None)
+        kinds = [kind for kind in map(kind_of, texts) if kind != NIL]
+        shares.append(sum(kind != TEXT for kind in kinds) / len(kinds) if kinds else None)
     return shares
 
 
@@ -88,7 +88,7 @@ class Stitched:
         shared = [cell for cell in filled if cell.col in above]
         if not shared or self._rows[-1][0].evidence.header or any(c.rowspan > 1 for c in row):
             return False
-        if any(kind_of(above[cell.col]) != Kind.TEXT for cell in shared):
+        if any(kind_of(above[cell.col]) != TEXT for cell in shared):
             return False
         recent = [{cell.col for cell in row if cell.text} for row in self._rows[-6:-1]]
         always = set.intersection(*recent) if recent else set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gridwright.layout.columns import find_columns
+from gridwright.layout.columns import find_columns, use_columns
 from gridwright.layout.draft import Draft
 from gridwright.layout.header import find_header
 from gridwright.layout.heights import heighten_cells
@@ -23,7 +23,10 @@ def lines_to_draft(
     left, top, right, bottom = box_around(lines)
     near = ruling.within(left - 3 * size, top - 2 * size, right + 3 * size, bottom + 2 * size)
     draft = Draft(lines, near._replace(across=_without_underlines(near.across, lines)), size)
-    find_columns(draft, column_lines)
+    if column_lines is None:
+        find_columns(draft)
+    else:
+        use_columns(draft, column_lines)
     if row_lines is None:
         join_wrapped(draft)
         find_rows(draft)
@@ -50,4 +53,4 @@ def _without_underlines(across: Edges, lines: list[Line]) -> Edges:
                 )
                 if min(starts, default=reach) < reach / 2:
                     underlines.add(edge)
-    return Edges(edge for edge in across.all if edge not in underlines) if underlines else across
+    return Edges([edge for edge in across.all if edge not in underlines]) if underlines else across

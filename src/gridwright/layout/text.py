@@ -4,92 +4,89 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from operator import attrgetter
-from statistics import median
+from math import inf
+from operator import attrgetter, ne
 
 from gridwright.grid import Box, Raised
 from gridwright.layout import tolerances as tol
 from gridwright.layout.page import Word
-from gridwright.layout.wording import RIGHT_TO_LEFT, UNSPACED, Kind, kind_of
+from gridwright.layout.wording import NIL, RIGHT_TO_LEFT, TEXT, is_unspaced, kind_of
 
-LEFT, RIGHT = attrgetter("left"), attrgetter("right")
-_SIZE = attrgetter("size")
-_BOX = attrgetter("left", "top", "right", "bottom")
+LEFT, MIDDLE, FIRST = attrgetter("left"), attrgetter("middle"), attrgetter("first")
 
 
 class Phrase:
     """Words that run on along one line. `first` and `last` are their places in content order."""
 
     __slots__ = (
-        "bold", "bottom", "centre", "first", "has_scripts", "kind", "last", "left", "middle",
-        "right", "size", "text", "top", "words",
+        "bold", "bottom", "centre", "first", "has_scripts", "is_value", "is_wordy", "kind", "last",
+        "left", "middle", "right", "size", "text", "top", "turns", "width", "words",
     )  # fmt: skip
 
     def __init__(self, words: Sequence[Word], first: int, last: int) -> None:
         self.words, self.first, self.last = words, first, last
-        if len(words) == 1:  # most cells of most tables
-            self.text, self.left, self.top, self.right, self.bottom, self.size, self.bold = words[
-                0
-            ][:7]
-            self.middle, self.kind = (self.top + self.bottom) / 2, kind_of(self.text)
-            self.has_scripts = False
-        else:
-            self._gather(words)
-        self.centre = (self.left + self.right) / 2
-
-    def _gather(self, words: Sequence[Word]) -> None:
-        texts, lefts, tops, rights, bottoms, sizes, bolds, turns, _, glued, _ = zip(
-            *words, strict=True
+        (
+            self.text, self.left, self.top, self.right, self.bottom, self.size, self.bold,
+            self.turns, _, _, _,
+        ) = words[0]  # fmt: skip
+        self.has_scripts = False
+        self.kind = kind_of(self._gather(words) if len(words) > 1 else self.text)
+        self.centre, self.middle = (self.left + self.right) / 2, (self.top + self.bottom) / 2
+        self.width = self.right - self.left
+        self.is_value = self.kind >= NIL
+        self.is_wordy = (  # long enough to be a line of a paragraph
+            self.width > 9 * self.size
+            and self.kind == TEXT
+            and (self.text.count(" ") >= 3 or is_unspaced(self.text))
         )
-        self.left = min(lefts)
-        self.right = max(rights)
-        self.size = max(sizes)
-        self.bold = 2 * sum(bolds) > len(bolds)
-        main = sizes.index(self.size)  # superscripts do not make a line taller
-        self.top = min(tops) if turns[0] else tops[main]
-        self.bottom = max(bottoms) if turns[0] else bottoms[main]
-        self.middle = (self.top + self.bottom) / 2
-        self.text = spaced(words) if True in glued else " ".join(texts)
-        self.has_scripts = min(sizes) < tol.SCRIPT_SIZE * self.size
-        if self.has_scripts:
-            self.kind = kind_of(spaced([w for w in words if w.size >= tol.SCRIPT_SIZE * self.size]))
-        else:
-            self.kind = kind_of(self.text)
+
+    def _gather(self, words: Sequence[Word]) -> str:
+        """Take in all the words, and return their text without superscripts."""
+        parts: list[str] = []
+        bolds, smallest = 0, self.size
+        for text, left, top, right, bottom, size, bold, _, _, glued, _ in words:
+            parts.append(text if glued or not parts else " " + text)
+            if bold:
+                bolds += 1
+            if left < self.left:
+                self.left = left
+            if right > self.right:
+                self.right = right
+            if size > self.size:  # superscripts do not make a line taller
+                self.size, self.top, self.bottom = size, top, bottom
+            elif size < smallest:
+                smallest = size
+        if self.turns:
+            _, self.top, _, self.bottom = box_around(words)
+        self.text, self.bold = "".join(parts), 2 * bolds > len(words)
+        small = tol.SCRIPT_SIZE * self.size
+        self.has_scripts = smallest < small
+        if not self.has_scripts:
+            return self.text
+        return "".join([part for n, part in enumerate(parts) if words[n].size >= small]).lstrip(" ")
 
     def __repr__(self) -> str:
         return f"<{self.text!r} at {self.left:.0f}, {self.top:.0f}>"
 
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def is_value(self) -> bool:
-        return self.kind >= Kind.NIL
-
-    @property
-    def is_wordy(self) -> bool:
-        """Long enough to be a line of a paragraph."""
-        return (
-            self.kind == Kind.TEXT
-            and self.width > 9 * self.size
-            and (self.text.count(" ") >= 3 or bool(UNSPACED.search(self.text)))
-        )
-
     def is_aligned(self, other: Phrase, reach: float) -> bool:
-        return misalignment((self.left, self.right), (other.left, other.right)) < reach
+        """Whether the two share their left edge, their right edge or their centre."""
+        return (
+            -reach < self.left - other.left < reach
+            or -reach < self.right - other.right < reach
+            or -reach < self.centre - other.centre < reach
+        )
 
     def overlaps(self, other: Phrase) -> bool:
         return self.left < other.right and other.left < self.right
 
 
-def joined(phrases: Sequence[Phrase]) -> Phrase:
-    if len(phrases) == 1:
-        return phrases[0]
-    words = [word for phrase in phrases for word in phrase.words]
-    whole = Phrase(words, min(p.first for p in phrases), max(p.last for p in phrases))
-    if words[0].turns:
-        whole.middle = phrases[0].middle
+def joined(before: Phrase, after: Phrase, *, is_glued: bool = False) -> Phrase:
+    word, *rest = after.words
+    words = [*before.words, word._replace(glued=True) if is_glued else word, *rest]
+    first, last = min(before.first, after.first), max(before.last, after.last)
+    whole = Phrase(words, first, last)
+    if whole.turns:
+        whole.middle = before.middle
     return whole
 
 
@@ -97,48 +94,42 @@ class Line:
     """Phrases side by side, from left to right."""
 
     __slots__ = (
-        "bottom",
-        "gaps",
-        "is_split",
-        "left",
-        "middle",
-        "phrases",
-        "right",
-        "size",
-        "top",
+        "_text", "bottom", "gaps", "is_split", "left", "middle", "phrases", "right", "size", "top",
         "values",
-    )
+    )  # fmt: skip
 
-    def __init__(self, phrases: Iterable[Phrase]) -> None:
-        self.phrases = ordered = sorted(phrases, key=LEFT)
-        self.is_split = len(ordered) > 1
-        main, self.right = ordered[0], ordered[0].right
+    def __init__(self, phrases: list[Phrase]) -> None:
+        self.is_split = len(phrases) > 1
+        self.phrases = sorted(phrases, key=LEFT) if self.is_split else phrases
+        main = self.phrases[0]
+        self.left, self.right = main.left, main.right
         self.gaps: list[tuple[float, float]] = []
         self.values = 0  # how many figures stand after the line's label
-        for phrase in ordered[1:]:
-            self.values += phrase.kind >= Kind.NIL
+        for phrase in self.phrases[1:]:
+            if phrase.is_value:
+                self.values += 1
             if phrase.size > main.size:
                 main = phrase
             if phrase.left > self.right:
                 self.gaps.append((self.right, phrase.left))
             if phrase.right > self.right:
                 self.right = phrase.right
-        self.size, self.middle = main.size, main.middle
+        self.size, self.middle, self._text = main.size, main.middle, ""
         self.top, self.bottom = self.middle - self.size / 2, self.middle + self.size / 2
-        self.left = ordered[0].left
-        if self.is_split and ordered[-1].words[0].turns:
-            _, self.top, _, self.bottom = box_around(ordered)
+        if self.is_split and self.phrases[-1].turns:
+            _, self.top, _, self.bottom = box_around(phrases)
 
     def __repr__(self) -> str:
         return f"<Line {' | '.join(phrase.text for phrase in self.phrases)!r}>"
 
     @property
     def text(self) -> str:
-        return written(self.phrases)[0]
+        self._text = self._text or written(self.phrases)[0]
+        return self._text
 
     @property
     def bold(self) -> bool:
-        return all(phrase.bold for phrase in self.phrases)
+        return self.phrases[0].bold and all(phrase.bold for phrase in self.phrases)
 
     def crosses(self, row: Line) -> bool:
         """Whether it runs from one of the row's columns into the next."""
@@ -147,53 +138,55 @@ class Line:
 
 def phrases_to_lines(phrases: Iterable[Phrase]) -> list[Line]:
     rows: list[list[Phrase]] = []
-    for phrase in sorted(phrases, key=attrgetter("middle")):
-        if rows and _is_level(rows[-1], phrase):
-            rows[-1].append(phrase)
+    row: list[Phrase] = []
+    for phrase in sorted(phrases, key=MIDDLE):
+        if row and (phrase.middle == row[-1].middle or _is_level(row, phrase)):
+            row.append(phrase)
         else:
-            rows.append([phrase])
-    return list(map(Line, rows))
+            row = [phrase]
+            rows.append(row)
+    return [Line(row) for row in rows]
 
 
 def _is_level(row: list[Phrase], phrase: Phrase) -> bool:
-    if phrase.middle == row[-1].middle:
-        return True
     anchor = row[0] if row[0].size >= tol.SCRIPT_SIZE * row[-1].size else row[-1]
-    step, one, other = phrase.middle - anchor.middle, anchor.size, phrase.size
-    return step < tol.SAME_LINE * (
-        one if one > other else other
-    ) and step < 1.6 * tol.SAME_LINE * min(one, other)
+    small, large = (anchor, phrase) if anchor.size < phrase.size else (phrase, anchor)
+    step = (phrase.middle - anchor.middle) / tol.SAME_LINE
+    return step < large.size and step < 1.6 * small.size
 
 
 def box_around(parts: Iterable[Phrase | Line | Word]) -> Box:
-    lefts, tops, rights, bottoms = zip(*map(_BOX, parts), strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    left, top, right, bottom = inf, inf, -inf, -inf
+    for part in parts:
+        if part.left < left:
+            left = part.left
+        if part.top < top:
+            top = part.top
+        if part.right > right:
+            right = part.right
+        if part.bottom > bottom:
+            bottom = part.bottom
+    return left, top, right, bottom
 
 
 def usual_size(parts: Sequence[Phrase] | Sequence[Line] | Sequence[Word]) -> float:
-    return float(median(map(_SIZE, parts)))
-
-
-def spaced(words: Sequence[Word]) -> str:
-    return "".join(word.text if word.glued else " " + word.text for word in words).lstrip(" ")
+    sizes = sorted([part.size for part in parts])
+    return (sizes[len(sizes) // 2] + sizes[(len(sizes) - 1) // 2]) / 2
 
 
 def written(phrases: Sequence[Phrase]) -> tuple[str, tuple[Raised, ...]]:
     """The text of phrases that are read one after another, and the raised stretches in it."""
-    if len(phrases) == 1 and len(phrases[0].words) == 1:
-        return phrases[0].text, ()
     text = ""
     raised: list[Raised] = []
     for phrase in phrases:
         if text and not _runs_on(text, phrase.text):
             text += " "
-        if len(phrase.words) == 1:
-            text += phrase.text
-        elif not phrase.text.isascii() and RIGHT_TO_LEFT.search(phrase.text):
+        if not phrase.text.isascii() and RIGHT_TO_LEFT.search(phrase.text):
             text += _right_to_left(phrase.words)
-        else:
-            raised += _raised(phrase, len(text)) if phrase.has_scripts else ()
-            text += phrase.text
+            continue
+        if phrase.has_scripts:
+            raised += _raised(phrase, len(text))
+        text += phrase.text
     return text, tuple(raised)
 
 
@@ -201,7 +194,7 @@ def _runs_on(text: str, following: str) -> bool:
     """A line may break after a hyphen, and anywhere in Chinese or Japanese."""
     if text[-1] in "-/" and text[-2:-1].isalnum():
         return not following.startswith(("and ", "or ", "und ", "oder "))
-    return bool(UNSPACED.match(text[-1]) and UNSPACED.match(following))
+    return not following.isascii() and is_unspaced(text[-1]) and is_unspaced(following[0])
 
 
 def _right_to_left(words: Sequence[Word]) -> str:
@@ -229,7 +222,7 @@ def _raised(phrase: Phrase, offset: int) -> list[Raised]:
 
 def blank_between(above: Line, below: Line) -> float:
     """The white space between two lines, in units of the text size."""
-    return (below.top - above.bottom) / min(above.size, below.size)
+    return (below.top - above.bottom) / (above.size if above.size < below.size else below.size)
 
 
 def with_neighbours(lines: Sequence[Line]) -> list[Line]:
@@ -266,7 +259,7 @@ def are_interleaved(above: Line, below: Line) -> bool:
     )
 
 
-def misalignment(one: tuple[float, float], other: tuple[float, float]) -> float:
-    """How far two stretches are from sharing their left edge, their right edge or their centre."""
-    left, right = one[0] - other[0], one[1] - other[1]
-    return min(abs(left), abs(right), abs(left + right) / 2)
+def switches(groups: dict[int, int]) -> int:
+    """How often the content order changes group, given the group of each place in it."""
+    ordered = [groups[place] for place in sorted(groups)]
+    return sum(map(ne, ordered, ordered[1:]))

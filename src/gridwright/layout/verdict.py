@@ -1,15 +1,14 @@
 """Whether a draft is a table, and not a list, a chart, a formula, code or prose in columns."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import pairwise
 from statistics import fmean
 
-from gridwright.layout.draft import Block, Draft, column_switches
-from gridwright.layout.header import is_data, is_marked
+from gridwright.layout.draft import Draft, column_switches
+from gridwright.layout.header import is_data
 from gridwright.layout.page import Page
-from gridwright.layout.text import Phrase
-from gridwright.layout.wording import LIST_MARKER, Kind
+from gridwright.layout.wording import DATE, FIGURE, LIST_MARKER, NIL, TEXT
 
 NEAR_MISS = -1.0  # a region with better odds than this is reported, though it is not read
 NO_TABLE = -9.0
@@ -21,23 +20,20 @@ _RELATION = re.compile("[=≤≥≈∈⇒∑∫]")
 
 def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) -> float:
     """The log odds that it is a table: the signs for, less the signs of being something else."""
-    in_row = Counter(row for block in draft.blocks for row in block.rows)
-    in_column = Counter(block.col for block in draft.blocks)
-    rows, cols = (sum(count > 1 for count in counts.values()) for counts in (in_row, in_column))
+    rows = len([owners for owners in draft.owners if len({*owners, None}) > 2])
+    cols = len([blocks for blocks in draft.columns if len(blocks) > 1])
     if rows < (1 if draft.height > 2 and _is_ruled(draft) and draft.rows[0][1:] else 2) or cols < 1:
         return NO_TABLE
-    filled = sum(len(b.rows) * len(b.cols) for b in draft.blocks) / (draft.width * draft.height)
+    filled = 1 - sum([owners.count(None) for owners in draft.owners]) / (draft.width * draft.height)
     figures = _has_figures(draft)
-    has_header = is_marked(draft) and not _NUMBERING.fullmatch(draft.lines[0].phrases[0].text)
+    has_header = draft.has_marked_header and not _NUMBERING.fullmatch(
+        draft.lines[0].phrases[0].text
+    )
     odds = -2.6 + min(rows - 2, 4) + 0.8 * min(cols - 2, 3) + 2 * figures
     is_framed = is_framed or all(block.head.words[0].cell for block in draft.blocks)
-    has_total = rows > 3 and filled > 0.8 and is_data(draft.rows[-1]) and bool(draft.dividers[-1])
     is_grid = _is_closed_grid(draft)
-    odds += (
-        max(6 * is_grid, 4 * is_framed, 2 * has_total, 1.2 * _is_tidy(draft, filled))
-        + 3 * has_caption
-        + 2 * has_header
-    )
+    odds += 6 if is_grid else 4 if is_framed else _order(draft, rows, filled)
+    odds += 3 * has_caption + 2 * has_header
     odds -= (6 if has_header or has_caption or _is_ruled(draft) else 14) * max(0, 0.65 - filled)
     odds -= 8 * max(0, 0.8 - _alignment(draft)) + 12 * _chartness(draft, page, filled)
     odds -= 20 * max(0, 0.8 - _legibility(draft))
@@ -59,10 +55,17 @@ def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) 
     return odds
 
 
+def _order(draft: Draft, rows: int, filled: float) -> float:
+    """What speaks for a table with no frame: a total under a rule, or else tidy rows."""
+    if rows > 3 and filled > 0.8 and is_data(draft.rows[-1]) and draft.dividers[-1]:
+        return 2
+    return 1.2 * _is_tidy(draft, filled)
+
+
 def _has_figures(draft: Draft) -> bool:
-    kinds = [block.phrases[0].kind for block in draft.blocks if block.col > 0]
-    nils = kinds.count(Kind.NIL)
-    values = kinds.count(Kind.FIGURE) + kinds.count(Kind.DATE)
+    kinds = [block.head.kind for block in draft.blocks if block.col > 0]
+    nils = kinds.count(NIL)
+    values = kinds.count(FIGURE) + kinds.count(DATE)
     return (values + nils > 0.3 * len(kinds) and values > 0) or nils > max(4, 0.5 * len(kinds))
 
 
@@ -72,9 +75,7 @@ def _is_ruled(draft: Draft) -> bool:
 
 def _is_closed_grid(draft: Draft) -> bool:
     """Whether rules part its rows and columns, and close it on both sides."""
-    left, _, right, _ = draft.box
-    is_walled = bool(draft.walls.all) and all(map(draft.walls_at, (left, *draft.xs, right)))
-    return is_walled and _is_ruled(draft)
+    return all(draft.column_walls) and all(map(draft.walls_at, draft.box[::2])) and _is_ruled(draft)
 
 
 def _is_tidy(draft: Draft, filled: float) -> bool:
@@ -86,48 +87,44 @@ def _is_tidy(draft: Draft, filled: float) -> bool:
     return is_short and is_worded and _alignment(draft) == 1
 
 
-def _column(draft: Draft, col: int) -> list[Block]:
-    return [block for block in draft.blocks if block.col == col]
-
-
 def _alignment(draft: Draft) -> float:
     """The share of cells that line up with the one above."""
-    columns: dict[int, list[Phrase]] = defaultdict(list)
-    for block in draft.body:
-        columns[-1 if block.is_wide else block.col].append(block.phrases[0])
-    wide, reach = len(columns.pop(-1, ())), 0.3 * draft.size
-    pairs = [
-        (a.is_value and b.is_value and a.overlaps(b)) or a.is_aligned(b, reach)
-        for column in columns.values()
-        for a, b in pairwise(column[:30])
-    ]
-    return (sum(pairs) + 1) / (len(pairs) + wide / 2 + 1)
+    aligned, count, reach = 1, 1.0, 0.3 * draft.size
+    for blocks in draft.columns:
+        body = [block for block in blocks if block.row >= draft.header_rows]
+        heads = [block.head for block in body if block.col == block.last_col]
+        count += (len(body) - len(heads)) / 2  # a wide cell counts a little against
+        for a, b in pairwise(heads[:30]):
+            count += 1
+            aligned += (a.is_value and b.is_value and a.overlaps(b)) or a.is_aligned(b, reach)
+    return aligned / count
 
 
 def _legibility(draft: Draft) -> float:
-    scores = [block.phrases[0].words[0].confidence for block in draft.blocks]
-    return 1 if scores[0] is None else fmean(score or 0 for score in scores)
+    return fmean(b.head.words[0].confidence or 0 for b in draft.blocks) if draft.is_scan else 1
 
 
 def _chartness(draft: Draft, page: Page, filled: float) -> float:
     if filled < 0.9 and (_has_axis(draft) or _has_bars(draft, page)):
         return 1
     left, top, right, bottom = draft.box
-    overlaps = (
-        (min(right, b[2]) - max(left, b[0]), min(bottom, b[3]) - max(top, b[1]))
-        for b in page.drawings
-    )
-    shapes = [(width, height) for width, height in overlaps if width > 0 and height > 0]
+    shapes = [
+        (min(right, x1) - max(left, x0), min(bottom, y1) - max(top, y0))
+        for x0, y0, x1, y1 in page.drawings
+        if y0 < bottom and top < y1 and x0 < right and left < x1 and x0 < x1 and y0 < y1
+    ]
+    if not shapes:
+        return 0
     large = [width * height for width, height in shapes if max(width, height) > 2.5 * draft.size]
     # Small shapes are arrowheads, or else icons that leave an orderly table's cells looking empty.
-    is_orderly = is_marked(draft) and not any(block.is_wide for block in draft.body)
+    is_orderly = draft.has_marked_header and not any(block.is_wide for block in draft.body)
     is_diagram = filled < 0.7 and (len(large) > 2 or (len(shapes) > 3 and not is_orderly))
     return max(min(1, 3 * sum(large) / ((right - left) * (bottom - top))), 0.7 * is_diagram)
 
 
 def _has_axis(draft: Draft) -> bool:
     """Figures that fall by even steps, at even distances, with rules that point at them."""
-    ticks = [block.head for block in _column(draft, 0) if block.head.kind == Kind.FIGURE]
+    ticks = [block.head for block in draft.columns[0] if block.head.kind == FIGURE]
     values = [re.sub(r"[^\d.]", "", tick.text).rstrip(".") for tick in ticks]
     if len(ticks) < 3 or not all(value.replace(".", "", 1).isdecimal() for value in values):
         return False
@@ -162,7 +159,7 @@ def _has_bars(draft: Draft, page: Page) -> bool:
 
 def _is_list(draft: Draft) -> bool:
     """Numbered items, references or lines of code."""
-    marks, items = _column(draft, 0), [block for block in draft.blocks if block.col > 0]
+    marks, items = draft.columns[0], [block for block in draft.blocks if block.col > 0]
     is_numbered = sum(bool(_NUMBERING.fullmatch(b.head.text)) for b in marks) > len(marks) - 1 - (
         len(marks) > 8
     )
@@ -170,9 +167,9 @@ def _is_list(draft: Draft) -> bool:
 
 
 def _is_formulas(draft: Draft) -> bool:
-    last = _column(draft, draft.width - 1)
-    related = {block.row for block in draft.blocks if _RELATION.search(block.head.text)}
-    if not draft.walls.all and sum(b.phrases[-1].text[-1] in "=+" for b in draft.blocks) > 1:
+    last, worded = draft.columns[-1], [b for b in draft.blocks if b.head.kind == TEXT]
+    related = {block.row for block in worded if _RELATION.search(block.head.text)}
+    if not draft.walls.all and len([b for b in worded if b.phrases[-1].text[-1] in "=+"]) > 1:
         return True  # what follows the sign is a fraction, or is lined up under the one above
     is_numbered = bool(last) and all(_EQUATION_NUMBER.fullmatch(block.head.text) for block in last)
     has_code = (
@@ -187,10 +184,12 @@ def _is_contents(draft: Draft) -> bool:
     """Titles, each with a page number that is no lower than the last."""
     numbers = [b.head.text for b in draft.body if b.col == draft.width - 1]
     pages = [int(text) for text in numbers if text.isdecimal() and len(text) < 4]
-    figures = sum(b.head.is_value for b in draft.body if 0 < b.col < draft.width - 1)
+    if len(pages) <= max(4, 0.8 * len(numbers)):
+        return False
+    has_figures = any(b.head.is_value for b in draft.body if 0 < b.col < draft.width - 1)
     is_rising = all(a <= b for a, b in pairwise(pages))
-    is_unlabelled = not is_marked(draft) or "page" in draft.lines[0].text.lower()
-    return len(pages) > max(4, 0.8 * len(numbers)) and is_rising and not figures and is_unlabelled
+    is_unlabelled = not draft.has_marked_header or "page" in draft.lines[0].text.lower()
+    return is_rising and not has_figures and is_unlabelled
 
 
 def _is_prose(draft: Draft) -> bool:

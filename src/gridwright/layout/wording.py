@@ -1,7 +1,6 @@
 """What a piece of text looks like: a figure, a list marker, a caption, a note."""
 
 import re
-from enum import IntEnum
 from functools import lru_cache
 
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪¢]|CHF|EUR|USD|GBP|Rs\.?|kr\.?)"
@@ -46,33 +45,34 @@ OPEN_ENDS = frozenset([  # words that no cell ends with
     "with", "der", "die", "und", "von", "für", "de", "du", "des", "et", "la", "y",
 ])  # fmt: skip
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]")  # scripts that use no spaces
 
 
-class Kind(IntEnum):
-    """Ordered so that `kind >= Kind.NIL` means a value that no header or sentence would be."""
-
-    TEXT = 0
-    YEAR = 1
-    DATE = 2
-    NIL = 3
-    FIGURE = 4
+# The kinds of text. From NIL on, it is a value that no header or sentence would be.
+TEXT, YEAR, DATE, NIL, FIGURE = range(5)
 
 
 @lru_cache(maxsize=4096)
-def kind_of(text: str) -> Kind:
+def kind_of(text: str) -> int:
     if len(text) > 36:
-        return Kind.TEXT
-    if not _DIGIT.search(text):
-        return Kind.NIL if _NIL.fullmatch(text) else Kind.TEXT
+        return TEXT
     if _PLAIN_FIGURE.fullmatch(text):
-        return Kind.FIGURE
+        return FIGURE
+    if not _DIGIT.search(text):
+        return NIL if _NIL.fullmatch(text) else TEXT
     if _YEAR.fullmatch(text):
-        return Kind.YEAR
+        return YEAR
     if _DATE.fullmatch(text):
-        return Kind.DATE
-    return Kind.FIGURE if _FIGURE.fullmatch(text) else Kind.TEXT
+        return DATE
+    return FIGURE if _FIGURE.fullmatch(text) else TEXT
 
 
 def is_caption(text: str) -> bool:
     return bool(CAPTION.match(text) or FIGURE_CAPTION.match(text))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it has letters of a script that puts no spaces between words."""
+    return not text.isascii() and any(
+        "\u2e80" <= c <= "\u9fff" or "\u0e00" <= c <= "\u0eff" or "\uff00" <= c <= "\uffef"
+        for c in text
+    )

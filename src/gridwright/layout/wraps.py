@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 from operator import attrgetter
 
 from gridwright.layout import tolerances as tol
+from gridwright.layout.bands import Bands, is_written_as_one
 from gridwright.layout.draft import Block, CloseCall, Draft
 from gridwright.layout.network import chance, log_odds
-from gridwright.layout.wrap_evidence import Pair, WrapEvidence
+from gridwright.layout.pairs import Pair, stacked_pairs
+from gridwright.layout.wording import FIGURE
+from gridwright.layout.wrap_evidence import WrapEvidence
 
 _CERTAIN = 3.0  # log odds
 _PRIOR = -0.7  # real tables wrap less often than those that the network learnt from
@@ -16,46 +20,86 @@ _POOLING = 0.6
 
 
 def join_wrapped(draft: Draft) -> None:
-    chains = {piece: [piece] for pieces in draft.pieces for piece in pieces}
-    links: dict[Block, float] = {}
-    for (above, below), odds in _judged(draft):
+    chains: dict[Block, list[Block]] = {}
+    links: dict[Block, float] = {}  # the odds that a piece continues the one above
+    for pair, odds in _judged(draft):
         if odds > 0:
-            chains[above].append(below)
-            chains[below], links[below] = chains[above], odds
-        if abs(odds) < _CERTAIN:
-            draft.close_calls.append(CloseCall("wrap", chance(-abs(odds)), below.head))
-    whole = (chain for piece, chain in chains.items() if chain[0] is piece)
-    blocks = (
-        [_block(part) for chain in whole for part in _within_rows(draft, chain, links)]
-        if links
-        else chains
-    )
-    draft.blocks = sorted(blocks, key=attrgetter("line", "col"))
+            chains[pair.below] = chains.setdefault(pair.above, [pair.above])
+            chains[pair.below].append(pair.below)
+            links[pair.below] = odds
+        if -_CERTAIN < odds < _CERTAIN:
+            draft.close_calls.append(CloseCall("wrap", chance(-abs(odds)), pair.below.head))
+    draft.blocks = [piece for pieces in draft.pieces for piece in pieces if piece not in chains]
+    if chains:
+        whole = (chain for piece, chain in chains.items() if chain[0] is piece)
+        draft.blocks += (_block(part) for chain in whole for part in _by_row(draft, chain, links))
+        draft.blocks.sort(key=attrgetter("line", "col"))
+
+
+def _block(chain: list[Block]) -> Block:
+    col, last_col = min([p.col for p in chain]), max([p.last_col for p in chain])
+    block = Block(chain[0].head, chain[0].line, col, last_col)
+    block.hold([piece.head for piece in chain])
+    return block
+
+
+def question(draft: Draft) -> tuple[list[Pair], list[list[float]], list[bool]]:
+    """The pairs that may be one cell, the evidence on each, and whether they share a box."""
+    stacked = stacked_pairs(draft)
+    reach = inf if draft.walled_share > 0.5 else 1 + tol.WRAP_GAP
+    pairs = [pair for pair in stacked if _may_wrap(pair, reach)]
+    unsettled = {pair.lines for pair in pairs if not _are_two_records(draft, pair)}
+    pairs = [pair for pair in pairs if pair.lines in unsettled]
+    if not pairs:
+        return [], [], []
+    bands = Bands(draft, stacked)
+    pairs = [pair for pair in pairs if pair.pitch < 1 + tol.WRAP_GAP or bands.is_boxed(pair)]
+    return pairs, WrapEvidence(draft, stacked, bands).on(pairs), list(map(bands.is_boxed, pairs))
+
+
+def _are_two_records(draft: Draft, pair: Pair) -> bool:
+    """Whether both lines have several figures, and nothing hints that the text runs on."""
+    above, below = pair.above, pair.below
+    if draft.lines[above.line].values < 2 or draft.lines[below.line].values < 2:
+        return False
+    start = below.head.text[0]
+    runs_on = start in "([" or (start.islower() and not above.head.text[0].islower())
+    return not (runs_on or pair.is_one_run)
+
+
+def _may_wrap(pair: Pair, reach: float) -> bool:
+    """Figures never wrap, unless the file itself writes them as one cell."""
+    above, below = pair.above.head, pair.below.head
+    if above.kind == FIGURE and above.size > 1.5 * below.size:
+        return False  # a headline figure over its label
+    if pair.are_figures and below.text[0] not in "([":
+        return pair.follows and pair.skips_text and pair.pitch < 1.6
+    return not above.turns and pair.pitch < reach
 
 
 def _judged(draft: Draft) -> Iterator[tuple[Pair, float]]:
     """The network's odds, and on top of them what the file itself says."""
-    witness = WrapEvidence(draft, list(stacked_pairs(draft)))
-    pairs, is_tagged = witness.in_question, _tags_agree(draft)
-    seen = zip(pairs, log_odds("wrap", witness.evidence()), strict=True)
+    pairs, evidence, boxed = question(draft)
+    is_tagged = bool(pairs) and _tags_agree(draft)
     stated = [
         odds
-        + _CERTAIN * (witness.is_written_as_one(pair) + 2 * witness.is_boxed(pair))
-        + is_tagged * _by_tags(*pair)
-        for pair, odds in seen
+        + _CERTAIN * (is_written_as_one(draft, pair) + 2 * is_boxed)
+        + (_by_tags(pair) if is_tagged else 0)
+        for pair, odds, is_boxed in zip(pairs, log_odds("wrap", evidence), boxed, strict=True)
     ]
-    return zip(pairs, _pooled(pairs, stated), strict=True)
+    return _pooled(pairs, stated)
 
 
-def _pooled(pairs: list[Pair], odds: list[float]) -> Iterator[float]:
+def _pooled(pairs: list[Pair], odds: list[float]) -> Iterator[tuple[Pair, float]]:
     """Two lines are mostly in one row in all their columns, or in none."""
-    votes = [max(-_CERTAIN, min(own, _CERTAIN)) for own in odds]
+    votes = [-_CERTAIN if own < -_CERTAIN else min(own, _CERTAIN) for own in odds]
     cast: dict[tuple[int, int], list[float]] = defaultdict(list)
-    for (above, below), vote in zip(pairs, votes, strict=True):
-        cast[above.line, below.line].append(vote)
-    for (above, below), own, vote in zip(pairs, odds, votes, strict=True):
-        fellows = cast[above.line, below.line]
-        yield own + _PRIOR + _POOLING * (sum(fellows) - vote) / max(len(fellows) - 1, 1)
+    for index, pair in enumerate(pairs):
+        cast[pair.lines].append(votes[index])
+    for index, pair in enumerate(pairs):
+        fellows = cast[pair.lines]
+        others = (sum(fellows) - votes[index]) / (len(fellows) - 1 or 1)
+        yield pair, odds[index] + _PRIOR + _POOLING * others
 
 
 def _tags_agree(draft: Draft) -> bool:
@@ -64,19 +108,13 @@ def _tags_agree(draft: Draft) -> bool:
     return all(all(cells) and len(set(cells)) == len(cells) for cells in lines)
 
 
-def _by_tags(above: Block, below: Block) -> float:
+def _by_tags(pair: Pair) -> float:
     """Authors do start a new row to wrap a label, so different tags count for less."""
-    return 4 * _CERTAIN if above.head.words[-1].cell == below.head.words[-1].cell else -_CERTAIN
+    is_same = pair.above.head.words[-1].cell == pair.below.head.words[-1].cell
+    return 4 * _CERTAIN if is_same else -_CERTAIN
 
 
-def _block(chain: list[Block]) -> Block:
-    if len(chain) == 1:
-        return chain[0]
-    col, last_col = min(piece.col for piece in chain), max(piece.last_col for piece in chain)
-    return Block([piece.head for piece in chain], chain[0].line, col, last_col)
-
-
-def _within_rows(draft: Draft, chain: list[Block], links: dict[Block, float]) -> list[list[Block]]:
+def _by_row(draft: Draft, chain: list[Block], links: dict[Block, float]) -> list[list[Block]]:
     """A text beside two rows of figures parts at its weakest link, unless that is certain."""
     if len(chain) < 3:
         return [chain]
@@ -92,46 +130,3 @@ def _within_rows(draft: Draft, chain: list[Block], links: dict[Block, float]) ->
     )
     breaks = [index for index in weakest if links[chain[index]] < _CERTAIN]
     return [chain[start:stop] for start, stop in pairwise([0, *breaks, len(chain)])]
-
-
-def stacked_pairs(draft: Draft) -> Iterator[Pair]:
-    latest: list[Block | None] = [None] * draft.width
-    across = draft.ruling.across
-    for pieces in draft.pieces:
-        for piece in pieces:
-            above = (
-                _nearest(latest[piece.col : piece.last_col + 1])
-                if piece.is_wide
-                else latest[piece.col]
-            )
-            if above is None or across.parts(
-                above.phrases[0].middle, piece.phrases[0].middle, piece.phrases[0].centre
-            ):
-                continue
-            if above.col == above.last_col == piece.col == piece.last_col or _may_continue(
-                draft, above, piece, latest
-            ):
-                yield Pair(above, piece)
-        for piece in pieces:
-            latest[piece.col : piece.last_col + 1] = [piece] * (piece.last_col + 1 - piece.col)
-
-
-def _nearest(over: list[Block | None]) -> Block | None:
-    return max(filter(None, over), key=lambda block: block.line, default=None)
-
-
-def _may_continue(draft: Draft, above: Block, below: Block, latest: list[Block | None]) -> bool:
-    """Pieces over different columns can be one cell only if each is the other's only neighbour."""
-    if any(owner is not above for owner in latest[above.col : above.last_col + 1]):
-        return False
-    if above.col == below.col and above.last_col == below.last_col:
-        return True
-    if (
-        sum(p.col <= above.last_col and above.col <= p.last_col for p in draft.pieces[below.line])
-        > 1
-    ):
-        return False
-    rivals = (latest[col] for col in below.cols)
-    if any(rival and rival is not above and rival.line >= above.line for rival in rivals):
-        return False
-    return above.col == below.col or above.head.is_aligned(below.head, tol.CENTRED * draft.size)

@@ -3,20 +3,20 @@
 This module finds the strips of white space. `sides.py` says which of them are gutters.
 """
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import inf
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import NamedTuple
 
 from gridwright.grid import Box
 from gridwright.layout.ruling import Edge, Ruling
 from gridwright.layout.sides import Side, are_independent, are_whole
 from gridwright.layout.text import (
-    LEFT,
-    RIGHT,
+    FIRST,
+    MIDDLE,
     Line,
     Phrase,
     box_around,
@@ -48,7 +48,7 @@ class _Strip(NamedTuple):
 
 def lines_to_zones(lines: list[Line], ruling: Ruling, depth: int = 0) -> Iterator[Zone]:
     """In reading order."""
-    phrases = sorted((p for line in lines for p in line.phrases), key=attrgetter("first"))
+    phrases = sorted([p for line in lines for p in line.phrases], key=FIRST)
     gutter = _tallest_gutter(phrases, ruling) if depth < _DEEPEST and len(phrases) > 5 else None
     if gutter is None:
         yield Zone(lines, ruling)
@@ -56,21 +56,25 @@ def lines_to_zones(lines: list[Line], ruling: Ruling, depth: int = 0) -> Iterato
     _, x, top, bottom = gutter[:4]
     above, below = (-inf, -inf, inf, top), (-inf, bottom, inf, inf)
     for box in above, (-inf, top, x, bottom), (x, top, inf, bottom), below:
-        if inside := [
-            p for p in phrases if box[0] <= p.left < box[2] and box[1] <= p.middle < box[3]
-        ]:
+        left, upper, right, lower = box
+        if inside := [p for p in phrases if upper <= p.middle < lower and left <= p.left < right]:
             yield from lines_to_zones(phrases_to_lines(inside), ruling.within(*box), depth + 1)
 
 
 def _tallest_gutter(phrases: list[Phrase], ruling: Ruling) -> _Strip | None:
     size = usual_size(phrases)
-    rules = [edge for edge in ruling.across.all if edge.length > 4 * size]
-    strips = {
-        (len(strip.left), len(strip.right), strip.left[0]): strip
-        for x in _candidates(phrases, rules, size)
-        for strip in _strips(x, phrases, rules, size)
-    }
-    tallest_first = sorted(strips.values(), key=itemgetter(0), reverse=True)
+    rules = [edge for edge in ruling.across.all if edge.end - edge.start > 4 * size]
+    by_height = sorted(phrases, key=MIDDLE)
+    middles, lefts = [p.middle for p in by_height], [p.left for p in by_height]
+    blanks = {}  # by the text on either side, so that each is looked at once
+    for x in _candidates(phrases, rules, size):
+        for above, below in _blanks(x, phrases, rules, size):
+            start, stop = bisect(middles, above[3]), bisect_left(middles, below[1])
+            count = len([left for left in lefts[start:stop] if left < x])
+            if 1 < count < stop - start - 1:
+                blanks[start, stop, count] = x, above, below, by_height[start:stop]
+    strips = filter(None, (_strip(*blank, size) for blank in blanks.values()))
+    tallest_first = sorted(strips, key=itemgetter(0), reverse=True)
     return next((strip for strip in tallest_first if _is_gutter(strip, ruling, size)), None)
 
 
@@ -82,9 +86,12 @@ def _candidates(phrases: list[Phrase], rules: list[Edge], size: float) -> list[f
     step = size / 4
     votes = Counter([round(x / step) - 2 for x in starts] + [round(x / step) + 2 for x in ends])
     shared = [place * step for place, count in votes.most_common() if count > 1]
-    low, high = min(p.right for p in phrases), max(p.left for p in phrases)
+    lefts, rights = [p.left for p in phrases], [p.right for p in phrases]
+    low, high = min(rights), max(lefts)
     xs = [x for x in _restarts(phrases, size) + shared if low < x < high][:_MOST_CANDIDATES]
-    edges = sorted([*map(LEFT, phrases), *map(RIGHT, phrases), *starts, *ends])
+    if len(xs) < 2:
+        return xs
+    edges = sorted(lefts + rights + starts + ends)
     return list(
         {(bisect(edges, x - size / 8), bisect(edges, x + size / 8)): x for x in xs}.values()
     )
@@ -92,57 +99,54 @@ def _candidates(phrases: list[Phrase], rules: list[Edge], size: float) -> list[f
 
 def _restarts(phrases: list[Phrase], size: float) -> list[float]:
     """Places left of where the content order leaps far back up the page."""
-    steps = enumerate(pairwise(phrases), 1)
-    leaps = [(n, a.right) for n, (a, b) in steps if a.top - b.top > 6 * size and b.left > a.right]
+    steps, far = enumerate(pairwise(phrases), 1), 6 * size
+    leaps = [(n, a.right) for n, (a, b) in steps if a.top - b.top > far and b.left > a.right]
     return [min(p.left for p in phrases[n : n + 30] if p.left > x) - size / 2 for n, x in leaps[:3]]
 
 
-def _strips(x: float, phrases: list[Phrase], rules: list[Edge], size: float) -> Iterator[_Strip]:
-    low, high = x - size / 8, x + size / 8
+def _blanks(
+    x: float, phrases: list[Phrase], rules: list[Edge], size: float
+) -> list[tuple[Box, Box]]:
+    """What is above and what is below each long stretch in which nothing crosses `x`."""
+    low, high, long = x - size / 8, x + size / 8, 3.5 * size
     crossing = [
         (p.left, p.top, p.right, p.bottom) for p in phrases if p.left < high and low < p.right
     ]
-    crossing += ((e.start, e.at, e.end, e.at) for e in rules if e.start < x < e.end)
+    crossing += [(start, at, end, at) for at, start, end, _ in rules if start < x < end]
     ordered = [(x, -inf, x, -inf), *sorted(crossing, key=itemgetter(1)), (x, inf, x, inf)]
-    for above, below in pairwise(ordered):
-        if below[1] - above[3] > 3.5 * size and (strip := _strip(x, above, below, phrases, size)):
-            yield strip
+    return [(above, below) for above, below in pairwise(ordered) if below[1] - above[3] > long]
 
 
-def _strip(x: float, above: Box, below: Box, phrases: list[Phrase], size: float) -> _Strip | None:
-    top, bottom = above[3], below[1]
-    beside = [phrase for phrase in phrases if top < phrase.middle < bottom]
-    runs = [list(run) for _, run in groupby(beside, lambda phrase: phrase.left < x)]
-    if len(runs) < 2:
+def _strip(x: float, above: Box, below: Box, beside: list[Phrase], size: float) -> _Strip | None:
+    beside.sort(key=FIRST)
+    top, bottom = _around_columns(x, beside, size) or (above[3], below[1])
+    left = [p for p in beside if p.left < x and top < p.middle < bottom]
+    right = [p for p in beside if p.left >= x and top < p.middle < bottom]
+    (_, top_1, _, bottom_1), (_, top_2, _, bottom_2) = box_around(left), box_around(right)
+    upper, lower = max(top_1, top_2) - size, min(bottom_1, bottom_2) + size
+    left, right = ([p for p in side if upper < p.middle < lower] for side in (left, right))
+    if len(left) < 2 or len(right) < 2:
         return None
-    top, bottom = _around_columns(runs, size) or (top, bottom)
-    sides = [[p for run in runs[n::2] for p in run if top < p.middle < bottom] for n in (0, 1)]
-    boxes = list(map(box_around, sides))
-    upper, lower = max(box[1] for box in boxes) - size, min(box[3] for box in boxes) + size
-    left, right = (
-        [p for p in side if upper < p.middle < lower]
-        for side in sorted(sides, key=lambda side: side[0].left)
-    )
-    ends = [above] * (min(box[1] for box in boxes) - above[3] < 1.5 * size)
-    ends += [below] * (below[1] - max(box[3] for box in boxes) < 1.5 * size)
-    return (
-        _Strip(lower - upper, x, top, bottom, left, right, ends) if left[1:] and right[1:] else None
-    )
+    ends = [above] * (min(top_1, top_2) - above[3] < 1.5 * size)
+    ends += [below] * (below[1] - max(bottom_1, bottom_2) < 1.5 * size)
+    return _Strip(lower - upper, x, top, bottom, left, right, ends)
 
 
-def _around_columns(runs: list[list[Phrase]], size: float) -> tuple[float, float] | None:
+def _around_columns(x: float, beside: list[Phrase], size: float) -> tuple[float, float] | None:
     """The reach of two long columns, without a table above or below that runs across them."""
-    columns = max(pairwise(runs), key=lambda pair: min(len(pair[0]), len(pair[1])))
-    if len(runs) < 3 or min(map(len, columns)) < 6:
+    turns = [n for n in range(1, len(beside)) if (beside[n - 1].left < x) != (beside[n].left < x)]
+    bounds = [0, *turns, len(beside)]
+    runs = zip(bounds, turns, bounds[2:], strict=False)  # two at a time
+    long = [(a, b, c) for a, b, c in runs if b - a > 5 and c - b > 5]
+    if len(turns) < 2 or not long:
         return None
-    boxes = list(map(box_around, columns))
+    start, turn, stop = max(long, key=lambda run: min(run[1] - run[0], run[2] - run[1]))
+    boxes = box_around(beside[start:turn]), box_around(beside[turn:stop])
     if min(box[3] - box[1] for box in boxes) < 12 * size:
         return None
-    upper, lower = min(box[1] for box in boxes), max(box[3] for box in boxes)
-    above = max(
-        (p.bottom for run in runs for p in run if p.middle < upper), default=upper - 3 * size
-    )
-    below = min((p.top for run in runs for p in run if p.middle > lower), default=lower + 3 * size)
+    _, upper, _, lower = box_around(beside[start:stop])
+    above = max((p.bottom for p in beside if p.middle < upper), default=upper - 3 * size)
+    below = min((p.top for p in beside if p.middle > lower), default=lower + 3 * size)
     return (above + upper) / 2, (below + lower) / 2
 
 
@@ -153,11 +157,10 @@ def _is_gutter(strip: _Strip, ruling: Ruling, size: float) -> bool:
     )
     left = Side(strip.left, [edge for edge in near if edge.end < strip.x])
     right = Side(strip.right, [edge for edge in near if edge.start > strip.x])
-    if strip.height < _TALL * size:
-        is_hemmed_in = any(_is_table_edge(end, left, right) for end in strip.ends)
-        if not are_whole(left, right, is_hemmed_in):
-            return False
-    return are_independent(left, right)
+    if not are_independent(left, right):
+        return False
+    is_hemmed_in = any(_is_table_edge(end, left, right) for end in strip.ends)
+    return strip.height >= _TALL * size or are_whole(left, right, is_hemmed_in)
 
 
 def _is_table_edge(end: Box, left: Side, right: Side) -> bool:
