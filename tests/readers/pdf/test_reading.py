@@ -157,9 +157,16 @@ def test_a_picture_cut_into_strips_is_one_picture(without_ocr):
     assert kinds_and_severities(pdf_of(draw)) == [("unread_picture", "doubt")]
 
 
-@pytest.mark.parametrize(("shrink", "box"), [(1, (100, 500, 120, 40)), (2, (50, 400, 480, 160))])
+@pytest.mark.parametrize(
+    ("shrink", "box"), [(1, (100, 500, 120, 40)), (1, (100, 500, 60, 20)), (2, (50, 400, 480, 160))]
+)
 def test_a_small_or_enlarged_picture_of_a_table_is_reported(without_ocr, shrink, box):
     pdf = pasted(TABLE_PICTURE.reduce(shrink), box, "Some words")
+    assert kinds_and_severities(pdf) == [("unread_picture", "doubt")]
+
+
+def test_a_picture_of_two_rows_and_two_columns_is_reported(without_ocr):
+    pdf = pasted(TABLE_PICTURE.crop((20, 10, 380, 105)), (100, 500, 120, 32), "Some words")
     assert kinds_and_severities(pdf) == [("unread_picture", "doubt")]
 
 

@@ -42,6 +42,7 @@ class Pdf:
         self._content, self._options = content, options
         self.name = content.name or "the PDF"
         self._pages_read = 0
+        self._loaded: dict[int, Any] = {}  # the latest page, by its number
         with LOCK:
             self._document = self._open()
             self.page_count = len(self._document)
@@ -79,19 +80,26 @@ class Pdf:
 
     @contextmanager
     def _page(self, number: int) -> Iterator[Any]:
+        """A page stays loaded until the next is, for its pictures and the fonts that they share."""
         if not 1 <= number <= self.page_count:
             pages = counted(self.page_count, "page")
             raise OptionError(f"{self.name} has {pages}, so there is no page {number}")
         with LOCK:
-            self._pages_read += 1
-            if self._pages_read % _PAGES_PER_OPENING == 0:
-                self._document.close()
-                self._document = self._open()
             try:
-                with closing(self._document[number - 1]) as page:
-                    yield page
+                if number not in self._loaded:
+                    self._load(number)
+                yield self._loaded[number]
             except pypdfium2.PdfiumError:
                 raise FormatError(f"{self.name} is damaged: page {number} is unreadable") from None
+
+    def _load(self, number: int) -> None:
+        self._pages_read += 1
+        if self._pages_read % _PAGES_PER_OPENING == 0:
+            self._document.close()
+            self._document, self._loaded = self._open(), {}
+        before, self._loaded = self._loaded, {number: self._document[number - 1]}
+        for page in before.values():
+            page.close()
 
     def read(self, number: int) -> PdfPage:
         limits = self._options.limits

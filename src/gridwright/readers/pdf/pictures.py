@@ -1,6 +1,7 @@
 """Tables that are pasted as pictures on a page of text: each is read by OCR, or reported."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import pairwise
 
 from gridwright.errors import MissingExtraError
@@ -12,10 +13,10 @@ from gridwright.layout.page import Page
 from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
 from gridwright.readers.pdf.document import Pdf, PdfPage
-from gridwright.readers.pdf.glance import GLANCE_DPI, looks_like_rows
+from gridwright.readers.pdf.glance import looks_like_rows
 from gridwright.readers.pdf.graphics import Picture
 
-_LONG_SIDE, _SHORT_SIDE = 90, 30  # points, at the least
+_LONG_SIDE, _SHORT_SIDE = 50, 15  # points, at the least
 _COARSEST_DPI = 30  # a screenshot that fills a slide has about 50
 _SEAM = 1.5  # points between two strips of one picture
 
@@ -24,8 +25,8 @@ def with_pictures(laid_out: LaidOut, pdf: Pdf, read: PdfPage, options: Options) 
     page = read.page
     for picture in _whole(read.pictures):
         if _may_hold_table(picture, page, options):
-            glimpse = pdf.render(page.number, min(GLANCE_DPI, 2 * picture.dpi), picture.box)
-            signs = _is_captioned(picture, page) + looks_like_rows(glimpse)
+            rendered = partial(pdf.render, page.number, area=picture.box)
+            signs = _is_captioned(picture, page) + looks_like_rows(rendered, picture.dpi)
             if signs:
                 items = _items(pdf, page.number, picture, options, is_expected=signs > 1)
                 laid_out = _with_items(laid_out, items, picture.box)
