@@ -15,13 +15,12 @@ from training.fitting import fit
 from training.printed import in_variations, read_folder
 from training.wraps import printed_examples, sketched_examples
 
-WEIGHTS = Path(network.__file__).with_name("weights")
 SKETCHES = 9000
 
 
 def train(name, examples, **settings):
     evidence, labels = (np.array(part, np.float32) for part in zip(*examples, strict=True))
-    np.savez(WEIGHTS / f"{name}.npz", **fit(evidence, labels, **settings))
+    np.save(network.WEIGHTS / f"{name}.npy", fit(evidence, labels, **settings))
     network.layers.cache_clear()
     wrong = np.mean((np.array(network.log_odds(name, evidence)) > 0) != labels)
     print(f"{name}: {len(labels):,} examples, {labels.mean():.0%} true, {wrong:.1%} misjudged")

@@ -10,12 +10,8 @@ def fit(evidence, labels, *, hidden=24, members=3, steps=8000, decay=2e-4):
     x, y = np.asarray(evidence, np.float32), np.asarray(labels, np.float32)
     nets = [_fit_one(x, y, hidden, steps, decay, np.random.default_rng(n)) for n in range(members)]
     inner, inner_bias, outer, outer_bias = zip(*nets, strict=True)
-    return {
-        "inner": np.hstack(inner),
-        "inner_bias": np.hstack(inner_bias),
-        "outer": np.hstack(outer) / members,
-        "outer_bias": np.mean(outer_bias, axis=0),
-    }
+    bias = np.full(hidden * members, np.mean(outer_bias), np.float32)
+    return np.vstack([np.hstack(inner), np.hstack(inner_bias), np.hstack(outer) / members, bias])
 
 
 def _fit_one(x, y, hidden, steps, decay, rng):

@@ -73,7 +73,7 @@ class _Run:
         between = Break(self.seam, seam, self.titles)
         if self._has_ended(between):
             return False
-        head = between.head
+        head = list(between.head())
         stray = self.end.rows_of(head, page, seam) if self._is_cut_off() and self.is_table else []
         is_clear = len(stray) == len(head)
         may_go_on = is_clear or (between.says_continued and len(head) < 4)
@@ -93,7 +93,7 @@ class _Run:
         if own and any(_label(line.text) not in ("", own) for line in between.after.head[-4:]):
             return True
         notes = " ".join(self.table.last.notes)
-        has_text_below = any(line.text not in notes for line in between.foot)
+        has_text_below = any(line.text not in notes for line in between.foot())
         has_total = bool(_GRAND_TOTAL.match(self.table.last_label))
         return (has_text_below or has_total) and not between.says_continued
 

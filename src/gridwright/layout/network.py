@@ -1,22 +1,27 @@
 """The small networks that weigh evidence where rules stall. `training/` makes their weights."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import chain
 from math import exp
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+WEIGHTS = Path(__file__).with_name("weights")
 
 
 @cache
-def layers(name: str) -> list[NDArray[np.float64]]:
-    with (
-        (files(__package__) / "weights" / f"{name}.npz").open("rb") as file,
-        np.load(file) as saved,
-    ):
-        return [saved[key].astype(float) for key in ("inner", "inner_bias", "outer", "outer_bias")]
+def layers(name: str) -> tuple[NDArray[np.float64], ...]:
+    """A file has a column for each hidden unit: its weights, bias, weight out and bias out."""
+    saved = np.load(WEIGHTS / f"{name}.npy").astype(float)
+    return saved[:-3], saved[-3], saved[-2], saved[-1, :1]
 
 
 def log_odds(name: str, evidence: Sequence[Sequence[float]] | NDArray[np.float64]) -> list[float]:

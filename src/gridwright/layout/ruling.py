@@ -182,10 +182,10 @@ def _strips(fills: Sequence[Fill], size: float) -> list[list[float]]:
 
 def _colours_at(xs: list[float], ys: list[float], fills: list[list[float]]) -> np.ndarray:
     paper = [-inf, -inf, inf, inf, _WHITE]
-    left, top, right, bottom, colour = np.array([*reversed(fills), paper]).T.copy()
-    topmost = []
+    left, top, right, bottom, colour = np.array([*reversed(fills), paper], np.float32).T.copy()
+    probes, topmost = np.array([xs, ys], np.float32), []
     for first in range(0, len(xs), _PROBES_AT_ONCE):
-        x, y = (np.array(each[first : first + _PROBES_AT_ONCE])[:, None] for each in (xs, ys))
+        x, y = probes[:, first : first + _PROBES_AT_ONCE, None]
         topmost.append(((left <= x) & (x <= right) & (top <= y) & (y <= bottom)).argmax(axis=1))
     colours: np.ndarray = colour[np.concatenate(topmost)]
     return colours

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from gridwright.found import FoundTable, Item
@@ -99,22 +100,27 @@ class Break:
     """What stands between one page's last table and the next page's first, less page furniture."""
 
     def __init__(self, before: Seam, after: Seam, titles: Sequence[Line]) -> None:
-        self.after = after
-        self.says_continued = any(
-            CONTINUED.search(line.text) for line in (*before.foot[:3], *after.head[-3:])
+        self.before, self.after, self.titles = before, after, titles
+        near = *before.foot[:3], *after.head[-3:]
+        self.says_continued = any(CONTINUED.search(line.text) for line in near)
+
+    def foot(self) -> Iterator[Line]:
+        return (
+            line for line in self.before.foot if not _is_furniture(line, self.before, self.after)
         )
-        repeated = set(map(_wording, titles))
-        self.foot = [line for line in before.foot if not _is_furniture(line, before, after)]
-        self.head = [
-            line
-            for line in after.head
-            if _wording(line) not in repeated
-            and (_is_heading(line) or not _is_furniture(line, after, before))
-        ]
+
+    def head(self) -> Iterator[Line]:
+        for line in self.after.head:
+            is_text = _is_heading(line) or not _is_furniture(line, self.after, self.before)
+            if is_text and _wording(line.text) not in (
+                _wording(title.text) for title in self.titles
+            ):
+                yield line
 
 
-def _wording(line: Line) -> str:
-    return _PAGE_NUMBER.sub("", line.text).strip()
+@lru_cache(maxsize=256)
+def _wording(text: str) -> str:
+    return _PAGE_NUMBER.sub("", text).strip()
 
 
 def _is_in_margin(line: Line, seam: Seam) -> bool:
@@ -131,6 +137,6 @@ def _is_furniture(line: Line, own: Seam, other: Seam) -> bool:
     if (_is_in_margin(line, own) and line.values < 2) or CONTINUED.search(line.text):
         return True
     twins = (
-        twin for twin in (*other.head, *other.foot) if abs(twin.top - line.top) < 2 * line.size
+        twin.text for twin in (*other.head, *other.foot) if abs(twin.top - line.top) < 2 * line.size
     )
-    return bool(_PAGE_NUMBER.search(line.text)) or _wording(line) in map(_wording, twins)
+    return bool(_PAGE_NUMBER.search(line.text)) or _wording(line.text) in map(_wording, twins)

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
-from statistics import fmean
 
 from gridwright.layout.draft import Draft, column_switches
 from gridwright.layout.header import is_data
@@ -13,7 +13,7 @@ from gridwright.layout.wording import DATE, FIGURE, LIST_MARKER, NIL, TEXT
 NEAR_MISS = -1.0  # a region with better odds than this is reported, though it is not read
 NO_TABLE = -9.0
 
-_NUMBERING = re.compile(rf"{LIST_MARKER.pattern}|\d{{1,3}}:?")
+_ITEM_NUMBER = re.compile(r"\d{1,3}:?")
 _EQUATION_NUMBER = re.compile(r"\(\d+(?:\.\d+)?[a-z]?\)")
 _RELATION = re.compile("[=≤≥≈∈⇒∑∫]")
 
@@ -53,6 +53,11 @@ def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) 
             + 2 * (filled < 0.8)
         )
     return odds
+
+
+def _mean(values: Iterable[float]) -> float:
+    listed = list(values)
+    return sum(listed) / len(listed)
 
 
 def _order(draft: Draft, rows: int, filled: float) -> float:
@@ -101,7 +106,7 @@ def _alignment(draft: Draft) -> float:
 
 
 def _legibility(draft: Draft) -> float:
-    return fmean(b.head.words[0].confidence or 0 for b in draft.blocks) if draft.is_scan else 1
+    return _mean(b.head.words[0].confidence or 0 for b in draft.blocks) if draft.is_scan else 1
 
 
 def _chartness(draft: Draft, page: Page, filled: float) -> float:
@@ -129,7 +134,7 @@ def _has_axis(draft: Draft) -> bool:
     if len(ticks) < 3 or not all(value.replace(".", "", 1).isdecimal() for value in values):
         return False
     tick_rows = [row for row in draft.rows if row and row[0].head in ticks]
-    if draft.width > 2 and fmean(map(len, tick_rows)) > max(2, 0.7 * draft.width):
+    if draft.width > 2 and _mean(map(len, tick_rows)) > max(2, 0.7 * draft.width):
         return False  # years that count down, each with its row of values
     steps = {round(float(a) - float(b), 6) for a, b in pairwise(values)}
     reach = 0.3 * draft.size
@@ -157,12 +162,14 @@ def _has_bars(draft: Draft, page: Page) -> bool:
     return any(len(found) > 3 for found in heights.values())
 
 
+def _is_numbering(text: str) -> bool:
+    return bool(_ITEM_NUMBER.fullmatch(text) or LIST_MARKER.fullmatch(text))
+
+
 def _is_list(draft: Draft) -> bool:
     """Numbered items, references or lines of code."""
     marks, items = draft.columns[0], [block for block in draft.blocks if block.col > 0]
-    is_numbered = sum(bool(_NUMBERING.fullmatch(b.head.text)) for b in marks) > len(marks) - 1 - (
-        len(marks) > 8
-    )
+    is_numbered = sum(not _is_numbering(mark.head.text) for mark in marks) <= (len(marks) > 8)
     return is_numbered and len(items) < 1.5 * len(marks) and not any(b.head.is_value for b in items)
 
 
@@ -196,9 +203,9 @@ def _is_prose(draft: Draft) -> bool:
     """Paragraphs side by side, or a narrow one whose spaces are stretched."""
     blocks = draft.blocks
     is_stretched = (
-        any(b.is_wide for b in blocks) and fmean(b.head.text[0].islower() for b in blocks) > 0.5
+        any(b.is_wide for b in blocks) and _mean(b.head.text[0].islower() for b in blocks) > 0.5
     )
-    return is_stretched or fmean(block.head.is_wordy for block in blocks) > 0.7
+    return is_stretched or _mean(block.head.is_wordy for block in blocks) > 0.7
 
 
 def _is_by_column(draft: Draft) -> bool:
