@@ -13,7 +13,7 @@ import gridwright
 from gridwright.content import Content
 from gridwright.errors import FormatError, LimitError, OptionError, PasswordError
 from gridwright.options import DEFAULTS
-from gridwright.readers.pdf import page_count, render_page, workers
+from gridwright.readers.pdf import page_count, render_page
 from gridwright.writers.overlay import overlays
 from tests.readers.pdf.drawing import ROWS, draw_rows, only_table, pdf_of, texts
 
@@ -107,7 +107,7 @@ def test_threads_get_the_same_result():
 
 
 def test_processes_get_the_same_result(monkeypatch):
-    monkeypatch.setattr(workers, "PAGES_PER_WORKER", 1)
+    monkeypatch.setattr("gridwright.readers.pdf.PAGES_PER_WORKER", 1)
     path = STATEMENTS / "carried-uk.pdf"
     assert only_table(path, workers=2, progress=lambda *_: None).cells == only_table(path).cells
 

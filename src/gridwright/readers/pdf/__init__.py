@@ -18,6 +18,8 @@ from gridwright.readers.pdf.pages import read_page
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+PAGES_PER_WORKER = 100  # a process takes as long to start as about half this many take to read
+
 
 def read(content: Content, options: Options) -> Iterator[Item]:
     with closing(Pdf(content, options)) as pdf:
@@ -31,11 +33,10 @@ def _pages(content: Content, pdf: Pdf, options: Options) -> Iterator[LaidOut]:
         pages = counted(pdf.page_count, "page")
         raise OptionError(f"{pdf.name} has {pages}, and none of them is among those asked for")
     read_pages: Iterator[LaidOut] = (read_page(pdf, number, options) for number in numbers)
-    if options.workers > 1:
-        from gridwright.readers.pdf.workers import PAGES_PER_WORKER, read_in_processes
+    if (workers := min(options.workers, len(numbers) // PAGES_PER_WORKER)) > 1:
+        from gridwright.readers.pdf.workers import read_in_processes
 
-        if (workers := min(options.workers, len(numbers) // PAGES_PER_WORKER)) > 1:
-            read_pages = read_in_processes(content, numbers, workers, options)
+        read_pages = read_in_processes(content, numbers, workers, options)
     for done, page in enumerate(read_pages, 1):
         if options.progress:
             options.progress(done, len(numbers))

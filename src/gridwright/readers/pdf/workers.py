@@ -12,7 +12,6 @@ from gridwright.options import Options
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.pages import read_page
 
-PAGES_PER_WORKER = 60  # a process takes as long to start as about half this many take to read
 _PAGES_PER_TASK = 10
 
 _opened: tuple[Pdf, Options]  # in a worker
