@@ -1,24 +1,61 @@
-"""Each writer beside pandas' own, and the command's start beside `import pandas`."""
+"""Each writer beside pandas' and polars' own, and the command beside a pandas script.
+
+gridwright writes from Python's values, with exact decimals. pandas writes a frame of floats that
+it has been given ready; polars is given the same values as gridwright, and has to take them in.
+"""
 
 import io
+import os
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import polars
+import pyarrow
+
 import gridwright
 from benchmarks.timing import compare, corpus_folder, cpu_seconds, report
-from gridwright.writers import write
+from gridwright.writers.formats import FORMATS
 
-ROWS = 20_000
-PEERS = {
-    "csv": ("DataFrame.to_csv", lambda frame: frame.to_csv(io.BytesIO(), index=False)),
-    "json": ("DataFrame.to_json", lambda frame: frame.to_json(io.BytesIO(), orient="records")),
-    "html": ("DataFrame.to_html", lambda frame: frame.to_html(index=False)),
-    "xlsx": ("DataFrame.to_excel", lambda frame: frame.to_excel(io.BytesIO(), index=False)),
+SMALL, LARGE = 10, 20_000
+CHUNK_ROWS = 20  # about what 2,000 characters hold
+
+
+def to_sql(frame, path):
+    with closing(sqlite3.connect(path)) as database:
+        frame.to_sql("t", database, index=False)
+
+
+def to_chunks(frame, path):
+    starts = range(0, len(frame), CHUNK_ROWS)
+    chunks = (frame[start : start + CHUNK_ROWS].to_markdown(index=False) for start in starts)
+    path.write_text("\n".join(chunks), "utf-8")
+
+
+PANDAS = {
+    "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "csvw": lambda frame, path: frame.to_csv(path, index=False),
+    "json": lambda frame, path: frame.to_json(path, orient="records"),
+    "html": lambda frame, path: frame.to_html(path, index=False),
+    "markdown": lambda frame, path: frame.to_markdown(path, index=False),
+    "chunks": to_chunks,
+    "text": lambda frame, path: frame.to_string(path, index=False),
+    "xlsx": lambda frame, path: frame.to_excel(path, index=False, engine="xlsxwriter"),
+    "sqlite": to_sql,
+    "parquet": lambda frame, path: frame.to_parquet(path),
+    "arrow": lambda frame, path: frame.to_feather(path),
+}
+POLARS = {
+    "csv": "write_csv",
+    "json": "write_json",
+    "parquet": "write_parquet",
+    "arrow": "write_ipc",
 }
 
 
@@ -42,38 +79,66 @@ def table_of(rows):
     return table
 
 
-def written(table, format):
-    write(table, io.BytesIO(), format)
+def to_new_file(folder, format, write):
+    path = Path(folder, "out" + FORMATS[format].suffixes[0])
+
+    def job():
+        path.unlink(missing_ok=True)
+        write(path)
+
+    return job
 
 
-def wall_seconds(*arguments):
+def writers(rows, folder):
+    table = table_of(rows)
+    frame = table.to_pandas()
+    values = {flat.column.name: list(flat.values) for flat in table.flat(typed=True).columns}
+    race = partial(compare, calls=20) if rows == SMALL else partial(compare, rounds=2)
+    for format, peer in PANDAS.items():
+        job, title = partial(to_new_file, folder, format), f"{format}, {rows:,}×10"
+        ours = job(partial(gridwright.write, table, format=format))
+        race(title, ours, "pandas", job(partial(peer, frame)))
+        if method := POLARS.get(format):
+            theirs = job(lambda path, name=method: getattr(polars.DataFrame(values), name)(path))
+            race(title, ours, "polars", theirs)
+    race(f"to_polars, {rows:,}×10", table.to_polars, "polars", partial(polars.DataFrame, values))
+    race(f"to_arrow, {rows:,}×10", table.to_arrow, "pyarrow", partial(pyarrow.table, values))
+
+
+def growth():
+    tables = table_of(LARGE // 10), table_of(LARGE)
+    for format in FORMATS.keys() - {"csvw"}:
+        jobs = [lambda t=table, f=format: gridwright.write(t, io.BytesIO(), f) for table in tables]
+        once, tenfold = (min(cpu_seconds(job) for _ in range(3)) for job in jobs)
+        print(f"{format}: 10× the rows, {tenfold / once:.1f}× the time ({tenfold * 1e3:.0f} ms)")
+
+
+def wall_seconds(folder, *arguments):
+    # With compiled files, as pip leaves a package.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([sys.executable, *arguments], check=True, cwd=folder, env=env)
     return time.perf_counter() - start
 
 
-def start_up():
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "page.html")
-        path.write_bytes(page(10))
-        commands = [("-m", "gridwright", "extract", path), ("-c", "import pandas")]
-        rounds = [[wall_seconds(*command) for command in commands] for _ in range(9)]
+def command_line(rows, ending, method, folder):
+    Path(folder, "page.html").write_bytes(page(rows))
+    script = f"import pandas; pandas.read_html('page.html')[0].{method}('out.{ending}')"
+    commands = [("-m", "gridwright", "extract", "page.html", "-o", f"out.{ending}"), ("-c", script)]
+    count = 4 if rows == SMALL else 1
+    rounds = [[wall_seconds(folder, *command) for command in commands] for _ in range(count)]
     ours, theirs = map(min, zip(*rounds, strict=True))
-    report("gridwright extract, 10 rows (wall time)", ours, "import pandas", theirs)
+    report(f"extract -o {ending}, {rows:,}×10 (wall time)", ours, "a pandas script", theirs)
 
 
 def main():
     corpus_folder(__doc__)
-    start_up()
-    small, large = table_of(ROWS // 10), table_of(ROWS)
-    frame = large.to_pandas()
-    for format, (name, peer) in PEERS.items():
-        compare(
-            f"{format}, {ROWS:,}×10", partial(written, large, format), name, partial(peer, frame)
-        )
-    for format in (*PEERS, "markdown", "cells", "chunks", "text"):
-        once, tenfold = (cpu_seconds(partial(written, table, format)) for table in (small, large))
-        print(f"{format}: 10× the rows, {tenfold / once:.1f}× the time ({tenfold:.2f} s)")
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in SMALL, LARGE:
+            command_line(rows, "csv", "to_csv", folder)
+            command_line(rows, "xlsx", "to_excel", folder)
+            writers(rows, folder)
+    growth()
 
 
 if __name__ == "__main__":

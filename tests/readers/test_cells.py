@@ -15,9 +15,8 @@ from gridwright.found import FoundTable, Parent
 from gridwright.grid import Cells, Evidence, Raised, RowGroup
 from gridwright.limits import Limits
 from gridwright.placement import place
-from gridwright.readers.cells import table_from_dict
 from gridwright.writers import write
-from gridwright.writers.cells import table_to_dict
+from gridwright.writers.cells import cells_file
 from tests.support import shape
 
 pytestmark = pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
@@ -74,10 +73,9 @@ def test_everything_comes_back():
     assert again.view.found._replace(**without_grids) == table.view.found._replace(**without_grids)
 
 
-def test_the_dict_is_what_the_file_holds():
-    data = table_to_dict(full_table())
-    assert json.loads(saved(full_table()))["tables"] == [data]
-    assert list(table_from_dict(data, Limits()).grid.cells()) == full_table().cells
+def test_a_table_without_conclusions_reads_back():
+    file = cells_file(full_table().view.found).encode()
+    assert gridwright.read(file)[0].cells == full_table().cells
 
 
 def test_pages_are_chosen():
@@ -131,7 +129,7 @@ def _places(value):
 @settings(max_examples=200)
 @given(st.integers(0, 9999), st.sampled_from([None, -1, 0, 5, 1.5, "x", [], [[]], {}, {"a": 1}]))
 def test_any_edit_gives_a_table_or_our_error(place_number, junk):
-    data = table_to_dict(full_table())
+    (data,) = json.loads(saved(full_table()))["tables"]
     places = list(_places(data))
     holder, key = places[place_number % len(places)]
     holder[key] = junk

@@ -17,7 +17,7 @@ from tests.writers.grids import SALES, sales
 def test_every_format_writes_a_file(name, tmp_path):
     (path,) = write(sales(), tmp_path, name)
     assert path.name == f"table-1{FORMATS[name].suffixes[0]}"
-    assert b"North" in path.read_bytes() or FORMATS[name].to_path
+    assert b"North" in path.read_bytes() or FORMATS[name].needs != "text"
     assert path.stat().st_size
 
 

@@ -1,14 +1,18 @@
 import io
-from datetime import datetime
+import zipfile
+from datetime import datetime, time
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
 
 import gridwright
-from gridwright.errors import WriteError
+from gridwright.errors import NoTableError, WriteError
+from gridwright.findings import Finding
 from gridwright.writers import write
-from tests.support import table_of
+from tests.support import read_html, table_of
 from tests.writers.grids import sales, statement
+from tests.writers.typed_tables import every_type
 
 
 def workbook(tables, **settings):
@@ -136,3 +140,46 @@ def test_a_doubt_is_a_comment_on_its_cell(options, at):
     assert [cell.coordinate for cell in commented] == ["A1", at]
     assert all(cell.comment.text.startswith("Needs review: row 3") for cell in commented)
     assert sheet.sheet_properties.tabColor.rgb == "FFFF0000"
+
+
+@pytest.mark.parametrize("text", ["a\x1bb", "_x0041_", "a\r\nb", '<&">', "a^b\ufffe"])
+def test_any_text_reads_back(text):
+    assert openpyxl.utils.escape.unescape(column(text, "^")[0].value) == text
+
+
+def test_moments_and_booleans_are_real():
+    sheet = workbook(every_type()).active
+    assert [cell.value for cell in sheet[2]][3:] == [
+        *(datetime(2026, 1, 2), datetime(2026, 1, 2, 10)),
+        *("2026-01-02T10:00:00+02:00", time(10, 30), True),
+    ]
+
+
+def test_a_column_has_room_for_its_dates_and_its_longest_number():
+    rows = [["25/3/26 9:00", str(n)] for n in range(300)] + [["25/3/26 9:30", "1,234,567,890.25"]]
+    sheet = workbook(table_of([["When", "Sum"], *rows], checks=False)).active
+    assert isinstance(sheet["A2"].value, datetime)
+    assert [sheet.column_dimensions[col].width for col in "AB"] == [23, 20]
+
+
+def test_columns_past_z():
+    sheet = workbook(table_of([[f"c{n}" for n in range(704)], ["x"] * 704])).active
+    assert [sheet[name].value for name in ("Z1", "AA1", "ZZ1", "AAB1")] == [
+        *("c25", "c26", "c701", "c703")
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
+def test_every_part_is_xml_and_each_comment_has_a_box_of_its_own():
+    odd = [Finding("own", "doubt", "<odd>", ((row, 1),)) for row in range(1, 1100)]
+    table = table_of([["a", "b"], *[["x", "y"]] * 1100], rules=[lambda table: odd])
+    write([table, sales(), table], file := io.BytesIO(), "xlsx")
+    with zipfile.ZipFile(file) as book:
+        parts = [ElementTree.fromstring(book.read(name)) for name in book.namelist()]
+    boxes = [box.get("id") for part in parts for box in part.iterfind("{*}shape")]
+    assert len(set(boxes)) == len(boxes) == 2200
+
+
+def test_prose_alone_makes_no_workbook():
+    with pytest.raises(NoTableError):
+        workbook(read_html("<p>Only words</p>", with_text=True))

@@ -39,12 +39,6 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     yield from findings
 
 
-def table_from_dict(data: Json, limits: Limits) -> FoundTable:
-    """The reverse of `writers.cells.table_to_dict` and `found_to_dict`."""
-    with _checking("the table"):
-        return _table(data, limits)
-
-
 @contextmanager
 def _checking(name: str) -> Iterator[None]:
     try:

@@ -143,11 +143,10 @@ def _with_table(snapshot: Snapshot, table: Candidate) -> Snapshot:
 
 def _evidence(table: Candidate) -> dict[str, bytes]:
     """The placed cells and the paths as this version read them, whatever a later one will."""
-    from gridwright.readers.cells import FORMAT, VERSION
-    from gridwright.writers.cells import found_to_dict
+    from gridwright.writers.cells import cells_file
 
-    cells = {"format": FORMAT, "version": VERSION, "tables": [found_to_dict(table.view.found)]}
-    return {"cells": _encoded(cells), "paths": _encoded([c.path for c in table.body.columns])}
+    cells = cells_file(table.view.found).encode()
+    return {"cells": cells, "paths": _encoded([c.path for c in table.body.columns])}
 
 
 def _encoded(data: dict[str, Any] | Sequence[Any]) -> bytes:

@@ -1,10 +1,10 @@
 """The `cells` format: whole tables as versioned JSON, with nothing left out."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from itertools import pairwise
+from functools import lru_cache
 from math import isfinite
 from typing import Any, TextIO
 
@@ -12,47 +12,37 @@ from gridwright.findings import Finding
 from gridwright.found import FoundTable, Paragraph
 from gridwright.grid import PLAIN, Evidence, Grid
 from gridwright.readers.cells import FORMAT, VERSION
+from gridwright.writers.columns import Part, escaped
+from gridwright.writers.records import json_list, json_rows
 from gridwright.writers.settings import Settings
-from gridwright.writers.values import page_safe
+from gridwright.writers.values import inside_string, page_safe
 from gridwright.writers.writable import Item, Writable
 
 Json = dict[str, Any]
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _SURROUNDINGS = ("caption", "heading", "text_above", "text_below", "language", "locator")
+_START = f'{{"format": "{FORMAT}", "version": {VERSION}, "tables": '
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=lambda number: number.item())  # numpy's
 
 
 def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
-    out.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "tables": [')
-    findings, separator = [], "\n"
-    for item in items:
-        if isinstance(item, Finding):
-            findings.append(item)
-        elif not isinstance(item, Paragraph):
-            out.write(separator)
-            out.writelines(map(page_safe, _table_lines(item)))
-            separator = ",\n"
-    out.write(f'\n], "findings": {page_safe(_encode(_findings(findings)))}}}\n')
+    findings: list[Finding] = []
+
+    def tables() -> Iterator[Iterator[str]]:
+        for item in items:
+            if isinstance(item, Finding):
+                findings.append(item)
+            elif not isinstance(item, Paragraph):
+                yield _table(item.view.found, _conclusions(item))
+
+    out.write(_START)
+    out.writelines(json_list(tables()))
+    out.write(f"{_fields({'findings': _findings(findings)})}}}\n")
 
 
-def table_to_dict(table: Writable) -> Json:
-    """Plain JSON values, which `readers.cells.table_from_dict` reads back."""
-    return _conclusions(table) | found_to_dict(table.view.found)
-
-
-def found_to_dict(found: FoundTable) -> Json:
-    return _surroundings(found) | _grid(found.grid)
-
-
-def _table_lines(table: Writable) -> Iterator[str]:
-    """The same as encoding `table_to_dict`, a row of cells at a time."""
-    found = table.view.found
-    about = _conclusions(table) | _surroundings(found) | _frame(found.grid)
-    yield _encode(about).removesuffix("}") + ', "cells": ['
-    for start, stop in pairwise(found.grid.row_starts):
-        if start < stop:
-            yield ("," if start else "") + "\n" + _encode(_cells(found.grid, start, stop))[1:-1]
-    yield "\n]}"
+def cells_file(found: FoundTable) -> str:
+    """A file with one table as it was read, without what is concluded from it."""
+    return f"{_START}[{''.join(_table(found, {}))}]}}"
 
 
 def _conclusions(table: Writable) -> Json:
@@ -65,61 +55,69 @@ def _conclusions(table: Writable) -> Json:
     }
 
 
-def _surroundings(found: FoundTable) -> Json:
-    fields = {name: getattr(found, name) for name in _SURROUNDINGS} | {
+def _table(found: FoundTable, conclusions: Json) -> Iterator[str]:
+    around = {name: getattr(found, name) for name in _SURROUNDINGS} | {
         "notes": list(found.notes),
         "pages": list(found.pages),
         "parent": found.parent and found.parent._asdict(),
-        "confidence": None if found.confidence is None else float(found.confidence),
+        "confidence": found.confidence,
         "reader_findings": _findings(found.findings),
-        "with_hidden": found.with_hidden and _grid(found.with_hidden),
     }
-    return {name: value for name, value in fields.items() if value not in (None, "", [])}
+    yield from _grid(found.grid, conclusions | _stated(around))
+    if found.with_hidden:
+        yield ', "with_hidden": '
+        yield from (*_grid(found.with_hidden, {}), "}")
+    yield "}"
 
 
-def _grid(grid: Grid) -> Json:
-    return _frame(grid) | {"cells": _cells(grid, 0, len(grid.texts))}
-
-
-def _frame(grid: Grid) -> Json:
+def _grid(grid: Grid, about: Json) -> Iterator[str]:
+    """An object that is left open."""
     source = grid.source
     lists = {
-        "groups": list(map(list, source.groups)),
-        "source_rows": list(map(int, source.source_rows or ())),
-        "source_cols": list(map(int, source.source_cols or ())),
-        "source_cells": list(map(int, source.source_cells or ())),
+        "groups": list(source.groups),
+        "source_rows": list(source.source_rows or ()),
+        "source_cols": list(source.source_cols or ()),
+        "source_cells": list(source.source_cells or ()),
         "grid_findings": _findings(grid.findings),
     }
-    return {"height": grid.height, "width": grid.width} | {k: v for k, v in lists.items() if v}
+    fields = about | {"height": grid.height, "width": grid.width} | _stated(lists)
+    yield f'{{{_fields(fields)[2:]}, "cells": '
+    yield from json_rows(_cells(grid), len(grid.texts))
 
 
-def _cells(grid: Grid, start: int, stop: int) -> list[Json]:
-    source, cells = grid.source, []
-    for index in range(start, stop):
-        row, col = grid.position(index)
-        rowspan, colspan = grid.span(index)
-        cell: Json = {"row": row, "col": col, "rowspan": rowspan, "colspan": colspan}
-        cell["text"] = source.texts[index]
-        cell |= _evidence(grid.evidence(index))
-        if index in source.raised:
-            cell["raised"] = list(map(list, source.raised[index]))
-        if index in source.labels:
-            cell["label"] = source.labels[index]
-        if source.values and source.values[index] is not None:
-            cell["value"] = _stored(source.values[index])
-        cells.append(cell)
-    return cells
+def _cells(grid: Grid) -> list[Part]:
+    width, count = grid.width, len(grid.texts)
+    rows = [f'{{"row": {row}' for row in range(grid.height)]
+    cols = [f', "col": {col}' for col in range(width)]
+    spans = [', "rowspan": 1, "colspan": 1'] * count
+    for index, (rowspan, colspan) in grid.spans.items():
+        spans[index] = f', "rowspan": {rowspan}, "colspan": {colspan}'
+    return [
+        [rows[slot // width] for slot in grid.slots],
+        [cols[slot % width] for slot in grid.slots],
+        *(spans, ', "text": "', escaped(grid.texts, inside_string), '"'),
+        _further_fields(grid),
+        "}",
+    ]
 
 
-def _evidence(evidence: Evidence) -> Json:
+def _further_fields(grid: Grid) -> Sequence[str]:
+    source, cells = grid.source, range(len(grid.texts))
+    fields = list(map(_evidence, map(grid.evidence, cells)))
+    for index, raised in source.raised.items():
+        fields[index] += _fields({"raised": raised})
+    for index, label in source.labels.items():
+        fields[index] += _fields({"label": label})
+    for index, value in enumerate(source.values or ()):
+        if value is not None:
+            fields[index] += _fields({"value": _stored(value)})
+    return fields
+
+
+@lru_cache(maxsize=256)
+def _evidence(evidence: Evidence) -> str:
     fields = zip(Evidence._fields, evidence, PLAIN, strict=True)
-    return {name: _listed(value) for name, value, usual in fields if value != usual}
-
-
-def _listed(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return list(map(_listed, value))
-    return value.item() if hasattr(value, "item") else value  # numpy's numbers
+    return _fields({name: value for name, value, usual in fields if value != usual})
 
 
 def _stored(value: Any) -> Any:
@@ -136,4 +134,13 @@ def _stored(value: Any) -> Any:
 
 
 def _findings(findings: Iterable[Finding]) -> list[Json]:
-    return [finding._asdict() | {"cells": _listed(tuple(finding.cells))} for finding in findings]
+    return [finding._asdict() for finding in findings]
+
+
+def _stated(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value not in (None, "", [])}
+
+
+def _fields(fields: Json) -> str:
+    """As they follow others in an object, each after a comma."""
+    return f", {page_safe(_ENCODER.encode(fields))[1:-1]}" if fields else ""

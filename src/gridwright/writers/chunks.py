@@ -6,10 +6,10 @@ from typing import TextIO
 
 from gridwright.findings import Finding, counted, doubts
 from gridwright.writers import html, markdown
+from gridwright.writers.description import Units, numbered
 from gridwright.writers.layout import Layout
 from gridwright.writers.names import source_name
 from gridwright.writers.settings import Markup, Settings
-from gridwright.writers.units import Units, numbered
 from gridwright.writers.values import to_json
 from gridwright.writers.writable import Writable
 
@@ -107,25 +107,23 @@ class _Chunker:
             return "".join([*(f"<p>{html.escape(line)}</p>\n" for line in lines), *table])
         title = f"**{markdown.escape(self._title).strip()}**\n\n" if self._title.strip() else ""
         preface = "".join(f"{markdown.escape(line)}\n" for line in lines)
-        return f"{title}{preface}\n{''.join(self._pipe_table(rows))}"
-
-    def _pipe_table(self, rows: range) -> list[str]:
-        """Full column names and merged values repeated, so that each row stands alone."""
-        return [self._pipe_header, *self._pipe_rows[rows.start : rows.stop]]
+        body = "".join(self._pipe_rows[rows.start : rows.stop])
+        return f"{title}{preface}\n{self._pipe_header}{body}"
 
     @cached_property
     def _pipe_header(self) -> str:
-        return markdown.pipe_header(list(map(markdown.escape, self.flat.names)))
+        return markdown.pipe_header(markdown.escape_all(self.flat.names))
 
     @cached_property
     def _pipe_rows(self) -> list[str]:
-        return [self._pipe_row(row, texts) for row, texts in enumerate(self.flat.rows())]
-
-    def _pipe_row(self, row: int, texts: Iterable[str]) -> str:
-        if self._role(row) in ("section", "note") and not self.table.view.options.long:
-            texts = list(texts)
-            texts = [text if texts.index(text) == col else "" for col, text in enumerate(texts)]
-        return markdown.pipe_row(map(markdown.escape, texts))
+        """With merged values repeated, so that each row stands alone, but a label given once."""
+        columns = [markdown.escape_all(column.values) for column in self.flat.columns]
+        lines = list(map(markdown.pipe_row, zip(*columns, strict=True)))
+        for row in () if self.table.view.options.long else self.layout.worded_rows:
+            texts = [column[row] for column in columns]
+            once = (text if texts.index(text) == col else "" for col, text in enumerate(texts))
+            lines[row] = markdown.pipe_row(once)
+        return lines
 
     @cached_property
     def _title(self) -> str:

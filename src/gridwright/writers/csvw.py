@@ -12,8 +12,9 @@ from gridwright.interpret.flat import Flat, FlatColumn
 from gridwright.writers.delimited import write_flat
 from gridwright.writers.export import refuse_source
 from gridwright.writers.names import source_name, source_stem
+from gridwright.writers.records import json_list, json_object, json_rows
 from gridwright.writers.settings import Settings
-from gridwright.writers.values import plain, to_json
+from gridwright.writers.values import json_column, plain_column, to_json
 from gridwright.writers.writable import Writable
 
 Json = dict[str, Any]
@@ -43,45 +44,42 @@ def write(table: Writable, path: Path, settings: Settings) -> list[Finding]:
 
 def write_json(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
     """Standard mode: the tables, with what describes them and where each row stands."""
-    out.write('{"tables": [')
-    for place, table in enumerate(tables):
-        flat = _flat(table, settings)
-        url = quote(f"{source_stem(table.source)}-{table.number}.csv")
-        about = to_json({"url": url, **_about(table, flat)}).removesuffix("}")
-        out.write(f'{"," if place else ""}\n{about}, "row": ')
-        rows = (
-            {"url": f"{url}#row={number + 1}", "rownum": number, "describes": [subject]}
-            for number, subject in enumerate(_subjects(flat), 1)
-        )
-        _write_list(rows, out)
-        out.write("}")
-    out.write("\n]}\n")
+    out.write('{"tables": ')
+    out.writelines(json_list(_table(table, _flat(table, settings)) for table in tables))
+    out.write("}\n")
 
 
 def write_minimal_json(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
     """Minimal mode: one list of what the rows of all the tables describe."""
-    _write_list((each for table in tables for each in _subjects(_flat(table, settings))), out)
+    subjects = (_subjects(_flat(table, settings)) for table in tables)
+    out.writelines(json_list([",\n".join(each)] for each in subjects if each))
     out.write("\n")
 
 
-def _write_list(items: Iterable[Json], out: TextIO) -> None:
-    out.write("[")
-    for place, item in enumerate(items):
-        out.write(f"{',' if place else ''}\n{to_json(item)}")
-    out.write("\n]")
+def _table(table: Writable, flat: Flat) -> Iterator[str]:
+    url = quote(f"{source_stem(table.source)}-{table.number}.csv")
+    rows = [
+        f'{{"url": "{url}#row={number + 1}", "rownum": {number}, "describes": [{subject}]}}'
+        for number, subject in enumerate(_subjects(flat), 1)
+    ]
+    return json_object({"url": url, **_about(table, flat)}, "row", json_rows([rows], len(rows)))
 
 
 def _flat(table: Writable, settings: Settings) -> Flat:
-    return table.flat(typed=bool(settings.typed), fill=settings.fill).with_companions()
+    return settings.flat(table).with_companions()
 
 
-def _subjects(flat: Flat) -> Iterator[Json]:
-    """CSVW leaves out missing values."""
-    names = flat.names
-    for row in flat.rows():
-        yield {
-            name: value for name, value in zip(names, row, strict=True) if value not in (None, "")
-        }
+def _subjects(flat: Flat) -> list[str]:
+    """Each row as an object. CSVW leaves out missing values."""
+    columns = map(_properties, flat.columns)
+    return [f"{{{''.join(row)[2:]}}}" for row in zip(*columns, strict=True)]
+
+
+def _properties(flat: FlatColumn) -> list[str]:
+    quotes, texts = json_column(flat)
+    start = f", {to_json(flat.column.name)}: {quotes}"
+    missing = ("",) if quotes else ("null", '""')
+    return ["" if text in missing else f"{start}{text}{quotes}" for text in texts]
 
 
 def _about(table: Writable, flat: Flat) -> Json:
@@ -111,6 +109,6 @@ def _column(flat: FlatColumn) -> Json:
 
 def _datatype(flat: FlatColumn) -> str:
     kind = flat.column.type
-    if kind == "decimal" and any("E" in plain(value) for value in flat.values):
+    if kind == "decimal" and "E" in "".join(plain_column(flat)):
         return "double"  # a CSVW decimal has no exponent
     return _DATATYPES.get(kind, kind)

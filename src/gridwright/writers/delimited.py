@@ -1,89 +1,68 @@
 """CSV and TSV by RFC 4180, with text that a spreadsheet would run as a formula guarded."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from collections.abc import Sequence
+from typing import TextIO
 
 from gridwright.findings import Finding, counted
-from gridwright.interpret.flat import Flat
+from gridwright.interpret.flat import Flat, with_misfits
+from gridwright.writers.columns import Part, woven
 from gridwright.writers.settings import Settings
-from gridwright.writers.values import plain
+from gridwright.writers.values import plain_column
 from gridwright.writers.writable import Writable
 
-_BATCH = 4096  # rows
 _SIGNS = "=+-@＝＋－＠"
-_FIRST_CHARACTERS = frozenset(_SIGNS + "\t\r\n\0 ")
-_FORMULA = re.compile(rf"[\t\r\n\0]| \s*[{re.escape(_SIGNS)}]|[{re.escape(_SIGNS)}]").match
+_STARTS = _SIGNS + "\t\r\n\0 "  # what a formula may start with
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
-_HARMLESS = re.compile(
-    r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][ ]?)?
+_HARMLESS = r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][ ]?)?
     [.,]? \d [\d.,'’ \u00a0\u2009\u202f]*+ (?:[eE][-+]?\d+)?
-    (?:[%‰$¢-¥₠-₿] | °?[^\W\d_]{0,4})""",
-    re.VERBOSE,
-).fullmatch
+    (?:[%‰$¢-¥₠-₿] | °?[^\W\d_]{0,4})"""
+_FORMULA = rf"(?x) (?!(?:{_HARMLESS})\Z) (?:[\t\r\n\0] | (?:[ ]\s*)? [{re.escape(_SIGNS)}])"
 
 
 def write_csv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
-    return write_flat(table.flat(typed=bool(settings.typed), fill=settings.fill), out, settings)
+    return write_flat(settings.flat(table), out, settings)
 
 
 def write_tsv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
-    flat = table.flat(typed=bool(settings.typed), fill=settings.fill)
-    return write_flat(flat, out, settings, delimiter="\t")
+    return write_flat(settings.flat(table), out, settings, delimiter="\t")
 
 
 def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ",") -> list[Finding]:
-    fields = _Fields(settings)
-    if settings.bom:
-        out.write("\ufeff")
-    out.write(_lines([fields.of(flat.names)], delimiter))
-    columns = [column.in_place() for column in flat.columns]
-    for start in range(0, len(flat.body_rows), _BATCH):
-        batch = (fields.of(column[start : start + _BATCH]) for column in columns)
-        out.write(_lines(zip(*batch, strict=True), delimiter))
-    return fields.findings()
+    parts: list[Part] = []
+    guarded = 0
+    for each in flat.columns:
+        values = with_misfits(plain_column(each), each.misfits) if settings.typed else each.values
+        texts = [each.column.name, *values]
+        if settings.guard:
+            guarded += _guard(texts)
+        parts += delimiter, _quoted(texts, delimiter)
+    if len(flat.columns) == 1:  # readers pass over a blank line
+        parts[1] = [text or '""' for text in parts[1]]
+    out.write("\ufeff" if settings.bom else "")
+    out.writelines(woven([*parts[1:], "\r\n"], 1 + len(flat.body_rows)))
+    message = (
+        f"guarded {counted(guarded, 'cell')} that a spreadsheet would run as a formula "
+        "with a leading '; --no-guard or guard=False writes the text as it is"
+    )
+    return [Finding("formula_guarded", "note", message)] if guarded else []
 
 
-def _lines(rows: Iterable[Iterable[str]], delimiter: str) -> str:
-    text = io.StringIO(newline="")
-    csv.writer(text, delimiter=delimiter, lineterminator="\r\n").writerows(rows)
-    return text.getvalue()
+def _guard(texts: list[str]) -> int:
+    """Put an apostrophe before each formula, and count them."""
+    joined = "".join(texts)
+    starts = {start for start in _STARTS if start in joined}
+    suspects = [text for text in texts if text and text[0] in starts] if starts else []
+    formulas = set(filter(re.compile(_FORMULA).match, suspects) if suspects else ())
+    rows = [row for row, text in enumerate(texts) if text in formulas] if formulas else []
+    for row in rows:
+        texts[row] = "'" + texts[row]
+    return len(rows)
 
 
-def is_formula(text: str) -> bool:
-    return _FORMULA(text) is not None and _HARMLESS(text) is None
-
-
-def _may_hold_formulas(texts: Sequence[str]) -> bool:
-    """A look at a whole column, which most pass, instead of a test of each cell."""
-    joined = "\x1f" + "\x1f".join(texts)
-    return any(first in joined and f"\x1f{first}" in joined for first in _FIRST_CHARACTERS)
-
-
-class _Fields:
-    """Turns values into fields, and counts those that it guards."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.guarded = 0
-
-    def of(self, values: Sequence[Any]) -> Iterable[str]:
-        texts = list(map(plain, values)) if self.settings.typed else values
-        if not self.settings.guard or not _may_hold_formulas(texts):
-            return texts
-        return [self._guard(text) if text[:1] in _FIRST_CHARACTERS else text for text in texts]
-
-    def _guard(self, text: str) -> str:
-        if not is_formula(text):
-            return text
-        self.guarded += 1
-        return "'" + text
-
-    def findings(self) -> list[Finding]:
-        message = (
-            f"guarded {counted(self.guarded, 'cell')} that a spreadsheet would run as a formula "
-            "with a leading '; --no-guard or guard=False writes the text as it is"
-        )
-        return [Finding("formula_guarded", "note", message)] if self.guarded else []
+def _quoted(texts: list[str], delimiter: str) -> Sequence[str]:
+    joined = "".join(texts)
+    if '"' in joined or "\n" in joined or "\r" in joined:
+        needs_quotes = re.compile(f'["\r\n{delimiter}]').search
+        return ['"' + t.replace('"', '""') + '"' if needs_quotes(t) else t for t in texts]
+    return [f'"{t}"' if delimiter in t else t for t in texts] if delimiter in joined else texts

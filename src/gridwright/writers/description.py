@@ -1,5 +1,6 @@
-"""What typed files say about a table besides its values."""
+"""What a file says about a table besides its values: its source, its doubts and its units."""
 
+from itertools import groupby
 from typing import Any
 
 from gridwright.findings import doubts
@@ -8,9 +9,11 @@ from gridwright.writers.names import source_name
 from gridwright.writers.writable import Writable
 
 VERSION = 1
+_SAMPLE_ROWS = 5
 
 
 def describe(table: Writable, flat: Flat) -> dict[str, Any]:
+    """For the metadata of typed files."""
     found = table.view.found
     return {
         "version": VERSION,
@@ -33,3 +36,33 @@ def _describe_column(flat: FlatColumn) -> dict[str, Any]:
         "unit": column.unit,
         "row_units": {str(row): unit for row, unit in flat.row_units.items()},
     }
+
+
+class Units:
+    """What a table says of its units outside its cells, such as "in millions", as lines."""
+
+    def __init__(self, typed: Flat, shown: Flat) -> None:
+        self.columns: dict[str, list[str]] = {}  # the names of those that do not show each unit
+        self.rows: dict[int, str] = {}  # a statement's per-share and percentage rows
+        for flat, texts in zip(typed.columns, shown.columns, strict=True):
+            name, unit = flat.column.name, flat.column.unit
+            sample = name + "".join(texts.values[:_SAMPLE_ROWS])
+            if unit and not all(word in sample for word in unit.split()):
+                self.columns.setdefault(unit, []).append(name)
+                self.rows |= flat.row_units
+        self.numeric = sum(flat.column.type in ("integer", "decimal") for flat in typed.columns)
+
+    def lines(self, rows: range, first_number: int = 1) -> list[str]:
+        lines = [
+            f"Unit: {unit}" if len(names) == self.numeric else f"Unit of {', '.join(names)}: {unit}"
+            for unit, names in self.columns.items()
+        ]
+        for unit, run in groupby(rows if self.rows else (), self.rows.get):
+            if unit:
+                numbers = [row + first_number for row in run]
+                lines.append(f"Unit of {numbered('row', numbers[0], numbers[-1])}: {unit}")
+        return lines
+
+
+def numbered(noun: str, first: int, last: int) -> str:
+    return f"{noun} {first}" if first == last else f"{noun}s {first}–{last}"

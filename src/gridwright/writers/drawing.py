@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from shutil import get_terminal_size
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from rich.cells import cell_len, chop_cells
 
 from gridwright.findings import counted
 from gridwright.grid import Grid
+from gridwright.writers.columns import escaped
 from gridwright.writers.layout import Layout, stretches
 from gridwright.writers.printable import printable
 from gridwright.writers.settings import Settings
 from gridwright.writers.writable import Writable
 
+_T = TypeVar("_T")
 _SCREEN_ROWS = 500  # a terminal forgets the top of anything much longer
 _FILE_WIDTH = 160
 _NARROWEST = 16  # a column is not squeezed below this to fit
@@ -42,9 +44,8 @@ def draw(table: Writable, width: int, most_rows: int | None = None) -> Iterator[
     if rows or layout.header_rows:
         whole = _Box(layout, rows, range(layout.width))
         for band in _bands(whole.widths, width):
-            yield from (whole if len(band) == layout.width else _Box(layout, rows, band)).lines(
-                width
-            )
+            box = whole if len(band) == layout.width else _Box(layout, rows, band)
+            yield from box.lines(width)
     if len(rows) < layout.height:
         yield f"… and {counted(layout.height - len(rows), 'more row')}; -o or --to gives them all"
     yield from map(printable, table.view.found.notes)
@@ -57,9 +58,12 @@ def _title(table: Writable, caption: str) -> str:
     return f"Table {table.number}{page}" + (f": {name}" if name else "")
 
 
-def _text(grid: Grid, index: int) -> str:
-    parts = (text.translate(_RAISED) if up else text for text, up in stretches(grid, index))
-    return printable(" ".join("".join(parts).split()))
+def _texts(grid: Grid) -> list[str]:
+    texts = list(grid.texts)
+    for index in grid.source.raised:
+        parts = (text.translate(_RAISED) if up else text for text, up in stretches(grid, index))
+        texts[index] = "".join(parts)
+    return list(escaped([" ".join(text.split()) for text in texts], printable))
 
 
 def _total(widths: Sequence[int]) -> int:
@@ -98,22 +102,36 @@ class _Box:
         self.grid = grid = layout.grid(rows, columns)
         self.top = layout.header_rows
         self.numeric = [layout.numeric[col] for col in columns]
-        self.texts = [_text(grid, index) for index in range(len(grid.texts))]
-        self.widths = [2] * grid.width  # one wide character has to fit
-        for index, text in enumerate(self.texts):
-            row, col = grid.position(index)
-            if col == 0 and row >= self.top and text:
-                self.texts[index] = text = "  " * layout.indents[row - self.top] + text
-            if grid.span(index)[1] == 1:
-                self.widths[col] = max(self.widths[col], cell_len(text))
+        self.texts = _texts(grid)
+        for index, indent in zip(grid.column(0)[self.top :], layout.indents, strict=False):
+            if indent and self.texts[index]:
+                self.texts[index] = "  " * indent + self.texts[index].lstrip()
+        self.sizes = [len(text) if text.isascii() else cell_len(text) for text in self.texts]
+        for index, (_, colspan) in grid.spans.items():
+            self.sizes[index] *= colspan == 1  # a wide cell sets no column's width
+        # One wide character has to fit.
+        self.widths = [max(2, *self._down(self.sizes, col)) for col in range(grid.width)]
+
+    def _down(self, of_cells: Sequence[_T], col: int) -> Iterator[_T]:
+        return map(of_cells.__getitem__, self.grid.column(col))
 
     def lines(self, room: int) -> Iterator[str]:
         self._fit(room)
-        for row in range(self.grid.height):
-            if row <= self.top or self._has_merge(row - 1) or self._has_merge(row):
+        merged, wrapping = self._merged_rows(), self._wrapping_rows()
+        columns = map(self._column, range(self.grid.width))
+        for row, texts in enumerate(zip(*columns, strict=True)):
+            if row <= self.top or row - 1 in merged or row in merged:
                 yield self._rule(row)
-            yield from self._row(row)
+            for line in self._parts(row) if row in merged or row in wrapping else [texts]:
+                yield f"│ {' │ '.join(line)} │"
         yield self._rule(self.grid.height)
+
+    def _column(self, col: int) -> list[str]:
+        """Its texts at its width, for the rows in which each cell is one short line."""
+        width = self.widths[col]
+        pairs = zip(self._down(self.texts, col), self._down(self.sizes, col), strict=True)
+        pad = str.rjust if self.numeric[col] else str.ljust
+        return [pad(text, width + len(text) - size) for text, size in pairs]
 
     def _fit(self, room: int) -> None:
         """Narrow the widest columns until all fit; give any room that is left to merged cells."""
@@ -126,8 +144,17 @@ class _Box:
             for step in range(min(lacking, room - _total(widths))):
                 widths[start + step % colspan] += 1
 
-    def _has_merge(self, row: int) -> bool:
-        return not self.grid.spans.keys().isdisjoint(self.grid.row(row))
+    def _merged_rows(self) -> set[int]:
+        starts = ((self.grid.position(i)[0], span[0]) for i, span in self.grid.spans.items())
+        return {row for start, rowspan in starts for row in range(start, start + rowspan)}
+
+    def _wrapping_rows(self) -> set[int]:
+        return {
+            row
+            for col, width in enumerate(self.widths)
+            for row, size in enumerate(self._down(self.sizes, col))
+            if size > width
+        }
 
     def _owners(self, row: int) -> list[int | None]:
         """A row's cells, with nothing to either side, and nothing above or below the table."""
@@ -142,11 +169,11 @@ class _Box:
             line += _JUNCTIONS[left + 2 * right + 4 * up + 8 * down] + " ─"[right] * (width + 2)
         return line
 
-    def _row(self, row: int) -> Iterator[str]:
+    def _parts(self, row: int) -> Iterator[list[str]]:
+        """For each line of a row, what each of its cells shows."""
         cells = [self._cell(index, row) for index, _ in groupby(self.grid.row(row))]
         for line in range(max(len(lines) for lines, _ in cells)):
-            parts = (lines[line] if line < len(lines) else " " * width for lines, width in cells)
-            yield f"│ {' │ '.join(parts)} │"
+            yield [lines[line] if line < len(lines) else " " * width for lines, width in cells]
 
     def _cell(self, index: int, row: int) -> tuple[list[str], int]:
         (start, col), colspan = self.grid.position(index), self.grid.span(index)[1]

@@ -3,8 +3,7 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -129,39 +128,42 @@ def _to_file(
 ) -> list[Finding]:
     what = _what(_sparing_sources(items, path), format)
     settings = _settled(settings, format, bom=True)
-    if format.to_path:
+    if format.needs == "path":
         return _run(format, what, path, settings)
-    with replacing(path) as draft, draft.open("wb") as file, _as_text(file) as out:
-        return _run(format, what, out, settings)
+    with replacing(path) as draft, draft.open("wb") as file:
+        return _to_binary(format, what, file, settings)
 
 
 def _to_stream(
     items: Iterable[Item], stream: IO[Any], format: Format, settings: Settings
 ) -> list[Finding]:
     what, settings = _what(items, format), _settled(settings, format, bom=False)
-    if format.to_path:
-        return _through_a_file(format, what, stream, settings)
-    if _takes_text(stream):
-        return _run(format, what, stream, settings)
-    with _as_text(stream) as out:
-        return _run(format, what, out, settings)
-
-
-def _through_a_file(
-    format: Format, what: object, stream: IO[Any], settings: Settings
-) -> list[Finding]:
-    from shutil import copyfileobj
-    from tempfile import TemporaryDirectory
-
+    if format.needs == "text":
+        return (_run if _takes_text(stream) else _to_binary)(format, what, stream, settings)
     binary = getattr(stream, "buffer", stream)
     if format.name == "csvw" or _takes_text(binary) or binary.isatty():
         raise OptionError(f"{format.name} needs a file: pass -o NAME{format.suffixes[0]}")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "tables" + format.suffixes[0])
-        findings = _run(format, what, path, settings)
-        with path.open("rb") as file:
-            copyfileobj(file, binary)
-    return findings
+    return _to_binary(format, what, binary, settings)
+
+
+def _to_binary(format: Format, what: object, out: IO[bytes], settings: Settings) -> list[Finding]:
+    if format.needs == "bytes":
+        # Made whole first, so that a pipe gets no half of it, and its errors stay Python's own.
+        findings = _run(format, what, made := io.BytesIO(), settings)
+        out.write(made.getbuffer())
+        return findings
+    if format.needs == "path":
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory() as folder:
+            findings = _run(format, what, path := Path(folder, "tables"), settings)
+            out.write(path.read_bytes())
+        return findings
+    text = io.TextIOWrapper(out, "utf-8", "backslashreplace", newline="")
+    try:
+        return _run(format, what, text, settings)
+    finally:
+        text.detach()
 
 
 def _run(format: Format, what: object, where: object, settings: Settings) -> list[Finding]:
@@ -174,15 +176,6 @@ def _run(format: Format, what: object, where: object, settings: Settings) -> lis
 
 def _takes_text(stream: IO[Any]) -> bool:
     return hasattr(stream, "encoding")
-
-
-@contextmanager
-def _as_text(binary: IO[bytes]) -> Iterator[IO[str]]:
-    out = io.TextIOWrapper(binary, "utf-8", "backslashreplace", newline="")
-    try:
-        yield out
-    finally:
-        out.detach()
 
 
 def _settled(settings: Settings, format: Format, *, bom: bool) -> Settings:
@@ -203,17 +196,15 @@ def _sparing_sources(items: Iterable[Item], path: Path) -> Iterator[Item]:
 def _what(items: Iterable[Item], format: Format) -> object:
     if format.holds == "document":
         return items
-    return only_tables(items) if format.several else _only_one(only_tables(items), format)
-
-
-def _only_one(tables: Iterator[Writable], format: Format) -> Writable:
-    first_two = list(islice(tables, 2))
-    if not first_two:
+    tables = only_tables(items)
+    if (first := next(tables, None)) is None:
         raise NoTableError("there is no table to write")
-    if first_two[1:]:
+    if format.several:
+        return chain([first], tables)
+    if next(tables, None) is not None:
         raise OptionError(
             f"there are several tables, and {format.name} holds one: choose it, as in --tables "
-            f"{first_two[0].number} (`gridwright list` shows them), write each to a folder with "
+            f"{first.number} (`gridwright list` shows them), write each to a folder with "
             "-o FOLDER/, or use a format that holds several, such as xlsx or markdown"
         )
-    return first_two[0]
+    return first

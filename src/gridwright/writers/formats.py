@@ -2,8 +2,8 @@
 
 A writer is called as `write(what, where, settings)` and may return findings about what it had to
 change. `what` is what the format `holds`: one table, an iterable of them, or a document's tables,
-paragraphs and findings. `where` is a text stream, or if the format is `to_path`, the path that the
-writer itself must replace.
+paragraphs and findings. `where` is what it `needs`: a text stream, a binary one, or a path, which
+the writer itself must replace.
 """
 
 import os
@@ -24,7 +24,7 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]  # the first is given to new files
     media_type: str
     holds: Literal["table", "tables", "document"] = "table"
-    to_path: bool = False
+    needs: Literal["text", "bytes", "path"] = "text"
     typed: bool = True  # unless the settings say otherwise
 
     @property
@@ -40,6 +40,7 @@ _JSON, _LINES = "application/json", "application/jsonl"
 _TSV = "text/tab-separated-values"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SQLITE, _PARQUET = "application/vnd.sqlite3", "application/vnd.apache.parquet"
+_DATABASES = (".sqlite", ".sqlite3", ".db")
 _ARROW = "application/vnd.apache.arrow.file"
 
 # Where two share a suffix, it stands for the earlier one.
@@ -50,16 +51,16 @@ FORMATS = {
         Format("tsv", "delimited.write_tsv", (".tsv", ".tab"), _TSV, typed=False),
         Format("json", "records.write_json", (".json",), _JSON),
         Format("jsonl", "records.write_jsonl", (".jsonl", ".ndjson"), _LINES),
-        Format("xlsx", "xlsx.write", (".xlsx",), _XLSX, "tables", to_path=True),
+        Format("xlsx", "xlsx.write", (".xlsx",), _XLSX, "tables", "bytes"),
         Format("markdown", "markdown.write", (".md", ".markdown"), "text/markdown", "document"),
         Format("html", "html.write", (".html", ".htm"), "text/html", "document"),
         Format("text", "drawing.write", (".txt",), "text/plain", "tables"),
         Format("cells", "cells.write", (".cells.json", ".cells"), _JSON, "document"),
         Format("chunks", "chunks.write", (".chunks.jsonl",), _LINES, "tables"),
-        Format("parquet", "parquet.write", (".parquet",), _PARQUET, to_path=True),
-        Format("arrow", "arrow.write", (".arrow", ".feather"), _ARROW, to_path=True),
-        Format("sqlite", "sqlite.write", (".sqlite", ".sqlite3", ".db"), _SQLITE, "tables", True),
-        Format("csvw", "csvw.write", (".csv",), "text/csv", to_path=True),
+        Format("parquet", "arrow.write_parquet", (".parquet",), _PARQUET, needs="bytes"),
+        Format("arrow", "arrow.write_arrow", (".arrow", ".feather"), _ARROW, needs="bytes"),
+        Format("sqlite", "sqlite.write", _DATABASES, _SQLITE, "tables", "path"),
+        Format("csvw", "csvw.write", (".csv",), "text/csv", needs="path"),
         Format("csvw-json", "csvw.write_json", (".json",), _JSON, "tables"),
         Format("csvw-minimal", "csvw.write_minimal_json", (".json",), _JSON, "tables"),
     )

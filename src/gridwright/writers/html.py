@@ -1,17 +1,21 @@
 """HTML tables with their merged cells. All text is escaped."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple, TextIO
 
 from gridwright.findings import counted, doubts
 from gridwright.found import Paragraph
-from gridwright.grid import Evidence, Grid, RowGroup
+from gridwright.grid import NO_CELL, Evidence, Grid, RowGroup
+from gridwright.writers.columns import escaped
 from gridwright.writers.layout import Layout, stretches
 from gridwright.writers.settings import Settings, Style
 from gridwright.writers.writable import Item, Writable, without_findings
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Tables</title>\n'
 _PREVIEW_ROWS = 60
+_LINE_END = r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]"
 _TAGS = {"head": "thead", "body": "tbody", "foot": "tfoot"}
 # Inline and half-transparent, so that they survive in notebooks and mail, in light and dark.
 _TABLE_STYLE = "border-collapse:collapse;font-family:system-ui,sans-serif;margin:1em 0"
@@ -20,8 +24,8 @@ _HEADER_STYLE = ";background:#8882"
 
 
 class _Look(NamedTuple):
-    header_rows: Container[int]
-    label_columns: Container[int]
+    header_rows: Collection[int]
+    label_columns: Collection[int]
     evidence: Callable[[int], Evidence] | None  # of each cell, where the table is styled
 
 
@@ -91,20 +95,21 @@ def preview(table: Writable) -> str:
 
 
 def escape(text: str) -> str:
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text if text.isprintable() else "<br>".join(text.splitlines())
+    return on_one_line(text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"), "<br>")
+
+
+def on_one_line(text: str, line_break: str) -> str:
+    return text if text.isprintable() else re.sub(_LINE_END, line_break, text)
 
 
 def _table(grid: Grid, caption: str, look: _Look) -> Iterator[str]:
     yield f'<table style="{_TABLE_STYLE}">\n' if look.evidence else "<table>\n"
     if caption:
         yield f"<caption>{escape(caption)}</caption>\n"
-    start = 0
-    for tag, rows in _groups(grid, look):
-        yield f"<{tag}>\n"
-        yield from (f"<tr>{_row(grid, row, look)}</tr>\n" for row in range(start, start + rows))
-        yield f"</{tag}>\n"
-        start += rows
+    cells = _cells(grid, look)
+    rows = (f"<tr>{''.join(cells[start:stop])}</tr>\n" for start, stop in pairwise(grid.row_starts))
+    for tag, count in _groups(grid, look):
+        yield f"<{tag}>\n{''.join(islice(rows, count))}</{tag}>\n"
     yield "</table>\n"
 
 
@@ -124,23 +129,30 @@ def _implied_groups(grid: Grid, look: _Look) -> list[RowGroup]:
     return [group for group in groups if group.rows]
 
 
-def _row(grid: Grid, row: int, look: _Look) -> str:
-    cells = range(grid.row_starts[row], grid.row_starts[row + 1])
-    in_header, source = row in look.header_rows, grid.source
-    special = grid.spans.keys(), source.raised.keys(), source.labels.keys()
-    is_plain = not (in_header or look.label_columns or look.evidence)
-    if cells and is_plain and all(keys.isdisjoint(cells) for keys in special if keys):
-        return f"<td>{'</td><td>'.join(map(escape, grid.texts[cells.start : cells.stop]))}</td>"
-    return "".join(_cell(grid, index, look, in_header=in_header) for index in cells)
+def _cells(grid: Grid, look: _Look) -> list[str]:
+    contents = list(escaped(grid.texts, escape))
+    for index in (*grid.source.raised, *grid.source.labels):
+        contents[index] = _content(grid, index)
+    starts = grid.row_starts
+    header = {index for row in look.header_rows for index in range(starts[row], starts[row + 1])}
+    heads = header.union(*(_starting_in(grid, col) for col in look.label_columns))
+    cells = [f"<td>{content}</td>" for content in contents]
+    for index in range(len(cells)) if look.evidence else heads.union(grid.spans):
+        tag = "th" if index in heads else "td"
+        attributes = _span_attributes(*grid.spans[index]) if index in grid.spans else ""
+        if look.evidence:
+            attributes += f' style="{_style(look.evidence(index), in_header=index in header)}"'
+        cells[index] = f"<{tag}{attributes}>{contents[index]}</{tag}>"
+    return cells
 
 
-def _cell(grid: Grid, index: int, look: _Look, *, in_header: bool) -> str:
-    tag = "th" if in_header or grid.position(index)[1] in look.label_columns else "td"
-    rowspan, colspan = grid.span(index)
-    attributes = f' rowspan="{rowspan}"' * (rowspan > 1) + f' colspan="{colspan}"' * (colspan > 1)
-    if look.evidence:
-        attributes += f' style="{_style(look.evidence(index), in_header=in_header)}"'
-    return f"<{tag}{attributes}>{_content(grid, index)}</{tag}>"
+def _starting_in(grid: Grid, col: int) -> list[int]:
+    cells = set(grid.column(col)) - {NO_CELL}
+    return [index for index in cells if grid.slots[index] % grid.width == col]
+
+
+def _span_attributes(rowspan: int, colspan: int) -> str:
+    return f' rowspan="{rowspan}"' * (rowspan > 1) + f' colspan="{colspan}"' * (colspan > 1)
 
 
 def _style(evidence: Evidence, *, in_header: bool) -> str:

@@ -3,16 +3,21 @@
 Formats for people start from this, so that they show what CSV shows and keep the shape too.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from itertools import compress, product
+from typing import NamedTuple, TypeVar
 
+from gridwright.findings import Position
 from gridwright.grid import NO_CELL, Cells, Evidence, Grid, Raised, RowGroup
 from gridwright.interpret.body import BodyColumn
 from gridwright.interpret.marks import display_texts, is_mark
 from gridwright.placement import place
 from gridwright.writers.writable import Writable
+
+Span = tuple[int, int]
+_T = TypeVar("_T")
 
 _LONGEST_STATEMENT = 1000  # rows; a longer table is not searched for indentation
 _DEEPEST_INDENT = 6
@@ -28,13 +33,14 @@ class Layout:
     def __init__(self, table: Writable, *, marks: bool = True) -> None:
         """With `marks`, footnote marks are put back into the text, as raised stretches."""
         self.view, self.source = table.view, table.view.grid
-        self.marked = _cells_with_marks(self.source) if marks else set()
         titles = filter(None, [self.view.found.caption, self.view.body.title])
         self.caption = " ".join(dict.fromkeys(titles))
         self.flat = table.flat(typed=False)
         self.height, self.width = len(self.flat.body_rows), len(self.flat.columns)
         by_name = {} if self.view.options.long else {c.name: c for c in self.view.body.columns}
-        self.origins: list[BodyColumn | None] = list(map(by_name.get, self.flat.names))
+        self._origins: list[BodyColumn | None] = list(map(by_name.get, self.flat.names))
+        self._marked = _cells_with_marks(self.source) if marks else set()
+        self._special = self._marked.union(self.source.spans)
 
     @property
     def header_rows(self) -> int:
@@ -44,18 +50,34 @@ class Layout:
         """The header and some or all of the body. A merge is cut where they end."""
         rows = range(self.height) if rows is None else rows
         columns = range(self.width) if columns is None else columns
-        builder = _Builder(self)
-        builder.add([[line[col] for col in columns] for line in self._header])
-        if self.source.spans or self.marked:
-            builder.add([[self._slot(row, col) for col in columns] for row in rows])
-        else:
-            texts = (self.flat.columns[col].values[rows.start : rows.stop] for col in columns)
-            builder.add_plain(texts, len(rows), len(columns))
-        return builder.grid(self.header_rows, len(rows))
+        top, width = self.header_rows, len(columns)
+        head = {
+            (row, at): line[col]
+            for row, line in enumerate(self._header)
+            for at, col in enumerate(columns)
+        }
+        texts = [slot.text for slot in head.values()] + [""] * (len(rows) * width)
+        body: dict[Position, _Slot] = {}  # only those that are merged or marked
+        for at, col in enumerate(columns):
+            texts[top * width + at :: width] = self.flat.columns[col].values[rows.start : rows.stop]
+            body |= {(top + row, at): slot for row, slot in self._special_slots(rows, col)}
+        raised = {}
+        for (row, at), slot in (head | body).items() if self._marked else ():
+            if slot.cell in self._marked:
+                texts[row * width + at], raised[row * width + at] = self._with_marks(slot)
+        groups = [RowGroup("head", top), RowGroup("body", len(rows))]
+        cells = Cells(texts, [width] * (top + len(rows)), groups=groups, raised=raised)
+        return place(_merged(cells, _spans(head) | _spans(body)), self.view.options.limits)
 
     def evidence(self, row: int, col: int) -> Evidence:
         """What the source shows of a value of the body."""
-        return self.source.evidence(self.cell(row, col))
+        return self.source.evidence(self.cells[col][row])
+
+    @cached_property
+    def cells(self) -> list[Sequence[int]]:
+        """For each column, the source's cell behind each value."""
+        rows = self.flat.body_rows
+        return [_taken(own.cells, rows) if own else [NO_CELL] * len(rows) for own in self._origins]
 
     @cached_property
     def indents(self) -> list[int]:
@@ -67,27 +89,43 @@ class Layout:
         return [min(steps[indent], _DEEPEST_INDENT) for indent in shown]
 
     @cached_property
+    def worded_rows(self) -> list[int]:
+        """Those of sections and notes, whose words may run across columns of any type."""
+        roles = _taken(self.view.outline.roles, self.flat.body_rows)
+        return [row for row, role in enumerate(roles) if role in ("section", "note")]
+
+    @cached_property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers."""
         pairs = zip(self.view.body.columns, self.view.typed, strict=True)
         names = {column.name for column, typed in pairs if typed.type in ("integer", "decimal")}
-        return [origin is not None and origin.name in names for origin in self.origins]
+        return [origin is not None and origin.name in names for origin in self._origins]
 
-    def cell(self, row: int, col: int) -> int:
-        """The source's cell behind a value of the body."""
-        origin = self.origins[col]
-        return origin.cells[self.flat.body_rows[row]] if origin else NO_CELL
+    def _special_slots(self, rows: range, col: int) -> Iterator[tuple[int, _Slot]]:
+        cells = self.cells[col][rows.start : rows.stop] if self._special else ()
+        if not self._special.isdisjoint(cells):
+            texts = self.flat.columns[col].values
+            for row in compress(range(len(cells)), map(self._special.__contains__, cells)):
+                yield row, self._slot(texts[rows.start + row], cells[row])
 
-    def _slot(self, row: int, col: int) -> _Slot:
-        cell = self.cell(row, col)
-        merge = cell if cell in self.source.spans else None
-        return _Slot(self.flat.columns[col].values[row], cell, merge)
+    def _slot(self, text: str, cell: int) -> _Slot:
+        return _Slot(text, cell, cell if cell in self.source.spans else None)
+
+    def _with_marks(self, slot: _Slot) -> tuple[str, tuple[Raised, ...]]:
+        """The cell's own text, between what tidying joined to either side of it."""
+        bare = self._shown[slot.cell]
+        start = slot.text.find(bare) if bare else len(slot.text)
+        if start < 0:
+            return slot.text, ()
+        text = slot.text[:start] + self.source.texts[slot.cell] + slot.text[start + len(bare) :]
+        parts = self.source.source.raised[slot.cell]
+        return text, tuple(p._replace(start=p.start + start, stop=p.stop + start) for p in parts)
 
     @cached_property
     def _header(self) -> list[tuple[_Slot, ...]]:
         """The source's own header rows where they spell out the paths, or else the paths."""
         paths = [self._path(col) for col in range(self.width)]
-        if self.view.body.header_rows and any(self.origins):
+        if self.view.body.header_rows and any(self._origins):
             stacks = [self._source_stack(col) for col in range(self.width)]
             if all(map(_spells_out, stacks, paths)) and self.view.options.names is None:
                 return list(zip(*stacks, strict=True))
@@ -95,11 +133,11 @@ class Layout:
         return list(zip(*(_path_stack(p, col, depth) for col, p in enumerate(paths)), strict=True))
 
     def _path(self, col: int) -> tuple[str, ...]:
-        origin = self.origins[col]
-        return origin.path if origin else (self.flat.names[col],)
+        origin = self._origins[col]
+        return origin.path if origin else (self.flat.columns[col].column.name,)
 
     def _source_stack(self, col: int) -> list[_Slot]:
-        rows, origin = self.view.body.header_rows, self.origins[col]
+        rows, origin = self.view.body.header_rows, self._origins[col]
         if origin is None:
             return _path_stack(self._path(col), col, len(rows))
         return [self._header_slot(row, origin) for row in rows]
@@ -108,14 +146,16 @@ class Layout:
         """One slot for the header cells over all the grid columns that were joined."""
         owners, start = self.source.owners, row * self.source.width
         cells = list(dict.fromkeys(owners[start + col] for col in column.grid_cols))
-        speaking = [cell for cell in cells if self.shown[cell]]
-        cell = (speaking or cells)[0]
-        text = " ".join(self.shown[cell] for cell in speaking)
-        return _Slot(text, cell, cell if cell in self.source.spans else None)
+        speaking = [cell for cell in cells if self._shown[cell]]
+        return self._slot(" ".join(self._shown[cell] for cell in speaking), (speaking or cells)[0])
 
     @cached_property
-    def shown(self) -> list[str]:
+    def _shown(self) -> list[str]:
         return display_texts(self.source)
+
+
+def _taken(values: Sequence[_T], rows: Sequence[int]) -> Sequence[_T]:
+    return values if rows == range(len(values)) else [values[row] for row in rows]
 
 
 def _cells_with_marks(grid: Grid) -> set[int]:
@@ -134,71 +174,46 @@ def _path_stack(path: Sequence[str], col: int, depth: int) -> list[_Slot]:
     return parents + [_Slot(path[-1] if path else "", merge=("own", col))] * (depth - len(parents))
 
 
-class _Builder:
-    """Gathers blocks of rows as `Cells`. No merge runs from one block into the next."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-        self.texts: list[str] = []
-        self.lengths: list[int] = []
-        self.spans: dict[int, tuple[int, int]] = {}
-        self.raised: dict[int, tuple[Raised, ...]] = {}
-
-    def add_plain(self, columns: Iterator[Sequence[str]], height: int, width: int) -> None:
-        self.texts += chain.from_iterable(zip(*columns, strict=True))
-        self.lengths += [width] * height
-
-    def add(self, block: list[list[_Slot]]) -> None:
-        covered: set[tuple[int, int]] = set()
-        for row, line in enumerate(block):
-            before = len(self.texts)
-            for col, slot in enumerate(line):
-                if slot.merge is None:
-                    self._add_cell(slot)
-                elif (row, col) not in covered:
-                    span = _claim(block, row, col, covered)
-                    if span != (1, 1):
-                        self.spans[len(self.texts)] = span
-                    self._add_cell(slot)
-            self.lengths.append(len(self.texts) - before)
-
-    def _add_cell(self, slot: _Slot) -> None:
-        text, source = slot.text, self.layout.source.source
-        if slot.cell in self.layout.marked:
-            before, found, after = _around(text, self.layout.shown[slot.cell])
-            if found:
-                shift = len(before)
-                self.raised[len(self.texts)] = tuple(
-                    part._replace(start=part.start + shift, stop=part.stop + shift)
-                    for part in source.raised[slot.cell]
-                )
-                text = before + source.texts[slot.cell] + after
-        self.texts.append(text)
-
-    def grid(self, header_rows: int, body_rows: int) -> Grid:
-        groups = [RowGroup("head", header_rows), RowGroup("body", body_rows)]
-        cells = Cells(self.texts, self.lengths, self.spans, groups, raised=self.raised)
-        return place(cells, self.layout.view.options.limits)
+def _spans(slots: Mapping[Position, _Slot]) -> dict[Position, Span]:
+    """The largest rectangles of equal slots, each by its first position."""
+    left = {at: slot for at, slot in slots.items() if slot.merge is not None}
+    spans = {}
+    for row, col in sorted(left):
+        if slot := left.get((row, col)):
+            right, bottom = col + 1, row + 1
+            while left.get((row, right)) == slot:
+                right += 1
+            while all(left.get((bottom, at)) == slot for at in range(col, right)):
+                bottom += 1
+            for at in product(range(row, bottom), range(col, right)):
+                del left[at]
+            spans[row, col] = bottom - row, right - col
+    return {at: span for at, span in spans.items() if span != (1, 1)}
 
 
-def _around(text: str, part: str) -> tuple[str, bool, str]:
-    """What tidying joined to either side of a cell's own text."""
-    start = text.find(part) if part else len(text)
-    return text[:start], start >= 0, text[start + len(part) :]
+def _merged(cells: Cells, spans: Mapping[Position, Span]) -> Cells:
+    """From one cell for each position, to one for each merge."""
+    if not spans:
+        return cells
+    lengths, width = list(cells.row_lengths), cells.row_lengths[0]
+    stays = [True] * len(cells.texts)
+    for start, span in spans.items():
+        for row, col in covered(start, span):
+            stays[row * width + col] = False
+            lengths[row] -= 1
+    slots = list(compress(range(len(stays)), stays))
+    return cells._replace(
+        texts=list(compress(cells.texts, stays)),
+        row_lengths=lengths,
+        spans={bisect_left(slots, row * width + col): span for (row, col), span in spans.items()},
+        raised={bisect_left(slots, at): parts for at, parts in cells.raised.items() if stays[at]},
+    )
 
 
-def _claim(
-    block: list[list[_Slot]], row: int, col: int, covered: set[tuple[int, int]]
-) -> tuple[int, int]:
-    """Cover the largest rectangle of equal slots from here, and return its size."""
-    line, slot = block[row], block[row][col]
-    right, bottom = col + 1, row + 1
-    while right < len(line) and line[right] == slot and (row, right) not in covered:
-        right += 1
-    while bottom < len(block) and block[bottom][col:right] == line[col:right]:
-        bottom += 1
-    covered.update((r, c) for r in range(row, bottom) for c in range(col, right))
-    return bottom - row, right - col
+def covered(start: Position, span: Span) -> list[Position]:
+    """The positions of a merged cell, without its first."""
+    (row, col), (rowspan, colspan) = start, span
+    return list(product(range(row, row + rowspan), range(col, col + colspan)))[1:]
 
 
 def stretches(grid: Grid, index: int) -> Iterator[tuple[str, bool]]:

@@ -1,19 +1,20 @@
 """Markdown: pipe tables, with merged cells as HTML or marked in place. All text is escaped."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TextIO
 
 from gridwright.found import Paragraph
 from gridwright.grid import Grid
-from gridwright.writers.html import tidy_html
-from gridwright.writers.layout import Layout, stretches
+from gridwright.writers.columns import Part, escaped, woven
+from gridwright.writers.html import on_one_line, tidy_html
+from gridwright.writers.layout import Layout, covered, stretches
 from gridwright.writers.settings import Settings, Style
 from gridwright.writers.writable import Item, Writable, without_findings
 
-_MAY_BE_MARKUP = re.compile(r"[\\`*\[\]|~<>&_$]").search
-_MARKUP = re.compile(r"[\\`*\[\]|~<>]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_STARTS_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
+_AT_A_WORDS_EDGE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # inside a word it is no emphasis
 _STARTS_A_BLOCK = re.compile(r"^(?=[-+#=])|(?<=\d)(?=[.)](?: |$))")
 
 
@@ -47,11 +48,24 @@ def table_markdown(table: Writable, style: Style) -> Iterator[str]:
 
 
 def escape(text: str, line_break: str = " ") -> str:
-    if _MAY_BE_MARKUP(text):
-        text = _MARKUP.sub(lambda match: _ENTITIES.get(match[0]) or "\\" + match[0], text)
-        if text.count("$") > 1:  # many viewers typeset what stands between two
-            text = text.replace("$", r"\$")
-    return text if text.isprintable() else line_break.join(text.splitlines())
+    return _without_math(_without_markup(text, line_break))
+
+
+def escape_all(texts: Sequence[str], line_break: str = " ") -> list[str]:
+    texts = escaped(texts, partial(_without_markup, line_break=line_break))
+    return [_without_math(text) if "$" in text else text for text in texts]
+
+
+def _without_markup(text: str, line_break: str) -> str:
+    for sign in "\\`*[]|~":
+        text = text.replace(sign, "\\" + sign)
+    text = _STARTS_AN_ENTITY.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+    return on_one_line(_AT_A_WORDS_EDGE.sub(r"\\_", text), line_break)
+
+
+def _without_math(text: str) -> str:
+    """Many viewers typeset what stands between two dollar signs."""
+    return text.replace("$", r"\$") if text.count("$") > 1 else text
 
 
 def paragraph(text: str) -> str:
@@ -77,15 +91,18 @@ def _heading(text: str, level: int) -> str:
 def _pipe_table(layout: Layout, grid: Grid, *, pure: bool) -> Iterator[str]:
     if not grid.width:
         return
-    rows = (_row(grid, row, pure=pure) for row in range(grid.height))
     if grid.spans:
         yield f"<!-- Merged: {', '.join(_merge(grid, index) for index in grid.spans)} -->\n\n"
+    slots, width = _slots(grid, pure=pure), grid.width
     # A pipe table has exactly one header row. Merges are told by position, so those rows stay.
-    header = [next(rows) for _ in range(min(layout.header_rows, 1 if grid.spans else grid.height))]
+    top = min(layout.header_rows, 1) if grid.spans else layout.header_rows
     joined = escape(layout.view.options.separator).join
-    stacks = zip(*header, strict=True) if header else [()] * grid.width
+    stacks = (slots[col : top * width : width] for col in range(width))
     yield pipe_header([joined(dict.fromkeys(filter(None, stack))) for stack in stacks])
-    yield from map(pipe_row, rows)
+    parts: list[Part] = []
+    for col in range(width):
+        parts += " | " if col else "| ", slots[top * width + col :: width]
+    yield from woven([*parts, " |\n"], grid.height - top)
 
 
 def _merge(grid: Grid, index: int) -> str:
@@ -93,18 +110,17 @@ def _merge(grid: Grid, index: int) -> str:
     return f"R{row + 1}C{col + 1}:{rowspan}x{colspan}"
 
 
-def _row(grid: Grid, row: int, *, pure: bool) -> list[str]:
-    if not grid.spans and not grid.source.raised:
-        line_break = " " if pure else "<br>"
-        return [escape(grid.texts[index], line_break) for index in grid.row(row)]
-    return [_slot(grid, index, (row, col), pure=pure) for col, index in enumerate(grid.row(row))]
-
-
-def _slot(grid: Grid, index: int, at: tuple[int, int], *, pure: bool) -> str:
-    start = grid.position(index)
-    if start != at:
-        return "→" if start[0] == at[0] else "↓"
+def _slots(grid: Grid, *, pure: bool) -> list[str]:
+    """What stands at each position, row by row."""
     raised, line_break = ("^{}^", " ") if pure else ("<sup>{}</sup>", "<br>")
-    parts = stretches(grid, index)
-    text = "".join((raised if up else "{}").format(escape(part, line_break)) for part, up in parts)
-    return f"{text} ⊕".lstrip() if index in grid.spans else text
+    texts = escape_all(grid.texts, line_break)
+    for index in grid.source.raised:
+        parts = ((escape(part, line_break), up) for part, up in stretches(grid, index))
+        texts[index] = "".join(raised.format(part) if up else part for part, up in parts)
+    slots = list(map(texts.__getitem__, grid.owners)) if grid.spans else texts
+    for index, span in grid.spans.items():
+        start = grid.position(index)
+        slots[grid.slots[index]] = f"{texts[index]} ⊕".lstrip()
+        for row, col in covered(start, span):
+            slots[row * grid.width + col] = "→" if row == start[0] else "↓"
+    return slots

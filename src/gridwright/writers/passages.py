@@ -7,9 +7,9 @@ from typing import TextIO
 from gridwright.findings import Finding
 from gridwright.found import Paragraph
 from gridwright.writers import chunks, html, markdown
+from gridwright.writers.description import numbered
 from gridwright.writers.names import source_name
 from gridwright.writers.settings import Settings
-from gridwright.writers.units import numbered
 from gridwright.writers.values import to_json
 from gridwright.writers.writable import Item, Writable, without_findings
 

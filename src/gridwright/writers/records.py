@@ -1,49 +1,84 @@
 """JSON and JSON Lines: one object for each row."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
+from gridwright.findings import doubts
 from gridwright.found import Paragraph
 from gridwright.interpret.flat import Flat
+from gridwright.writers.columns import Part, woven
 from gridwright.writers.settings import Settings
-from gridwright.writers.values import encode, encode_column, page_safe, to_json
+from gridwright.writers.values import json_column, to_json
 from gridwright.writers.writable import Item, Writable, without_findings
-
-_BATCH = 1024  # rows
 
 
 def write_json(table: Writable, out: TextIO, settings: Settings) -> None:
-    _write_array(_flat(table, settings), out)
+    out.writelines(_records(settings.flat(table)))
     out.write("\n")
 
 
 def write_jsonl(table: Writable, out: TextIO, settings: Settings) -> None:
-    for batch in _batches(_flat(table, settings)):
-        out.write(page_safe("\n".join(batch)) + "\n")
+    flat = settings.flat(table)
+    out.writelines(woven([*_record(flat), "\n"], len(flat.body_rows)))
 
 
 def write_items(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
     """A document's headings, paragraphs and tables, as one list of typed items."""
-    out.write("[")
-    for index, item in enumerate(without_findings(items)):
-        out.write(",\n" if index else "\n")
-        if isinstance(item, Paragraph):
-            out.write(to_json(_paragraph_item(item)))
-        else:
-            _write_table_item(item, out, settings)
-    out.write("\n]\n")
+    entries = (
+        [_paragraph_item(item)] if isinstance(item, Paragraph) else _table_item(item, settings)
+        for item in without_findings(items)
+    )
+    out.writelines(json_list(entries))
+    out.write("\n")
 
 
-def _paragraph_item(paragraph: Paragraph) -> dict[str, object]:
+def json_list(entries: Iterable[Iterable[str]]) -> Iterator[str]:
+    """A list with each entry on a new line. An entry comes as the pieces of its JSON."""
+    before = "[\n"
+    for entry in entries:
+        yield before
+        yield from entry
+        before = ",\n"
+    yield "[]" if before == "[\n" else "\n]"
+
+
+def json_rows(parts: Sequence[Part], height: int) -> Iterator[str]:
+    """A list of the rows that the parts make, each on its line."""
+    return json_list([batch[:-2]] for batch in woven([*parts, ",\n"], height))
+
+
+def json_object(fields: dict[str, object], last: str, value: Iterable[str]) -> Iterator[str]:
+    """An object whose last field is too long to be held, and comes in pieces."""
+    yield f'{to_json(fields)[:-1]}, "{last}": '
+    yield from value
+    yield "}"
+
+
+def _records(flat: Flat) -> Iterator[str]:
+    return json_rows(_record(flat), len(flat.body_rows))
+
+
+def _record(flat: Flat) -> list[Part]:
+    if flat.gather or not flat.columns:
+        return [list(map(to_json, flat.records())) or "{}"]
+    parts: list[Part] = []
+    before = "{"
+    for each in flat.columns:
+        quotes, texts = json_column(each)
+        parts += f"{before}{to_json(each.column.name)}: {quotes}", texts
+        before = f"{quotes}, "
+    return [*parts, f"{quotes}}}"]
+
+
+def _paragraph_item(paragraph: Paragraph) -> str:
     level = paragraph.heading_level
     kind = {"type": "heading", "level": level} if level else {"type": "paragraph"}
-    return {**kind, "page": paragraph.page, "text": paragraph.text}
+    return to_json({**kind, "page": paragraph.page, "text": paragraph.text})
 
 
-def _write_table_item(table: Writable, out: TextIO, settings: Settings) -> None:
-    flat, found = _flat(table, settings), table.view.found
-    columns = [flat_column.column for flat_column in flat.columns]
+def _table_item(table: Writable, settings: Settings) -> Iterator[str]:
+    flat, found = settings.flat(table), table.view.found
+    columns = [each.column for each in flat.columns]
     about = {
         "type": "table",
         "number": table.number,
@@ -51,37 +86,10 @@ def _write_table_item(table: Writable, out: TextIO, settings: Settings) -> None:
         "pages": found.pages,
         "caption": table.caption,
         "notes": found.notes,
-        "needs_review": any(finding.needs_review for finding in table.findings),
+        "needs_review": bool(doubts(table.findings)),
         "columns": [
             {"name": column.name, "path": column.path, "type": column.type, "unit": column.unit}
             for column in columns
         ],
     }
-    out.write(to_json(about).removesuffix("}") + ', "records": ')
-    _write_array(flat, out)
-    out.write("}")
-
-
-def _flat(table: Writable, settings: Settings) -> Flat:
-    return table.flat(typed=bool(settings.typed), fill=settings.fill)
-
-
-def _write_array(flat: Flat, out: TextIO) -> None:
-    out.write("[")
-    for index, batch in enumerate(_batches(flat)):
-        out.write((",\n" if index else "\n") + page_safe(",\n".join(batch)))
-    out.write("\n]" if flat.body_rows else "]")
-
-
-def _batches(flat: Flat) -> Iterator[list[str]]:
-    objects = map(encode, flat.records()) if flat.gather else _objects(flat)
-    while batch := list(islice(objects, _BATCH)):
-        yield batch
-
-
-def _objects(flat: Flat) -> Iterator[str]:
-    """The same as encoding each record, but the names are encoded once."""
-    pairs = (f"{encode(name).replace('%', '%%')}: %s" for name in flat.names)
-    template = f"{{{', '.join(pairs)}}}"
-    columns = (encode_column(column.in_place()) for column in flat.columns)
-    return map(template.__mod__, zip(*columns, strict=True))
+    return json_object(about, "records", _records(flat))

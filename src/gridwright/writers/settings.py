@@ -1,12 +1,11 @@
 """Every setting of a write. They are the keywords of `gridwright.write`."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple, get_args
 
 from gridwright.errors import OptionError
-from gridwright.interpret.flat import Fill
+from gridwright.interpret.flat import Fill, Flat
 from gridwright.options import suggestion
+from gridwright.writers.writable import Writable
 
 Style = Literal["minimal_html", "markdown_grid", "styled_html"]
 Markup = Literal["markdown", "html"]
@@ -23,7 +22,7 @@ class Settings(NamedTuple):
     chunk_markup: Markup = "markdown"
 
     @classmethod
-    def of(cls, **keywords: Any) -> Settings:
+    def of(cls, **keywords: Any) -> "Settings":
         """Settings from keywords as users write them, checked."""
         for name, value in keywords.items():
             if name not in cls._fields:
@@ -33,3 +32,6 @@ class Settings(NamedTuple):
             if name == "chunk_size" and not (isinstance(value, int) and value > 0):
                 raise OptionError(f"a chunk's size is a whole number from 1, not {value!r}")
         return cls(**keywords)
+
+    def flat(self, table: Writable) -> Flat:
+        return table.flat(typed=bool(self.typed), fill=self.fill)

@@ -17,7 +17,7 @@ from gridwright.writers.description import describe
 from gridwright.writers.machine_numbers import as_optional_floats, fit_64_bits
 from gridwright.writers.names import Unique, source_stem
 from gridwright.writers.settings import Settings
-from gridwright.writers.values import plain
+from gridwright.writers.values import plain_column
 from gridwright.writers.writable import Writable
 
 CATALOGUE = "gridwright_tables"
@@ -40,7 +40,7 @@ def _add(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
         names = _Names(database)
         entries = []
         for table in tables:
-            flat = table.flat(typed=bool(settings.typed), fill=settings.fill).with_companions()
+            flat = settings.flat(table).with_companions()
             if flat.columns:
                 name = names.for_table(table)
                 _create(database, name, flat)
@@ -107,4 +107,4 @@ def _column(flat: FlatColumn) -> tuple[str, Sequence[Any]]:
         return kind.upper(), values
     if kind == "decimal" and (floats := as_optional_floats(values)) is not None:
         return "REAL", floats
-    return "TEXT", [None if value is None else plain(value) for value in values]
+    return "TEXT", plain_column(flat, None)

@@ -1,22 +1,24 @@
 """Typed values as text and as JSON. A `Decimal` is written digit for digit, never as a float."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
 from json.encoder import encode_basestring
-from math import isfinite
-from types import NoneType
 from typing import Any
 
+from gridwright.interpret.flat import FlatColumn, with_misfits
+from gridwright.writers.columns import escaped
+
 _LONGEST_EXPONENT = 40  # beyond it, zeros are not written out
-_UNSAFE_IN_PAGES = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_UNSAFE_IN_PAGES = r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 
 
 def plain(value: Any) -> str:
     """`1234.50`, `2026-03-04`, `true`; nothing for a missing value."""
     if isinstance(value, Decimal):
-        return _digits(value)
+        return f"{value:f}" if abs(value.adjusted()) <= _LONGEST_EXPONENT else str(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, date | time):
@@ -24,14 +26,37 @@ def plain(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _digits(number: Decimal) -> str:
-    text = str(number)
-    return f"{number:f}" if "E" in text and abs(number.adjusted()) <= _LONGEST_EXPONENT else text
+def plain_column(flat: FlatColumn, missing: Any = "") -> Sequence[str]:
+    """Each value as `plain` writes it. A misfit counts as missing."""
+    kind = flat.column.type
+    if kind not in ("boolean", "datetime"):  # the others print so by themselves
+        texts = [missing if value is None else f"{value!s}" for value in flat.values]
+        if kind != "decimal" or "E" not in "".join(filter(None, texts)):
+            return texts
+    return [missing if value is None else plain(value) for value in flat.values]
+
+
+def digits_as_zeros(text: str) -> str:
+    """A number's shape: `1,204.5` is `0,000.0`."""
+    return text.encode(errors="replace").translate(_ZEROS).decode()
+
+
+def json_column(flat: FlatColumn) -> tuple[str, Sequence[str]]:
+    """Each value's JSON, and the quotes that go around it if all are strings."""
+    if flat.column.type in ("integer", "decimal", "boolean"):
+        texts = plain_column(flat, "null")
+    else:
+        texts = escaped(plain_column(flat), inside_string)
+        if None not in flat.values:
+            return '"', texts
+        pairs = zip(flat.values, texts, strict=True)
+        texts = ["null" if value is None else f'"{text}"' for value, text in pairs]
+    return "", with_misfits(texts, {row: to_json(text) for row, text in flat.misfits.items()})
 
 
 def to_json(value: Any) -> str:
     """Values, and lists and dicts of them, as JSON that is safe inside a `<script>`."""
-    return page_safe(encode(value))
+    return page_safe(_encoded(value))
 
 
 def page_safe(json: str) -> str:
@@ -39,50 +64,24 @@ def page_safe(json: str) -> str:
     json = json.replace("<", r"\u003c").replace(">", r"\u003e").replace("&", r"\u0026")
     if json.isascii() and "\x7f" not in json:
         return json
-    return _UNSAFE_IN_PAGES.sub(lambda match: rf"\u{ord(match[0]):04x}", json)
+    return re.sub(_UNSAFE_IN_PAGES, lambda match: rf"\u{ord(match[0]):04x}", json)
 
 
-def encode(value: Any) -> str:
-    """JSON that is not yet `page_safe`."""
-    if encoder := _ENCODERS.get(type(value)):
-        return encoder(value)
-    if isinstance(value, Mapping):
-        pairs = (f"{encode_basestring(str(key))}: {encode(item)}" for key, item in value.items())
-        return f"{{{', '.join(pairs)}}}"
+def inside_string(text: str) -> str:
+    """What stands between the quotes of a JSON string."""
+    return page_safe(encode_basestring(text)[1:-1])
+
+
+def _encoded(value: Any) -> str:
+    if isinstance(value, str):
+        return encode_basestring(value)
+    if value is None:
+        return "null"
+    if isinstance(value, int | float | Decimal) and Decimal(value).is_finite():
+        return plain(value)
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(encode, value))}]"
-    return encode_basestring(plain(value))
-
-
-def encode_column(values: Sequence[Any]) -> Iterable[object]:
-    """What prints as each value's JSON. The encoder of a column of one type is chosen once."""
-    kinds = set(map(type, values))
-    if kinds <= {int, NoneType}:
-        return _with_nulls(values) if NoneType in kinds else values
-    if kinds <= {Decimal, NoneType}:
-        texts = list(map(str, _with_nulls(values) if NoneType in kinds else values))
-        joined = "".join(texts)
-        if not any(sign in joined for sign in "ENI"):  # no exponent, NaN or Infinity
-            return texts
-    return map(_ENCODERS.get(kinds.pop(), encode) if len(kinds) == 1 else encode, values)
-
-
-def _with_nulls(values: Sequence[Any]) -> list[Any]:
-    return ["null" if value is None else value for value in values]
-
-
-def _decimal(number: Decimal) -> str:
-    text = str(number)
-    if "E" in text:
-        return _digits(number)
-    return text if number.is_finite() else f'"{text}"'
-
-
-_ENCODERS: dict[type, Callable[[Any], str]] = {
-    str: encode_basestring,
-    int: str,
-    bool: plain,
-    NoneType: lambda _: "null",
-    Decimal: _decimal,
-    float: lambda number: repr(number) if isfinite(number) else f'"{number}"',
-}
+        return f"[{', '.join(map(_encoded, value))}]"
+    if isinstance(value, Mapping):
+        pairs = (f"{_encoded(str(key))}: {_encoded(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    return _encoded(plain(value))

@@ -1,0 +1,94 @@
+"""A workbook with one sheet for each table: real merges, real numbers and dates."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from gridwright.writers.names import LONGEST_SHEET_NAME, Unique, sheet_name
+from gridwright.writers.settings import Settings
+from gridwright.writers.writable import Writable
+from gridwright.writers.xlsx.comments import (
+    Comments,
+    blocks_after,
+    boxes_xml,
+    comments_on,
+    texts_xml,
+)
+from gridwright.writers.xlsx.markup import DECLARATION, RELATIONS, escape, root
+from gridwright.writers.xlsx.sheet import Sheet
+from gridwright.writers.xlsx.styles import Styles
+
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_MEDIA_TYPE = "application/vnd.openxmlformats-"
+_ZIP64_FROM = 2**30  # bytes of a part; some programs do not read that form, so it is not the rule
+
+
+def write(tables: Iterable[Writable], out: BinaryIO, settings: Settings) -> None:
+    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        book = _Book(archive)
+        for table in tables:
+            book.add(table, typed=bool(settings.typed))
+        book.finish()
+
+
+class _Book:
+    def __init__(self, archive: ZipFile) -> None:
+        self.archive, self.styles = archive, Styles()
+        self.unique = Unique(LONGEST_SHEET_NAME)
+        self.names: list[str] = []
+        self.kinds: dict[str, str] = {}  # of each part that the package has to declare
+        self.shape_blocks = range(1)  # those of the last sheet with comments
+
+    def add(self, table: Writable, *, typed: bool) -> None:
+        title = table.caption or table.view.found.heading
+        self.names.append(self.unique(sheet_name(title, f"Table {table.number}")))
+        number, sheet = len(self.names), Sheet(table, self.styles, typed=typed)
+        if comments := comments_on(table, sheet.layout, sheet.flat, self.names[-1]):
+            self._add_comments(comments, number)
+        xml = sheet.xml(with_comments=bool(comments))
+        self._part(f"xl/worksheets/sheet{number}.xml", xml, "worksheet", sheet.most_bytes)
+
+    def _add_comments(self, comments: Comments, number: int) -> None:
+        texts, boxes = f"comments{number}.xml", f"drawings/vmlDrawing{number}.vml"
+        self._part(f"xl/{texts}", texts_xml(comments), "comments")
+        self.shape_blocks = blocks_after(self.shape_blocks, comments)
+        self._part(f"xl/{boxes}", boxes_xml(comments, self.shape_blocks))
+        related = [("vmlDrawing", f"../{boxes}"), ("comments", f"../{texts}")]
+        self._relations(f"xl/worksheets/_rels/sheet{number}.xml.rels", related)
+
+    def finish(self) -> None:
+        sheets = "".join(
+            f'<sheet name="{escape(name)}" sheetId="{number}" r:id="rId{number}"/>'
+            for number, name in enumerate(self.names, 1)
+        )
+        workbook = f"<bookViews><workbookView/></bookViews><sheets>{sheets}</sheets>"
+        self._part("xl/workbook.xml", [root("workbook"), workbook, "</workbook>"], "sheet.main")
+        self._part("xl/styles.xml", [self.styles.xml()], "styles")
+        related = [("worksheet", f"worksheets/sheet{n + 1}.xml") for n in range(len(self.names))]
+        self._relations("xl/_rels/workbook.xml.rels", [*related, ("styles", "styles.xml")])
+        self._relations("_rels/.rels", [("officeDocument", "xl/workbook.xml")])
+        self._part("[Content_Types].xml", self._content_types())
+
+    def _content_types(self) -> Iterable[str]:
+        yield f'{DECLARATION}<Types xmlns="{_PACKAGE}/content-types">'
+        yield f'<Default Extension="rels" ContentType="{_MEDIA_TYPE}package.relationships+xml"/>'
+        yield f'<Default Extension="vml" ContentType="{_MEDIA_TYPE}officedocument.vmlDrawing"/>'
+        yield '<Default Extension="xml" ContentType="application/xml"/>'
+        for name, kind in self.kinds.items():
+            media_type = f"{_MEDIA_TYPE}officedocument.spreadsheetml.{kind}+xml"
+            yield f'<Override PartName="/{name}" ContentType="{media_type}"/>'
+        yield "</Types>"
+
+    def _relations(self, name: str, related: list[tuple[str, str]]) -> None:
+        entries = (
+            f'<Relationship Id="rId{number}" Type="{RELATIONS}/{kind}" Target="{target}"/>'
+            for number, (kind, target) in enumerate(related, 1)
+        )
+        opening = f'{DECLARATION}<Relationships xmlns="{_PACKAGE}/relationships">'
+        self._part(name, [opening, *entries, "</Relationships>"])
+
+    def _part(self, name: str, xml: Iterable[str], kind: str = "", most_bytes: int = 0) -> None:
+        with self.archive.open(name, "w", force_zip64=most_bytes > _ZIP64_FROM) as part:
+            part.writelines(map(str.encode, xml))
+        if kind:
+            self.kinds[name] = kind

@@ -1,0 +1,33 @@
+"""What every part of a workbook has in common: its namespaces, its escapes and cells' names."""
+
+import re
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+LONGEST_TEXT = 32_767
+
+_MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+# A workbook spells what XML cannot hold as _x001B_, so text that looks like that is spelled too.
+_LIKE_SPELLING = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+_NOT_IN_XML = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+
+
+def root(tag: str) -> str:
+    return f'{DECLARATION}<{tag} xmlns="{_MAIN}" xmlns:r="{RELATIONS}">'
+
+
+def escape(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = _LIKE_SPELLING.sub("_x005F_", text.replace('"', "&quot;"))
+    if text.isprintable():
+        return text
+    return re.sub(_NOT_IN_XML, lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def column_name(col: int) -> str:
+    before, last = divmod(col, 26)
+    return (column_name(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def cell_name(row: int, col: int) -> str:
+    return f"{column_name(col)}{row + 1}"
