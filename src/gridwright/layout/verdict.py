@@ -26,9 +26,7 @@ def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) 
         return NO_TABLE
     filled = 1 - sum([owners.count(None) for owners in draft.owners]) / (draft.width * draft.height)
     figures = _has_figures(draft)
-    has_header = draft.has_marked_header and not _NUMBERING.fullmatch(
-        draft.lines[0].phrases[0].text
-    )
+    has_header = draft.has_marked_header and not _is_numbering(draft.lines[0].phrases[0].text)
     odds = -2.6 + min(rows - 2, 4) + 0.8 * min(cols - 2, 3) + 2 * figures
     is_framed = is_framed or all(block.head.words[0].cell for block in draft.blocks)
     is_grid = _is_closed_grid(draft)
