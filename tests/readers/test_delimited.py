@@ -164,3 +164,19 @@ def test_short_tables_with_the_same_columns_come_apart():
 
 def test_a_header_with_a_name_too_few_is_a_doubt():
     assert kinds(only("x,y\nfirst,1,2\nsecond,3,4\n")) == ["long_row"]
+
+
+def test_labelled_details_right_above_the_header():
+    table = only("Account:,12345\nPeriod:,March\nItem,Cost\nPaint,4\nTape,2\nGlue,7\nWire,1\n")
+    assert ([column.name for column in table.columns], table.selector) == (
+        ["Item", "Cost"],
+        "A3:B7",
+    )
+
+
+def test_an_empty_row_at_the_end_changes_nothing():
+    for seed in range(100):
+        file = io.StringIO()
+        csv.writer(file).writerows(inventions.table(random.Random(seed), "", sections=False))
+        plain, as_sheet = only(file.getvalue()), only(file.getvalue() + "\n")
+        assert (plain.cells, plain.selector) == (as_sheet.cells, as_sheet.selector)

@@ -109,3 +109,18 @@ def test_every_value_is_in_its_row(records):
     assert not table.grid.findings
     rows = [sorted(int(text) for text in row if text) for row in table.rows()]
     assert rows == [sorted(leaves(record)) for record in records]
+
+
+def test_a_list_in_a_record_keeps_its_digits():
+    (table,) = read('[{"a": "x", "b": [1.50, {"é": 0.12345678901234567890}, null]}]')
+    assert table.rows() == [["x", '[1.50, {"é": 0.12345678901234567890}, null]']]
+
+
+def test_a_long_whole_number_among_fractions_is_exact():
+    (table,) = read('[{"n": 9007199254740993}, {"n": 1.5}]', types={"n": "decimal"})
+    assert [row["n"] for row in table.records()] == [9007199254740993, Decimal("1.5")]
+
+
+def test_a_value_nested_past_all_reason_is_a_format_error():
+    with pytest.raises(FormatError):
+        read('[{"a": 1, "b": ' + "[" * 700 + "]" * 700 + "}]")

@@ -1,11 +1,12 @@
 """JSON arrays of records, as the endpoints behind web tables send them.
 
 Nested objects become header paths. Each array of records in an envelope is a table.
+A number with a fraction or an exponent is held as the `bytes` of its digits, so that none is lost.
 """
 
 import json
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby, repeat
 from types import NoneType
 from typing import Any
@@ -21,6 +22,8 @@ from gridwright.placement import place
 Path = tuple[str, ...]
 _HEADER = Evidence(header=True)
 _DEEPEST_PATH = 8  # objects below this stay JSON text
+_LONGEST_FLOAT = 15  # characters; with more digits, the text is the better copy
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read(content: Content, options: Options) -> Iterator[Item]:
@@ -34,13 +37,16 @@ def read_pages(pages: Sequence[Content], options: Options) -> Iterator[FoundTabl
         for path, rows in _arrays(_parsed(page), ()):
             arrays.setdefault((path, isinstance(rows[0], dict)), []).extend(rows)
     for (path, are_records), rows in arrays.items():
-        grid = (_from_records if are_records else _from_lists)(rows, options.limits)
+        try:
+            grid = (_from_records if are_records else _from_lists)(rows, options.limits)
+        except RecursionError:
+            raise FormatError("the JSON has a value that is nested too deeply") from None
         yield FoundTable(grid, heading=".".join(path), locator=".".join(("$", *path)))
 
 
 def _parsed(content: Content) -> Any:
     text = content.text()
-    decode = json.JSONDecoder(parse_float=Decimal, parse_constant=str).decode
+    decode = json.JSONDecoder(parse_float=str.encode, parse_constant=str).decode
     try:
         try:
             return decode(text)
@@ -48,7 +54,7 @@ def _parsed(content: Content) -> Any:
             if error.msg != "Extra data":
                 raise
             return [decode(line) for line in text.split("\n") if line.strip()]  # JSON Lines
-    except (ValueError, RecursionError, ArithmeticError) as error:
+    except (ValueError, RecursionError) as error:
         raise FormatError(f"{content.name or 'the input'} is not valid JSON: {error}") from None
 
 
@@ -71,29 +77,29 @@ def _from_records(records: list[dict[str, Any]], limits: Limits) -> Grid:
     heads = list(chain.from_iterable(header))
     start, width = len(heads), len(columns)
     texts = [text for text, _ in heads] + [""] * (len(records) * width)
-    values: list[Any] = [None] * len(texts)
+    values: list[float | None] = [None] * len(texts)
     for col, column in enumerate(columns.values()):
         texts[start + col :: width], values[start + col :: width] = _texts_and_values(column)
     cells = Cells(
-        texts,
+        tuple(texts),  # the garbage collector walks a tuple of strings once, and a list every time
         [*map(len, header), *[width] * len(records)],
         {index: span for index, (_, span) in enumerate(heads) if span != (1, 1)},
         [RowGroup("head", len(header)), RowGroup("body", len(records))],
-        evidence=([_HEADER] * start + [PLAIN] * (len(texts) - start)).__getitem__,
-        values=values if any(values) else None,
+        evidence=partial(_evidence, start),
+        values=tuple(values) if any(values) else None,
     )
     return place(cells, limits)
+
+
+def _evidence(header_cells: int, index: int) -> Evidence:
+    return _HEADER if index < header_cells else PLAIN
 
 
 def _columns(
     records: Sequence[dict[str, Any]], above: Path, limits: Limits, columns: dict[Path, list[Any]]
 ) -> dict[Path, list[Any]]:
-    names = dict.fromkeys(chain.from_iterable(records))
-    limits.check("grid_slots", len(records) * (len(columns) + len(names)))
-    limits.check("filled_slots", len(records) * len(names) - sum(map(len, records)))
-    for name in names:
+    for name, values in _fields(records, len(columns), limits):
         path = (*above, name)
-        values: list[Any] = list(map(dict.get, records, repeat(name)))
         kinds = set(map(type, values))
         if len(path) == _DEEPEST_PATH or dict not in kinds or not any(values):
             columns[path] = values
@@ -104,6 +110,20 @@ def _columns(
             values = [value if isinstance(value, dict) else {} for value in values]
         _columns(values, path, limits, columns)
     return columns
+
+
+def _fields(
+    records: Sequence[dict[str, Any]], columns_before: int, limits: Limits
+) -> Iterator[tuple[str, list[Any]]]:
+    """Each name that some record has, with its value in every record."""
+    orders = dict.fromkeys(map(tuple, records))
+    names = dict.fromkeys(chain.from_iterable(orders))
+    limits.check("grid_slots", len(records) * (columns_before + len(names)))
+    if len(orders) == 1:
+        values = list(chain.from_iterable(map(dict.values, records)))
+        return ((name, values[place :: len(names)]) for place, name in enumerate(names))
+    limits.check("filled_slots", len(records) * len(names) - sum(map(len, records)))
+    return ((name, list(map(dict.get, records, repeat(name)))) for name in names)
 
 
 def _header_rows(paths: list[Path]) -> list[list[tuple[str, tuple[int, int]]]]:
@@ -126,30 +146,40 @@ def _from_lists(rows: list[list[Any]], limits: Limits) -> Grid:
 def _texts_and_values(column: list[Any]) -> tuple[list[str], list[Any]]:
     """A fraction keeps its value, so that 1.234 is never taken for a thousand."""
     kinds = set(map(type, column))
-    if kinds == {str}:
-        return _printable(list(map(str.strip, column))), [None] * len(column)
-    if kinds == {int}:
-        return list(map(str, column)), [None] * len(column)
-    texts = (
-        list(map(str, column)) if kinds <= {int, Decimal} else _printable(list(map(_text, column)))
-    )
+    if len(kinds) == 1:
+        texts = list(map(_TEXTS[type(column[0])], column))
+    else:
+        texts = [_TEXTS[type(value)](value) for value in column]
+    if kinds & {str, list, dict}:
+        texts = _printable(texts)
+    if bytes not in kinds:
+        return texts, [None] * len(column)
+    if kinds <= {bytes, int} and max(map(len, texts)) <= _LONGEST_FLOAT:
+        return texts, list(map(float, texts))
     return texts, list(map(_stored, column, texts))
 
 
-def _stored(value: Any, text: str) -> int | float | None:
-    if type(value) is Decimal:  # with more digits than a float keeps, the text is the better copy
-        return float(text) if len(text) <= 16 else None
-    return value if isinstance(value, int) else None
-
-
-def _text(value: Any) -> str:
-    return "" if value is None else value.strip() if isinstance(value, str) else _as_json(value)
+def _stored(value: Any, text: str) -> float | None:
+    return float(text) if type(value) in (bytes, int) and len(text) <= _LONGEST_FLOAT else None
 
 
 def _as_json(value: Any) -> str:
-    if isinstance(value, Decimal):
-        return str(value)
-    return json.dumps(value, ensure_ascii=False, default=float)
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_json, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_as_json(k)}: {_as_json(v)}' for k, v in value.items())}}}"
+    return value.decode() if isinstance(value, bytes) else _encode(value)
+
+
+_TEXTS: dict[type, Callable[[Any], str]] = {
+    str: str.strip,
+    int: repr,
+    bytes: bytes.decode,
+    bool: ("false", "true").__getitem__,
+    NoneType: lambda _: "",
+    list: _as_json,
+    dict: _as_json,
+}
 
 
 def _printable(texts: list[str]) -> list[str]:

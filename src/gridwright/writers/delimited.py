@@ -1,7 +1,7 @@
 """CSV and TSV by RFC 4180, with text that a spreadsheet would run as a formula guarded."""
 
 import re
-from collections.abc import Sequence
+from itertools import compress
 from typing import TextIO
 
 from gridwright.findings import Finding, counted
@@ -11,13 +11,13 @@ from gridwright.writers.settings import Settings
 from gridwright.writers.values import plain_column
 from gridwright.writers.writable import Writable
 
-_SIGNS = "=+-@＝＋－＠"
-_STARTS = _SIGNS + "\t\r\n\0 "  # what a formula may start with
+_SIGNS = r"=+\-@＝＋－＠"
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
 _HARMLESS = r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][ ]?)?
     [.,]? \d [\d.,'’ \u00a0\u2009\u202f]*+ (?:[eE][-+]?\d+)?
     (?:[%‰$¢-¥₠-₿] | °?[^\W\d_]{0,4})"""
-_FORMULA = rf"(?x) (?!(?:{_HARMLESS})\Z) (?:[\t\r\n\0] | (?:[ ]\s*)? [{re.escape(_SIGNS)}])"
+_FORMULA = rf"(?x) (?!(?:{_HARMLESS})\Z) (?:[\t\r\n\0] | (?:[ ]\s*)? [{_SIGNS}])"
+_SUSPECT_LINE = re.compile(rf"\n(?=[{_SIGNS}\t\r\0 ])(?!-[0-9.,]*\n)")
 
 
 def write_csv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
@@ -33,10 +33,9 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
     guarded = 0
     for each in flat.columns:
         values = with_misfits(plain_column(each), each.misfits) if settings.typed else each.values
-        texts = [each.column.name, *values]
-        if settings.guard:
-            guarded += _guard(texts)
-        parts += delimiter, _quoted(texts, delimiter)
+        fields, formulas = _fields([each.column.name, *values], delimiter, guard=settings.guard)
+        parts += delimiter, fields
+        guarded += formulas
     if len(flat.columns) == 1:  # readers pass over a blank line
         parts[1] = [text or '""' for text in parts[1]]
     out.write("\ufeff" if settings.bom else "")
@@ -48,21 +47,18 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
     return [Finding("formula_guarded", "note", message)] if guarded else []
 
 
-def _guard(texts: list[str]) -> int:
-    """Put an apostrophe before each formula, and count them."""
-    joined = "".join(texts)
-    starts = {start for start in _STARTS if start in joined}
-    suspects = [text for text in texts if text and text[0] in starts] if starts else []
-    formulas = set(filter(re.compile(_FORMULA).match, suspects) if suspects else ())
-    rows = [row for row, text in enumerate(texts) if text in formulas] if formulas else []
-    for row in rows:
+def _fields(texts: list[str], delimiter: str, *, guard: bool) -> tuple[list[str], int]:
+    """A column's fields, and how many were guarded. Most columns pass by one look at them all."""
+    lines = "\n".join(["", *texts, ""])
+    has_breaks = lines.count("\n") > len(texts) + 1
+    formulas = []
+    if guard and (has_breaks or _SUSPECT_LINE.search(lines)):
+        formulas = list(compress(range(len(texts)), map(re.compile(_FORMULA).match, texts)))
+    for row in formulas:
         texts[row] = "'" + texts[row]
-    return len(rows)
-
-
-def _quoted(texts: list[str], delimiter: str) -> Sequence[str]:
-    joined = "".join(texts)
-    if '"' in joined or "\n" in joined or "\r" in joined:
-        needs_quotes = re.compile(f'["\r\n{delimiter}]').search
-        return ['"' + t.replace('"', '""') + '"' if needs_quotes(t) else t for t in texts]
-    return [f'"{t}"' if delimiter in t else t for t in texts] if delimiter in joined else texts
+    if has_breaks or '"' in lines or "\r" in lines:
+        is_special = re.compile(f'["\r\n{delimiter}]').search
+        texts = ['"' + t.replace('"', '""') + '"' if is_special(t) else t for t in texts]
+    elif delimiter in lines:
+        texts = [f'"{text}"' if delimiter in text else text for text in texts]
+    return texts, len(formulas)
