@@ -23,3 +23,9 @@ class Baseline:
     def stops(self, text):
         """The types of the events that stop this page."""
         return {event.type for event in self.judge(text).events if event.stops}
+
+    def take(self, text):
+        """The same, and the page becomes the last accepted one."""
+        verdict = self.judge(text)
+        self.records = verdict.records
+        return {event.type for event in verdict.events if event.stops}

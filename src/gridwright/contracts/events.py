@@ -40,8 +40,11 @@ DEFAULT_ACTIONS: dict[str, Action] = {
     "values_rescaled": "quarantine",
     "values_shifted": "quarantine",
     "values_overwritten": "quarantine",
+    "values_recoded": "quarantine",
+    "text_garbled": "quarantine",
     "row_count_collapsed": "quarantine",
     "rows_replaced": "quarantine",
+    "rows_outdated": "quarantine",
     "rows_duplicated": "quarantine",
 }
 # After these there are no records that could be accepted.

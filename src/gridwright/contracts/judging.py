@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gridwright.contracts.candidate import Candidate
-from gridwright.contracts.comparison import Comparison
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.events import Event
 from gridwright.contracts.headers import HeaderChanges, Sources, by_label
 from gridwright.contracts.locating import locate
-from gridwright.contracts.misplacement import misplacement_events
 from gridwright.contracts.notation import (
     conformed,
     gap_events,
@@ -18,10 +16,9 @@ from gridwright.contracts.notation import (
     pinned,
 )
 from gridwright.contracts.records import Records, Series
-from gridwright.contracts.rewriting import rewriting_events
-from gridwright.contracts.row_changes import row_events
-from gridwright.contracts.scale import scale_events
 from gridwright.contracts.shape import finding_events, width_events
+from gridwright.contracts.values import value_events
+from gridwright.contracts.values.comparison import Comparison
 
 _MARKED_CELLS = 1000  # of one event
 
@@ -81,7 +78,9 @@ def examine(contract: Contract, table: Candidate, last: Records | None = None) -
         events.append(Event("row_count_collapsed", "the table has no data rows"))
     elif last:
         shared = records._replace(columns={key: records.columns[key] for key in sources})
-        events += _value_events(Comparison(contract, last, shared))
+        both = Comparison(contract, last, shared)
+        events += value_events(both)
+        records = records._replace(swings=both.swings())
     marked = (_with_cells(event, table, sources, records) for event in events)
     return Verdict([_decided(contract, event) for event in marked], table, records, sources)
 
@@ -124,16 +123,6 @@ def _column_events(
         column, before = contract.column(key), last.columns.get(key) if last else None
         yield from notation_events(column, table.series(number).take(records.body_rows))
         yield from gap_events(column, records.columns[key], before, had_misfits=had_misfits)
-
-
-def _value_events(both: Comparison) -> Iterator[Event]:
-    yield from row_events(both)
-    if both.changed or len(both.new_rows) < both.new.height:
-        explained: set[str] = set()
-        for detect in (misplacement_events, scale_events, rewriting_events):
-            events = [event for event in detect(both) if event.columns[0] not in explained]
-            explained.update(key for event in events if not event.rows for key in event.columns)
-            yield from events
 
 
 def _with_cells(event: Event, table: Candidate, sources: Sources, records: Records) -> Event:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gridwright.contracts.candidate import Candidate
-from gridwright.contracts.comparison import Comparison
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.events import Event, listed
 from gridwright.contracts.headers import by_label
 from gridwright.contracts.labels import identity, path_identity
+from gridwright.contracts.values.comparison import Comparison
 from gridwright.findings import counted
 from gridwright.interpret.types.statements import label_unit
 

@@ -75,6 +75,7 @@ class Records(NamedTuple):
     columns: Mapping[str, Series]  # by key
     body_rows: Sequence[int]  # the row of the source's body behind each record
     paths: Sequence[tuple[str, ...]] = ()  # sections, then the row's label; where it has sections
+    swings: Mapping[str, Sequence[float]] = {}  # by key, how far each column has moved lately
 
     @property
     def height(self) -> int:
@@ -83,7 +84,7 @@ class Records(NamedTuple):
     def take(self, rows: Sequence[int]) -> Records:
         columns = {key: series.take(rows) for key, series in self.columns.items()}
         paths = [self.paths[row] for row in rows] if self.paths else ()
-        return Records(columns, [self.body_rows[row] for row in rows], paths)
+        return Records(columns, [self.body_rows[row] for row in rows], paths, self.swings)
 
     def rows(self, keys: Sequence[str]) -> list[RowKey]:
         """Each record's values in these columns, or its number if there are none."""
@@ -99,12 +100,17 @@ class Records(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         columns = {key: _stored(series) for key, series in self.columns.items()}
-        return {"columns": columns, "body_rows": list(self.body_rows), "paths": self.paths}
+        return {
+            "columns": columns,
+            "body_rows": list(self.body_rows),
+            "paths": self.paths,
+            "swings": self.swings,
+        }
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Records:
         columns = {key: _restored(series) for key, series in data["columns"].items()}
-        return cls(columns, data["body_rows"], list(map(tuple, data["paths"])))
+        return cls(columns, data["body_rows"], list(map(tuple, data["paths"])), data["swings"])
 
 
 def _stored(series: Series) -> dict[str, Any]:

@@ -1,12 +1,12 @@
-"""Rows that vanished, were replaced, or came twice."""
+"""Rows that vanished, were replaced, went back in time, or came twice."""
 
 import re
 from collections.abc import Iterator
 
-from gridwright.contracts.comparison import Comparison
 from gridwright.contracts.contract import WORDS
 from gridwright.contracts.events import Event, listed
 from gridwright.contracts.records import Records, gaps_in
+from gridwright.contracts.values.comparison import MOMENTS, Comparison
 from gridwright.findings import counted
 from gridwright.interpret.types import parse_number
 from gridwright.interpret.types.vocabulary import CURRENCY_SIGN
@@ -24,6 +24,8 @@ def row_events(both: Comparison) -> Iterator[Event]:
     if _are_replaced(both):
         names = [" / ".join(map(str, key)) for key in both.new.rows(both.row_key)]
         yield Event("rows_replaced", f"the known rows are gone; now there are {listed(names)}")
+    if _are_outdated(both):
+        yield both.event("rows_outdated", both.row_key[:1], "the rows are older than the last ones")
     repeats = 0 if both.is_by_key else _repeats(both.new)
     if repeats >= 2 and repeats / new >= _repeats(both.old) / max(old, 1) + 0.3:
         yield Event("rows_duplicated", f"{repeats:,} of {counted(new, 'row')} repeat another")
@@ -35,15 +37,30 @@ def row_events(both: Comparison) -> Iterator[Event]:
 def _are_replaced(both: Comparison) -> bool:
     """A log or a list of orders turns over. A list of countries or products does not."""
     contract, least = both.contract, min(both.old.height, both.new.height)
-    is_log = any(column.type in ("date", "datetime", "time") for column in contract.columns)
+    is_log = any(column.type in MOMENTS for column in contract.columns)
     is_named = {contract.column(key).format for key in both.row_key} == {WORDS}
     return is_named and not is_log and least >= _FEWEST_ROWS and 10 * len(both.new_rows) < least
+
+
+def _are_outdated(both: Comparison) -> bool:
+    """A series by date that lost its newest days and gained earlier ones, as from a stale cache."""
+    if (
+        not both.of_kind(both.row_key[:1], "date", "datetime")
+        or both.row_key[0] not in both.changed
+    ):
+        return False
+    old, new = ({str(day) for day in days if day} for days in both.whole[both.row_key[0]])
+    gone, fresh = old - new, new - old
+    if not (gone and fresh):
+        return False
+    is_series = len(old & new) > 1 or min(len(gone), len(fresh)) >= _FEWEST_ROWS
+    return is_series and max(fresh) < min(old) and min(gone) > max(new)
 
 
 def _scattered_gaps(both: Comparison) -> Iterator[Event]:
     """Too few empty cells for any one column's alarm, but many in the table."""
     rises = {
-        key: gaps_in(both.aligned(key)[1]) - gaps_in(both.aligned(key)[0]) for key in both.changed
+        key: gaps_in(both.aligned[key][1]) - gaps_in(both.aligned[key][0]) for key in both.moved
     }
     cells = len(both.new_rows) * (len(both.keys) - len(both.row_key))
     keys, rise = [key for key in rises if rises[key] > 0], sum(rises.values())
@@ -61,7 +78,7 @@ def _row_unit_events(both: Comparison) -> Iterator[Event]:
     for key in both.keys:
         old, new = both.old.columns[key], both.new.columns[key]
         pairs = zip(both.old_rows, both.new_rows, strict=True)
-        if both.is_numeric(key) and old.row_units and old.unit == new.unit:
+        if both.kind(key) == "number" and old.row_units and old.unit == new.unit:
             rows = [
                 now
                 for then, now in pairs
@@ -75,7 +92,7 @@ def _row_unit_events(both: Comparison) -> Iterator[Event]:
         else:
             continue
         if rows:
-            yield both.event_in_rows("unit_changed", [key], "the unit changed", rows)
+            yield both.event("unit_changed", [key], "the unit changed", rows)
 
 
 def _have_other_units(*texts: str) -> bool:

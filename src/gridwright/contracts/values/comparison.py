@@ -1,0 +1,185 @@
+"""New records beside the last accepted ones, row by row where their keys agree."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from math import log10
+from operator import eq, ne
+from typing import Any
+
+from gridwright.contracts.contract import Contract
+from gridwright.contracts.events import Event, listed
+from gridwright.contracts.records import NUMERIC, Records, RowKey, paired
+from gridwright.contracts.values.movement import Figures, Fit, as_float, fit, step_of
+
+SWAPPED = "values changed places"
+SHIFTED = "values now stand in other rows than before"
+MOMENTS = ("date", "datetime", "time")
+SAMPLE = 1000  # rows, for signs that show throughout a column
+_NEAR = 0.2  # the share by which a number may move and still be recognised
+_REMEMBERED = 20  # movements of each column
+# "Previous close" is meant to hold what "Close" held the day before.
+_LAGS = re.compile(
+    r"\b(?:prev|prior|last\b|yesterday|today|tomorrow|ago\b|earlier|before|open|begin|old\b|lw\b"
+    r"|vor(?:tag|woche|monat|jahr)|précéd|anterior|[tdwmy] ?[-+] ?\d|day ?\d)",
+    re.I,
+)
+_COMES_AND_GOES = re.compile(
+    r"rain|snow|precip|sun|solar|delay|queue|wait|\b(?:new|free|net)\b|ch(?:an)?g|diff|[±Δ]|\+/",
+    re.I,
+)
+
+Pair = tuple[Sequence[Any], Sequence[Any]]  # old values and new ones
+
+
+def bar(tries: int) -> float:
+    """The evidence that one of so many comparisons must show."""
+    return 3 + log10(max(tries, 1))
+
+
+class Comparison:
+    def __init__(self, contract: Contract, old: Records, new: Records) -> None:
+        self.contract, self.old, self.new = contract, old, new
+        self.keys = [key for key in new.columns if key in old.columns]
+        self.row_key = contract.row_key if set(contract.row_key) <= set(self.keys) else ()
+        self.old_rows, self.new_rows = paired(old, new, self.row_key)
+        self.is_mostly_new = 2 * len(self.new_rows) < new.height
+        self.whole: dict[str, Pair] = {
+            key: (old.columns[key].values, new.columns[key].values) for key in self.keys
+        }
+        self.aligned: dict[str, Pair] = {  # in the rows that both have
+            key: (_picked(then, self.old_rows), _picked(now, self.new_rows))
+            for key, (then, now) in self.whole.items()
+        }
+        self.moved = [key for key in self.keys if ne(*self.aligned[key])]  # in those rows
+        self.changed = [key for key in self.keys if key in self.moved or ne(*self.whole[key])]
+
+    def kind(self, key: str) -> str:
+        """A column's type, if that has stayed. Whole numbers and fractions are one kind."""
+        old, new = self.old.columns[key].type, self.new.columns[key].type
+        return "number" if old in NUMERIC and new in NUMERIC else old if old == new else ""
+
+    def of_kind(self, keys: Sequence[str], *kinds: str) -> list[str]:
+        return [key for key in keys if self.kind(key) in kinds]
+
+    def aligned_rows(self, keys: Sequence[str]) -> tuple[list[RowKey], list[RowKey]]:
+        old, new = (zip(*(self.aligned[key][side] for key in keys), strict=True) for side in (0, 1))
+        return list(old), list(new)
+
+    def rows_with(self, key: str, values: Collection[Any]) -> set[int]:
+        """The new rows in which a column has one of these values."""
+        return {row for row, value in enumerate(self.whole[key][1]) if value in values}
+
+    @cached_property
+    def words(self) -> dict[str, tuple[set[str], set[str]]]:
+        """For each column of text that changed, the texts that it had and those that are fresh."""
+        keys = self.of_kind(self.changed, "text")
+        sides = {key: [set(filter(None, side)) for side in self.whole[key]] for key in keys}
+        return {key: (old, new - old) for key, (old, new) in sides.items()}
+
+    def difference(self, one: str, other: str, pairs: Iterable[RowKey]) -> float:
+        """In how many digits these pairs of two columns' last values differ."""
+        ones, others = self.whole[one][0][:SAMPLE], self.whole[other][0][:SAMPLE]
+        pairs = [(a, b) for a, b in islice(pairs, SAMPLE) if a != b]
+        if not self.kind(one) == self.kind(other) == "number":
+            return len(pairs) * log10(len({*ones, *others}))
+        step = min(step_of(ones), step_of(others))
+        return sum(log10(1 + 2 * abs(as_float(a) - as_float(b)) / step) for a, b in pairs)
+
+    @cached_property
+    def is_by_key(self) -> bool:
+        """Whether paired rows are surely the same row."""
+        return bool(self.row_key) and len(set(self.new.rows(self.row_key))) == self.new.height
+
+    @cached_property
+    def figures(self) -> dict[str, tuple[Figures, Figures]]:
+        """Samples of the old and new numbers. Rows that cannot be paired go by their rank."""
+        if self.is_mostly_new:
+            sample = partial(Figures.ranked, count=min(self.old.height, self.new.height))
+            keys, sides = [key for key in self.changed if key not in self.row_key], self.whole
+        else:
+            sample, keys, sides = partial(Figures.of), self.moved, self.aligned
+        return {k: (sample(sides[k][0]), sample(sides[k][1])) for k in self.of_kind(keys, "number")}
+
+    @cached_property
+    def fits(self) -> dict[str, Fit]:
+        """How each column of numbers follows its own last ones."""
+        return {key: self.fit(old, new) for key, (old, new) in self.figures.items()}
+
+    def fit(self, guess: Figures, new: Figures) -> Fit:
+        return fit(guess, new).of_ranks() if self.is_mostly_new else fit(guess, new)
+
+    def swings(self) -> dict[str, Sequence[float]]:
+        """How far each column moved as a whole in its last changes, with this one.
+
+        That is a power of ten for numbers, and the share of the rows that changed for others.
+        """
+        latest = {
+            key: sum(map(ne, *self.aligned[key])) / len(self.new_rows)
+            for key in self.of_kind(self.moved, "text", "boolean")
+        } | {key: abs(own.level) for key, own in self.fits.items()}
+        return {**self.old.swings} | {
+            key: [*self.old.swings.get(key, ()), round(swing, 2)][-_REMEMBERED:]
+            for key, swing in latest.items()
+        }
+
+    def habit(self, key: str) -> float:
+        """The swing that a column has shown twice. Once may have been a change of its unit."""
+        return sorted([0, 0, *self.old.swings.get(key, ())])[-2]
+
+    def likeness(self) -> float:
+        """The share of the values that are about what they were, in the steadier columns."""
+        keys = [key for key in self.keys if key not in self.row_key] or self.keys
+        keys = self.of_kind(keys, "number") or keys
+        near = sorted(sum(map(_is_near, *self.aligned[key])) for key in keys)[len(keys) // 2 :]
+        return sum(near) / max(len(near) * min(self.old.height, self.new.height), 1)
+
+    def resemblance(self) -> float:
+        """The same share over all columns and rows, with more for values that are equal."""
+        pairs = self.aligned.values()
+        alike = sum(sum(map(_is_near, *pair)) + sum(map(eq, *pair)) for pair in pairs) / 2
+        return alike / max(len(pairs) * max(self.old.height, self.new.height), 1)
+
+    def is_still_but_for(self, *keys: str) -> bool:
+        """Whether the rest holds still, and these columns are not known to be new each time."""
+        has_others = len(self.keys) > len({*self.row_key, *keys})
+        return has_others and max(map(self.habit, keys)) < 0.3 and self.likeness() > 0.6
+
+    def lags(self, *keys: str) -> bool:
+        return any(_LAGS.search(self.label(key)) for key in keys)
+
+    def comes_and_goes(self, key: str) -> bool:
+        """Whether all of a column may fall to nothing, or below, on an ordinary day."""
+        return self.habit(key) > 0.2 or bool(_COMES_AND_GOES.search(self.label(key)))
+
+    @cached_property
+    def rows_are_fixed(self) -> bool:
+        """Whether each row has its own values, unlike "Today" above "Yesterday"."""
+        if not self.is_by_key or self.is_mostly_new:
+            return False
+        names = self.new.columns[self.row_key[0]].texts[:20]
+        return len(list(filter(_LAGS.search, names))) < 2
+
+    def label(self, key: str) -> str:
+        return self.contract.column(key).label
+
+    def event(self, kind: str, keys: Sequence[str], what: str, rows: Sequence[int] = ()) -> Event:
+        """`rows` are the new records at fault. If they are most, the whole columns are."""
+        rows = rows if 2 * len(rows) < self.new.height else ()
+        message = f"{listed([self.label(key) for key in keys])}: {what}"
+        if rows:
+            names = self.new.rows(self.row_key)
+            message += f" in {listed([' / '.join(map(str, names[row])) for row in rows])}"
+        return Event(kind, message, tuple(keys), tuple(rows))
+
+
+def _picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    return values if rows == range(len(values)) else list(map(values.__getitem__, rows))
+
+
+def _is_near(old: Any, new: Any) -> bool:
+    try:
+        return bool(old == new or abs(new - old) <= abs(float(old)) * _NEAR)
+    except TypeError:  # not two numbers
+        return False

@@ -1,0 +1,109 @@
+"""A column of numbers that was converted, or put into other rows, as a whole."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from math import log10
+from operator import eq
+from statistics import median
+from typing import Any
+
+from gridwright.contracts.events import Event
+from gridwright.contracts.values.comparison import SAMPLE, SHIFTED, Comparison, bar
+from gridwright.contracts.values.movement import Figures, Fit, as_float, fit, lead
+
+_CALM = 0.005  # a column that moved less than this is as it was
+_NEGATED = "the signs are the other way round"
+_FORMULAS: dict[str, Callable[[float], float]] = {
+    _NEGATED: lambda value: -value,
+    "the values are the reciprocals of the last ones": lambda value: 1 / value,
+    "the values are 100 less the last ones": lambda value: 100 - value,
+    "the values are 1 less the last ones": lambda value: 1 - value,
+    "the values went from °C to °F": lambda value: value * 1.8 + 32,
+    "the values went from °F to °C": lambda value: (value - 32) / 1.8,
+}
+
+
+def converted(both: Comparison) -> Iterator[Event]:
+    """Of the faults that would give a column's new numbers, the likeliest, if it is likely."""
+    for key, own in both.fits.items():
+        if abs(own.level) + own.scatter > _CALM:
+            evidence, kind, what = max(_explanations(both, key))
+            if evidence > bar(len(both.fits)):
+                yield both.event(kind, [key], what)
+            elif _has_changed_sign(both, key):
+                yield both.event("values_rescaled", [key], _NEGATED)
+
+
+def _explanations(both: Comparison, key: str) -> Iterator[tuple[float, str, str]]:
+    (old, new), own, habit = both.figures[key], both.fits[key], both.habit(key)
+    times = f"the values are about {float(f'{10**own.level:.2g}'):g} times the last ones"
+    yield _evidence_of_factor(own, habit), "values_rescaled", times
+    away, doubt = new.distance(old), 0.5 if own.witnesses else 1.5  # there are many guesses
+    for guess, kind, what in () if both.is_mostly_new else _guesses(both, key):
+        if new.distance(guess) < away:
+            yield lead(fit(guess, new), own, new, habit) - doubt, kind, what
+
+
+def _evidence_of_factor(own: Fit, habit: float) -> float:
+    """A factor that is just a hundred, a thousand or a million tells more than another."""
+    surprise, power = own.surprise(habit), round(own.level)
+    miss = abs(own.level - power) + own.noise + own.blur / 2
+    is_round = abs(power) > 1 and surprise and miss < 0.3
+    return surprise + (log10(0.3 / miss) if is_round else 0)
+
+
+def _has_changed_sign(both: Comparison, key: str) -> bool:
+    """Amounts, however they moved. Small numbers may be temperatures or daily changes."""
+    old, new = ([value for value in each.values if value] for each in both.figures[key])
+    if min(len(old), len(new)) < 4 or not (max(old) < 0 < min(new) or max(new) < 0 < min(old)):
+        return False
+    return abs(median(new)) > 50 and not both.comes_and_goes(key)
+
+
+def _guesses(both: Comparison, key: str) -> Iterator[tuple[Figures, str, str]]:
+    """What faults would make of the last values, each with its event and its message."""
+    old, new = both.figures[key]
+    for what, formula in _FORMULAS.items():
+        values = [value and formula(value) for value in old.values]
+        yield Figures(values, new.step), "values_rescaled", what
+    last = both.aligned[key][0]
+    totals = Figures.of(list(accumulate(value or 0 for value in last)))
+    yield totals, "values_rescaled", "the values are running totals of the last ones"
+    if both.rows_are_fixed:
+        for order in ([*last[1:], last[0]], [last[-1], *last[:-1]], last[::-1]):
+            yield Figures.of(order), "values_shifted", SHIFTED
+
+
+def dealt_anew(both: Comparison) -> Iterator[Event]:
+    """Just the values that other rows had: a column sorted alone, or slid against its labels."""
+    for key in both.moved if both.rows_are_fixed else ():
+        old, new = (values[:SAMPLE] for values in both.aligned[key])
+        if _are_dealt_anew(both, key, old, new) if key in both.fits else _have_slid(old, new):
+            yield both.event("values_shifted", [key], SHIFTED)
+
+
+def _have_slid(old: Sequence[Any], new: Sequence[Any]) -> bool:
+    """Names may take turns, but not all by one place."""
+    slid = max(sum(map(eq, [*one[1:], one[0]], other)) for one, other in ((old, new), (new, old)))
+    gain = slid - sum(map(eq, old, new))
+    variety = len(set(old))
+    return slid >= 0.75 * len(new) and gain * log10(variety) > (2 if variety == len(old) else 4)
+
+
+def _are_dealt_anew(both: Comparison, key: str, old: Sequence[Any], new: Sequence[Any]) -> bool:
+    # A zero comes from anywhere, and each other value can have gone to one row only.
+    moved = Counter(now for then, now in zip(old, new, strict=True) if now and now != then)
+    if len(moved.keys() & both.whole[key][0]) < max(3, 0.6 * len(moved)):
+        return False
+    known = Counter(filter(None, both.whole[key][0]))
+    borrowed = (moved & known).total()
+    if borrowed < max(3, 0.75 * moved.total(), 0.3 * len(new)):
+        return False
+    # Ranks are dealt anew all the time: they leave no room between them.
+    ordered = sorted(map(as_float, known))
+    middle_half = ordered[len(ordered) * 3 // 4] - ordered[len(ordered) // 4]
+    room = 2 * middle_half / both.figures[key][0].step / len(known)
+    is_varied = len(known) >= 0.8 * known.total()
+    needed = bar(len(both.keys)) + (-1.5 if moved <= known else 1)  # less if no value is new
+    return is_varied and room > 3 and borrowed * log10(room) > needed

@@ -1,0 +1,176 @@
+"""Changes that leave the header and the types as they were, and their ordinary look-alikes."""
+
+import html
+import json
+import random
+from itertools import islice
+from urllib.parse import quote
+
+import pytest
+
+from tests.contracts.judge import Baseline
+from tests.contracts.pages import page
+from tests.contracts.sites import SITES
+
+TOWNS = ["Zürich", "Málaga", "Kraków", "Oslo", "Genève", "Leeds", "Malmö", "Porto"]
+SIZES = [421, 578, 803, 709, 203, 812, 357, 231]
+FLAGS = ["Yes", "No", "No", "Yes", "Yes", "No", "Yes", "No"]
+FLIPPED = [{"Yes": "No", "No": "Yes"}[flag] for flag in FLAGS]
+
+
+def towns(height=8, **columns):
+    columns = {"Town": TOWNS, "Size": SIZES} | columns
+    return page(
+        **{name: [html.escape(str(x)) for x in own[:height]] for name, own in columns.items()}
+    )
+
+
+def stops(before, after):
+    return Baseline(before).stops(after)
+
+
+def page_of(rows):
+    return page(**{name: list(map(html.escape, own)) for name, *own in zip(*rows, strict=True)})
+
+
+@pytest.mark.parametrize("site", SITES, ids=lambda site: site.__name__)
+def test_ordinary_days_pass(site):
+    for height in (1, 2, 4, 12):
+        first, *later = map(page_of, islice(site(random.Random(height), height), 6))
+        baseline = Baseline(first)
+        for text in later:
+            assert baseline.take(text) == set(), text
+
+
+class TestFlags:
+    @pytest.mark.parametrize("height", [3, 8])
+    @pytest.mark.parametrize("words", [("Yes", "No"), ("true", "false"), ("1", "0"), ("✓", "✗")])
+    def test_every_one_flipped(self, height, words):
+        spelt = dict(zip(("Yes", "No"), words, strict=True)).get
+        before, after = (towns(height, Port=list(map(spelt, own))) for own in (FLAGS, FLIPPED))
+        assert stops(before, after) == {"values_recoded"}
+
+    def test_flipped_with_nothing_else_to_go_by(self):
+        before, after = (page(Town=TOWNS, Port=own) for own in (FLAGS, FLIPPED))
+        assert stops(before, after) == {"values_recoded"}
+
+    def test_all_fallen_to_no(self):
+        assert stops(towns(Port=["Yes"] * 6 + ["No"] * 2), towns(Port=["No"] * 8))
+
+    def test_words_that_took_each_others_meaning(self):
+        before = ["Open", "Shut", "Open", "Open", "Shut", "Open", "Shut", "Shut"]
+        after = [{"Open": "Shut", "Shut": "Open"}[word] for word in before]
+        assert stops(towns(State=before), towns(State=after)) == {"values_recoded"}
+
+    def test_a_few_may_flip_and_all_may_be_spelt_anew(self):
+        assert stops(towns(Port=FLAGS), towns(Port=FLIPPED[:4] + FLAGS[4:])) == set()
+        ticks = [{"Yes": "✓", "No": "✗"}[flag] for flag in FLAGS]
+        assert stops(towns(Port=FLAGS), towns(Port=ticks)) == set()
+
+
+def misread(written, read):
+    return lambda text: text.encode(written, "replace").decode(read, "replace")
+
+
+class TestTexts:
+    @pytest.mark.parametrize("height", [1, 8])
+    @pytest.mark.parametrize(
+        "damage",
+        [
+            *(misread("utf-8", read) for read in ("cp1252", "cp1251", "mac_roman", "gbk")),
+            *(misread("cp1252", "utf-8"), misread("cp1252", "cp437"), misread("ascii", "ascii")),
+            lambda text: text.encode("ascii", "ignore").decode(),
+            lambda text: text.encode("ascii", "xmlcharrefreplace").decode(),
+            lambda text: json.dumps(text)[1:-1],
+            quote,
+            "<b>{}</b>".format,
+            "Town: {}".format,
+            lambda text: text * 2,
+            lambda text: text[:4] + "…",
+        ],
+    )
+    def test_damage(self, damage, height):
+        assert "text_garbled" in stops(towns(height), towns(height, Town=list(map(damage, TOWNS))))
+
+    @pytest.mark.parametrize("encodings", [("utf-8", "cp1252"), ("cp1251", "cp1252")])
+    def test_damage_in_rows_that_are_all_new(self, encodings):
+        after = page(Id=[73, 74], Town=list(map(misread(*encodings), ["Москва", "Казань"])))
+        assert stops(page(Id=[71, 72], Town=["Омск", "Тула"]), after) == {"text_garbled"}
+
+    def test_one_damaged_text_blames_its_row(self):
+        (event,) = Baseline(towns()).judge(towns(Town=["ZÃ¼rich", *TOWNS[1:]])).events
+        assert (event.type, event.rows) == ("text_garbled", (0,))
+
+    @pytest.mark.parametrize(
+        "name", ["Zurich", "Zuerich", "ZÜRICH", "São Tomé", "東京", "Why not?", "R&D", "Pago Pago"]
+    )
+    def test_other_spellings_and_names_pass(self, name):
+        assert stops(towns(), towns(Town=[name, *TOWNS[1:]])) == set()
+
+    def test_a_repair_passes(self):
+        assert stops(towns(Town=["ZÃ¼rich", *TOWNS[1:]]), towns()) == set()
+
+
+@pytest.mark.parametrize(
+    ("usual", "filler"), [("North", "undefined"), ("2026-03-01", "1970-01-01"), (12, -999)]
+)
+def test_a_programs_placeholder(usual, filler):
+    assert stops(towns(Fact=[usual] * 8), towns(Fact=[filler] + [usual] * 7)) == {
+        "values_overwritten"
+    }
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            page(Currency=["USD", "JPY"], Buy=["1.0596", "157.98"], Sell=["1.1028", "164.42"]),
+            page(Currency=["USD", "JPY"], Buy=["1.1109", "163.71"], Sell=["1.0674", "157.30"]),
+        ),
+        (page(Town=["Oslo"], Min=[3], Max=[9]), page(Town=["Oslo"], Min=[12], Max=[7])),
+        (
+            page(Order=[71, 72], Items=[5, 6], Amount=["83.39", "122.84"]),
+            page(Order=[73, 74], Items=["349.69", "44.33"], Amount=[7, 2]),
+        ),
+        (
+            page(Flight=["LX 12"], To=["Oslo"], Gate=["B7"]),
+            page(Flight=["SK 480"], To=["A21"], Gate=["Porto"]),
+        ),
+        (
+            towns(3, From=["2026-03-01"] * 3, To=["2026-03-09", "2026-03-20", "2026-04-02"]),
+            towns(3, From=["2026-04-11", "2026-04-22", "2026-05-04"], To=["2026-04-01"] * 3),
+        ),
+    ],
+    ids=["in step", "least and most", "decimal places", "form", "dates"],
+)
+def test_a_swap_in_a_few_rows_whose_values_also_moved(before, after):
+    assert stops(before, after) == {"values_swapped"}
+
+
+@pytest.mark.parametrize(
+    "change", [lambda value: 100 - value, lambda value: value * 1.8 + 32, lambda value: -value]
+)
+def test_a_formula_on_values_that_also_moved(change):
+    before, moved = [91.2, 74.5, 62.8, 85.1, 97.3], [90.8, 75.1, 62.1, 85.9, 97.1]
+    after = [f"{change(value):.1f}" for value in moved]
+    assert stops(towns(5, Share=before), towns(5, Share=after)) == {"values_rescaled"}
+
+
+def test_amounts_that_are_all_new_and_all_negative():
+    before = page(Order=range(71, 75), Amount=[103, 218, 194, 66])
+    after = page(Order=range(75, 79), Amount=[-58, -731, -437, -90])
+    assert stops(before, after) == {"values_rescaled"}
+
+
+def test_a_series_that_goes_back_in_time():
+    def days(*numbers):
+        return page(Day=[f"2026-03-{n}" for n in numbers], Rate=[100 + n for n in numbers])
+
+    assert stops(days(14, 13, 12, 11), days(13, 12, 11, 10)) == {"rows_outdated"}
+    assert stops(days(14, 13, 12, 11), days(15, 14, 13, 12)) == set()
+
+
+def test_a_column_that_has_swung_twice_may_swing():
+    low, high, vast = (towns(Size=[size * times for size in SIZES]) for times in (1, 3, 3000))
+    baseline = Baseline(low)
+    assert [bool(baseline.take(text)) for text in (high, low, high, vast)] == [1, 1, 0, 1]
