@@ -32,9 +32,13 @@ def test_a_failure_exits_with_3(check):
     assert "found 1,981, but the sum of 2 rows above is 1,681 [R4C2, R2C2, R3C2]" in result.stdout
 
 
-@pytest.mark.parametrize("flag", ["--json", "--to=json"])
-def test_json(check, flag):
-    result = check(PAGE.format("1,981"), flag)
+def test_notes_are_listed_on_request(check):
+    short = "<table><tr><th>a<th>b<tr><td>c<td>d<tr><td>e"
+    assert ("padded" in check(short).stdout, "padded" in check(short, "-v").stdout) == (False, True)
+
+
+def test_json(check):
+    result = check(PAGE.format("1,981"), "--json")
     report = json.loads(result.stdout)
     (finding,) = report["tables"][0]["findings"]
     assert (result.exit_code, report["needs_review"]) == (3, True)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from gridwright.cli.shared.run import needing_a_table
+from gridwright.cli.shared.results import needing_a_table
 from gridwright.errors import NoTableError
 from gridwright.findings import Finding
 from gridwright.options import DEFAULTS

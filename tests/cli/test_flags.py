@@ -11,6 +11,7 @@ from gridwright.cli.shared.reading import reading_keywords
 from gridwright.errors import DriftError
 from gridwright.options import NAMES
 from tests.cli.running import run
+from tests.writers.grids import SALES
 
 
 @click.command()
@@ -64,7 +65,7 @@ def test_drift_exits_3(monkeypatch):
     def drifted(*arguments):
         raise DriftError("a column is missing")
 
-    monkeypatch.setattr("gridwright.cli.shared.run.read_source", drifted)
+    monkeypatch.setattr("gridwright.cli.shared.results.read_source", drifted)
     result = run("extract", "page.html")
     assert (result.exit_code, result.stderr) == (3, "error: a column is missing\n")
 
@@ -85,3 +86,24 @@ def test_arguments_are_not_expanded_on_windows(monkeypatch, capsys):
     with pytest.raises(SystemExit):
         main()
     assert "${SHOP_KEY}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["extract", "a.pdf", "b.pdf"], "`batch` reads many"),
+        (["extract", "."], "`gridwright batch` reads"),
+        (["extract", "a.pdf", "--format", "json"], "Did you mean '--to'"),
+        (["check", "a.pdf", "--to", "json"], "Did you mean '--json'"),
+        (["extrct"], "the commands are list, extract"),
+    ],
+)
+def test_a_first_guess_is_shown_the_right_way(arguments, advice):
+    assert advice in run(*arguments).stderr
+
+
+def test_batch_takes_the_settings_of_its_files(tmp_path):
+    (page := tmp_path / "page.html").write_bytes(SALES.encode())
+    run("batch", page, "-o", tmp_path / "out", "--to", "chunks", "--chunk-size", 1, "--workers", 1)
+    (chunks,) = (tmp_path / "out").rglob("*.chunks.jsonl")
+    assert len(chunks.read_bytes().splitlines()) == 3

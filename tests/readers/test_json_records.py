@@ -124,3 +124,12 @@ def test_a_long_whole_number_among_fractions_is_exact():
 def test_a_value_nested_past_all_reason_is_a_format_error():
     with pytest.raises(FormatError):
         read('[{"a": 1, "b": ' + "[" * 700 + "]" * 700 + "}]")
+
+
+def test_arrays_take_the_names_that_stand_beside_them():
+    split = {"columns": ["town", "sales"], "data": [["Leeds", "none"], ["York", "some"]]}
+    (table,) = read({"result": split})
+    assert table.records() == [
+        {"town": "Leeds", "sales": "none"},
+        {"town": "York", "sales": "some"},
+    ]

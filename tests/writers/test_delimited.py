@@ -2,8 +2,13 @@ import csv
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from gridwright.interpret.flat import Column, Flat, FlatColumn
 from gridwright.writers import write
+from gridwright.writers.delimited import write_flat
+from gridwright.writers.settings import Settings
 from tests.support import table_of
 from tests.writers.grids import sales
 
@@ -66,3 +71,38 @@ def test_a_long_table_is_whole():
     rows = [[str(n), "x"] for n in range(9000)]
     lines = table_of([["n", "x"], *rows], checks=False).to_csv().splitlines()
     assert lines[1:] == [",".join(row) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ('a;=HYPERLINK("b")', 'a;\'=HYPERLINK("b")'),
+        ("a;-1+b|c!A0", "a;'-1+b|c!A0"),
+        ("a\n=SUM(A1)", "a\n'=SUM(A1)"),
+        ("4;-5;+6", "4;-5;+6"),
+        ("a; b(s)\n- item(s)", "a; b(s)\n- item(s)"),
+    ],
+)
+def test_a_call_is_guarded_where_a_semicolon_would_start_a_cell(text, written):
+    assert field(text) == written
+
+
+@given(st.lists(st.text('-1.,"\n\r\t=a '), min_size=1, max_size=5), st.sampled_from([",", "\t"]))
+def test_it_is_what_the_csv_module_writes(texts, delimiter):
+    flat, ours, theirs = one_column_of(texts), io.StringIO(newline=""), io.StringIO(newline="")
+    write_flat(flat, ours, Settings(guard=False), delimiter)
+    csv.writer(theirs, delimiter=delimiter).writerows([text] for text in ["a", *texts])
+    assert ours.getvalue() == theirs.getvalue()
+
+
+@given(st.lists(st.text("-1.,\n=a ", max_size=4), min_size=1, max_size=5))
+def test_a_cell_is_guarded_whatever_stands_around_it(texts):
+    def fields(column):
+        write_flat(one_column_of(column), out := io.StringIO(newline=""), Settings())
+        return [row[0] for row in csv.reader(io.StringIO(out.getvalue(), newline=""))][1:]
+
+    assert fields(texts) == fields([*texts, "=1"])[:-1]
+
+
+def one_column_of(texts):
+    return Flat([FlatColumn(Column("a", ("a",)), texts)], range(len(texts)))

@@ -32,7 +32,7 @@ def test_the_ending_gives_the_format(path, name):
 def test_unknown_names_are_explained(tmp_path):
     with pytest.raises(OptionError, match=r"'a\.xls'"):
         write(sales(), tmp_path / "a.xls")
-    with pytest.raises(OptionError, match="did you mean 'markdown'"):
+    with pytest.raises(OptionError, match="the formats are csv, "):
         write(sales(), tmp_path, "markdwn")
     with pytest.raises(OptionError, match="did you mean 'typed'"):
         write(sales(), tmp_path, type=True)

@@ -1,4 +1,4 @@
-"""The `gridwright` command. Each module beside this one exposes one `command`."""
+"""The `gridwright` command. Each of its commands is the `command` of the module of that name."""
 
 import os
 from importlib import import_module
@@ -10,7 +10,8 @@ from gridwright.cli.shared.messages import NEEDS_REVIEW, say
 from gridwright.errors import DriftError, GridwrightError, OptionError
 from gridwright.version import __version__
 
-_FIRST = ("list", "extract", "check")
+_COMMANDS = ("list", "extract", "check", "batch", "score", "serve", "watch")
+_HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _EXIT_CODES = {OptionError: 2, DriftError: NEEDS_REVIEW}
 
 
@@ -23,17 +24,18 @@ class _Commands(click.Group):
         return super().main(*args, **settings)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        files = os.listdir(os.path.dirname(__file__))
-        names = {file[:-3] for file in files if file.endswith(".py") and file[0].isalpha()}
-        return [name for name in _FIRST if name in names] + sorted(names.difference(_FIRST))
+        return [*_COMMANDS]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self.list_commands(ctx):
+        if cmd_name in _COMMANDS:
             command: click.Command = import_module(f"{__name__}.{cmd_name}").command
             return command
-        if not ctx.resilient_parsing and ("://" in cmd_name or os.path.isfile(cmd_name)):
+        if ctx.resilient_parsing:
+            return None
+        if "://" in cmd_name or os.path.isfile(cmd_name):
             ctx.fail("A command comes before the document, as in: gridwright extract SOURCE")
-        return None
+        known = ", ".join(_COMMANDS)
+        raise click.UsageError(f"No such command {cmd_name!r}; the commands are {known}.", ctx)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -43,7 +45,7 @@ class _Commands(click.Group):
             ctx.exit(_EXIT_CODES.get(type(error), 1))
 
 
-@click.group("gridwright", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("gridwright", cls=_Commands, context_settings=_HELP)
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def main() -> None:
     """Get tables out of web pages, PDFs, Office files and scans, with their shape intact.

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from gridwright.cli.shared.messages import say
-from gridwright.cli.shared.run import Review
+from gridwright.cli.shared.results import Review
 from gridwright.cli.shared.streams import source_of
 from gridwright.errors import OptionError
 from gridwright.files import replacing

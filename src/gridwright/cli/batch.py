@@ -12,7 +12,7 @@ import click
 
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, clear_progress, say
-from gridwright.cli.shared.output import strict_flag
+from gridwright.cli.shared.output import settings_flags, strict_flag
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.findings import counted
 from gridwright.sources.urls import public
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _EXAMPLES = """
     gridwright batch reports/ -o out
     gridwright batch "reports/**/*.pdf" -o out --to csv   # also one CSV a table
+    gridwright batch reports/ -o out --with-text --to chunks --chunk-size 1500
     gridwright batch --list paths.txt -o out --contract prices.toml
     gridwright batch s3://filings/2026/ -o out --scheduler tcp://head:8786
 """
@@ -43,13 +44,13 @@ _LOG_SECONDS = 30  # between lines of progress, where they go to a file
 )
 @click.option("--to", metavar="FORMAT", help="Also write each table to a file, as `extract` does.")
 @click.option("--with-text", is_flag=True, help="One file a document, with its paragraphs too.")
-@click.option("--typed/--as-displayed", default=None, help="What those files hold.")
 @click.option("--workers", type=int, metavar="N", help="Processes. Default: one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="For a document. Default: 1800.")
 @click.option("--memory-limit", type=int, metavar="MB", help="For a document. Default: 4000.")
 @click.option("--no-retry", is_flag=True, help="Leave what failed in an earlier run as failed.")
 @strict_flag
+@settings_flags
 @reading_keywords(without=("workers",))
 def command(
     inputs: Sequence[str],
@@ -60,10 +61,11 @@ def command(
     keywords: dict[str, Any],
     **flags: Any,
 ) -> None:
-    """Read many documents into one Parquet dataset, and go on where a run stopped.
+    """Read many documents into one Parquet dataset.
 
     INPUT is a file, a folder, a glob, or a URL such as s3://bucket/folder. A document that cannot
-    be read fails alone, with its reason in the manifest, and makes the exit code 1.
+    be read fails alone, with its reason in the manifest, and makes the exit code 1. The same
+    command goes on where a run stopped.
     """
     if not inputs and not lists:
         raise click.UsageError("Give an INPUT or a --list.")
@@ -90,7 +92,8 @@ def command(
         sys.exit(130)
     say(_state(summary))
     if summary.failed or summary.needing_review:
-        say(f"the reasons are in {public(out.rstrip('/'))}/manifest and /tables")
+        folder = public(out.rstrip("/"))
+        say(f"the reasons are in {folder}/manifest and {folder}/tables")
     sys.exit(1 if summary.failed else NEEDS_REVIEW if strict and summary.needing_review else 0)
 
 

@@ -1,6 +1,4 @@
-"""`gridwright check`"""
-
-from __future__ import annotations
+"""`gridwright check`."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,13 +8,12 @@ from typing import Any
 import click
 
 from gridwright.cli.shared.help import Command
-from gridwright.cli.shared.messages import NEEDS_REVIEW, describe, progress
-from gridwright.cli.shared.reading import reading_options
-from gridwright.cli.shared.streams import source_of, standard_output
-from gridwright.errors import NoTableError
+from gridwright.cli.shared.messages import NEEDS_REVIEW, describe
+from gridwright.cli.shared.output import verbose_flag
+from gridwright.cli.shared.reading import reading_keywords
+from gridwright.cli.shared.results import no_table, options_of, results
+from gridwright.cli.shared.streams import standard_output
 from gridwright.findings import Finding, counted, doubts
-from gridwright.options import Options
-from gridwright.pipeline import read_source
 from gridwright.table import Document, Table
 from gridwright.writers.printable import printable
 
@@ -28,18 +25,17 @@ gridwright check invoice.xlsx --rules my_rules.py"""
 
 @click.command("check", cls=Command, examples=_EXAMPLES)
 @click.argument("source")
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-@click.option("--to", type=click.Choice(["text", "json"], case_sensitive=False), hidden=True)
-@click.option("--notes", is_flag=True, help="Also list what was handled. JSON always does.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON, with all notes.")
+@verbose_flag
 @click.option(
     "--rules",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     metavar="FILE",
     help="Run this Python file, and apply its check_* functions to each table.",
 )
-@reading_options(without=("checks",))
+@reading_keywords(without=("checks",))
 def command(
-    source: str, as_json: bool, to: str | None, notes: bool, rules: Path | None, options: Options
+    source: str, as_json: bool, verbose: bool, rules: Path | None, keywords: dict[str, Any]
 ) -> None:
     """Check each table by its own arithmetic and shape.
 
@@ -48,21 +44,21 @@ def command(
     if rules:
         from gridwright.checks.rules import load_rules
 
-        options = options.updated(rules=load_rules(rules))
-    with progress() as callback:
-        document = Document(read_source(source_of(source), options.updated(progress=callback)))
+        keywords["rules"] = load_rules(rules)
+    options = options_of(keywords)
+    document = Document(results(source, options))
     if not document and not document.needs_review:
-        raise NoTableError(f"no table found in {source}")
+        raise no_table(source, options, document.findings)
     with standard_output() as out:
-        if as_json or to == "json":  # as `extract` spells it
+        if as_json:
             print(json.dumps(_report(source, document), indent=2), file=out)
         else:
-            out.writelines(f"{printable(line)}\n" for line in _lines(document, notes))
+            out.writelines(f"{printable(line)}\n" for line in _lines(document, notes=verbose))
     if document.needs_review:
         raise SystemExit(NEEDS_REVIEW)
 
 
-def _lines(document: Document, notes: bool) -> Iterator[str]:
+def _lines(document: Document, *, notes: bool) -> Iterator[str]:
     for finding in document.findings if notes else doubts(document.findings):
         yield f"document: {describe(finding)}"
     for table in document:

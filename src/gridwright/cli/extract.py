@@ -8,12 +8,10 @@ import click
 
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW
-from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag
+from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
 from gridwright.cli.shared.reading import reading_keywords
-from gridwright.cli.shared.run import Review, needing_a_table, results
-from gridwright.cores import cores
+from gridwright.cli.shared.results import Review, needing_a_table, options_of, results
 from gridwright.errors import OptionError
-from gridwright.options import DEFAULTS
 from gridwright.writers.export import choose_format, is_folder
 from gridwright.writers.formats import WITH_TEXT
 
@@ -34,7 +32,7 @@ _EXAMPLES = """
 @output_flags
 @click.option("--with-text", is_flag=True, help="Give the paragraphs too, with tables in place.")
 @strict_flag
-@click.option("-v", "--verbose", is_flag=True, help="Tell of what was handled, not only of doubts.")
+@verbose_flag
 @reading_keywords()
 def command(
     source: str,
@@ -49,7 +47,7 @@ def command(
     SOURCE is a path, a URL, or - for standard input. With no -o or --to, tables are drawn on a
     terminal and written as CSV to a pipe. Doubts go to standard error.
     """
-    options = DEFAULTS.updated(**{"workers": cores(), "with_text": with_text} | keywords)
+    options = options_of(keywords | {"with_text": with_text})
     review = Review(notes=verbose)
     if _wants_pictures(output):
         from gridwright.cli._pictures import write_pictures

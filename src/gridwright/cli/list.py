@@ -10,11 +10,9 @@ from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report
 from gridwright.cli.shared.output import strict_flag
 from gridwright.cli.shared.reading import reading_keywords
-from gridwright.cli.shared.run import needing_a_table, results
+from gridwright.cli.shared.results import needing_a_table, options_of, results
 from gridwright.cli.shared.streams import standard_output
-from gridwright.cores import cores
 from gridwright.findings import Finding, counted, doubts
-from gridwright.options import DEFAULTS
 from gridwright.table import Table
 from gridwright.writers.printable import printable
 from gridwright.writers.values import to_json
@@ -37,7 +35,7 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
 
     SOURCE is a path, a URL, or - for standard input. The numbers are those that --tables takes.
     """
-    options = DEFAULTS.updated(**{"workers": cores()} | keywords)
+    options = options_of(keywords)
     findings: list[Finding] = []
     summaries = []
     with standard_output() as out:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import progress, say
-from gridwright.cli.shared.reading import reading_options
+from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.streams import standard_output
 from gridwright.errors import FormatError, LimitError
 from gridwright.findings import counted
@@ -39,13 +39,18 @@ gridwright score truth/ pdfs/ --json"""
     type=click.IntRange(0),
     default=10,
     metavar="N",
-    help="List the N worst tables (default 10).",
+    help="List the N worst tables. Default: 10.",
 )
 @click.option("--ignore-spaces", is_flag=True, help="Compare texts without their white space.")
 @click.option("--json", "as_json", is_flag=True, help="Write every table's scores as JSON.")
-@reading_options(without=tuple(NAMES - {"limits", "join_pages", "password"}))
+@reading_keywords(without=tuple(NAMES - {"limits", "join_pages", "password"}))
 def command(
-    truth: str, result: str, worst: int, ignore_spaces: bool, as_json: bool, options: Options
+    truth: str,
+    result: str,
+    worst: int,
+    ignore_spaces: bool,
+    as_json: bool,
+    keywords: dict[str, Any],
 ) -> None:
     """Measure extracted tables against the truth, by TEDS and GriTS.
 
@@ -55,7 +60,7 @@ def command(
     from gridwright.metrics import Report
 
     report = Report()
-    for one in _reports(truth, result, options, ignore_spaces):
+    for one in _reports(truth, result, DEFAULTS.updated(**keywords), ignore_spaces):
         report.tables += one.tables
         report.spurious += one.spurious
     with standard_output() as out:

@@ -53,9 +53,10 @@ def command(
     new_token: bool,
     keywords: dict[str, Any],
 ) -> None:
-    """See tables beside their source and correct them, on a page in your browser.
+    """See tables beside their source, and correct them.
 
-    The page and its HTTP API answer only on this machine, and only with your token.
+    The page opens in your browser. It and its HTTP API answer only on this machine, and only with
+    your token.
     """
     with needs_extra("serve", "gridwright serve"):
         from gridwright.serve.access import user_token

@@ -1,11 +1,13 @@
 """Reads the `cells` format back. The file may have been edited, so every field is checked."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
 from math import isfinite
 from typing import Any, get_args
 
@@ -60,11 +62,14 @@ def _table(data: Json, limits: Limits) -> FoundTable:
 
 
 def _grid(data: Json, limits: Limits) -> Grid:
-    cells = sorted(map(_of(dict), _of(list)(_of(dict)(data)["cells"])), key=_position)
-    positions = list(map(_position, cells))
+    cells = list(map(_of(dict), _of(list)(_of(dict)(data)["cells"])))
+    positions = list(zip(_counts(cells, "row"), _counts(cells, "col"), strict=True))
+    order = sorted(range(len(cells)), key=positions.__getitem__)
+    cells, positions = [cells[index] for index in order], [positions[index] for index in order]
     height = max(_count(data.get("height", 0)), positions[-1][0] + 1 if cells else 0)
     limits.check("filled_slots", height - len(cells))
-    source = _gathered(data, cells, height, limits)
+    by_row = Counter(row for row, _ in positions)
+    source = _gathered(data, cells, [by_row[row] for row in range(height)], limits)
     grid = place(source, limits)
     if grid.width > len(source.source_cols or range(grid.width)):
         raise ValueError("source_cols has fewer entries than there are columns")
@@ -75,13 +80,10 @@ def _grid(data: Json, limits: Limits) -> Grid:
     return replace(grid, findings=(*saved, *(f for f in grid.findings if f.kind not in kinds)))
 
 
-def _gathered(data: Json, cells: list[Json], height: int, limits: Limits) -> Cells:
-    lengths = [0] * height
-    for cell in cells:
-        lengths[_count(cell["row"])] += 1
-    spans = {i: span for i, cell in enumerate(cells) if (span := _span(cell)) != (1, 1)}
+def _gathered(data: Json, cells: list[Json], lengths: list[int], limits: Limits) -> Cells:
+    spans, height = _spans(cells), len(lengths)
     limits.check("filled_slots", sum(colspan - 1 for _, colspan in spans.values()))
-    values = [_stored(cell.get("value")) for cell in cells]
+    values = [_stored(cell["value"]) if "value" in cell else None for cell in cells]
     rows = _fields(data, _ROWS)
     if sum(group.rows for group in rows.get("groups") or [RowGroup("body", height)]) != height:
         raise ValueError("the groups' rows do not add up to the height")
@@ -114,15 +116,18 @@ def _with_gaps_filled(grid: Grid, positions: list[Position], limits: Limits) -> 
     return filled
 
 
-def _position(cell: Json) -> Position:
-    return _count(cell["row"]), _count(cell["col"])
+def _counts(cells: list[Json], name: str, usual: int | None = None) -> list[int]:
+    """One field of every cell. Each number is checked once."""
+    given = [cell.get(name, usual) if usual else cell[name] for cell in cells]
+    return list(map(cache(_count), given))
 
 
-def _span(cell: Json) -> tuple[int, int]:
-    span = _count(cell.get("rowspan", 1)), _count(cell.get("colspan", 1))
-    if 0 in span:
+def _spans(cells: list[Json]) -> dict[int, tuple[int, int]]:
+    sizes = zip(_counts(cells, "rowspan", 1), _counts(cells, "colspan", 1), strict=True)
+    spans = {index: span for index, span in enumerate(sizes) if span != (1, 1)}
+    if not all(map(all, spans.values())):
         raise ValueError("a span is at least 1")
-    return span
+    return spans
 
 
 def _evidence(cell: Json) -> Evidence:
@@ -216,7 +221,7 @@ _SURROUNDINGS: dict[str, Check] = {
     "locator": _text,
     "notes": _list(_text),
     "pages": _list(_count),
-    "parent": lambda data: Parent(_text(data["locator"]), *_position(data)),
+    "parent": lambda data: Parent(_text(data["locator"]), _count(data["row"]), _count(data["col"])),
     "confidence": _number,
 }
 _ROWS: dict[str, Check] = {

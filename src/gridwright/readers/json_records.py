@@ -22,6 +22,7 @@ from gridwright.placement import place
 Path = tuple[str, ...]
 _HEADER = Evidence(header=True)
 _DEEPEST_PATH = 8  # objects below this stay JSON text
+_NAME_LISTS = ("columns", "column_names", "fields", "headers", "header")
 _LONGEST_FLOAT = 15  # characters; with more digits, the text is the better copy
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -61,7 +62,8 @@ def _parsed(content: Content) -> Any:
 def _arrays(value: Any, path: Path) -> Iterator[tuple[Path, list[Any]]]:
     if isinstance(value, dict) and len(path) < _DEEPEST_PATH:
         for name, inner in value.items():
-            yield from _arrays(inner, (*path, name))
+            for where, rows in _arrays(inner, (*path, name)):
+                yield where, _named(rows, value) if isinstance(inner, list) else rows
     elif isinstance(value, list):
         rows = [row for row in value if row is not None]
         kinds = set(map(type, rows))
@@ -69,6 +71,16 @@ def _arrays(value: Any, path: Path) -> Iterator[tuple[Path, list[Any]]]:
             yield path, rows
         elif dict in kinds and len(kinds) > 1:
             raise FormatError(f"the JSON array {'.'.join(('$', *path))} mixes records with values")
+
+
+def _named(rows: list[Any], envelope: dict[str, Any]) -> list[Any]:
+    """Arrays become records where their names stand beside them, as in `columns` and `data`."""
+    for names in map(envelope.get, _NAME_LISTS) if isinstance(rows[0], list) else ():
+        if not isinstance(names, list) or set(map(type, names)) != {str}:
+            continue
+        if set(map(len, rows)) == {len(names)} == {len(set(names))}:
+            return [dict(zip(names, row, strict=True)) for row in rows]
+    return rows
 
 
 def _from_records(records: list[dict[str, Any]], limits: Limits) -> Grid:

@@ -1,7 +1,7 @@
 """CSV and TSV by RFC 4180, with text that a spreadsheet would run as a formula guarded."""
 
 import re
-from itertools import compress
+from operator import ne
 from typing import TextIO
 
 from gridwright.findings import Finding, counted
@@ -17,7 +17,9 @@ _HARMLESS = r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][
     [.,]? \d [\d.,'’ \u00a0\u2009\u202f]*+ (?:[eE][-+]?\d+)?
     (?:[%‰$¢-¥₠-₿] | °?[^\W\d_]{0,4})"""
 _FORMULA = rf"(?x) (?!(?:{_HARMLESS})\Z) (?:[\t\r\n\0] | (?:[ ]\s*)? [{_SIGNS}])"
-_SUSPECT_LINE = re.compile(rf"\n(?=[{_SIGNS}\t\r\0 ])(?!-[0-9.,]*\n)")
+# Where lists are written with ";", a spreadsheet starts a new cell after one, quoted or not.
+_BEFORE_INNER_CALL = rf'(?:;(?="*[{_SIGNS}])|[\r\n](?="*=))(?=[^;\r\n]*?\w[(|])'
+_SUSPECT_LINE = re.compile(rf"\n(?=[{_SIGNS}\t\r\0 ])(?!-(?:[0-9][0-9.,]*)?\n)")
 
 
 def write_csv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
@@ -33,9 +35,9 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
     guarded = 0
     for each in flat.columns:
         values = with_misfits(plain_column(each), each.misfits) if settings.typed else each.values
-        fields, formulas = _fields([each.column.name, *values], delimiter, guard=settings.guard)
+        fields, count = _fields([each.column.name, *values], delimiter, guard=settings.guard)
         parts += delimiter, fields
-        guarded += formulas
+        guarded += count
     if len(flat.columns) == 1:  # readers pass over a blank line
         parts[1] = [text or '""' for text in parts[1]]
     out.write("\ufeff" if settings.bom else "")
@@ -51,14 +53,19 @@ def _fields(texts: list[str], delimiter: str, *, guard: bool) -> tuple[list[str]
     """A column's fields, and how many were guarded. Most columns pass by one look at them all."""
     lines = "\n".join(["", *texts, ""])
     has_breaks = lines.count("\n") > len(texts) + 1
-    formulas = []
-    if guard and (has_breaks or _SUSPECT_LINE.search(lines)):
-        formulas = list(compress(range(len(texts)), map(re.compile(_FORMULA).match, texts)))
-    for row in formulas:
-        texts[row] = "'" + texts[row]
+    guarded = 0
+    if guard and (has_breaks or ";" in lines or _SUSPECT_LINE.search(lines)):
+        bare, texts = texts, _guarded(texts)
+        guarded = sum(map(ne, bare, texts))
     if has_breaks or '"' in lines or "\r" in lines:
         is_special = re.compile(f'["\r\n{delimiter}]').search
         texts = ['"' + t.replace('"', '""') + '"' if is_special(t) else t for t in texts]
     elif delimiter in lines:
         texts = [f'"{text}"' if delimiter in text else text for text in texts]
-    return texts, len(formulas)
+    return texts, guarded
+
+
+def _guarded(texts: list[str]) -> list[str]:
+    is_formula, inside = re.compile(_FORMULA).match, re.compile(_BEFORE_INNER_CALL).sub
+    texts = [inside(r"\g<0>'", text) if "(" in text or "|" in text else text for text in texts]
+    return ["'" + text if is_formula(text) else text for text in texts]

@@ -13,7 +13,6 @@ from typing import Literal, NamedTuple, cast
 
 from gridwright.errors import OptionError
 from gridwright.findings import Finding
-from gridwright.options import suggestion
 
 Writer = Callable[..., Iterable[Finding] | None]
 
@@ -77,8 +76,7 @@ WITH_TEXT = {
 def format_named(name: str) -> Format:
     if found := FORMATS.get(name.lower()) or _by_suffix(f".{name}"):
         return found
-    advice = suggestion(name, FORMATS) or f"; the formats are {', '.join(FORMATS)}"
-    raise OptionError(f"unknown format {name!r}{advice}")
+    raise OptionError(f"unknown format {name!r}; the formats are {', '.join(FORMATS)}")
 
 
 def format_of(path: str) -> Format:

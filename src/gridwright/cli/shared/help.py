@@ -9,6 +9,8 @@ import click
 Callback = Callable[..., Any]
 Decorator = Callable[[Callback], Callback]
 
+_FOR_A_FORMAT = {"--to", "--json", "--format", "--csv", "-f"}
+
 
 class Flag(click.Option):
     """An option that `Command` shows under a heading."""
@@ -24,6 +26,20 @@ class Command(click.Command):
     def __init__(self, *args: Any, examples: str = "", **settings: Any) -> None:
         super().__init__(*args, **settings)
         self.examples = cleandoc(examples)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Answer the usual first guesses with the right way."""
+        names = {spelling for param in self.params for spelling in param.opts}
+        try:
+            ctx.allow_extra_args = is_for_one = "source" in names
+            extra = super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if error.option_name in _FOR_A_FORMAT and (right := names & _FOR_A_FORMAT):
+                error.possibilities = list(right)
+            raise
+        if extra and is_for_one and not ctx.resilient_parsing:
+            ctx.fail(f"One SOURCE at a time, but {extra[0]!r} follows; `batch` reads many.")
+        return extra
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if self.examples:

@@ -17,6 +17,9 @@ from gridwright.writers.settings import Markup, Settings, Style
 from gridwright.writers.writable import Item
 
 strict_flag = click.option("--strict", is_flag=True, help="Exit 3 if anything needs review.")
+verbose_flag = click.option(
+    "-v", "--verbose", is_flag=True, help="Tell of what was handled, not only of doubts."
+)
 
 
 class Output(NamedTuple):
@@ -37,34 +40,38 @@ def output_flags(function: Callback) -> Callback:
         output = Output(None if target == "-" else target, to, settings)
         return function(*args, **params, output=output)
 
-    return with_flags(run, _flags())
-
-
-def _flags() -> list[Flag]:
-    def flag(spellings: str, text: str, **settings: Any) -> Flag:
-        return Flag(spellings.split(), section="Output", help=text, default=None, **settings)
-
-    def one_of(choices: Any) -> click.Choice[str]:
-        return click.Choice(list(choices), case_sensitive=False)
-
-    return [
-        flag(
-            "-o --output target",
-            "A file, whose ending gives the format, or a folder for one file a table.",
-            metavar="PATH",
-        ),
-        flag("--to", f"One of {', '.join(FORMATS)}; for extract, also png.", metavar="FORMAT"),
-        flag(
-            "--typed/--as-displayed",
-            "Typed values, or the text as shown. Default: CSV and TSV are as displayed.",
-        ),
-        flag("--fill", "A merged value is repeated, or stands once.", type=one_of(get_args(Fill))),
-        flag("--style", "Of HTML and Markdown.", type=one_of(get_args(Style))),
-        flag("--guard/--no-guard", "Keep spreadsheets from running CSV text. Default: on."),
-        flag("--bom/--no-bom", "Start CSV with a byte order mark. Default: in files."),
-        flag("--chunk-size", "The most characters in a chunk.", type=int, metavar="N"),
-        flag("--chunk-markup", "What chunks are written in.", type=one_of(get_args(Markup))),
+    target = "A file, whose ending gives the format, or a folder for one file a table."
+    formats = f"One of {', '.join(FORMATS)}; for extract, also png."
+    where = [
+        _flag("-o --output target", target, metavar="PATH"),
+        _flag("--to", formats, metavar="FORMAT"),
     ]
+    return with_flags(settings_flags(run), where)
+
+
+def settings_flags(function: Callback) -> Callback:
+    """Add the writers' settings. Each is passed by its name, and is None where it is not given."""
+    typed = "Typed values, or the text as shown. Default: as displayed in CSV and TSV, else typed."
+    flags = [
+        _flag("--typed/--as-displayed", typed),
+        _flag("--fill", "A merged value is repeated, or stands once.", type=_one_of(Fill)),
+        _flag("--style", "Of HTML and Markdown.", type=_one_of(Style)),
+        _flag("--guard/--no-guard", "Keep spreadsheets from running CSV text. Default: on."),
+        _flag("--bom/--no-bom", "Start CSV with a byte order mark. Default: in files."),
+        _flag(
+            "--chunk-size", "The most characters in a chunk. Default: 2000.", type=int, metavar="N"
+        ),
+        _flag("--chunk-markup", "What chunks are written in.", type=_one_of(Markup)),
+    ]
+    return with_flags(function, flags)
+
+
+def _flag(spellings: str, text: str, **settings: Any) -> Flag:
+    return Flag(spellings.split(), section="Output", help=text, default=None, **settings)
+
+
+def _one_of(literal: Any) -> click.Choice[str]:
+    return click.Choice(get_args(literal), case_sensitive=False)
 
 
 def emit(items: Iterable[Item], output: Output) -> None:

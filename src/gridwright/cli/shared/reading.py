@@ -27,7 +27,11 @@ _SECTIONS = {
     "Headers, rows and columns": {
         "header_rows": ("--header-rows", "N", "How many rows are the header; 0 for none."),
         "names": ("--names", "A,B", "Your own column names."),
-        "separator": ("--separator", "TEXT", "Between the parts of a header path."),
+        "separator": (
+            "--separator",
+            "TEXT",
+            "Between the parts of a header path, as in 2025 / Q3.",
+        ),
         "duplicates": ("--duplicates", "", "What becomes of columns with the same name."),
         "tidy": ("--no-tidy", "", "Keep spacer rows and columns, and lone `$` cells."),
         "keep": ("--keep", "A,B", "Only these columns, by name or number."),
@@ -83,10 +87,11 @@ _SECTIONS = {
         "max_pages": ("--max-pages", "N", "The most pages to follow."),
     },
     "The run": {
-        "workers": ("--workers", "N", "Processes for the pages of one document."),
+        "workers": ("--workers", "N", "Processes for one document's pages. Default: all cores."),
         "limits": ("--limit", "NAME=N", "Change a limit on the size of input."),
     },
 }
+# A path stays as it was given; other text is decoded.
 _TYPES = {"N": int, "SECONDS": float, "FILE": str, "DIR": str}
 _REPEATABLE: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("names", "keep", "drop", "data_attributes"), values.names),
@@ -102,22 +107,14 @@ _PARSERS = _REPEATABLE | {
 
 def reading_keywords(*, without: Collection[str] = ()) -> Decorator:
     """Add the flags, and pass `keywords`: those that the user gave, as plain JSON values."""
-    return _reading_flags("keywords", dict, without)
 
-
-def reading_options(*, without: Collection[str] = ()) -> Decorator:
-    """Add the flags, and pass `options`: an `Options`."""
-    return _reading_flags("options", DEFAULTS.updated, without)
-
-
-def _reading_flags(argument: str, build: Callback, without: Collection[str]) -> Decorator:
     def decorate(function: Callback) -> Callback:
         flags = list(_flags(without))
 
         @wraps(function)
         def run(*args: Any, **params: Any) -> Any:
             typed_in = {str(flag.name): params.pop(str(flag.name)) for flag in flags}
-            return function(*args, **params, **{argument: build(**_keywords(typed_in))})
+            return function(*args, **params, keywords=_keywords(typed_in))
 
         return with_flags(run, flags)
 
@@ -148,8 +145,9 @@ def _settings(name: str, metavar: str) -> dict[str, Any]:
 
 def _default_note(name: str) -> str:
     default = getattr(DEFAULTS, name, None)
-    shown = type(default) in (str, int, float) and name != "workers"
-    return f" Default: {default!r}." if shown else ""
+    if type(default) not in (str, int, float) or name in ("workers", "separator"):
+        return ""
+    return f" Default: {str(default).removesuffix('.0')}."
 
 
 def _keywords(typed_in: dict[str, Any]) -> dict[str, Any]:

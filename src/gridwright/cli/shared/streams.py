@@ -19,6 +19,8 @@ class _Terminal(io.TextIOWrapper):
 
 def source_of(argument: str) -> Source:
     """What a command's SOURCE stands for: `-` is standard input."""
+    if os.path.isdir(argument):
+        raise SourceError(f"{argument} is a folder; `gridwright batch` reads all that is in one")
     if argument != "-":
         return argument
     if sys.stdin is None or sys.stdin.isatty():

@@ -1,0 +1,86 @@
+"""One document read for a command, and the findings of its tables."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from gridwright.cli.shared.messages import clear_progress, progress, report
+from gridwright.cli.shared.streams import source_of
+from gridwright.cores import cores
+from gridwright.errors import NoTableError
+from gridwright.findings import Finding, doubts
+from gridwright.options import DEFAULTS, Options
+from gridwright.pipeline import Result, read_source
+from gridwright.table import Table
+
+_CHOOSERS = ("tables", "select", "match", "pages", "sheet", "cell_range", "area")
+
+
+def options_of(keywords: Mapping[str, Any]) -> Options:
+    """A command has the machine to itself, so it uses every core unless it is told otherwise."""
+    return DEFAULTS.updated(**{"workers": cores(), **keywords})
+
+
+def results(source: str, options: Options) -> Iterator[Result]:
+    """Read lazily, showing progress."""
+    with progress() as show:
+        for item in read_source(source_of(source), options.updated(progress=show)):
+            clear_progress()
+            yield item
+
+
+def needing_a_table(items: Iterable[Result], source: str, options: Options) -> Iterator[Result]:
+    """The document's findings wait for its first table; if none comes, they say why."""
+    rest = iter(items)
+    waiting: list[Finding] = []
+    for item in rest:
+        if not isinstance(item, Finding):
+            yield from (*waiting, item)
+            yield from rest
+            return
+        waiting.append(item)
+    raise no_table(source, options, waiting)
+
+
+def no_table(source: str, options: Options, findings: list[Finding]) -> NoTableError:
+    return NoTableError("; ".join([_what_was_missed(source, options), *_reasons(findings)]))
+
+
+def _reasons(findings: list[Finding]) -> Iterator[str]:
+    """The first of each kind: a scan without the OCR extra has the same one for every page."""
+    for kind, count in Counter(finding.kind for finding in findings).items():
+        first = next(finding for finding in findings if finding.kind == kind)
+        yield first.message + (f" (and {count - 1:,} more like it)" if count > 1 else "")
+
+
+def _what_was_missed(source: str, options: Options) -> str:
+    name = "the input" if source == "-" else "the page" if "://" in source else source
+    given = [f"--{flag.replace('_', '-')}" for flag in _CHOOSERS if getattr(options, flag)]
+    if given:
+        return f"no table in {name} fits {' and '.join(given)} (`gridwright list` shows them all)"
+    return f"no table found in {name}"
+
+
+class Review:
+    """Gathers findings, to tell them after the data, where its rows do not scroll them away."""
+
+    def __init__(self, *, notes: bool) -> None:
+        self.notes = notes
+        self.is_needed = False
+        self.findings: list[tuple[list[Finding], str]] = []
+
+    def of(self, items: Iterable[Result]) -> Iterator[Result]:
+        for item in items:
+            if isinstance(item, Table):
+                self._note(item.findings, f"table {item.number}")
+            elif isinstance(item, Finding):
+                self._note([item], "")
+            yield item
+
+    def _note(self, findings: list[Finding], about: str) -> None:
+        self.is_needed |= bool(doubts(findings))
+        self.findings.append((findings, about))
+
+    def tell(self) -> None:
+        for findings, about in self.findings:
+            report(findings, about, notes=self.notes)

@@ -1,0 +1,96 @@
+"""A typed column as one of pandas' nullable arrays."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+import numpy
+import pandas
+from pandas import arrays
+
+from gridwright.interpret.flat import FlatColumn
+from gridwright.interpret.types import Numbers
+from gridwright.writers.machine_numbers import Decimals, as_floats
+
+Masked = tuple[Any, Any]  # an array of values, and one that says which are missing
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH_DAY = _EPOCH.toordinal()
+_POWERS = numpy.array([10**places for places in range(16)], numpy.float64)
+_NOT_A_TIME = -(2**63)
+_DAY = timedelta(1) // timedelta.resolution
+_LONGEST = {int: 18, Decimal: 15}  # characters that an int64 and a float are sure to hold
+
+
+def pandas_array(flat: FlatColumn, decimals: Decimals) -> Any:
+    """A column that no machine type holds without loss keeps its Python objects."""
+    kind, values = flat.column.type, flat.values
+    if kind == "text":
+        return arrays.StringArray(numpy.fromiter(values, object, len(values)))
+    if kind == "integer" and (integers := _integers(values)):
+        return arrays.IntegerArray(*integers)
+    if kind == "decimal" and decimals == "float" and (floats := _floats(values)):
+        return arrays.FloatingArray(*floats)
+    if kind == "boolean":
+        return arrays.BooleanArray(*_masked(values, bool))
+    if kind == "date":
+        days = [(day.toordinal() - _EPOCH_DAY) * _DAY if day else _NOT_A_TIME for day in values]
+        return numpy.array(days, numpy.int64).view("datetime64[us]")
+    if kind == "datetime":
+        return _timestamps(values)
+    return numpy.fromiter(values, object, len(values))
+
+
+def _integers(values: Sequence[Any]) -> Masked | None:
+    """None where one does not fit."""
+    if type(values) is Numbers and (parsed := _from_digits(values)):
+        return parsed
+    try:
+        return _masked(values, numpy.int64)
+    except OverflowError:
+        return None
+
+
+def _floats(values: Sequence[Any]) -> Masked | None:
+    """None where one would not print as itself again."""
+    if type(values) is Numbers and (parsed := _from_digits(values)):
+        return parsed
+    if (floats := as_floats(values)) is None:
+        return None
+    array = numpy.array(floats, numpy.float64)
+    return array, numpy.isnan(array)
+
+
+def _from_digits(numbers: Numbers) -> Masked | None:
+    """Decimals are read as integers and divided, which is as exact and ten times as quick."""
+    digits = f"{numbers.digits}\n".encode()
+    characters = numpy.frombuffer(digits, numpy.uint8)
+    ends = numpy.flatnonzero(characters == ord("\n"))
+    if numpy.diff(ends, prepend=-1).max() > _LONGEST[numbers.kind] + 1:
+        return None
+    values: Any = numpy.fromstring(digits.replace(b".", b""), numpy.int64, sep="\n")
+    if numbers.kind is Decimal:
+        points = numpy.flatnonzero(characters == ord("."))
+        rows = slice(None) if len(points) == len(ends) else ends.searchsorted(points)
+        values = values.astype(numpy.float64)
+        values[rows] /= _POWERS[ends[rows] - points - 1]
+    missing = numpy.zeros(len(numbers), bool)
+    missing[numbers.gaps] = True
+    return values, missing
+
+
+def _masked(values: Sequence[Any], dtype: type) -> Masked:
+    if None not in values:
+        return numpy.array(values, dtype), numpy.zeros(len(values), bool)
+    missing = numpy.array([value is None for value in values])
+    return numpy.array([value or 0 for value in values], dtype), missing
+
+
+def _timestamps(values: Sequence[Any]) -> Any:
+    # By subtraction, since UTC may lie past the end of Python's calendar.
+    is_local = not getattr(next(filter(None, values), None), "tzinfo", None)
+    epoch, tick = _EPOCH.replace(tzinfo=None) if is_local else _EPOCH, timedelta.resolution
+    ticks = [(value - epoch) // tick if value else _NOT_A_TIME for value in values]
+    array = numpy.array(ticks, numpy.int64).view("datetime64[us]")
+    return array if is_local else pandas.DatetimeIndex(array, tz=UTC).array
