@@ -1,42 +1,20 @@
 """Edits of a table's cells. Each gives a new table, and marks the cells that it changed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from gridwright.correcting.replacing import Block, Marked, rewritten, with_cells
 from gridwright.errors import OptionError
-from gridwright.findings import Finding, Position, counted
-from gridwright.grid import NO_CELL, PLAIN, Box, Cell, Evidence, Grid, RowGroup
-from gridwright.placement import place_cells
+from gridwright.findings import Position
+from gridwright.grid import NO_CELL, Box, Cell, Grid, RowGroup
+from gridwright.layout.page import outline_of
 from gridwright.table import Table
-
-
-class Block(NamedTuple):
-    """A rectangle of positions; `bottom` and `right` are past its end."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
-
-    @classmethod
-    def of(cls, cell: Cell) -> "Block":
-        return cls(cell.row, cell.col, cell.row + cell.rowspan, cell.col + cell.colspan)
-
-    @classmethod
-    def around(cls, blocks: Iterable["Block"]) -> "Block":
-        tops, lefts, bottoms, rights = zip(*blocks, strict=True)
-        return cls(min(tops), min(lefts), max(bottoms), max(rights))
-
-    def positions(self) -> Iterable[Position]:
-        return product(range(self.top, self.bottom), range(self.left, self.right))
 
 
 def set_text(table: Table, at: Position, text: str) -> Table:
     cell = _cell_at(table.grid, at)
     text = " ".join(text.split())
-    return table if text == cell.text else with_cells(table, [_rewritten(cell, text)])
+    return table if text == cell.text else with_cells(table, [rewritten(cell, text)])
 
 
 def merge(table: Table, first: Position, last: Position) -> Table:
@@ -69,50 +47,21 @@ def set_header_rows(table: Table, count: int) -> Table:
         for group in grid.source.groups
     ]
     source = grid.source._replace(
-        evidence=_Marked.over(grid, marks), groups=groups, scope=None, names_headers=False
+        evidence=Marked.over(grid, marks), groups=groups, scope=None, names_headers=False
     )
     return table.with_found(table.view.found._replace(grid=replace(grid, source=source)))
-
-
-def edited_positions(table: Table) -> tuple[Position, ...]:
-    notes = (finding for finding in table.view.found.findings if finding.kind == "edited")
-    return next((note.cells for note in notes), ())
 
 
 def merged(cells: Sequence[Cell], text: str) -> Cell:
     """One cell in the place of those that fill a block."""
     top, left, bottom, right = Block.around(map(Block.of, cells))
-    first = _rewritten(cells[0], text)
+    first = rewritten(cells[0], text)
     if [cell.text for cell in cells if cell.text] == [text]:  # its marks and value still hold
         speaker = next(cell for cell in cells if cell.text)
         first = first._replace(raised=speaker.raised, value=speaker.value)
-    box = box_around([cell.box for cell in cells if cell.box and cell.page == first.page])
-    evidence = first.evidence._replace(box=box)
+    boxes = [cell.box for cell in cells if cell.box and cell.page == first.page]
+    evidence = first.evidence._replace(box=outline_of(boxes) if boxes else None)
     return Cell(top, left, bottom - top, right - left, text, evidence, *first[6:])
-
-
-def box_around(boxes: Sequence[Box]) -> Box | None:
-    if not boxes:
-        return None
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
-
-
-def with_cells(table: Table, cells: Sequence[Cell]) -> Table:
-    """Put cells in the place of those that they cover. The reader's doubts of these are settled."""
-    found, grid = table.view.found, table.grid
-    covered = {at for cell in cells for at in Block.of(cell).positions()}
-    edited = sorted({*(set(edited_positions(table)) - covered), *(cell[:2] for cell in cells)})
-    note = Finding("edited", "note", f"{counted(len(edited), 'cell')} edited", tuple(edited))
-    findings = (*_unsettled(found.findings, covered), note)
-    old = [cell for at in covered if (cell := grid.cell_at(*at))]
-    hidden = found.with_hidden and _in_step(found.with_hidden, old, cells)
-    if {cell[:4] for cell in old} == {cell[:4] for cell in cells}:
-        grid = _with_texts(grid, {grid.row(cell.row)[cell.col]: cell for cell in cells})
-    else:
-        kept = [cell for cell in grid.cells() if cell[:2] not in covered]
-        grid = place_cells(_in_one_section(kept, cells), table.view.options.limits, grid.height)
-    return table.with_found(found._replace(grid=grid, findings=findings, with_hidden=hidden))
 
 
 def _cell_at(grid: Grid, at: Position) -> Cell:
@@ -130,11 +79,6 @@ def _whole_cells(grid: Grid, first: Position, last: Position) -> list[Cell]:
         by_start = {cell[:2]: cell for cell in (_cell_at(grid, at) for at in block.positions())}
         cells = [by_start[start] for start in sorted(by_start)]
     return cells
-
-
-def _rewritten(cell: Cell, text: str) -> Cell:
-    evidence = cell.evidence._replace(edited=True, confidence=None)
-    return cell._replace(text=text, evidence=evidence, raised=(), label="", value=None)
 
 
 def _pieces(grid: Grid, cell: Cell) -> Iterable[Cell]:
@@ -159,68 +103,3 @@ def _part_of_box(grid: Grid, cell: Cell, row: int, col: int) -> Box | None:
 def _single_box(grid: Grid, line: Sequence[int], page: int | None, axis: int) -> Box | None:
     single = (grid.evidence(i) for i in line if i != NO_CELL and grid.span(i)[axis] == 1)
     return next((seen.box for seen in single if seen.box and seen.page == page), None)
-
-
-def _unsettled(findings: Iterable[Finding], covered: set[Position]) -> Iterable[Finding]:
-    for finding in findings:
-        cells = tuple(at for at in finding.cells if at not in covered)
-        if finding.kind != "edited" and (cells or not finding.cells):
-            yield finding._replace(cells=cells)
-
-
-def _in_one_section(kept: list[Cell], cells: Sequence[Cell]) -> Iterable[Cell]:
-    """Placing cuts a cell at the end of its section, so the rows that it spans join that one."""
-    spanned = {c.row + down: c.section for c in cells for down in range(c.rowspan)}
-    for cell in sorted([*kept, *cells], key=lambda cell: cell[:2]):
-        if section := spanned.get(cell.row):
-            spanned |= dict.fromkeys(range(cell.row, cell.row + cell.rowspan), section)
-            cell = cell._replace(section=section)
-        yield cell
-
-
-def _with_texts(grid: Grid, cells: Mapping[int, Cell]) -> Grid:
-    """Other content in the same positions, at the cost of copying a list."""
-    source = grid.source
-    texts, values = list(source.texts), list(source.values or ())
-    for index, cell in cells.items():
-        texts[index] = cell.text
-        if values:
-            values[index] = cell.value
-    source = source._replace(
-        texts=texts,
-        values=values or None,
-        evidence=_Marked.over(grid, {index: cell.evidence for index, cell in cells.items()}),
-        raised={index: raised for index, raised in source.raised.items() if index not in cells},
-        labels={index: label for index, label in source.labels.items() if index not in cells},
-    )
-    return replace(grid, source=source)
-
-
-def _in_step(with_hidden: Grid, old: Iterable[Cell], new: Iterable[Cell]) -> Grid:
-    """The checks run on the grid that has the hidden cells too, so it takes the new texts."""
-    texts = {cell[:2]: cell.text for cell in new}
-    by_source = {(cell.source_row, cell.source_cell): texts.get(cell[:2], "") for cell in old}
-    changed = {
-        index: _rewritten(cell, text)
-        for index, cell in enumerate(with_hidden.cells())
-        if (text := by_source.get((cell.source_row, cell.source_cell), cell.text)) != cell.text
-    }
-    return _with_texts(with_hidden, changed)
-
-
-@dataclass(frozen=True)
-class _Marked:
-    """The reader's evidence, but for some cells."""
-
-    original: Callable[[int], Evidence] | None
-    changed: Mapping[int, Evidence]
-
-    @classmethod
-    def over(cls, grid: Grid, changed: Mapping[int, Evidence]) -> "_Marked":
-        below = grid.source.evidence
-        if isinstance(below, _Marked):
-            return cls(below.original, {**below.changed, **changed})
-        return cls(below, changed)
-
-    def __call__(self, index: int) -> Evidence:
-        return self.changed.get(index) or (self.original(index) if self.original else PLAIN)

@@ -53,14 +53,19 @@ class Figures(NamedTuple):
             if any(map(self.fits, rows[unguided:stop])):
                 return End(stop, f"the table may end before {rows[unguided].text!r}")
             stop = unguided
+        if is_settled and (lost := [row for row in rows[stop:] if self._has_figure(row)]):
+            return End(stop, f"the table may go on with {lost[0].text!r}")
         return End(stop, rows_among(rows[stop:], self.fits))
+
+    def _has_figure(self, row: Row) -> bool:
+        return any(map(is_figure, self._of(row)))
 
     def _stop(self, body: Body) -> int:
         """After the last row that fits, and any that cling to it: wrapped text, or no values."""
         rows, stop = body.rows, 0
         tallest = _tallest(rows, self.fits)
         for number, row in enumerate(rows):
-            is_close = number == stop > 0 and rows[number - 1].height < tallest
+            is_close = number == stop > 0 and min(rows[number - 1].height, row.height) < tallest
             is_near = body.has_line or number - stop <= _LONGEST_BREAK
             if (is_close and self._may_cling(row)) or (is_near and self.fits(row)):
                 stop = number + 1

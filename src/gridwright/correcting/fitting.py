@@ -7,9 +7,9 @@ from rapidfuzz import fuzz
 from gridwright import readers
 from gridwright.content import Content
 from gridwright.correcting.following import Follower, doubted
-from gridwright.correcting.frames import Frame, frames_of, is_sideways, read_frame
+from gridwright.correcting.frames import FAR_DOWN, Frame, frames_of, is_sideways, read_frame
 from gridwright.correcting.page_rows import is_figure, rows_of, says, wording
-from gridwright.correcting.pictures import page_count, page_height
+from gridwright.correcting.pictures import page_count
 from gridwright.errors import OptionError
 from gridwright.found import FoundTable, Item
 from gridwright.interpret.view import View
@@ -51,8 +51,7 @@ def _widened(frame: Frame) -> Frame:
 
 def _line_below(content: Content, frame: Frame, options: Options) -> str:
     left, _, right, bottom = frame.area
-    foot = max(page_height(content, frame.page, options), bottom + 1)
-    below = Frame(frame.page, (left, bottom, right, foot), frame.column_lines)
+    below = Frame(frame.page, (left, bottom, right, FAR_DOWN), frame.column_lines)
     rows = rows_of(read_frame(content, below, options), frame.column_lines or ())
     return rows[0].text if rows and any(map(str.isalpha, rows[0].text)) else ""
 

@@ -14,6 +14,7 @@ from gridwright import readers
 from gridwright.content import Content
 from gridwright.correcting.ending import Body, Figures, Words, rows_among
 from gridwright.correcting.frames import (
+    FAR_DOWN,
     Frame,
     first_table,
     frames_of,
@@ -52,10 +53,14 @@ class Follower:
         self.reached = 0.0  # how far down it came on its last page
 
     def items(self) -> Iterator[Item]:
-        options, has_table = self.options, False
+        options, has_table, told = self.options, False, set[Finding]()
         pages = list(filter(options.wants_page, range(1, page_count(self.content, options) + 1)))
         for done, page in enumerate(pages, 1):
-            yield from self._page(page)
+            items = read_items(self.content, self._frame(page, 0, FAR_DOWN), options)
+            findings = [item for item in items if isinstance(item, Finding) and item not in told]
+            told.update(findings)  # each reading repeats those about the whole file
+            yield from findings
+            yield from self._page(page, rows_of(first_table(items), self.lines))
             has_table |= bool(self.parts)
             if options.progress:
                 options.progress(done, len(pages))
@@ -63,18 +68,14 @@ class Follower:
         if pages and not has_table:
             yield from self._as_saved(min(pages, key=lambda page: page != self.template.page))
 
-    def _page(self, page: int) -> Iterator[Item]:
-        whole = self._frame(page, 0, page_height(self.content, page, self.options))
-        items = read_items(self.content, whole, self.options)
-        yield from (item for item in items if isinstance(item, Finding))
-        rows = rows_of(first_table(items), self.lines)
+    def _page(self, page: int, rows: list[Row]) -> Iterator[FoundTable]:
         headers = self._headers(rows, page)
         start = self._going_on(rows) if self.parts else None
         if start is not None and self.is_open and not headers:
             if self._is_same_table(page, rows[start]):
                 self._take(page, [], rows[start:])
                 return
-            if self.reached > _LOW * whole.area[3]:
+            if self.reached > _LOW * page_height(self.content, page, self.options):
                 self._doubt(page, f"the table may go on with {rows[start].text!r}")
         if start is not None:
             above = rows[start : headers[0].start if headers else None]

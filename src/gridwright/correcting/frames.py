@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from gridwright import readers
 from gridwright.content import Content
-from gridwright.correcting.edits import box_around
 from gridwright.found import FoundTable, Item
 from gridwright.grid import Box, Cell, Grid
+from gridwright.layout.page import outline_of
 from gridwright.layout.stitching import Stitched
 from gridwright.limits import Limits
 from gridwright.options import Options
 
 Lines = Sequence[float]
+
+FAR_DOWN = 1e6  # past the foot of any page
 
 
 class Frame(NamedTuple):
@@ -42,7 +44,7 @@ def _frame(page: int, boxed: list[tuple[Cell, Box]]) -> Frame:
     columns = [(cell.col, box) for cell, box in boxed if cell.colspan == 1]
     rows = [(cell.row, box) for cell, box in boxed if cell.rowspan == 1]
     across, down = (rows, columns) if is_sideways(cell for cell, _ in boxed) else (columns, rows)
-    area = box_around([box for _, box in boxed]) or boxed[0][1]
+    area = outline_of(box for _, box in boxed)
     return Frame(page, area, _inner_edges(across, 0), _inner_edges(down, 1))
 
 

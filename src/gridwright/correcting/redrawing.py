@@ -7,18 +7,14 @@ from typing import NamedTuple
 
 from gridwright import readers
 from gridwright.content import Content
-from gridwright.correcting.edits import (
-    Block,
-    box_around,
-    edited_positions,
-    merged,
-    with_cells,
-)
+from gridwright.correcting.edits import merged
 from gridwright.correcting.frames import Frame, Lines, frames_of, joined, read_frame
+from gridwright.correcting.replacing import Block, edited_positions, with_cells
 from gridwright.errors import NoTableError, OptionError
 from gridwright.findings import Finding, counted
 from gridwright.found import FoundTable
 from gridwright.grid import Box, Cell
+from gridwright.layout.page import holds_centre, outline_of
 from gridwright.options import Options
 from gridwright.placement import place_cells
 from gridwright.table import Table
@@ -140,18 +136,14 @@ def with_edits_of(old: Table, found: FoundTable) -> tuple[Table, int]:
 def _in_place_of(edit: Cell, table: Table) -> Cell | None:
     if not edit.box:
         return None
-    inside = [c for c in table.cells if c.page == edit.page and c.box and _holds(edit.box, c.box)]
-    outline = box_around([cell.box for cell in inside if cell.box])
-    if not outline or _likeness(outline, edit.box) < _SAME_PLACE:
+    on_page = (cell for cell in table.cells if cell.page == edit.page)
+    inside = [cell for cell in on_page if cell.box and holds_centre(edit.box, cell.box)]
+    boxes = [cell.box for cell in inside if cell.box]
+    if not boxes or _likeness(outline_of(boxes), edit.box) < _SAME_PLACE:
         return None
     top, left, bottom, right = Block.around(map(Block.of, inside))
     is_block = (bottom - top) * (right - left) == sum(c.rowspan * c.colspan for c in inside)
     return merged(inside, edit.text) if is_block else None
-
-
-def _holds(outer: Box, box: Box) -> bool:
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return outer[0] < x < outer[2] and outer[1] < y < outer[3]
 
 
 def _likeness(one: Box, other: Box) -> float:

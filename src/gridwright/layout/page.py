@@ -3,7 +3,7 @@
 Coordinates run from the top left of the upright page, in any one unit.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -84,6 +84,16 @@ def _turned_back(
 ) -> Box:
     box = turned_box(box, -turns, width, height)
     return shown(box) if shown else box
+
+
+def outline_of(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def holds_centre(area: Box, box: Box) -> bool:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return area[0] <= x <= area[2] and area[1] <= y <= area[3]
 
 
 def turned_box(box: Sequence[float], turns: int, width: float, height: float) -> Box:

@@ -13,9 +13,19 @@ _CONTENTS = re.compile(
 )
 _STEP = 1 << 14  # packed bytes at a time, which unpack to 17 MB at the most
 
+# The latest file's count, by its hash: a template or an edit reads one file many times.
+_counted: dict[int, int] = {}
+
 
 def damaged_streams(data: bytes, limits: Limits) -> int:
     """How many streams of drawing commands do not unpack. The file must not be encrypted."""
+    if (count := _counted.get(hash(data))) is None:
+        _counted.clear()
+        count = _counted[hash(data)] = _count(data, limits)
+    return count
+
+
+def _count(data: bytes, limits: Limits) -> int:
     damaged = unpacked = 0
     for start in _CONTENTS.finditer(data):
         try:
