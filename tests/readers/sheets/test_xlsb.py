@@ -29,7 +29,10 @@ def row(number, *cells, hidden=False):
 
 
 def workbook():
-    fonts = [record(43, pack("<4H", 220, 0, *font)) for font in ((400, 0), (700, 0), (400, 1))]
+    fonts = [
+        record(43, pack("<4H13x", 220, 0, *font), string("Arial"))
+        for font in ((400, 0), (700, 0), (400, 1))
+    ]
     xfs = [record(47, pack("<5H6x", 0, *xf, 0, 0)) for xf in ((0, 0), (0, 1), (164, 0), (14, 0))]
     styles = [record(44, pack("<H", 164), string("0.0%")), *fonts, record(45, bytes(68))]
     styles += [record(46, bytes(51)), xfs[1], record(617, pack("<I", 4)), *xfs]

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import prod
+from operator import ne
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from gridwright.limits import Limits
 from gridwright.placement import place_on_sheet
 from gridwright.readers.raised import DOWN, take_raised
 from gridwright.readers.sheets.area import Area, cell_name
-from gridwright.readers.sheets.canvas import Canvas
+from gridwright.readers.sheets.canvas import Canvas, positions
 from gridwright.readers.sheets.sheet import Array, Kind, Style
 
 _SPACE = 0.3  # its width, in units of the text size
@@ -51,23 +54,30 @@ class _Looks:
     @property
     def are_telling(self) -> bool:
         """A table with no marks of any kind is read as plain text is."""
-        used = (self.styles[look] for look in np.flatnonzero(np.bincount(self.of_cells)).tolist())
-        is_styled = any(style.bold or style.indent for style in used)
+        marked = [style.bold or style.indent > 0 for style in self.styles]
+        is_styled = any(marked) and np.array(marked).take(self.of_cells).any()
         return bool(is_styled or self.indents or self.header_cells or self.multiline)
 
 
 def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[Grid, list[Finding]]:
     """The grid, and the findings about cells that hold no value."""
-    rows, cols = np.arange(area.top, area.bottom), area.slices[1]
-    if canvas.sheet.is_plain_text:
-        rows = rows[canvas.kinds[area.slices].any(axis=1)]
-    entry, kinds = canvas.entry[rows, cols], canvas.kinds[rows, cols]
-    starts, spans = _merged(canvas, area, entry)
-    lengths, entries = starts.sum(axis=1).tolist(), entry[starts]
-    texts, indents = _trimmed(canvas.texts[entries].tolist())
-    if canvas.sheet.is_plain_text:  # a space after a separator is no indent
-        indents = {index: size for index, size in indents.items() if not index % entry.shape[1]}
-    raised, multiline = ({}, set()) if canvas.sheet.is_plain_text else _fold(texts)
+    entries, is_plain = canvas.sheet.entries, canvas.sheet.is_plain_text
+    rows: slice | Array
+    rows, cols = area.slices
+    if is_plain and not (is_used := canvas.kinds[area.slices].any(axis=1)).all():
+        rows = is_used.nonzero()[0] + area.top
+    kinds = canvas.kinds[rows, cols]
+    starts, spans = _merged(canvas, area, kinds.shape)
+    own, own_kinds = canvas.entry[rows, cols][starts], kinds[starts]
+    stored, lengths = entries.texts.take(own), starts.sum(axis=1).tolist()
+    stored[own_kinds == 0] = ""
+    values = None
+    if kinds.max() > Kind.TEXT:
+        values = entries.values.take(own)
+        values[own < 0] = None
+    texts, indents, raised, multiline = _tidied(stored, own_kinds, folds=not is_plain)
+    if is_plain:  # a space after a separator is no indent
+        indents = {index: size for index, size in indents.items() if not index % kinds.shape[1]}
     head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
     looks = _Looks(canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline)
     limits.check("filled_slots", starts.size - len(texts))
@@ -78,7 +88,7 @@ def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[G
         spans,
         evidence=looks if looks.are_telling else None,
         raised=raised,
-        values=canvas.values[entries].tolist() if (kinds > Kind.TEXT).any() else None,
+        values=None if values is None else values.tolist(),
         source_rows=canvas.rows[rows].tolist(),
         source_cols=canvas.cols[cols].tolist(),
     )
@@ -89,7 +99,7 @@ def _shaded_rows(canvas: Canvas, area: Area) -> int:
     """A band of colour over plain rows marks a header. Stripes don't."""
     top = area.between_rows(area.top, min(area.bottom, area.top + 3))
     fills = [
-        {canvas.styles[look].fill for look in looks[kinds > 0]}
+        {canvas.styles[look].fill for look in looks[kinds > 0].tolist()}
         for looks, kinds in zip(canvas.looks[top.slices], canvas.kinds[top.slices], strict=True)
     ]
     first, *below = fills
@@ -97,44 +107,56 @@ def _shaded_rows(canvas: Canvas, area: Area) -> int:
     return int(bool(is_words and below) and "" not in first and all(map(first.isdisjoint, below)))
 
 
-def _trimmed(stored: list[str]) -> tuple[list[str], dict[int, float]]:
-    """The texts without their outer spaces, and the indents that those spaces made."""
-    texts = list(map(str.strip, stored))
-    if texts == stored:
-        return texts, {}
-    indented = (index for index, text in enumerate(stored) if text[:1].isspace() and texts[index])
-    return texts, {index: stored[index].index(texts[index][0]) * _SPACE for index in indented}
+class _Tidied(NamedTuple):
+    texts: list[str]
+    indents: dict[int, float]  # that leading spaces made
+    raised: dict[int, tuple[Raised, ...]]
+    multiline: set[int]
 
 
-def _fold(texts: list[str]) -> tuple[dict[int, tuple[Raised, ...]], set[int]]:
-    """Fold white space as the other readers do. Return what was raised or on several lines."""
-    everything = "".join(texts)
-    if "  " not in everything and everything.isprintable():
-        return {}, set()
-    multiline = {index for index, text in enumerate(texts) if "\n" in text}
-    texts[:] = [" ".join(text.split()) for text in texts]
-    return take_raised(texts) if DOWN in everything else {}, multiline
+def _tidied(stored: Array, kinds: Array, *, folds: bool) -> _Tidied:
+    """Fold white space as the other readers do, or only trim it. Numbers and dates need neither."""
+    are_words = (kinds != Kind.NUMBER.value) & (kinds != Kind.DATE.value)
+    words = (stored if are_words.all() else stored[are_words]).tolist()
+    texts = list(map(str.strip, words))
+    everything = "".join(texts) if folds else ""
+    if "  " in everything or not everything.isprintable():
+        texts = list(map(" ".join, map(str.split, texts)))
+    raised = take_raised(texts) if DOWN in everything else {}
+    if texts == words:
+        return _Tidied(texts if len(texts) == len(stored) else stored.tolist(), {}, {}, set())
+    stored[are_words], cells = texts, are_words.nonzero()[0].tolist()
+    changed = list(compress(zip(cells, words, strict=True), map(ne, words, texts)))
+    spaces = ((cell, len(text) - len(text.lstrip())) for cell, text in changed)
+    return _Tidied(
+        stored.tolist(),
+        {cell: count * _SPACE for cell, count in spaces if count},
+        {cells[index]: runs for index, runs in raised.items()},
+        {cell for cell, text in changed if folds and "\n" in text.strip()},
+    )
 
 
-def _merged(canvas: Canvas, area: Area, entry: Array) -> tuple[Array, dict[int, tuple[int, int]]]:
+def _merged(
+    canvas: Canvas, area: Area, shape: tuple[int, ...]
+) -> tuple[Array, dict[int, tuple[int, int]]]:
     """Where cells start, and the spans of merges cut back to the area. What is left of a merge
     that starts outside the area is blank cells."""
-    starts = np.ones(entry.shape, bool)
-    spans = {}
-    for merge in canvas.merges_from(area):
-        row, col = merge.top - area.top, merge.left - area.left
-        inside = starts[row : merge.bottom - area.top, col : merge.right - area.left]
-        if inside.size > 1:
-            inside[:] = False
-            inside[0, 0] = True
-            spans[row * entry.shape[1] + col] = inside.shape
-    if not spans:
+    starts = np.ones(shape, bool)
+    if not len(merges := canvas.merges_from(area)):
         return starts, {}
-    indexes = (np.cumsum(starts) - 1)[list(spans)].tolist()
-    return starts, dict(zip(indexes, spans.values(), strict=True))
+    merges = np.minimum(merges - area[:2] * 2, shape * 2)
+    merges = merges[(merges[:, 2:] - merges[:, :2]).prod(axis=1) > 1]
+    tops, lefts, bottoms, rights = merges.T
+    starts[positions(merges)[1]] = False
+    starts[tops, lefts] = True
+    indexes = starts.ravel().nonzero()[0].searchsorted(tops * shape[1] + lefts).tolist()
+    spans = zip((bottoms - tops).tolist(), (rights - lefts).tolist(), strict=True)
+    return starts, dict(zip(indexes, spans, strict=True))
 
 
 def _faults(kinds: Array, rows: Array, cols: Array) -> list[Finding]:
+    if kinds.max() < Kind.ERROR:
+        return []
     findings = []
     for kind, (name, message) in _FAULTS.items():
         if cells := tuple((row, col) for row, col in np.argwhere(kinds == kind).tolist()):

@@ -7,24 +7,12 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridwright.grid import Align
 from gridwright.readers.sheets.area import Area
-from gridwright.readers.sheets.formats import display, display_text
-from gridwright.readers.sheets.formats.codes import parse
 
-Array = NDArray[Any]
+Array = Any  # NumPy's, whose stubs make most results a union with a scalar
 
-ERRORS = {  # as the binary formats number them
-    0x00: "#NULL!",
-    0x07: "#DIV/0!",
-    0x0F: "#VALUE!",
-    0x17: "#REF!",
-    0x1D: "#NAME?",
-    0x24: "#NUM!",
-    0x2A: "#N/A",
-}
 _ALIGNMENTS: dict[int, Align] = {1: "left", 2: "center", 3: "right", 6: "center"}
 
 
@@ -47,11 +35,23 @@ class Style(NamedTuple):
     align: Align = ""
     indent: float = 0.0
     across: bool = False  # centred across the selection
+    font: str = ""
 
 
 def aligned(alignment: int, indent: int) -> tuple[Align, float, bool]:
-    """A style's last three fields, from Excel's number for the alignment and its indent level."""
+    """A style's `align`, `indent` and `across`, from Excel's number and indent level."""
     return _ALIGNMENTS.get(alignment, ""), indent * float(alignment != 3), alignment == 6
+
+
+class Runs(str):
+    """Text in several fonts, of which only the lead is in the cell's own."""
+
+    lead: str
+
+    def __new__(cls, lead: str, others: Iterable[str] = ()) -> Runs:
+        text = super().__new__(cls, lead + "".join(others))
+        text.lead = lead
+        return text
 
 
 class Entries(NamedTuple):
@@ -65,9 +65,8 @@ class Entries(NamedTuple):
     values: Array  # floats as stored; after `displayed`, any value or None
 
     @classmethod
-    def of(cls, cells: Sequence[tuple[int, int, int, Kind, str, Any]]) -> Entries:
-        table = np.array(cells, object).reshape(-1, 6).T
-        return cls(*table[:3].astype(np.int32), table[3].astype(np.uint8), *table[4:])  # type: ignore[call-arg]
+    def joined(cls, parts: Iterable[Entries]) -> Entries:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Defined(NamedTuple):
@@ -89,7 +88,8 @@ class Sheet(NamedTuple):
     @classmethod
     def blank(cls) -> Sheet:
         """What stands for a chart or a macro sheet."""
-        return cls(Entries.of([]))
+        none = np.zeros(0, np.int32)
+        return cls(Entries(none, none, none, none, objects(0, ""), objects(0, None)))
 
 
 class Tab(NamedTuple):
@@ -105,24 +105,23 @@ def unfiltered(hidden_rows: Iterable[int], filters: Sequence[Area]) -> set[int]:
     return {row for row in hidden_rows if not any(area.top < row < area.bottom for area in filters)}
 
 
-def displayed(entries: Entries, styles: Sequence[Style], from_1904: bool) -> Entries:
-    """Give stored numbers their texts and values, all those of one format at a time."""
-    numbers, kinds, texts = entries.values, entries.kinds, entries.texts
-    looks = np.where((entries.styles >= 0) & (entries.styles < len(styles)), entries.styles, 0)
-    codes = {code: number for number, code in enumerate({style.code for style in styles})}
-    formats = np.array([codes[style.code] for style in styles])[looks]
-    values = np.full(len(kinds), None)
-    is_number, names = kinds == Kind.NUMBER, list(codes)
-    for number in np.flatnonzero(np.bincount(formats)):
-        code, in_format = names[number], formats == number
-        if len(chosen := np.flatnonzero(in_format & is_number)):
-            texts[chosen], values[chosen] = display(code, numbers[chosen].astype(float), from_1904)
-            if any(section.is_date for section in parse(code).numbers):
-                kinds[chosen] = Kind.DATE
-        if parse(code).text:
-            chosen = np.flatnonzero(in_format & (kinds == Kind.TEXT))
-            texts[chosen] = [display_text(code, text) for text in texts[chosen]]
-    is_boolean = kinds == Kind.BOOLEAN
-    values[is_boolean] = numbers[is_boolean] != 0
-    texts[is_boolean] = np.where(numbers[is_boolean] != 0, "TRUE", "FALSE")
-    return entries._replace(styles=looks, values=values)
+def objects(size: int, value: object) -> Array:
+    """Unlike `np.full`, this makes no copies of a string."""
+    array = np.empty(size, object)
+    array.fill(value)
+    return array
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """The numbers of many ranges, one after another."""
+    ends = lengths.cumsum()
+    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def filled_in(numbers: Array) -> Array:
+    """Rows and cells that don't give their number, and so have 0, follow the one before."""
+    if numbers.all():
+        return numbers
+    indexes = np.arange(len(numbers), dtype=np.int32)
+    given = np.maximum.accumulate(indexes * (numbers > 0))
+    return np.maximum(numbers[given], 1) + indexes - given

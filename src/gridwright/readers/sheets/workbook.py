@@ -137,7 +137,7 @@ class SheetTables:
         if canvas.concealed:
             message = f"{counted(canvas.concealed, 'cell')} under merged cells{where} left out"
             yield Finding("hidden_content", "note", message)
-        if len(loose := np.argwhere(canvas.filled & (canvas.kinds == Kind.NUMBER))):
+        if len(loose := np.argwhere(canvas.filled & (canvas.kinds == Kind.NUMBER.value))):
             first = cell_name(canvas.rows[loose[0, 0]], canvas.cols[loose[0, 1]])
             message = f"{counted(len(loose), 'number')} outside the tables{where}, first at {first}"
             yield Finding("outside_tables", "note", message)

@@ -1,11 +1,14 @@
-"""Compound files: XLS workbooks, and a clear word on the other things that they hold."""
+"""Compound files: XLS workbooks, and a clear word on the other things that they hold.
+
+xlrd reads what the sheets share. It would take most of the time over their cells, so those are
+read in `xls_cells`.
+"""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import xlrd
@@ -15,57 +18,41 @@ from gridwright.errors import FormatError
 from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office import protected
-from gridwright.readers.office.runs import shown
 from gridwright.readers.sheets.area import Area
+from gridwright.readers.sheets.files.xls_cells import Texts, Worksheet, font_of
 from gridwright.readers.sheets.formats.codes import BUILT_IN
-from gridwright.readers.sheets.sheet import (
-    ERRORS,
-    Entries,
-    Kind,
-    Sheet,
-    Style,
-    Tab,
-    aligned,
-    displayed,
-    unfiltered,
-)
+from gridwright.readers.sheets.sheet import Sheet, Style, Tab, aligned, unfiltered
+from gridwright.readers.sheets.showing import displayed
 from gridwright.readers.sheets.workbook import read_tabs
 
 _OLD_FORMATS = {
     "worddocument": "an old binary Word file (.doc); save it as .docx",
     "powerpoint document": "an old binary PowerPoint file (.ppt); save it as .pptx",
 }
-_KINDS = {
-    xlrd.XL_CELL_NUMBER: Kind.NUMBER,
-    xlrd.XL_CELL_DATE: Kind.NUMBER,
-    xlrd.XL_CELL_BOOLEAN: Kind.BOOLEAN,
-}
 _WHITE = (1, 9, 65)  # places in the palette
-_SUPERSCRIPT = 1
+_EXCEL_95 = 50  # the oldest version of the format that is kept in a compound file
 
 
 def read_compound(data: bytes, name: str, options: Options) -> Iterator[Item]:
     try:
-        _require_workbook(data, name)
+        stream = _workbook_stream(data, name)
         book = xlrd.open_workbook(
-            file_contents=data,
-            logfile=io.StringIO(),
-            formatting_info=True,
-            ragged_rows=True,
+            file_contents=stream, logfile=io.StringIO(), formatting_info=True, on_demand=True
         )
     except (xlrd.XLRDError, CompDocError, AssertionError, AttributeError, TypeError) as error:
         if "encrypted" in str(error):
             raise protected(name) from error
         raise ValueError(str(error)) from error
+    if book.biff_version < _EXCEL_95:
+        raise FormatError(f"{name} is older than Excel 95; save it as .xlsx and read that")
     styles = [_style(book, xf) for xf in book.xf_list] or [Style()]
-    tabs = [
-        Tab(sheet.name, bool(sheet.visibility), partial(_sheet, book, sheet, styles))
-        for sheet in book.sheets()
-    ]
+    load = partial(_sheet, book, Texts(book), styles)
+    listed = enumerate(zip(book.sheet_names(), book._sheet_visibility, strict=True))
+    tabs = [Tab(title, bool(hidden), partial(load, number)) for number, (title, hidden) in listed]
     return read_tabs(tabs, options)
 
 
-def _require_workbook(data: bytes, name: str) -> None:
+def _workbook_stream(data: bytes, name: str) -> bytes:
     document = CompDoc(data, logfile=io.StringIO())
     streams = {document.dirlist[child].name.lower() for child in document.dirlist[0].children}
     if "encryptedpackage" in streams:
@@ -75,6 +62,10 @@ def _require_workbook(data: bytes, name: str) -> None:
         known = (what for stream, what in _OLD_FORMATS.items() if stream in streams)
         raise FormatError(f"{name} is {next(known, other)} and read that")
     _refuse_loops(document)
+    stream: bytes = document.get_named_stream("Workbook") or document.get_named_stream("Book")
+    if not stream or stream[0] != 9:  # xlrd would take anything else for another kind of file
+        raise ValueError("its workbook has no beginning")
+    return stream
 
 
 def _refuse_loops(document: Any) -> None:
@@ -91,7 +82,7 @@ def _refuse_loops(document: Any) -> None:
 
 
 def _style(book: Any, xf: Any) -> Style:
-    stored, font = book.format_map.get(xf.format_key), _font(book, xf.font_index)
+    stored, font = book.format_map.get(xf.format_key), font_of(book, xf.font_index)
     # Files spell out the built-in currency formats, and leave the others to the reader.
     is_own = xf.format_key not in BUILT_IN or xf.format_key in (5, 6, 7, 8, 41, 42, 43, 44)
     code = stored.format_str if stored and is_own else BUILT_IN.get(xf.format_key)
@@ -103,61 +94,30 @@ def _style(book: Any, xf: Any) -> Style:
         str(colour) if xf.background.fill_pattern and colour not in _WHITE else "",
         any(getattr(border, f"{side}_line_style") for side in ("top", "left", "bottom", "right")),
         *aligned(xf.alignment.hor_align, xf.alignment.indent_level),
+        font.name,
     )
 
 
-def _font(book: Any, index: int) -> Any:
-    return book.font_list[index] if index < len(book.font_list) else xlrd.formatting.Font()
-
-
-def _sheet(book: Any, sheet: Any, styles: list[Style]) -> Sheet:
-    hidden = [row for row, info in sheet.rowinfo_map.items() if info.hidden]
+def _sheet(book: Any, texts: Texts, styles: list[Style], number: int) -> Sheet:
+    start = book._sh_abs_posn[number]
+    stop = min((other for other in book._sh_abs_posn if other > start), default=len(book.mem))
+    sheet = Worksheet(book.mem[start:stop], texts)
+    filters = _filters(book, number) if sheet.is_filtered() else []
     return Sheet(
-        displayed(Entries.of(list(_cells(book, sheet))), styles, bool(book.datemode)),
+        displayed(sheet.entries(), styles, bool(book.datemode)),
         styles,
-        merges=[Area(top, left, bottom, right) for top, bottom, left, right in sheet.merged_cells],
-        hidden_rows=unfiltered(hidden, _filters(book, sheet)),
-        hidden_cols={
-            col for col, info in sheet.colinfo_map.items() if info.hidden or not info.width
-        },
+        merges=sheet.merges(),
+        hidden_rows=unfiltered(sheet.hidden_rows(), filters),
+        hidden_cols=sheet.hidden_cols(),
     )
 
 
-def _cells(book: Any, sheet: Any) -> Iterator[tuple[int, int, int, Kind, str, Any]]:
-    for row in range(sheet.nrows):
-        for col, (kind, value) in enumerate(
-            zip(sheet.row_types(row), sheet.row_values(row), strict=True)
-        ):
-            if kind == xlrd.XL_CELL_EMPTY:
-                continue
-            style = sheet.cell_xf_index(row, col)
-            if kind in _KINDS:
-                yield row, col, style, _KINDS[kind], "", value
-            elif kind == xlrd.XL_CELL_ERROR:
-                yield row, col, style, Kind.ERROR, ERRORS.get(value, "#N/A"), 0
-            else:
-                runs = sheet.rich_text_runlist_map.get((row, col))
-                yield row, col, style, Kind.TEXT, _rich(book, value, runs) if runs else value, 0
-
-
-def _rich(book: Any, text: str, runs: list[tuple[int, int]]) -> str:
-    return "".join(
-        _shown(text[start:stop], _font(book, font))
-        for (start, font), (stop, _) in pairwise([(0, 0), *runs, (len(text), 0)])
-    )
-
-
-def _shown(text: str, font: Any) -> str:
-    is_raised = font.escapement == _SUPERSCRIPT
-    return shown(text, font.name, is_raised=is_raised, is_struck=bool(font.struck_out))
-
-
-def _filters(book: Any, sheet: Any) -> list[Area]:
+def _filters(book: Any, number: int) -> list[Area]:
     """The range that a sheet's filter is kept under, as a built-in name."""
     return [
         Area(reference.rowxlo, reference.colxlo, reference.rowxhi, reference.colxhi)
         for name in book.name_obj_list
-        if name.name.endswith("_FilterDatabase") and name.scope == sheet.number
+        if name.name.endswith("_FilterDatabase") and name.scope == number
         if name.result and name.result.kind == xlrd.oREF
         for reference in name.result.value or ()
     ]

@@ -6,27 +6,32 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property, partial
 from itertools import pairwise
-from struct import iter_unpack, pack, unpack, unpack_from
-from typing import Any
+from struct import iter_unpack, unpack_from
+from typing import NamedTuple
+
+import numpy as np
 
 from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office.package import Package
 from gridwright.readers.office.runs import shown
 from gridwright.readers.sheets.area import LAST_COL, Area
+from gridwright.readers.sheets.files.records import Records, cells, rk_numbers
 from gridwright.readers.sheets.formats.codes import BUILT_IN
 from gridwright.readers.sheets.sheet import (
-    ERRORS,
+    Array,
     Defined,
     Entries,
     Kind,
+    Runs,
     Sheet,
     Style,
     Tab,
     aligned,
-    displayed,
+    filled_in,
     unfiltered,
 )
+from gridwright.readers.sheets.showing import displayed
 from gridwright.readers.sheets.workbook import read_tabs
 
 
@@ -38,7 +43,6 @@ class _Record(IntEnum):
     BORDER = 46
     XF = 47
     COLUMNS = 60
-    RICH_CELL = 62
     WORKBOOK_SETTINGS = 153
     SHEET = 156
     FILTER = 161
@@ -49,10 +53,21 @@ class _Record(IntEnum):
 
 
 # Cell records. Those of formulas, from 8 on, begin as those of values do.
-_ROW, _BLANK, _RK, _SHARED = 0, 1, 2, 7
+_ROW, _BLANK, _RK, _SHARED, _RICH = 0, 1, 2, 7, 62
 _ERROR, _BOOLEAN, _REAL, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)
-_SHORT = range(12, 19)  # records 1 to 7 without their column, which is the next one
+_SHORT = 11  # records 12 to 18 are 1 to 7 without their column, which is the next one
 _WHITE = b"\xff\xff\xff"
+
+
+class _Font(NamedTuple):
+    height: int
+    flags: int
+    weight: int
+    script: int
+    name: str
+
+    def show(self, text: str) -> str:
+        return shown(text, self.name, is_raised=self.script == 1, is_struck=bool(self.flags & 8))
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
@@ -62,13 +77,13 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
 class _Workbook:
     def __init__(self, package: Package, part: str) -> None:
         self.package, self.part = package, part
-        self.records = list(_records(package.read(part)))
-        settings = _bodies(self.records, _Record.WORKBOOK_SETTINGS)
+        self.records = _records(package.read(part))
+        settings = self.records.bodies(_Record.WORKBOOK_SETTINGS)
         self.from_1904 = any(body[0] & 1 for body in settings)
 
     def tabs(self) -> list[Tab]:
         relations, tabs = self.package.relations(self.part), []
-        for body in _bodies(self.records, _Record.SHEET):
+        for body in self.records.bodies(_Record.SHEET):
             identifier, end = _string(body, 8)
             relation = relations.get(identifier)
             is_cells = relation and relation.kind == "worksheet"
@@ -76,106 +91,116 @@ class _Workbook:
             tabs.append(Tab(_string(body, end)[0], body[0] != 0, load))
         return tabs
 
-    def _related(self, part: str, kind: str) -> list[tuple[int, bytes]]:
-        parts = self.package.related(part, kind)
-        return [record for each in parts for record in _records(self.package.read(each))]
+    def _related(self, part: str, kind: str) -> Records:
+        return _records(b"".join(map(self.package.read, self.package.related(part, kind))))
 
     @cached_property
-    def _formatting(self) -> list[tuple[int, bytes]]:
+    def _formatting(self) -> Records:
         return self._related(self.part, "styles")
 
     @cached_property
-    def _fonts(self) -> list[tuple[int, int, int, int]]:
-        """Height, flags, weight and script."""
-        return [unpack_from("<4H", body) for body in _bodies(self._formatting, _Record.FONT)]
+    def _fonts(self) -> list[_Font]:
+        bodies = self._formatting.bodies(_Record.FONT)
+        return [_Font._make((*unpack_from("<4H", body), _string(body, 21)[0])) for body in bodies]
 
     @cached_property
     def _styles(self) -> list[Style]:
-        records = self._formatting
+        if not len((records := self._formatting).types):
+            return [Style()]
         codes = BUILT_IN | {
             unpack_from("<H", body)[0]: _string(body, 2)[0]
-            for body in _bodies(records, _Record.FORMAT)
+            for body in records.bodies(_Record.FORMAT)
         }
         fills = [
             body[4:12].hex() if body[0] and body[8:11] != _WHITE else ""
-            for body in _bodies(records, _Record.FILL)
+            for body in records.bodies(_Record.FILL)
         ]
-        borders = [any(body[1:41:10]) for body in _bodies(records, _Record.BORDER)]
-        start = next((at for at, (kind, _) in enumerate(records) if kind == _Record.CELL_XFS), 0)
+        borders = [any(body[1:41:10]) for body in records.bodies(_Record.BORDER)]
+        of_cells = records.only(slice((records.types == _Record.CELL_XFS).argmax(), None))
         styles = []
-        for body in _bodies(records[start:], _Record.XF):
+        for body in of_cells.bodies(_Record.XF):
             code, font, fill, border, indent, flags = unpack_from("<2x4HxBB", body)
-            height, _, weight, _ = self._fonts[font]
+            height, _, weight, _, face = self._fonts[font]
             look = weight >= 700, height / 20, fills[fill], borders[border]
-            styles.append(Style(codes.get(code, "General"), *look, *aligned(flags & 7, indent)))
+            alignment = aligned(flags & 7, indent)
+            styles.append(Style(codes.get(code, "General"), *look, *alignment, face))
         return styles or [Style()]
 
     @cached_property
-    def _strings(self) -> list[str]:
-        records = self._related(self.part, "sharedStrings")
-        return [self._rich(body, 0) for body in _bodies(records, _Record.SHARED_STRING)]
+    def _strings(self) -> Array:
+        bodies = self._related(self.part, "sharedStrings").bodies(_Record.SHARED_STRING)
+        return np.array([self._rich(body, 0) for body in bodies], object)
 
     def _rich(self, body: bytes, at: int) -> str:
         text, end = _string(body, at + 1)
         if not body[at] & 1:
             return text
-        runs = iter_unpack("<HH", body[end + 4 : end + 4 + 4 * unpack_from("<I", body, end)[0]])
-        return "".join(
-            shown(text[start:stop], is_raised=self._fonts[font][3] == 1)
-            for (start, font), (stop, _) in pairwise([(0, 0), *runs, (len(text), 0)])
-        )
+        size = 4 * unpack_from("<I", body, end)[0]
+        runs = [*iter_unpack("<HH", body[end + 4 : end + 4 + size]), (len(text), 0)]
+        others = (self._fonts[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
+        return Runs(text[: runs[0][0]], others)
 
     def _sheet(self, part: str) -> Sheet:
-        cells, hidden, others = [], [], []
-        row = col = 0
-        for kind, body in _records(self.package.read(part)):
-            if kind in _SHORT:
-                kind, body = kind - 11, pack("<I", col + 1) + body
-            if kind == _ROW:
-                row, col = unpack_from("<I", body)[0], -1
-                hidden += [row] if body[11] & 0x10 else []
-            elif kind < 12 or kind == _Record.RICH_CELL:
-                col, style = unpack_from("<II", body)
-                cells.append((row, col, style & 0xFFFFFF, *self._content(kind, body)))
-            else:
-                others.append((kind, body))
-        tables = self._related(part, "table")
+        records, tables = _records(self.package.read(part)), self._related(part, "table")
+        rows = records.of(_ROW)
+        hidden = rows.field(0, "u4")[rows.field(11, "u1") & 0x10 > 0].tolist()
         return Sheet(
-            displayed(Entries.of(cells), self._styles, self.from_1904),
+            displayed(Entries.joined(self._cells(records)), self._styles, self.from_1904),
             self._styles,
-            merges=list(map(_area, _bodies(others, _Record.MERGE))),
-            hidden_rows=unfiltered(hidden, _filters([*others, *tables])),
-            hidden_cols=_hidden_cols(others),
-            defined=[Defined(_area(body), body[24]) for body in _bodies(tables, _Record.TABLE)],
+            merges=list(map(_area, records.bodies(_Record.MERGE))),
+            hidden_rows=unfiltered(hidden, [*_filters(records), *_filters(tables)]),
+            hidden_cols=_hidden_cols(records),
+            defined=[Defined(_area(body), body[24]) for body in tables.bodies(_Record.TABLE)],
         )
 
-    def _content(self, kind: int, body: bytes) -> tuple[Kind, str, Any]:
-        if kind == _RK:
-            return Kind.NUMBER, "", _rk(unpack_from("<i", body, 8)[0])
-        if kind in _REAL:
-            return Kind.NUMBER, "", unpack_from("<d", body, 8)[0]
-        if kind == _SHARED:
-            return Kind.TEXT, self._strings[unpack_from("<I", body, 8)[0]], 0
-        if kind == _BLANK:
-            return Kind.EMPTY, "", 0
-        if kind in _BOOLEAN:
-            return Kind.BOOLEAN, "", body[8]
-        if kind in _ERROR:
-            return Kind.ERROR, ERRORS.get(body[8], "#N/A"), 0
-        return Kind.TEXT, _string(body, 8)[0] if kind in _STRING else self._rich(body, 8), 0
+    def _cells(self, records: Records) -> Iterator[Entries]:
+        listed, places = _placed(records)
+        for types, kind, contents in (
+            ([_BLANK], Kind.EMPTY, lambda own: ""),
+            ([_RK], Kind.NUMBER, lambda own: rk_numbers(own.field(8, "i4"))),
+            (_REAL, Kind.NUMBER, lambda own: own.field(8, "f8")),
+            (_BOOLEAN, Kind.BOOLEAN, lambda own: own.field(8, "u1")),
+            (_ERROR, Kind.ERROR, lambda own: own.field(8, "u1")),
+            ([_SHARED], Kind.TEXT, lambda own: self._strings[own.field(8, "u4")]),
+            (_STRING, Kind.TEXT, lambda own: [_string(body, 8)[0] for body in own.bodies()]),
+            ([_RICH], Kind.TEXT, lambda own: [self._rich(body, 8) for body in own.bodies()]),
+        ):
+            chosen = listed.where(*types)
+            yield cells([each[chosen] for each in places], kind, contents(listed.only(chosen)))
 
 
-def _records(data: bytes) -> Iterator[tuple[int, bytes]]:
+def _placed(records: Records) -> tuple[Records, list[Array]]:
+    """The records of cells, all in their long form, and their rows, columns and styles."""
+    listed = records.only((records.types <= _SHORT + _SHARED) | (records.types == _RICH))
+    is_row, is_short = listed.types == _ROW, (listed.types > _SHORT) & (listed.types != _RICH)
+    # A row's record counts as a cell before the first, so that short ones can follow it.
+    given = np.where(is_row, 1, (listed.field(0, "u4") % LAST_COL + 2) * ~is_short)
+    rows = listed.only(is_row).field(0, "u4")[is_row.cumsum()[~is_row] - 1] & 0xFFFFFFF
+    types, starts = listed.types - _SHORT * is_short, listed.starts - 4 * is_short
+    listed = listed._replace(types=types, starts=starts).only(~is_row)
+    return listed, [rows, filled_in(given)[~is_row] - 2, listed.field(4, "u4") & 0xFFFFFF]
+
+
+def _records(data: bytes) -> Records:
     """A record's type and its size each take seven bits from a byte, until one is under 128."""
-    at = 0
-    while at < len(data):
-        kind, size = data[at], data[at + 1]
-        at += 2
-        if (kind | size) & 0x80:
-            kind, at = _varying(data, at - 2)
+    heads, longer, at, end = [], {}, 0, len(data)
+    while at < end:
+        heads.append(at)
+        size = data[at + 1]
+        if data[at] < 128 > size:
+            at += size + 2
+        else:
+            kind, at = _varying(data, at)
             size, at = _varying(data, at)
-        yield kind, data[at : at + size]
-        at += size
+            longer[len(heads) - 1] = kind, at
+            at += size
+    if at > end:
+        raise ValueError("a record is cut off")
+    bounds = np.array([*heads, end])
+    types, starts = np.frombuffer(data, np.uint8)[bounds[:-1]].astype(np.int32), bounds[:-1] + 2
+    if longer:
+        types[list(longer)], starts[list(longer)] = zip(*longer.values(), strict=True)
+    return Records(data, types, starts, bounds[1:])
 
 
 def _varying(data: bytes, at: int) -> tuple[int, int]:
@@ -187,20 +212,10 @@ def _varying(data: bytes, at: int) -> tuple[int, int]:
     raise ValueError("a record has no end")
 
 
-def _bodies(records: list[tuple[int, bytes]], wanted: _Record) -> list[bytes]:
-    return [body for kind, body in records if kind == wanted]
-
-
 def _string(body: bytes, at: int) -> tuple[str, int]:
     """The text, and where it ends. A length of -1 is for no text at all."""
     end = at + 4 + 2 * max(unpack_from("<i", body, at)[0], 0)
     return body[at + 4 : end].decode("utf-16-le", "replace"), end
-
-
-def _rk(bits: int) -> float:
-    """A whole number or the upper bits of a double, either of which may be in hundredths."""
-    number = bits >> 2 if bits & 2 else unpack("<d", pack("<4xi", bits & ~3))[0]
-    return number / 100 if bits & 1 else number
 
 
 def _area(body: bytes) -> Area:
@@ -208,16 +223,13 @@ def _area(body: bytes) -> Area:
     return Area(top, left, bottom + 1, right + 1)
 
 
-def _filters(records: list[tuple[int, bytes]]) -> list[Area]:
-    return [
-        _area(body)
-        for (kind, body), (following, _) in pairwise(records)
-        if kind == _Record.FILTER and following == _Record.FILTER_COLUMN
-    ]
+def _filters(records: Records) -> list[Area]:
+    is_set = (records.types[:-1] == _Record.FILTER) & (records.types[1:] == _Record.FILTER_COLUMN)
+    return list(map(_area, records.only(is_set.nonzero()[0]).bodies()))
 
 
-def _hidden_cols(records: list[tuple[int, bytes]]) -> set[int]:
-    columns = (unpack_from("<II8xH", body) for body in _bodies(records, _Record.COLUMNS))
+def _hidden_cols(records: Records) -> set[int]:
+    columns = (unpack_from("<II8xH", body) for body in records.bodies(_Record.COLUMNS))
     return {
         col
         for first, last, flags in columns

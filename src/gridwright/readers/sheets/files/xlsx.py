@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-import numpy as np
-
 from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office.package import Element, Package, count, is_true, relation_id
 from gridwright.readers.sheets.area import EVERYTHING, LAST_COL, Area
-from gridwright.readers.sheets.files.xlsx_cells import read_cells, string_of
+from gridwright.readers.sheets.files.xlsx_cells import Worksheet, shared_strings
 from gridwright.readers.sheets.files.xlsx_styles import read_styles
-from gridwright.readers.sheets.sheet import Array, Defined, Sheet, Style, Tab, displayed, unfiltered
+from gridwright.readers.sheets.sheet import Array, Defined, Sheet, Style, Tab, objects, unfiltered
+from gridwright.readers.sheets.showing import displayed
 from gridwright.readers.sheets.workbook import read_tabs
 
 
@@ -49,19 +48,16 @@ class _Workbook:
 
     @cached_property
     def _strings(self) -> Array:
-        strings = []
-        for part in self.package.related(self.part, "sharedStrings")[:1]:
-            for item in self.package.stream(part, "{*}si"):
-                strings.append(string_of(item))
-                item.clear()
-        return np.array(strings, object)
+        parts = self.package.related(self.part, "sharedStrings")
+        return shared_strings(self.package.read(parts[0])) if parts else objects(0, "")
 
     def _sheet(self, part: str, number: int) -> Sheet:
         is_stale = self._setting("calcPr", "fullCalcOnLoad")
         from_1904 = self._setting("workbookPr", "date1904")
-        entries, hidden, root = read_cells(
-            self.package.read(part), self._strings, is_stale=is_stale, from_1904=from_1904
-        )
+        sheet = Worksheet(self.package.read(part))
+        entries = sheet.entries(self._strings, is_stale=is_stale, from_1904=from_1904)
+        root, hidden = sheet.root, sheet.hidden_rows()
+        del sheet  # its XML would double the memory
         tables = [self.package.xml(table) for table in self.package.related(part, "table")]
         filters = [area for owner in (root, *tables) for area in _filters(owner)]
         return Sheet(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gridwright.grid import Align
-from gridwright.readers.office.package import Element, count, is_true
+from gridwright.readers.office.package import Element, count, is_true, local_name
 from gridwright.readers.sheets.formats.codes import BUILT_IN
 from gridwright.readers.sheets.sheet import Style, aligned
 
@@ -24,16 +24,16 @@ def read_styles(root: Element) -> list[Style]:
     for xf in root.iterfind("{*}cellXfs//{*}xf"):
         if not xf.getparent().tag.endswith("Choice"):  # its fallback is the one that counts
             code, font, fill, border = (count(xf.get(name), 0) for name in _REFERENCES)
-            bold, size = fonts.get(font, (False, 0.0))
+            bold, size, face = fonts.get(font, (False, 0.0, ""))
             looks = bold, size, fills.get(fill, ""), borders.get(border, False)
-            styles.append(Style(codes.get(code, "General"), *looks, *_alignment(xf)))
+            styles.append(Style(codes.get(code, "General"), *looks, *_alignment(xf), face))
     return styles
 
 
-def _font(font: Element) -> tuple[bool, float]:
-    bold, size = font.find(".//{*}b"), font.find(".//{*}sz")
-    is_bold = bold is not None and is_true(bold.get("val", "1"))
-    return is_bold, 0.0 if size is None else float(size.get("val", "0").replace(",", "."))
+def _font(font: Element) -> tuple[bool, float, str]:
+    given = {local_name(setting): setting.get("val", "1") for setting in font.iterdescendants()}
+    size = float(given.get("sz", "0").replace(",", "."))
+    return is_true(given.get("b")), size, given.get("name", "")
 
 
 def _fill(fill: Element) -> str:

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from operator import attrgetter
 from statistics import median
 
-import numpy as np
-
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.finder.edges import split_edges
@@ -34,17 +32,17 @@ def find_tables(canvas: Canvas) -> list[Defined]:
         is_only_header = len(part) == 1 and all(each.sort == "word" for each in part[0].pieces)
         tables.append(Defined(part.area, int(is_only_header)))
     for table in tables:
-        canvas.filled[table.area.slices] = False
+        canvas.take_out(table.area)
     return sorted(tables)
 
 
 def trim(canvas: Canvas, area: Area) -> Area | None:
     filled = canvas.filled[area.slices]
-    rows, cols = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    rows, cols = filled.any(axis=1).nonzero()[0], filled.any(axis=0).nonzero()[0]
     if not len(rows):
         return None
-    (top, bottom), (left, right) = (rows[[0, -1]] + area.top), (cols[[0, -1]] + area.left)
-    return Area(int(top), int(left), int(bottom) + 1, int(right) + 1)
+    top, left = area.top + rows.item(0), area.left + cols.item(0)
+    return Area(top, left, area.top + rows.item(-1) + 1, area.left + cols.item(-1) + 1)
 
 
 def _defined(canvas: Canvas) -> list[Defined]:
@@ -53,7 +51,7 @@ def _defined(canvas: Canvas) -> list[Defined]:
     for area, header_rows in canvas.sheet.defined:
         located = canvas.locate(area)
         if header_rows and (shown := trim(canvas, located)):
-            canvas.filled[shown.slices] = False
+            canvas.take_out(shown)
             tables.append(Defined(shown, int(canvas.rows[shown.top] == area.top)))
     return [_grown(canvas, *table) for table in tables]
 
@@ -75,7 +73,7 @@ def _grown(canvas: Canvas, area: Area, header_rows: int) -> Defined:
     for line in Lines(canvas, Area(max(top - 1, 0), left, top, right)).between(0, 1):
         if line.last.col > left and line.last.is_merged_across and not line.is_fields:
             top, header_rows = top - 1, header_rows and header_rows + 1
-    filled[top:bottom, left:right] = False
+    canvas.take_out(Area(top, left, bottom, right))
     return Defined(Area(top, left, bottom, right), header_rows)
 
 
@@ -100,8 +98,7 @@ def _split(lines: Lines) -> list[Area]:
 
 def _split_text(lines: Lines) -> list[Area]:
     """In a single column, part lists from the titles and sentences around them."""
-    after_gaps = (np.flatnonzero(np.diff(lines.rows) > 1) + 1).tolist()
-    breaks = [index for index in after_gaps if _is_break(lines, index)]
+    breaks = [index for index in lines.after_gaps().tolist() if _is_break(lines, index)]
     return [part for part in lines.split_at(breaks) if part.bottom - part.top > 1]
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, Piece
 from gridwright.readers.sheets.wording import NOTE
 
@@ -11,7 +9,7 @@ from gridwright.readers.sheets.wording import NOTE
 def last_line(lines: Lines, anchor: int) -> int:
     """Drop notes from the bottom, and blocks after a blank row that don't go on with the table."""
     body, last = lines.several(anchor, anchor + SAMPLE), len(lines) - 1
-    gaps = np.flatnonzero(np.diff(lines.rows) > 1) + 1
+    gaps = lines.after_gaps()
     while last > anchor:
         before = int(gaps.searchsorted(last, "right"))
         start = int(gaps[before - 1]) if before else 0

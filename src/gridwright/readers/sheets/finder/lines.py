@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import count, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,13 +12,15 @@ import numpy as np
 from gridwright.readers.raised import plain
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
-from gridwright.readers.sheets.sheet import Kind, Style
+from gridwright.readers.sheets.sheet import Array, Kind, Style
 from gridwright.readers.sheets.wording import NOTE
 
 Sort = Literal["word", "number", "period", "filler"]
 
 SAMPLE = 40  # lines that show what a table is like
 
+_VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
+_VALUE_SORTS[Kind.DATE] = "period"
 _CURRENCY = "[$€£¥₹]|USD|EUR|GBP|CHF|kr"
 _NUMBER = re.compile(
     rf"[-+−(<>~]? ?(?:(?:{_CURRENCY}) ?)?[-(]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?"
@@ -65,21 +66,12 @@ class Line:
     def __init__(self, row: int, pieces: Sequence[Piece]) -> None:
         self.row, self.pieces = row, pieces
         self.first, self.last = pieces[0], pieces[-1]
+        self.columns = {col for piece in pieces for col in range(piece.col, piece.end)}
+        self.number_columns = {piece.col for piece in pieces if piece.sort == "number"}
+        self.is_emphasised = sum([piece.is_emphasised for piece in pieces]) > 0.7 * len(pieces)
 
     def __len__(self) -> int:
         return len(self.pieces)
-
-    @cached_property
-    def columns(self) -> set[int]:
-        return {col for piece in self.pieces for col in range(piece.col, piece.end)}
-
-    @cached_property
-    def number_columns(self) -> set[int]:
-        return {piece.col for piece in self.pieces if piece.sort == "number"}
-
-    @cached_property
-    def is_emphasised(self) -> bool:
-        return sum(piece.is_emphasised for piece in self.pieces) > 0.7 * len(self)
 
     @property
     def is_shaded(self) -> bool:
@@ -115,26 +107,32 @@ class Lines:
 
     def __init__(self, canvas: Canvas, area: Area) -> None:
         self.canvas, self.area = canvas, area
-        counts = canvas.filled[area.slices].sum(axis=1)
-        self.rows = np.flatnonzero(counts) + area.top
-        self.counts = counts[counts > 0]
-        self._made: dict[int, Line] = {}
+        counts = canvas.filled[area.slices].sum(axis=1, dtype=np.int32)
+        self.used = counts.nonzero()[0]  # the rows, counted from the area's top
+        self.rows, self.counts = self.used + area.top, counts[self.used]
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, index: int) -> Line:
-        if index not in self._made:
-            row = int(self.rows[index])
-            self._made[index] = Line(row, _with_periods(list(self._pieces(row))))
-        return self._made[index]
+        return self._line(self.rows.item(index))
+
+    def _line(self, row: int) -> Line:
+        made, key = self.canvas.lines, (row, self.area.left, self.area.right)
+        if (line := made.get(key)) is None:
+            line = made[key] = Line(row, _with_periods(self._pieces(row)))
+        return line
 
     def between(self, start: int, stop: int) -> list[Line]:
-        return [self[index] for index in range(max(start, 0), min(stop, len(self)))]
+        return list(map(self._line, self.rows[max(start, 0) : max(stop, 0)].tolist()))
 
     def several(self, start: int, stop: int) -> list[Line]:
         """The lines of more than one cell."""
-        return [line for line in self.between(start, stop) if len(line) > 1]
+        return [line for line in self.between(start, stop) if line.first is not line.last]
+
+    def after_gaps(self) -> Array:
+        """The lines that follow a blank row."""
+        return (self.rows[1:] - self.rows[:-1] > 1).nonzero()[0] + 1
 
     def index_of(self, row: int) -> int:
         return int(self.rows.searchsorted(row))
@@ -146,25 +144,34 @@ class Lines:
 
     def gap_before(self, index: int) -> int:
         """The blank rows above a line. Rows that a merge from above reaches are not blank."""
-        if not index:
+        if not index or (row := self.rows.item(index)) == self.rows.item(index - 1) + 1:
             return 0
         reached = max(piece.bottom for piece in self[index - 1].pieces)
-        return max(int(self.rows[index]) - reached, 0)
+        return max(int(row) - reached, 0)
 
-    def _pieces(self, row: int) -> Iterator[Piece]:
-        canvas, left = self.canvas, self.area.left
-        cols = np.flatnonzero(canvas.filled[row, self.area.slices[1]]) + left
-        texts = canvas.texts[canvas.entry[row, cols]]
-        kinds, looks = canvas.kinds[row, cols].tolist(), canvas.looks[row, cols].tolist()
-        for col, stored, kind, look in zip(cols.tolist(), texts, kinds, looks, strict=True):
-            _, _, bottom, end = canvas.merges.get((row, col)) or (0, 0, row + 1, col + 1)
-            text = plain(stored) or "?"
-            yield Piece(col, end, bottom, _sort(kind, text), text, canvas.styles[look])
+    def _pieces(self, row: int) -> list[Piece]:
+        canvas, texts = self.canvas, self.canvas.sheet.entries.texts
+        place, pieces = (row, self.area.slices[1]), []
+        matrices = canvas.filled, canvas.entry, canvas.kinds, canvas.looks, canvas.merge_at
+        cells = zip(count(self.area.left), *[matrix[place].tolist() for matrix in matrices])
+        for col, is_filled, entry, kind, look, merge in cells:
+            if is_filled:
+                bottom, end = (
+                    canvas.merges[merge, 2:].tolist() if merge >= 0 else (row + 1, col + 1)
+                )
+                text, sort = _read(texts[entry], kind)
+                pieces.append(Piece(col, end, bottom, sort, text, canvas.styles[look]))
+        return pieces
 
 
-def _sort(kind: int, text: str) -> Sort:
-    if kind != Kind.TEXT:
-        return "period" if kind == Kind.DATE else "number"
+def _read(stored: str, kind: int) -> tuple[str, Sort]:
+    if kind in _VALUE_SORTS:
+        return stored, _VALUE_SORTS[kind]
+    text = plain(stored) or "?"
+    return text, _sort(text)
+
+
+def _sort(text: str) -> Sort:
     if _DATE.fullmatch(text):
         return "period"
     if _NUMBER.fullmatch(text) and text[-1] != "+":  # 50+ names a band

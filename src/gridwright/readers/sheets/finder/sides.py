@@ -18,6 +18,8 @@ _WIDEST = 50  # columns that are looked at on each side of a gap
 def split_sideways(lines: Lines) -> list[Area]:
     """The parts of an area from left to right, or none if it is one."""
     area, blocks = lines.area, _blocks(lines)
+    if len(blocks) < 2:
+        return []
     cuts, first = [area.left], blocks[0]
 
     @lru_cache(maxsize=4)
@@ -38,21 +40,17 @@ def split_sideways(lines: Lines) -> list[Area]:
 def _blocks(lines: Lines) -> list[Area]:
     """Runs of used columns. Titles and notes lie across gaps, so they don't count."""
     canvas, area = lines.canvas, lines.area
-    place = lines.rows[lines.counts > 1], area.slices[1]
-    used = canvas.filled[place].any(axis=0)
-    rows = set(place[0].tolist())
-    if not used.all():
-        for merge in canvas.merges_from(area):
-            if merge.top in rows and not _is_title(lines, merge):
-                used[merge.left - area.left : merge.right - area.left] = True
+    is_row = np.zeros(area.bottom - area.top, bool)
+    is_row[lines.used] = lines.counts > 1
+    used = (canvas.filled[area.slices] & is_row[:, None]).any(axis=0)
+    if used.all():
+        return [area]
+    merges = canvas.merges_from(area)
+    for left, right in set(map(tuple, merges[is_row[merges[:, 0] - area.top], 1::2].tolist())):
+        is_title = left == area.left and 2 * (right - left) > 1 + len(used)
+        used[left - area.left : right - area.left] |= not is_title
     edges = np.flatnonzero(np.diff(used, prepend=False, append=False)) + area.left
     return [area.between_cols(left, right) for left, right in edges.reshape(-1, 2).tolist()]
-
-
-def _is_title(lines: Lines, merge: Area) -> bool:
-    return merge.left == lines.area.left and 2 * (merge.right - merge.left) > 1 + (
-        lines.area.right - lines.area.left
-    )
 
 
 class _Side:

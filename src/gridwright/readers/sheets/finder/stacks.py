@@ -24,7 +24,7 @@ _FIELDS = 6  # lines after a blank row within which a header is looked for
 def split_stacked(lines: Lines) -> list[Area]:
     """The parts of an area from top to bottom, or none if it is one."""
     starts = [0]
-    for index in _changes(lines):
+    for index in _changes(lines) if len(lines) > 1 else ():
         if _begins_table(lines, starts[-1], index) and _has_body(lines, starts[-1], index):
             starts.append(_top_of_block(lines, starts[-1], index))
     return lines.split_at(starts[1:]) if starts[1:] else []
@@ -32,22 +32,25 @@ def split_stacked(lines: Lines) -> list[Area]:
 
 def _changes(lines: Lines) -> list[int]:
     """The lines that are worth a closer look, so that a long table costs almost nothing."""
-    canvas, place = lines.canvas, (lines.rows, lines.area.slices[1])
-    filled, counts = canvas.filled[place], lines.counts
-    numbers = (canvas.kinds[place] == Kind.NUMBER).sum(axis=1)
-    emphasised = (canvas.emphasised[place] & filled).sum(axis=1) > 0.7 * counts
-    first, last = filled.argmax(axis=1), filled.shape[1] - 1 - filled[:, ::-1].argmax(axis=1)
-    follows_gap = np.diff(lines.rows) > 1
-    is_near_gap = np.convolve(np.append(follows_gap, False), np.ones(_FIELDS))[: len(follows_gap)]
+    canvas, place, counts = lines.canvas, lines.area.slices, lines.counts
+    filled, steps = canvas.filled[place], np.arange(lines.area.right - lines.area.left, dtype="i4")
+    numbers = (canvas.kinds[place] == Kind.NUMBER.value).sum(axis=1, dtype="i4")[lines.used]
+    emphasised = (canvas.emphasised[place] & filled).sum(axis=1, dtype="i4")[
+        lines.used
+    ] > 0.7 * counts
+    last = (filled * steps).max(axis=1)[lines.used]
+    first = steps[-1] - (filled * steps[::-1]).max(axis=1)[lines.used]
+    follows_gap = lines.rows[1:] - lines.rows[:-1] > 1
+    is_near_gap = np.convolve(follows_gap, np.ones(_FIELDS, bool))[: len(follows_gap)]
     changed = (
         follows_gap
-        | ((is_near_gap > 0) & (counts[1:] > counts[:-1]))
+        | (is_near_gap & (counts[1:] > counts[:-1]))
         | (counts[:-1] == 1)
         | (emphasised[1:] & (numbers[1:] == 0) & (counts[1:] > counts[:-1]))
         | (emphasised[1:] & (~emphasised[:-1] | (numbers[:-1] > numbers[1:])))
         | (first[1:] > last[:-1])
     )
-    indexes: list[int] = (np.flatnonzero(changed & (counts[1:] > 1)) + 1).tolist()
+    indexes: list[int] = ((changed & (counts[1:] > 1)).nonzero()[0] + 1).tolist()
     return indexes
 
 

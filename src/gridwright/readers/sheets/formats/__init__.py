@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,25 +15,31 @@ from gridwright.readers.sheets.formats.digits import number_texts
 Numbers = NDArray[np.float64]
 Objects = NDArray[Any]
 
+_BATCH = 16_384  # numbers whose digits stay in the processor's cache
+
 
 def display(code: str, numbers: Numbers, from_1904: bool = False) -> tuple[Objects, Objects]:
     """The text of each number, and the int, float, date or time that it stands for."""
-    texts, values = np.empty(len(numbers), object), plain_values(numbers)
+    texts, values = np.empty(len(numbers), object), np.empty(len(numbers), object)
     left = np.ones(len(numbers), bool)
     for section in (*parse(code).numbers, GENERAL):
         chosen = left & section.applies(numbers)
         if section.is_date:
             chosen &= is_date_serial(numbers) | section.is_elapsed & (abs(numbers) < 1e9)
-        if not chosen.any():
-            continue
-        left &= ~chosen
-        if section.is_date:
-            serials, places = np.unique(numbers[chosen], return_inverse=True)
-            texts[chosen] = np.array(date_texts(section, serials, from_1904), object)[places]
-            values[chosen] = date_values(section, serials, from_1904)[places]
-        else:
-            texts[chosen] = _signed(section, numbers[chosen])
+        if chosen.all():
+            return _shown(section, numbers, from_1904)
+        if chosen.any():
+            texts[chosen], values[chosen] = _shown(section, numbers[chosen], from_1904)
+            left &= ~chosen
     return texts, values
+
+
+def _shown(section: Section, numbers: Numbers, from_1904: bool) -> tuple[Objects, Objects]:
+    if not section.is_date:
+        return _signed(section, numbers), plain_values(numbers)
+    serials, places = np.unique(numbers, return_inverse=True)
+    texts = np.array(date_texts(section, serials, from_1904), object)
+    return texts[places], date_values(section, serials, from_1904)[places]
 
 
 def display_text(code: str, text: str) -> str:
@@ -53,7 +60,9 @@ def plain_values(numbers: Numbers) -> Objects:
 
 
 def _signed(section: Section, numbers: Numbers) -> Objects:
-    texts = np.fromiter(number_texts(section, abs(numbers)), object, len(numbers))
+    batches = (abs(numbers[at : at + _BATCH]) for at in range(0, len(numbers), _BATCH))
+    written = chain.from_iterable(number_texts(section, batch) for batch in batches)
+    texts = np.fromiter(written, object, len(numbers))
     if section.shows_minus and (negative := numbers < 0).any():
         zero = number_texts(section, np.zeros(1))[0]
         negative &= texts != zero  # what rounds to zero loses its sign

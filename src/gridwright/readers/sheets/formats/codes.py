@@ -48,6 +48,7 @@ BUILT_IN = {
     49: "@",
 }
 _SYSTEM = {0xF800: "dddd, mmmm d, yyyy", 0xF400: "h:mm:ss AM/PM"}  # the reader's long date, time
+_KIND = operator.attrgetter("kind")
 _LONGEST = 255  # characters that Excel allows
 _SECTION = re.compile(r'(?:"[^"]*"?|[\\_*].?|\[[^\]]*\]?|[^;])*', re.S)
 _TOKEN = re.compile(
@@ -88,8 +89,12 @@ class Section(NamedTuple):
     def is_elapsed(self) -> bool:
         return self.has("elapsed")
 
+    @property
+    def always_shows(self) -> bool:
+        return self.has("general") or self.has("date") or ("digit", "0") in self.tokens
+
     def has(self, kind: str) -> bool:
-        return any(token.kind == kind for token in self.tokens)
+        return kind in map(_KIND, self.tokens)
 
     def applies(self, numbers: Any) -> Any:
         return not self.condition or _COMPARE[self.condition[0]](numbers, self.condition[1])

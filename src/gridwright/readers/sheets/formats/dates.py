@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwright.readers.sheets.formats.codes import Section, Token
+from gridwright.readers.sheets.formats.letters import Letters, digits, joined, spelled
 
 Serials = NDArray[np.float64]
 
@@ -49,8 +49,8 @@ def date_texts(section: Section, serials: Serials, from_1904: bool) -> list[str]
     step = 10 ** max(3 - decimals, 0)
     elapsed = np.floor(abs(serials) * _DAY / step + 0.5).astype(np.int64) * step
     clock = _Clock(elapsed, from_1904, section)
-    signs = np.where(serials < 0, "-", "").tolist()
-    return list(map(str.strip, map("".join, zip(signs, *map(clock.texts, tokens), strict=False))))
+    signs = spelled(("", "-"), (serials < 0).astype(int))
+    return joined([signs, *map(clock.letters, tokens)], len(serials))
 
 
 def _moments(elapsed: NDArray[np.int64], from_1904: bool) -> NDArray[np.datetime64]:
@@ -90,29 +90,29 @@ class _Clock:
         self.days = _moments(elapsed, from_1904).astype("M8[D]")
         self.months = self.days.astype("M8[M]")
 
-    def texts(self, token: Token) -> Any:
+    def letters(self, token: Token) -> Letters | str:
         kind, text = token
         if kind == "date":
             return self._field(text[0], len(text))
         if kind == "elapsed":
             return _padded(self.elapsed // _UNITS[text[0]], len(text))
         if kind == "decimals":
-            return [digits[: len(text)] for digits in _padded(self.elapsed % 1000, 3)]
+            return _padded(self.elapsed % 1000, 3)[: len(text)]
         if kind == "noon":
             halves = text.upper() if len(text) > 3 else text
-            return np.array(halves.split("/"))[self.elapsed % _DAY * 2 // _DAY].tolist()
-        return repeat(text)
+            return spelled(halves.split("/"), self.elapsed % _DAY * 2 // _DAY)
+        return text
 
-    def _field(self, letter: str, width: int) -> Any:
+    def _field(self, letter: str, width: int) -> Letters:
         months = self.months.astype(np.int64)
         if letter in "ye":
             years = months // 12 + 1970
             return _padded(years % 100, 2) if letter == "y" and width < 3 else _padded(years, 4)
         if letter == "m" and width > 2:
-            return _names(self.section.language, "months", width)[months % 12]
+            return spelled(_names(self.section.language, "months", width), months % 12)
         if letter in "da" and width > 2:
             weekdays = (self.days.astype(np.int64) + 3) % 7
-            return _names(self.section.language, "days", min(width, 4))[weekdays]
+            return spelled(_names(self.section.language, "days", min(width, 4)), weekdays)
         hours = self.elapsed // _UNITS["h"] % 24
         numbers = {
             "m": months % 12 + 1,
@@ -124,13 +124,12 @@ class _Clock:
         return _padded(numbers[letter], min(width, 2))
 
 
-def _padded(numbers: NDArray[np.int64], width: int) -> Any:
-    distinct, places = np.unique(numbers, return_inverse=True)
-    return np.array([f"{number:0{width}}" for number in distinct.tolist()], object)[places]
+def _padded(numbers: NDArray[np.int64], width: int) -> Letters:
+    return digits(numbers, b"0" * width)
 
 
 @cache
-def _names(language: int, unit: str, width: int) -> NDArray[Any]:
+def _names(language: int, unit: str, width: int) -> list[str]:
     """Months or weekdays: short for three letters, initials for five, otherwise in full."""
     from locale import windows_locale
 
@@ -141,4 +140,4 @@ def _names(language: int, unit: str, width: int) -> NDArray[Any]:
         if localedata.exists(region):
             known = getattr(Locale(region), unit)["format"]["abbreviated" if width == 3 else "wide"]
             names = [known[number] for number in sorted(known)]
-    return np.array([name[0] if width == 5 else name for name in names], object)
+    return [name[0] if width == 5 else name for name in names]

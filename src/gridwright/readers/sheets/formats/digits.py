@@ -4,62 +4,63 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from itertools import dropwhile
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwright.readers.sheets.formats.codes import Section, Token
+from gridwright.readers.sheets.formats.letters import (
+    NOTHING,
+    Letters,
+    digits,
+    joined,
+    sign_where,
+    spelled,
+)
 
 Tokens = Sequence[Token]
+Numbers = NDArray[np.float64]
+Wholes = NDArray[Any]  # of Python's own integers where they are very large
+Pieces = list[Letters | str]
 
-_PADDING = {"0": "0", "?": " ", "#": ""}
-_EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
-# Python rounds the binary value, in which 2.675 is a little less. A spreadsheet shows 2.68.
+_PADDING = {"0": ord("0"), "?": ord(" "), "#": NOTHING}
+# In binary, 2.675 is a little less than that. A spreadsheet shows 2.68 all the same.
 _PAST_HALF = 1 + 2**-51
-_COMMON = re.compile(r"(L*)(?:#*(0+)|[#,]*#,#*0)(?:\.(0+))?(L*)")
+_FEW_DIGITS = [Token("digit", "0"), Token(".", "."), *[Token("digit", "#")] * 4]
 
 
-def number_texts(section: Section, numbers: NDArray[np.float64]) -> list[str]:
+def number_texts(section: Section, numbers: Numbers) -> list[str]:
     if section.has("general"):
         return _general_texts(section.tokens, numbers)
     tokens, power = _scaled(section.tokens)
-    common = _COMMON.fullmatch("".join(map(_letter, tokens)))
-    if common and abs(power) < 200 and numbers.max() < 10.0 ** (14 - power - len(common[3] or "")):
-        template = _common_template(tokens, common)
-        return list(map(template.format, (numbers * 10.0**power * _PAST_HALF).tolist()))
-    render = _fraction if _slash(tokens) else _scientific if section.has("exponent") else _fixed
-    texts = {
-        number: " ".join(render(tokens, Decimal(f"{number:.15g}").scaleb(power)).split())
-        for number in set(numbers.tolist())
-    }
-    return list(map(texts.__getitem__, numbers.tolist()))
+    if _slash(tokens):
+        return _fractions(tokens, _decimal(numbers, power))
+    if section.has("exponent"):
+        return joined(_scientific(tokens, _decimal(numbers, power)), len(numbers))
+    power += _places(_split(tokens, ".")[1])
+    if abs(power) < 23 and numbers.max() < 10.0 ** (14 - power):
+        rounded = (numbers * 10.0**power * _PAST_HALF + 0.5).astype(np.int64)
+    else:
+        rounded = np.array(list(map(_rounded, _decimal(numbers, power))), object)
+    return joined(_fixed(tokens, rounded), len(numbers))
 
 
-def _common_template(tokens: Tokens, common: re.Match[str]) -> str:
-    """Python's own formatting does what most codes ask for."""
-    zeros, places = len(common[2] or ""), len(common[3] or "")
-    style = f"0{zeros + bool(places) + places}" if zeros else ","
-    before, after = _template(tokens[: common.end(1)]), _template(tokens[common.start(4) :])
-    return f"{before}{{:{style}.{places}f}}{after}".strip()
-
-
-def _general_texts(tokens: Tokens, numbers: NDArray[np.float64]) -> list[str]:
-    texts = list(map("{:.15G}".format, numbers.tolist()))
-    for index in np.flatnonzero((numbers < 1e-4) & (numbers >= 1e-9)):
-        texts[index] = f"{Decimal(texts[index]):f}"
-    template = "".join("{0}" if token.kind == "general" else _template([token]) for token in tokens)
-    return texts if template == "{0}" else list(map(template.strip().format, texts))
-
-
-def _letter(token: Token) -> str:
-    return "L" if token.kind in ("literal", "%") else token.text
-
-
-def _template(tokens: Tokens) -> str:
-    return _joined(tokens).replace("{", "{{").replace("}", "}}")
+def _general_texts(tokens: Tokens, numbers: Numbers) -> list[str]:
+    """Up to 15 digits. Most numbers have few, and are written as a code of #s writes them."""
+    scaled = np.rint(np.minimum(numbers, 1e9) * 1e4)
+    texts = joined(_fixed(_FEW_DIGITS, scaled.astype(np.int64)), len(numbers))
+    for index in (scaled / 1e4 != numbers).nonzero()[0].tolist():
+        number = numbers.item(index)
+        text = f"{number:.15G}"
+        texts[index] = f"{Decimal(text):f}" if 1e-9 <= number < 1e-4 else text
+    before, after = _split(tokens, "general")
+    if before or after[1:]:
+        return [f"{_joined(before)}{text}{_joined(after[1:])}".strip() for text in texts]
+    return texts
 
 
 def _joined(tokens: Tokens) -> str:
@@ -93,57 +94,79 @@ def _split(tokens: Tokens, kind: str) -> tuple[Tokens, Tokens]:
     return tokens[:at], tokens[at:]
 
 
-def _rounded(number: Decimal, places: int) -> Decimal:
-    return number.quantize(Decimal(1).scaleb(-places), context=_EXACT)
+def _decimal(numbers: Numbers, power: int) -> list[Decimal]:
+    return [Decimal(f"{number:.15g}").scaleb(power) for number in numbers.tolist()]
 
 
-def _fixed(tokens: Tokens, number: Decimal) -> str:
+def _rounded(number: Decimal) -> int:
+    return int(number.to_integral_value(ROUND_HALF_UP))
+
+
+def _fixed(tokens: Tokens, rounded: Wholes) -> Pieces:
+    """The numbers count in units of the last place."""
     if not _places(tokens):
-        return _joined(tokens)
+        return [_joined(tokens)]
     before, after = _split(tokens, ".")
-    whole, _, decimals = f"{_rounded(number, _places(after)):f}".partition(".")
-    shown = _decimals(after[1:], decimals.rstrip("0"))
-    return _whole(before, whole.lstrip("0")) + "." * any(map(str.isdigit, shown)) + shown
+    if not after:
+        return _whole(before, rounded)
+    unit = 10 ** _places(after)
+    rounded = rounded.astype(object) if unit > 10**18 else rounded
+    whole = rounded // unit
+    return [*_whole(before, whole), *_decimals(after[1:], rounded - whole * unit)]
 
 
-def _whole(tokens: Tokens, digits: str) -> str:
+def _padding(tokens: Tokens) -> bytes:
+    return bytes(_PADDING[token.text] for token in tokens if token.kind == "digit")
+
+
+def _whole(tokens: Tokens, numbers: Wholes) -> Pieces:
     """Fill the places from the right; the first takes all the digits that are left."""
-    grouped = any(token.kind == "," for token in tokens)
-    places, written, pieces = _places(tokens), 0, []
+    letters, places = digits(numbers, _padding(tokens)), _places(tokens)
     if not places:
-        return _joined(tokens) + digits
-    for token in reversed(tokens):
+        return [_joined(tokens), letters]
+    is_grouped = any(token.kind == "," for token in tokens)
+    pieces: Pieces = []
+    left = len(letters)
+    for token in tokens:
         if token.kind == "digit":
             places -= 1
-            digits, taken = (digits[:-1], digits[-1:]) if places else ("", digits)
-            for digit in reversed(taken or _PADDING[token.text]):
-                starts_group = grouped and written and written % 3 == 0 and digit != " "
-                pieces.append(digit + "," if starts_group else digit)
-                written += 1
+            while left > places:
+                pieces.append(letters[-left][None])
+                left -= 1
+                if is_grouped and left and left % 3 == 0:
+                    pieces.append(sign_where(",", letters[-left - 1][None]))
         elif token.kind != ",":
             pieces.append(token.text)
-    return "".join(reversed(pieces))
+    return pieces
 
 
-def _decimals(tokens: Tokens, digits: str) -> str:
-    left = iter(digits)
-    return "".join(
-        next(left, _PADDING[token.text]) if token.kind == "digit" else token.text
-        for token in tokens
-        if token.kind != ","
-    )
+def _decimals(tokens: Tokens, numbers: Wholes) -> Pieces:
+    """With the point, if any digit follows it."""
+    padding = np.frombuffer(_padding(tokens), np.uint8)[:, None]
+    letters = digits(numbers, b"0" * len(padding))
+    if (padding != ord("0")).any():
+        are_needed = np.logical_or.accumulate(letters[::-1] != ord("0"))[::-1]
+        letters = np.where(are_needed, letters, padding)
+    rows = iter(letters[:, None])
+    shown = (next(rows) if t.kind == "digit" else t.text for t in tokens if t.kind != ",")
+    return [sign_where(".", letters), *shown]
 
 
-def _scientific(tokens: Tokens, number: Decimal) -> str:
+def _scientific(tokens: Tokens, numbers: list[Decimal]) -> Pieces:
     mantissa, (mark, *rest) = _split(tokens, "exponent")
-    before, after = _split(mantissa, ".")
-    step = max(_places(before), 1)
+    before, after = map(_places, _split(mantissa, "."))
+    pairs = [_normalised(number, max(before, 1), after) for number in numbers]
+    rounded, exponents = np.array(pairs, object).T
+    signs = spelled((mark.text[1].strip("-"), "-"), (exponents < 0).astype(int))
+    return [*_fixed(mantissa, rounded), mark.text[0], signs, *_whole(rest, abs(exponents))]
+
+
+def _normalised(number: Decimal, step: int, decimals: int) -> tuple[int, int]:
+    """The mantissa in units of its last place, and an exponent that is a multiple of the step."""
     exponent = number.adjusted() // step * step if number else 0
-    if _rounded(number.scaleb(-exponent), _places(after)) >= 10**step:
+    if _rounded(number.scaleb(decimals - exponent)) >= 10 ** (step + decimals):
         exponent += step
-    sign = "-" if exponent < 0 else mark.text[1].strip("-")
-    shown = _fixed(mantissa, number.scaleb(-exponent))
-    return shown + mark.text[0] + sign + _whole(rest, str(abs(exponent)))
+    return _rounded(number.scaleb(decimals - exponent)), exponent
 
 
 def _slash(tokens: Tokens) -> int:
@@ -154,22 +177,25 @@ def _slash(tokens: Tokens) -> int:
     return 0
 
 
-def _fraction(tokens: Tokens, number: Decimal) -> str:
+def _fractions(tokens: Tokens, numbers: list[Decimal]) -> list[str]:
     start = slash = _slash(tokens)
     while start and tokens[start - 1].kind == "digit":
         start -= 1
-    below = _joined(tokens[slash + 1 :])
+    before, below = tokens[:start], _joined(tokens[slash + 1 :])
     suffix = below.lstrip("0123456789#?")
-    numerator, denominator = _ratio(number, below.removesuffix(suffix))
-    if not _places(tokens[:start]):
-        return f"{_joined(tokens[:start])}{numerator}/{denominator}{suffix}"
-    whole, numerator = divmod(numerator, denominator)
-    if not numerator:
-        return _whole(tokens[:start], str(whole)).rstrip() + suffix
-    return f"{_whole(tokens[:start], str(whole or ''))}{numerator}/{denominator}{suffix}"
+    ratios = [_ratio(number, below.removesuffix(suffix)) for number in numbers]
+    if not _places(before):
+        return [f"{_joined(before)}{above}/{under}{suffix}".strip() for above, under in ratios]
+    wholes = np.array([above // under for above, under in ratios], object)
+    parts = [f" {above % under}/{under}" if above % under else "" for above, under in ratios]
+    rest = [
+        (part or "0" * (not ratio[0])) + suffix for part, ratio in zip(parts, ratios, strict=True)
+    ]
+    pieces = _whole([Token("digit", "#") if t.kind == "digit" else t for t in before], wholes)
+    return joined([*pieces, spelled(rest, np.arange(len(rest)))], len(rest))
 
 
 def _ratio(number: Decimal, denominator: str) -> tuple[int, int]:
     if denominator.isdigit() and int(denominator):
-        return int(_rounded(number * int(denominator), 0)), int(denominator)
+        return _rounded(number * int(denominator)), int(denominator)
     return Fraction(number).limit_denominator(10 ** len(denominator) - 1).as_integer_ratio()

@@ -1,0 +1,203 @@
+"""The records of an XLS worksheet ([MS-XLS]), from Excel 95 on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+from struct import iter_unpack, unpack_from
+from typing import Any
+
+import numpy as np
+from xlrd.biffh import unpack_string_update_pos, unpack_unicode_update_pos
+from xlrd.formatting import Font
+
+from gridwright.readers.office.runs import shown
+from gridwright.readers.sheets.area import Area
+from gridwright.readers.sheets.files.records import Records, cells, numbers_at, rk_numbers
+from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, ranges
+
+_EXCEL_97 = 80  # the version from which text is Unicode
+_SUPERSCRIPT = 1
+
+
+class _Record(IntEnum):
+    FORMULA = 0x006
+    END = 0x00A
+    CONTINUE = 0x03C
+    COLUMNS = 0x07D
+    FILTER_MODE = 0x09B
+    FILTER = 0x09E
+    RKS = 0x0BD
+    BLANKS = 0x0BE
+    RICH = 0x0D6
+    MERGES = 0x0E5
+    SHARED = 0x0FD
+    BLANK = 0x201
+    NUMBER = 0x203
+    LABEL = 0x204
+    BOOLEAN_OR_ERROR = 0x205
+    RESULT = 0x207
+    ROW = 0x208
+    RK = 0x27E
+    OLD_FORMULA = 0x406
+    BEGIN = 0x809
+
+
+def font_of(book: Any, index: int) -> Any:
+    return book.font_list[index] if index < len(book.font_list) else Font()
+
+
+class Texts:
+    """A workbook's strings, in its version's encoding and with its fonts."""
+
+    def __init__(self, book: Any) -> None:
+        self.book, self.is_unicode = book, book.biff_version >= _EXCEL_97
+
+    @cached_property
+    def shared(self) -> Array:
+        strings = np.array(self.book._sharedstrings, object)
+        for index, runs in self.book._rich_text_runlist_map.items():
+            strings[index] = self._in_fonts(strings[index], runs)
+        return strings
+
+    def plain(self, body: bytes, at: int) -> tuple[str, int]:
+        """The text, and where it ends."""
+        if self.is_unicode:
+            return unpack_unicode_update_pos(body, at)  # type: ignore[no-any-return]
+        return unpack_string_update_pos(body, at, self.book.encoding, 2)  # type: ignore[no-any-return]
+
+    def rich(self, body: bytes, at: int) -> str:
+        text, end = self.plain(body, at)
+        layout, size = ("<HH", 2) if self.is_unicode else ("<BB", 1)
+        stop = end + size + 2 * size * unpack_from(layout[:2], body, end)[0]
+        return self._in_fonts(text, iter_unpack(layout, body[end + size : stop]))
+
+    def continued(self, first: bytes, *others: bytes) -> str:
+        """A long text goes on in further records, each of which says how wide its letters are."""
+        if not (others and self.is_unicode):
+            return self.plain(b"".join([first, *others]), 0)[0]
+        parts = first[2:], *others
+        return "".join(part[1:].decode("utf-16-le" if part[0] & 1 else "latin-1") for part in parts)
+
+    def _in_fonts(self, text: str, runs: Iterable[tuple[int, ...]]) -> str:
+        runs = [*runs, (len(text), 0)]
+        others = (self._shown(text[at:stop], font) for (at, font), (stop, _) in pairwise(runs))
+        return Runs(text[: runs[0][0]], others)
+
+    def _shown(self, text: str, index: int) -> str:
+        font = font_of(self.book, index)
+        is_raised = font.escapement == _SUPERSCRIPT
+        return shown(text, font.name, is_raised=is_raised, is_struck=bool(font.struck_out))
+
+
+class Worksheet:
+    def __init__(self, data: bytes, texts: Texts) -> None:
+        self._records, self._texts = _own(_records(data)), texts
+
+    def is_filtered(self) -> bool:
+        return bool(len(self._records.where(_Record.FILTER_MODE, _Record.FILTER)))
+
+    def hidden_rows(self) -> list[int]:
+        rows = self._records.of(_Record.ROW)
+        hidden: list[int] = rows.field(0, "u2")[rows.field(12, "u1") & 0x20 > 0].tolist()
+        return hidden
+
+    def hidden_cols(self) -> set[int]:
+        columns = (unpack_from("<3H2xB", body) for body in self._records.bodies(_Record.COLUMNS))
+        return {
+            col
+            for first, last, width, flags in columns
+            if flags & 1 or not width
+            for col in range(first, min(last, 255) + 1)
+        }
+
+    def merges(self) -> list[Area]:
+        return [
+            Area(top, left, bottom + 1, right + 1)
+            for body in self._records.bodies(_Record.MERGES)
+            for top, bottom, left, right in iter_unpack("<4H", body[2:])
+        ]
+
+    def entries(self) -> Entries:
+        return Entries.joined([*self._values(), *self._results()])
+
+    def _values(self) -> Iterator[Entries]:
+        records, texts = self._records, self._texts
+        blanks = records.of(_Record.BLANK, _Record.BLANKS)
+        yield cells(_one_by_one(blanks, 2)[0], Kind.EMPTY, "")
+        places, bits = _one_by_one(records.of(_Record.RK, _Record.RKS), 6)
+        yield cells(places, Kind.NUMBER, rk_numbers(numbers_at(records.data, bits + 2, "i4")))
+        if len((own := records.of(_Record.NUMBER)).types):
+            yield cells(_places(own), Kind.NUMBER, own.field(6, "f8"))
+        if len((own := records.of(_Record.SHARED)).types):
+            yield cells(_places(own), Kind.TEXT, texts.shared[own.field(6, "u4")])
+        if len((own := records.of(_Record.LABEL)).types):
+            yield cells(_places(own), Kind.TEXT, [texts.plain(b, 6)[0] for b in own.bodies()])
+        if len((own := records.of(_Record.RICH)).types):
+            yield cells(_places(own), Kind.TEXT, [texts.rich(body, 6) for body in own.bodies()])
+        if len((either := records.of(_Record.BOOLEAN_OR_ERROR)).types):
+            is_error = either.field(7, "u1") > 0
+            for chosen, kind in (~is_error, Kind.BOOLEAN), (is_error, Kind.ERROR):
+                yield cells(_places(own := either.only(chosen)), kind, own.field(6, "u1"))
+
+    def _results(self) -> Iterator[Entries]:
+        """A formula's result is a number, or in the bits of a NaN says what else it is."""
+        formulas = self._records.of(_Record.FORMULA, _Record.OLD_FORMULA)
+        if not len(formulas.types):
+            return
+        is_number = formulas.field(12, "u2") != 0xFFFF
+        own, others = formulas.only(is_number), formulas.only(~is_number)
+        yield cells(_places(own), Kind.NUMBER, own.field(6, "f8"))
+        sorts = others.field(6, "u1")
+        text, boolean, error, empty = (others.only(sorts == sort) for sort in range(4))
+        yield cells(_places(text), Kind.TEXT, self._result_texts(text))
+        yield cells(_places(boolean), Kind.BOOLEAN, boolean.field(8, "u1"))
+        yield cells(_places(error), Kind.ERROR, error.field(8, "u1"))
+        yield cells(_places(empty), Kind.EMPTY, "")
+
+    def _result_texts(self, formulas: Records) -> list[str]:
+        """Each stands in the next record of its kind."""
+        records, texts = self._records, []
+        results = records.where(_Record.RESULT)
+        for at in results[records.starts[results].searchsorted(formulas.starts)].tolist():
+            stop = at + 1
+            while records.types[stop] == _Record.CONTINUE:
+                stop += 1
+            bodies = (records.data[records.starts[i] : records.stops[i]] for i in range(at, stop))
+            texts.append(self._texts.continued(*bodies))
+        return texts
+
+
+def _records(data: bytes) -> Records:
+    heads, at, end = [], 0, len(data) - 3
+    while at < end:
+        heads.append(at)
+        at += data[at + 2] + 256 * data[at + 3] + 4
+    bounds = np.array([*heads, min(at, len(data))])
+    return Records(data, numbers_at(data, bounds[:-1], "u2"), bounds[:-1] + 4, bounds[1:])
+
+
+def _own(records: Records) -> Records:
+    """Up to the sheet's end, and without the charts in it, which have cells of their own."""
+    steps = (records.types == _Record.BEGIN.value) * 1 - (records.types == _Record.END.value)
+    depths = steps.cumsum()
+    if not len(depths) or not depths[0] or depths.all():
+        raise ValueError("a sheet has no beginning or no end")
+    end = int((depths == 0).argmax())
+    return records.only(np.append((depths[:end] == 1).nonzero()[0], end))
+
+
+def _places(records: Records) -> list[Array]:
+    """Rows, columns and styles."""
+    return [records.field(offset, "u2") for offset in (0, 2, 4)]
+
+
+def _one_by_one(records: Records, size: int) -> tuple[list[Array], Array]:
+    """The places and starts of cells of one size. A record of several ends with its last column."""
+    counts = np.maximum((records.stops - records.starts - 6) // size, 1)
+    steps = ranges(np.zeros_like(counts), counts)
+    rows, cols, _ = (np.repeat(each, counts) for each in _places(records))
+    starts = np.repeat(records.starts + 4, counts) + steps * size
+    return [rows, cols + steps, numbers_at(records.data, starts, "u2")], starts
