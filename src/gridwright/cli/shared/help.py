@@ -35,7 +35,7 @@ class Command(click.Command):
             extra = super().parse_args(ctx, args)
         except click.NoSuchOption as error:
             if error.option_name in _FOR_A_FORMAT and (right := names & _FOR_A_FORMAT):
-                raise click.NoSuchOption(error.option_name, None, list(right), ctx) from None
+                ctx.fail(f"No such option {error.option_name!r}. Did you mean {min(right)!r}?")
             raise
         if extra and is_for_one and not ctx.resilient_parsing:
             ctx.fail(f"One SOURCE at a time, but {extra[0]!r} follows; `batch` reads many.")

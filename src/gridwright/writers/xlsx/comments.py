@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from gridwright.findings import Finding, Position, doubts
 from gridwright.grid import NO_CELL, Grid
 from gridwright.interpret.flat import Flat
+from gridwright.readers.sheets.area import cell_name
 from gridwright.writers.description import Units
 from gridwright.writers.layout import Layout
 from gridwright.writers.names import shortened
 from gridwright.writers.writable import Writable
-from gridwright.writers.xlsx.markup import LONGEST_TEXT, cell_name, escape, root
+from gridwright.writers.xlsx.markup import LONGEST_TEXT, escape, root
 
 Comments = dict[Position, list[str]]  # the lines of each, by its place on the sheet
 

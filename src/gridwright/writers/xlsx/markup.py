@@ -1,4 +1,4 @@
-"""What every part of a workbook has in common: its namespaces, its escapes and cells' names."""
+"""What every part of a workbook has in common: its namespaces and its escapes."""
 
 import re
 
@@ -22,12 +22,3 @@ def escape(text: str) -> str:
     if text.isprintable():
         return text
     return re.sub(_NOT_IN_XML, lambda match: f"_x{ord(match[0]):04X}_", text)
-
-
-def column_name(col: int) -> str:
-    before, last = divmod(col, 26)
-    return (column_name(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def cell_name(row: int, col: int) -> str:
-    return f"{column_name(col)}{row + 1}"

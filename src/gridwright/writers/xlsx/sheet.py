@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from gridwright.errors import WriteError
 from gridwright.findings import doubts
+from gridwright.readers.sheets.area import Area, cell_name
 from gridwright.writers.columns import Part, woven
 from gridwright.writers.layout import Layout, covered
 from gridwright.writers.writable import Writable
 from gridwright.writers.xlsx.cells import BLANK, TIME_FORMATS, text_cell, text_cells, value_cells
-from gridwright.writers.xlsx.markup import LONGEST_TEXT, cell_name, column_name, root
+from gridwright.writers.xlsx.markup import LONGEST_TEXT, root
 from gridwright.writers.xlsx.styles import Style, Styles
 
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
@@ -40,8 +41,8 @@ class Sheet:
         yield root("worksheet")
         if doubts(self.table.findings):
             yield '<sheetPr><tabColor rgb="FFFF0000"/></sheetPr>'
-        last = cell_name(max(self.grid.height - 1, 0), max(self.grid.width - 1, 0))
-        yield f'<dimension ref="A1:{last}"/>{self._view()}{self._widths()}<sheetData>'
+        used = Area(0, 0, self.grid.height or 1, self.grid.width or 1)
+        yield f'<dimension ref="{used.name}"/>{self._view()}{self._widths()}<sheetData>'
         yield from self._rows()
         yield f"</sheetData>{self._merges()}"
         yield '<legacyDrawing r:id="rId1"/>' * with_comments + "</worksheet>"
@@ -71,8 +72,7 @@ class Sheet:
         merges = []
         for index, (rowspan, colspan) in self.grid.spans.items():
             row, col = self.grid.position(index)
-            last = cell_name(row + rowspan - 1, col + colspan - 1)
-            merges.append(f'<mergeCell ref="{cell_name(row, col)}:{last}"/>')
+            merges.append(f'<mergeCell ref="{Area(row, col, row + rowspan, col + colspan).name}"/>')
         return f'<mergeCells count="{len(merges)}">{"".join(merges)}</mergeCells>' if merges else ""
 
     def _rows(self) -> Iterator[str]:
@@ -87,7 +87,7 @@ class Sheet:
         numbers = list(map(str, range(1, self.grid.height + 1)))
         parts: list[Part] = ['<row r="', numbers, '">']
         for col, cells in enumerate(columns):
-            parts += f'<c r="{column_name(col)}', numbers, cells
+            parts += f'<c r="{cell_name(0, col).removesuffix("1")}', numbers, cells
         return woven([*parts, "</row>"], self.grid.height)
 
     def _header(self, col: int) -> list[str]:
