@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from gridwright.checks.across import check_across
 from gridwright.checks.balances import check_balance
-from gridwright.checks.carried import check_carried
 from gridwright.checks.down import Down
 from gridwright.checks.figures import figures_of
 from gridwright.checks.hidden import WithHidden
@@ -35,10 +34,9 @@ def run_checks(view: View) -> Report:
         return Report(view.outline.roles)
     with localcontext(_EXACT):
         roles, findings, verified = _arithmetic_with_hidden(view)
-    tally = Tally()
-    tally.findings += Shape(view, roles).findings()
-    check_row_count(view, roles, tally)
-    return Report(roles, (*tally.findings, *findings), (*verified, *tally.verified))
+    count_findings, count_verified = check_row_count(view, roles)
+    findings = (*Shape(view, roles).findings(), *count_findings, *findings)
+    return Report(roles, findings, (*verified, *count_verified))
 
 
 def _arithmetic_with_hidden(view: View) -> Report:
@@ -59,11 +57,11 @@ def _arithmetic(view: View) -> Report:
         return Report(view.outline.roles)
     tally = Tally()
     if rule := check_balance(view, figures, tally):
-        tally.findings += check_carried(view, rule)
         check_dates(view, tally)
         figures.remove(rule.balance)
     down = Down(view, figures, claimed_only=rule is not None)
-    Verdicts(down, tally).give()
+    if down.found:
+        Verdicts(down, tally).give()
     roles = down.roles()
     check_across(view, figures, tally)
     check_shares(view, figures, roles, tally)

@@ -12,10 +12,11 @@ from gridwright.checks.screening import screen
 from gridwright.checks.sums import TELLING, Outcome, Sum, outcome
 from gridwright.checks.tally import Tally
 from gridwright.findings import Severity, counted
-from gridwright.interpret.total_labels import Claim, claim, claims
+from gridwright.interpret.total_labels import Claim, claim
 from gridwright.interpret.view import View
 
 _SAMPLE = 6
+_WIDEST_STRIDE = 50
 _SAME_TITLE = 12  # bits needed for a sum over the columns of one title
 
 
@@ -24,9 +25,12 @@ class _Row:
 
     is_rate = False
 
-    def __init__(self, figures: Sequence[Figures], row: int) -> None:
-        self.figures, self.row = figures, row
-        self.values = [column.values[row] for column in figures]
+    def __init__(self, figures: Sequence[Figures], row: int, values: Sequence[Value]) -> None:
+        self.figures, self.row, self.values = figures, row, values
+
+    def pick(self, items: Sequence[int]) -> list[Value]:
+        values = self.values
+        return [values[item] for item in items]
 
     def step(self, item: int) -> Value:
         return self.figures[item].step(self.row)
@@ -45,8 +49,9 @@ def _sums(view: View, figures: Sequence[Figures]) -> list[Found]:
     rows = _sample(view)
     titles = [column.title for column in figures]
     is_grouped = len(set(titles)) + 1 < len(titles)
-    lines = [_Row(figures, row) for row in rows]
-    is_likely = claimed or screen([line.values for line in lines[:3]], items)
+    by_row = zip(rows, zip(*[column.pick(rows) for column in figures], strict=True), strict=True)
+    lines = [_Row(figures, row, values) for row, values in by_row]
+    is_likely = claimed or screen(lines[:3], items)
     found = discover(lines, Layout(items, claimed)) if is_likely else []
     if is_grouped:
         weighed = (weigh(lines, tried, _SAME_TITLE) for tried in _by_title(titles, claimed))
@@ -71,16 +76,21 @@ def _is_plain_sum(figures: Sequence[Figures], found: Found) -> bool:
 def _sample(view: View) -> list[int]:
     """Rows from both ends in turn: the last, being totals, are often the fullest."""
     height, lone = len(view.outline.roles), view.outline.lone
-    rows = [
-        row for row in range(height - 1, -1, -(height // (2 * _SAMPLE) or 1)) if row not in lone
-    ]
-    return list(dict.fromkeys(chain(*zip(rows, reversed(rows), strict=True))))[:_SAMPLE]
+    stride = min(height // (2 * _SAMPLE) or 1, _WIDEST_STRIDE)
+    rows: Sequence[int] = range(height - 1, -1, -stride)
+    if lone:
+        rows = [row for row in rows if row not in lone]
+    return list(dict.fromkeys(chain(*zip(rows[:_SAMPLE], rows[::-1], strict=False))))[:_SAMPLE]
 
 
 def _claims(figures: Sequence[Figures]) -> dict[int, Claim]:
     """A column is a total by any step of its header path, the innermost first."""
-    steps = [(item, step) for item, column in enumerate(figures) for step in column.column.path]
-    return {steps[n][0]: claimed for n, claimed in claims([step for _, step in steps]).items()}
+    return {
+        item: claimed
+        for item, column in enumerate(figures)
+        for step in column.column.path
+        if (claimed := claim(step))
+    }
 
 
 def _by_title(titles: Sequence[str], claimed: dict[int, Claim]) -> Iterator[Sum]:
@@ -132,7 +142,7 @@ def _outcomes(
     columns = [figures[item] for item in (tried.total, *tried.addends)]
     for row in rows:
         if columns[0].given[row] is not None and not any(c.is_unknown(row) for c in columns):
-            result = outcome(_Row(figures, row), tried)
+            result = outcome(_Row(figures, row, [column.values[row] for column in figures]), tried)
             if result.terms:
                 yield row, result
 

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from gridwright.checks.figures import Figures
 from gridwright.interpret.view import View
 
-_OF_WHICH = re.compile(
-    r"^\W{0,3}(?:of which|thereof|davon|darunter|dont|di cui|waarvan|в том числе|うち|其中)",
-    re.IGNORECASE | re.MULTILINE,
-).search
+_OF_WHICH = (
+    r"(?m)^\W{0,3}(?:of which|thereof|davon|darunter|dont|di cui|waarvan|в том числе|うち|其中)"
+)
 _AVERAGES = {"average", "mean", "median", "durchschnitt", "mittelwert", "moyenne", "promedio"}
 _LAST = 3  # rows among which averages stand
 
@@ -19,7 +18,8 @@ def row_groups(view: View, figures: Sequence[Figures], apart: Iterable[int]) -> 
     rows, percent = range(len(view.outline.roles)), _percent_rows(view, figures)
     if not (left_out := {*apart, *percent, *view.outline.lone, *_breakdowns(view)}):
         return [rows]
-    return [[row for row in rows if row not in left_out], sorted(percent)]
+    amounts = [row for row in rows if row not in left_out]
+    return [amounts, sorted(percent)] if percent else [amounts]
 
 
 def _percent_rows(view: View, figures: Sequence[Figures]) -> set[int]:
@@ -39,9 +39,10 @@ def _percent_rows(view: View, figures: Sequence[Figures]) -> set[int]:
 def _breakdowns(view: View) -> list[int]:
     """An "of which" is already in the row above it."""
     claims, labels = view.outline.claims, view.body.columns[0].texts
-    if not (claims and _OF_WHICH("\n".join(labels))):
+    if not (claims and re.search(_OF_WHICH, "\n".join(labels).lower())):
         return []
-    return [row for row, label in enumerate(labels) if _OF_WHICH(label) and row not in claims]
+    rows = (row for row in range(len(labels)) if row not in claims)
+    return [row for row in rows if re.search(_OF_WHICH, labels[row].lower())]
 
 
 def closing_averages(view: View, figures: Sequence[Figures]) -> list[int]:

@@ -3,27 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, islice, pairwise, product
+from itertools import combinations, islice, product
 from operator import add, itemgetter, sub
 from typing import NamedTuple
 
 from gridwright.checks.figures import Figures, Value
-from gridwright.checks.mismatches import Mismatch
+from gridwright.checks.mismatches import Mismatch, shown
 from gridwright.checks.tally import Tally
-from gridwright.findings import counted
+from gridwright.findings import Finding, counted
+from gridwright.interpret.types import parse_number
 from gridwright.interpret.view import View
 
-_BALANCE = re.compile(
-    r"balan[cs]|sald[oi]|solde|kontostand|bestand|running|cumul|kumul|remaining|zůstatek|bakiye"
-    r"|egyenleg|остаток|сальдо|残高|余额|餘額|잔액",
-    re.IGNORECASE,
-).search
-_OPENING = re.compile(
-    r"opening|beginning|starting|previous|anfang|alter |initial|ancien", re.I
-).search
+_BALANCE = (
+    "balan[cs]|sald[oi]|solde|kontostand|bestand|running|cumul|kumul|remaining|zůstatek|bakiye"
+    "|egyenleg|остаток|сальдо|残高|余额|餘額|잔액"
+)
+_OPENING = "(?i)opening|beginning|starting|previous|anfang|alter |initial|ancien"
+_HAS_DIGIT = re.compile(r"\d").search
 _SAMPLE = 12  # steps from which the rule is learnt
 _GLANCE = 7
 _HEAD = 200  # rows in which to look for them
+_REACH = 100  # rows beside a carried balance in which to look for a printed one
 _NEARBY = 5  # columns that may hold a balance's movements
 
 
@@ -38,7 +38,7 @@ class Rule(NamedTuple):
         moved: list[Value] = [0] * len(rows)
         for columns, operation in (self.plus, add), (self.minus, sub):
             for column in columns:
-                moved = list(map(operation, moved, map(column.values.__getitem__, rows)))
+                moved = list(map(operation, moved, column.pick(rows)))
         return moved
 
 
@@ -53,10 +53,12 @@ class _Step(NamedTuple):
 def check_balance(view: View, figures: Sequence[Figures], tally: Tally) -> Rule | None:
     """Find and check the table's running balance, if it has one."""
     outline = view.outline
+    if len(figures) < 2:
+        return None
     rows: Sequence[int] = range(len(outline.roles))
     if outline.lone or outline.claims:
         rows = [row for row in rows if outline.roles[row] == "data"]
-    rule = _learn(figures, rows, any(typed.type in ("date", "datetime") for typed in view.typed))
+    rule = _learn(view, figures, rows)
     if rule is None:
         return None
     held, failed = _walk(rule, rows[::-1] if rule.newest_first else rows)
@@ -68,6 +70,7 @@ def check_balance(view: View, figures: Sequence[Figures], tally: Tally) -> Rule 
     if len(failed) > (held + 1 if _names_balance(rule.balance.title) else held // 4):
         return None
     tally.mismatches += _mismatches(rule, failed)
+    tally.findings += _check_carried(view, rule)
     tally.verified.append(
         f"{counted(held, 'running balance')} follow{'s' * (held == 1)} from the amounts"
     )
@@ -76,17 +79,17 @@ def check_balance(view: View, figures: Sequence[Figures], tally: Tally) -> Rule 
 
 @lru_cache(maxsize=1024)
 def _names_balance(title: str) -> bool:
-    return _BALANCE(title) is not None
+    return re.search(_BALANCE, title.lower()) is not None
 
 
-def _learn(figures: Sequence[Figures], rows: Sequence[int], is_dated: bool) -> Rule | None:
-    if len(figures) < 2 or len(rows) < 3:
+def _learn(view: View, figures: Sequence[Figures], rows: Sequence[int]) -> Rule | None:
+    if len(rows) < 3:
         return None
     named = [column for column in figures if _names_balance(column.title)]
     for balance in named[::-1][:3] or figures[:-3:-1]:
         place = figures.index(balance)
         others = [*figures[place + 1 : place + 3], *figures[:place][::-1]][:_NEARBY]
-        if not named and not _moves_with(balance, others, rows[:_GLANCE], is_dated):
+        if not named and not _moves_with(view, balance, others, rows[:_GLANCE]):
             continue
         printed = (n for n, row in enumerate(rows[:_HEAD]) if balance.given[row] is not None)
         places = list(islice(printed, _SAMPLE + 1))
@@ -101,17 +104,20 @@ def _learn(figures: Sequence[Figures], rows: Sequence[int], is_dated: bool) -> R
 
 
 def _moves_with(
-    balance: Figures, others: Sequence[Figures], rows: Sequence[int], is_dated: bool
+    view: View, balance: Figures, others: Sequence[Figures], rows: Sequence[int]
 ) -> bool:
     """A quick look for changes of the balance that stand in another column."""
-    printed = [balance.given[row] for row in rows]
-    if None in printed[1:]:  # with one balance a day, its changes are sums of amounts
+    printed, texts = balance.pick(rows), balance.column.texts
+    if not all(printed[1:]) and any(not _HAS_DIGIT(texts[row]) for row in rows[1:]):
+        # With one balance a day, its changes are sums of amounts.
+        is_dated = any(typed.type in ("date", "datetime") for typed in view.typed)
         return is_dated and len(others) <= 2 and any(printed)
+    amounts = list(zip(*[column.pick(rows) for column in others], strict=True))
     misses = 0
-    for step in pairwise(rows):
-        change = abs(balance.values[step[1]] - balance.values[step[0]])
-        amounts = [abs(column.values[row]) for column in others for row in step]
-        misses += change not in amounts or (change < 10 and not change % 1)
+    for n in range(1, len(rows)):
+        change, beside = printed[n] - printed[n - 1], amounts[n - 1] + amounts[n]
+        is_there = change in beside or -change in beside
+        misses += not is_there or (-10 < change < 10 and not change % 1)
         if misses > 2:
             return False
     return misses + 2 < len(rows)
@@ -167,7 +173,7 @@ def _is_comparable(view: View, rule: Rule, step: _Step) -> bool:
     between = view.outline.roles[min(step.previous, last) : max(step.previous, last)]
     if "section" in between or "total" in between or "subtotal" in between:
         return False
-    opens = any(_OPENING(column.texts[last]) for column in view.body.columns)
+    opens = any(re.search(_OPENING, column.texts[last]) for column in view.body.columns)
     return not opens or any(rule.movements(step.rows))
 
 
@@ -188,3 +194,33 @@ def _mismatches(rule: Rule, failed: list[_Step]) -> Iterator[Mismatch]:
         reason = "the balance before it and the amounts give"
         spot = rows[-1], rule.balance.number
         yield Mismatch("balance", "error", spot, amounts, found - excess, found, reason)
+
+
+def _check_carried(view: View, rule: Rule) -> Iterator[Finding]:
+    """They show rows lost before the first balance or after the last, where no step can."""
+    balance = rule.balance
+    for before, texts, grid_row in () if rule.unsigned else view.body.carried:
+        stated = parse_number(texts[balance.number], balance.typed.decimal_mark)
+        expected = list(_balances_at(rule, before))
+        if stated and expected and stated.value not in expected:
+            message = (
+                f"row {grid_row + 1}: found {shown(stated.value)} carried over,"
+                f" but the rows beside it give {shown(expected[0])}"
+            )
+            yield Finding("balance", "error", message, ((grid_row, balance.column.grid_cols[-1]),))
+
+
+def _balances_at(rule: Rule, before: int) -> Iterator[Value]:
+    """The balance just above a body row, as it follows from the earlier rows and from the later."""
+    given = rule.balance.given
+    above = range(before - 1, max(before - _REACH, -1), -1)
+    below = range(before, min(before + _REACH, len(given)))
+    earlier, later = (below, above) if rule.newest_first else (above, below)
+    for count, row in enumerate(earlier):
+        if given[row] is not None:
+            yield given[row] + sum(rule.movements(earlier[:count]))
+            break
+    for count, row in enumerate(later, 1):
+        if given[row] is not None:
+            yield given[row] - sum(rule.movements(later[:count]))
+            break

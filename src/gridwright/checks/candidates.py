@@ -20,7 +20,7 @@ def agreeing(
     """Sums of the last few items that come out right on some line; those on most lines first."""
     votes: dict[_Pattern, int] = {}
     for line in lines:
-        terms = [line.values[item] for item in reversed(before)]
+        terms = line.pick(before[::-1])
         for pattern, is_exact in _patterns(terms, line, total, signed):
             votes[pattern] = votes.get(pattern, 0) + 1 + is_exact
     if not votes:
@@ -34,11 +34,16 @@ def _patterns(
 ) -> Iterator[tuple[_Pattern, bool]]:
     stated = line.values[total]
     for count, run in enumerate(accumulate(terms), 1):
-        gap = abs(run - stated)
-        if gap <= count and _is_near(gap, count, line, total):
+        gap = run - stated
+        if -count <= gap <= count and _is_near(abs(gap), count, line, total):
             yield (count, 0), not gap
-        gap = abs(2 * terms[count - 1] - run - stated)
-        if gap <= count and signed and count > 1 and _is_near(gap, count, line, total):
+        gap = 2 * terms[count - 1] - run - stated
+        if (
+            -count <= gap <= count
+            and signed
+            and count > 1
+            and _is_near(abs(gap), count, line, total)
+        ):
             yield (count, _ALL_BUT_FIRST), not gap
     if signed and len(terms) > 2 and (abs(stated) > 20 or stated % 1):
         yield from ((pattern, True) for pattern in _mixed(terms[:_MOST_MIXED], stated))
@@ -73,7 +78,7 @@ def _sum(total: int, before: Sequence[int], count: int, signs: int) -> Sum:
 
 def but_for_a_run(line: Line, total: int, block: Sequence[int]) -> Iterator[Sum]:
     """Exact sums of a block in which one run is left out ("of which") or subtracted ("less")."""
-    before = [0, *accumulate(line.values[item] for item in block)]
+    before = [0, *accumulate(line.pick(block))]
     surplus = before[-1] - line.values[total]
     starts = {2 * value: start for start, value in enumerate(before)}
     for end, value in enumerate(before):

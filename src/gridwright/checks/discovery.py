@@ -12,7 +12,7 @@ from math import log2
 from typing import NamedTuple
 
 from gridwright.checks.candidates import agreeing, but_for_a_run
-from gridwright.checks.screening import screen
+from gridwright.checks.screening import outgrows, screen
 from gridwright.checks.sums import Line, Outcome, Sum, outcome, weight
 from gridwright.interpret.total_labels import Claim
 
@@ -23,6 +23,7 @@ _NEAR_TOTAL = 4  # items after a total that may be a further step from it
 _MARGIN = 7.0  # bits beyond the cost, so that chance makes a total in few tables of a thousand
 _CREDIT = {"bare": 11.0, "sub": 11.0, "named": 8.0}
 _HINT_CREDIT = 3.0
+_LEAST = 0.5  # bits that any sum needs
 _UNWITNESSED = 1.5  # the further cost of a sum that has no label and holds on no line
 
 
@@ -53,8 +54,9 @@ def discover(lines: Sequence[Line], layout: Layout) -> list[Found]:
     if len(layout.items) < 2:
         return []
     forward = _Reading(lines, layout).run()
-    proven = _proven_claims(forward, layout.claims)
-    if proven == len(layout.claims) or layout.items[-1] in layout.claims:
+    if not layout.claims or layout.items[-1] in layout.claims:
+        return forward
+    if (proven := _proven_claims(forward, layout.claims)) == len(layout.claims):
         return forward
     turned = Layout(layout.items[::-1], layout.claims, layout.breaks, claimed_only=True)
     backward = _Reading(lines, turned).run()
@@ -64,8 +66,7 @@ def discover(lines: Sequence[Line], layout: Layout) -> list[Found]:
 
 def weigh(lines: Sequence[Line], tried: Sum, needed: float) -> Found:
     outcomes = [outcome(line, tried) for line in lines]
-    bits = weight(lines, outcomes)
-    return Found(tried, outcomes, bits - max(needed, 0.5))
+    return Found(tried, outcomes, weight(lines, outcomes) - max(needed, _LEAST))
 
 
 def _proven_claims(found: list[Found], claims: Container[int]) -> int:
@@ -82,17 +83,19 @@ class _Reading:
         self.found: list[Found] = []
         self.is_statement = bool(layout.claims or layout.breaks)
         self.ranked = sorted(lines, key=self._promise) if len(lines) > _PROBES else lines
+        self._weighed: list[Found] = []  # for the item being read
 
     def _promise(self, line: Line) -> tuple[bool, float]:
         """Large amounts are the likeliest to add up, and the least likely to by chance."""
-        items, values = self.layout.items, line.values
-        return line.is_rate, -abs(values[items[-1]] or values[items[0]])
+        items = self.layout.items
+        first, last = line.pick((items[0], items[-1]))
+        return line.is_rate, -abs(last or first)
 
     def run(self) -> list[Found]:
         items, claims = self.layout.items, self.layout.claims
         suspects: dict[int, int] = {}
         if not self.layout.claimed_only:
-            suspects = screen([line.values for line in self.ranked[:_PROBES]], items)
+            suspects = screen(self.ranked[:_PROBES], items)
             if self.is_statement or self._may_be_closed():
                 suspects[items[-1]] = len(items)
         if not suspects and not claims:
@@ -115,12 +118,14 @@ class _Reading:
 
     def _may_be_closed(self) -> bool:
         """Whether the last item may be a total that is rounded, or wrong on its only line."""
-        *others, last = self.layout.items
-        probes = [line for line in self.ranked[:_PROBES] if line.values[last]]
-        if sum(not line.is_rate for line in probes) < 2:
+        others, last = self.layout.items[:-1], self.layout.items[-1]
+        probes = [(line, end) for line in self.ranked[:_PROBES] if (end := line.pick((last,))[0])]
+        if probes and all(outgrows(line, others, end) for line, end in probes):
+            return self.layout.is_result(last)
+        if sum([not line.is_rate for line, _ in probes]) < 2:
             return True
-        sums = ((sum(map(line.values.__getitem__, others)), line.values[last]) for line in probes)
-        return any(abs(a - b) <= len(others) for a, b in sums) or self.layout.is_result(last)
+        gaps = [abs(sum(line.pick(others)) - end) for line, end in probes]
+        return min(gaps) <= len(others) or self.layout.is_result(last)
 
     def _read(self, item: int, reach: int) -> None:
         best = self._best(item, reach)
@@ -160,13 +165,14 @@ class _Reading:
         while self.stack.pop() != first:
             pass
         total = found.sum.total
-        self.depths[total] = 1 + max(self.depths.get(item, 0) for item in found.sum.addends)
+        self.depths[total] = 1 + max([self.depths.get(item, 0) for item in found.sum.addends])
         self.stack.append(total)
         self.block = len(self.stack)
         self.found.append(found)
         self.is_statement = True
 
     def _best(self, item: int, reach: int) -> Found | None:
+        self._weighed.clear()
         probes = [line for line in self.ranked if line.values[item]][:_PROBES]
         claim = self.layout.claims.get(item)
         if not probes or (self.layout.claimed_only and not claim):
@@ -174,7 +180,8 @@ class _Reading:
         starts = self._starts(item) if claim else []
         if (claim or reach) and (settled := self._settled(item, starts, reach)):
             return settled
-        before = self.stack[-max(_REACH, reach, *(len(self.stack) - s for s in starts)) :]
+        size = len(self.stack)
+        before = self.stack[-max(_REACH, reach, size - min(starts, default=size)) :]
         witnesses = probes if claim or reach else probes[:2]
         best = self._strongest(agreeing(witnesses, item, before, signed=self.forward))
         if best and self._is_beyond_doubt(best):
@@ -191,15 +198,16 @@ class _Reading:
         start = starts[0] if starts else len(self.stack) - reach
         if not 0 <= start < len(self.stack) - 1:
             return None
-        values = self.ranked[0].values
-        if sum(map(values.__getitem__, self.stack[start:])) != values[item]:
+        line, block = self.ranked[0], self.stack[start:]
+        if sum(line.pick(block)) != line.values[item]:
             return None
-        found = self._strongest([Sum(item, self.stack[start:])])
-        return found if found and self._is_beyond_doubt(found) else None
+        found = self._weigh(Sum(item, block))
+        return found if self._is_beyond_doubt(found) else None
 
     def _is_beyond_doubt(self, found: Found) -> bool:
-        pairs = zip(self.lines, found.outcomes, strict=True)
-        return found.surplus > _MARGIN and all(line.is_rate or not o.excess for line, o in pairs)
+        if found.surplus <= _MARGIN:
+            return False
+        return all(self.lines[n].is_rate for n, o in enumerate(found.outcomes) if o.excess)
 
     def _strongest(self, candidates: Iterable[Sum]) -> Found | None:
         weighed = []
@@ -208,15 +216,19 @@ class _Reading:
                 weighed.append(found := self._weigh(tried))
                 if self._is_beyond_doubt(found):
                     return found
-        return max(weighed, key=_merit, default=None)
+        return max(weighed, key=_merit) if weighed else None
 
     def _weigh(self, tried: Sum) -> Found:
         """Round figures agree by few bits. With labels that spell the sum out, one line will do."""
+        for found in self._weighed:
+            if found.sum == tried:
+                return found
         found = weigh(self.lines, tried, self._needed(tried))
-        if found.is_proven or not self.layout.is_spelled_out(tried):
-            return found
-        is_witnessed = any(o.bits and not o.excess for o in found.outcomes)
-        return weigh(self.lines, tried, 0) if is_witnessed else found
+        is_hinted = not found.is_proven and self.layout.is_spelled_out(tried)
+        if is_hinted and any(o.bits and not o.excess for o in found.outcomes):
+            found = weigh(self.lines, tried, 0)
+        self._weighed.append(found)
+        return found
 
     def _may_repeat(self, tried: Sum) -> bool:
         """A labelled total may have a single addend, in a section of one row."""
@@ -242,7 +254,7 @@ class _Reading:
 
     def _least_needed(self, tried: Sum, claim: Claim) -> int:
         """A label vouches for the plain sum of the items before it, and less for any other."""
-        count, values = len(tried.addends), self.ranked[0].values
+        count, values = len(tried.plus), self.ranked[0].values
         least = 4 if claim == "named" else 0
         if tried.minus or tried.plus[0] != self.stack[-count]:
             return least + 3
@@ -288,8 +300,8 @@ class _Reading:
         claim, breaks = self.layout.claims.get(item), self.layout.breaks
         if not claim or bisect_right(breaks, item) != bisect_right(breaks, self.stack[-1]):
             return None
-        blocks = [weigh(self.lines, Sum(item, self.stack[start:]), 0) for start in starts]
-        nearest = min((b for b in blocks if len(b.sum.plus) > 1), key=_distance, default=None)
+        blocks = (Sum(item, self.stack[start:]) for start in starts if start < len(self.stack) - 1)
+        nearest = min(map(self._weigh, blocks), key=_distance, default=None)
         if nearest and claim == "named" and not self._closes_list(nearest):
             return None
         return nearest and nearest._replace(surplus=-1)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from gridwright.checks.addends import closing_averages, row_groups
@@ -14,31 +15,32 @@ from gridwright.interpret.row_labels import RowLabels, repeats
 from gridwright.interpret.total_labels import Claim
 from gridwright.interpret.view import View
 
-_RESULT = re.compile(
-    r"^$|\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"
-    r"|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided|used"
-    r"|\w*ergebnis|\w*gewinn|saldo|solde|résultat|resultado|risultato)\b",
-    re.IGNORECASE,
-).search
-_WHOLE = re.compile(
-    r"(?:all|alle|tous|toutes|todos|todas|tutti|tutte|entire|whole)\b"
-    r"|(?:world(?:wide)?|global|overall|combined|nationwide|welt|monde|mundo)$",
-    re.IGNORECASE,
-).match
-_BALANCE = re.compile(
-    r"(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
-    r"|(?:outstanding|(?:non-?|un)vested)(?:,| at| as )",
-    re.IGNORECASE,
-).match
-_PROFIT = re.compile(
-    r"profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat", re.I
-).search
-_COST = re.compile(
-    r"cost|expen[sd]|opex|cogs|\btax|\bless\b|aufw[ae]nd|kosten|charges", re.I
-).search
+_RESULT_WORDS = frozenset(
+    "net netto gross balance balances ending end closing outstanding income profit loss earnings "
+    "adjusted consolidated diluted all overall combined due provided used saldo solde résultat "
+    "resultado risultato".split()
+)
+_WORDS = re.compile(r"\w+").findall
+_RESULT = re.compile(r"e(?:(?<!\we)bit|rgebnis\b)|gewinn\b|free cash\b").search
+_WHOLE = (
+    r"(?i)(?:all|alle|tous|toutes|todos|todas|tutti|tutte|entire|whole)\b"
+    r"|(?:world(?:wide)?|global|overall|combined|nationwide|welt|monde|mundo)$"
+)
+_BALANCE = (
+    r"(?i)(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
+    r"|(?:outstanding|(?:non-?|un)vested)(?:,| at| as )"
+)
+_PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
+_COST = r"(?i)cost|expen[sd]|opex|cogs|\btax|\bless\b|aufw[ae]nd|kosten|charges"
 _LONGEST_STATEMENT = 150
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
+
+
+@lru_cache(maxsize=4096)
+def _names_result(label: str) -> bool:
+    label = label.lower()
+    return not label or not _RESULT_WORDS.isdisjoint(_WORDS(label)) or bool(_RESULT(label))
 
 
 class Down:
@@ -49,20 +51,20 @@ class Down:
         self.breaks = [row for row in outline.lone if outline.roles[row] == "section"]
         self.averages = closing_averages(view, figures)
         self.found: list[Found] = []
+        claims = self._claims()
+        hints = self._is_result, self._heads, self._is_profit
         for rows in row_groups(view, figures, self.averages):
-            claims = self._claims(rows)
-            hints = self._is_result, self._heads, self._is_profit
-            layout = Layout(rows, claims, self.breaks, *hints, claimed_only)
+            own = {row: claims[row] for row in rows if row in claims} if claims else {}
+            layout = Layout(rows, own, self.breaks, *hints, claimed_only)
             self.found += discover(figures, layout)
         if len(self.breaks) > 1 or outline.label_columns > 1:
             self._add_sums_by_label()
 
-    def _claims(self, rows: Sequence[int]) -> dict[int, Claim]:
+    def _claims(self) -> dict[int, Claim]:
         claims = {**self._closing_balances(), **self.outline.claims}
         return {
-            row: "bare" if self._repeats_heading(row) else claims[row]
-            for row in (rows if claims else ())
-            if row in claims
+            row: "bare" if claim == "bare" or self._repeats_heading(row) else claim
+            for row, claim in claims.items()
         }
 
     def _repeats_heading(self, row: int) -> bool:
@@ -70,14 +72,17 @@ class Down:
         label = self.labels.text(row)
         if repeats(label, self.section_of(row)):
             return True
-        return any(label.lower() == f"total {line.title.lower()}" for line in self.figures)
+        return label.lower() in [f"total {line.title.lower()}" for line in self.figures]
 
     def _closing_balances(self) -> dict[int, Claim]:
         """A balance, its movements and the next balance."""
         labels = self.view.body.columns[0].texts
         if len(labels) > _LONGEST_STATEMENT or not self.labels.count:
             return {}
-        balances = [row for row, label in enumerate(labels) if _BALANCE(label)]
+        joined = "".join(labels).lower()
+        if joined.count("balance") + joined.count("outstanding") + joined.count("vested") < 2:
+            return {}
+        balances = [row for row, label in enumerate(labels) if re.match(_BALANCE, label)]
         return {
             row: "named"
             for opening, row in pairwise(balances)
@@ -90,22 +95,22 @@ class Down:
 
     def _is_result(self, row: int) -> bool:
         labels = self.labels
-        if _RESULT(labels.text(row)):
-            return True
-        return labels.is_bold(row) and not labels.is_bold(row - 1)
+        return _names_result(labels.text(row)) or (
+            labels.is_bold(row) and not labels.is_bold(row - 1)
+        )
 
     def _is_profit(self, tried: Sum) -> bool:
         """Whether the labels spell out a difference: a profit is what is left after costs."""
         text = self.labels.text
-        is_step = len(tried.plus) == 1 and tried.minus and _PROFIT(text(tried.total))
-        return bool(is_step) and all(_COST(text(row)) for row in tried.minus)
+        is_step = len(tried.plus) == 1 and tried.minus and re.search(_PROFIT, text(tried.total))
+        return bool(is_step) and all(re.search(_COST, text(row)) for row in tried.minus)
 
     def _heads(self, first: int, last: int) -> bool:
         """Whether a row is the whole of those up to `last`, rather than `last` what is left."""
         labels = self.labels
         if last in self.outline.claims or self._is_result(last):
             return False
-        if _WHOLE(labels.text(first)):
+        if re.match(_WHOLE, labels.text(first)):
             return True
         return last - first >= _MANY_PARTS or (
             labels.indent(last) == labels.indent(first + 1) and self._stands_out(first, last)
@@ -155,5 +160,5 @@ class Down:
             return True
         if minus:
             return self._is_result(row) or len(self.found) > 1
-        is_named = _WHOLE(self.labels.text(row)) is not None
+        is_named = re.match(_WHOLE, self.labels.text(row)) is not None
         return is_named or len(plus) > 2 * _MANY_PARTS or self._stands_out(row, plus[-1])

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress, count, islice
 from operator import eq
 from typing import Any
 
 from gridwright.grid import NO_CELL
 from gridwright.interpret.body import BodyColumn
-from gridwright.interpret.types import TypedColumn, is_missing, parse_number
+from gridwright.interpret.types import Numbers, TypedColumn, is_missing, parse_number
 from gridwright.interpret.view import View
 
 Value = Any  # int or Decimal, which mix freely in arithmetic
@@ -21,12 +21,12 @@ _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds
 _LOOKS_NUMERIC = re.compile(
     r"\W{0,4}(?:[A-Z]{1,3}\W{0,2})?\d[\d.,'’\s]*\W{0,3}[^\W\d]{0,3}\W?$"
 ).match
+_HAS_DIGIT = re.compile(r"\d").search
 _NIL = re.compile(r"[^\w.…*?]*").fullmatch  # a blank or a dash is nought; "n/a" and ".." are not
 _RATE = re.compile(
-    r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price|sd|std"
-    r"|yield|index|rank|min|max|maximum|minimum|life|term|age|density|growth|change|margin"
-    r"|taux|moyenne|prix|tasa|precio|promedio|\w*preis|\w*quote|durchschnitt\w*)\b",
-    re.IGNORECASE,
+    r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"
+    r"|sd|std|yield|index|rank|min|max|maximum|minimum|life|term|age|density|growth|change|margin"
+    r"|taux|moyenne|prix|tasa|precio|promedio|durchschnitt\w*)\b|(?:preis|quote)\b"
 ).search
 
 
@@ -37,14 +37,23 @@ class Figures:
         self.number = number  # among the body's columns
         self.column: BodyColumn = view.body.columns[number]
         self.typed: TypedColumn = view.typed[number]
-        self.title = self.column.path[-1] if self.column.path else ""
+        self.title = path[-1] if (path := self.column.path) else ""
         self.is_percent = self.typed.unit == "%"
         self.is_rate = self.is_percent or speaks_of_rate(self.title)  # so it may not add up
-        self.given = given
-        self.values: list[Value] = [value or 0 for value in given]
         self.repeats = _repeats(view, number) if view.grid.spans else _NONE
+        self.given = given
+        if type(self) is Figures:
+            self.values = self._with_noughts()
+
+    def _with_noughts(self) -> list[Value]:
+        values = [value or 0 for value in self.given]
         for row in self.repeats:
-            self.values[row] = 0
+            values[row] = 0
+        return values
+
+    def pick(self, rows: Sequence[int]) -> list[Value]:
+        values = self.values
+        return [values[row] for row in rows]
 
     @property
     def measure(self) -> str | int:
@@ -69,9 +78,24 @@ class Figures:
         return number.unit if number else ""
 
 
+class _LongFigures(Figures):
+    """A look at its ends clears most long columns, whose numbers then need not all be made."""
+
+    given: Numbers
+
+    @cached_property
+    def values(self) -> list[Value]:  # type: ignore[override]
+        return self._with_noughts()
+
+    def pick(self, rows: Sequence[int]) -> list[Value]:
+        if "values" in vars(self) or self.repeats or len(rows) == self.given.size:
+            return super().pick(rows)
+        return self.given.near_ends(rows)
+
+
 @lru_cache(maxsize=1024)
 def speaks_of_rate(label: str) -> bool:
-    return _RATE(label) is not None
+    return _RATE(label.lower()) is not None
 
 
 @lru_cache(maxsize=1024)
@@ -84,7 +108,10 @@ def figures_of(view: View) -> list[Figures]:
     figures = []
     for number, typed in enumerate(view.typed):
         if typed.type in ("integer", "decimal"):
-            figures.append(Figures(view, number, typed.unscaled))
+            given = typed.unscaled
+            figures.append(
+                (_LongFigures if type(given) is Numbers else Figures)(view, number, given)
+            )
         elif (
             typed.type == "text"
             and number >= view.outline.label_columns
@@ -102,6 +129,8 @@ def _is_numeric(view: View, number: int) -> bool:
     if len(texts) > _LONGEST_MIXED and view.options.types is None:
         return False
     sample = list(islice(filter(None, texts), _SAMPLE))
+    if not _HAS_DIGIT("\n".join(sample)):
+        return False
     numeric = len(list(filter(_LOOKS_NUMERIC, sample)))
     return numeric > 1 and 2 * numeric > sum(not is_missing(text) for text in sample)
 
@@ -110,7 +139,11 @@ def _repeats(view: View, number: int) -> frozenset[int]:
     """The rows in which a merged value stands again, after its place above or to the left."""
     columns = view.body.columns
     cells, texts = columns[number].cells, columns[number].texts
-    rows = [*compress(count(1), map(eq, cells, cells[1:]))]
-    if number:
-        rows += compress(count(), map(eq, cells, columns[number - 1].cells))
-    return frozenset(row for row in rows if texts[row] and cells[row] != NO_CELL) if rows else _NONE
+    left = columns[number - 1].cells if number else ()
+    if len({*cells, *left}) == len(cells) + len(left):
+        return _NONE
+    rows = [
+        *compress(count(1), map(eq, cells, cells[1:])),
+        *compress(count(), map(eq, cells, left)),
+    ]
+    return frozenset([row for row in rows if texts[row] and cells[row] != NO_CELL])

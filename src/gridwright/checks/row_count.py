@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gridwright.checks.mismatches import quoted
-from gridwright.checks.tally import Tally
 from gridwright.findings import Finding, counted
 from gridwright.interpret.roles import Role
 from gridwright.interpret.view import View
@@ -17,21 +16,19 @@ _THINGS = (
 )
 _OF = "out of|of|von|sur|de|di|van|av|af|из"
 _SHOWING = r"showing|displaying|viewing|zeige|angezeigt|affichage|mostrando|visualizzazione|toont"
-_PART = re.compile(
-    rf"(?P<verb>\b(?:{_SHOWING}|{_THINGS})\b[^\d.]{{0,24}})?(?<![\w.,/-])"
+_PART = (
+    rf"(?i)(?P<verb>\b(?:{_SHOWING}|{_THINGS})\b[^\d.]{{0,24}})?(?<![\w.,/-])"
     rf"(?:(?P<first>{_NUMBER}) ?(?:[-–—]|to|through|bis|à|a|al|tot|до) ?)?(?P<last>{_NUMBER})"
     rf" (?:(?P<noun>{_THINGS}) )?(?:{_OF})"
     rf" (?:about |a total of |insgesamt |un total de )?(?P<all>{_NUMBER})"
-    rf"(?P<things> (?:\w+ )?(?:{_THINGS})\b)?",
-    re.IGNORECASE,
+    rf"(?P<things> (?:\w+ )?(?:{_THINGS})\b)?"
 )
-_WHOLE = re.compile(
-    rf"(?:(?:{_SHOWING}|found|total:?)(?: all)? )?(?P<all>{_NUMBER}) (?:{_THINGS})"
-    r"(?: found| in total| total| gefunden)?\.?",
-    re.IGNORECASE,
+_WHOLE = (
+    rf"(?i)(?:(?:{_SHOWING}|found|total:?)(?: all)? )?(?P<all>{_NUMBER}) (?:{_THINGS})"
+    r"(?: found| in total| total| gefunden)?\.?"
 )
-_MAY_COUNT = re.compile(rf" (?<=\d )(?i:{_OF}|{_THINGS})\b").search
-_PAGE = re.compile(r"\b(?:pages?|seite|p[aá]gina|step|part|table|sheet)\W*$", re.IGNORECASE).search
+_MAY_COUNT = rf" (?<=\d )(?:{_OF}|{_THINGS})\b"
+_PAGE = r"(?i)\b(?:pages?|seite|p[aá]gina|step|part|table|sheet)\W*$"
 _LONGEST = 400
 
 
@@ -42,35 +39,36 @@ class _Stated(NamedTuple):
     is_plain: bool  # its words leave no doubt that it counts rows
 
 
-def check_row_count(view: View, roles: Sequence[Role], tally: Tally) -> None:
-    found, outline = view.found, view.outline
+def check_row_count(view: View, roles: Sequence[Role]) -> tuple[list[Finding], list[str]]:
+    """What is in doubt, and what is verified."""
+    found, lone = view.found, view.outline.lone
     texts = [found.text_below, found.caption, view.body.title, found.text_above, *found.notes]
-    texts += (view.body.columns[n].texts[r] for r, n in outline.lone.items() if roles[r] == "note")
-    ends = (text[-_LONGEST:] for text in texts if text)
-    stated = [each for text in ends if _MAY_COUNT(text) for each in _statements(text)]
-    if not stated or len(view.body.columns) < 2:
-        return
+    texts += [view.body.columns[n].texts[r] for r, n in lone.items() if roles[r] == "note"]
+    around = "\n".join([text[-_LONGEST:] for text in texts])
+    if len(view.body.columns) < 2 or not (around.strip() and re.search(_MAY_COUNT, around.lower())):
+        return [], []
+    stated = list(_statements(around))
     rows = roles.count("data")
     counts = {rows, len(roles)}
     if any(each.in_all in counts for each in stated):
-        tally.verified.append(f"the stated count of {counted(rows, 'row')} is met")
-    elif each := next((s for s in stated if s.shown in counts or s.is_plain), None):
-        if rows > each.in_all and each.shown != each.in_all:
-            return  # it counts something else
-        message = f"the table has {counted(rows, 'row')} of the {each.in_all:,} stated"
-        tally.findings.append(Finding("row_count", "doubt", f"{message} in {quoted(each.text)}"))
+        return [], [f"the stated count of {counted(rows, 'row')} is met"]
+    each = next((each for each in stated if each.shown in counts or each.is_plain), None)
+    if not each or (rows > each.in_all and each.shown != each.in_all):  # it counts something else
+        return [], []
+    message = f"the table has {counted(rows, 'row')} of the {each.in_all:,} stated"
+    return [Finding("row_count", "doubt", f"{message} in {quoted(each.text)}")], []
 
 
 def _statements(text: str) -> Iterator[_Stated]:
     for line in text.splitlines():
         line = line.strip()
-        if whole := _WHOLE.fullmatch(line):
+        if whole := re.fullmatch(_WHOLE, line):
             yield _Stated(line, _number(whole["all"]), _number(whole["all"]), is_plain=True)
-        for part in _PART.finditer(line):
+        for part in re.finditer(_PART, line):
             shown = _number(part["last"]) - _number(part["first"] or "1") + 1
             is_plain = bool(part["verb"] or part["noun"] or part["things"])
             is_about_rows = is_plain or (part["first"] and len(line) < 80)
-            if is_about_rows and not _PAGE(line[: part.start("last")]) and shown > 0:
+            if is_about_rows and not re.search(_PAGE, line[: part.start("last")]) and shown > 0:
                 yield _Stated(part[0], shown, _number(part["all"]), is_plain and len(line) < 160)
 
 

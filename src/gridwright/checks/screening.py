@@ -3,30 +3,31 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import accumulate
-from operator import add, sub
 
 from gridwright.checks.figures import Value
+from gridwright.checks.sums import Line
 
 _HEAD = 600  # a long table that has subtotals shows one in its first rows
 _DEEPEST = 8  # totals nest no deeper, so more or longer runs than that are coincidences
 _MILLION = Decimal(10**6)
+_FIRST_PART = 16
 _LARGE = 40
 _SIZABLE = 200
 _SHORT = 60  # up to here one line's word is worth a closer look
 
 
-def screen(lines: Sequence[Sequence[Value]], items: Sequence[int]) -> dict[int, int]:
+def screen(lines: Sequence[Line], items: Sequence[int]) -> dict[int, int]:
     """The items that may be totals, each with how far back its sum would reach."""
     if len(items) > _HEAD and not screen(lines, items[:_HEAD]):
         return {}
     runs: dict[tuple[int, int], int] = {}
     sizable = set()
     for line in lines:
-        values = list(map(line.__getitem__, items))
+        values = printed = line.pick(items)
         if not isinstance(sum(values), int):
-            values = list(map(int, map(_MILLION.__mul__, values)))  # decimals are slow to hash
+            values = [int(value * _MILLION) for value in values]  # decimals are slow to hash
         for start, end in _runs(values):
-            size = abs(values[end]) if len(items) <= _SHORT else abs(line[items[end]]) // len(items)
+            size = abs(values[end]) if len(items) <= _SHORT else abs(printed[end]) // len(items)
             is_large = size > _LARGE
             runs[start, end] = runs.get((start, end), 0) + 1 + is_large
             if abs(values[end]) > _SIZABLE:
@@ -47,20 +48,22 @@ def screen(lines: Sequence[Sequence[Value]], items: Sequence[int]) -> dict[int, 
 
 def _runs(values: list[int]) -> list[tuple[int, int]]:
     """Where the last figure of a run is the sum of the others, or the first is."""
-    before = [0, *accumulate(values)]
-    known = set(before)
-    last_is_total = list(map(sub, before, values))
-    first_is_total = list(map(add, before[1:], values))
-    if known.isdisjoint(last_is_total) and known.isdisjoint(first_is_total):
-        return []
-    place = dict(zip(before, range(len(before)), strict=True))
-    runs = [
-        (place[sum_before], end)
-        for end, sum_before in enumerate(last_is_total)
-        if place.get(sum_before, end) < end - 1 and abs(values[end]) > 4
-    ]
-    return runs + [
-        (start, place[sum_after] - 1)
-        for start, sum_after in enumerate(first_is_total)
-        if place.get(sum_after, 0) > start + 2 and abs(values[start]) > 4
-    ]
+    sums = list(accumulate(values))
+    place = {so_far: count for count, so_far in enumerate(sums, 1)}
+    place.setdefault(0, 0)
+    closed, opened = [], []
+    for item, value in enumerate(values):
+        if not -5 < value < 5:
+            if (start := place.get(sums[item] - 2 * value, item)) < item - 1:
+                closed.append((start, item))
+            if (stop := place.get(sums[item] + value, 0)) > item + 2:
+                opened.append((item, stop - 1))
+    return closed + opened
+
+
+def outgrows(line: Line, items: Sequence[int], limit: Value) -> bool:
+    """Whether a long line's first figures, none of them negative, already pass a limit."""
+    if len(items) <= _SHORT:
+        return False
+    first = line.pick(items[: len(items) // _FIRST_PART])
+    return bool(min(first) >= 0 and sum(first) - len(first) > limit)

@@ -1,10 +1,10 @@
 """Rows that do not sit in the grid as the others do: shifted sideways, or a wrapped line."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, count, islice
+from operator import not_
 
 from gridwright.checks.mismatches import quoted, row_name
 from gridwright.findings import Finding
@@ -17,7 +17,7 @@ _SHORT = 24
 _MOST = 50  # findings of one kind
 _LOOKS = {Kind.TEXT: "words", Kind.DATE: "date", Kind.NUMBER: "number", Kind.YEAR: "number"}
 _FIGURES = frozenset(["number", "percent", "date"])
-_UNFINISHED = re.compile(r"(?:[,&/-]|\b(?:and|or|of|for|the|to|in|on|with|by|from))$").search
+_UNFINISHED = r"(?:[,&/-]|\b(?:and|or|of|for|the|to|in|on|with|by|from))$"
 
 
 def _look(text: str) -> str:
@@ -27,11 +27,12 @@ def _look(text: str) -> str:
 
 def _usual_look(texts: Sequence[str]) -> str:
     """How nearly all of a column's cells look, or "" where they have no one look."""
-    looks = Counter(map(_look, texts))
-    if looks["blank"] + 1 < len(texts):
-        del looks["blank"]
-    look, times = max(looks.items(), key=lambda pair: pair[1], default=("", 0))
-    return look if times > 1 and looks.total() - times <= max(times // 4, 1) else ""
+    looks = list(map(_look, texts))
+    if looks.count("blank") + 1 < len(looks):
+        looks = [look for look in looks if look != "blank"]
+    look = max(dict.fromkeys(looks), key=looks.count, default="")
+    times = looks.count(look)
+    return look if times > 1 and len(looks) - times <= max(times // 4, 1) else ""
 
 
 class Shape:
@@ -40,9 +41,10 @@ class Shape:
         self.columns, self.lone = view.body.columns, view.outline.lone
 
     def findings(self) -> Iterator[Finding]:
-        yield from map(self._fragment, islice(filter(self._is_fragment, self.lone), _MOST))
-        if len(self.columns) > 2 and len(self.roles) > 2:
-            shifts = ((row, way) for row in self._ragged_rows() if (way := self._shift(row)))
+        if self.lone:
+            yield from map(self._fragment, islice(filter(self._is_fragment, self.lone), _MOST))
+        if len(self.columns) > 2 and len(self.roles) > 2 and (ragged := self._ragged_rows()):
+            shifts = ((row, way) for row in ragged if (way := self._shift(row)))
             yield from (self._shifted(row, way) for row, way in islice(shifts, _MOST))
 
     @cached_property
@@ -64,12 +66,12 @@ class Shape:
         rows = {row for typed in self.view.typed for row in typed.misfits}
         is_short = len(self.roles) <= _SHORT  # where one misfit makes its column text
         for column in self.columns if is_short else (self.columns[0], self.columns[-1]):
-            if not all(column.texts):
-                blank = [row for row, text in enumerate(column.texts) if not text]
-                if len(blank) <= few:
-                    rows.update(blank)
-                elif len(blank) + few >= len(self.roles) and column is self.columns[-1]:
-                    rows.update(row for row, text in enumerate(column.texts) if text)
+            if all(column.texts):
+                continue
+            if (blanks := column.texts.count("")) <= few:
+                rows.update(compress(count(), map(not_, column.texts)))
+            elif blanks + few >= len(self.roles) and column is self.columns[-1]:
+                rows.update(compress(count(), column.texts))
         return sorted(filter(self._is_record, rows))
 
     def _shift(self, row: int) -> str:
@@ -124,7 +126,7 @@ class Shape:
             return False
         if self._filled(row) != [number] or self._usual[number] != "words":
             return False
-        if (text[0].islower() and not above[0].islower()) or _UNFINISHED(above):
+        if (text[0].islower() and not above[0].islower()) or re.search(_UNFINISHED, above[-8:]):
             is_rare = len(self.columns) > 2 and 4 * len(self.lone) < len(self.roles)
             return is_rare or not _FIGURES.isdisjoint(self._usual)
         # Among dated entries, words without a date or an amount are not an entry.

@@ -7,22 +7,22 @@ from itertools import groupby
 
 from gridwright.checks.figures import Figures, Value
 from gridwright.checks.mismatches import Mismatch, Spot, quoted, row_name, shown
+from gridwright.checks.screening import outgrows
 from gridwright.checks.tally import Tally
 from gridwright.findings import Finding, counted
 from gridwright.interpret.roles import Role
 from gridwright.interpret.view import View
 
-_SHARE = re.compile(
-    r"(?<!per )\bshare\b|of (?:the )?total|\bweight(?:ing)?\b|allocation|distribution|\bmix\b"
-    r"|proportion|composition|anteil|répartition|participación|aandeel|доля|構成比|占比",
-    re.IGNORECASE,
-).search
-_REST = re.compile(
-    r"(?:all )?others?\b|rest\b|remain|sonstige|andere|übrige|autres|otr[oa]s|altr[ie]|прочие"
-    r"|その他|其他",
-    re.IGNORECASE,
-).match
+_SHARE = (
+    r"(?i)(?<!per )\bshare\b|of (?:the )?total|\bweight(?:ing)?\b|allocation|distribution|\bmix\b"
+    r"|proportion|composition|anteil|répartition|participación|aandeel|доля|構成比|占比"
+)
+_REST = (
+    r"(?i)(?:all )?others?\b|rest\b|remain|sonstige|andere|übrige|autres|otr[oa]s|altr[ie]|прочие"
+    r"|その他|其他"
+)
 _SAMPLE = 20
+_MOST_SLACK = 10  # twice what rounding may add or take
 _FAR_OFF = 1000  # more than one misplaced decimal point makes of a whole
 
 
@@ -42,16 +42,18 @@ def check_shares(
 
 
 def _is_whole(values: Sequence[Value], step: Value) -> bool:
-    slack = Decimal(min(step * len(values), 10)) / 2
-    return len(values) > 1 and abs(sum(values) - 100) <= slack and min(values) >= 0
+    slack = min(step * len(values), _MOST_SLACK)
+    return len(values) > 1 and 2 * abs(sum(values) - 100) <= slack and min(values) >= 0
 
 
 def _step(column: Figures, rows: Sequence[int]) -> Value:
     return min(map(column.step, rows[:4]))
 
 
-def _blocks(percents: Sequence[Figures], roles: Sequence[Role]) -> list[list[int]]:
+def _blocks(percents: Sequence[Figures], roles: Sequence[Role]) -> Sequence[Sequence[int]]:
     """Each section's rows may be a whole of their own, or all of them one."""
+    if roles.count("data") == len(roles):
+        return [range(len(roles))]
     runs = groupby(range(len(roles)), roles.__getitem__)
     blocks = [list(rows) for role, rows in runs if role == "data"]
     if len(blocks) == 1 or any(_adds_up(c, rows) for c in percents for rows in blocks[:3]):
@@ -60,7 +62,10 @@ def _blocks(percents: Sequence[Figures], roles: Sequence[Role]) -> list[list[int
 
 
 def _adds_up(column: Figures, rows: Sequence[int]) -> bool:
-    return _is_whole(list(map(column.values.__getitem__, rows)), _step(column, rows))
+    if outgrows(column, rows, 100 + _MOST_SLACK):
+        return False
+    values = column.pick(rows)
+    return 2 * abs(sum(values) - 100) <= _MOST_SLACK and _is_whole(values, _step(column, rows))
 
 
 def _check_columns(
@@ -78,9 +83,9 @@ def _check_columns(
     others_are = 3 * wholes >= 2 * len(sets)
     judged = {mismatch.spot[1] for mismatch in tally.mismatches if not mismatch.needs_crossing}
     for column, rows, is_whole in sets:
-        if is_whole or column.number in judged:
+        if is_whole or column.number in judged or outgrows(column, rows, _FAR_OFF):
             continue
-        total = sum(map(column.values.__getitem__, rows))
+        total = sum(column.pick(rows))
         if total > _FAR_OFF or any(map(column.is_unknown, rows)):
             continue
         if odd := _out_of_proportion(column, figures, rows):
@@ -92,26 +97,26 @@ def _check_columns(
 
 
 def _is_meant_as_whole(
-    view: View, column: Figures, rows: list[int], total: Value, others_are: bool
+    view: View, column: Figures, rows: Sequence[int], total: Value, others_are: bool
 ) -> bool:
     """The largest few shares come to less than 100, and overlapping ones to much more."""
-    if not 50 < total < 190 or min(column.values[row] for row in rows) < 0:
+    if not 50 < total < 190 or min(column.pick(rows)) < 0:
         return False
-    if others_are or not _SHARE(column.column.name):
+    if others_are or not re.search(_SHARE, column.column.name):
         return others_are
     if len(set(map(len, view.outline.paths[rows[0] : rows[-1] + 1]))) > 1:
         return False
-    return bool(total > 100 or _REST(view.body.columns[0].texts[rows[-1]]))
+    return bool(total > 100 or re.match(_REST, view.body.columns[0].texts[rows[-1]]))
 
 
 def _out_of_proportion(
-    column: Figures, figures: Sequence[Figures], rows: list[int]
+    column: Figures, figures: Sequence[Figures], rows: Sequence[int]
 ) -> Mismatch | None:
     """The one percentage that is not its row's share of the amounts in the column before."""
     amounts = next((c for c in reversed(figures) if c.number < column.number), None)
     if amounts is None or amounts.is_percent or len(rows) < 3:
         return None
-    whole, step = Decimal(sum(amounts.values[row] for row in rows)), _step(column, rows)
+    whole, step = Decimal(sum(amounts.pick(rows))), _step(column, rows)
     odd = []
     for row in rows if whole else ():
         share = 100 * amounts.values[row] / whole
@@ -130,12 +135,13 @@ def _out_of_proportion(
 def _check_rows(view: View, percents: Sequence[Figures], tally: Tally) -> int:
     """Where nearly every row adds to 100, the others should."""
     lone, height = view.outline.lone, len(view.outline.roles)
-    parts = [c for c in percents if any(v and v != 100 for v in c.values[:_SAMPLE])]
     sample = [row for row in range(min(height, _SAMPLE)) if row not in lone]
+    parts = [c for c in percents if any(v and v != 100 for v in c.pick(sample))]
     if len(parts) < 2:
         return 0
     step = min(_step(column, sample) for column in parts)
-    if 2 * sum(_is_whole([c.values[row] for c in parts], step) for row in sample) <= len(sample):
+    first_rows = zip(*[column.pick(sample) for column in parts], strict=True)
+    if 2 * sum([_is_whole(values, step) for values in first_rows]) <= len(sample):
         return 0
     lines = list(zip(*(column.values for column in parts), strict=True))
     filled = [row for row, line in enumerate(lines) if any(line)]

@@ -5,8 +5,9 @@ columns do. Evidence is in bits, so that of several lines can be added.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
-from math import gcd, inf, log2
+from math import gcd, log2
 from typing import NamedTuple, Protocol
 
 from gridwright.checks.figures import Value
@@ -22,6 +23,7 @@ class Line(Protocol):
     def values(self) -> Sequence[Value]: ...
     @property
     def is_rate(self) -> bool: ...
+    def pick(self, items: Sequence[int], /) -> list[Value]: ...
     def step(self, item: int, /) -> Value: ...
 
 
@@ -35,7 +37,8 @@ class Sum(NamedTuple):
         return [*self.plus, *self.minus]
 
 
-class Outcome(NamedTuple):
+@dataclass(slots=True)
+class Outcome:
     """A sum on one line."""
 
     stated: Value
@@ -54,24 +57,23 @@ class Outcome(NamedTuple):
 
 
 def outcome(line: Line, tried: Sum) -> Outcome:
+    total, plus, minus = tried
     values = line.values
-    stated, terms = values[tried.total], [term for item in tried.plus if (term := values[item])]
-    if tried.minus:
-        terms += [-term for item in tried.minus if (term := values[item])]
+    stated, terms = values[total], [term for item in plus if (term := values[item])]
+    if minus:
+        terms += [-term for item in minus if (term := values[item])]
     excess = stated - sum(terms)
     holds = (
         not excess or _is_rounding(line, tried, excess) or _is_estimate(line, tried, terms, excess)
     )
-    if not terms or not stated:
-        return Outcome(stated, terms, excess, holds, 0)
-    most = inf
-    if len(terms) == 1 or stated in terms or -stated in terms:  # figures repeat for many reasons
-        if len(tried.plus) + len(tried.minus) == 1:
-            return Outcome(
-                stated, terms, excess, holds, _bits(stated, terms, excess, holds, False) / 2
-            )
-        most = 0 if holds or len(terms) == 1 else 2
-    bits = most and min(most, _bits(stated, terms, excess, holds, bool(tried.minus)))
+    bits = 0.0
+    if terms and stated:
+        if len(terms) > 1 and stated not in terms and -stated not in terms:
+            bits = _bits(stated, terms, excess, holds, bool(minus))
+        elif len(plus) + len(minus) == 1:  # figures repeat for many reasons
+            bits = _bits(stated, terms, excess, holds, False) / 2
+        elif len(terms) > 1 and not holds:
+            bits = min(2, _bits(stated, terms, excess, holds, bool(minus)))
     return Outcome(stated, terms, excess, holds, bits)
 
 
@@ -80,13 +82,14 @@ def _bits(stated: Value, terms: list[Value], excess: Value, holds: bool, subtrac
     if not holds and not place:
         return 0
     figures = [stated, *terms]
-    if isinstance(excess, int):
+    if type(excess) is int:
         grain: float = gcd(*figures)
     else:
         grain = (gcd(*[int(figure * _SCALE) for figure in figures[:_FEW]]) or 1) / _SCALE
     reach, gap = _reach(figures, subtracts) + grain, abs(float(excess))
     if holds:
-        return max(log2(reach / (2 * gap + grain)) - 1, 0)
+        bits = log2(reach / (2 * gap + grain)) - 1
+        return bits if bits > 0 else 0
     agreeing = log2(max(place / grain, 1)) + max(log2(reach / gap) - 1, 0)
     return max(min(agreeing, log2(reach / grain) - 2), 0.1)
 
@@ -94,6 +97,8 @@ def _bits(stated: Value, terms: list[Value], excess: Value, holds: bool, subtrac
 def weight(lines: Sequence[Line], outcomes: Sequence[Outcome]) -> float:
     """The evidence of all lines. Copies of a line count once, and so does a near miss."""
     agreeing = {(o.stated, *o.terms[:2]): o.bits for o in outcomes if o.holds}
+    if len(agreeing) == len(outcomes):
+        return sum(agreeing.values())
     misses = [
         (result.bits, line.is_rate)
         for line, result in zip(lines, outcomes, strict=True)
@@ -142,7 +147,7 @@ def _noughts(number: int) -> int:
 def _reach(figures: list[Value], subtracts: bool) -> float:
     """The range over which an unrelated figure would fall. One large term makes it narrow."""
     sizes = sorted(map(abs, figures))
-    reach = min(sizes[-2], 8 * sizes[max(len(sizes) - 3, 0)])
+    reach = min(sizes[-2], 8 * sizes[-3]) if len(sizes) > 2 else sizes[0]
     if subtracts:  # a + b - c is near a wherever the three are alike
         reach = min(reach, sizes[-1] - sizes[0])
     return float(reach)
@@ -155,8 +160,7 @@ def _slipped_place(stated: Value, terms: list[Value], excess: Value) -> float:
     if whole < 10 * place and any(_is_one_digit_off(figure, excess, place) for figure in figures):
         return float(place / _SCALE)
     for figure in figures:
-        right = figure + excess
-        if right == -figure or _is_shifted(figure, right):
+        if excess == -2 * figure or _is_shifted(figure, figure + excess):
             return float(abs(figure)) / len(terms)
     return 0
 

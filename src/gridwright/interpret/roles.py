@@ -7,27 +7,25 @@ from typing import Literal, NamedTuple
 from gridwright.grid import NO_CELL, Grid
 from gridwright.interpret.body import Body
 from gridwright.interpret.row_labels import RowLabels, RowPaths, repeats
-from gridwright.interpret.total_labels import Claim, claims
+from gridwright.interpret.total_labels import Claim, claim, claims
 
 Role = Literal["data", "section", "subtotal", "total", "note"]
 
 _SAMPLE = 12  # rows that tell what a column holds
 _LONGEST_SECTION = 40
 _CLOSING = 5  # rows
-_WORDY = re.compile(r"[^\W\d_]{2}|^[^\W\d_]|[\u3040-\ud7af]").search
+_WORDY = re.compile(r"[^\W\d_](?:[^\W\d_]|(?<=^.)|(?<![\0-\u303f]))").search
 _HAS_DIGIT = re.compile(r"\d").search
-_NOTE = re.compile(
-    r"[*†‡§¹²³]|[(\[]\w{1,2}[)\]] \w+ \w+ \w+ \w|\([^()]*\)$"
+_NOTE = (
+    r"(?i)[*†‡§¹²³]|[(\[]\w{1,2}[)\]] \w+ \w+ \w+ \w|\([^()]*\)$"
     r"|(?:notes?|sources?|quellen?|anmerkung|hinweis|fuentes?|notas?|fonte|bron|источник|注|出典)"
-    r" ?\d? ?[:：]",
-    re.IGNORECASE,
-).match
-
-_AMOUNT_DUE = re.compile(
-    r"(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl)betrag|net à payer",
-    re.IGNORECASE,
-).match
-_EMPTY_LINE_ITEM = re.compile(r"commitments\b|contingenc", re.IGNORECASE).match  # in balance sheets
+    r" ?\d? ?[:：]"
+)
+_AMOUNT_DUE = (
+    "(?i)(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl)betrag"
+    "|net à payer"
+)
+_EMPTY_LINE_ITEM = r"(?i)commitments\b|contingenc"  # in balance sheets
 
 
 class Outline(NamedTuple):
@@ -52,8 +50,10 @@ def outline(body: Body, grid: Grid) -> Outline:
     lone = _lone_cells(body, grid)
     claimed = _claimed_totals(body, label_columns, lone)
     labels = RowLabels(body, grid, label_columns, lone)
-    _mark_sections_and_notes(roles, labels, is_statement=bool(claimed))
-    _mark_totals(roles, labels, claimed)
+    if lone:
+        _mark_sections_and_notes(roles, labels, is_statement=bool(claimed))
+    if claimed:
+        _mark_totals(roles, labels, claimed)
     return Outline(roles, label_columns, RowPaths(labels, roles), claimed, lone)
 
 
@@ -82,11 +82,12 @@ def _lone_cells(body: Body, grid: Grid) -> dict[int, int]:
     if not grid.spans and all(first.texts) and all(last.texts):
         return {}
     rows: Sequence[int] = range(len(body.grid_rows))
+    labels, label_cells = first.texts, first.cells
     for column in columns[1:]:
         texts, cells = column.texts, column.cells
-        rows = [
-            r for r in rows if not (texts[r] and first.texts[r]) or cells[r] == first.cells[r] >= 0
-        ]
+        rows = [r for r in rows if not (texts[r] and labels[r]) or cells[r] == label_cells[r] >= 0]
+        if not rows:
+            return {}
     lone = {}
     for row in rows:
         filled = [number for number, column in enumerate(columns) if column.texts[row]]
@@ -114,11 +115,14 @@ def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> 
         if not blank:
             break
         found = claims([column.texts[row] for row in blank])
-        claimed |= {blank[index]: claim for index, claim in found.items()}
+        claimed |= {blank[index]: found[index] for index in found}
         blank = [row for row in blank if not column.texts[row]]
     if label_columns:
         claimed = _totals_among_ranks(body.columns[label_columns].texts) | claimed
-    if set(claimed.values()) == {"sub"} and any(_AMOUNT_DUE(c.texts[-1]) for c in body.columns):
+    if not claimed:
+        return {}
+    last_row = (column.texts[-1] for column in body.columns)
+    if set(claimed.values()) == {"sub"} and any(re.match(_AMOUNT_DUE, text) for text in last_row):
         claimed[len(first) - 1] = "bare"
     return {
         row: claimed[row]
@@ -132,7 +136,7 @@ def _totals_among_ranks(texts: Sequence[str]) -> dict[int, Claim]:
     start = max(len(texts) - _CLOSING, 0)
     if not _WORDY(texts[-1] if texts else "") or _holds_words(texts):
         return {}
-    return {start + row: claim for row, claim in claims(texts[start:]).items() if claim == "bare"}
+    return {row: "bare" for row in range(start, len(texts)) if claim(texts[row]) == "bare"}
 
 
 def _is_figure(text: str) -> bool:
@@ -145,7 +149,7 @@ def _mark_sections_and_notes(roles: list[Role], labels: RowLabels, *, is_stateme
         return
     for row in labels.lone:
         text = labels.text(row)
-        if _NOTE(text) or (row > last_filled and labels.runs_across(row)):
+        if re.match(_NOTE, text) or (row > last_filled and labels.runs_across(row)):
             roles[row] = "note"
         elif row < last_filled and _heads_rows(row, labels, is_statement=is_statement):
             roles[row] = "section"
@@ -159,18 +163,18 @@ def _heads_rows(row: int, labels: RowLabels, *, is_statement: bool) -> bool:
     text, below = labels.text(row), labels.text(row + 1)
     if labels.runs_across(row) or text.endswith((":", "：")):
         return True
-    if _EMPTY_LINE_ITEM(text):
+    if re.match(_EMPTY_LINE_ITEM, text):
         return False
     if labels.lone[row] >= max(labels.count, 1) or text[0].islower() or below[:1].islower():
         return labels.is_bold(row) and not labels.is_bold(row + 1)
-    follows_total = is_statement and (row == 0 or bool(claims([labels.text(row - 1)])))
+    follows_total = is_statement and (row == 0 or bool(claim(labels.text(row - 1))))
     return (
-        (follows_total and not claims([below]))
+        (follows_total and not claim(below))
         or (text.isupper() and len(text) > 5 and below != below.upper())
         or (labels.is_bold(row) and (row + 1 in labels.lone or not labels.is_bold(row + 1)))
         or labels.indent(row + 1) > labels.indent(row)
         or (is_statement and _is_totalled(row, labels))
-    ) and not (claims([below]) and row + 1 not in labels.lone)
+    ) and not (claim(below) and row + 1 not in labels.lone)
 
 
 def _is_totalled(row: int, labels: RowLabels) -> bool:
@@ -196,16 +200,16 @@ def _names_its_section(row: int, roles: Sequence[Role], labels: RowLabels) -> bo
 def _stands_as_total(
     row: int, roles: Sequence[Role], labels: RowLabels, claimed: Mapping[int, Claim]
 ) -> bool:
-    claim = claimed[row]
-    if claim == "sub":
+    own = claimed[row]
+    if own == "sub":
         return True
     if row == 0 or roles[row - 1] == "section":
-        return claim == "bare" and len(roles) > 1
+        return own == "bare" and len(roles) > 1
     ends_block = row + 1 == len(roles) or roles[row + 1] != "data" or row + 1 in claimed
     return (
         ends_block
         or _names_its_section(row, roles, labels)
-        or (claim == "bare" and len(claimed) > 1)
+        or (own == "bare" and len(claimed) > 1)
         or labels.is_bold(row) > labels.is_bold(row - 1)
         or labels.indent(row) != labels.indent(row - 1)
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress, count
+from functools import lru_cache
 from typing import Literal
 
 # "bare" is the word alone, as in "Grand total"; "named" says of what, as in "Total assets".
@@ -25,21 +25,25 @@ _SUB = frozenset(_PARTIAL.split("|"))
 _ALL = f"{_PARTIAL}|{_WHOLE}|{_UNSPACED}".split("|")
 _STEMS = [word for word in _ALL if not any(other in word for other in _ALL if other != word)]
 _ASCII_STEMS = [stem for stem in _STEMS if stem.isascii()]
-_WORD = re.compile(rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|{_UNSPACED}")
-_FILLER = re.compile(r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]")
+_OTHER_STEMS = [stem for stem in _STEMS if not stem.isascii()]
+# One letter of each is enough to rule them all out, and the last in Unicode is the rarest.
+_MAY_HAVE_OTHER = re.compile(f"[{''.join(map(max, _OTHER_STEMS))}]").search
+_WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|{_UNSPACED}"
+_FILLER = r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]"
 # "Percentage of total" and "Share in total" refer to a total without being one.
-_REFERRING = re.compile(r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van|lump)(?: the)?|%) ?$")
+_REFERRING = r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van|lump)(?: the)?|%) ?$"
 
 
+@lru_cache(maxsize=4096)
 def claim(label: str) -> Claim | None:
     """How a label claims to be a total, if it does."""
     label = label.lower()
-    word = _WORD.search(label)
-    if not word or _REFERRING.search(before := label[: word.start()]):
+    word = re.search(_WORD, label) if _stems_in(label) else None
+    if not word or re.search(_REFERRING, before := label[: word.start()]):
         return None
     if word[0] in _SUB:
         return "sub"
-    before, after = _FILLER.sub("", before), _FILLER.sub("", label[word.end() :])
+    before, after = re.sub(_FILLER, "", before), re.sub(_FILLER, "", label[word.end() :])
     if before and after:
         return None
     return "named" if before or after else "bare"
@@ -48,8 +52,13 @@ def claim(label: str) -> Claim | None:
 def claims(labels: Sequence[str]) -> dict[int, Claim]:
     """The labels that claim to be totals, by index. Quick where none does."""
     text = "\n".join(labels).lower()
-    stems = [stem for stem in (_ASCII_STEMS if text.isascii() else _STEMS) if stem in text]
-    if not stems:
+    if not (stems := _stems_in(text)):
         return {}
-    near = compress(count(), map(re.compile("|".join(stems)).search, map(str.lower, labels)))
-    return {row: claimed for row in near if (claimed := claim(labels[row]))}
+    lowered = list(map(str.lower, labels))
+    near = {row for stem in stems for row, label in enumerate(lowered) if stem in label}
+    return {row: claimed for row in sorted(near) if (claimed := claim(labels[row]))}
+
+
+def _stems_in(text: str) -> list[str]:
+    stems = _STEMS if not text.isascii() and _MAY_HAVE_OTHER(text) else _ASCII_STEMS
+    return [stem for stem in stems if stem in text]

@@ -1,15 +1,12 @@
 """A column of yes and no."""
 
+from functools import lru_cache
+
 from gridwright.interpret.types.column import TypedColumn
 from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.vocabulary import BOOLEAN_FORMATS
 
-BOOLEAN_FORMATS = (
-    *("true/false", "yes/no", "wahr/falsch", "vrai/faux", "verdadero/falso", "ja/nein", "ja/nee"),
-    *("ja/nej", "ja/nei", "oui/non", "sí/no", "si/no", "sì/no", "sim/não", "tak/nie", "да/нет"),
-    *("是/否", "はい/いいえ", "y/n", "✓/✗", "✔/✘", "✓/✘", "✔/✗", "☑/☐", "☒/☐", "✅/❌"),
-)
 _PAIRS = [pair.split("/") for pair in BOOLEAN_FORMATS]
-_WORDS = {word for pair in _PAIRS for word in pair}
 # Alone, these are as likely Norway, north, Japanese or a unit: the column must show both words.
 _CLEAR_ALONE = {"true", "false", "yes", "wahr", "falsch", "nein", "oui", "vrai", "faux"}
 _WHEN_ASKED = {word: word == yes for yes, no in _PAIRS for word in (yes, no)}
@@ -17,27 +14,32 @@ _WHEN_ASKED |= {"1": True, "0": False, "t": True, "f": False, "x": True}
 
 
 def infer_booleans(sample: Sample) -> TypedColumn | None:
-    if not (words := sample.forms(_word)):
+    if not (pair := _pair_of(frozenset(sample.booleans))):
         return None
-    seen = set(words.values())
-    pairs = [pair for pair in _PAIRS if pair[0] in seen or pair[1] in seen]
-    yes, no = max(pairs, key=lambda pair: len(seen.intersection(pair)))
-    if not ({yes, no} <= seen or seen & _CLEAR_ALONE or words.keys() & {"No", "no"}):
+    words = {shape: word for shape in sample.booleans if (word := shape.casefold()) in pair}
+    misfits = sample.misfits(sample.gaps(words))
+    if not sample.tolerates(misfits):
         return None
-    meanings = {shape: word == yes for shape, word in words.items() if word in (yes, no)}
+    meanings = {shape: word == pair[0] for shape, word in words.items()}
     values = list(map(meanings.get, sample.shapes))
-    misfits = sample.misfits(meanings)
-    if not sample.tolerates(misfits, values):
-        return None
-    return TypedColumn("boolean", values, misfits, format=f"{yes}/{no}")
+    return TypedColumn("boolean", values, misfits, format="/".join(pair), texts=sample.column.texts)
 
 
 def booleans_as_asked(sample: Sample, asked: str) -> TypedColumn:
     """`asked` is "boolean" or one of the formats."""
     values = [_WHEN_ASKED.get(line.casefold()) for line in sample.each_line()]
-    return TypedColumn("boolean", values, sample.unread(values), format=asked * ("/" in asked))
+    return TypedColumn(
+        "boolean",
+        values,
+        sample.unread(values),
+        format=asked * ("/" in asked),
+        texts=sample.column.texts,
+    )
 
 
-def _word(shape: str) -> str | None:
-    word = shape.casefold()
-    return word if word in _WORDS else None
+@lru_cache(maxsize=256)
+def _pair_of(shapes: frozenset[str]) -> list[str] | None:
+    """The words for yes and no that a column uses."""
+    seen = set(map(str.casefold, shapes))
+    pair = max(_PAIRS, key=lambda pair: len(seen.intersection(pair)))
+    return pair if seen.issuperset(pair) or seen & _CLEAR_ALONE or shapes & {"No", "no"} else None

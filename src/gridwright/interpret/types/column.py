@@ -1,6 +1,8 @@
 """A column's typed values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gridwright.findings import Finding
@@ -18,8 +20,79 @@ class TypedColumn(NamedTuple):
     findings: tuple[Finding, ...] = ()
     decimal_mark: str = "."  # for `parse_number`; text columns have one too
     before_rescaling: Sequence[Any] | None = None
+    texts: Sequence[str] = ()  # as shown
 
     @property
     def unscaled(self) -> Sequence[Any]:
         """The values in the scale that the table prints, whatever the `rescale` option says."""
         return self.values if self.before_rescaling is None else self.before_rescaling
+
+    def in_place(self) -> Sequence[Any]:
+        """The values, with each misfit's text where it stood."""
+        return with_misfits(self.values, self.misfits)
+
+    def take(self, rows: Sequence[int]) -> "TypedColumn":
+        return self._replace(
+            values=picked(self.values, rows),
+            misfits=renumbered(self.misfits, rows),
+            row_units=renumbered(self.row_units, rows),
+            before_rescaling=self.before_rescaling and picked(self.before_rescaling, rows),
+            texts=self.texts and picked(self.texts, rows),
+        )
+
+
+def picked(values: Sequence[Any], rows: Sequence[int]) -> list[Any]:
+    return list(map((values.objects if type(values) is Numbers else values).__getitem__, rows))
+
+
+def with_misfits(values: Sequence[Any], misfits: Mapping[int, str]) -> Sequence[Any]:
+    return [misfits.get(row, value) for row, value in enumerate(values)] if misfits else values
+
+
+def renumbered(by_row: Mapping[int, str], rows: Sequence[int]) -> dict[int, str]:
+    return {new: by_row[old] for new, old in enumerate(rows) if old in by_row} if by_row else {}
+
+
+class Numbers(Sequence[Any]):
+    """A long column of numbers as digits, which frames and files take as they are.
+
+    Making an `int` or a `Decimal` of each costs more than all the rest of typing, so that waits
+    until one is asked for.
+    """
+
+    def __init__(self, kind: type[int | Decimal], digits: str, gaps: list[int], size: int) -> None:
+        self.kind, self.size = kind, size
+        self.digits = digits  # a line such as 12 or -0.50 for each row, and 0 for a gap
+        self.gaps = gaps  # the rows that have no value
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.objects[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.objects)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self.objects == list(other)
+
+    @cached_property
+    def objects(self) -> list[Any]:
+        return as_objects(self.kind, self.digits.split("\n"), self.gaps)
+
+    def near_ends(self, rows: Sequence[int]) -> list[Any]:
+        """The numbers of some rows, with 0 for a gap. Quick if all are near the top or the foot."""
+        middle = self.size // 2
+        top = self.digits.split("\n", 1 + max(filter(middle.__gt__, rows), default=-1))
+        foot = self.digits.rsplit(
+            "\n", self.size - min(filter(middle.__le__, rows), default=self.size)
+        )
+        return [self.kind(top[row] if row < middle else foot[row - self.size]) for row in rows]
+
+
+def as_objects(kind: type[int | Decimal], digits: Sequence[str], gaps: list[int]) -> list[Any]:
+    values: list[Any] = list(map(kind, digits))
+    for row in gaps:
+        values[row] = None
+    return values

@@ -4,8 +4,8 @@ Evidence comes from the column, then the table, then the document's language. `l
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence, Set
+from functools import cached_property, lru_cache
 
 from gridwright.errors import OptionError
 from gridwright.found import FoundTable
@@ -13,12 +13,13 @@ from gridwright.interpret.types import locales, stored
 from gridwright.interpret.types.identifiers import are_identifiers
 from gridwright.interpret.types.sample import MISFIT_SHARE, Sample
 
-_DAY_AND_MONTH = re.compile(r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d\d(?:\d\d)?\b)")
+_DAY_AND_MONTH = r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d\d(?:\d\d)?\b)"
 # To speak for another column, a date must not be a sort code, a version or a score.
-_CERTAIN_DATE = re.compile(r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d{4}\b|(?<=/)\d\d\b)")
-_ORDER_IN_HEADER = re.compile(r"\b(?:(dd|tt|jj)[-/.]mm|mm[-/.]dd)[-/.](?:yy|jj|aa)", re.I)
-_LONG_GROUP = re.compile(",[09]{4}")  # "13,5000" among "13,500" has a digit too many
-_COORDINATE = re.compile(r"\b(?:lat|lon|lng|(?:lat|long)itud\w*|(?:breiten|längen)grad)\b", re.I)
+_CERTAIN_DATE = r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d{4}\b|(?<=/)\d\d\b)"
+_ORDER_IN_HEADER = r"(?i)\b(?:(dd|tt|jj)[-/.]mm|mm[-/.]dd)[-/.](?:yy|jj|aa)"
+_LONG_GROUP = ",[09]{4}"  # "13,5000" among "13,500" has a digit too many
+_COORDINATE = r"(?i)\b(?:lat|lon|lng|(?:lat|long)itud\w*|(?:breiten|längen)grad)\b"
+_MAY_HAVE_FRACTION = re.compile("[.,][09]").search
 _MONTHS, _DAYS = 12, 31
 
 
@@ -33,10 +34,10 @@ class Conventions:
         """None where two readings remain."""
         if sample.stored and (mark := stored.decimal_mark_of(sample.texts, sample.stored)):
             return mark
-        if symbols := locales.number_symbols(self.locale):
+        if self.locale and (symbols := locales.number_symbols(self.locale)):
             return symbols[0]
         own = _shown_mark(sample)
-        ambiguous = {shape for shape, form in sample.number_forms.items() if form.is_ambiguous}
+        ambiguous = sample.numbers.ambiguous
         if not ambiguous:
             return own or self.loose_decimal_mark(sample)
         if own and not _is_outnumbered(sample, own, ambiguous):
@@ -52,7 +53,7 @@ class Conventions:
 
     def _on_thin_evidence(self, sample: Sample) -> str:
         telling = _shapes_showing(sample, ",")
-        if all(_LONG_GROUP.search(shape) for shape in telling):
+        if all(re.search(_LONG_GROUP, shape) for shape in telling):
             return "."
         rows = sample.rows_with(telling)
         message = (
@@ -62,7 +63,7 @@ class Conventions:
         sample.report("ambiguous_number", "doubt", message, rows)
         return ","
 
-    def _outside_mark(self, sample: Sample, ambiguous: set[str]) -> str | None:
+    def _outside_mark(self, sample: Sample, ambiguous: Set[str]) -> str | None:
         marks = self._other_marks(sample)
         if len(marks) == 1:
             return marks.pop()
@@ -81,7 +82,7 @@ class Conventions:
         marks: dict[str, list[Sample]] = {}
         for sample in self.samples:
             mark = _shown_mark(sample)
-            if mark and not are_identifiers(sample, sample.number_forms):
+            if mark and not are_identifiers(sample):
                 marks.setdefault(mark, []).append(sample)
         return marks
 
@@ -95,7 +96,7 @@ class Conventions:
 
     def loose_decimal_mark(self, sample: Sample) -> str:
         """For the single numbers in a column whose type does not depend on it."""
-        if "," not in sample.all_kinds and "." not in sample.all_kinds:
+        if not _MAY_HAVE_FRACTION(sample.all_kinds):
             return "."
         symbols = locales.number_symbols(self.locale)
         return symbols[0] if symbols else self._table_mark or "."
@@ -134,28 +135,31 @@ class Conventions:
         return None if self.language.lower() == "en" else locales.date_order(self.language)
 
 
-def _shapes_showing(sample: Sample, mark: str) -> set[str]:
-    return {shape for shape, form in sample.number_forms.items() if form.marks == mark}
+def _shapes_showing(sample: Sample, mark: str) -> Set[str]:
+    return sample.numbers.shapes_where(lambda form: form.marks == mark)
 
 
 def _shown_mark(sample: Sample) -> str | None:
     """The mark that most of a column's telling cells need."""
-    marks = {form.marks for form in sample.number_forms.values()} - {".,"}
-    if len(marks) < 2:
-        return marks.pop() if marks else None
+    if len(marks := sample.numbers.marks) < 2:
+        return next(iter(marks), None)
     return max(".,", key=lambda mark: sample.count(_shapes_showing(sample, mark)))
 
 
-def _implied_mark(sample: Sample, ambiguous: set[str]) -> str | None:
+def _implied_mark(sample: Sample, ambiguous: Set[str]) -> str | None:
     """Where digits such as 1,234 leave it open, what they stand for may tell."""
-    separators = {sample.number_forms[shape].separators for shape in ambiguous}
-    if len(separators) > 1:
+    separator = sample.numbers.separators
+    if len(separator) > 1:
         return None
-    [separator] = separators
-    if _COORDINATE.search(sample.header):
+    if _names_coordinate(sample.header):
         return separator
     is_grouping = any(map(_is_large_money, ambiguous)) or _outgrows_whole_numbers(sample, ambiguous)
     return ".,".replace(separator, "") if is_grouping else None
+
+
+@lru_cache(maxsize=1024)
+def _names_coordinate(header: str) -> bool:
+    return re.search(_COORDINATE, header) is not None
 
 
 def _is_continental(shape: str) -> bool:
@@ -167,15 +171,15 @@ def _is_large_money(shape: str) -> bool:
     return ("," in shape and shape[0] in "$£") or (_is_continental(shape) and "99." in shape)
 
 
-def _outgrows_whole_numbers(sample: Sample, ambiguous: set[str]) -> bool:
+def _outgrows_whole_numbers(sample: Sample, ambiguous: Set[str]) -> bool:
     """A total of 1.178 below 268 and 233 is no fraction."""
     totals = (sample.shapes[row] for row, role in sample.roles.items() if role == "total")
     return "999" in sample.kinds and not ambiguous.isdisjoint(totals)
 
 
-def _is_outnumbered(sample: Sample, mark: str, ambiguous: set[str]) -> bool:
+def _is_outnumbered(sample: Sample, mark: str, ambiguous: Set[str]) -> bool:
     """One "3,45" among twenty like "1,234" may be a slip, and must not turn them all around."""
-    if len(sample.shapes) < MISFIT_SHARE:
+    if len(sample.texts) < MISFIT_SHARE:
         return False
     telling = _shapes_showing(sample, mark)
     if not any(mark in shape for shape in ambiguous):
@@ -192,12 +196,12 @@ def _may_start_with_year(sample: Sample, pairs: set[tuple[int, int]]) -> bool:
 
 
 def _may_have_dates(sample: Sample) -> bool:
-    return _CERTAIN_DATE.search(sample.all_kinds) is not None
+    return re.search(_CERTAIN_DATE, sample.all_kinds) is not None
 
 
-def _pairs(text: str, date: re.Pattern[str] = _DAY_AND_MONTH) -> set[tuple[int, int]]:
+def _pairs(text: str, date: str = _DAY_AND_MONTH) -> set[tuple[int, int]]:
     """The first two numbers of the dates in a text."""
-    pairs = {(int(first), int(second)) for first, _, second in set(date.findall(text))}
+    pairs = {(int(first), int(second)) for first, _, second in set(re.findall(date, text))}
     return {pair for pair in pairs if min(pair) > 0 and max(pair) <= _DAYS}
 
 
@@ -207,5 +211,5 @@ def _shown_order(pairs: Iterable[tuple[int, int]]) -> str | None:
 
 
 def _stated_order(text: str) -> str | None:
-    stated = _ORDER_IN_HEADER.search(text)
+    stated = re.search(_ORDER_IN_HEADER, text)
     return stated and ("dmy" if stated[1] else "mdy")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from typing import Any
 
@@ -10,45 +10,43 @@ from gridwright.interpret.types import locales
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import names_identifiers
-from gridwright.interpret.types.moments import Calendar, MomentForm, moment, moment_form
+from gridwright.interpret.types.moments import Calendar, MomentForm, moment_form, reader
 from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.shapes import shaped
 
 Forms = dict[str, MomentForm]
 
 # Tried where the document does not say its language, or says it wrongly. They agree on every name
 # that they share. Loading them all takes long, so a word must first look like a month.
 _COMMON_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "id", "ro", "ru", "uk")
-_LIKE_A_MONTH = re.compile(
+_LIKE_A_MONTH = (
     "[ji]an|ene|gen|f[eé][bv]|m[aä][aryijg]|mrt|mei|a[pbv]r|[ji]u[nli]|giu|lug|a[uo][gû]|ag[ou]"
     "|se[pt]|o[ckut]t|no[vi]|d[eéi][czs]|[а-яі]"
 )
-_DURATION = re.compile(
-    r"\b(?:length|duration|elapsed|lap|pace|split|gap|score|result|ratio|verse|a?toi|mp|min(?:ute)?s?"
-    r"|hours|runtime|possession|dauer|länge|ergebnis|durée|duración|durata)\b",
-    re.IGNORECASE,
+_DURATION = (
+    r"(?i)\b(?:length|duration|elapsed|lap|pace|split|gap|score|result|ratio|verse|a?toi|mp"
+    r"|min(?:ute)?s?|hours|runtime|possession|dauer|länge|ergebnis|durée|duración|durata)\b"
 )
-_TIME_OF_DAY = re.compile(
-    r"\b(?:start|end|begin|open|clos|depart|arriv|kick|sun(?:rise|set)|uhr|abfahrt|ankunft|heure|hora)",
-    re.IGNORECASE,
+_TIME_OF_DAY = (
+    r"(?i)\b(?:start|end|begin|open|clos|depart|arriv|kick|sun(?:rise|set)|uhr|abfahrt|ankunft"
+    r"|heure|hora)"
 )
-_BIRTH = re.compile(r"\b(?:born|birth\w*|dob|geb\w*|naissance|nacimiento|nascita)\b", re.I)
+_BIRTH = r"(?i)\b(?:born|birth\w*|dob|geb\w*|naissance|nacimiento|nascita)\b"
 _LAST_SHORT_YEAR = 2049
 _PATTERNS = {"dmy": ("%d", "%m"), "mdy": ("%m", "%d")}
 
 
 def infer_dates(sample: Sample, conventions: Conventions) -> TypedColumn | None:
     """None where the column is not one of dates or times."""
-    if not (forms := sample.forms(moment_form)):
-        return None
-    forms, calendar = _in_one_calendar(sample, forms, conventions.language)
+    forms, calendar = _in_one_calendar(sample, conventions.language)
     if not (forms := _in_commonest_format(sample, forms)):
         return None
     model = max(forms.values(), key=lambda form: len(form.pattern))
     if not _is_plausible(sample, model, forms):
         return None
     order = _order(sample, conventions, model.pattern)
-    column = _column(sample, forms, order or "dmy", calendar, _type_of(model))
-    if not sample.tolerates(column.misfits, column.values):
+    column = _column(sample, forms, order or "dmy", calendar, model.type)
+    if not sample.tolerates(column.misfits):
         return None
     return _if_settled(sample, column, forms, order)
 
@@ -57,8 +55,7 @@ def dates_as_asked(
     sample: Sample, conventions: Conventions, kind: ColumnType
 ) -> TypedColumn | None:
     """None where two readings remain."""
-    forms = sample.forms(moment_form, all_of=True)
-    forms, calendar = _in_one_calendar(sample, forms, conventions.language)
+    forms, calendar = _in_one_calendar(sample, conventions.language)
     forms = _of_type(forms, kind)
     order = _order(sample, conventions, _leading_pattern(forms))
     return _if_settled(sample, _column(sample, forms, order or "dmy", calendar, kind), forms, order)
@@ -67,8 +64,7 @@ def dates_as_asked(
 def dates_by_pattern(sample: Sample, conventions: Conventions, pattern: str) -> TypedColumn:
     """By a `strptime` pattern. One that is a column's `format` reads all that the column held."""
     kind, order = _kind_and_order(pattern)
-    forms = sample.forms(moment_form, all_of=True)
-    forms, calendar = _in_one_calendar(sample, forms, conventions.language)
+    forms, calendar = _in_one_calendar(sample, conventions.language)
     forms = {
         s: form for s, form in forms.items() if _reads(pattern, _in_order(form.pattern, order))
     }
@@ -77,7 +73,9 @@ def dates_by_pattern(sample: Sample, conventions: Conventions, pattern: str) -> 
     for row in sample.unread(values):
         held = sample.stored[row] if sample.stored else None
         values[row] = _as_type(held, kind) or _by_pattern(lines[row], pattern, kind)
-    return TypedColumn(kind, values, sample.unread(values), format=pattern)
+    return TypedColumn(
+        kind, values, sample.unread(values), format=pattern, texts=sample.column.texts
+    )
 
 
 def _kind_and_order(pattern: str) -> tuple[ColumnType, str]:
@@ -89,9 +87,19 @@ def _kind_and_order(pattern: str) -> tuple[ColumnType, str]:
 def _column(
     sample: Sample, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
 ) -> TypedColumn:
-    values = _values(sample, forms, order, calendar, kind)
-    pattern = _in_order(_leading_pattern(forms), order)
-    return TypedColumn(kind, values, sample.unread(values), format=pattern)
+    lines = sample.each_line()
+    by_line = _by_line(set(lines), forms, order, calendar)
+    if any(form.type != kind for form in forms.values()):
+        by_line = {line: _as_type(value, kind) for line, value in by_line.items()}
+    values = list(map(by_line.__getitem__, lines))
+    misfits = {} if all(by_line.values()) else sample.unread(values)
+    return TypedColumn(
+        kind,
+        values,
+        misfits,
+        format=_in_order(_leading_pattern(forms), order),
+        texts=sample.column.texts,
+    )
 
 
 def _leading_pattern(forms: Forms) -> str:
@@ -129,14 +137,15 @@ def _as_type(value: Any, kind: ColumnType) -> date | time | None:
     return value if type(value).__name__ == kind else None
 
 
-def _in_one_calendar(sample: Sample, forms: Forms, language: str) -> tuple[Forms, Calendar]:
+def _in_one_calendar(sample: Sample, language: str) -> tuple[Forms, Calendar]:
+    forms = {shape: form for shape in sample.moments if (form := moment_form(shape))}
     words = _calendar_words(forms.values(), language)
     calendar = Calendar(words, _last_short_year(sample), language.startswith("th"))
     return {shape: form for shape, form in forms.items() if _has_known_words(form, words)}, calendar
 
 
 def _last_short_year(sample: Sample) -> int:
-    return date.today().year if _BIRTH.search(sample.header) else _LAST_SHORT_YEAR
+    return date.today().year if re.search(_BIRTH, sample.header) else _LAST_SHORT_YEAR
 
 
 def _calendar_words(forms: Iterable[MomentForm], language: str) -> Mapping[str, int]:
@@ -149,7 +158,7 @@ def _calendar_words(forms: Iterable[MomentForm], language: str) -> Mapping[str, 
     own = locales.calendar_words(language)
     known = max(locales.ENGLISH_WORDS, own, key=lambda known: len(words & known.keys()))
     unknown = names - known.keys()
-    if len(unknown) * 4 <= len(names) or not all(map(_LIKE_A_MONTH.match, names)):
+    if len(unknown) * 4 <= len(names) or not all(re.match(_LIKE_A_MONTH, n) for n in names):
         return known
     others = map(locales.calendar_words, _COMMON_LANGUAGES)
     return next((other for other in others if words <= other.keys()), known)
@@ -163,14 +172,10 @@ def _has_known_words(form: MomentForm, words: Mapping[str, int]) -> bool:
     )
 
 
-def _type_of(form: MomentForm) -> ColumnType:
-    return "time" if not form.day else "datetime" if form.clock else "date"
-
-
 def _of_type(forms: Forms, asked: ColumnType) -> Forms:
     """A column that is said to hold dates may mix formats, but not times with and without zone."""
     wanted = (asked, "date") if asked == "datetime" else (asked,)
-    forms = {shape: form for shape, form in forms.items() if _type_of(form) in wanted}
+    forms = {shape: form for shape, form in forms.items() if form.type in wanted}
     zoned = {shape: form for shape, form in forms.items() if "%z" in form.pattern}
     return zoned or forms
 
@@ -199,12 +204,14 @@ def _is_plausible(sample: Sample, model: MomentForm, forms: Forms) -> bool:
 
 def _are_times_of_day(sample: Sample, forms: Forms) -> bool:
     """`3:45` is as often the length of a song, a lap or a score."""
-    if _DURATION.search(sample.header) or re.search(r"^(?:2[5-9]|[3-9]\d):", sample.lines, re.M):
+    if re.search(_DURATION, sample.header) or re.search(
+        r"^(?:2[5-9]|[3-9]\d):", sample.lines, re.M
+    ):
         return False
     return (
         all(shape[1] != ":" for shape in forms)
         or "Uhr" in sample.all_kinds
-        or _TIME_OF_DAY.search(sample.header) is not None
+        or re.search(_TIME_OF_DAY, sample.header) is not None
         or not re.search(r":\d[^05]|:\d\d:(?!00)", sample.lines)  # a timetable's round minutes
     )
 
@@ -224,19 +231,17 @@ def _in_order(pattern: str, order: str) -> str:
     return pattern.replace("%1", first).replace("%2", second)
 
 
-def _values(
-    sample: Sample, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
-) -> Sequence[Any]:
-    lines = sample.each_line()
-    orders = {shape: order if "%1" in form.pattern else "mdy" for shape, form in forms.items()}
-    parsed = {
-        line: moment(line, forms[shape], orders[shape], calendar)
-        for line, shape in dict(zip(lines, sample.shapes, strict=True)).items()
-        if shape in forms
-    }
-    if any(_type_of(form) != kind for form in forms.values()):
-        parsed = {line: _as_type(value, kind) for line, value in parsed.items()}
-    return list(map(parsed.get, lines))
+def _by_line(lines: set[str], forms: Forms, order: str, calendar: Calendar) -> dict[str, Any]:
+    """The value of each line; None where it has no form, or no calendar or clock has it."""
+    readers = {shape: reader(form, order, calendar) for shape, form in forms.items()}
+    by_line: dict[str, Any] = dict.fromkeys(lines)
+    for line, shape in zip(lines, shaped("\n".join(lines)).decode().split("\n"), strict=False):
+        if shape in readers:
+            try:
+                by_line[line] = readers[shape](line)
+            except ValueError:
+                continue
+    return by_line
 
 
 def _report_two_readings(sample: Sample, forms: Forms, pattern: str) -> None:

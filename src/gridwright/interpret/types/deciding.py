@@ -10,7 +10,7 @@ from gridwright.findings import counted
 from gridwright.found import FoundTable
 from gridwright.interpret.body import Body
 from gridwright.interpret.roles import Outline, Role
-from gridwright.interpret.types.booleans import BOOLEAN_FORMATS, booleans_as_asked, infer_booleans
+from gridwright.interpret.types.booleans import booleans_as_asked, infer_booleans
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.dates import dates_as_asked, dates_by_pattern, infer_dates
@@ -18,6 +18,7 @@ from gridwright.interpret.types.notation import NUMBER_FORMATS
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.units import Units
+from gridwright.interpret.types.vocabulary import BOOLEAN_FORMATS
 from gridwright.options import Options, suggestion
 
 _TYPES = get_args(ColumnType)
@@ -30,7 +31,7 @@ _FOOTER = 6  # rows
 def type_columns(
     body: Body, outline: Outline, found: FoundTable, options: Options
 ) -> list[TypedColumn]:
-    asked = _asked_types(options.types, [column.name for column in body.columns])
+    asked = {} if options.types is None else _asked_types(options.types, body)
     roles = _rows_apart(body, outline.roles)
     samples = [Sample(body, number, roles, found) for number in range(len(body.columns))]
     conventions = Conventions(samples, found, options.locale)
@@ -59,10 +60,10 @@ def _rows_apart(body: Body, roles: Sequence[Role]) -> dict[int, Role]:
 
 
 def _infer(sample: Sample, conventions: Conventions, units: Units) -> TypedColumn | None:
-    with_digits = sample.has_digits and (
-        infer_numbers(sample, conventions, units) or infer_dates(sample, conventions)
-    )
-    return with_digits or infer_booleans(sample)
+    typed = infer_numbers(sample, conventions, units) if sample.numbers.forms else None
+    if not typed and sample.moments:
+        typed = infer_dates(sample, conventions)
+    return infer_booleans(sample) if not typed and sample.booleans else typed
 
 
 def _as_asked(
@@ -70,6 +71,7 @@ def _as_asked(
 ) -> TypedColumn | None:
     if asked == "text":
         return None
+    sample.sort_shapes(allowance=len(sample.kinds))
     if asked in _NUMBERS:
         return numbers_as_asked(sample, conventions, units, asked)
     if asked in _BOOLEANS:
@@ -80,13 +82,13 @@ def _as_asked(
 
 
 def _as_text(sample: Sample, conventions: Conventions) -> TypedColumn:
-    values: list[Any] = list(sample.texts)
-    if "" in sample.kinds:
-        values = [text or None for text in values]
+    texts = sample.texts
+    values: list[Any] = [text or None for text in texts] if "" in sample.kinds else list(texts)
     for row, label in sample.labels.items():
         values[row] = label
-    mark = conventions.loose_decimal_mark(sample) if sample.has_digits else "."
-    return TypedColumn("text", values, findings=tuple(sample.findings), decimal_mark=mark)
+    mark = conventions.loose_decimal_mark(sample)
+    findings, shown = tuple(sample.findings), sample.column.texts
+    return TypedColumn("text", values, findings=findings, decimal_mark=mark, texts=shown)
 
 
 def _finished(sample: Sample, column: TypedColumn) -> TypedColumn:
@@ -120,9 +122,8 @@ def _report_misfits(sample: Sample, kind: ColumnType, rows: list[int]) -> None:
         sample.report("label_among_values", "note", f"{message}, kept as text", labels)
 
 
-def _asked_types(types: Mapping[str | int, str] | str | None, names: list[str]) -> dict[int, str]:
-    if types is None:
-        return {}
+def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, str]:
+    names = [column.name for column in body.columns]
     if types == "text":
         return dict.fromkeys(range(len(names)), "text")
     if not isinstance(types, Mapping):

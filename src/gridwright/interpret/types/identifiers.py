@@ -1,10 +1,11 @@
 """Digits that name something instead of counting it."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
-from gridwright.interpret.types.notation import NumberForm
+from gridwright.interpret.types.notation import Notation, NumberForm
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.vocabulary import NO_UNIT
 
@@ -20,27 +21,43 @@ _IDENTIFYING_HEADER = re.compile(
         ) [.: ]* $""",
     re.IGNORECASE | re.VERBOSE,
 )
-_AMOUNT_HEADER = re.compile(
-    r"[$€£¥]|\b(?:amount|total|balance|revenue|sales|gdp|population|volume|size|bytes|usd|eur)\b",
-    re.IGNORECASE,
+_AMOUNT_HEADER = (
+    r"(?i)[$€£¥]|\b(?:amount|total|balance|revenue|sales|gdp|population|volume|size|bytes|usd"
+    r"|eur)\b"
 )
-_ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.|$)){4}(?<!\.)")
+_ADDRESS = r"(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.|$)){4}(?<!\.)"
 _ALWAYS_A_NAME = 16  # digits without a separator: more than a spreadsheet or a float keeps
 _OFTEN_A_NAME = 10  # phone numbers, article numbers, accounts
 
 
-def are_identifiers(sample: Sample, forms: dict[str, NumberForm]) -> bool:
-    if any(map(_is_identifier, forms.values())):
+def are_identifiers(sample: Sample) -> bool:
+    numbers = sample.numbers
+    # A "Mobile" or "Phone" column may as well hold sales.
+    if names_identifiers(sample.title) and _are_bare(numbers) and "," not in numbers.separators:
         return True
-    if any(form.unit != NO_UNIT or form.sign == "-" for form in forms.values()):
-        return False
-    return (
-        (names_identifiers(sample.title) and not _are_amounts(forms))
-        or _are_all_long(sample, forms)
-        or _are_addresses(sample, forms)
-        or _are_versions(sample, forms)
-        or _are_bracketed_names(sample, forms)
-    )
+    test = _test_for(numbers)
+    return test is not None and test(sample)
+
+
+@lru_cache(maxsize=2048)
+def _test_for(numbers: Notation) -> Callable[[Sample], bool] | None:
+    """The shapes allow one sort of identifier at most; the cells then have to bear it out."""
+    shapes = numbers.forms.keys()
+    if any(map(_is_identifier, numbers.forms.values())):
+        return lambda _: True
+    if not _are_bare(numbers):
+        return None
+    if all(shape.isdigit() and len(shape) >= _OFTEN_A_NAME for shape in shapes):
+        return _are_unlike_amounts
+    if min(shapes).count(".") == 3:
+        return _are_addresses
+    if {"9.9", "9.99"} <= shapes <= {"9", "0.9", "0.99", "9.9", "9.99"}:
+        return _are_versions
+    return _are_bracketed_names if numbers.signs == {"()"} else None
+
+
+def _are_bare(numbers: Notation) -> bool:
+    return numbers.units == {NO_UNIT} and "-" not in numbers.signs
 
 
 @lru_cache(maxsize=1024)
@@ -48,7 +65,6 @@ def names_identifiers(title: str) -> bool:
     return _IDENTIFYING_HEADER.search(title[-60:].replace("_", " ")) is not None
 
 
-@lru_cache(maxsize=4096)
 def _is_identifier(form: NumberForm) -> bool:
     digits = form.digits
     if form.unit != NO_UNIT:
@@ -61,33 +77,22 @@ def _is_identifier(form: NumberForm) -> bool:
     )
 
 
-def _are_amounts(forms: dict[str, NumberForm]) -> bool:
-    """A "Mobile" or "Phone" column may as well hold sales."""
-    return any("," in form.digits for form in forms.values())
-
-
-def _are_all_long(sample: Sample, forms: dict[str, NumberForm]) -> bool:
-    if min(map(len, forms), default=0) < _OFTEN_A_NAME or not all(map(str.isdigit, forms)):
+def _are_unlike_amounts(sample: Sample) -> bool:
+    """Amounts of ten digits are mostly rounded, or named as amounts."""
+    if re.search(_AMOUNT_HEADER, sample.header):
         return False
-    if _AMOUNT_HEADER.search(sample.header):
-        return False
-    # Amounts this large are mostly rounded.
-    return f"{sample.lines}\n".count("000\n") * 2 < sample.count(forms)
+    return f"{sample.lines}\n".count("000\n") * 2 < sample.count(sample.numbers.forms)
 
 
-def _are_addresses(sample: Sample, forms: dict[str, NumberForm]) -> bool:
+def _are_addresses(sample: Sample) -> bool:
     """255.255.255.128 is grouped like a German amount."""
-    if not forms or min(forms).count(".") != 3:
-        return False
     lines = sample.each_line()
-    return all(_ADDRESS.fullmatch(lines[row]) for row in sample.rows_with(forms))
+    return all(re.fullmatch(_ADDRESS, lines[row]) for row in sample.rows_with(sample.numbers.forms))
 
 
-def _are_versions(sample: Sample, forms: dict[str, NumberForm]) -> bool:
+def _are_versions(sample: Sample) -> bool:
     """3.10 next to 3.9, or after 3.1 and 3.2."""
-    if sample.stored or not {"9.9", "9.99"} <= forms.keys() <= {"9", "0.9", "0.99", "9.9", "9.99"}:
-        return False
-    lines = sample.each_line()
+    lines = [] if sample.stored else sample.each_line()
     tenths = {line for line in lines if line.endswith(".10")}
     neighbours = {*pairwise(lines), *pairwise(reversed(lines))} if tenths else set()
     return any(
@@ -96,11 +101,11 @@ def _are_versions(sample: Sample, forms: dict[str, NumberForm]) -> bool:
     )
 
 
-def _are_bracketed_names(sample: Sample, forms: dict[str, NumberForm]) -> bool:
+def _are_bracketed_names(sample: Sample) -> bool:
     """The (1), (2) of a list of notes, and the (2019) of a year, are not negative."""
-    if sample.stored or "(" not in sample.all_kinds or any(f.sign != "()" for f in forms.values()):
+    if sample.stored:
         return False
-    digits = {form.digits for form in forms.values()}
+    digits = sample.numbers.digits
     if digits == {"9999"}:
         return not re.search(r"\((?!1[5-9]|20)\d", sample.lines)
     return digits <= {"9", "99"} and (sample.number == 0 or "(1)\n(2)\n(3)" in sample.lines)

@@ -1,7 +1,6 @@
 """What stands in a column besides its values: missing markers and footnote marks."""
 
 import re
-from functools import lru_cache
 
 from gridwright.interpret.types.shapes import as_lines
 
@@ -15,7 +14,7 @@ _MISSING = re.compile(
 )
 # "(3)" is no mark: "45 (3)" is as often two values. Nor is a raised digit, which may be a power.
 _MARK = r"(?:[*†‡§¶ᵃᵇᶜᵈᵉᶠᵖʳ]|\[(?:[a-zA-Z]{1,4} ?)?[0-9]{0,3}\]|\([a-hpr]\)|⁽[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,2}⁾)"
-FOOTNOTE_MARKS = re.compile(rf"(?<=\S)(?:,? ?{_MARK}){{1,6}}$|^[*†‡]{{1,3}} ?(?=[^*†‡\n])", re.M)
+_MARKS = rf"(?m)(?<=\S)(?:,? ?{_MARK}){{1,6}}$|^[*†‡]{{1,3}} ?(?=[^*†‡\n])"
 _MARK_START = re.compile(r"[*†‡§¶ᵃᵇᶜᵈᵉᶠᵖʳ⁽\[(](?:(?<!\()|[a-hpr]\))")
 
 
@@ -25,13 +24,20 @@ def is_missing(text: str) -> bool:
 
 
 def is_missing_shape(shape: str) -> bool:
-    return len(shape) < 20 and _is_marker(shape)
-
-
-@lru_cache(maxsize=1024)  # each type that is tried asks again
-def _is_marker(shape: str) -> bool:
-    return _MISSING.fullmatch(shape) is not None
+    return len(shape) < 20 and _MISSING.fullmatch(shape) is not None
 
 
 def may_have_marks(lines: str) -> bool:
     return _MARK_START.search(lines) is not None
+
+
+def split_marks(lines: str) -> tuple[str, dict[int, str]]:
+    """The lines without their footnote marks, and the marks by line."""
+    marks: dict[int, str] = {}
+    parts, row, done = [], 0, 0
+    for mark in re.finditer(_MARKS, lines):
+        parts.append(lines[done : mark.start()])
+        row += parts[-1].count("\n")
+        done = mark.end()
+        marks[row] = marks.get(row, "") + mark[0].strip(" ,")
+    return "".join(parts) + lines[done:], marks

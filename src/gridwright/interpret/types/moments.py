@@ -1,12 +1,12 @@
 """How dates and times are written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, timezone
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import NamedTuple, cast
 
-from gridwright.interpret.types.shapes import LONGEST
+from gridwright.interpret.types.column import ColumnType
 
 _BUDDHIST_YEARS = range(2400, 2700)
 _BUDDHIST_LEAD = 543
@@ -46,28 +46,24 @@ class ClockForm(NamedTuple):
 class MomentForm(NamedTuple):
     day: DayForm | None
     clock: ClockForm | None
+    type: ColumnType
+    pattern: str  # shapes of one pattern are one format: seconds, weekdays and short names may vary
     is_iso: bool
 
-    @property
-    def pattern(self) -> str:
-        """Shapes of one pattern are one format. Seconds, weekdays and short names may vary."""
-        return " ".join(part.pattern for part in (self.day, self.clock) if part)
 
-
-_CLOCK = re.compile(
-    r"""(?: ^ | (?<=\d)T | ,?\s+(?:(?:at|um|à|a\ las|-)\s+)? )
+_CLOCK = r"""(?ix)
+    (?: ^ | (?<=\d)T | ,?\s+(?:(?:at|um|à|a\ las|-)\s+)? )
     (?P<hour>\d\d?) (?: :(?P<minute>\d\d) (?: :(?P<second>\d\d) (?:[.,](?P<fraction>\d{1,6}))? )? )?
     (?: \s?(?P<half>[ap])\.?\ ?m\.? | \ Uhr | (?(minute)|(?!)) )
-    (?: \s?(?P<zone> Z | UTC | GMT | (?<=[\dm\s])[+-]\d\d:?\d\d ) )? $""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    (?: \s?(?P<zone> Z | UTC | GMT | (?<=[\dm\s])[+-]\d\d:?\d\d ) )? $"""
+_LIKE_A_CLOCK = r"[09](?::|\s?[apuAPU])"
 _WORD = r"[^\W\d_][^\s\d.,/()-]{1,14}"
 _WEEKDAY = rf"(?:(?P<weekday>{_WORD}(?:-feira)?)\.?,?\s+(?:den\s)?)?"
 _NAME = rf"(?!(?:st|nd|rd|th)\b)(?P<name>{_WORD})\.?"
 _DAY = r"(?P<second>\d\d?)(?:st|nd|rd|th|er|ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ|ᵉʳ|[º°.])?"
 _YEAR = r"(?P<year>[1-9]\d{3})"
 _DAYS = [
-    (pattern, f"(?i){_WEEKDAY}{expression}")  # compiled when first needed
+    (pattern, f"(?i){_WEEKDAY}{expression}")
     for pattern, expression in (
         ("%Y{0}%m{0}%d", rf"{_YEAR}(?P<sep>[-/.]) ?(?P<first>\d\d?)(?P=sep) ?(?P<second>\d\d?)\.?"),
         ("%1{0}%2{0}%Y", rf"(?P<first>\d\d?)(?P<sep>[-/.]) ?(?P<second>\d\d?)(?P=sep) ?{_YEAR}\.?"),
@@ -81,20 +77,21 @@ _DAYS = [
         ("%d %B %y", rf"(?P<second>\d\d?)(?P<sep>[-/ ]?){_NAME}(?P=sep)'?(?P<year>\d\d)"),
     )
 ]
-_DIGITS_OF_A_DAY = re.compile(r"\d\D{1,24}\d\d|\d{4}\D{1,24}\d")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?")
+_DIGITS_OF_A_DAY = r"\d\D{1,24}\d\d|\d{4}\D{1,24}\d"
+_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?"
 
 
 @lru_cache(maxsize=8192)
 def moment_form(shape: str) -> MomentForm | None:
-    if not 3 <= len(shape) <= LONGEST:
+    found = re.search(_CLOCK, shape) if re.search(_LIKE_A_CLOCK, shape) else None
+    written_day = shape[: found.start()] if found else shape
+    day = _day_form(written_day) if re.search(_DIGITS_OF_A_DAY, written_day) else None
+    if not day and (written_day or not found):
         return None
-    clock = _CLOCK.search(shape)
-    written_day = shape[: clock.start()] if clock else shape
-    day = _day_form(written_day) if _DIGITS_OF_A_DAY.search(written_day) else None
-    if written_day and not day:
-        return None
-    return MomentForm(day, clock and _clock_form(clock), bool(_ISO.fullmatch(shape)))
+    clock = found and _clock_form(found)
+    kind: ColumnType = "time" if not day else "datetime" if clock else "date"
+    pattern = " ".join(part.pattern for part in (day, clock) if part)
+    return MomentForm(day, clock, kind, pattern, bool(re.fullmatch(_ISO, shape)))
 
 
 def _day_form(shape: str) -> DayForm | None:
@@ -119,24 +116,20 @@ def _place(match: re.Match[str], group: str) -> slice:
     return slice(*match.span(group)) if group in match.re.groupindex else slice(0)
 
 
-def moment(
-    line: str, form: MomentForm, order: str, calendar: Calendar
-) -> date | datetime | time | None:
-    """None where no calendar or clock has it."""
-    day, clock, is_iso = form.day, form.clock, form.is_iso and not calendar.may_be_buddhist
-    try:
-        if day and clock:
-            if is_iso:
-                return datetime.fromisoformat(line)
-            return datetime.combine(_date(line, day, order, calendar), _time(line, clock))
-        if day:
-            return date.fromisoformat(line) if is_iso else _date(line, day, order, calendar)
-        return clock and _time(line, clock)
-    except ValueError:
-        return None
+def reader(form: MomentForm, order: str, calendar: Calendar) -> Callable[[str], date | time]:
+    """What reads the lines of a form. It raises ValueError where no calendar or clock has one."""
+    day, clock = form.day, form.clock
+    if form.is_iso and not calendar.may_be_buddhist:
+        return datetime.fromisoformat if clock else date.fromisoformat
+    if not day:
+        return partial(_time, cast(ClockForm, clock))
+    read_date = partial(_date, day, order if "%1" in day.pattern else "mdy", calendar)
+    if not clock:
+        return read_date
+    return lambda line: datetime.combine(read_date(line), _time(clock, line))
 
 
-def _date(line: str, form: DayForm, order: str, calendar: Calendar) -> date:
+def _date(form: DayForm, order: str, calendar: Calendar, line: str) -> date:
     year, month, day = line[form.year], line[form.first], line[form.second]
     if order == "dmy":
         day, month = month, day
@@ -146,7 +139,7 @@ def _date(line: str, form: DayForm, order: str, calendar: Calendar) -> date:
     return date(calendar.year(year), number, int(day))
 
 
-def _time(line: str, form: ClockForm) -> time:
+def _time(form: ClockForm, line: str) -> time:
     hour = int(line[form.hour])
     if form.half:
         if not 1 <= hour <= 12:

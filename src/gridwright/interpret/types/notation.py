@@ -1,13 +1,14 @@
 """How numbers are written: groupings, decimal marks, signs and units."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from gridwright.interpret.types import vocabulary
-from gridwright.interpret.types.markers import FOOTNOTE_MARKS, may_have_marks
-from gridwright.interpret.types.shapes import LONGEST, as_lines, shapes_of
+from gridwright.interpret.types.markers import may_have_marks, split_marks
+from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
 from gridwright.interpret.types.vocabulary import NO_UNIT, Unit
 
 # The `format` of a column of numbers, by its decimal mark. Groups, signs and places come and go
@@ -27,12 +28,10 @@ class NumberForm(NamedTuple):
     digits: str  # the shape without its signs and unit
     start: int  # of the digits
     exponent: str  # its shape, after the digits
-    separators: str  # those of "." and "," that stand among the digits
     marks: str  # the decimal marks under which it is a number: ".", "," or both
     sign: str  # "", "+", "-", "()", "CR" or "DR"
     unit: Unit
     is_regular: bool  # `literals` alone reads it
-    is_ambiguous: bool  # like `1,234`: a number under either decimal mark, and not the same one
 
     def has_fraction(self, decimal_mark: str) -> bool:
         return decimal_mark in self.digits or bool(self.exponent)
@@ -40,9 +39,47 @@ class NumberForm(NamedTuple):
     def literal(self, line: str, decimal_mark: str) -> str:
         stop = self.start + len(self.digits)
         sign = "-" if self.sign in ("-", "()", "DR") else ""
-        digits = literals(line[self.start : stop], decimal_mark)[0]
+        digits = literals(line[self.start : stop], decimal_mark)
         return sign + digits + line[stop : stop + len(self.exponent)]
 
+
+class Notation:
+    """What the shapes of a column's numbers say together. Many columns have the same shapes."""
+
+    def __init__(self, shapes: frozenset[str]) -> None:
+        self.forms = forms = {shape: form for shape in shapes if (form := number_form(shape))}
+        self.digits = {form.digits for form in forms.values()}
+        self.signs = {form.sign for form in forms.values()}
+        self.units = {form.unit for form in forms.values()}
+        self.marks = {form.marks for form in forms.values()} - {".,"}  # that some shape needs
+        self.separators = _separators("".join(self.digits))
+        self.has_exponent = any(form.exponent for form in forms.values())
+        # As JSON writes numbers, once they are without separators: no 007, .5 or 1e3.
+        starts = {digits[:2] for digits in self.digits}
+        self.is_plain = not self.has_exponent and starts.isdisjoint(("00", "09", ".9", ",9"))
+        self.irregular = self.shapes_where(lambda form: not form.is_regular)
+        # Like `1,234`: a number under either decimal mark, and not the same one.
+        self.ambiguous = self.shapes_where(lambda f: f.marks == ".," and _separators(f.digits))
+
+    def shapes_where(self, test: Callable[[NumberForm], object]) -> frozenset[str]:
+        return frozenset([shape for shape, form in self.forms.items() if test(form)])
+
+    def where(self, test: Callable[[NumberForm], object]) -> "Notation":
+        return notation_of(self.shapes_where(test))
+
+    def under(self, decimal_mark: str) -> "Notation":
+        """Of the shapes that are numbers with this decimal mark."""
+        if self.marks <= {decimal_mark}:
+            return self
+        return self.where(lambda form: decimal_mark in form.marks)
+
+
+def _separators(digits: str) -> str:
+    return "." * ("." in digits) + "," * ("," in digits)
+
+
+notation_of = lru_cache(maxsize=2048)(Notation)
+NO_NUMBERS = Notation(frozenset())
 
 _PARTS = re.compile(
     r"""(?P<before>[^09]{0,12}?)
@@ -82,18 +119,18 @@ _TO_LITERAL = {
 }
 
 
-def literals(lines: str, decimal_mark: str) -> list[str]:
+def literals(lines: str, decimal_mark: str) -> str:
     """Each line of a regular form as `int` and `Decimal` take it."""
     table, unwanted = _TO_LITERAL[decimal_mark]
-    return lines.encode(errors="replace").translate(table, unwanted).decode().split("\n")
+    return lines.encode("utf-8", "replace").translate(table, unwanted).decode()
 
 
 def parse_number(text: str, decimal_mark: str = ".") -> Number | None:
     """One cell as a number, for cells that their column's type leaves as text."""
     line = as_lines([text])
     if may_have_marks(line):
-        line = FOOTNOTE_MARKS.sub("", line)
-    form = number_form(shapes_of(line)[0]) if len(line) <= LONGEST else None
+        line = split_marks(line)[0]
+    form = number_form(shaped(line).decode()) if len(line) <= LONGEST else None
     if form is None or decimal_mark not in form.marks:
         return None
     literal = form.literal(line, decimal_mark)
@@ -115,11 +152,7 @@ def number_form(shape: str) -> NumberForm | None:
     sign, unit = affixes
     rest = shape[len(before) + len(digits) :]
     is_regular = sign != "DR" and not re.search("[.,]", before) and not re.search("[-.,09]", rest)
-    separators = "".join(mark for mark in ".," if mark in digits)
-    is_ambiguous = len(marks) == 2 and bool(separators)
-    return NumberForm(
-        digits, len(before), exponent, separators, marks, sign, unit, is_regular, is_ambiguous
-    )
+    return NumberForm(digits, len(before), exponent, marks, sign, unit, is_regular)
 
 
 def _decimal_marks(digits: str, exponent: str) -> str:

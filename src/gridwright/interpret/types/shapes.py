@@ -4,6 +4,7 @@ A column of any length has few shapes, so each is parsed once and the cells are 
 A column travels as one string with a line for each cell.
 """
 
+import io
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -24,8 +25,8 @@ _PLAIN = {
 }
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 _LOWER = str.maketrans(_RAISED, "0123456789+-")
-_RAISED_CENTS = re.compile(rf"([$€£] ?[0-9,]+)([{_RAISED}]{{2}})$", re.MULTILINE)
-_POWER_OF_TEN = re.compile(rf" ?[×x·⋅*] ?10(?:([{_RAISED}]+)|\^([-+]?[0-9]+))")
+_RAISED_CENTS = rf"(?m)([$€£] ?[0-9,]+)([{_RAISED}]{{2}})$"
+_POWER_OF_TEN = rf" ?[×x·⋅*] ?10(?:([{_RAISED}]+)|\^([-+]?[0-9]+))"
 
 
 def as_lines(texts: Sequence[str]) -> str:
@@ -37,27 +38,31 @@ def as_lines(texts: Sequence[str]) -> str:
     return lines if lines.isascii() else _in_ascii_forms(lines)
 
 
-def shapes_of(lines: str) -> list[str]:
-    """Each line with its digits as 9, but for a zero that starts a number."""
-    marked = _LEADING_ZERO.sub(_ZERO, lines.encode(errors="replace"))
-    return marked.translate(_TO_SHAPE).decode().split("\n")
+def shaped(lines: str) -> bytes:
+    """The lines with their digits as 9, but for a zero that starts a number."""
+    return _LEADING_ZERO.sub(_ZERO, lines.encode("utf-8", "replace")).translate(_TO_SHAPE)
+
+
+def distinct(shapes: bytes) -> str:
+    """Each line once. A file's lines are made one at a time, which halves the cost of `split`."""
+    return b"".join(set(io.BytesIO(shapes + b"\n")))[:-1].decode()
 
 
 def _in_ascii_forms(lines: str) -> str:
-    others = set(lines.encode(errors="replace").translate(None, _ASCII).decode())
+    others = set(lines.encode("utf-8", "replace").translate(None, _ASCII).decode())
     for char in others:
         if (plain := _ascii_form(char)) != char:
             lines = lines.replace(char, plain)
     if "^" in lines or not others.isdisjoint(_RAISED):
-        lines = _with_cents_lowered(_POWER_OF_TEN.sub(_as_exponent, lines))
+        lines = _with_cents_lowered(re.sub(_POWER_OF_TEN, _as_exponent, lines))
     return lines
 
 
 def _with_cents_lowered(lines: str) -> str:
     """$19⁹⁹, where some of the raised pairs are unlike the number of a footnote."""
-    if all(cents[0] in "¹²³" for _, cents in _RAISED_CENTS.findall(lines)):
+    if all(cents[0] in "¹²³" for _, cents in re.findall(_RAISED_CENTS, lines)):
         return lines
-    return _RAISED_CENTS.sub(lambda price: f"{price[1]}.{price[2].translate(_LOWER)}", lines)
+    return re.sub(_RAISED_CENTS, lambda price: f"{price[1]}.{price[2].translate(_LOWER)}", lines)
 
 
 @lru_cache(maxsize=8192)

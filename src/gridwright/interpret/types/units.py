@@ -9,12 +9,10 @@ from gridwright.found import FoundTable
 from gridwright.interpret.body import Body
 from gridwright.interpret.kinds import Kind, kind_of
 from gridwright.interpret.roles import Outline
-from gridwright.interpret.types.notation import NumberForm
+from gridwright.interpret.types.notation import Notation
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.statements import Statement, label_unit, table_statement
 from gridwright.interpret.types.vocabulary import NO_UNIT, PERCENT, Unit, same_unit
-
-Forms = Mapping[str, NumberForm]
 
 _STAFF = ("employees", "headcount", "mitarbeiter", "beschäftigte", "effectif", "empleados")
 _HOW_MANY = ("number of", "no. of", "anzahl", "nombre de", "número de")
@@ -68,39 +66,40 @@ class Units:
     def _body(self) -> Body:
         return self.samples[0].body
 
-    def of_column(self, sample: Sample, forms: Forms, *, by_force: bool) -> ColumnUnits | None:
+    def of_column(self, sample: Sample, numbers: Notation) -> ColumnUnits | None:
         """None where the column mixes currencies or measures."""
-        written = {form.unit for form in forms.values()}
-        percent_rows = self._percentage_rows(sample, forms, written)
+        written, stray = numbers.units, None
+        percent_rows = self._percentage_rows(sample, numbers) if len(written) > 1 else []
         if percent_rows:
-            written.remove(PERCENT)
-        marked = sorted(written - {NO_UNIT})
-        if len(marked) > 1 and len(set(map(same_unit, marked))) > 1:
-            if by_force:
-                return _each_cell_its_own(sample, forms)
-            named = ", ".join(map(str, marked))
-            sample.report("mixed_units", "note", f"stays text: it mixes units ({named})")
-            return None
-        own = marked[0] if marked else NO_UNIT
-        stray = None
-        if marked and NO_UNIT in written and not _may_be_left_out(sample, forms, own):
-            if by_force:
-                return _each_cell_its_own(sample, forms)
-            bare = sample.count({shape for shape, form in forms.items() if form.unit == NO_UNIT})
-            own, stray = (NO_UNIT, own) if bare * 2 > sample.count(forms) else (own, NO_UNIT)
-        unit = self._completed(sample, own)
-        by_row = self._labelled_rows(sample, forms, unit) | dict.fromkeys(percent_rows, PERCENT)
-        return ColumnUnits(unit, by_row, stray)
+            written = written - {PERCENT}
+        own = min(written, default=NO_UNIT)
+        if len(written) > 1:
+            marked = written - {NO_UNIT}
+            if len(set(map(same_unit, marked))) > 1:
+                return None
+            own = min(marked)
+            if NO_UNIT in written and not _may_be_left_out(sample, numbers, own):
+                is_rare = 2 * len(_rows_in(sample, numbers, NO_UNIT)) > sample.count(numbers.forms)
+                own, stray = (NO_UNIT, own) if is_rare else (own, NO_UNIT)
+        unit = own if own.measure or own.scale else self._completed(sample, own)
+        by_row = {} if unit.measure else self._labelled_rows(sample, numbers, unit)
+        return ColumnUnits(unit, by_row | dict.fromkeys(percent_rows, PERCENT), stray)
+
+    def as_asked(self, sample: Sample, numbers: Notation) -> ColumnUnits:
+        """In a column that has to be numbers, cells that disagree keep a unit each."""
+        found, forms = self.of_column(sample, numbers), numbers.forms
+        if found and found.stray is None:
+            return found
+        rows = sample.rows_with(forms)
+        return ColumnUnits(NO_UNIT, {row: forms[sample.shapes[row]].unit for row in rows})
 
     def _completed(self, sample: Sample, own: Unit) -> Unit:
         """What the cells leave unsaid comes from the header, then from around the table."""
-        if own.measure or own.scale:
-            return own
         stated = _header_unit(sample.column.path)
         if stated == PERCENT and ".999" in sample.kinds:  # a winning "percentage" of .813
             return own
         currency = own.currency or stated.currency
-        if not currency and not stated.measure and sample.header.lower().endswith("shares"):
+        if not currency and not stated.measure and sample.title.lower().endswith("shares"):
             stated = stated._replace(measure="shares")
         if stated.measure == "per share" or (stated.measure == "shares" and not currency):
             return self._of_shares(stated, currency)
@@ -122,7 +121,7 @@ class Units:
     def _holds_amounts(self, sample: Sample) -> bool:
         """The table's scale is not that of its years, ranks and counts."""
         names_amounts = _is_period(sample.column.path) or _MONEY.search(sample.title)
-        may_be_years = not names_amounts and (sample.number == 0 or len(sample.shapes) > 1)
+        may_be_years = not names_amounts and (sample.number == 0 or len(sample.texts) > 1)
         return not (
             sample.number < self.outline.label_columns
             or _NOT_AN_AMOUNT.search(sample.title)
@@ -133,7 +132,7 @@ class Units:
     @cached_property
     def _statement(self) -> Statement:
         found, first = self.found, self.samples[0]
-        corner = () if first.number_forms else first.column.path
+        corner = () if first.numbers.forms else first.column.path
         top_rows = [self._body.columns[0].texts[row] for row in (0, 1) if row in first.roles]
         bracketed = [text for text in top_rows if text[:1] == "("]
         places = (*corner, self._body.title, *bracketed, found.caption, found.text_above)
@@ -145,34 +144,36 @@ class Units:
         currency = next(filter(None, currencies), "")
         return scaled._replace(unit=Unit(currency, scaled.unit.scale))
 
-    def _percentage_rows(self, sample: Sample, forms: Forms, written: set[Unit]) -> list[int]:
+    def _percentage_rows(self, sample: Sample, numbers: Notation) -> list[int]:
         """In a statement, the rows of percentages among its amounts."""
-        if PERCENT not in written or len(written) == 1:
+        if PERCENT not in numbers.units:
             return []
-        rows = sample.rows_with({shape for shape, form in forms.items() if form.unit == PERCENT})
-        if written == {PERCENT, NO_UNIT} and self._are_all_percentages(sample, forms, rows):
+        rows = _rows_in(sample, numbers, PERCENT)
+        if numbers.units == {PERCENT, NO_UNIT} and self._are_all_percentages(sample, numbers, rows):
             return []
         is_statement = self._statement.unit.scale or sample.roles or _is_period(sample.column.path)
         return rows if is_statement or all(map(self._is_percentage_row, rows)) else []
 
-    def _are_all_percentages(self, sample: Sample, forms: Forms, signed: list[int]) -> bool:
+    def _are_all_percentages(self, sample: Sample, numbers: Notation, signed: list[int]) -> bool:
         """Whether the cells without the sign are percentages too."""
         if _header_unit(sample.column.path) == PERCENT:
             return True
-        bare = {shape: form for shape, form in forms.items() if form.unit == NO_UNIT}
-        has_thousands = any(form.is_ambiguous and "," in form.digits for form in bare.values())
-        if has_thousands or not _may_be_left_out(sample, forms, PERCENT):
+        bare = numbers.where(lambda form: form.unit == NO_UNIT)
+        has_thousands = any("," in shape for shape in bare.ambiguous)
+        if has_thousands or not _may_be_left_out(sample, numbers, PERCENT):
             return False
         # The labels may set the two kinds apart: "Margin 45%", "Employees 340".
         is_ratio = self._is_labelled_as_ratio
-        return not all(map(is_ratio, signed)) or any(map(is_ratio, sample.rows_with(bare)))
+        return not all(map(is_ratio, signed)) or any(map(is_ratio, sample.rows_with(bare.forms)))
 
     def _is_labelled_as_ratio(self, row: int) -> bool:
         return any(map(_RATIO.search, self._path(row)))
 
     def _is_percentage_row(self, row: int) -> bool:
         if row not in self._is_percentage:
-            forms = filter(None, (each.number_forms.get(each.shapes[row]) for each in self.samples))
+            forms = filter(
+                None, (each.numbers.forms.get(each.shapes[row]) for each in self.samples)
+            )
             units = [form.unit for form in forms]
             is_throughout = len(units) > 1 and set(units) == {PERCENT}
             self._is_percentage[row] = is_throughout or self._is_labelled_as_ratio(row)
@@ -181,15 +182,15 @@ class Units:
     def _path(self, row: int) -> Sequence[str]:
         return self.outline.paths[row] or [self._body.columns[0].texts[row]]
 
-    def _labelled_rows(self, sample: Sample, forms: Forms, unit: Unit) -> dict[int, Unit]:
+    def _labelled_rows(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """Among amounts, the rows whose label or section says that they are something else."""
         # Under the header "Price (€)", the row "Coffee (kg)" is in euros like the others.
         is_open = unit.scale or (unit.currency and not _header_unit(sample.column.path).currency)
-        if unit.measure or not (is_open or (unit == NO_UNIT and _is_period(sample.column.path))):
+        if not (is_open or (unit == NO_UNIT and _is_period(sample.column.path))):
             return {}
-        by_row = self._excepted_rows(sample, forms, unit)
+        by_row = self._excepted_rows(sample, numbers, unit)
         for row, (stated, is_inherited) in self._stated_by_row.items():
-            if not (form := forms.get(sample.shapes[row])):
+            if not (form := numbers.forms.get(sample.shapes[row])):
                 continue
             if form.unit.currency and stated.measure != "per share" and not _is_scale(stated):
                 continue
@@ -203,15 +204,15 @@ class Units:
                 by_row[row] = stated._replace(currency=currency)
         return by_row
 
-    def _excepted_rows(self, sample: Sample, forms: Forms, unit: Unit) -> dict[int, Unit]:
+    def _excepted_rows(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """After "except per share data" or "except ratios", fractions among whole amounts."""
         exception = self._statement.exception
         if exception is None or not unit.scale:
             return {}
         has_fraction = _CENTS.search if exception.measure else _FRACTION.search
-        rows = sample.rows_with({s for s, form in forms.items() if has_fraction(form.digits)})
+        rows = sample.rows_with(numbers.shapes_where(lambda form: has_fraction(form.digits)))
         own = exception._replace(currency=unit.currency) if exception.measure else exception
-        return dict.fromkeys(rows, own) if len(rows) * 2 < sample.count(forms) else {}
+        return dict.fromkeys(rows, own) if len(rows) * 2 < sample.count(numbers.forms) else {}
 
     @cached_property
     def _stated_by_row(self) -> dict[int, tuple[Unit, bool]]:
@@ -266,10 +267,11 @@ def _header_unit(path: tuple[str, ...]) -> Unit:
     return nearest._replace(scale=scale) if nearest.measure else Unit(currency, scale)
 
 
-def _may_be_left_out(sample: Sample, forms: Forms, unit: Unit) -> bool:
+def _may_be_left_out(sample: Sample, numbers: Notation, unit: Unit) -> bool:
     """Statements print `$` and `%` only in the first row and in totals; not so "million"."""
     if unit.scale or unit.currency:
         return not unit.scale
+    forms = numbers.forms
     first = next(shape for shape in sample.shapes if shape in forms)
     return (
         forms[first].unit == unit
@@ -278,7 +280,5 @@ def _may_be_left_out(sample: Sample, forms: Forms, unit: Unit) -> bool:
     )
 
 
-def _each_cell_its_own(sample: Sample, forms: Forms) -> ColumnUnits:
-    return ColumnUnits(
-        NO_UNIT, {row: forms[sample.shapes[row]].unit for row in sample.rows_with(forms)}
-    )
+def _rows_in(sample: Sample, numbers: Notation, unit: Unit) -> list[int]:
+    return sample.rows_with(numbers.shapes_where(lambda form: form.unit == unit))

@@ -1,4 +1,4 @@
-"""The signs and words that make a number's unit."""
+"""The signs and words of units, and of yes and no."""
 
 import re
 from typing import NamedTuple
@@ -10,9 +10,11 @@ class Unit(NamedTuple):
     measure: str = ""  # "%", "km", "per share"
 
     def __str__(self) -> str:
-        scale = _SCALE_NAMES.get(self.scale, "")
-        joint = "of" if scale and self.measure and not self.currency else ""
-        return " ".join(filter(None, (self.currency, scale, joint, self.measure)))
+        scale = _SCALE_NAMES.get(self.scale)
+        if not scale:
+            return f"{self.currency} {self.measure}".strip()
+        joint = "of " if self.measure and not self.currency else ""
+        return f"{self.currency} {scale} {joint}{self.measure}".strip()
 
 
 NO_UNIT = Unit()
@@ -65,6 +67,13 @@ MEASURES = _words(
 PLURALS = {word: f"{word}s" for word in ("hour", "day", "week", "month", "year", "acre", "tonne")}
 # Without a space these make names: "1990s", "12A".
 SPACED_MEASURES = _words("s h t l L A V W K N J in")
+
+BOOLEAN_FORMATS = (
+    *("true/false", "yes/no", "wahr/falsch", "vrai/faux", "verdadero/falso", "ja/nein", "ja/nee"),
+    *("ja/nej", "ja/nei", "oui/non", "sí/no", "si/no", "sì/no", "sim/não", "tak/nie", "да/нет"),
+    *("是/否", "はい/いいえ", "y/n", "✓/✗", "✔/✘", "✓/✘", "✔/✗", "☑/☐", "☒/☐", "✅/❌"),
+)
+BOOLEAN_WORDS = frozenset("/".join(BOOLEAN_FORMATS).split("/"))
 
 
 def is_currency(word: str) -> bool:

@@ -1,0 +1,61 @@
+"""Long columns keep their numbers as digits. They must say what short ones do."""
+
+import random
+from decimal import Decimal
+
+import pandas
+import pytest
+
+from gridwright.interpret.types import Numbers
+from tests.interpret.types.columns import from_sheet, labelled, shown, typed
+from tests.support import table_of
+
+COLUMNS = {
+    "whole": ["1,204", "(37)", "—", "0", "", "$5"],
+    "places vary": ["0.1", "12", "-3.25", "n/a", "1,000.005", "0.00"],
+    "comma": ["1.204,50", "0,07", "3,10-", "12,00"],
+    "widest float": ["99,999,999,999.999", "0.0000000000001"],
+    "past a float": ["1,234,567,890,123,456.78", "0.5"],
+    "widest integer": ["999,999,999,999,999,999", "-9,223,372,036,854,775,808"],
+    "past 64 bits": ["9,223,372,036,854,775,808", "1"],
+    "bare fractions": [".5", "0.25"],
+    "exponents": ["1.5e3", "2.0e-7"],
+}
+
+
+@pytest.mark.parametrize("cells", COLUMNS.values(), ids=COLUMNS)
+def test_length_changes_neither_values_nor_frames(cells):
+    short, long = labelled(cells), labelled(cells * 40)
+    assert shown(long.view.typed[1]) == shown(short.view.typed[1]) * 40
+    expected = pandas.concat([short.to_pandas()["Value"]] * 40, ignore_index=True)
+    pandas.testing.assert_series_equal(long.to_pandas()["Value"], expected, check_exact=True)
+
+
+def test_a_frame_has_the_nearest_float_to_each_decimal():
+    rng = random.Random(0)
+    cells = [
+        f"{rng.uniform(-1, 1) * 10 ** rng.randrange(8):.{rng.randrange(7)}f}" for _ in range(900)
+    ]
+    assert labelled(cells).to_pandas()["Value"].tolist() == list(map(float, cells))
+
+
+def test_numbers_near_the_ends_are_those_of_the_whole_column():
+    values = typed([f"{row}.5" if row % 7 else "-" for row in range(101)]).values
+    assert isinstance(values, Numbers)
+    for rows in [0], [100], [100, 0, 1], [49, 50, 51], range(101):
+        assert values.near_ends(rows) == [values[row] or 0 for row in rows]
+
+
+def test_stored_precision_is_kept():
+    column = from_sheet([("33%", 1 / 3), ("50%", 0.5), ("n/a", None)] * 30)
+    assert list(column.values) == [Decimal("33.3333333333333"), 50, None] * 30
+
+
+@pytest.mark.parametrize("slip", [0, 40_000])
+def test_an_unlabelled_total_of_a_long_table_is_checked(slip):
+    rng = random.Random(1)
+    rows = [[f"Shop {n}", rng.randrange(10**5), rng.randrange(10**5)] for n in range(2000)]
+    rows.append(["Kaikki", sum(row[1] for row in rows), sum(row[2] for row in rows) + slip])
+    table = table_of([["Shop", "Sales", "Costs"], *([str(cell) for cell in row] for row in rows)])
+    assert table.row_roles[-1] == "total"
+    assert table.needs_review == bool(slip)
