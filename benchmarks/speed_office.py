@@ -1,135 +1,131 @@
-"""Word tables and workbooks beside python-docx, openpyxl and pandas with calamine."""
+"""Word, PowerPoint and OpenDocument tables beside python-docx, python-pptx and odfpy."""
 
-import datetime
+import io
 import random
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
+import docx
+import pptx
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from odf import opendocument, teletype
+from odf import table as odf_table
+from odf import text as odf_text
+
+import gridwright
 from benchmarks.timing import compare, corpus_folder
 
-ROWS, WORD_ROWS = 100_000, 2_000
+BARE_CELL = (
+    '<w:tc><w:tcPr><w:tcW w:w="900" w:type="dxa"/></w:tcPr>'
+    "<w:p><w:r><w:t>{}</w:t></w:r></w:p></w:tc>"
+)
+_FONT = (
+    '<w:rPr><w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:cs="Calibri"/>'
+    '<w:color w:val="000000"/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>'
+)
+STYLED_CELL = (  # as Word saves a table that was pasted from a sheet
+    '<w:tc><w:tcPr><w:tcW w:w="900" w:type="dxa"/><w:tcBorders><w:top w:val="nil"/>'
+    '<w:bottom w:val="single" w:sz="4" w:space="0" w:color="auto"/></w:tcBorders>'
+    '<w:shd w:val="clear" w:color="auto" w:fill="auto"/><w:noWrap/><w:vAlign w:val="bottom"/>'
+    '</w:tcPr><w:p w:rsidR="00A1742B" w:rsidRPr="005C31F0" w:rsidRDefault="00A1742B"><w:pPr>'
+    f'<w:spacing w:after="0" w:line="240" w:lineRule="auto"/><w:jc w:val="right"/>{_FONT}</w:pPr>'
+    f'<w:r w:rsidRPr="005C31F0">{_FONT}<w:t>{{}}</w:t></w:r></w:p></w:tc>'
+)
 
 
-def ours(source):
-    import gridwright
-
-    return [table.rows() for table in gridwright.read(source)]
+def ours(data):
+    return [table.rows() for table in gridwright.read(data)]
 
 
-def our_grids(source):
-    import gridwright
-
-    return [table.grid for table in gridwright.read(source)]
-
-
-def python_docx(path):
-    import docx
-
-    tables = docx.Document(path).tables
+def texts_of(tables):
     return [[[cell.text for cell in row.cells] for row in table.rows] for table in tables]
 
 
-def openpyxl_cells(path):
-    """Not in read-only mode, which has no merges."""
-    import openpyxl
+def python_docx(data):
+    return texts_of(docx.Document(io.BytesIO(data)).tables)
 
+
+def python_pptx(data):
+    shapes = (each for slide in pptx.Presentation(io.BytesIO(data)).slides for each in slide.shapes)
+    return texts_of(shape.table for shape in shapes if shape.has_table)
+
+
+def odfpy(data):
+    tables = opendocument.load(io.BytesIO(data)).getElementsByType(odf_table.Table)
     return [
-        ([[(c.value, c.number_format) for c in row] for row in sheet], sheet.merged_cells.ranges)
-        for sheet in openpyxl.load_workbook(path, data_only=True).worksheets
+        [
+            list(map(teletype.extractText, row.getElementsByType(odf_table.TableCell)))
+            for row in table.getElementsByType(odf_table.TableRow)
+        ]
+        for table in tables
     ]
 
 
-def pandas_calamine(path):
-    import pandas
+def figures(height, width):
+    rng = random.Random(0)
+    yield [f"Column {letter}" for letter in "ABCDEFGHIJ"[:width]]
+    for row in range(1, height):
+        yield [f"Item {row}", *(f"{rng.uniform(0, 1e5):,.2f}" for _ in range(1, width))]
 
-    return pandas.read_excel(path, sheet_name=None, engine="calamine")
+
+def saved(document):
+    document.save(file := io.BytesIO())
+    return file.getvalue()
 
 
-def write_word(path):
-    import docx
-    from docx.oxml import parse_xml
-    from docx.oxml.ns import nsdecls
-
-    def cell(text):
-        width = '<w:tcPr><w:tcW w:w="900" w:type="dxa"/></w:tcPr>'
-        return f"<w:tc>{width}<w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>"
-
+def word(cell, height, width):
     document = docx.Document()
-    table = document.add_table(0, 10)._tbl
-    for row in range(WORD_ROWS):
-        cells = "".join(cell(row * col if row else f"Column {col}") for col in range(10))
-        table.append(parse_xml(f"<w:tr {nsdecls('w')}>{cells}</w:tr>"))
-    document.save(path)
+    table = document.add_table(0, width)._tbl
+    for row in figures(height, width):
+        table.append(parse_xml(f"<w:tr {nsdecls('w')}>{''.join(map(cell.format, row))}</w:tr>"))
+    return saved(document)
 
 
-def write_workbook(path):
-    """A title, a header of two rows, six number formats and a merged label every 100 rows."""
-    import xlsxwriter
-
-    rng, book = random.Random(1), xlsxwriter.Workbook(path)
-    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-    codes = ("yyyy-mm-dd", "00000", "#,##0", "#,##0.00", "0.0%", "$#,##0.00_);($#,##0.00)")
-    day, code, whole, amount, share, money = (book.add_format({"num_format": c}) for c in codes)
-    sheet.merge_range(0, 0, 0, 9, "Orders", bold)
-    sheet.merge_range(2, 0, 2, 4, "Order", bold)
-    sheet.merge_range(2, 5, 2, 9, "Amounts", bold)
-    names = "Batch Customer Product Date Zip Units Price Discount Net Weight"
-    sheet.write_row(3, 0, names.split(), bold)
-    for row in range(4, ROWS + 4):
-        if row % 100 == 4:
-            sheet.merge_range(row, 0, row + 99, 0, f"Batch {row // 100}")
-        sheet.write_string(row, 1, f"Customer {rng.randrange(20_000)}")
-        sheet.write_string(row, 2, f"Product {rng.randrange(300)}")
-        sheet.write(row, 3, datetime.date(2020, 1, 1) + datetime.timedelta(row % 1500), day)
-        sheet.write_number(row, 4, rng.randrange(99_999), code)
-        sheet.write_number(row, 5, rng.randrange(5_000), whole)
-        sheet.write_number(row, 6, round(rng.uniform(1, 9_000), 2), amount)
-        sheet.write_number(row, 7, round(rng.random(), 3), share)
-        sheet.write_number(row, 8, round(rng.uniform(-500, 50_000), 2), money)
-        sheet.write_number(row, 9, round(rng.uniform(0, 80), 1))
-    book.close()
+def deck(slides, height, width):
+    presentation = pptx.Presentation()
+    for number in range(slides):
+        slide = presentation.slides.add_slide(presentation.slide_layouts[5])
+        slide.shapes.title.text = f"Week {number + 1}"
+        table = slide.shapes.add_table(height, width, 0, 10**6, 9 * 10**6, 5 * 10**6).table
+        for row, texts in zip(table.rows, figures(height, width), strict=True):
+            for cell, text in zip(row.cells, texts, strict=True):
+                cell.text = text
+                cell.text_frame.paragraphs[0].runs[0].font.size = pptx.util.Pt(10)
+    return saved(presentation)
 
 
-def peak_megabytes(job, path):
-    """In a process of its own. Needs the `resource` module, which Windows lacks."""
-    script = (
-        f"import resource, sys; from benchmarks.speed_office import {job.__name__} as job;"
-        "job(sys.argv[1]); print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
-    )
-    launcher = "import subprocess, sys; subprocess.run(sys.argv[1:])"  # or ours is inherited
-    command = [sys.executable, "-c", launcher, sys.executable, "-c", script, str(path)]
-    peak = int(subprocess.run(command, capture_output=True, check=True).stdout)
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+def open_text(height, width):
+    document, table = opendocument.OpenDocumentText(), odf_table.Table()
+    for texts in figures(height, width):
+        table.addElement(row := odf_table.TableRow())
+        for text in texts:
+            row.addElement(cell := odf_table.TableCell())
+            cell.addElement(odf_text.P(text=text))
+    document.text.addElement(table)
+    return saved(document)
 
 
-def race(title, job, peer_name, peer, paths, rounds=3):
+def race(title, peer_name, peer, files, calls=1):
     def each(read):
-        return lambda: [read(str(path)) for path in paths]
+        return lambda: list(map(read, files))
 
-    compare(title, each(job), peer_name, each(peer), rounds=rounds)
+    compare(title, each(ours), peer_name, each(peer), calls=calls)
 
 
 def main():
     corpus = corpus_folder(__doc__)
-    with tempfile.TemporaryDirectory() as folder:
-        word, book = Path(folder, "table.docx"), Path(folder, "orders.xlsx")
-        write_word(word)
-        write_workbook(book)
-        race("Word, 2,000 x 10, rows", ours, "python-docx", python_docx, [word])
-        title = "Workbook, 100,000 x 10"
-        race(f"{title}, grid", our_grids, "pandas with calamine", pandas_calamine, [book])
-        race(f"{title}, rows", ours, "pandas with calamine", pandas_calamine, [book])
-        race(f"{title}, rows", ours, "openpyxl", openpyxl_cells, [book], rounds=1)
-        if sys.platform != "win32":
-            mine, theirs = peak_megabytes(ours, book), peak_megabytes(openpyxl_cells, book)
-            print(f"{title}, peak memory: {mine:.0f} MB, openpyxl {theirs:.0f} MB")
+    for height, width, calls in (10, 5, 10), (2000, 10, 1):
+        size = f"{height:,} x {width}"
+        for name, cell in ("bare", BARE_CELL), ("styled", STYLED_CELL):
+            files = [word(cell, height, width)]
+            race(f"Word, {size}, {name} cells", "python-docx", python_docx, files, calls)
+        race(f"ODT, {size}", "odfpy", odfpy, [open_text(height, width)], calls)
+    race("PowerPoint, a slide of 10 x 5", "python-pptx", python_pptx, [deck(1, 10, 5)], 10)
+    race("PowerPoint, 50 slides of 20 x 8", "python-pptx", python_pptx, [deck(50, 20, 8)])
     if corpus:
-        documents = [path for path in corpus.glob("office/*.docx") if "strict" not in path.name]
-        race("Real Word files, rows", ours, "python-docx", python_docx, documents)
-        books = sorted(corpus.glob("sheets/*.xlsx"))
-        race("Real workbooks, rows", ours, "openpyxl", openpyxl_cells, books)
+        paths = [path for path in corpus.glob("office/*") if "strict" not in path.name]
+        for suffix, peer in (".docx", python_docx), (".pptx", python_pptx):
+            files = [path.read_bytes() for path in paths if path.suffix == suffix]
+            race(f"Real {suffix} files", f"python-{suffix[1:]}", peer, files)
 
 
 if __name__ == "__main__":

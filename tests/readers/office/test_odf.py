@@ -5,7 +5,7 @@ import pytest
 
 import gridwright
 from gridwright.errors import LimitError
-from tests.readers.office.files import odf
+from tests.readers.office.files import odf, unzipped, zipped
 from tests.support import shape
 
 COVERED = "<table:covered-table-cell/>"
@@ -115,3 +115,25 @@ def test_struck_text_and_the_symbol_font():
     row = f"<table:table-row>{content}</table:table-cell></table:table-row>"
     (found,) = gridwright.read(odf("text", f"<table:table>{row * 2}</table:table>", styles))
     assert found.grid.texts[0] == "12 9 μg"
+
+
+def test_a_font_set_for_a_whole_paragraph():
+    style = '<style:style style:name="a"><style:text-properties style:font-name="Wingdings"/>'
+    body = table(row("Done", cell('<text:p text:style-name="a">ü</text:p>')))
+    assert gridwright.read(odf("text", body, style + "</style:style>"))[0].grid.texts[1] == "✓"
+
+
+def test_an_embedded_workbook_is_reported():
+    manifest = '<entry media-type="application/vnd.oasis.opendocument.spreadsheet"/>'
+    document = gridwright.read(
+        zipped(unzipped(odf("text", "")) | {"META-INF/manifest.xml": manifest})
+    )
+    assert [finding.kind for finding in document.findings] == ["embedded_file"]
+
+
+def test_a_slide_is_read_from_the_top_down():
+    svg = 'xmlns:svg="urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0"'
+    frame = f'<draw:frame {svg} svg:y="{{}}">{{}}</draw:frame>'.format
+    shapes = frame("9cm", "<text:p>Source: ledger</text:p>") + frame("1in", SMALL)
+    (found,) = gridwright.read(odf("presentation", f"<draw:page>{shapes}</draw:page>"))
+    assert found.notes == ("Source: ledger",)

@@ -1,11 +1,12 @@
 import pickle
+import re
 
 import pytest
 
 import gridwright
-from gridwright.errors import LimitError
+from gridwright.errors import FormatError, LimitError
 from gridwright.grid import Raised
-from tests.readers.office.files import STRICT, TRANSITIONAL, docx, equation
+from tests.readers.office.files import STRICT, TRANSITIONAL, docx, edited, equation
 from tests.support import shape
 
 RESTART, CONTINUE = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
@@ -290,3 +291,79 @@ def test_an_embedded_document_is_reported():
 def test_numbers_on_two_lines_are_not_one_number():
     found = only(table(row("Item", "Cost"), row("Paint", cell(paragraph("12") + paragraph("345")))))
     assert [each.evidence.multiline for each in found.cells[2:]] == [False, True]
+
+
+SPELLINGS = {
+    "another prefix": lambda xml: xml.replace("w:", "ns0:").replace("xmlns:w", "xmlns:ns0"),
+    "a prefix that changes": lambda xml: xml.replace(
+        "<w:t>4</w:t>", f'<t xmlns="{TRANSITIONAL.format("wordprocessingml", "main")}">4</t>'
+    ),
+    "indented": lambda xml: re.sub("(?<=>)(?=<)", "\r\n  ", xml),
+    "end tags for all": lambda xml: re.sub(r"<([\w:]+)([^>]*)/>", r"<\1\2></\1>", xml),
+    "single quotes": lambda xml: xml.replace('"', "'"),
+    "a comment": lambda xml: xml.replace("<w:tr>", "<!-- <w:tr><w:tc> --><w:tr>"),
+    "CDATA": lambda xml: xml.replace("R&amp;D &lt;5", "<![CDATA[R&D <5]]>"),
+    "character references": lambda xml: xml.replace("&amp;", "&#x26;"),
+    "UTF-16": lambda xml: xml.encode("utf-16"),
+    "Latin-1": lambda xml: f'<?xml version="1.0" encoding="ISO-8859-1"?>{xml}'.encode("latin-1"),
+    "a namespace on properties": lambda xml: xml.replace("<w:tcPr>", '<w:tcPr xmlns:x="urn:x">'),
+    "a bookmark before properties": lambda xml: re.sub("<w:t[cr]>", r"\g<0><w:bookmarkEnd/>", xml),
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_the_spelling_of_the_xml_makes_no_difference(spelling):
+    body = table(
+        row(cell("Café", span(2))),
+        row("gone", "gone", properties="<w:del/>"),
+        row("R&amp;D &lt;5", run("4") + run("0", "<w:vanish/>")),
+    )
+    (found,) = gridwright.read(edited(docx(body), "word/document.xml", SPELLINGS[spelling]))
+    assert shape(found) == [(0, 0, 1, 2, "Café"), (1, 0, 1, 1, "R&D <5"), (1, 1, 1, 1, "4")]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda xml: xml.replace("Paint", "a <5"),
+        lambda xml: xml.replace("</w:tbl>", ""),
+        lambda xml: xml[: xml.index("<w:tbl>")],
+    ],
+    ids=["a bare <", "a table without an end", "cut short"],
+)
+def test_broken_xml_is_refused(change):
+    with pytest.raises(FormatError, match="damaged"):
+        gridwright.read(edited(docx(SMALL), "word/document.xml", change))
+
+
+def test_former_properties_do_not_count():
+    former = "<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>"
+    assert text_of(run("12", former) + "<w:del/>" + run("3")) == "123"
+
+
+def test_a_long_table_loses_nothing():
+    found = only(table(*(row(f"Item {n}", str(n)) for n in range(500))))
+    assert list(found.grid.texts[1::2]) == list(map(str, range(500)))
+
+
+@pytest.mark.parametrize(
+    ("properties", "text"), [("<w:vanish/>", ""), ('<w:rFonts w:ascii="Symbol"/>', "μ")]
+)
+def test_a_paragraph_style_applies_to_its_runs(properties, text):
+    styles = f'<w:style w:styleId="own"><w:rPr>{properties}</w:rPr></w:style>'
+    assert only(table(row(paragraph("m", "own"), "x")), styles=styles).cells[0].text == text
+
+
+def test_raised_text_outside_tables_stays_apart_from_figures():
+    def raised(text):
+        return run(text, '<w:vertAlign w:val="superscript"/>')
+
+    caption = paragraph(
+        run("Table 1: Costs in 2024") + '<w:r><w:footnoteReference w:id="7"/></w:r>'
+    )
+    notes = f'<w:footnote w:id="7">{paragraph("Estimated")}</w:footnote>'
+    body = caption + SMALL + paragraph(raised("a") + run(" Per 10") + raised("3") + run(" tins"))
+    document = gridwright.read(docx(body, footnotes=notes), with_text=True)
+    assert document[0].caption == "Table 1: Costs in 2024¹"
+    assert document[0].notes == ("a Per 10³ tins",)
+    assert document.items[-1].text == "1 Estimated"

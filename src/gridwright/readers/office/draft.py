@@ -84,7 +84,9 @@ class Draft:
         self.lengths.append(len(self.texts) - self._ended)
         self._ended = len(self.texts)
 
-    def finish(self, describe: Callable[[Element], Evidence], locator: str) -> Nest:
+    def finish(
+        self, describe: Callable[[Element], Evidence], locator: str, caption: str = ""
+    ) -> Nest:
         texts = [" ".join(text.split()) for text in self.texts]
         # A table whose every row repeats on each page says nothing about its header.
         head = self.lengths[: self.header_rows % max(len(self.lengths), 1)]
@@ -104,5 +106,5 @@ class Draft:
             message = f"hidden text left out of {counted(len(hidden), 'cell')}"
             findings.append(Finding("hidden_content", "note", message, hidden))
         notes = tuple(dict.fromkeys(self.notes))
-        table = FoundTable(grid, notes=notes, locator=locator, findings=tuple(findings))
+        table = FoundTable(grid, caption, notes=notes, locator=locator, findings=tuple(findings))
         return Nest(table, self.inner)

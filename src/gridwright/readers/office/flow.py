@@ -3,57 +3,71 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from gridwright.findings import Finding, counted
-from gridwright.found import Item, Paragraph
+from gridwright.found import FoundTable, Item, Paragraph
 from gridwright.options import Options
 from gridwright.readers.nesting import Nest, unnest
+from gridwright.readers.office.runs import as_prose
+from gridwright.readers.raised import UP
 from gridwright.readers.sheets.wording import NOTE, TABLE_TITLE
 
 _CAPTION_LENGTH = 300
+_UNITS_LENGTH = 100  # of a line between a caption and its table
 _MOST_NOTES = 20
 _FIGURE = re.compile(r"fig|abb|illustr|chart|image", re.I)
+_SENTENCE = re.compile(r"\S+ \S*\d (?:shows|lists|gives|presents|is|summari|below)")
 
 
 class Text(NamedTuple):
-    text: str
+    marked: str  # with raised text between marks, and white space not yet folded
     heading_level: int = 0
-    is_caption: bool = False  # by its style
+    has_caption_style: bool = False
+
+    @property
+    def text(self) -> str:
+        return as_prose(self.marked)
+
+    @property
+    def is_caption(self) -> bool:
+        text = self.text
+        if self.has_caption_style:
+            return not _FIGURE.match(text)
+        is_title = TABLE_TITLE.match(text) and len(text) < _CAPTION_LENGTH
+        return bool(is_title) and not _SENTENCE.match(text)
+
+    @property
+    def is_note(self) -> bool:
+        is_marked = self.marked.lstrip().startswith(UP)
+        return not self.heading_level and (is_marked or NOTE.match(self.text) is not None)
 
 
 Block = Text | Nest
 
 
 def flow(
-    blocks: Sequence[Block], options: Options, language: str = "", page: int | None = None
+    blocks: Iterable[Block], options: Options, language: str = "", page: int | None = None
 ) -> Iterator[Item]:
-    blocks = [block for block in blocks if not isinstance(block, Text) or block.text]
-    heading, taken = "", -1
+    blocks = [block for block in blocks if isinstance(block, Nest) or block.marked.strip()]
+    heading, first_free = Text(""), 0  # the blocks before that one belong to earlier tables
     for at, block in enumerate(blocks):
         if isinstance(block, Text):
-            heading = block.text if block.heading_level else heading
-            if options.with_text:
-                yield Paragraph(block.text, block.heading_level, page)
+            heading = block if block.heading_level else heading
+            if options.with_text and (text := block.text):
+                yield Paragraph(text, block.heading_level, page)
             continue
-        above = _texts(blocks[max(at - 2, taken + 1) : at][::-1])
+        above = _texts(blocks[max(at - 2, first_free) : at][::-1])
         below = _texts(blocks[at + 1 : at + _MOST_NOTES])
-        caption = next((text.text for text in above[:1] if _is_caption(text)), "")
-        if not caption and above[1:] and _is_caption(above[1]) and len(above[0].text) < 100:
-            caption = above[1].text  # over a line that gives the units
-        if not caption and below and _is_caption(below[0]) and _captions_last(blocks, at, below):
-            caption, below, taken = below[0].text, below[1:], at + 1
-        notes = [text.text for text in takewhile(_is_note, below)]
-        table = block.table._replace(
-            caption=caption or block.table.caption,
-            text_above="\n".join(text.text for text in reversed(above)),
-            text_below=below[0].text if below else "",
-            notes=(*block.table.notes, *notes),
-        )
-        for found in unnest(block._replace(table=table)):
-            yield found._replace(heading=heading, language=language, pages=(page,) if page else ())
+        caption = _caption_above(above)
+        if not caption and below and below[0].is_caption and _captions_last(blocks, at, below):
+            caption, first_free = below.pop(0).text, at + 2
+        table = _surrounded(block.table, caption, above, below)
+        for found in unnest(Nest(table, block.inner)):
+            pages = (page,) if page else ()
+            yield found._replace(heading=heading.text, language=language, pages=pages)
 
 
 def _texts(blocks: Sequence[Block]) -> list[Text]:
@@ -61,24 +75,41 @@ def _texts(blocks: Sequence[Block]) -> list[Text]:
     return list(takewhile(lambda block: isinstance(block, Text), blocks))  # type: ignore[arg-type]
 
 
-def _is_caption(text: Text) -> bool:
-    if text.is_caption:
-        return not _FIGURE.match(text.text)
-    is_sentence = re.match(r"\S+ \S*\d (?:shows|lists|gives|presents|is|summari|below)", text.text)
-    return (
-        bool(TABLE_TITLE.match(text.text)) and len(text.text) < _CAPTION_LENGTH and not is_sentence
-    )
+def _caption_above(above: list[Text]) -> str:
+    for line in above:
+        if line.is_caption:
+            return line.text
+        if len(line.text) >= _UNITS_LENGTH:
+            break
+    return ""
 
 
 def _captions_last(blocks: Sequence[Block], at: int, below: list[Text]) -> bool:
     """A caption between two tables is the next one's, unless that has its own below it."""
     if len(below) > 1 or at + 2 >= len(blocks):
         return True
-    return any(_is_caption(text) for text in _texts(blocks[at + 3 : at + 4]))
+    return any(text.is_caption for text in _texts(blocks[at + 3 : at + 4]))
 
 
-def _is_note(text: Text) -> bool:
-    return not text.heading_level and NOTE.match(text.text) is not None
+def _surrounded(
+    table: FoundTable, caption: str, above: list[Text], below: list[Text]
+) -> FoundTable:
+    notes = (line.text for line in takewhile(lambda line: line.is_note, below))
+    return table._replace(
+        caption=caption or table.caption,
+        text_above="\n".join(line.text for line in reversed(above)),
+        text_below=below[0].text if below else "",
+        notes=(*table.notes, *notes),
+    )
+
+
+def distinct_tables(blocks: Iterable[Block]) -> list[Nest]:
+    """Of headers and footers, of which each section has its own copy."""
+    nests: dict[tuple[str, ...], Nest] = {}
+    for block in blocks:
+        if isinstance(block, Nest):
+            nests.setdefault(tuple(block.table.grid.texts), block)
+    return list(nests.values())
 
 
 def unread(number: int, what: str) -> Iterator[Finding]:

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from functools import cache, cached_property
 
 from gridwright.readers.office.package import Element, Package, count
-from gridwright.readers.office.runs import shown
+from gridwright.readers.office.runs import SYMBOL_FONTS, Effects, joined
 from gridwright.readers.raised import marked
 
 OFFICE, STYLE, TABLE, TEXT, DRAW, FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "style", "table", "text", "drawing", "xsl-fo-compatible")
 )
-ALIGNMENTS = {"start": "left", "left": "left", "center": "center", "end": "right", "right": "right"}
 PARAGRAPHS = TEXT + "p", TEXT + "h"
-CELLS = TABLE + "table-cell", TABLE + "covered-table-cell"
 
-_SPACES = {*PARAGRAPHS, TEXT + "tab", TEXT + "line-break"}
+_STYLE_NAME, _SPAN = TEXT + "style-name", TEXT + "span"
+_CHARACTERS = {TEXT + "tab": " ", TEXT + "line-break": "\n"}
 _NOT_SHOWN = {
     OFFICE + "annotation",
     *(TEXT + name for name in ("tracked-changes", "note-body", "ruby-text", "number")),
 }
 _POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835}
 _DEEPEST = 20  # styles based on one another
+_MOST_SPACES = 100
 
 
 class Styles:
@@ -33,76 +33,72 @@ class Styles:
         self._styles = {
             style.get(STYLE + "name"): style
             for root in (self.common, content)
-            for style in root.iterfind(f"*/{STYLE}style")
+            for group in root
+            for style in group.iterchildren(STYLE + "style")
         }
-        self._known: dict[str | None, dict[str, str]] = {}
+        self.properties, self._effects = cache(self._properties), cache(self._effects_within)
 
-    @property
+    @cached_property
     def language(self) -> str:
         for each in self.common.iterfind(f"*/{STYLE}default-style/{STYLE}text-properties"):
             tag = (each.get(FO + part, "none") for part in ("language", "country"))
             return "-".join(part for part in tag if part not in ("none", "zxx"))
         return ""
 
-    def properties(self, name: str | None) -> dict[str, str]:
+    def _properties(self, name: str | None, depth: int = 0) -> dict[str, str]:
         """Of a style and those it is based on, by local name. `lineage` lists their names."""
-        if name not in self._known:
-            found: dict[str, str] = {}
-            lineage = [name]
-            while lineage[-1] in self._styles and len(lineage) < _DEEPEST:
-                style = self._styles[lineage[-1]]
-                own = {
-                    key.rpartition("}")[2]: value for each in style for key, value in each.items()
-                }
-                found = own | found
-                lineage.append(style.get(STYLE + "parent-style-name"))
-            self._known[name] = found | {"lineage": " ".join(filter(None, lineage))}
-        return self._known[name]
+        style = self._styles.get(name)
+        if style is None or depth > _DEEPEST:
+            return {"lineage": name or ""}
+        parent = self.properties(style.get(STYLE + "parent-style-name"), depth + 1)
+        own = {key.rpartition("}")[2]: value for each in style for key, value in each.items()}
+        return parent | own | {"lineage": f"{name} {parent['lineage']}"}
 
     def of(self, element: Element) -> dict[str, str]:
-        return self.properties(element.get(TEXT + "style-name"))
+        return self.properties(element.get(_STYLE_NAME))
+
+    def is_hidden(self, element: Element) -> bool:
+        display = element.get(TEXT + "display") or self.of(element).get("display")
+        return display == "none" and not self._keep_hidden
 
     def text(self, element: Element) -> str:
         """With raised text between marks, and white space not yet folded."""
-        return "".join(self._pieces(element))
+        pieces: list[str] = []
+        self._gather(element, self._effects(None, element.get(_STYLE_NAME)), pieces)
+        return joined(pieces)
 
-    def is_hidden(self, element: Element) -> bool:
-        shown = element.get(TEXT + "display") or self.of(element).get("display")
-        return shown == "none" and not self._keep_hidden
-
-    def _pieces(self, element: Element) -> Iterator[str]:
-        yield element.text or ""
+    def _gather(self, element: Element, effects: Effects | None, pieces: list[str]) -> None:
+        if text := element.text:
+            pieces.append(effects.show(text) if effects else text)
         for child in element:
             tag = child.tag
-            if tag == TEXT + "s":
-                yield " " * min(count(child.get(TEXT + "c")), 100)
+            if tag in PARAGRAPHS or tag == _SPAN:
+                self._gather(child, self._effects(effects, child.get(_STYLE_NAME)), pieces)
+                pieces.append("" if tag == _SPAN else "\n")
+            elif tag in _CHARACTERS:
+                pieces.append(_CHARACTERS[tag])
+            elif tag == TEXT + "s":
+                pieces.append(" " * min(count(child.get(TEXT + "c")), _MOST_SPACES))
             elif tag == TEXT + "note-citation":
-                yield marked(child.text or "", is_reference=True)
-            elif tag in _SPACES:
-                yield "" if self.is_hidden(child) else self.text(child)
-                yield " " if tag == TEXT + "tab" else "\n"
+                pieces.append(marked(child.text or "", is_reference=True))
             elif tag not in _NOT_SHOWN and not tag.startswith(DRAW) and not self.is_hidden(child):
-                yield _shown(self.text(child), self.of(child))
-            yield child.tail or ""
+                self._gather(child, effects, pieces)
+            if text := child.tail:
+                pieces.append(effects.show(text) if effects else text)
 
-
-def _shown(text: str, properties: dict[str, str]) -> str:
-    return shown(
-        text,
-        properties.get("font-name", "").rstrip("123456789"),
-        is_raised=bool(re.match("super|[1-9]", properties.get("text-position", ""))),
-        is_struck=properties.get("text-line-through-style", "none") != "none",
-    )
-
-
-def repeats(element: Element, way: str) -> int:
-    """How many rows or columns an element stands for."""
-    return count(element.get(f"{TABLE}number-{way}-repeated"))
-
-
-def spans_of(cell: Element) -> tuple[int, int]:
-    rows, cols = cell.get(TABLE + "number-rows-spanned"), cell.get(TABLE + "number-columns-spanned")
-    return count(rows), count(cols)
+    def _effects_within(self, outer: Effects | None, name: str | None) -> Effects | None:
+        """What a style does not set stays as it is around it."""
+        own, effects = self.properties(name), outer or Effects()
+        if font := own.get("font-family", own.get("font-name", "")).strip("'"):
+            font = font if font in SYMBOL_FONTS else font.rstrip("123456789")  # as in Symbol1
+            effects = effects._replace(font=font if font in SYMBOL_FONTS else "")
+        if position := own.get("text-position"):
+            effects = effects._replace(is_raised=bool(re.match("super|[1-9]", position)))
+        if line := own.get("text-line-through-style"):
+            effects = effects._replace(is_struck=line != "none")
+        if (display := own.get("display")) and not self._keep_hidden:
+            effects = effects._replace(is_hidden=display == "none")
+        return effects if any(effects) else None
 
 
 def is_bold(properties: dict[str, str]) -> bool:

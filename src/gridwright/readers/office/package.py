@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import posixpath
 import zipfile
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -18,14 +17,6 @@ Element = Any  # lxml's, whose stubs make every attribute a union with bytes
 
 ENTITIES = "the file declares XML entities, which no Office program writes; it is not read"
 _RATIO_FROM = 10_000_000  # bytes; small parts may well be very regular
-_PARSING: dict[str, Any] = {
-    "resolve_entities": False,
-    "no_network": True,
-    "load_dtd": False,
-    "remove_comments": True,
-    "remove_pis": True,
-    "collect_ids": False,
-}
 
 
 class Relation(NamedTuple):
@@ -56,18 +47,10 @@ class Package:
     def xml(self, name: str) -> Element:
         return parse_xml(self.read(name))
 
-    def stream(self, name: str, *tags: str) -> Iterator[Element]:
-        """Each element of these tags as it ends, for parts too large to hold as a tree."""
-        with self._archive.open(self._entry(name)) as part:
-            for number, (_, element) in enumerate(etree.iterparse(part, tag=tags, **_PARSING)):
-                if not number:
-                    _refuse_entities(element)
-                yield element
-
     def relations(self, name: str = "") -> dict[str, Relation]:
-        folder, file = posixpath.split(name)
-        listing = posixpath.join(folder, "_rels", f"{file}.rels")
         if name not in self._relations:
+            folder, file = posixpath.split(name)
+            listing = posixpath.join(folder, "_rels", f"{file}.rels")
             entries = self.xml(listing) if listing in self else ()
             self._relations[name] = {entry.get("Id"): _relation(entry, folder) for entry in entries}
         return self._relations[name]
@@ -93,15 +76,19 @@ class Package:
 
 
 def parse_xml(data: bytes) -> Element:
-    root = etree.fromstring(data.lstrip(b" \r\n"), etree.XMLParser(**_PARSING))
-    _refuse_entities(root)
+    parser = etree.XMLParser(
+        resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    root: Element = etree.fromstring(data.lstrip(b" \r\n"), parser)
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise FormatError(ENTITIES)
     return root
 
 
-def _refuse_entities(element: Element) -> None:
-    declarations = element.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():
-        raise FormatError(ENTITIES)
+def may_hold(data: bytes, *words: bytes) -> bool:
+    """Whether a part is worth parsing. In UTF-16 that cannot be told."""
+    return b"\0" in data[:4] or any(word in data for word in words)
 
 
 def _key(name: str) -> str:
@@ -111,7 +98,10 @@ def _key(name: str) -> str:
 def _relation(entry: Element, folder: str) -> Relation:
     target, is_external = entry.get("Target", ""), entry.get("TargetMode") == "External"
     if not is_external:
-        target = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/")))[1:]
+        target = target.replace("\\", "/")
+        target = posixpath.normpath(target if target[:1] == "/" else f"/{folder}/{target}").lstrip(
+            "/"
+        )
     return Relation(entry.get("Type", "").rpartition("/")[2], target, is_external)
 
 

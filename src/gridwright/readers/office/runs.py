@@ -2,22 +2,47 @@
 
 from __future__ import annotations
 
-from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.raised import marked
+from collections.abc import Iterable
+from typing import NamedTuple
 
-# The letters of the Symbol font, and the signs of it and of Wingdings that tables use.
-_SYMBOL = dict(zip(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True))
-_SYMBOL |= zip(range(0x61, 0x7B), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True)
-_SYMBOL |= zip(
-    b"\x2d\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd6", "−≤∞→°±≥×•÷≠≈√", strict=True
+from gridwright.grid import Align
+from gridwright.readers.office.package import Element, local_name
+from gridwright.readers.raised import DOWN, marked, take_raised
+
+
+def _signs(codes: Iterable[int], signs: str) -> dict[int, str]:
+    return dict(zip(codes, signs, strict=True))
+
+
+# The letters of the Symbol font, and those signs of it and of the picture fonts that tables use.
+_SYMBOL = (
+    _signs(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ")
+    | _signs(range(0x61, 0x7B), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ")
+    | _signs(b"\x2d\xa2\xa3\xa5\xac\xad\xae\xaf", "−′≤∞←↑→↓")
+    | _signs(b"\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd6", "°±≥×•÷≠≈√")
+    | {code: chr(code) for code in b" !#%&()+,./0123456789:;<=>?[]"}
 )
-_SYMBOL |= {code: chr(code) for code in b" !#%&()+,./0123456789:;<=>?[]"}
-_WINGDINGS = dict(zip(b"\x6c\x6e\x6f\x71\x78\xa8\xfb\xfc\xfd\xfe", "●■☐☐☒☐✗✓☒☑", strict=True))
+_SIGNS = {
+    "Symbol": _SYMBOL,
+    "Wingdings": _signs(b"JKLlnoqx\xa7\xa8\xfb\xfc\xfd\xfe", "☺😐☹●■☐☐☒▪☐✗✓☒☑")
+    | _signs(b"\xdf\xe0\xe1\xe2\xe7\xe8\xe9\xea", "←→↑↓←→↑↓"),
+    "Wingdings 2": _signs(b"OPQRST\xa3", "✗✓☒☑☒☒☐"),
+    "Wingdings 3": _signs(b"pq", "▲▼"),
+    "Webdings": _signs(b"ar56", "✓✗▲▼"),
+    "Marlett": _signs(b"ar56", "✓✗▲▼"),
+}
 _PRIVATE = 0xF000  # files also keep such a font's codes from here on
 SYMBOL_FONTS = {
     font: signs | {_PRIVATE + code: sign for code, sign in signs.items()}
-    for font, signs in {"Symbol": _SYMBOL, "Wingdings": _WINGDINGS}.items()
+    for font, signs in _SIGNS.items()
 }
+ALIGNMENTS: dict[str, Align] = {
+    **dict.fromkeys(("left", "start", "l"), "left"),
+    **dict.fromkeys(("center", "ctr"), "center"),
+    **dict.fromkeys(("right", "end", "r"), "right"),
+}
+_SUPERSCRIPTS = str.maketrans("0123456789+-−(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾, ")
+_GAP = "\r"  # white space that no text has twice in a row
 
 
 def shown(text: str, font: str = "", *, is_raised: bool = False, is_struck: bool = False) -> str:
@@ -26,7 +51,42 @@ def shown(text: str, font: str = "", *, is_raised: bool = False, is_struck: bool
         text = text.translate(SYMBOL_FONTS[font])
     if is_raised and text.strip():
         text = marked(text)
-    return f" {text} " if is_struck else text
+    return _GAP + text + _GAP if is_struck else text
+
+
+class Effects(NamedTuple):
+    """What makes a run show something other than its characters."""
+
+    font: str = ""
+    is_raised: bool = False
+    is_struck: bool = False
+    is_hidden: bool = False
+
+    def show(self, text: str) -> str:
+        if self.is_hidden:
+            return ""
+        return shown(text, self.font, is_raised=self.is_raised, is_struck=self.is_struck)
+
+
+def joined(runs: Iterable[str]) -> str:
+    """Editors part runs anywhere, so two that are struck out need no gap between them."""
+    text = "".join(runs)
+    return text.replace(_GAP * 2, "") if _GAP in text else text
+
+
+def as_prose(text: str) -> str:
+    """Outside a table nothing says what was raised, so 2024¹ must not become 20241."""
+    texts = [" ".join(text.split())]
+    runs = take_raised(texts).get(0, ()) if DOWN in text else ()
+    (text,) = texts
+    for start, stop, is_reference in reversed(runs):
+        raised = text[start:stop]
+        if all(ord(sign) in _SUPERSCRIPTS for sign in raised):
+            raised = raised.translate(_SUPERSCRIPTS)
+        elif is_reference:
+            raised = f"[{raised}]"
+        text = text[:start] + raised + text[stop:]
+    return text
 
 
 def equation(part: Element) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from lxml import etree
 
@@ -16,19 +17,19 @@ from gridwright.readers.office.flow import Block, Text, flow, unread
 from gridwright.readers.office.package import (
     Element,
     Package,
-    Relation,
     count,
     is_true,
     local_name,
+    may_hold,
+    parse_xml,
     relation_id,
 )
-from gridwright.readers.office.runs import equation, shown
-from gridwright.readers.raised import plain
+from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, equation, joined, shown
 
-_TITLES = ("title", "ctrTitle")
-_FURNITURE = ("sldNum", "dt", "ftr", "hdr")
-_ALIGNMENTS = {"l": "left", "ctr": "center", "r": "right"}
-_EMU = 228_600  # to the size of 18-point text
+_TITLES = "title", "ctrTitle"
+_FURNITURE = "sldNum", "dt", "ftr", "hdr"
+_TEXT_SIZE = 228_600  # 18 points
+_NEW_CELL = "\0"  # which XML cannot hold
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
@@ -36,12 +37,11 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     for number, entry in enumerate(package.xml(part).iterfind("{*}sldIdLst/{*}sldId"), 1):
         if not options.wants_page(number):
             continue
-        name = relations[relation_id(entry)].target
-        root = package.xml(name)
-        objects = {each.get("spid") or each.get("name") for each in _workbooks(root)}
-        slide = _Slide(root, number, package.relations(name), options)
-        yield from flow(slide.blocks(), options, slide.language, number)
-        hidden, embedded = hidden + slide.hidden_tables, embedded + len(objects)
+        data = package.read(name := relations[relation_id(entry)].target)
+        if options.with_text or may_hold(data, b"tbl>", b"Excel.Sheet"):
+            slide = _Slide(parse_xml(data), number, package, name, options)
+            yield from flow(slide.blocks(), options, slide.language, number)
+            hidden, embedded = hidden + slide.hidden_tables, embedded + slide.workbooks
     if hidden:
         message = (
             f"{counted(hidden, 'hidden table')} passed over; the visibility option 'all' reads them"
@@ -50,28 +50,23 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     yield from unread(embedded, "embedded workbook")
 
 
-def _workbooks(slide: Element) -> Iterator[Element]:
-    objects = slide.iter("{*}oleObj")
-    return (each for each in objects if each.get("progId", "").startswith("Excel.Sheet"))
-
-
 class _Slide:
     def __init__(
-        self, root: Element, number: int, relations: dict[str, Relation], options: Options
+        self, root: Element, number: int, package: Package, part: str, options: Options
     ) -> None:
-        etree.strip_elements(root, "{*}Fallback")
-        for formula in list(root.iter("{*}oMath")):
-            text, formula[:] = equation(formula), [etree.Element("t")]
-            formula[0].text = text
-        self.root, self.number, self.relations, self.options = root, number, relations, options
+        self.root, self.number, self.options = root, number, options
+        self.package, self.part = package, part
         self.hidden_tables = self._tables = 0
+        objects = (each for each in root.iter("{*}oleObj") if _is_workbook(each))
+        self.workbooks = len({each.get("spid") or each.get("name") for each in objects})
+        etree.strip_elements(root, "{*}Fallback")
+        _spell_out(root)
 
     @property
     def language(self) -> str:
         return next(filter(None, (run.get("lang") for run in self.root.iter("{*}rPr"))), "")
 
     def blocks(self) -> list[Block]:
-        """The title, and then the shapes from the top down."""
         shapes = sorted(self.root.iter("{*}sp", "{*}graphicFrame"), key=_reading_order)
         return [block for shape in shapes for block in self._blocks_of(shape)]
 
@@ -81,78 +76,111 @@ class _Slide:
             self.hidden_tables += len(tables)
         elif tables:
             yield from map(self._table, tables)
-        elif _placeholder(shape) in _TITLES:
-            yield Text(plain(_text(shape)), 1)
-        elif _placeholder(shape) not in _FURNITURE:
-            yield from (Text(plain(_text(paragraph))) for paragraph in shape.iter("{*}p"))
+        elif (role := _placeholder(shape)) in _TITLES:
+            yield Text(_text(shape), 1)
+        elif role not in _FURNITURE:
+            yield from (Text(_text(paragraph)) for paragraph in shape.iter("{*}p"))
 
     def _table(self, table: Element) -> Nest:
         """Every position has a cell; those that a merge covers are only there to hold the place."""
         draft = Draft(self.options.limits)
-        has_header = any(is_true(each.get("firstRow")) for each in table.iterfind("{*}tblPr"))
-        first_row = table.iterfind("{*}tr[1]/{*}tc")
-        header_depth = max((count(cell.get("rowSpan")) for cell in first_row), default=0)
+        rows = [list(row.iterchildren("{*}tc")) for row in table.iterchildren("{*}tr")]
+        texts = iter(_text(table).split(_NEW_CELL)[1:])
+        has_header = any(is_true(each.get("firstRow")) for each in table.iterchildren("{*}tblPr"))
+        header_rows = max(
+            (count(cell.get("rowSpan")) for row in rows[:1] for cell in row), default=0
+        )
         covering: dict[int, tuple[int, int]] = {}  # by column: a merged cell, and its end row
-        for number, row in enumerate(table.iterfind("{*}tr")):
-            for col, cell in enumerate(row.iterfind("{*}tc")):
-                index, end = covering.get(col, (0, 0))
-                if number < end:
-                    draft.cover(index, _text(cell))
-                    continue
-                rowspan, colspan = count(cell.get("rowSpan")), count(cell.get("gridSpan"))
-                index = draft.add(_text(cell), cell, rowspan, colspan)
-                for covered in range(col, col + min(colspan, WIDEST_SPAN, len(row))):
-                    covering[covered] = index, number + rowspan
-            draft.end_row(is_header=has_header and number < header_depth)
+        for number, cells in enumerate(rows):
+            for col, (cell, text) in enumerate(zip(cells, texts, strict=False)):
+                if col in covering and number < covering[col][1]:
+                    draft.cover(covering[col][0], text)
+                elif not cell.keys():
+                    draft.add(text, cell)
+                else:
+                    rowspan, colspan = count(cell.get("rowSpan")), count(cell.get("gridSpan"))
+                    merged = draft.add(text, cell, rowspan, colspan), number + rowspan
+                    for covered in range(col, col + min(colspan, WIDEST_SPAN, len(cells))):
+                        covering[covered] = merged
+            draft.end_row(is_header=has_header and number < header_rows)
         self._tables += 1
         return draft.finish(self._evidence, f"slide {self.number}, table {self._tables}")
 
     def _evidence(self, cell: Element) -> Evidence:
-        runs = [run for run in cell.iter("{*}r") if run.findtext("{*}t", "").strip()]
-        paragraph: Element = next(cell.iter("{*}pPr"), {})
-        links = (self.relations.get(relation_id(link)) for link in cell.iter("{*}hlinkClick"))
+        runs = [text.getparent() for text in cell.iter("{*}t") if (text.text or "").strip()]
+        paragraph = _first(cell, "pPr")
+        names = map(relation_id, cell.iter("{*}hlinkClick"))
+        links = (self.package.relations(self.part).get(name) for name in names)
         return Evidence(
-            bold=bool(runs) and all(is_true(_of_run(run, "b")) for run in runs),
-            align=_ALIGNMENTS.get(paragraph.get("algn"), ""),  # type: ignore[arg-type]
-            indent=count(paragraph.get("marL"), 0) / _EMU or count(paragraph.get("lvl"), 0),
+            bold=bool(runs) and all(is_true(run[0].get("b")) for run in runs),
+            align=ALIGNMENTS.get(paragraph.get("algn"), ""),
+            indent=count(paragraph.get("marL"), 0) / _TEXT_SIZE or count(paragraph.get("lvl"), 0),
             links=tuple(link.target for link in links if link and link.is_external),
         )
 
 
-def _text(element: Element) -> str:
-    pieces = element.iter("{*}t", "{*}br", "{*}p")
-    return "".join(_shown(piece) if local_name(piece) == "t" else "\n" for piece in pieces)
+def _is_workbook(embedded: Element) -> bool:
+    return bool(embedded.get("progId", "").startswith("Excel.Sheet"))
 
 
-def _shown(piece: Element) -> str:
+def _spell_out(slide: Element) -> None:
+    """Write equations, and runs that show something other than their characters, as plain text."""
+    for formula in list(slide.iter("{*}oMath")):
+        text, formula[:] = equation(formula), [etree.Element("t")]
+        formula[0].text = text
+    for first in slide.iter("{*}rPr"):
+        for properties in _unusual_runs(first.tag.removesuffix("}rPr")[1:])(slide):
+            for piece in properties.itersiblings("{*}t"):
+                piece.text = _shown(piece.text or "", properties)
+        return
+
+
+@cache
+def _unusual_runs(namespace: str) -> Element:
+    fonts = " ".join(f"|{font}|" for font in SYMBOL_FONTS)
+    has_font = f"(a:latin | a:sym)[contains('{fonts}', concat('|', @typeface, '|'))]"
+    path = f"descendant::a:rPr[@baseline != '0' or @strike != 'noStrike' or {has_font}]"
+    return etree.XPath(path, namespaces={"a": namespace})
+
+
+def _shown(text: str, properties: Element) -> str:
     """A run's `sym` font is that of its private characters only."""
-    run, text = piece.getparent(), piece.text or ""
-    fonts = {local_name(each): each.get("typeface") for each in run[0]}
+    fonts = {local_name(each): each.get("typeface") for each in properties}
     is_private = "\uf000" <= text.strip()[:1] <= "\uf0ff"
     return shown(
         text,
         fonts.get("sym" if is_private else "latin") or "",
-        is_raised=(_of_run(run, "baseline") or "0")[0] in "123456789",
-        is_struck=_of_run(run, "strike") in ("sngStrike", "dblStrike"),
+        is_raised=(properties.get("baseline") or "0")[0] in "123456789",
+        is_struck=properties.get("strike") in ("sngStrike", "dblStrike"),
     )
 
 
-def _of_run(run: Element, name: str) -> str | None:
-    value: str | None = run[0].get(name)  # its properties come first
-    return value
+def _text(element: Element) -> str:
+    """With raised text between marks, and white space not yet folded."""
+    pieces = element.iter("{*}tc", "{*}p", "{*}br", "{*}t")
+    return joined([_break_at(piece.tag) or piece.text or "" for piece in pieces])
+
+
+@cache
+def _break_at(tag: str) -> str:
+    return {"tc": _NEW_CELL, "t": ""}.get(tag.rpartition("}")[2], "\n")
 
 
 def _placeholder(shape: Element) -> str:
-    return next((str(each.get("type", "")) for each in shape.iterfind("*/{*}nvPr/{*}ph")), "")
+    return str(_first(shape, "ph").get("type", ""))
 
 
 def _is_hidden(shape: Element) -> bool:
-    shapes = (shape, *shape.iterancestors("{*}grpSp"))
-    return any(is_true(own.get("hidden")) for each in shapes for own in each.iterfind("*/{*}cNvPr"))
+    shapes = shape, *shape.iterancestors("{*}grpSp")
+    return any(is_true(_first(each, "cNvPr").get("hidden")) for each in shapes)
+
+
+def _first(element: Element, name: str) -> Element:
+    """Or something that has no attributes."""
+    return next(element.iter("{*}" + name), {})
 
 
 def _reading_order(shape: Element) -> tuple[bool, int]:
-    """Shapes in a group keep their order, at the place of the group."""
+    """The title, and then from the top down. Shapes in a group keep their order, at its place."""
     outermost = [shape, *shape.iterancestors("{*}grpSp")][-1]
-    top = next((count(offset.get("y"), 0) for offset in outermost.iter("{*}off")), 0)
-    return _placeholder(shape) not in _TITLES, top
+    return _placeholder(shape) not in _TITLES, count(_first(outermost, "off").get("y"), 0)

@@ -13,7 +13,6 @@ from gridwright.found import Item
 from gridwright.limits import Limits
 from gridwright.options import Options
 from gridwright.readers.office.odf_text import (
-    ALIGNMENTS,
     OFFICE,
     TABLE,
     Styles,
@@ -21,6 +20,7 @@ from gridwright.readers.office.odf_text import (
     points,
 )
 from gridwright.readers.office.package import Element, Package, count
+from gridwright.readers.office.runs import ALIGNMENTS
 from gridwright.readers.sheets.area import LAST_COL, LAST_ROW, Area
 from gridwright.readers.sheets.canvas import positions
 from gridwright.readers.sheets.files.markup import Markup
@@ -52,7 +52,7 @@ class _Looks(dict[str | None, int]):
             size=points(own.get("font-size")) or _TEXT_SIZE,
             fill="" if fill in ("transparent", "#ffffff") else fill,
             ruled=any(key.startswith("border") and value != "none" for key, value in own.items()),
-            align=ALIGNMENTS.get(own.get("text-align", ""), ""),  # type: ignore[arg-type]
+            align=ALIGNMENTS.get(own.get("text-align", ""), ""),
             indent=points(own.get("margin-left")) / _TEXT_SIZE,
             font=re.sub(r"(?<! )\d$", "", own.get("font-name", "")),  # Symbol1 is Symbol too
         )
