@@ -42,7 +42,7 @@ class Canvas:
             merges = np.fromiter(chain.from_iterable(listed), int).reshape(-1, 4)
             self._merge(merges, kinds, limits)
         # In this order, a row's cells are counted a whole column at a time.
-        self.kinds = np.asfortranarray(kinds.take(self.entry))
+        self.kinds: Array = np.asfortranarray(kinds.take(self.entry))
         self.filled = self.kinds > 0
         self.lines: dict[tuple[int, int, int], Any] = {}  # those that the finder has made
 

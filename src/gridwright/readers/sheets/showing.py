@@ -42,8 +42,8 @@ def _grouped(keys: Array, wanted: Array) -> list[tuple[int, Array]]:
     chosen = wanted.nonzero()[0]
     keys = keys.take(chosen)
     chosen, sizes = chosen.take(keys.argsort(kind="stable")), np.bincount(keys)
-    ends = sizes.cumsum()
-    return [(key, chosen[ends[key] - sizes[key] : ends[key]]) for key in sizes.nonzero()[0]]
+    ends, used = sizes.cumsum(), sizes.nonzero()[0].tolist()
+    return [(key, chosen[ends[key] - sizes[key] : ends[key]]) for key in used]
 
 
 def translate_symbols(entries: Entries, styles: Sequence[Style]) -> None:

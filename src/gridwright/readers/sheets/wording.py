@@ -10,6 +10,14 @@ NOTE = re.compile(
     r"|last (?:updated|revised)|注[:：\d]|备注|資料|资料",
     re.I,
 )
+COLUMN_NAME = re.compile(
+    r"(?:.*[ /])?(?:name|id|no\.|number|code|ref|date|type|status|category|description|address)"
+    r"|details|item|product|title|owner|manager|contact|customer|client|supplier|vendor|company"
+    r"|employee|department|team|role|position|location|site|city|state|country|region|e-?mail|phone"
+    r"|make|model|brand|vehicle|driver|project|account|group|unit|subject|topic|course|room|author"
+    r"|task|action|priority|comments?|remarks|notes",
+    re.I,
+)
 TABLE_TITLE = re.compile(
     r"(?:tab(?:le|elle|leau|la|ela|ella|el|\.)|cuadro|exhibit|schedule|таблица|表)\s*[A-Z]?[-.]?\d",
     re.I,

@@ -12,7 +12,7 @@ from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.finder.edges import split_edges
 from gridwright.readers.sheets.finder.forms import is_letterhead, split_letterhead
 from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, is_header
-from gridwright.readers.sheets.finder.sides import split_margin, split_sideways
+from gridwright.readers.sheets.finder.sides import split_margin, split_repeats, split_sideways
 from gridwright.readers.sheets.finder.stacks import split_stacked
 from gridwright.readers.sheets.sheet import Defined
 from gridwright.readers.sheets.wording import NOTE
@@ -92,7 +92,7 @@ def _parts(canvas: Canvas) -> Iterator[Lines]:
 
 
 def _split(lines: Lines) -> list[Area]:
-    ways = split_stacked, split_sideways, split_letterhead, split_edges, split_margin
+    ways = split_stacked, split_sideways, split_letterhead, split_edges, split_margin, split_repeats
     return next(filter(None, (split(lines) for split in ways)), [])
 
 
@@ -115,6 +115,8 @@ def _is_table(lines: Lines) -> bool:
     rows = lines.several(0, SAMPLE)
     if len(rows) < 2:
         return bool(rows) and len(lines) > 2 and len(rows[0]) > 2 and rows[0].is_emphasised
+    if _are_details(rows):
+        return False
     if any(is_header(lines, index) for index in range(min(len(lines), 3)) if len(lines[index]) > 1):
         return True
     is_signed = len(rows) < 4 and NOTE.match(rows[0].first.text) and not rows[0].number_columns
@@ -126,6 +128,14 @@ def _is_table(lines: Lines) -> bool:
     if _most([line.is_fields for line in rows]):
         return False
     return len(rows) > 4 or min(map(len, rows)) > 2
+
+
+def _are_details(rows: list[Line]) -> bool:
+    """A few labels, with a name beside one and a date or a number beside another."""
+    are_pairs = len(rows) < 5 and all(len(row) == 2 and row.first.sort == "word" for row in rows)
+    is_alike = all(row.last.looks_like(rows[0].last) for row in rows)
+    sorts = {row.last.sort for row in rows[1:]} - {"filler"}
+    return are_pairs and is_alike and "word" in sorts and len(sorts) > 1
 
 
 def _most(verdicts: list[bool]) -> bool:
@@ -144,9 +154,9 @@ def _is_headed_list(lines: list[Line]) -> bool:
     if all(item.sort != "word" for item in items):
         return head.sort == "word"
     is_set_off = head.is_emphasised and not any(item.looks_like(head) for item in items)
-    return (
-        is_set_off and len(items) > 3 and not any(line.is_note or line.is_fields for line in lines)
-    )
+    fewest = 3 if head.style.fill and all(item.sort == "word" for item in items) else 4
+    is_text = any(line.is_note or line.is_fields for line in lines)
+    return is_set_off and len(items) >= fewest and not is_text
 
 
 def _lesser_tables(parts: list[Lines]) -> list[Lines]:

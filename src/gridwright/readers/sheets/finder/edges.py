@@ -96,9 +96,9 @@ def _is_first_section(lines: Lines, first: int) -> bool:
         return False
     label = lines[first - 1].first
     return any(
-        len(line) == 1 and line.first.col == label.col and line.first.looks_like(label)
+        len(line) == 1 and line.first.is_set_as(label)
         for line, below in pairwise(lines.between(first, first + SAMPLE))
-        if below.number_columns and below.row == line.row + 1
+        if len(below) > 1 and below.row == line.row + 1
     )
 
 

@@ -32,6 +32,9 @@ def _goes_on(lines: Lines, start: int, last: int, table: list[Line]) -> bool:
     block = lines.between(start, min(last + 1, start + SAMPLE))
     if not table or _counts_on(block[0], lines[start - 1]) or _is_ruled_through(lines, start):
         return True
+    is_as_wide = len(block) > 1 and block[1].columns == table[-1].columns
+    if is_as_wide and lines.is_section_label(start, lines.index_of(table[0].row)):
+        return True
     is_closed = lines[start - 1].is_total and not any(line.number_columns for line in block)
     if not is_closed and _has_rows_of(table, block, lines.gap_before(start)):
         return True

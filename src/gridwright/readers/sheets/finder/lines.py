@@ -13,10 +13,11 @@ from gridwright.readers.raised import plain
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.sheet import Array, Kind, Style
-from gridwright.readers.sheets.wording import NOTE
+from gridwright.readers.sheets.wording import COLUMN_NAME, NOTE
 
 Sort = Literal["word", "number", "period", "filler"]
 
+HEAD = 12  # lines at the top of a table, which hold its header and first rows
 SAMPLE = 40  # lines that show what a table is like
 
 _VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
@@ -57,6 +58,9 @@ class Piece(NamedTuple):
     @property
     def is_prose(self) -> bool:
         return len(self.text) > 60 or (self.text[-1] in ".!。" and self.text.count(" ") > 3)
+
+    def is_set_as(self, other: Piece) -> bool:
+        return self.col == other.col and self.looks_like(other)
 
     def looks_like(self, other: Piece) -> bool:
         return self.style[1:4] == other.style[1:4]  # weight, size and background
@@ -149,6 +153,14 @@ class Lines:
         reached = max(piece.bottom for piece in self[index - 1].pieces)
         return max(int(row) - reached, 0)
 
+    def is_section_label(self, index: int, start: int) -> bool:
+        """Whether a lone cell is set as an earlier one is, within the table that `start` begins."""
+        label, table = self[index], self.between(start, min(index, start + SAMPLE))
+        return len(label) == 1 and any(
+            len(above) > 1 and len(line) == 1 and line.first.is_set_as(label.first)
+            for above, line in pairwise(table)
+        )
+
     def _pieces(self, row: int) -> list[Piece]:
         canvas, texts = self.canvas, self.canvas.sheet.entries.texts
         place, pieces = (row, self.area.slices[1]), []
@@ -199,7 +211,7 @@ def _with_periods(pieces: list[Piece]) -> list[Piece]:
 
 def body_under(lines: Lines, index: int) -> list[Line]:
     """The first few lines of data after a line, past any further lines of header."""
-    following, above = lines.several(index + 1, index + 12), lines[index]
+    following, above = lines.several(index + 1, index + HEAD), lines[index]
     for at, line in enumerate(following[:5]):
         if line.number_columns:
             return _before_next_header(following[at : at + 4])
@@ -238,6 +250,17 @@ def stands_out(line: Line, body: Sequence[Line]) -> bool:
     )
 
 
+def reads_as_header(line: Line, body: Sequence[Line]) -> bool:
+    """Over words and with no style, a header is known by the usual names of columns."""
+    if len(body) < 2 or any(piece.sort != "word" for piece in line.pieces):
+        return False
+    names, *others = (
+        sum(bool(COLUMN_NAME.fullmatch(piece.text)) for piece in each.pieces)
+        for each in (line, *body)
+    )
+    return names >= max(2, len(line) / 3) and max(others) < names / 2
+
+
 def is_header(lines: Lines, index: int) -> bool:
     line = lines[index]
     if len(line.number_columns) > len(line) / 5 or line.is_fields:
@@ -250,4 +273,6 @@ def is_header(lines: Lines, index: int) -> bool:
         return stands_out(line, body) and named > len(line) / 2
     dates = {piece.col for other in body for piece in other.pieces if piece.sort == "period"}
     is_dated = sum(piece.sort == "period" and piece.col in dates for piece in line.pieces)
-    return named > is_dated if named or is_dated else stands_out(line, body)
+    if named or is_dated:
+        return named > is_dated
+    return stands_out(line, body) or reads_as_header(line, body)

@@ -76,6 +76,16 @@ class _Side:
         return bool((self.lines.counts > 1).sum() < max(2, len(self.lines) / 5))
 
     @cached_property
+    def is_list(self) -> bool:
+        """One column of words or dates, with no blank row, under a bold or shaded heading."""
+        lines = self.lines
+        if len(lines) < 4 or lines.counts.max() > 1 or len(lines.after_gaps()):
+            return False
+        heading, *items = (line.first for line in self.sample)
+        are_plain = not any(item.is_emphasised or item.sort == "number" for item in items)
+        return heading.is_emphasised and are_plain
+
+    @cached_property
     def has_values(self) -> bool:
         """Numbers or dates beside a label, and so more than a running number."""
         sorts = {piece.sort for line in self.sample for piece in line.pieces[1:]}
@@ -97,12 +107,20 @@ class _Side:
         return next((self.lines[at] for at in indexes if is_header(self.lines, at)), None)
 
     @cached_property
+    def body(self) -> list[Line]:
+        top = self.header.row if self.header else -1
+        return [line for line in self.sample if len(line) > 1 and line.row > top]
+
+    @cached_property
     def has_labels(self) -> bool:
         """Whether its rows begin with words or dates, and not all with the same, or with keys."""
-        top = self.header.row if self.header else -1
-        rows = [line for line in self.sample if len(line) > 1 and line.row > top]
-        labels = {line.first.text for line in rows if line.first.sort in ("word", "period")}
-        return len(labels) > len(rows) / 2 or _are_keyed(rows)
+        labels = {line.first.text for line in self.body if line.first.sort in ("word", "period")}
+        return len(labels) > len(self.body) / 2 or _are_keyed(self.body)
+
+    @property
+    def is_series(self) -> bool:
+        """Whether its first column rises in even steps."""
+        return len(self.body) > 3 and len(steps := _steps(self.body)) == 1 and min(steps) > 0
 
     def pieces_at(self, row: int) -> list[Piece]:
         if row not in self.rows:
@@ -116,25 +134,33 @@ class _Side:
 
 def _are_keyed(rows: list[Line]) -> bool:
     """As in a lookup table: rising whole numbers, each with its own name."""
-    keys = [int(row.first.text[:9]) for row in rows if row.first.text.isdecimal()]
     names = {row.pieces[1].text for row in rows if row.pieces[1].sort == "word"}
-    return len(keys) == len(names) == len(rows) > 2 and keys == sorted(set(keys))
+    return len(names) == len(rows) > 2 and min(_steps(rows), default=0) > 0
+
+
+def _steps(rows: list[Line]) -> set[int]:
+    """From each row's first cell to the next one's, if they are all whole numbers."""
+    keys = [int(row.first.text[:9]) for row in rows if row.first.text.isdecimal()]
+    return {after - key for key, after in pairwise(keys)} if len(keys) == len(rows) else set()
 
 
 def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
+    if right.is_list and left.rows and _ends_elsewhere(right, left):
+        return True
     if left.is_one_column:
         return _is_margin(left, rest)
     if right.is_one_column and (rest.is_one_column or not rest.has_labels):
         return rest.is_one_column and _is_margin(right, left)
-    if right.is_one_column:
+    if is_one_column := right.is_one_column:
         right = rest
     if len(left.rows & right.rows) < min(len(left.rows), len(right.rows)) / 2:
         return True
     if left.header and right.header:
-        if left.is_in_body_at(right.header.row) or right.is_in_body_at(left.header.row):
+        if _are_headed_apart(left, left.header, right, right.header):
             return True
-        if left.header.first.text == right.header.first.text and left.heads_first_column:
-            return True
+        is_around_labels = is_one_column and not left.has_labels and right.rows <= left.rows
+        if left.header.row == right.header.row and (is_around_labels or _has_holes(right, left)):
+            return False
     if left.canvas.sheet.is_plain_text and right.rows <= left.rows and _starts_level(left, right):
         return False  # in a CSV file, a column with no name and no values is nothing unusual
     if left.header and not _is_headed(right, left) and len(right.rows) < 0.6 * len(left.rows):
@@ -142,6 +168,28 @@ def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
     if not right.has_labels or not (right.header or right.is_mostly_values):
         return not _fits_beside(right, left) or _is_unheaded_list(right, left)
     return left.has_values or (left.header is not None and not _has_same_rows(left, right, rest))
+
+
+def _are_headed_apart(left: _Side, left_head: Line, right: _Side, right_head: Line) -> bool:
+    if left.is_in_body_at(right_head.row) or right.is_in_body_at(left_head.row):
+        return True
+    name = right_head.first.text
+    if name == left_head.first.text and left.heads_first_column:
+        return True
+    is_named_twice = any(piece.text == name for piece in left_head.pieces)
+    return (is_named_twice and right.has_labels) or (right.is_series and not left.has_labels)
+
+
+def _ends_elsewhere(column: _Side, left: _Side) -> bool:
+    """Whether a list runs on past what is beside it, or stops short of another list."""
+    longer = max(column.rows) - max(left.rows)
+    return longer > 0 or (longer < 0 and left.is_list)
+
+
+def _has_holes(side: _Side, table: _Side) -> bool:
+    """Whether it is filled in for some of a table's rows, as remarks are, and not the first."""
+    first = side.header.row + 1 if side.header else -1
+    return side.rows <= table.rows and first not in side.rows and table.is_in_body_at(first)
 
 
 def _is_unheaded_list(side: _Side, table: _Side) -> bool:
@@ -215,6 +263,21 @@ def _is_headed(side: _Side, table: _Side) -> bool:
     """Whether a side has text level with a table's header."""
     rows = range(table.header.row - 1, table.header.row + 3) if table.header else ()
     return any(side.pieces_at(row) for row in rows if not table.is_in_body_at(row))
+
+
+def split_repeats(lines: Lines) -> list[Area]:
+    """With nothing between them, tables are known by a header that begins again over labels."""
+    if not (head := lines.several(0, 3)) or head[0].number_columns:
+        return []
+    names = [piece.text for piece in head[0].pieces]
+    if (period := [*names, names[0]].index(names[0], 1)) < 2 or period == len(names):
+        return []
+    edges = [*(piece.col for piece in head[0].pieces[period::period]), lines.area.right]
+    parts = [lines.area.between_cols(*cols) for cols in pairwise([lines.area.left, *edges])]
+    if names != names[:period] * len(parts):
+        return []
+    sides = (_Side(lines.canvas, part) for part in parts)
+    return parts if all(side.header and side.has_labels for side in sides) else []
 
 
 def split_margin(lines: Lines) -> list[Area]:

@@ -7,17 +7,19 @@ import numpy as np
 
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.finder.lines import (
+    HEAD,
     Line,
     Lines,
     body_under,
     contrast,
     is_header,
+    reads_as_header,
     stands_out,
 )
 from gridwright.readers.sheets.finder.sides import split_sideways
+from gridwright.readers.sheets.finder.unheaded import has_other_columns
 from gridwright.readers.sheets.sheet import Kind
 
-_HEAD = 12  # lines at the top of a table that show what it is like
 _FIELDS = 6  # lines after a blank row within which a header is looked for
 
 
@@ -56,10 +58,10 @@ def _changes(lines: Lines) -> list[int]:
 
 def _has_body(lines: Lines, start: int, index: int) -> bool:
     """Whether the lines so far are more than titles and the upper rows of a header."""
-    line, above = lines[index], lines.several(max(start, index - _HEAD), index)
-    if any(other.number_columns for other in above) or index - start > _HEAD:
+    line, above = lines[index], lines.several(max(start, index - HEAD), index)
+    if any(other.number_columns for other in above) or index - start > HEAD:
         return True
-    stub = min(other.first.col for other in lines.several(index, index + _HEAD))
+    stub = min(other.first.col for other in lines.several(index, index + HEAD))
     above = [other for other in above if not _is_upper(other, line, stub)]
     if above and lines.gap_before(index) and line.is_emphasised > above[-1].is_emphasised:
         return True
@@ -87,9 +89,9 @@ def _begins_table(lines: Lines, start: int, index: int) -> bool:
         or _is_units(line)
         or not _covers(line, body_under(lines, index))
     ):
-        signs = _moves_aside, _is_header_of_numbers, _lies_under_two
+        signs = _moves_aside, _is_header_of_numbers, _lies_under_two, has_other_columns
         return any(sign(lines, start, index) for sign in signs)
-    head, body = lines.several(start, min(index, start + _HEAD)), body_under(lines, index)
+    head, body = lines.several(start, min(index, start + HEAD)), body_under(lines, index)
     if not lines.gap_before(_top_of_block(lines, start, index)) and len(lines[index - 1]) > 1:
         is_repeated = any(other.text == line.text for other in head)
         return not is_repeated and _restarts(line, body, head)
@@ -101,12 +103,16 @@ def _begins_table(lines: Lines, start: int, index: int) -> bool:
 
 
 def _repeats_header(lines: Lines, start: int, index: int) -> bool:
-    """Over words, and with no style, a header is known only by coming again after a blank row."""
+    """Over words, and with no style, a header is known by coming again, or by its capitals."""
     line = lines[index]
     if line.number_columns or not lines.gap_before(_top_of_block(lines, start, index)):
         return False
-    above = lines.several(start, min(index, start + _HEAD))
-    if len(above) < 2 or above[0].text != line.text or line.is_fields:
+    above = lines.several(start, min(index, start + HEAD))
+    if len(above) < 2 or line.is_fields:
+        return False
+    if line.text.isupper() and above[0].text.isupper():
+        return not any(other.text.isupper() for other in (*above[1:], *body_under(lines, index)))
+    if above[0].text != line.text:
         return False
     names = {piece.text for piece in line.pieces}
     return all(piece.text not in names for other in above[1:] for piece in other.pieces)
@@ -116,7 +122,7 @@ def _is_header_of_numbers(lines: Lines, start: int, index: int) -> bool:
     """Sizes or quantities over a price matrix, set like the header before and unlike a total."""
     if not lines[index].is_shaded:
         return False
-    head = lines.several(start, min(index, start + _HEAD))
+    head = lines.several(start, min(index, start + HEAD))
     line, following = lines[index], lines.between(index + 1, index + 2)
     is_parted = lines.gap_before(index) or (
         len(lines[index - 1]) == 1 and lines.gap_before(index - 1)
@@ -139,14 +145,15 @@ def _restarts(line: Line, body: list[Line], above: list[Line]) -> bool:
 def _is_plain_header(lines: Lines, start: int, index: int) -> bool:
     """Without a style to go by, words over numbers may also be data: `Ann | pending`."""
     line = lines[index]
-    above = lines.several(max(start, index - _HEAD), index)
-    if _is_worded_row(line, lines.several(start, min(index, start + _HEAD))):
+    above = lines.several(max(start, index - HEAD), index)
+    if _is_worded_row(line, lines.several(start, min(index, start + HEAD))):
         return False
-    if contrast(line, body_under(lines, index)) > 1 or not above or lines.gap_before(index) > 1:
+    body = body_under(lines, index)
+    if contrast(line, body) > 1 or reads_as_header(line, body) or lines.gap_before(index) > 1:
         return True
     words = {piece.text for piece in line.pieces[1:]}
     is_other_shape = not line.columns <= set().union(*(other.columns for other in above))
-    head = lines.several(start, min(index, start + _HEAD))[:1]
+    head = lines.several(start, min(index, start + HEAD))[:1]
     is_echo = any(piece.text in words for other in head for piece in other.pieces)
     is_titled = len(lines[index - 1]) == 1 and lines.gap_before(index - 1) > 0
     is_named = not lines.canvas.sheet.is_plain_text and all(word[0].isupper() for word in words)
@@ -182,7 +189,7 @@ def _moves_aside(lines: Lines, start: int, index: int) -> bool:
     if line.columns & lines[index - 1].columns or line.is_total:
         return False
     following = lines.several(index, index + 3)
-    above = [*lines.between(start, min(start + _HEAD, index)), *lines.between(index - 3, index)]
+    above = [*lines.between(start, min(start + HEAD, index)), *lines.between(index - 3, index)]
     left, right = min(other.first.col for other in above), max(other.last.end for other in above)
     return len(following) > 1 and all(
         other.first.col >= right or other.last.end <= left for other in following
@@ -192,7 +199,7 @@ def _moves_aside(lines: Lines, start: int, index: int) -> bool:
 def _lies_under_two(lines: Lines, start: int, index: int) -> bool:
     """Whether the next lines run across the blank column between two small tables above."""
     following = lines.several(index, index + 2)
-    if not lines.gap_before(index) or index - start > 2 * _HEAD or len(following) < 2:
+    if not lines.gap_before(index) or index - start > 2 * HEAD or len(following) < 2:
         return False
     used = set().union(*(line.columns for line in lines.several(start, index)))
     inner = set(range(min(used, default=0), max(used, default=0))) - used
@@ -205,7 +212,7 @@ def _lies_under_two(lines: Lines, start: int, index: int) -> bool:
 def _top_of_block(lines: Lines, start: int, index: int) -> int:
     """Titles and the upper rows of a header go with it."""
     top, header = index, lines[index]
-    stub = min(line.first.col for line in lines.several(index, index + _HEAD))
+    stub = min(line.first.col for line in lines.several(index, index + HEAD))
     while top > start + 1:
         line, gap = lines[top - 1], lines.gap_before(top)
         is_over = line.last.is_merged_across or (len(line) > 1 and line.last.sort == "word")
@@ -217,7 +224,8 @@ def _top_of_block(lines: Lines, start: int, index: int) -> int:
 
 
 def _may_head(line: Line, header: Line) -> bool:
-    if line.is_fields and 1 < len(line) < len(header):
+    is_pair = len(line) == 2 and line.first.col == header.first.col and not line.number_columns
+    if (line.is_fields or is_pair) and 1 < len(line) < len(header):
         return not line.is_total
     is_sparse = len(line) == 1 or (len(line) < len(header) and line.is_emphasised)
     return is_sparse and not line.number_columns and not line.is_note
