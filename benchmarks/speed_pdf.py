@@ -1,13 +1,20 @@
-"""CPU time per PDF page, beside pymupdf4llm and pdfplumber, and how a long file scales."""
+"""CPU time per PDF page, beside pymupdf4llm and pdfplumber, and how a long file scales.
+
+Each file is read once. To keep this short, pymupdf4llm reads only every fifth page of a set: nearly
+all of its time goes to a model that it runs on each page.
+"""
 
 import io
 import random
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from timeit import timeit
 
 import gridwright
 from benchmarks.timing import corpus_folder, cpu_seconds, report
@@ -15,6 +22,7 @@ from gridwright.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 
+SAMPLED = 5
 SETS = ["icdar2013", "arxivtex", "sec10q"]
 _MEASURE = """
 import resource, sys, time, gridwright
@@ -58,23 +66,45 @@ def with_pdfplumber(data):
         return [page.extract_tables() for page in document.pages]
 
 
-def with_pymupdf4llm(data):
+def with_pymupdf4llm(data, pages=None):
     import pymupdf
     import pymupdf4llm
 
-    return pymupdf4llm.to_markdown(pymupdf.open(stream=data), use_ocr=False)
+    return pymupdf4llm.to_markdown(pymupdf.open(stream=data), pages=pages, use_ocr=False)
 
 
-def compare_on(title, documents, peers):
+def compare_on(title, documents):
     """Take turns on each document, so that a busy machine slows all alike."""
-    pages = sum(page_count(Content(data), DEFAULTS) for data in documents)
-    jobs = {"gridwright": ours, **peers}
-    seconds = dict.fromkeys(jobs, 0.0)
+    seconds, pages = Counter(), Counter()
     for data in documents:
-        for name, job in jobs.items():
-            seconds[name] += cpu_seconds(lambda job=job, data=data: job(data)) / pages
-    for name in peers:
-        report(f"{title}, a page of {pages}", seconds["gridwright"], name, seconds[name])
+        count = page_count(Content(data), DEFAULTS)
+        sample = list(range(-pages["gridwright"] % SAMPLED, count, SAMPLED))
+        jobs = {
+            "gridwright": (partial(ours, data), count),
+            "pdfplumber": (partial(with_pdfplumber, data), count),
+            "pymupdf4llm": (partial(with_pymupdf4llm, data, sample), len(sample)),
+        }
+        for name, (job, read) in jobs.items():
+            if read and find_spec(name):
+                seconds[name] += cpu_seconds(job)
+                pages[name] += read
+    each = {name: seconds[name] / pages[name] for name in pages}
+    mine = each.pop("gridwright")
+    for name, theirs in each.items():
+        report(f"{title}, a page of {pages['gridwright']}", mine, name, theirs)
+
+
+def compare_cold_start():
+    """A process of its own for a file of one page. CPU time would leave out the child's."""
+    plumb = "import sys, pdfplumber; pdfplumber.open(sys.argv[1]).pages[0].extract_tables()"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "small.pdf")
+        path.write_bytes(report_pdf(1))
+        commands = ["-m", "gridwright", "extract", path], ["-c", plumb, path]
+        runs = [partial(subprocess.check_output, [sys.executable, *each]) for each in commands]
+        rounds = [[timeit(run, number=1) for run in runs] for _ in range(5)]
+    mine, theirs = map(min, zip(*rounds, strict=True))
+    report("extract, one page, cold start, wall time", mine, "pdfplumber", theirs)
 
 
 def show_scaling():
@@ -91,15 +121,15 @@ def main():
     corpus = corpus_folder(__doc__)
     if find_spec("resource"):
         show_scaling()
-    every = {"pdfplumber": with_pdfplumber, "pymupdf4llm": with_pymupdf4llm}
-    peers = {name: job for name, job in every.items() if find_spec(name)}
-    for job in (ours, *peers.values()):
-        job(report_pdf(1))  # imports and models are not what is timed
-    compare_on("report", [report_pdf(10)], peers)
+    every = {"gridwright": ours, "pdfplumber": with_pdfplumber, "pymupdf4llm": with_pymupdf4llm}
+    for name, job in every.items():
+        if find_spec(name):
+            job(report_pdf(1))  # imports and models are not what is timed
+    if find_spec("pdfplumber"):
+        compare_cold_start()
+    compare_on("report", [report_pdf(10)])
     for name in SETS if corpus else ():
-        compare_on(
-            name, [path.read_bytes() for path in sorted((corpus / name).glob("*.pdf"))], peers
-        )
+        compare_on(name, [path.read_bytes() for path in sorted((corpus / name).glob("*.pdf"))])
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ from typing import Any
 
 from gridwright.correcting.frames import frames_of
 from gridwright.findings import Finding
-from gridwright.grid import NO_CELL, Cell, Grid
+from gridwright.grid import NO_CELL, Box, Cell, Grid
+from gridwright.layout.page import outline_of
 from gridwright.table import Table
 from gridwright.writers.values import plain
 
@@ -17,6 +18,7 @@ _WINDOW_CELLS = 3000
 _FEWEST_ROWS, _MOST_ROWS = 20, 200  # in a window
 _MOST_HEADER_ROWS = 12
 _MOST_NAMED_CELLS = 2000  # of one finding
+_SEEN = "header", "bold", "align", "indent", "page", "edited"  # evidence, sent where it is set
 
 
 def findings(found: Iterable[Finding]) -> list[Json]:
@@ -74,21 +76,22 @@ def _under_header(table: Table, window: range) -> Json:
 
 
 def _cell(cell: Cell) -> Json:
-    seen = cell.evidence
-    optional = {
-        "raised": [stretch[:2] for stretch in cell.raised],
-        "label": cell.label,
-        "header": seen.header,
-        "bold": seen.bold,
-        "align": seen.align,
-        "indent": seen.indent,
-        "page": seen.page,
-        "box": seen.box and [round(float(edge), 2) for edge in seen.box],
-        "edited": seen.edited,
-    }
-    return dict(zip(cell._fields[:5], cell, strict=False)) | {
-        k: v for k, v in optional.items() if v
-    }
+    row, col, rowspan, colspan, text, seen = cell[:6]
+    described: Json = {"row": row, "col": col, "rowspan": rowspan, "colspan": colspan, "text": text}
+    for name in _SEEN:
+        if value := getattr(seen, name):
+            described[name] = value
+    if seen.box:
+        described["box"] = _rounded(seen.box)
+    if cell.raised:
+        described["raised"] = [stretch[:2] for stretch in cell.raised]
+    if cell.label:
+        described["label"] = cell.label
+    return described
+
+
+def _rounded(box: Box) -> list[float]:
+    return [round(float(edge), 2) for edge in box]
 
 
 def _records(table: Table, own: range) -> Json:
@@ -134,10 +137,24 @@ def _page_of(grid: Grid, row: int) -> int:
     return min(pages, default=0)
 
 
+def _cells_on(grid: Grid, page: int) -> range:
+    return range(*(grid.row_starts[first_row_on(grid, number)] for number in (page, page + 1)))
+
+
 def frame(grid: Grid, row: int) -> Json | None:
     """The area and the lines on the page that has a row."""
     if not grid.height or not (page := _page_of(grid, row)):
         return None
-    start, stop = (grid.row_starts[first_row_on(grid, number)] for number in (page, page + 1))
-    found = frames_of(map(grid.cell, range(start, stop))).get(page)
-    return found and found._asdict() | {"area": [round(float(edge), 2) for edge in found.area]}
+    found = frames_of(map(grid.cell, _cells_on(grid, page))).get(page)
+    return found and found._asdict() | {"area": _rounded(found.area)}
+
+
+def end_areas(grid: Grid) -> dict[int, list[float]]:
+    """Its areas on its first and last page, which are the only ones that other tables can share."""
+    pages = {_page_of(grid, 0), _page_of(grid, grid.height - 1)} if grid.height else set()
+    areas = {}
+    for page in filter(None, pages):
+        seen = map(grid.evidence, _cells_on(grid, page))
+        if boxes := [each.box for each in seen if each.box and each.page == page]:
+            areas[page] = _rounded(outline_of(boxes))
+    return areas

@@ -9,15 +9,14 @@ from gridwright.content import Content
 from gridwright.options import Options
 from gridwright.pipeline import read_content
 from gridwright.serve import describing
-from gridwright.serve.parameters import READING, WRITING, Query, uploaded
+from gridwright.serve.parameters import WRITING, uploaded
 from gridwright.serve.responses import answer, exported
 from gridwright.table import Document
 
 
 async def list_tables(request: Request) -> Response:
-    query = Query(request, "name", *READING)
-    options = query.options(request.app.state.options)
-    return await run_in_threadpool(_listed, await uploaded(request, query, options.limits), options)
+    content, options, _ = await uploaded(request)
+    return await run_in_threadpool(_listed, content, options)
 
 
 def _listed(content: Content, options: Options) -> Response:
@@ -32,9 +31,7 @@ def _listed(content: Content, options: Options) -> Response:
 
 
 async def extract(request: Request) -> Response:
-    query = Query(request, "name", "to", "zip", *READING, *WRITING)
-    options = query.options(request.app.state.options)
-    content = await uploaded(request, query, options.limits)
+    content, options, query = await uploaded(request, "to", "zip", *WRITING)
     return await run_in_threadpool(
         lambda: exported(list(read_content(content, options)), query, content.name)
     )

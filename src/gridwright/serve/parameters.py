@@ -1,7 +1,7 @@
-"""What a request may say. No parameter names a file, an endpoint or a limit."""
+"""What a request's query may say. No parameter names a file, an endpoint or a limit."""
 
-import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -9,13 +9,12 @@ from starlette.requests import Request
 
 from gridwright.content import Content
 from gridwright.errors import OptionError
-from gridwright.limits import Limits
 from gridwright.options import Options, suggestion
+from gridwright.serve import bodies
 from gridwright.writers.settings import Settings
 
 Parser = Callable[[list[str]], Any]  # takes each value that a name was given
 
-_LARGEST_JSON = 1_000_000  # bytes
 _SWITCH = {"true": True, "1": True, "": True, "false": False, "0": False}
 
 
@@ -24,7 +23,7 @@ def _text(values: list[str]) -> str:
 
 
 def _count(values: list[str]) -> int:
-    return count(int(values[-1]))
+    return bodies.count(int(values[-1]))
 
 
 def _switch(values: list[str]) -> bool:
@@ -32,7 +31,7 @@ def _switch(values: list[str]) -> bool:
 
 
 def _numbers(values: list[str]) -> tuple[float, ...]:
-    return numbers([float(number) for number in values[-1].split(",") if number])
+    return bodies.numbers([float(number) for number in values[-1].split(",") if number])
 
 
 def _types(values: list[str]) -> Any:
@@ -95,65 +94,9 @@ def _parsed(name: str, values: list[str], allowed: Collection[str]) -> Any:
         raise OptionError(f"{values[-1][:80]!r} is no value for {name}") from None
 
 
-async def uploaded(request: Request, query: Query, limits: Limits) -> Content:
-    data = await _body(request, lambda size: limits.check("file_bytes", size))
-    return Content(data, query.get("name", ""), request.headers.get("content-type"))
-
-
-async def sent_json(request: Request) -> Mapping[str, Any]:
-    try:
-        sent = json.loads(await _body(request, _check_json_size) or b"{}")
-    except (json.JSONDecodeError, UnicodeError, RecursionError):
-        sent = None
-    if not isinstance(sent, dict):
-        raise OptionError("the body is not a JSON object")
-    return sent
-
-
-def _check_json_size(size: int) -> None:
-    if size > _LARGEST_JSON:
-        raise OptionError(f"a JSON body has at most {_LARGEST_JSON:,} bytes")
-
-
-async def _body(request: Request, check_size: Callable[[int], None]) -> bytes:
-    check_size(int(request.headers.get("content-length", 0)))
-    chunks, size = [], 0
-    async for chunk in request.stream():
-        check_size(size := size + len(chunk))
-        chunks.append(chunk)
-    return b"".join(chunks)
-
-
-def count(value: Any) -> int:
-    if type(value) is not int or not 0 <= value < 2**31:
-        raise OptionError(f"expected a whole number from 0, not {value!r:.80}")
-    return value
-
-
-def text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise OptionError(f"expected text, not {value!r:.80}")
-    return value
-
-
-def position(value: Any) -> tuple[int, int]:
-    if not isinstance(value, list) or len(value) != 2:
-        raise OptionError(f"expected [row, column], not {value!r:.80}")
-    return count(value[0]), count(value[1])
-
-
-def numbers(value: Any) -> tuple[float, ...]:
-    if not isinstance(value, list) or not all(map(_is_place, value)):
-        raise OptionError(f"expected a list of numbers, not {value!r:.80}")
-    return tuple(value)
-
-
-def box(value: Any) -> tuple[float, float, float, float]:
-    edges = numbers(value)
-    if len(edges) != 4:
-        raise OptionError(f"expected [left, top, right, bottom], not {value!r:.80}")
-    return edges[0], edges[1], edges[2], edges[3]
-
-
-def _is_place(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) < 1e9
+async def uploaded(request: Request, *allowed: str) -> tuple[Content, Options, Query]:
+    """The document that is a request's body, and how to read it."""
+    query = Query(request, "name", *READING, *allowed)
+    options = query.options(request.app.state.options)
+    data = await bodies.sent_bytes(request, partial(options.limits.check, "file_bytes"))
+    return Content(data, query.get("name", ""), request.headers.get("content-type")), options, query

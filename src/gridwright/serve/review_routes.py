@@ -16,10 +16,10 @@ from gridwright.correcting.history import History
 from gridwright.errors import OptionError
 from gridwright.options import is_among
 from gridwright.pipeline import Result
-from gridwright.serve import describing, parameters
+from gridwright.serve import bodies, describing
 from gridwright.serve.describing import Json
 from gridwright.serve.desk import PREVIEW, Desk, OpenDocument, UnknownError
-from gridwright.serve.parameters import READING, WRITING, Query, sent_json, uploaded
+from gridwright.serve.parameters import WRITING, Query, uploaded
 from gridwright.serve.responses import answer, described, download, exported
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.overlay import page_picture
@@ -27,15 +27,15 @@ from gridwright.writers.overlay import page_picture
 _DPI = 192
 _LONGEST_SIDE = 4000  # pixels, of a page as it is sent
 _CELL_EDITS: dict[str, Any] = {
-    "set_text": (edits.set_text, {"cell": parameters.position, "text": parameters.text}),
-    "merge": (edits.merge, {"from": parameters.position, "to": parameters.position}),
-    "split": (edits.split, {"from": parameters.position, "to": parameters.position}),
-    "set_header_rows": (edits.set_header_rows, {"count": parameters.count}),
+    "set_text": (edits.set_text, {"cell": bodies.position, "text": bodies.text}),
+    "merge": (edits.merge, {"from": bodies.position, "to": bodies.position}),
+    "split": (edits.split, {"from": bodies.position, "to": bodies.position}),
+    "set_header_rows": (edits.set_header_rows, {"count": bodies.count}),
 }
 _DRAWN: dict[str, Any] = {
-    "area": parameters.box,
-    "column_lines": parameters.numbers,
-    "row_lines": parameters.numbers,
+    "area": bodies.box,
+    "column_lines": bodies.numbers,
+    "row_lines": bodies.numbers,
 }
 _STEPS = ("leave_out", "bring_back", "undo", "redo")
 _ONE_EDIT_AT_A_TIME = threading.Lock()
@@ -60,9 +60,7 @@ def _heading(document: OpenDocument) -> Json:
 
 
 def _summary(history: History) -> Json:
-    grid = history.table.grid
-    ends = filter(None, (describing.frame(grid, row) for row in {0, grid.height - 1}))
-    areas = {frame["page"]: frame["area"] for frame in ends}  # others can share only these pages
+    areas = describing.end_areas(history.table.grid)
     state = {"corrected": history.can_undo, "left_out": history.is_left_out, "areas": areas}
     return describing.summary(history.table) | state
 
@@ -72,9 +70,7 @@ def list_documents(request: Request) -> Response:
 
 
 async def open_document(request: Request) -> Response:
-    query = Query(request, "name", *READING)
-    options = query.options(request.app.state.options)
-    content = await uploaded(request, query, options.limits)
+    content, options, _ = await uploaded(request)
     return answer(_heading(await run_in_threadpool(_desk(request).open, content, options)), 201)
 
 
@@ -119,21 +115,21 @@ def _detail(history: History, query: Query) -> Json:
     row = describing.first_row_on(table.grid, page) if page else query.get("row", 0)
     rows = describing.rows_around(table.grid, row)
     frame = describing.frame(table.grid, rows.start)
-    state = {"can_redo": history.can_redo, "frame": frame}
-    source = {"source": None if frame else describing.as_in_source(history.original, rows)}
-    return _summary(history) | describing.window(table, rows) | state | source
+    source = None if frame else describing.as_in_source(history.original, rows)
+    state = {"can_redo": history.can_redo, "frame": frame, "source": source}
+    return _summary(history) | describing.window(table, rows) | state
 
 
 async def draw_table(request: Request) -> Response:
-    sent = await sent_json(request)
-    frame = Frame(parameters.count(sent.get("page")), parameters.box(sent.get("area")))
+    sent = await bodies.sent_json(request)
+    frame = Frame(bodies.count(sent.get("page")), bodies.box(sent.get("area")))
     document, query = _document(request), Query(request)
     return await run_in_threadpool(lambda: answer(_detail(document.add_drawn(frame), query), 201))
 
 
 async def edit_table(request: Request) -> Response:
     history, query = _history(request), Query(request, "row", "page")
-    sent = await sent_json(request)
+    sent = await bodies.sent_json(request)
     if history.table.number == PREVIEW:
         raise OptionError("a preview cannot be corrected; wait for the whole table")
     return await run_in_threadpool(_edited, history, sent, query)
@@ -141,14 +137,14 @@ async def edit_table(request: Request) -> Response:
 
 def _edited(history: History, sent: Mapping[str, Any], query: Query) -> Response:
     with _ONE_EDIT_AT_A_TIME:
-        lost = _apply(history, parameters.text(sent.get("edit")), sent)
+        lost = _apply(history, bodies.text(sent.get("edit")), sent)
         return answer(_detail(history, query) | {"lost_edits": lost or 0})
 
 
 def _apply(history: History, name: str, sent: Mapping[str, Any]) -> int | None:
     if name == "redraw":
         drawn = {field: parse(sent[field]) for field, parse in _DRAWN.items() if field in sent}
-        return history.redraw(parameters.count(sent.get("page")), **drawn)
+        return history.redraw(bodies.count(sent.get("page")), **drawn)
     if name in _STEPS:
         getattr(history, name)()
     elif name in _CELL_EDITS:

@@ -10,9 +10,9 @@ from starlette.routing import Route
 
 from gridwright.errors import OptionError
 from gridwright.findings import Position
-from gridwright.serve import describing, parameters
+from gridwright.serve import bodies, describing
 from gridwright.serve.describing import Json
-from gridwright.serve.parameters import Query, sent_json
+from gridwright.serve.parameters import Query
 from gridwright.serve.responses import answer
 from gridwright.table import Table
 from gridwright.watch import Diff, Snapshot, Watch, Watches
@@ -85,19 +85,20 @@ def _diff(diff: Diff) -> Json:
 
 
 async def accept(request: Request) -> Response:
-    sent, watches, name = await sent_json(request), _watches(request), request.path_params["name"]
-    number, aliases = parameters.count(sent.get("snapshot")), _aliases(sent.get("aliases", {}))
-    return _decided(await run_in_threadpool(watches.accept, name, number, aliases=aliases))
+    sent, name = await bodies.sent_json(request), request.path_params["name"]
+    number, aliases = bodies.count(sent.get("snapshot")), _aliases(sent.get("aliases", {}))
+    accepting = _watches(request).accept
+    return _decided(await run_in_threadpool(accepting, name, number, aliases=aliases))
 
 
 def _aliases(sent: Any) -> dict[str, str]:
     if not isinstance(sent, dict):
         raise OptionError("aliases gives the new label of each renamed column, by its key")
-    return {key: parameters.text(label) for key, label in sent.items()}
+    return {key: bodies.text(label) for key, label in sent.items()}
 
 
 async def reject(request: Request) -> Response:
-    number = parameters.count((await sent_json(request)).get("snapshot"))
+    number = bodies.count((await bodies.sent_json(request)).get("snapshot"))
     name = request.path_params["name"]
     return _decided(await run_in_threadpool(_watches(request).reject, name, number))
 
