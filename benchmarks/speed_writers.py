@@ -1,7 +1,7 @@
 """Each writer beside pandas' and polars' own, and the command beside a pandas script.
 
-gridwright writes from Python's values, with exact decimals. pandas writes a frame of floats that
-it has been given ready; polars is given the same values as gridwright, and has to take them in.
+gridwright writes a table as it was read, with exact decimals. pandas is given a ready frame of
+floats; polars and pyarrow are given the exact values as Python's objects, and have to take them in.
 """
 
 import io
@@ -32,24 +32,23 @@ def to_sql(frame, path):
         frame.to_sql("t", database, index=False)
 
 
-def to_chunks(frame, path):
-    starts = range(0, len(frame), CHUNK_ROWS)
-    chunks = (frame[start : start + CHUNK_ROWS].to_markdown(index=False) for start in starts)
-    path.write_text("\n".join(chunks), "utf-8")
+def to_chunks(frame, out):
+    for start in range(0, len(frame), CHUNK_ROWS):
+        out.write(frame[start : start + CHUNK_ROWS].to_markdown(index=False).encode())
 
 
 PANDAS = {
-    "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "csv": lambda frame, out: frame.to_csv(out, index=False),
     "csvw": lambda frame, path: frame.to_csv(path, index=False),
-    "json": lambda frame, path: frame.to_json(path, orient="records"),
-    "html": lambda frame, path: frame.to_html(path, index=False),
-    "markdown": lambda frame, path: frame.to_markdown(path, index=False),
+    "json": lambda frame, out: frame.to_json(out, orient="records"),
+    "html": lambda frame, out: out.write(frame.to_html(index=False).encode()),
+    "markdown": lambda frame, out: out.write(frame.to_markdown(index=False).encode()),
     "chunks": to_chunks,
-    "text": lambda frame, path: frame.to_string(path, index=False),
-    "xlsx": lambda frame, path: frame.to_excel(path, index=False, engine="xlsxwriter"),
+    "text": lambda frame, out: out.write(frame.to_string(index=False).encode()),
+    "xlsx": lambda frame, out: frame.to_excel(out, index=False, engine="xlsxwriter"),
     "sqlite": to_sql,
-    "parquet": lambda frame, path: frame.to_parquet(path),
-    "arrow": lambda frame, path: frame.to_feather(path),
+    "parquet": lambda frame, out: frame.to_parquet(out),
+    "arrow": lambda frame, out: frame.to_feather(out),
 }
 POLARS = {
     "csv": "write_csv",
@@ -79,14 +78,11 @@ def table_of(rows):
     return table
 
 
-def to_new_file(folder, format, write):
-    path = Path(folder, "out" + FORMATS[format].suffixes[0])
-
-    def job():
-        path.unlink(missing_ok=True)
-        write(path)
-
-    return job
+def to_new_target(folder, format, write):
+    """Memory, so that the disk is not timed, unless the format needs a path."""
+    if FORMATS[format].needs != "path":
+        return lambda: write(io.BytesIO())
+    return lambda: write(Path(tempfile.mkdtemp(dir=folder), FORMATS[format].name + ".out"))
 
 
 def writers(rows, folder):
@@ -95,11 +91,11 @@ def writers(rows, folder):
     values = {flat.column.name: list(flat.values) for flat in table.flat(typed=True).columns}
     race = partial(compare, calls=20) if rows == SMALL else partial(compare, rounds=2)
     for format, peer in PANDAS.items():
-        job, title = partial(to_new_file, folder, format), f"{format}, {rows:,}×10"
+        job, title = partial(to_new_target, folder, format), f"{format}, {rows:,}×10"
         ours = job(partial(gridwright.write, table, format=format))
         race(title, ours, "pandas", job(partial(peer, frame)))
         if method := POLARS.get(format):
-            theirs = job(lambda path, name=method: getattr(polars.DataFrame(values), name)(path))
+            theirs = job(lambda out, name=method: getattr(polars.DataFrame(values), name)(out))
             race(title, ours, "polars", theirs)
     race(f"to_polars, {rows:,}×10", table.to_polars, "polars", partial(polars.DataFrame, values))
     race(f"to_arrow, {rows:,}×10", table.to_arrow, "pyarrow", partial(pyarrow.table, values))
@@ -107,7 +103,7 @@ def writers(rows, folder):
 
 def growth():
     tables = table_of(LARGE // 10), table_of(LARGE)
-    for format in FORMATS.keys() - {"csvw"}:
+    for format in sorted(FORMATS.keys() - {"csvw"}):
         jobs = [lambda t=table, f=format: gridwright.write(t, io.BytesIO(), f) for table in tables]
         once, tenfold = (min(cpu_seconds(job) for _ in range(3)) for job in jobs)
         print(f"{format}: 10× the rows, {tenfold / once:.1f}× the time ({tenfold * 1e3:.0f} ms)")

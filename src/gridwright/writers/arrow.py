@@ -1,20 +1,18 @@
 """Arrow tables, Arrow's own file format and Parquet, with paths, units and source as metadata."""
 
 import json
+from collections.abc import Sequence
+from io import BytesIO
 from itertools import count
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from gridwright.extras import needs_extra
 from gridwright.interpret.flat import Column, Flat, FlatColumn
+from gridwright.interpret.types import Numbers
 from gridwright.writers.description import describe
-from gridwright.writers.machine_numbers import (
-    Decimals,
-    as_optional_floats,
-    check_decimals,
-    fit_64_bits,
-)
+from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
 from gridwright.writers.settings import Settings
-from gridwright.writers.values import digits_as_zeros, plain_column
+from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
 from gridwright.writers.writable import Writable
 
 with needs_extra("arrow", "Arrow and Parquet output"):
@@ -24,7 +22,7 @@ with needs_extra("arrow", "Arrow and Parquet output"):
 _DIGITS = 38  # of the widest decimal that every Arrow reader has
 
 
-def to_arrow(table: Writable, *, decimals: Decimals = "exact") -> Table:
+def to_arrow(table: Writable, *, decimals: Decimals) -> Table:
     return _described(table, table.flat(typed=True), decimals)
 
 
@@ -67,28 +65,37 @@ def _array(flat: FlatColumn, decimals: Decimals) -> Array:
     if kind == "boolean":
         return Array(values, DataType.bool())
     if kind == "integer" and fit_64_bits(values):
-        return Array(values, DataType.int64())
+        return (_parsed if isinstance(values, Numbers) else Array)(values, DataType.int64())
     if kind in ("integer", "decimal"):
-        return _numbers(flat, prefer_floats=kind == "decimal" and decimals == "float")
+        return _numbers(values, prefer_floats=kind == "decimal" and decimals == "float")
     return _moments(flat)
 
 
-def _numbers(flat: FlatColumn, *, prefer_floats: bool) -> Array:
+def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
     """The first of decimals, floats and text that holds every number as it is."""
-    texts = plain_column(flat, None)
-    places = _places(digits_as_zeros(" " + " ".join(filter(None, texts))).replace("-", ""))
-    if prefer_floats or places is None:
-        floats = as_optional_floats(flat.values)
-        if floats is not None:
-            return Array(floats, DataType.float64())
-    array = Array(texts, DataType.string())
-    return array if places is None else array.cast(DataType.decimal128(_DIGITS, places))
+    lines = numbers.digits if isinstance(numbers, Numbers) else "\n".join(plain_numbers(numbers))
+    places = _places(digits_as_zeros(f"\n{lines}").replace("-", ""))
+    if (prefer_floats or places is None) and as_floats(numbers) is not None:
+        return _parsed(numbers, DataType.float64())
+    return _parsed(
+        numbers, DataType.string() if places is None else DataType.decimal128(_DIGITS, places)
+    )
+
+
+def _parsed(numbers: Sequence[Any], kind: DataType) -> Array:
+    """Arrow reads the digits itself. A long column needs no Python object for each."""
+    if not isinstance(numbers, Numbers):
+        return Array(plain_numbers(numbers, None), DataType.string()).cast(kind)
+    lines = "\n".join(plain_numbers(numbers, '""')) if numbers.gaps else numbers.digits
+    file, schema = BytesIO(lines.encode()), Schema([Field("", kind)])
+    batches = arro3.io.read_csv(file, schema, has_header=False, batch_size=len(numbers))
+    return batches.read_next_batch().column(0)
 
 
 def _places(shapes: str) -> int | None:
-    """The most in numbers such as " 00.0 0.00"; None where Arrow's decimals are too short."""
+    """The most that any line such as 00.0 has; None where Arrow's decimals are too short."""
     places = next(n for n in count() if "." + "0" * (n + 1) not in shapes)
-    return None if "E" in shapes or " " + "0" * (_DIGITS - places + 1) in shapes else places
+    return None if "E" in shapes or "\n" + "0" * (_DIGITS - places + 1) in shapes else places
 
 
 def _moments(flat: FlatColumn) -> Array:

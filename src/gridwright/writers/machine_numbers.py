@@ -5,10 +5,13 @@ from decimal import Decimal
 from typing import Literal, get_args
 
 from gridwright.errors import OptionError
+from gridwright.interpret.types import Numbers
+from gridwright.writers.values import digits_as_zeros, plain_numbers
 
 Decimals = Literal["float", "exact"]
 
 _SAFE_DIGITS = 15  # every decimal this short survives the way through a float
+_LONG_INTEGER = "0" * 19  # with fewer digits, any fits
 
 
 def check_decimals(decimals: str) -> None:
@@ -17,21 +20,16 @@ def check_decimals(decimals: str) -> None:
 
 
 def fit_64_bits(integers: Sequence[int | None]) -> bool:
-    present = list(filter(None, integers))
-    return not present or (min(present) >= -(2**63) and max(present) < 2**63)
+    if isinstance(integers, Numbers) and _LONG_INTEGER not in digits_as_zeros(integers.digits):
+        return True
+    return all(-(2**63) <= integer < 2**63 for integer in filter(None, integers))
 
 
 def as_floats(numbers: Sequence[Decimal | None]) -> list[float] | None:
     """With NaN for a missing value; None if some number would not print as itself again."""
-    texts = ["nan" if number is None else str(number) for number in numbers]
+    texts = plain_numbers(numbers, "nan")
     floats = list(map(float, texts))
     if max(map(len, texts), default=0) <= _SAFE_DIGITS and "E" not in "".join(texts):
         return floats
     pairs = zip(numbers, floats, strict=True)
     return floats if all(n is None or Decimal(repr(near)) == n for n, near in pairs) else None
-
-
-def as_optional_floats(numbers: Sequence[Decimal | None]) -> list[float | None] | None:
-    if (floats := as_floats(numbers)) is None:
-        return None
-    return [None if n is None else near for n, near in zip(numbers, floats, strict=True)]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from gridwright.writers.chunks import Chunk
     from gridwright.writers.export import Target
+    from gridwright.writers.machine_numbers import Decimals
     from gridwright.writers.settings import Markup, Style
     from gridwright.writers.writable import Writable
 
@@ -86,26 +87,26 @@ class Exports:
         log_changes(export_table(self._table, where, format, Settings.of(**settings)))
         return text.getvalue() if target is None else None
 
-    def to_pandas(self, **keywords: Any) -> pandas.DataFrame:
-        """Nullable typed columns. Takes `multiindex=True` and `decimals="exact"`."""
+    def to_pandas(
+        self, *, multiindex: bool = False, decimals: Decimals = "float"
+    ) -> pandas.DataFrame:
+        """Nullable typed columns. With `multiindex`, their header paths are its levels."""
         from gridwright.writers.frames import to_pandas
 
         self.warn_of_doubts()
-        return to_pandas(self._table, **keywords)
+        return to_pandas(self._table, multiindex=multiindex, decimals=decimals)
 
-    def to_polars(self, **keywords: Any) -> polars.DataFrame:
-        """Typed columns. Takes `decimals="float"`."""
+    def to_polars(self, *, decimals: Decimals = "exact") -> polars.DataFrame:
         from gridwright.writers.frames import to_polars
 
         self.warn_of_doubts()
-        return to_polars(self._table, **keywords)
+        return to_polars(self._table, decimals=decimals)
 
-    def to_arrow(self, **keywords: Any) -> arro3.core.Table:
-        """Typed columns. Takes `decimals="float"`."""
+    def to_arrow(self, *, decimals: Decimals = "exact") -> arro3.core.Table:
         from gridwright.writers.arrow import to_arrow
 
         self.warn_of_doubts()
-        return to_arrow(self._table, **keywords)
+        return to_arrow(self._table, decimals=decimals)
 
     def __arrow_c_stream__(self, requested_schema: object | None = None) -> object:
         return self.to_arrow().__arrow_c_stream__(requested_schema)

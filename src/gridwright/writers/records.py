@@ -44,7 +44,10 @@ def json_list(entries: Iterable[Iterable[str]]) -> Iterator[str]:
 
 def json_rows(parts: Sequence[Part], height: int) -> Iterator[str]:
     """A list of the rows that the parts make, each on its line."""
-    return json_list([batch[:-2]] for batch in woven([*parts, ",\n"], height))
+    batches = woven([",\n", *parts], height)
+    yield "[" + next(batches, "")[1:]
+    yield from batches
+    yield "\n]" if height else "]"
 
 
 def json_object(fields: dict[str, object], last: str, value: Iterable[str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from gridwright.errors import WriteError
 from gridwright.files import replacing
 from gridwright.interpret.flat import Flat, FlatColumn
 from gridwright.writers.description import describe
-from gridwright.writers.machine_numbers import as_optional_floats, fit_64_bits
+from gridwright.writers.machine_numbers import as_floats, fit_64_bits
 from gridwright.writers.names import Unique, source_stem
 from gridwright.writers.settings import Settings
 from gridwright.writers.values import plain_column
@@ -96,7 +96,7 @@ def _create(database: sqlite3.Connection, name: str, flat: Flat) -> None:
 
 
 def _insert(database: sqlite3.Connection, name: str, columns: Sequence[Sequence[Any]]) -> None:
-    """Many rows to a statement, which takes half the time of one each."""
+    """Many rows to a statement, which is quicker than one each."""
     width = len(columns)
     values: list[Any] = [None] * (width * len(columns[0]))
     for col, column in enumerate(columns):
@@ -117,6 +117,6 @@ def _column(flat: FlatColumn) -> tuple[str, Sequence[Any]]:
     kind, values = flat.column.type, flat.values
     if kind in ("text", "boolean") or (kind == "integer" and fit_64_bits(values)):
         return kind.upper(), values
-    if kind == "decimal" and (floats := as_optional_floats(values)) is not None:
-        return "REAL", floats
+    if kind == "decimal" and (floats := as_floats(values)) is not None:
+        return "REAL", floats  # it stores NaN as NULL
     return "TEXT", plain_column(flat, None)

@@ -8,6 +8,7 @@ from json.encoder import encode_basestring
 from typing import Any
 
 from gridwright.interpret.flat import FlatColumn, with_misfits
+from gridwright.interpret.types import Numbers
 from gridwright.writers.columns import escaped
 
 _LONGEST_EXPONENT = 40  # beyond it, zeros are not written out
@@ -28,12 +29,26 @@ def plain(value: Any) -> str:
 
 def plain_column(flat: FlatColumn, missing: Any = "") -> Sequence[str]:
     """Each value as `plain` writes it. A misfit counts as missing."""
-    kind = flat.column.type
-    if kind not in ("boolean", "datetime"):  # the others print so by themselves
-        texts = [missing if value is None else f"{value!s}" for value in flat.values]
-        if kind != "decimal" or "E" not in "".join(filter(None, texts)):
-            return texts
-    return [missing if value is None else plain(value) for value in flat.values]
+    kind, values = flat.column.type, flat.values
+    if kind in ("integer", "decimal"):
+        return plain_numbers(values, missing)
+    if kind == "text" and all(values):
+        return values
+    write = plain if kind in ("boolean", "datetime") else str
+    return [missing if value is None else write(value) for value in values]
+
+
+def plain_numbers(numbers: Sequence[Any], missing: Any = "") -> list[str]:
+    if isinstance(numbers, Numbers):
+        digits = numbers.digits.replace("-0", "0") if numbers.kind is int else numbers.digits
+        texts = digits.split("\n")
+        for row in numbers.gaps:
+            texts[row] = missing
+        return texts
+    texts = [missing if number is None else f"{number!s}" for number in numbers]
+    if "E" in "".join(filter(None, texts)):
+        return [missing if number is None else plain(number) for number in numbers]
+    return texts
 
 
 def digits_as_zeros(text: str) -> str:
@@ -47,7 +62,7 @@ def json_column(flat: FlatColumn) -> tuple[str, Sequence[str]]:
         texts = plain_column(flat, "null")
     else:
         texts = escaped(plain_column(flat), inside_string)
-        if None not in flat.values:
+        if all(texts) or None not in flat.values:
             return '"', texts
         pairs = zip(flat.values, texts, strict=True)
         texts = ["null" if value is None else f'"{text}"' for value, text in pairs]
