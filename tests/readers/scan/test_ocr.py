@@ -12,8 +12,8 @@ from gridwright.layout.page import Word
 from gridwright.options import DEFAULTS
 from gridwright.readers import scan
 from gridwright.readers.scan import networks
-from gridwright.readers.scan.legibility import with_script_doubt
-from gridwright.readers.scan.recognition import Recogniser
+from gridwright.readers.scan.doubts import with_script_doubt
+from gridwright.readers.scan.recognition import Recogniser, recogniser
 from tests.readers.scan.drawing import (
     ROWS,
     cell_box,
@@ -101,6 +101,22 @@ def test_a_raised_note_mark_is_no_digit():
     assert [record["Mass"] for record in only_table(picture).records()] == [125, 310, 475]
 
 
+def test_a_faint_minus_sign_is_kept():
+    picture = drawn([["Item", "Change"], ["Flour", "0.125"], ["Salt", "0.179"], ["Rice", "0.475"]])
+    _, _, right, bottom = cell_box(2, 1)
+    left = right - 12 - font().getlength("0.179")
+    ImageDraw.Draw(picture).rectangle((left - 8, bottom - 23, left - 1, bottom - 22), 165)
+    assert texts(only_table(picture))[2][1] == "-0.179"
+
+
+def test_a_descender_may_touch_the_line_below():
+    picture = drawn([["Item", ""], ["Flour", "125"], ["Salt", "310"], ["Rice", "475"]])
+    left, top, _, _ = cell_box(0, 1)
+    for baseline, text in ((top + 22, "July 1,"), (top + 42, "2023")):
+        ImageDraw.Draw(picture).text((left + 130, baseline), text, 0, font(), "ms")
+    assert texts(only_table(picture))[0][1] == "July 1, 2023"
+
+
 def test_sideways_column_heads_are_read():
     picture = drawn([["Town", "", ""], ["Leeds", "12", "7"], ["York", "30", "5"]], rules=False)
     for col, text in enumerate(["Schools", "Houses"], 1):
@@ -179,6 +195,16 @@ def test_a_page_of_unreadable_words_is_reported(confidence, expected):
     assert [finding.kind for finding in with_script_doubt([], phrases, 1)] == expected
 
 
+def test_the_tuned_model_gives_the_odds_of_the_bundled_one():
+    line = Image.new("L", (480, 48), 255)
+    ImageDraw.Draw(line).text((6, 2), "Quay works (2019) -4,065.13", 0, font(34))
+    bundled, tuned = (
+        networks.run(network, np.asarray(line)[None])[0]
+        for network in (networks.session(networks.bundled("rec")), recogniser(None).network)
+    )
+    assert np.abs(bundled - tuned).max(axis=1).mean() < 0.02
+
+
 def test_another_recognition_model_is_used(tmp_path):
     import onnx
 
@@ -192,7 +218,7 @@ def test_another_recognition_model_is_used(tmp_path):
     assert (table.cells[0].text, kinds(table) & {"unreadable_script"}) == ("Яegion", set())
 
 
-@pytest.mark.parametrize("path", ["missing.onnx", __file__, networks.bundled("cls")])
+@pytest.mark.parametrize("path", ["missing.onnx", __file__, str(networks.bundled("cls"))])
 def test_a_file_that_is_no_recognition_model_is_an_error(path):
     with pytest.raises(OptionError, match="ocr_model"):
         only_table(drawn(), ocr_model=path)

@@ -3,7 +3,7 @@ import pytest
 from gridwright.grid import Cell, Evidence
 from gridwright.limits import Limits
 from gridwright.placement import place_cells
-from gridwright.readers.scan.misfits import expectations, lost_points
+from gridwright.readers.scan.doubts import lost_points, odd_separators, unsure
 from gridwright.readers.scan.recognition import Recogniser
 from tests.readers.scan.drawing import drawn, kinds, only_table, texts
 
@@ -51,8 +51,8 @@ def test_no_digit_changes_to_make_a_sum_work():
     assert (texts(table), table.needs_review) == (rows, True)
 
 
-def column(*texts):
-    seen = Evidence(confidence=1.0)
+def column(*texts, confidence=1.0):
+    seen = Evidence(confidence=confidence)
     cells = (Cell(row, 0, 1, 1, text, seen) for row, text in enumerate(["Value", *texts]))
     return place_cells(cells, Limits())
 
@@ -71,5 +71,35 @@ def test_a_lost_point_is_told_from_a_whole_number(values, lost):
     assert list(lost_points(column(*values))) == lost
 
 
-def test_a_point_among_commas_is_looked_at_again():
-    assert expectations(column("1,958", "3.142", "10,441", "7,020")) == {(2, 0): ","}
+@pytest.mark.parametrize(
+    ("values", "likely"),
+    [
+        (["1,958", "3.142", "10,441", "7,020"], {(2, 0): "3,142"}),
+        (["12.5", "39,4", "7.25"], {(2, 0): "39.4"}),
+        (["1,225.76", "3.147.34", "9,000.10"], {(2, 0): "3,147.34"}),
+        (["[1, 0]", "[0.1]", "[2, 3]"], {(2, 0): "[0,1]"}),
+        (["1,958", "0.125", "10,441", "7.5", "1,204.75"], {}),
+        (["1.958,10", "3,14", "10.441", "01.02.2024"], {}),
+    ],
+)
+def test_a_separator_is_held_against_figures_of_the_same_pattern(values, likely):
+    assert odd_separators(column(*values)) == likely
+
+
+@pytest.mark.parametrize(("sureness", "expected"), [(0.8, "39.4"), (0.99, "39,4")])
+def test_the_column_decides_a_separator_only_if_the_ink_is_unclear(monkeypatch, sureness, expected):
+    read = Recogniser.read
+
+    def blurred(*arguments):
+        characters = read(*arguments)
+        return [c._replace(confidence=sureness) if c.text == "," else c for c in characters]
+
+    monkeypatch.setattr(Recogniser, "read", blurred)
+    rows = [["Item", "Mass"], ["Flour", "12.5"], ["Salt", "39,4"], ["Oil", "7.2"], ["Tea", "8.1"]]
+    table = only_table(drawn(rows))
+    assert (texts(table)[2][1], "hard_to_read" in kinds(table)) == (expected, True)
+
+
+@pytest.mark.parametrize(("confidence", "doubted"), [(0.9, [(2, 0)]), (0.99, [])])
+def test_a_letter_within_a_figure_has_to_be_clear(confidence, doubted):
+    assert list(unsure(column("12.5", "7B.4", "3.1", "9.9", confidence=confidence))) == doubted

@@ -15,7 +15,7 @@ from gridwright.readers.scan.pixels import (
     closed,
     dilated,
     opened,
-    resized,
+    pooled,
     transposed,
     weighted_median,
 )
@@ -85,8 +85,8 @@ def _sides(flat: Array, size: float) -> Array:
 
 
 def _offsets(flat: Array, size: float, letters: float) -> _Offsets:
-    count = max(2, round(flat.shape[1] / (letters * size)))
-    strips = resized(flat, count, len(flat)).astype(np.float32)
+    strip = max(1, min(round(letters * size), flat.shape[1] // 2))
+    strips = pooled(flat, strip, 1).astype(np.float32)
     strips = cv2.blur(strips, (1, 3)) - cv2.blur(strips, (1, int(2 * size) | 1))
     reach, step = max(2, int(0.7 * size)), max(1, int(2 * size))
     left, right = strips[:, :-1], strips[:, 1:]
@@ -101,7 +101,6 @@ def _offsets(flat: Array, size: float, letters: float) -> _Offsets:
     row, col = np.nonzero((likeness > 0.55) & (best > 0) & (best < 2 * reach))
     before, peak, after = (matches[best[row, col] + side, row, col] for side in (-1, 0, 1))
     drops = best[row, col] - reach + (after - before) / (2 * (2 * peak - before - after) + 1e-6)
-    strip = flat.shape[1] / count
     places = np.c_[(col + 0.5) * strip, row * step + step // 2]
     return _Offsets(places, drops, np.minimum(likeness[row, col], 1) ** 4, strip)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from gridwright.limits import Limits
 from gridwright.readers.scan.marks import MARK, Marks, middle_bands
-from gridwright.readers.scan.pixels import Array, Blobs, at_centres, labels_of, painted, runs
+from gridwright.readers.scan.pixels import Array, Blobs, at_centres, blobs_of, painted, runs
 
 _WORD_GAP = 1.2  # in letters
 
@@ -42,7 +42,7 @@ def _bands(marks: Blobs, is_text: Array, walls: Array, size: float) -> Array:
     bands[:, 0::2] += reach[:, None] * (-1, 1)
     barred = painted(marks.labels.shape, walls + np.array([0, 0, 1, 0]))
     linked = painted(marks.labels.shape, bands[is_text]) > barred
-    groups: Array = at_centres(labels_of(linked), marks.boxes) * is_text
+    groups: Array = at_centres(blobs_of(linked).labels, marks.boxes) * is_text
     alone = is_text & (groups == 0)
     groups[alone] = groups.max(initial=0) + 1 + np.arange(alone.sum())
     return groups

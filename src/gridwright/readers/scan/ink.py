@@ -11,12 +11,13 @@ import numpy as np
 from gridwright.layout.page import Fill
 from gridwright.readers.scan.pixels import (
     Array,
+    at_least,
     blobs_of,
     closed,
     dilated,
     eroded,
     opened,
-    scaled,
+    pooled,
 )
 
 _SAME_TONE = 22  # grey levels within which a fill counts as one colour
@@ -38,7 +39,8 @@ def is_photo(grey: Array) -> bool:
 
 def has_pictures(grey: Array) -> bool:
     """Whether much of a page is neither paper nor even shading, once its print is taken out."""
-    small = scaled(grey, min(1.0, 600 / max(grey.shape)))
+    step = -(-max(grey.shape) // 700)
+    small = pooled(grey, step, step)
     ground = closed(small, 7, 7)
     is_uneven = dilated(ground, 9, 9) - eroded(ground, 9, 9) > 8
     is_picture = is_uneven & (ground < np.percentile(ground, 90) - 25)
@@ -49,12 +51,12 @@ def separate(grey: Array, size: float) -> Ink:
     reach = 1.1 * size
     ground = closed(grey, reach, reach)
     darkest = max(30, int(np.percentile(_thinned(ground, 9), 90)) // 2)  # or grain becomes ink
-    strength = cv2.divide(ground - grey, np.maximum(ground, darkest), scale=255)
+    strength = cv2.divide(ground - grey, at_least(ground, darkest), scale=255)
     if (reverse := _light_on_dark(grey, size)) is not None:
         floor = opened(grey, reach, reach)
-        light = cv2.divide(grey - floor, np.maximum(255 - floor, 60), scale=255)
+        light = cv2.divide(grey - floor, at_least(255 - floor, 60), scale=255)
         fill = closed(floor, 0.5 * size, 0.5 * size)
-        dark_rules = cv2.divide(fill - floor, np.maximum(fill, 90), scale=255)
+        dark_rules = cv2.divide(fill - floor, at_least(fill, 90), scale=255)
         light = np.where(light < 20, np.maximum(light, dark_rules), light)
         # Along its edge, a fill looks like ink of either kind.
         strength *= ~dilated(reverse, 0.45 * size, 0.45 * size)
@@ -67,13 +69,13 @@ def separate(grey: Array, size: float) -> Ink:
 def strokes(strength: Array, size: float) -> Array:
     """Where the ink is. The threshold is local, so that pale text survives beside bold."""
     edge = cv2.convertScaleAbs(dilated(strength, size, size), alpha=_STROKE_EDGE)
-    mask: Array = strength > np.maximum(edge, _FAINTEST_TEXT + noise(strength))
+    mask: Array = strength > at_least(edge, _FAINTEST_TEXT + noise(strength))
     return mask
 
 
 def noise(strength: Array) -> int:
-    """How far the paper's own grain reaches."""
-    return min(30, 3 * int(np.percentile(_thinned(strength, 5), 66)))
+    """How far the paper's own grain reaches, where no print is near."""
+    return min(30, 4 * int(np.percentile(dilated(_thinned(strength, 5), 3, 3), 20)))
 
 
 def find_fills(ground: Array, size: float) -> list[Fill]:
@@ -101,19 +103,19 @@ def _thinned(image: Array, step: int) -> Array:
 def _light_on_dark(grey: Array, size: float) -> Array | None:
     """The fills that carry light text: there, the commonest tone is also the darkest."""
     step = max(1, int(size / 7))
-    small, unit = scaled(grey, 1 / step), size / step
-    usual = cv2.medianBlur(np.ascontiguousarray(small[:, ::3]), int(1.8 * unit) | 1)
-    usual = np.repeat(usual, 3, axis=1)[:, : small.shape[1]].astype(np.int16)
-    above = closed(small, 1.5 * unit, unit) - usual
-    below = usual - opened(small, 1.5 * unit, unit)
-    seeds = opened((above > 45) & (np.abs(below) < 0.2 * above), 1.5 * unit, 0.5 * unit)
+    small, unit = pooled(grey, step, step), size / step
+    usual = cv2.medianBlur(np.ascontiguousarray(small[::2, ::6]), int(0.9 * unit) | 1)
+    usual = usual.repeat(6, axis=1).repeat(2, axis=0)[: len(small), : small.shape[1]]
+    above = cv2.subtract(closed(small, 1.5 * unit, unit), usual)
+    below = cv2.absdiff(usual, opened(small, 1.5 * unit, unit))
+    seeds = opened((above > 45) & (below <= above // 5), 1.5 * unit, 0.5 * unit)
     region = np.zeros(small.shape, bool)
     for _ in range(6):  # one fill colour at a time
         if not seeds.any():
             break
-        tone = int(np.quantile(usual[seeds], 0.5, method="lower"))
+        tone = np.int16(np.quantile(usual[seeds], 0.5, method="lower"))
         is_tone = seeds & (np.abs(usual - tone) < _SAME_TONE)
-        region |= _fills_around(is_tone, np.abs(small.astype(np.int16) - tone) < _SAME_TONE, unit)
+        region |= _fills_around(is_tone, np.abs(small - tone) < _SAME_TONE, unit)
         seeds &= ~is_tone
     if not region.any():
         return None

@@ -68,7 +68,7 @@ def _part_lines(marks: Blobs, mask: Array, size: float) -> bool:
         own = marks.labels[top:bottom, left:right] == index + 1
         widths = own.sum(axis=1)
         for start, stop in zip(lines[:-1, 1], lines[1:, 0], strict=True):
-            if stop - start > 0.8 * size:
+            if stop - start > 0.6 * size:
                 off_centre = np.abs(np.linspace(-1, 1, stop - start))
                 row = start + (widths[start:stop] + 3 * off_centre).argmin()
                 mask[top + row, left:right] &= ~own[row]
@@ -108,7 +108,9 @@ def _in_leaders(marks: Blobs, is_text: Array, size: float) -> Array:
     is_dot = is_text & (marks.heights < 0.4 * size)
     letters = marks.boxes[is_text & ~is_dot]
     lettering = painted(shape, letters - np.array([0, 0.4 * size, 0, 0]))
-    is_dot &= at_centres(lettering, marks.boxes) == 0
+    # Thin letters fall into pieces as small as dots, but those stand one over the other.
+    under = marks.boxes[is_dot][:, [0, 3, 2, 3]] + np.array([0, 0, 0, 0.7 * size])
+    is_dot &= at_centres(lettering | painted(shape, under), marks.boxes) == 0
     reach = np.where(marks.widths < 0.4 * size, 0.9, 0.3)[is_dot, None] * size
     links = painted(shape, middle_bands(marks.boxes[is_dot], 0.3) + reach * np.array([-1, 0, 1, 0]))
     chains = blobs_of(links > lettering)

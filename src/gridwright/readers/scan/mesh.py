@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from gridwright.grid import Box
 from gridwright.readers.scan.pixels import Array
 
 
@@ -76,60 +74,3 @@ def corner_shares(places: Array, shape: tuple[int, ...]) -> tuple[Array, Array]:
     (col, row), (x, y) = exact.astype(int).T, (exact % 1).T
     nodes = (row * cols + col)[:, None] + np.array([0, 1, cols, cols + 1])
     return nodes, np.stack([(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y], axis=1)
-
-
-class Frame(NamedTuple):
-    """The layout engine's coordinates: straightened, but in the unit of the page as it is shown.
-
-    So pages of one document can be compared, and a page that lay level keeps its coordinates.
-    """
-
-    mesh: Mesh  # from straightened pixels to the page as it is shown
-    unit: float  # one straightened pixel
-    origin: tuple[float, float]  # of the straightened picture
-    extent: tuple[float, float]
-
-    @classmethod
-    def of(cls, mesh: Mesh, pixels: tuple[int, int], box: Box) -> Frame:
-        """For a picture with this many pixels, that covers this box."""
-        corner, extent = np.array(box[:2]), np.subtract(box[2:], box[:2])
-        matrix = mesh.matrix * (extent / pixels)[:, None]
-        matrix[:, 2] += corner
-        unit = float(abs(np.linalg.det(matrix[:, :2])) ** 0.5)
-        if abs(matrix[0, 1]) > abs(matrix[0, 0]):
-            corner, extent = corner[::-1], extent[::-1]
-        x, y = (corner + (extent - unit * np.array(mesh[:2])) / 2).tolist()
-        width, height = (corner + extent).tolist()
-        return cls(mesh._replace(matrix=matrix), unit, (x, y), (width, height))
-
-    @property
-    def is_sideways(self) -> bool:
-        return bool(abs(self.mesh.matrix[0, 1]) > abs(self.mesh.matrix[0, 0]))
-
-    def levelled(self, pixels: Sequence[float]) -> Box:
-        (left, top, right, bottom), (x, y), unit = pixels, self.origin, self.unit
-        return x + left * unit, y + top * unit, x + right * unit, y + bottom * unit
-
-    def pixels(self, box: Box) -> Box:
-        (left, top, right, bottom), (x, y), unit = box, self.origin, self.unit
-        return (left - x) / unit, (top - y) / unit, (right - x) / unit, (bottom - y) / unit
-
-    def shown(self, box: Box) -> Box:
-        left, top, right, bottom = self.mesh.source_boxes(np.array([self.pixels(box)]))[0].tolist()
-        return left, top, right, bottom
-
-    def from_shown(self, points: Sequence[tuple[float, float]]) -> Array:
-        return self.mesh.from_source(np.reshape(points, (-1, 2))) * self.unit + self.origin
-
-
-class Places:
-    """Gives the place of a frame's box on the page as it is shown, and remembers the way back."""
-
-    def __init__(self, frame: Frame) -> None:
-        self.frame = frame
-        self.origins: dict[Box, Box] = {}
-
-    def __call__(self, box: Box) -> Box:
-        shown = self.frame.shown(box)
-        self.origins[shown] = box
-        return shown

@@ -15,7 +15,7 @@ _DETECTOR_SIDE = 1280  # pixels along the longer edge
 _DETECTOR_STEP = 32
 
 
-def session(model: str | bytes) -> Any:
+def session(model: Path | bytes) -> Any:
     """Load a model from its path or its bytes."""
     onnxruntime = _runtime()
     settings = onnxruntime.SessionOptions()
@@ -25,13 +25,18 @@ def session(model: str | bytes) -> Any:
     return onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
 
 
-def bundled(role: str) -> str:
-    """The path of the `det`, `rec` or `cls` model. Importing rapidocr itself would be slow."""
-    package = find_spec("rapidocr")
+def package_folder(name: str) -> Path:
+    """For a file of a package that would be slow to import."""
+    package = find_spec(name)
     if package is None or package.origin is None:
-        raise ModuleNotFoundError("rapidocr")
-    for path in sorted(Path(package.origin).parent.glob(f"models/*_{role}_*.onnx")):
-        return str(path)
+        raise ModuleNotFoundError(name)
+    return Path(package.origin).parent
+
+
+def bundled(role: str) -> Path:
+    """The `det`, `rec` or `cls` model."""
+    for path in sorted(package_folder("rapidocr").glob(f"models/*_{role}_*.onnx")):
+        return path
     raise MissingExtraError("the installed rapidocr has no models: pip install rapidocr==3.10.0")
 
 
@@ -39,7 +44,7 @@ def own_model(path: str) -> Any:
     """The user's recognition model."""
     failures = _runtime().capi.onnxruntime_pybind11_state
     try:
-        network = session(os.fspath(path))
+        network = session(Path(path))
     except (
         failures.Fail,
         failures.InvalidArgument,
@@ -60,11 +65,14 @@ def _runtime() -> Any:
     return onnxruntime
 
 
-def run(network: Any, greys: Array) -> Array:
-    """The output for a stack of grey pictures."""
+def feed(network: Any, greys: Array) -> dict[str, Array]:
+    """A stack of grey pictures as an OCR network takes it."""
     levels = greys.astype(np.float32) / 127.5 - 1
-    feed = {network.get_inputs()[0].name: np.repeat(levels[:, None], 3, axis=1)}
-    output: Array = network.run(None, feed)[0]
+    return {network.get_inputs()[0].name: np.repeat(levels[:, None], 3, axis=1)}
+
+
+def run(network: Any, greys: Array) -> Array:
+    output: Array = network.run(None, feed(network, greys))[0]
     return output
 
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from gridwright.findings import Finding, Position
 from gridwright.found import FoundTable, Item, is_near_miss
 from gridwright.grid import Box
+from gridwright.layout.page import holds_centre
 from gridwright.options import Options
-from gridwright.readers.scan.rereading import with_doubts
-from gridwright.readers.scan.scene import Scene, holds, outline
+from gridwright.readers.scan.doubts import with_doubts
+from gridwright.readers.scan.frame import outline
+from gridwright.readers.scan.scene import Scene
 from gridwright.readers.scan.vision import client, grounding, replies
 
 _CAPTION_ROOM, _MARGIN = 4, 1  # around a table that is sent to the vision model, in text sizes
@@ -46,7 +48,7 @@ def _detected(items: list[Item], scene: Scene, options: Options) -> Iterator[Fou
 
     taken = [outline(item.grid, scene.page) for item in items if isinstance(item, FoundTable)]
     for area in find_areas(scene, options):
-        is_new = not any(holds(area, other) or holds(other, area) for other in taken)
+        is_new = not any(holds_centre(area, other) or holds_centre(other, area) for other in taken)
         if is_new and (table := model_grid(scene, area, options)):
             taken.append(area)
             message = "only Table Transformer takes this for a table"

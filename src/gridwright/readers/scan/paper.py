@@ -62,7 +62,8 @@ def scraps(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size: float
     clear = [index for index in sure if sure[index] > 0.8 and len(texts[index]) > 3]
     if sum(any(map(str.isalpha, texts[index])) for index in clear) < 10:
         return set()
-    left, right = min(phrases[i][0].left for i in clear), max(phrases[i][-1].right for i in clear)
+    left = np.quantile([phrases[i][0].left for i in clear], 0.1)  # a few have such a mark in them
+    right = max(phrases[i][-1].right for i in clear)
     for rule in rules:
         if rule.right - rule.left > _LONG * size:
             left, right = min(left, rule.left), max(right, rule.right - size)

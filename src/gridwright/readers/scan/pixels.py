@@ -30,22 +30,22 @@ class Blobs(NamedTuple):
 
 
 def blobs_of(mask: Array) -> Blobs:
-    # Measured from the ends of each run of pixels. OpenCV's own statistics visit every pixel.
-    labels, width = labels_of(mask), mask.shape[1] + 1
-    padded = cv2.copyMakeBorder(_bytes(mask), 0, 0, 0, 1, cv2.BORDER_CONSTANT, value=(0,))
-    starts, stops = runs(padded.view(bool).ravel()).T
-    ys, lefts = np.divmod(starts, width)
+    # Labelling visits every pixel, so one blank row stands for many.
+    is_inked = _bytes(mask).max(axis=1) > 0
+    rows = np.flatnonzero(is_inked | np.r_[True, is_inked[:-1]])
+    dense = cv2.copyMakeBorder(_bytes(mask[rows]), 0, 0, 0, 1, cv2.BORDER_CONSTANT, value=(0,))
+    labels = np.zeros(mask.shape, np.int32)
+    labels[rows] = cv2.connectedComponents(dense, connectivity=8)[1][:, :-1]
+    # Measured from the ends of each run of pixels, as OpenCV's own statistics are slow.
+    starts, stops = runs(dense.view(bool).ravel()).T
+    places, lefts = np.divmod(starts, dense.shape[1])
+    ys = rows[places]
     owners = labels[ys, lefts] - 1
     areas = np.bincount(owners, stops - starts).astype(int)
     boxes = np.tile([*mask.shape[::-1], 0, 0], (len(areas), 1))
     for side, edges in enumerate((lefts, ys, lefts + stops - starts, ys + 1)):
         (np.minimum if side < 2 else np.maximum).at(boxes[:, side], owners, edges)
     return Blobs(labels, boxes, areas)
-
-
-def labels_of(mask: Array) -> Array:
-    """As in `Blobs`, and several times quicker."""
-    return cv2.connectedComponents(_bytes(mask), connectivity=8)[1]
 
 
 def at_centres(image: Array, boxes: Array) -> Array:
@@ -82,6 +82,16 @@ def resized(image: Array, width: float, height: float) -> Array:
     size = max(1, round(width)), max(1, round(height))
     shrinks = size[0] <= image.shape[1] and size[1] <= image.shape[0]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def pooled(image: Array, across: int, down: int) -> Array:
+    """The mean of each whole block of this many pixels, which is much quicker than resizing."""
+    height, width = max(1, len(image) // down), max(1, image.shape[1] // across)
+    return resized(image[: height * down, : width * across], width, height)
+
+
+def at_least(image: Array, tone: int) -> Array:
+    return cv2.max(image, np.full_like(image, tone))  # ten times as quick as numpy
 
 
 def transposed(image: Array) -> Array:

@@ -24,6 +24,7 @@ from gridwright.readers.scan.words import (
 
 QUICK, FULL = 0.66, 1.0  # zooms
 _SURE, _UNSURE = 0.85, 0.4
+_FAINT = 0.3  # of a phrase's darkest ink
 _IN_PIECES = re.compile('["“”%…‰ЫыЮю]')
 
 
@@ -91,6 +92,10 @@ def illegible(phrase: Phrase, size: float) -> Word:
 def _framed(phrase: Phrase, size: float, margin: float) -> tuple[Array, int]:
     """The phrase as the recogniser expects a line, and where the frame's left edge lies."""
     x, y, width, height = cv2.boundingRect(phrase.ink.view(np.uint8))
+    # A minus sign may be too faint for the mask.
+    tones = phrase.picture[y + height // 3 : y + height - height // 4].min(axis=0)
+    if (start := int((255 - tones > _FAINT * (255 - tones.min())).argmax())) < x - 0.15 * size:
+        x, width = start, x + width - start
     above = round(margin * max(height, size) + max(0, size - height) / 2)
     beside = round(0.25 * max(height, size) + max(0, size - width) / 3)
     padded = cv2.copyMakeBorder(

@@ -10,35 +10,17 @@ import numpy as np
 from gridwright.findings import Finding, Position
 from gridwright.found import FoundTable
 from gridwright.grid import NO_CELL, Box, Cell, Grid
-from gridwright.readers.scan.misfits import FIGURE, expectations, lost_points, odd_separators
+from gridwright.readers.scan.doubts import FIGURE, expectations, odd_separators, unsure, with_doubts
 from gridwright.readers.scan.phrases import Phrase
 from gridwright.readers.scan.pixels import Array, centres_within
 from gridwright.readers.scan.reading import read_characters
-from gridwright.readers.scan.recognition import recogniser
+from gridwright.readers.scan.recognition import Character, recogniser
 from gridwright.readers.scan.sheet import Sheet
 from gridwright.readers.scan.words import confidence, words_of
 
-_SURE_OF_FIGURES, _SURE_OF_WORDS = 0.7, 0.45
 _VIEWS = ((1.3, 0.12), (1.0, 0.4), (1.5, 0.28))  # zoom and margin
+_CERTAIN = 0.97
 _MOST_CELLS = 60  # of one page, the least sure first
-
-
-def with_doubts(found: FoundTable) -> FoundTable:
-    unsure = sorted({*_unsure(found.grid), *lost_points(found.grid), *odd_separators(found.grid)})
-    findings = tuple(finding for finding in found.findings if finding.kind != "hard_to_read")
-    if unsure:
-        message = "some text was hard to read; compare these cells with the picture"
-        findings += (Finding("hard_to_read", "doubt", message, tuple(unsure)),)
-    return found._replace(findings=findings)
-
-
-def _unsure(grid: Grid) -> list[Position]:
-    return [
-        cell[:2]
-        for cell in grid.cells()
-        if cell.confidence is not None
-        and cell.confidence < (_SURE_OF_FIGURES if FIGURE.fullmatch(cell.text) else _SURE_OF_WORDS)
-    ]
 
 
 @dataclass(frozen=True)
@@ -63,17 +45,22 @@ class Rereader:
 
     def settled(self, found: FoundTable) -> FoundTable:
         """The table after a closer look at the cells that do not fit their columns."""
-        return self(found, list(expectations(found.grid))) or with_doubts(found)
+        misfits = [*expectations(found.grid), *odd_separators(found.grid)]
+        return self(found, misfits) or with_doubts(found)
 
     def __call__(self, found: FoundTable, doubted: Sequence[Position]) -> FoundTable | None:
-        grid, expected = found.grid, expectations(found.grid)
+        grid = found.grid
+        expected, likely = expectations(grid), odd_separators(grid)
         # Reading a cell again settles no doubt about its place.
-        of_layout = (f.cells for f in found.findings if f.kind.startswith("uncertain"))
-        doubted = list(set(doubted) - (set().union(*of_layout) - {*expected, *_unsure(grid)}))
-        owners = {grid.owners[row * grid.width + col] for row, col in doubted} - {NO_CELL}
+        of_layout = {c for f in found.findings if f.kind.startswith("uncertain") for c in f.cells}
+        wanted = set(doubted) - of_layout.difference(expected, likely, unsure(grid))
+        owners = {grid.owners[row * grid.width + col] for row, col in wanted} - {NO_CELL}
         cells = {i: cell for i in owners if (cell := grid.cell(i)).page == self.page and cell.text}
-        chosen = sorted(cells, key=lambda index: cells[index].confidence or 0)[:_MOST_CELLS]
-        again = {i: self._reread(cells[i], expected.get(cells[i][:2], "")) for i in chosen}
+        chosen = sorted(cells.items(), key=lambda entry: entry[1].confidence or 0)[:_MOST_CELLS]
+        again = {
+            index: self._reread(cell, expected.get(cell[:2], ""), likely.get(cell[:2], ""))
+            for index, cell in chosen
+        }
         changed = {index: cell for index, cell in again.items() if cell != cells[index]}
         notes = tuple(
             Finding("read_again", "note", f"{old.text!r} read again as {new.text!r}", (new[:2],))
@@ -83,7 +70,7 @@ class Rereader:
         better = found._replace(grid=_with_cells(grid, changed), findings=found.findings + notes)
         return with_doubts(better) if changed else None
 
-    def _reread(self, cell: Cell, expected: str) -> Cell:
+    def _reread(self, cell: Cell, expected: str, likely: str) -> Cell:
         """The reading that several views of the ink agree on most."""
         inside = np.flatnonzero(centres_within(self.boxes, cell.box or (0, 0, 0, 0))).tolist()
         own = [self.phrases[i] for i in inside if self.texts[i] == re.sub(r"\s", "", cell.text)]
@@ -92,16 +79,31 @@ class Rereader:
         votes: dict[str, list[float]] = defaultdict(list, {cell.text: [cell.confidence or 0]})
         for view in _VIEWS:
             characters = read_characters(own[0], self.size, recogniser(self.model), *view, expected)
+            characters = _with_separators(characters, likely)
             words = words_of(own[0], characters, self.size)
             text = "".join(word.text if word.glued else f" {word.text}" for word in words).strip()
             votes[text or cell.text].append(confidence(characters))
-            if len(votes) == 1 and min(votes[cell.text]) > 0.97:
+            if len(votes) == 1 and min(votes[cell.text]) > _CERTAIN:
                 return cell
         # A figure that turned into a word would only escape the check that it failed.
         allowed = filter(FIGURE.fullmatch, votes) if FIGURE.fullmatch(cell.text) else votes
-        text = max(allowed, key=lambda text: sum(votes[text]) + len(votes[text]))
+        support = {text: sum(votes[text]) + len(votes[text]) for text in allowed}
+        support[cell.text] -= 1.5 * bool(expected or likely)  # its column speaks against it
+        text = max(support, key=support.__getitem__)
         sureness = sum(votes[text]) / (len(_VIEWS) + 1)
         return cell._replace(text=text, evidence=cell.evidence._replace(confidence=sureness))
+
+
+def _with_separators(characters: list[Character], likely: str) -> list[Character]:
+    """Where the ink leaves it open, each point or comma becomes that of the likely text."""
+    places = [index for index, character in enumerate(characters) if character.text in ".,"]
+    marks = re.findall("[.,]", likely)
+    changed = list(characters)
+    for place, mark in zip(places, marks, strict=True) if len(places) == len(marks) else ():
+        text, x, sureness = characters[place]
+        if text != mark and sureness < _CERTAIN:
+            changed[place] = Character(mark, x, 1 - sureness)
+    return changed
 
 
 def _with_cells(grid: Grid, changed: dict[int, Cell]) -> Grid:

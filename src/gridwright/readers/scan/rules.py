@@ -11,11 +11,12 @@ from gridwright.readers.scan.paper import without_paper_lines
 from gridwright.readers.scan.pixels import (
     Array,
     Blobs,
+    at_least,
     blobs_of,
     dilated,
     opened,
     painted,
-    resized,
+    pooled,
     transposed,
 )
 
@@ -98,7 +99,7 @@ def _lines(strength: Array, size: float, shortest: float, wobble: float, faintes
     unbroken = opened(dilated(strength, 1, 1 + 2 * wobble), shortest, 1)
     ridge = cv2.subtract(unbroken, opened(unbroken, 1, _THICKEST * size + 2 * wobble))
     edge = cv2.convertScaleAbs(dilated(ridge, 1, 0.4 * size), alpha=0.35)
-    lines = blobs_of(ridge > np.maximum(edge, faintest))
+    lines = blobs_of(ridge > at_least(edge, faintest))
     thicknesses = np.maximum(lines.areas / lines.widths - 2 * wobble, 1)
     is_clear = lines.widths >= shortest
     for index in np.flatnonzero(is_clear).tolist():
@@ -134,10 +135,11 @@ def _is_rule(
 
 def _dotted(strength: Array, size: float, wobble: float) -> Array:
     """Squeezed from the sides, a row of dots or dashes is a faint rule with nothing beside it."""
-    squeezed = resized(strength, strength.shape[1] / (0.8 * size), len(strength))
+    squeeze = round(0.8 * size)
+    squeezed = pooled(strength, squeeze, 1)
     lines = _lines(squeezed, size, _SHORTEST_DOTTED / 0.8, wobble, 6 + noise(squeezed))
     boxes = lines.boxes[lines.is_clear]
-    boxes[:, 0::2] *= strength.shape[1] / squeezed.shape[1]
+    boxes[:, 0::2] *= squeeze
     return boxes[[_is_thin(strength, box, size) for box in boxes]]
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from gridwright.layout.page import Fill, Page, Rule, Word
 from gridwright.limits import Limits
+from gridwright.readers.scan.frame import Frame, Places
 from gridwright.readers.scan.ink import find_fills, separate
 from gridwright.readers.scan.marks import find_marks
-from gridwright.readers.scan.mesh import Frame, Places
 from gridwright.readers.scan.paper import scraps
 from gridwright.readers.scan.phrases import find_phrases
 from gridwright.readers.scan.pixels import dilated

@@ -20,7 +20,7 @@ _FIRST_TAG = 0xF0000  # a private character names the phrase
 _TAG = re.compile("[\U000f0000-\U0010ffff]")
 # In letters.
 _OPENING = 6
-_PROSE, _WIDEST_SPACE = 20, 1.6
+_PROSE, _WIDEST_SPACE, _BULLET = 20, 1.6, 1.5
 
 
 def stand_ins(
@@ -47,14 +47,16 @@ def phrases_named(text: str) -> set[int]:
 
 
 def is_prose(boxes: Array, walls: Array, size: float) -> Array:
-    """Which phrases belong to a long line with nothing short beside it, and no rules around."""
+    """Which phrases belong to a long line with no rules around, and at most a bullet beside it."""
     prose = np.zeros(len(boxes), bool)
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
     order = np.argsort(middles)
     for line in np.split(order, np.flatnonzero(np.diff(middles[order]) > 0.45 * size) + 1):
+        line = line[np.argsort(boxes[line, 0])]
+        if len(line) and boxes[line[0], 2] - boxes[line[0], 0] < _BULLET * size:
+            line = line[1:]
         if len(line):
-            line = line[np.argsort(boxes[line, 0])]
-            gaps = boxes[line[1:], 0] - boxes[line[:-1], 2]
+            gaps = boxes[line[1:], 0] - np.maximum.accumulate(boxes[line[:-1], 2])
             parts = np.split(line, np.flatnonzero(gaps > _WIDEST_SPACE * size) + 1)
             is_long = all(np.ptp(boxes[part, 0::2]) > _PROSE * size for part in parts)
             crossed = ((walls[:, 1] < middles[line[0]]) & (middles[line[0]] < walls[:, 3])).sum()

@@ -12,6 +12,7 @@ from gridwright.readers.scan.mesh import Mesh, turned
 from gridwright.readers.scan.pixels import (
     Array,
     at_centres,
+    at_least,
     blobs_of,
     closed,
     dilated,
@@ -107,7 +108,7 @@ def _letter_size(grey: Array, text: Array | None) -> float:
     if text is None and np.median(grey[::4, ::4]) < 100:
         grey = 255 - grey
     ground = closed(grey, 2 * size, 2 * size)
-    marks = blobs_of(strokes(cv2.divide(ground - grey, np.maximum(ground, 30), scale=255), size))
+    marks = blobs_of(strokes(cv2.divide(ground - grey, at_least(ground, 30), scale=255), size))
     short, long = np.sort([marks.widths, marks.heights], axis=0)
     is_letter = (short >= 3) & (long >= 5) & (long < 12 * short) & (marks.areas > short * long / 6)
     is_letter &= short < min(grey.shape) / 2
@@ -131,7 +132,7 @@ def _direction(
     words = _runs(opened(closed(marks.mask(is_letter), 0.45 * size, 0.45 * size), 2, 2), size)
     angle = _main_angle(words)
     along = [word for word in words if abs(np.sin(word.angle - angle)) < 0.25]
-    if along and _is_upside_down([_picture(w, angle, strength) for w in along[:16]], recogniser):
+    if along and _is_upside_down([_picture(w, angle, strength) for w in along[:8]], recogniser):
         angle += np.pi
     heights = marks.heights if abs(np.cos(angle)) > 0.7 else marks.widths
     is_letter &= (heights > 0.5 * size) & (heights < 2.5 * size)
@@ -183,19 +184,18 @@ def _is_upside_down(lines: list[Array], recogniser: Recogniser) -> bool:
         sure = [c.confidence**4 for line in pictures for c in recogniser.read(line, 0.8)]
         return sum(sure) * sum(sure) / max(1, len(sure))
 
-    upright = legibility(lines[:8])
-    letters = sum(line.shape[1] / line.shape[0] for line in lines[:8])
-    turned_over = legibility([line[::-1, ::-1] for line in lines[:8]])
+    upright = legibility(lines)
+    letters = sum(line.shape[1] / line.shape[0] for line in lines)
+    turned_over = legibility([line[::-1, ::-1] for line in lines])
     return turned_over > max(1.1 * upright, 0.7 * letters)
 
 
 def _refined(angle: float, strength: Array, size: float) -> float:
     """The angle nearby at which ink gathers into the sharpest rows."""
-    ys, xs = np.nonzero(strength > 60)
-    if not len(xs):
+    inked = np.flatnonzero(strength > 60)
+    if not len(inked):
         return angle
-    every = 1 + len(xs) // 40_000
-    ys, xs = ys[::every], xs[::every]
+    ys, xs = np.divmod(inked[:: 1 + len(inked) // 40_000], strength.shape[1])
 
     def sharpness(candidate: float) -> float:
         depths = ys * np.cos(candidate) - xs * np.sin(candidate)

@@ -75,7 +75,7 @@ def _reset(word: Word, main: Word, baseline: float, size: float, bold: bool) -> 
 def _font_sizes(measured: Array, lengths: Array, unevenness: float) -> Array:
     """Each size moves to the commonest near it. The shorter the text, the less sure its measure."""
     logs, sizes = np.log(measured), np.zeros(len(measured))
-    slack = _SAME_SIZE * np.maximum(np.where(lengths < 4, 2, 1), unevenness)
+    slack = _SAME_SIZE * np.maximum(np.where(lengths < 4, 2.3, 1), unevenness)
     weights = np.minimum(lengths, 8)
     while (open_ := sizes == 0).any():
         common = weighted_median(logs[open_], weights[open_])

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from gridwright.readers.scan.graphs import Graph
 from gridwright.readers.scan.pixels import Array
 
 WIDTH, STRIDE = 256, 32
@@ -29,19 +29,14 @@ _TO_TIMM_NAMES: tuple[tuple[str, Any], ...] = (
 
 def build(weights: Mapping[str, Array]) -> bytes:
     """From `pixels` and `places` to each query's class `odds` and its box."""
-    graph = _Graph(weights)
+    graph = _Detr(weights)
     states = graph.decoder(graph.encoder(graph.backbone("pixels")))
     odds = graph.op("Softmax", graph.linear(states, "class_labels_classifier"))
     for layer in range(3):
         states = graph.linear(states, f"bbox_predictor.layers.{layer}")
         states = graph.op("Relu" if layer < 2 else "Sigmoid", states)
-    inputs, outputs = (
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-        for names in (("pixels", "places"), (odds, states))
-    )
-    body = helper.make_graph(graph.nodes, "table", inputs, outputs, graph.constants)
-    model = helper.make_model(body, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-    return bytes(model.SerializeToString())
+    graph.take("pixels", "places")
+    return graph.giving(odds, states)
 
 
 def places(height: int, width: int) -> Array:
@@ -63,20 +58,12 @@ def _timm_name(name: str) -> str:
     return name.removeprefix(_BACKBONE).removeprefix("model.")
 
 
-class _Graph:
+class _Detr(Graph):
     def __init__(self, weights: Mapping[str, Array]) -> None:
+        super().__init__()
+        self.model.ir_version = 8
+        self.model.opset_import.add(version=17)
         self.weights = {_timm_name(name): values for name, values in weights.items()}
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
-        names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
-        self.nodes.append(helper.make_node(kind, names, [f"n{len(self.nodes)}"], **attributes))
-        return str(self.nodes[-1].output[0])
-
-    def constant(self, values: Array) -> str:
-        self.constants.append(numpy_helper.from_array(values, f"c{len(self.constants)}"))
-        return self.constants[-1].name
 
     def parts(self, name: str, *parts: str) -> list[Array]:
         return [self.weights[f"{name}.{part}"] for part in parts or ("weight", "bias")]

@@ -8,6 +8,7 @@ import numpy as np
 from gridwright.found import FoundTable
 from gridwright.grid import Box, Cell, Evidence
 from gridwright.layout import fill_grid
+from gridwright.layout.page import outline_of
 from gridwright.options import Options
 from gridwright.readers.scan.pixels import Array, centres_within
 from gridwright.readers.scan.scene import Scene
@@ -30,7 +31,7 @@ def model_grid(scene: Scene, area: Box, options: Options) -> FoundTable | None:
     if len(words) < 4:
         return None
     boxes = np.array([word[1:5] for word in words])
-    extent = np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
+    extent = np.array(outline_of(word[1:5] for word in words))
     margin = float(np.median([word.size for word in words])) * np.array([-0.5, -0.5, 0.5, 0.5])
     picture, seen = scene.crop(tuple((extent + margin).tolist()))
     objects = look(picture, STRUCTURE, options.table_model)
