@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gridwright.checks.across import check_across
 from gridwright.checks.balances import check_balance
 from gridwright.checks.down import Down
-from gridwright.checks.figures import figures_of
+from gridwright.checks.figures import Figures, figures_of
 from gridwright.checks.hidden import WithHidden
 from gridwright.checks.mismatches import findings_of
 from gridwright.checks.order import check_dates
@@ -32,8 +32,7 @@ class Report(NamedTuple):
 def run_checks(view: View) -> Report:
     if not view.options.checks or not view.body.grid_rows:
         return Report(view.outline.roles)
-    with localcontext(_EXACT):
-        roles, findings, verified = _arithmetic_with_hidden(view)
+    roles, findings, verified = _arithmetic_with_hidden(view)
     count_findings, count_verified = check_row_count(view, roles)
     findings = (*Shape(view, roles).findings(), *count_findings, *findings)
     return Report(roles, findings, (*verified, *count_verified))
@@ -52,9 +51,13 @@ def _arithmetic_with_hidden(view: View) -> Report:
 
 
 def _arithmetic(view: View) -> Report:
-    figures = figures_of(view)
-    if not figures:
+    if not (figures := figures_of(view)):
         return Report(view.outline.roles)
+    with localcontext(_EXACT):
+        return _report_on(view, figures)
+
+
+def _report_on(view: View, figures: list[Figures]) -> Report:
     tally = Tally()
     if rule := check_balance(view, figures, tally):
         check_dates(view, tally)

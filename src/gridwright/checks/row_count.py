@@ -27,7 +27,7 @@ _WHOLE = (
     rf"(?i)(?:(?:{_SHOWING}|found|total:?)(?: all)? )?(?P<all>{_NUMBER}) (?:{_THINGS})"
     r"(?: found| in total| total| gefunden)?\.?"
 )
-_MAY_COUNT = rf" (?<=\d )(?:{_OF}|{_THINGS})\b"
+_MAY_COUNT = rf"[0-9] (?:{_OF}|{_THINGS})\b"
 _PAGE = r"(?i)\b(?:pages?|seite|p[aá]gina|step|part|table|sheet)\W*$"
 _LONGEST = 400
 
@@ -44,10 +44,9 @@ def check_row_count(view: View, roles: Sequence[Role]) -> tuple[list[Finding], l
     found, lone = view.found, view.outline.lone
     texts = [found.text_below, found.caption, view.body.title, found.text_above, *found.notes]
     texts += [view.body.columns[n].texts[r] for r, n in lone.items() if roles[r] == "note"]
-    around = "\n".join([text[-_LONGEST:] for text in texts])
-    if len(view.body.columns) < 2 or not (around.strip() and re.search(_MAY_COUNT, around.lower())):
+    around = "\n".join([text[-_LONGEST:] for text in texts if text])
+    if len(view.body.columns) < 2 or not (stated := list(_statements(around))):
         return [], []
-    stated = list(_statements(around))
     rows = roles.count("data")
     counts = {rows, len(roles)}
     if any(each.in_all in counts for each in stated):
@@ -62,6 +61,8 @@ def check_row_count(view: View, roles: Sequence[Role]) -> tuple[list[Finding], l
 def _statements(text: str) -> Iterator[_Stated]:
     for line in text.splitlines():
         line = line.strip()
+        if not re.search(_MAY_COUNT, line.lower()):
+            continue
         if whole := re.fullmatch(_WHOLE, line):
             yield _Stated(line, _number(whole["all"]), _number(whole["all"]), is_plain=True)
         for part in re.finditer(_PART, line):

@@ -13,7 +13,7 @@ _WHOLE = (
     "|summen|summa|somme|suma|soma|somma|gesamt|insgesamt|zusammen|gesamtsumme|gesamtbetrag"
     "|gesamtergebnis|endsumme|ensemble|i alt|razem|ogółem|łącznie|celkem|spolu|ukupno|skupaj"
     "|összesen|yhteensä|kokku|kopā|iš viso|toplam|jumlah|tổng|σύνολο|итого|всего|итог|разом"
-    "|усього|всього|общо|укупно|المجموع|الإجمالي|कुल|รวม"
+    "|усього|всього|общо|укупно|المجموع|الإجمالي|कुल|รวม|計|계"
 )
 _PARTIAL = (
     "subtotal|subtotals|sub-total|sub total|subtotale|subtotaal|sous-total|sous total"

@@ -288,3 +288,12 @@ def test_a_total_of_whole_numbers_is_no_fraction():
 def test_a_line_break_is_no_group_separator(joint, value):
     [table] = read_html(f"<table><tr><th>Load<tr><td>12{joint}345<tr><td>98<tr><td>77</table>")
     assert table.records()[0] == {"Load": value}
+
+
+def test_noughts_after_a_point_beside_whole_hundreds_show_thousands():
+    assert shown(typed(["12.345", "1.200", "853"])) == ["12345", "1200", "853"]
+    assert shown(typed(["100", "99.950", "97.125"])) == ["100", "99.950", "97.125"]
+
+
+def test_the_numbers_of_notes_in_brackets_are_not_negative():
+    assert typed(["(4)", "(12)"], "Notes").type == "text"

@@ -29,6 +29,22 @@ ABOVE = "(In millions, except shares, which are reflected in thousands, and per-
         ("En miles de euros", "€ thousands"),
         ("£'000", "£ thousands"),
         ("(単位：百万円)", "¥ millions"),
+        ("(단위: 백만원)", "₩ millions"),
+        ("(₹ in lacs)", "₹ lakhs"),
+        ("R$ mil", "R$ thousands"),
+        ("Beløb i t.kr.", "kr thousands"),
+        ("mEUR", "EUR millions"),
+        ("Rp billion", "Rp billions"),
+        ("v tis. Kč", "Kč thousands"),
+        ("NOK 1 000", "NOK thousands"),
+        ("Balans (x € 1.000)", "€ thousands"),
+        ("(in 1,000s)", "thousands"),
+        ("Millions of chained (2017) dollars", "$ millions"),
+        ("Unaudited - millions of dollars", "$ millions"),
+        ("Balance sheet\nThousands of euros", "€ thousands"),
+        ("A multi-million business", None),
+        ("Results (1000 m)", None),
+        ("Deposits ($1,000 or more)", None),
         ("Prices in CHF", "CHF"),
         ("We spent $5.2 billion on these:", None),
         ("We serve millions of customers", None),
@@ -53,6 +69,10 @@ def test_stated_around_the_table(place, text, unit):
         *(("Revenue ($m)", "$ millions"), ("Revenue (€bn)", "€ billions"), ("Price, €", "€")),
         *(("Area (km²)", "km²"), ("Share (%)", "%"), ("% change", "%"), ("Growth %", "%")),
         *(("Population (000s)", "thousands"), ("Value ($000)", "$ thousands"), ("Height (m)", "m")),
+        *(("Sales (m)", "millions"), ("Sales (b)", None), ("Params (B)", "billions")),
+        *(("Conc. (mg/L)", "mg/L"), ("Value ($1,000)", "$ thousands"), ("Over $1,000", None)),
+        *(("GDP (10^9 USD)", "USD billions"), ("Cells (×10³)", "thousands")),
+        *(("2025 Mio. €", "€ millions"), ("Height (Ft)", None), ("Deaths per 1,000", None)),
         *(("95% CI", None), ("Cases per million", None), ("Revenue", None), ("Percentile", None)),
     ],
 )
@@ -145,3 +165,57 @@ def test_a_fraction_is_no_percentage_whatever_its_header():
 def test_the_diluted_count_after_its_parts_is_of_shares():
     rows = [["", "2026"], ["Net income", "$1,876"], ["Basic shares", "594"], ["Diluted", "595"]]
     assert table_of(rows, caption="In millions").row_units[2] == "millions of shares"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Population", ["1,411,750", "535,064"]),
+        ("Area km2", ["9,596", "316"]),
+        ("HDI", ["0.788", "0.915"]),
+        ("Inflation", ["2.1", "6.7"]),
+        ("Tax rate", ["21", "25"]),
+        ("Units", ["1,200", "900"]),
+        ("Note No.", ["3", "4"]),
+        ("Yield", ["5.21", "3.10"]),
+    ],
+)
+def test_a_scale_of_money_is_not_that_of_other_quantities(header, cells):
+    assert typed(cells, header, caption="Economies ($ billions)").unit is None
+
+
+@pytest.mark.parametrize(("cell", "unit"), [("9.1", None), ("10", "$ millions")])
+def test_a_change_with_finer_places_than_the_amounts_is_no_amount(cell, unit):
+    rows = [["", "2026", "2025", "Change"], ["Sales", "120", "110", cell]]
+    assert table_of(rows, caption="$ millions").columns[3].unit == unit
+
+
+def test_a_population_takes_a_scale_that_is_not_of_money():
+    assert typed(["1,411", "535"], "Population", caption="(thousands)").unit == "thousands"
+
+
+@pytest.mark.parametrize(
+    ("label", "cell", "unit"),
+    [
+        ("Dividend in €", "0.50", "€"),
+        ("Gross margin", "45.2", ""),
+        ("Debt/EBITDA", "2.1x", "x"),
+        ("Debt to equity", "0.8", ""),
+        ("Current ratio", "2", ""),
+        ("Days sales outstanding", "45", ""),
+        ("Average selling price", "412", "€"),
+        ("Dividend", "4.5p", "p"),
+        ("1株当たり当期純利益", "12.50", "€ per share"),
+        # These are amounts.
+        ("Gross margin", "452", None),
+        ("Tax at statutory rate", "45", None),
+        ("Purchase price", "412", None),
+        ("Bonds in €", "300", None),
+        ("Other", "0.4", None),
+        ("Net income (b)", "12", None),
+    ],
+)
+def test_key_figures_among_amounts(label, cell, unit):
+    rows = [["", "2026"], ["Sales", "1,204"], ["Costs", "950"], [label, cell]]
+    column = table_of(rows, caption="€ millions").view.typed[1]
+    assert (column.unit, column.row_units.get(2)) == ("€ millions", unit)

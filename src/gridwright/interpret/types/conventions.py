@@ -19,7 +19,7 @@ _CERTAIN_DATE = r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d{4}\b|(?<=/)\d\d\b
 _ORDER_IN_HEADER = r"(?i)\b(?:(dd|tt|jj)[-/.]mm|mm[-/.]dd)[-/.](?:yy|jj|aa)"
 _LONG_GROUP = ",[09]{4}"  # "13,5000" among "13,500" has a digit too many
 _COORDINATE = r"(?i)\b(?:lat|lon|lng|(?:lat|long)itud\w*|(?:breiten|längen)grad)\b"
-_MAY_HAVE_FRACTION = re.compile("[.,][09]").search
+_PADDED, _UNROUND_HUNDREDS = r"(?m)\.\d\d0$", r"(?m)^\d(?!00)\d\d$"
 _MONTHS, _DAYS = 12, 31
 
 
@@ -96,7 +96,7 @@ class Conventions:
 
     def loose_decimal_mark(self, sample: Sample) -> str:
         """For the single numbers in a column whose type does not depend on it."""
-        if not _MAY_HAVE_FRACTION(sample.all_kinds):
+        if ".9" not in sample.all_kinds and ",9" not in sample.all_kinds:
             return "."
         symbols = locales.number_symbols(self.locale)
         return symbols[0] if symbols else self._table_mark or "."
@@ -172,9 +172,14 @@ def _is_large_money(shape: str) -> bool:
 
 
 def _outgrows_whole_numbers(sample: Sample, ambiguous: Set[str]) -> bool:
-    """A total of 1.178 below 268 and 233 is no fraction."""
+    """A total of 1.178 below 268 and 233 is no fraction. Nor is 1.200 beside 853: who writes the
+    noughts of the one would write those of the other."""
+    if "999" not in sample.kinds:
+        return False
     totals = (sample.shapes[row] for row, role in sample.roles.items() if role == "total")
-    return "999" in sample.kinds and not ambiguous.isdisjoint(totals)
+    if not ambiguous.isdisjoint(totals):
+        return True
+    return bool(re.search(_PADDED, sample.lines) and re.search(_UNROUND_HUNDREDS, sample.lines))
 
 
 def _is_outnumbered(sample: Sample, mark: str, ambiguous: Set[str]) -> bool:

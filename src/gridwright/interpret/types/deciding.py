@@ -32,6 +32,8 @@ def type_columns(
     body: Body, outline: Outline, found: FoundTable, options: Options
 ) -> list[TypedColumn]:
     asked = {} if options.types is None else _asked_types(options.types, body)
+    if not body.columns:
+        return []
     roles = _rows_apart(body, outline.roles)
     samples = [Sample(body, number, roles, found) for number in range(len(body.columns))]
     conventions = Conventions(samples, found, options.locale)

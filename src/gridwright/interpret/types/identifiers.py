@@ -16,6 +16,7 @@ _IDENTIFYING_HEADER = re.compile(
               (?: [- ]?\d+ | \ (?:code|number|no|address) )?
           | \b (?: zip\ ?code | postal\ ?code | code\ postal | c[óo]digo\ postal | postleitzahl
                  | (?:tele)?phone (?:\ (?:number|no))? | fax | telefone? | téléphone | teléfono
+                 | (?:dial(?:l?ing)?|calling|area)\ code | ticker
                  | version | versión | barcode | sort\ code | kontonummer
                  | (?:account|acct|card|serial|routing|tracking|part)\.?\ (?:number|no|\#) )
         ) [.: ]* $""",
@@ -26,6 +27,7 @@ _AMOUNT_HEADER = (
     r"|eur)\b"
 )
 _ADDRESS = r"(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.|$)){4}(?<!\.)"
+_NOTES = ("note", "nota", "anhang", "anm")
 _ALWAYS_A_NAME = 16  # digits without a separator: more than a spreadsheet or a float keeps
 _OFTEN_A_NAME = 10  # phone numbers, article numbers, accounts
 
@@ -108,4 +110,5 @@ def _are_bracketed_names(sample: Sample) -> bool:
     digits = sample.numbers.digits
     if digits == {"9999"}:
         return not re.search(r"\((?!1[5-9]|20)\d", sample.lines)
-    return digits <= {"9", "99"} and (sample.number == 0 or "(1)\n(2)\n(3)" in sample.lines)
+    is_list = sample.number == 0 or "(1)\n(2)\n(3)" in sample.lines
+    return digits <= {"9", "99"} and (is_list or sample.title.lower().startswith(_NOTES))

@@ -212,6 +212,8 @@ def _unit(prefix: str, suffix: str, digits: str) -> Unit | None:
 
 
 def _is_currency(word: str, digits: str) -> bool:
+    if word == "p":  # pence, but 1080p is a picture
+        return "." in digits
     if word in vocabulary.DOUBTFUL_CURRENCIES:
         return re.search("[., ][09]{2}", digits) is not None
     return vocabulary.is_currency(word)

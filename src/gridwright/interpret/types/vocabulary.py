@@ -34,13 +34,16 @@ def _powers(words_by_power: dict[int, str]) -> dict[str, int]:
 
 SCALE_WORDS = _powers(
     {
-        3: "thousand thousands thous tausend tsd milliers miles milhares migliaia tys тыс 千",
+        3: "thousand thousands thous tausend tsd milliers miles milhares migliaia duizend "
+        "duizenden tusen tusental tys tis ribuan тыс 千 천",
         4: "万 萬",
-        5: "lakh lakhs",
-        6: "million millions millionen mio mn mln millones milhões milioni miljoen млн 百万 百萬",
+        5: "lakh lakhs lac lacs",
+        6: "million millions millionen mio mn mln millones milhões milioni miljoen miljoenen "
+        "miljoner millioner milyon juta jutaan млн 百万 百萬 백만",
         7: "crore crores",
-        8: "亿 億",
-        9: "billion billions bn bln milliarden mrd milliards miliardi miljard mld bilhões млрд",
+        8: "亿 億 억",
+        9: "billion billions bn bln milliarden mrd milliards miliardi miljard miljarden miljarder "
+        "milliarder mld bilhões milyar miliar млрд",
         12: "trillion trillions tn trn 兆",
     }
 )
@@ -53,7 +56,18 @@ CURRENCY_CODES = _words(
 )
 # These are as often words and names ("PHP 8", "COP 26"), so they need an amount with separators.
 DOUBTFUL_CURRENCIES = _words("PHP COP RON PEN TRY MAD R RM")
-_CURRENCY_WORDS = _words("Euro kr Kr zł Kč Ft Fr SFr Rs Rp lei лв руб грн 円 元 원")
+# And in a header or a caption, these are currencies only beside a scale.
+VAGUE_CURRENCIES = _words("Ft Fr Rs Rp TL lei p")
+_CURRENCY_WORDS = _words("Euro kr Kr zł Kč SFr лв руб грн 円 元 원") | VAGUE_CURRENCIES
+CURRENCY_NAMES = {
+    name: sign
+    for sign, names in {
+        **{"$": "dollar dollars dólares", "€": "euro euros", "£": "sterling", "p": "pence"},
+        **{"¥": "yen 円", "元": "yuan 元", "₩": "원", "₹": "rupees", "₽": "руб", "R$": "reais"},
+        "Rp": "rupiah",
+    }.items()
+    for name in names.split()
+}
 CURRENCY_SIGN = r"(?:(?:US|AU|CA|NZ|HK|NT|MX|CN|JP|[ACRS])?[$¥]|[€£¢₹₩₽₺₪₫₴₦₱฿₿₡₸])"
 _CURRENCY_SIGN = re.compile(CURRENCY_SIGN)
 _SAME_CURRENCY = {"EUR": "€", "Euro": "€", "GBP": "£", "US$": "USD", "INR": "₹", "RMB": "CNY"}
