@@ -116,3 +116,10 @@ def test_file_names(text, stem):
 def test_files_are_named_after_a_url_without_its_query():
     assert source_stem("https://example.com/a/..%2F..%2Frates.html?key=1") == "rates"
     assert source_stem("https://example.com/") == "example.com"
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("options", [{"max_rows": 0}, {"drop": [1, 2, 3, 4]}])
+def test_a_table_without_rows_or_columns_is_written(name, options, tmp_path):
+    (path,) = write(sales(**options), tmp_path, name)
+    assert b"North" not in path.read_bytes() or name == "cells"

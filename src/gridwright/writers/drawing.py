@@ -41,7 +41,7 @@ def draw(table: Writable, width: int, most_rows: int | None = None) -> Iterator[
     layout = Layout(table)
     rows = range(layout.height)[:most_rows]
     yield printable(_title(table, layout.caption))
-    if rows or layout.header_rows:
+    if layout.width and (rows or layout.header_rows):
         whole = _Box(layout, rows, range(layout.width))
         for band in _bands(whole.widths, width):
             box = whole if len(band) == layout.width else _Box(layout, rows, band)
