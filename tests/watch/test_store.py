@@ -55,7 +55,8 @@ def drained(reports):
 
 def assert_whole(watched, finished):
     assert query(watched.store, "PRAGMA integrity_check") == [("ok",)]
-    assert query(watched.store, "PRAGMA foreign_key_check") == []
+    parts = query(watched.store, "SELECT value FROM snapshots, json_each(details, '$.parts')")
+    assert set(parts) == set(query(watched.store, "SELECT sha256 FROM blobs"))
     history = watched.watches.history("w")
     assert set(finished) <= {snapshot.id for snapshot in history}
     assert "failed" not in {snapshot.status for snapshot in history}
@@ -114,7 +115,7 @@ def test_a_run_does_no_more_work_with_10_000_snapshots(watched, monkeypatch, sta
     few = steps_of_run(1)
     with transaction(watched.store, "write") as store:
         for _ in range(10_000):
-            store.share_parts(first, store.save(first._replace(id=0, status=status)))
+            store.save(first._replace(id=0, status=status))
     assert steps_of_run(2) < 1.2 * few
 
 

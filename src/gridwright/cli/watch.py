@@ -94,9 +94,9 @@ def run(watches: Watches, name: str | None, as_json: bool) -> None:
     Exits 3 if a snapshot or a row is quarantined, or else 1 if a fetch failed.
     """
     snapshots = []
-    for each in [name] if name else watches.names():
-        snapshots.append(snapshot := watches.run(each))
+    for snapshot in [watches.run(name)] if name else watches.run_all():
         text.show([snapshot.summary()] if as_json else text.outcome(snapshot))
+        snapshots.append(snapshot)
     if any(snapshot.needs_review for snapshot in snapshots):
         raise SystemExit(NEEDS_REVIEW)
     if any(snapshot.status == "failed" for snapshot in snapshots):

@@ -9,11 +9,12 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from gridwright.checks import Report, run_checks
-from gridwright.contracts.contract import Spans
+from gridwright.contracts.contract import ANY, Spans, fingerprint
 from gridwright.contracts.labels import path_identity
-from gridwright.contracts.records import Series
+from gridwright.contracts.records import Rows, in_rows, is_blank
 from gridwright.findings import Finding, Position
 from gridwright.grid import NO_CELL
+from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.types.statements import table_statement
 from gridwright.interpret.types.vocabulary import NO_UNIT, Unit
 from gridwright.interpret.view import View
@@ -50,8 +51,29 @@ class Candidate:
         return [*self.context, *self.view.findings, *self.report.findings]
 
     @cached_property
-    def data_rows(self) -> list[int]:
-        return [row for row, role in enumerate(self.report.roles) if role == "data"]
+    def data_rows(self) -> Rows:
+        roles = self.report.roles
+        if roles.count("data") == len(roles):
+            return range(len(roles))
+        return [row for row, role in enumerate(roles) if role == "data"]
+
+    @cached_property
+    def typed(self) -> list[TypedColumn]:
+        """The columns in all rows of the body, with their values as lists."""
+        return [column._replace(values=list(column.values)) for column in self.view.typed]
+
+    @cached_property
+    def data(self) -> list[TypedColumn]:
+        """The columns in the rows of data."""
+        return [in_rows(column, self.data_rows) for column in self.typed]
+
+    @property
+    def fingerprint(self) -> str:
+        columns = [
+            (label, ANY, "", spans) if is_blank(own) else (label, own.type, own.unit or "", spans)
+            for label, own, spans in zip(self.identities, self.data, self.spans, strict=True)
+        ]
+        return fingerprint(len(self.body.header_rows), columns)
 
     @cached_property
     def noted_unit(self) -> Unit:
@@ -62,31 +84,32 @@ class Candidate:
         units = [NO_UNIT, *(table_statement(note).unit for note in notes if note)]
         return Unit(max(unit.currency for unit in units), max(unit.scale for unit in units))
 
-    def series(self, column: int) -> Series:
-        return Series.of(self.view.typed[column], self.body.columns[column].texts)
-
-    def header_cells(self, column: int) -> list[int]:
+    def _header_cells(self, column: int) -> list[int]:
         col = self.body.columns[column].grid_cols[0]
         cells = (self.grid.owners[row * self.grid.width + col] for row in self.body.header_rows)
         return [cell for cell, _ in groupby(cells) if cell != NO_CELL]
 
     def header_positions(self, columns: Sequence[int]) -> tuple[Position, ...]:
-        cells = (cell for column in columns for cell in self.header_cells(column)[-1:])
+        cells = (cell for column in columns for cell in self._header_cells(column)[-1:])
         return tuple(map(self.grid.position, cells))
 
-    def spans(self, column: int) -> Spans:
-        return tuple(map(self.grid.span, self.header_cells(column)))
+    @cached_property
+    def spans(self) -> list[Spans]:
+        """For each column, those of the header cells above it."""
+        cells = map(self._header_cells, range(len(self.body.columns)))
+        return [tuple(map(self.grid.span, own)) for own in cells]
 
-    def row_widths(self, rows: list[int]) -> list[int]:
-        """How many positions each of these body rows has beyond the header's.
+    def odd_widths(self, rows: Rows) -> dict[int, int]:
+        """By place among these body rows, how many positions one has beyond the header's.
 
         Sheets and pages place cells by position, so a short row there is only an empty end.
         """
         grid, body = self.grid, self.body
         if self.view.found.pages or NO_CELL not in grid.column(grid.width - 1):
-            return [0] * len(rows)
+            return {}
         header = max(map(self._extent, body.header_rows or body.grid_rows[:1]), default=0)
-        return [self._beyond(body.grid_rows[row], header) for row in rows]
+        widths = (self._beyond(body.grid_rows[row], header) for row in rows)
+        return {place: width for place, width in enumerate(widths) if width}
 
     def _extent(self, grid_row: int) -> int:
         cells = self.grid.row(grid_row)
@@ -97,7 +120,7 @@ class Candidate:
         overflow = (cell for cell in self.grid.row(grid_row)[header:] if cell != NO_CELL)
         return beyond if beyond < 0 or any(self.grid.texts[cell] for cell in overflow) else 0
 
-    def merged_rows(self, rows: list[int]) -> list[int]:
+    def merged_rows(self, rows: Rows) -> list[int]:
         """Which of these body rows, by their place in the list, have a text in several columns."""
         grid, columns = self.grid, self.body.columns
         wide = {
@@ -105,7 +128,7 @@ class Candidate:
         }
         merged = {
             row
-            for left, right in pairwise(columns)
+            for left, right in pairwise(columns if wide else ())
             if not wide.isdisjoint(left.cells)
             for row, cell in enumerate(left.cells)
             if cell in wide and cell == right.cells[row]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from gridwright.contracts.events import DEFAULT_ACTIONS, Action
@@ -23,13 +23,13 @@ class ContractColumn(NamedTuple):
     key: str
     name: str  # in exports
     path: tuple[str, ...] = ()  # as the source labels it
+    aliases: tuple[str, ...] = ()  # other labels that mean this column
     type: str = ANY
     unit: str = ""
     row_units: tuple[str, ...] = ()  # other units, that single rows have
     format: str = ""
     stand_ins: tuple[str, ...] = ()  # words that a cell may have in the place of a value
     spans: Spans = ()  # rowspan and colspan of each header cell above it
-    aliases: tuple[str, ...] = ()  # other labels that mean this column
 
     @property
     def label(self) -> str:
@@ -58,9 +58,8 @@ class Contract(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """A hash of the schema: paths, types, units, the header's depth and its spans."""
         columns = [(path_identity(c.path), c.type, c.unit, c.spans) for c in self.columns]
-        return hashlib.sha256(json.dumps([self.header_depth, columns]).encode()).hexdigest()[:16]
+        return fingerprint(self.header_depth, columns)
 
     def action(self, event_type: str) -> Action:
         return self.actions.get(event_type) or DEFAULT_ACTIONS[event_type]
@@ -83,3 +82,8 @@ class Contract(NamedTuple):
             for column in self.columns
         )
         return self._replace(columns=tuple(columns))
+
+
+def fingerprint(header_depth: int, columns: Sequence[tuple[str, str, str, Spans]]) -> str:
+    """A hash of a schema: the header's depth, and each column's path, type, unit and spans."""
+    return hashlib.sha256(json.dumps([header_depth, columns]).encode()).hexdigest()[:16]

@@ -7,8 +7,9 @@ from gridwright.contracts.candidate import Candidate
 from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn
 from gridwright.contracts.headers import by_label
 from gridwright.contracts.labels import is_wordy, key_of, unused
-from gridwright.contracts.records import NUMERIC, Series
+from gridwright.contracts.records import NUMERIC, is_blank
 from gridwright.contracts.shape import standing_kinds
+from gridwright.interpret.types import TypedColumn
 
 _KEY_CANDIDATES = 5  # leading columns
 _LONGEST_KEY = 3
@@ -16,7 +17,7 @@ _MOST_STAND_INS = 10
 
 
 def draft(table: Candidate, document: Sequence[Candidate] = ()) -> Contract:
-    columns = columns_of(table)
+    columns = _columns(table)
     rows = table.data_rows
     twins = [
         other
@@ -33,7 +34,7 @@ def draft(table: Candidate, document: Sequence[Candidate] = ()) -> Contract:
         noted_currency=table.noted_unit.currency,
         header_depth=len(table.body.header_rows),
         row_key=tuple(columns[number].key for number in _row_key(table)),
-        row_widths=tuple(sorted({0, *table.row_widths(rows)})),
+        row_widths=tuple(sorted({0, *table.odd_widths(rows).values()})),
         merged_values=bool(table.merged_rows(rows)),
         known_findings=tuple(sorted(standing_kinds(table))),
     )
@@ -45,43 +46,38 @@ def _introduction(table: Candidate, twins: Sequence[Candidate]) -> str:
     return own if others and own not in others else ""
 
 
-def fingerprint(table: Candidate) -> str:
-    return Contract(columns_of(table), header_depth=len(table.body.header_rows)).fingerprint
-
-
-def columns_of(table: Candidate) -> tuple[ContractColumn, ...]:
+def _columns(table: Candidate) -> tuple[ContractColumn, ...]:
     columns: dict[str, ContractColumn] = {}
     for number, source in enumerate(table.body.columns):
         key = unused(key_of(source.path) or f"column_{number + 1}", columns)
-        column = ContractColumn(key, source.name, source.path, spans=table.spans(number))
-        columns[key] = _typed_as(column, table.series(number).take(table.data_rows))
+        column = ContractColumn(key, source.name, source.path, spans=table.spans[number])
+        columns[key] = _typed_as(column, table.data[number])
     return tuple(columns.values())
 
 
-def _typed_as(column: ContractColumn, series: Series) -> ContractColumn:
-    if series.is_empty:
+def _typed_as(column: ContractColumn, typed: TypedColumn) -> ContractColumn:
+    if is_blank(typed):
         return column
-    wordy = series.type == "text" and is_wordy(series.values)
+    wordy = typed.type == "text" and is_wordy(typed.values)
     return column._replace(
-        type=series.type,
-        unit=series.unit,
-        row_units=tuple(sorted(set(series.row_units.values()))),
-        format=WORDS if wordy else series.format,
-        stand_ins=tuple(sorted(_stand_ins(series))),
+        type=typed.type,
+        unit=typed.unit or "",
+        row_units=tuple(sorted(set(typed.row_units.values()))),
+        format=WORDS if wordy else typed.format,
+        stand_ins=tuple(sorted(_stand_ins(typed))),
     )
 
 
-def _stand_ins(series: Series) -> set[str]:
+def _stand_ins(typed: TypedColumn) -> set[str]:
     """The few words that stand among a column's values, such as "Sold out"."""
-    words = {text for text in series.misfits.values() if not any(map(str.isdigit, text))}
+    words = {text for text in typed.misfits.values() if not any(map(str.isdigit, text))}
     return words if len(words) <= _MOST_STAND_INS else set()
 
 
 def _row_key(table: Candidate) -> tuple[int, ...]:
     """The fewest and leftmost columns that tell the rows apart, or else those that name them."""
-    rows = table.data_rows
-    leading = [table.series(n).take(rows) for n in range(len(table.body.columns))[:_KEY_CANDIDATES]]
-    labels = [n for n, series in enumerate(leading) if _may_name_rows(series, leading[:n])]
+    rows, leading = table.data_rows, table.data[:_KEY_CANDIDATES]
+    labels = [n for n, typed in enumerate(leading) if _may_name_rows(typed, leading[:n])]
     sizes = range(1, _LONGEST_KEY + 1)
     choices = sorted((c for size in sizes for c in combinations(labels, size)), key=_reach)
     for choice in choices:
@@ -94,16 +90,16 @@ def _reach(choice: tuple[int, ...]) -> tuple[int, int]:
     return choice[-1], len(choice)
 
 
-def _may_name_rows(series: Series, before: Sequence[Series]) -> bool:
-    if series.is_empty or series.type in ("decimal", "boolean"):
+def _may_name_rows(typed: TypedColumn, before: Sequence[TypedColumn]) -> bool:
+    if is_blank(typed) or typed.type in ("decimal", "boolean"):
         return False
-    if series.type != "integer":
+    if typed.type != "integer":
         return True
     # A year or an identifier stands before the amounts. A rank moves from row to row.
-    values = [value for value in series.values if value is not None]
-    is_rank = min(values, default=0) in (0, 1) and max(values, default=0) <= len(series.values)
+    values = [value for value in typed.values if value is not None]
+    is_rank = min(values, default=0) in (0, 1) and max(values, default=0) <= len(typed.values)
     is_year = all(1800 <= value <= 2200 for value in values)
-    is_plain = not series.unit and all(text.isdigit() for text in series.texts)
+    is_plain = not typed.unit and all(text.isdigit() for text in typed.texts)
     after_amounts = any(other.type in NUMERIC for other in before[1:])
     return is_plain and not is_rank and not after_amounts and (is_year or not before)
 

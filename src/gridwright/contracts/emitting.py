@@ -10,7 +10,7 @@ from gridwright.contracts.events import Event
 from gridwright.contracts.file import load
 from gridwright.contracts.judging import Verdict, judge
 from gridwright.contracts.labels import label_of
-from gridwright.contracts.records import Records, Series
+from gridwright.contracts.records import Records
 from gridwright.errors import DriftError
 from gridwright.findings import Finding, counted, doubts
 from gridwright.found import FoundTable
@@ -69,16 +69,18 @@ def records_view(
         range(1, grid.height),
         header_rows=(0,),
     )
-    view.typed = [_typed(series) for _, series in columns]
+    view.typed = [typed for _, typed in columns]
     view.outline = _outline(contract, records)
     return view
 
 
-def _grid(columns: Sequence[tuple[ContractColumn, Series]], height: int, options: Options) -> Grid:
+def _grid(
+    columns: Sequence[tuple[ContractColumn, TypedColumn]], height: int, options: Options
+) -> Grid:
     width = len(columns)
     texts = [""] * (width * (height + 1))
-    for number, (column, series) in enumerate(columns):
-        texts[number::width] = [column.name, *series.texts]
+    for number, (column, typed) in enumerate(columns):
+        texts[number::width] = [column.name, *typed.texts]
     cells = Cells(
         texts,
         [width] * (height + 1),
@@ -88,16 +90,9 @@ def _grid(columns: Sequence[tuple[ContractColumn, Series]], height: int, options
     return place(cells, options.limits)
 
 
-def _body_column(grid: Grid, number: int, column: ContractColumn, series: Series) -> BodyColumn:
+def _body_column(grid: Grid, number: int, column: ContractColumn, typed: TypedColumn) -> BodyColumn:
     path = column.path if label_of(column.path) == column.name else (column.name,)
-    return BodyColumn(column.name, path, "given", (number,), series.texts, grid.column(number)[1:])
-
-
-def _typed(series: Series) -> TypedColumn:
-    unit = series.unit or None
-    return TypedColumn(
-        series.type, series.values, series.misfits, unit, series.row_units, series.format
-    )
+    return BodyColumn(column.name, path, "given", (number,), typed.texts, grid.column(number)[1:])
 
 
 def _outline(contract: Contract, records: Records) -> Outline:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from gridwright.contracts.contract import ANY, Contract, ContractColumn, ContractError, Hold
 from gridwright.contracts.events import ALWAYS_QUARANTINED, DEFAULT_ACTIONS, Action
@@ -17,35 +17,17 @@ from gridwright.interpret.types import ColumnType
 from gridwright.options import suggestion
 
 FORMAT, VERSION = "gridwright.contract", 1
-# The shape of each field, as a type, or as a list of the shape of its items.
-_TABLE: dict[str, Any] = {
-    "caption": str,
-    "heading": str,
-    "lookalikes": [str],
-    "introduction": str,
-    "noted_scale": int,
-    "noted_currency": str,
-    "header_depth": int,
-    "row_key": [str],
-    "row_widths": [int],
-    "merged_values": bool,
-    "known_findings": [str],
-    "hold": str,
-}
-_COLUMN: dict[str, Any] = {
-    "key": str,
-    "name": str,
-    "path": [str],
-    "aliases": [str],
-    "type": str,
-    "unit": str,
-    "row_units": [str],
+# The fields of each section, and their types.
+_DOCUMENT = {
     "format": str,
-    "stand_ins": [str],
-    "spans": [[int]],
+    "version": int,
+    "table": dict,
+    "column": tuple[dict[str, Any]],
+    "events": dict,
 }
-_DOCUMENT = {"format": str, "version": int, "table": dict, "column": [dict], "events": dict}
-_SHAPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false", dict: "a section"}
+_TABLE = {k: v for k, v in Contract.__annotations__.items() if k not in ("columns", "actions")}
+_COLUMN = ContractColumn.__annotations__
+_TYPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false", dict: "a section"}
 
 
 def to_toml(contract: Contract) -> str:
@@ -62,11 +44,8 @@ def _lines(contract: Contract) -> Iterator[str]:
         yield from (_assignment(name, getattr(column, name)) for name in fields)
     yield from ("", '# What each event does, "accept" or "quarantine". Comments show the defaults.')
     yield "[events]"
-    for name in DEFAULT_ACTIONS:
-        if name not in ALWAYS_QUARANTINED:
-            yield ("" if name in contract.actions else "# ") + _assignment(
-                name, contract.action(name)
-            )
+    for name in (name for name in DEFAULT_ACTIONS if name not in ALWAYS_QUARANTINED):
+        yield ("" if name in contract.actions else "# ") + _assignment(name, contract.action(name))
 
 
 def _assignment(name: str, value: Any) -> str:
@@ -113,19 +92,20 @@ def _column(data: dict[str, Any]) -> ContractColumn:
     return ContractColumn(**fields)
 
 
-def _fields(data: Mapping[str, Any], shapes: Mapping[str, Any]) -> dict[str, Any]:
-    for name in data.keys() - shapes.keys():
-        raise ContractError(f"unknown field {name!r}{suggestion(name, shapes)}")
-    return {name: _shaped(name, value, shapes[name]) for name, value in data.items()}
+def _fields(data: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, Any]:
+    for name in data.keys() - types.keys():
+        raise ContractError(f"unknown field {name!r}{suggestion(name, types)}")
+    return {name: _typed(name, value, types[name]) for name, value in data.items()}
 
 
-def _shaped(name: str, value: Any, shape: Any) -> Any:
-    if isinstance(shape, list):
+def _typed(name: str, value: Any, annotation: Any) -> Any:
+    kind = get_origin(annotation) or annotation
+    if kind is tuple:
         if not isinstance(value, list):
             raise ContractError(f"{name} is a list in square brackets, not {value!r}")
-        return tuple(_shaped(name, item, shape[0]) for item in value)
-    if type(value) is not shape:
-        raise ContractError(f"{name} takes {_SHAPE_NAMES[shape]}, not {value!r}")
+        return tuple(_typed(name, item, get_args(annotation)[0]) for item in value)
+    if kind in _TYPE_NAMES and type(value) is not kind:
+        raise ContractError(f"{name} takes {_TYPE_NAMES[kind]}, not {value!r}")
     return value
 
 

@@ -44,11 +44,12 @@ class HeaderChanges:
 
     def _pair(self, belong: Callable[[ContractColumn, int], bool]) -> None:
         free = self.added
-        for column in self.contract.columns:
-            if column.key not in self.sources:
-                for number in [number for number in free if belong(column, number)][:1]:
-                    self.sources[column.key] = number
-                    free.remove(number)
+        for column in [
+            column for column in self.contract.columns if column.key not in self.sources
+        ]:
+            if numbers := [number for number in free if belong(column, number)]:
+                self.sources[column.key] = numbers[0]
+                free.remove(numbers[0])
 
     def _stands_in_place(self, column: ContractColumn, number: int) -> bool:
         place = self.contract.columns.index(column)
@@ -74,16 +75,15 @@ class HeaderChanges:
             name = self.table.body.columns[number].name
             message = f"{name!r} is new, and is left out until the contract has it"
             yield Event("column_added", message, cells=self.table.header_positions([number]))
-        yield from self._order_events()
+        if list(self.known.values()) != list(range(len(self.table.identities))):
+            yield from self._order_events()
         yield from self._geometry_events()
 
     def _relabelled(self, column: ContractColumn) -> Event:
-        number = self.sources[column.key]
-        path = self._path(number)
+        path = self._path(self.sources[column.key])
         same_group = path_identity(path[:-1]) == path_identity(column.path[:-1])
         kind = "header_label_changed" if same_group else "header_path_changed"
-        message = f"{column.label!r} has become {label_of(path)!r}"
-        return Event(kind, message, (column.key,), cells=self.table.header_positions([number]))
+        return self._about([column], kind, f"{column.label!r} has become {label_of(path)!r}")
 
     def _order_events(self) -> Iterator[Event]:
         known = [column for column in self.contract.columns if column.key in self.known]
@@ -102,10 +102,9 @@ class HeaderChanges:
             or (after[label] > 1 and _lies_among(column, moved, known))
         ]
         if alike and not self._grew_at_the_end(alike, moved):
-            message = f"{listed([column.name for column in alike])}: others have the same label, "
-            yield self._about(
-                alike, "header_path_changed", message + "so a change leaves it unsure"
-            )
+            names = listed([column.name for column in alike])
+            message = f"{names}: others have the same label, so a change leaves it unsure"
+            yield self._about(alike, "header_path_changed", message)
 
     def _grew_at_the_end(self, alike: list[ContractColumn], moved: list[ContractColumn]) -> bool:
         """Columns added after all known ones, with a known one between, displace none."""
@@ -118,7 +117,7 @@ class HeaderChanges:
         if self.added or len(self.sources) < len(contract.columns):
             return  # spans follow the columns
         changed = [
-            c for c in contract.columns if c.spans and c.spans != table.spans(self.sources[c.key])
+            c for c in contract.columns if c.spans and c.spans != table.spans[self.sources[c.key]]
         ]
         depth = len(table.body.header_rows)
         if depth != contract.header_depth:
@@ -130,12 +129,8 @@ class HeaderChanges:
 
     def _about(self, columns: Sequence[ContractColumn], kind: str, message: str) -> Event:
         keys = tuple(column.key for column in columns)
-        return Event(
-            kind,
-            message,
-            keys,
-            cells=self.table.header_positions([self.sources[key] for key in keys]),
-        )
+        cells = self.table.header_positions([self.sources[key] for key in keys])
+        return Event(kind, message, keys, cells=cells)
 
 
 def _leaf(path: Sequence[str]) -> str:
@@ -145,6 +140,5 @@ def _leaf(path: Sequence[str]) -> str:
 def _lies_among(
     column: ContractColumn, moved: Sequence[ContractColumn], known: Sequence[ContractColumn]
 ) -> bool:
-    return (
-        bool(moved) and known.index(moved[0]) <= known.index(column) <= known.index(moved[-1]) + 1
-    )
+    place = known.index
+    return bool(moved) and place(moved[0]) <= place(column) <= place(moved[-1]) + 1

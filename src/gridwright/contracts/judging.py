@@ -15,10 +15,11 @@ from gridwright.contracts.notation import (
     noted_unit_events,
     pinned,
 )
-from gridwright.contracts.records import Records, Series
+from gridwright.contracts.records import Records, in_rows
 from gridwright.contracts.shape import finding_events, width_events
 from gridwright.contracts.values import value_events
 from gridwright.contracts.values.comparison import Comparison
+from gridwright.interpret.types import TypedColumn
 
 _MARKED_CELLS = 1000  # of one event
 
@@ -27,7 +28,6 @@ class Verdict(NamedTuple):
     events: Sequence[Event]
     table: Candidate | None = None
     records: Records | None = None  # all of them, whether or not they pass
-    sources: Sources = {}  # noqa: RUF012
 
     @property
     def stops(self) -> bool:
@@ -50,15 +50,13 @@ def judge(contract: Contract, tables: Sequence[Candidate], last: Records | None 
 
     def compare(table: Candidate) -> Comparison:
         assert last is not None
-        return Comparison(
-            contract, last, _records(contract, table, by_label(contract, table), last)
-        )
+        records = _records(contract, table, by_label(contract, table), last)
+        return Comparison(contract, last, records)
 
     table, found, is_variant = locate(contract, tables, compare if last else None)
     verdict = Verdict((), table) if table is None or is_variant else examine(contract, table, last)
-    return verdict._replace(
-        events=[*(_decided(contract, event) for event in found), *verdict.events]
-    )
+    decided = [_decided(contract, event) for event in found]
+    return verdict._replace(events=[*decided, *verdict.events])
 
 
 def examine(contract: Contract, table: Candidate, last: Records | None = None) -> Verdict:
@@ -82,7 +80,7 @@ def examine(contract: Contract, table: Candidate, last: Records | None = None) -
         events += value_events(both)
         records = records._replace(swings=both.swings())
     marked = (_with_cells(event, table, sources, records) for event in events)
-    return Verdict([_decided(contract, event) for event in marked], table, records, sources)
+    return Verdict([_decided(contract, event) for event in marked], table, records)
 
 
 def _decided(contract: Contract, event: Event) -> Event:
@@ -92,37 +90,36 @@ def _decided(contract: Contract, event: Event) -> Event:
 def _records(
     contract: Contract, table: Candidate, sources: Sources, last: Records | None
 ) -> Records:
-    height = len(table.body.grid_rows)
-    absent = Series("text", [None] * height, [""] * height)
+    height, outline = len(table.body.grid_rows), table.view.outline
+    absent = TypedColumn("text", [None] * height, texts=[""] * height)
     columns = {
-        column.key: conformed(
-            column, table.series(sources[column.key]) if column.key in sources else absent
-        )
+        column.key: table.typed[sources[column.key]] if column.key in sources else absent
         for column in contract.columns
     }
-    outline = table.view.outline
-    everything = Records(
-        columns, range(height), [*outline.paths] if "section" in outline.roles else ()
-    )
-    rows = table.data_rows
+    paths = list(outline.paths) if "section" in outline.roles else []
+    everything, rows = Records(columns, range(height), paths), table.data_rows
     if last and contract.row_key and len(rows) < height:
         # A record whose values went missing looks like a heading, and one may equal a sum.
-        keys = everything.rows(contract.row_key)
+        keys = _conformed(contract, everything).rows(contract.row_key)
         lost = set(last.rows(contract.row_key)) - {keys[row] for row in rows}
         rows = sorted({*rows, *(row for row, key in enumerate(keys) if key in lost and any(key))})
-    records = everything.take(rows)
-    kept = {c.key: conformed(c, records.columns[c.key]) for c in contract.columns}
-    return records._replace(columns=kept)
+    return _conformed(contract, everything.take(rows))
+
+
+def _conformed(contract: Contract, records: Records) -> Records:
+    columns = {each.key: conformed(each, records.columns[each.key]) for each in contract.columns}
+    return records._replace(columns=columns)
 
 
 def _column_events(
     contract: Contract, table: Candidate, sources: Sources, records: Records, last: Records | None
 ) -> Iterator[Event]:
     had_misfits = not {"wrong_type", "label_among_values"}.isdisjoint(contract.known_findings)
-    for key, number in sources.items():
-        column, before = contract.column(key), last.columns.get(key) if last else None
-        yield from notation_events(column, table.series(number).take(records.body_rows))
-        yield from gap_events(column, records.columns[key], before, had_misfits=had_misfits)
+    for column in (column for column in contract.columns if column.key in sources):
+        as_read = in_rows(table.typed[sources[column.key]], records.body_rows)
+        before = last.columns.get(column.key) if last else None
+        yield from notation_events(column, as_read)
+        yield from gap_events(column, records.columns[column.key], before, had_misfits=had_misfits)
 
 
 def _with_cells(event: Event, table: Candidate, sources: Sources, records: Records) -> Event:

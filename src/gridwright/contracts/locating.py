@@ -98,7 +98,11 @@ def _is_variant(contract: Contract, table: Candidate) -> bool:
     return len(labels) > 1 and sum(label in text for label in labels) > 0.7 * len(labels)
 
 
-def _best_of(contract: Contract, tables: list[Candidate], compare: Compare | None) -> Located:
+def _rivals(
+    contract: Contract, tables: list[Candidate], compare: Compare | None
+) -> list[Candidate]:
+    """The tables that fit best: by header and title, and then by their values."""
+
     def fit(table: Candidate) -> tuple[float, ...]:
         return (
             bool(contract.title and contract.lookalikes) and _has_title(contract, table),
@@ -116,6 +120,11 @@ def _best_of(contract: Contract, tables: list[Candidate], compare: Compare | Non
         scores = [compare(table).resemblance() for table in rivals]
         least = max(scores) * _CLEAR_LEAD if max(scores) < 1 else 1
         rivals = [table for table, score in zip(rivals, scores, strict=True) if score >= least]
+    return rivals
+
+
+def _best_of(contract: Contract, tables: list[Candidate], compare: Compare | None) -> Located:
+    rivals = _rivals(contract, tables, compare) if tables[1:] else tables
     table = rivals[0]
     if rivals[1:]:
         numbers = ", ".join(str(rival.number) for rival in rivals)
@@ -153,6 +162,8 @@ def _undated(title: str) -> str:
 
 def _title_events(contract: Contract, table: Candidate, compare: Compare | None) -> Iterator[Event]:
     """Another title is harmless while the values show that the table is the same."""
+    if table.title == contract.title:
+        return
     change = f"the title was {contract.title!r} and is {table.title!r}"
     is_reworded = _undated(table.title) != _undated(contract.title)
     if label_unit(table.title) != label_unit(contract.title) and table.title and contract.title:

@@ -9,8 +9,8 @@ from decimal import Decimal
 from types import NoneType
 from typing import Any, NamedTuple
 
-from gridwright.interpret.flat import renumbered, with_misfits
-from gridwright.interpret.types import ColumnType, TypedColumn, is_missing
+from gridwright.interpret.types import TypedColumn, is_missing
+from gridwright.interpret.types.column import picked
 
 RowKey = tuple[Any, ...]
 Rows = Sequence[int]
@@ -23,57 +23,31 @@ _FROM_TEXT: dict[str, Callable[[str], Any]] = {
 }
 
 
-class Series(NamedTuple):
-    """One column of the records."""
+def in_rows(column: TypedColumn, rows: Rows) -> TypedColumn:
+    """`rows` are in order, so as many as the column has are all of them."""
+    return column if len(rows) == len(column.values) else column.take(rows)
 
-    type: ColumnType
-    values: Sequence[Any]  # None where missing or a misfit
-    texts: Sequence[str]  # as shown
-    misfits: Mapping[int, str] = {}
-    unit: str = ""
-    row_units: Mapping[int, str] = {}
-    format: str = ""
 
-    @classmethod
-    def of(cls, typed: TypedColumn, texts: Sequence[str]) -> Series:
-        unit = typed.unit or ""
-        return cls(
-            typed.type, typed.values, texts, typed.misfits, unit, typed.row_units, typed.format
-        )
+def is_blank(column: TypedColumn) -> bool:
+    return not column.misfits and all(value is None for value in column.values)
 
-    def take(self, rows: Sequence[int]) -> Series:
-        if len(rows) == len(self.values):
-            return self
-        return self._replace(
-            values=[self.values[row] for row in rows],
-            texts=[self.texts[row] for row in rows],
-            misfits=renumbered(self.misfits, rows),
-            row_units=renumbered(self.row_units, rows),
-        )
 
-    def in_place(self) -> Sequence[Any]:
-        return with_misfits(self.values, self.misfits)
-
-    @property
-    def empty(self) -> int:
-        """How many cells have no value. Text keeps its "n/a", which counts once it repeats."""
-        if self.type == "text":
-            counts = Counter(self.texts).items()
-            return sum(n for text, n in counts if not text or (n > 1 and is_missing(text)))
-        return gaps_in(self.values) - len(self.misfits)
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.misfits and all(value is None for value in self.values)
+def empty_cells(column: TypedColumn) -> int:
+    """How many have no value. Text keeps its "n/a", which counts once it repeats."""
+    if column.type == "text":
+        counts = Counter(column.texts).items()
+        return sum(n for text, n in counts if not text or (n > 1 and is_missing(text)))
+    return gaps_in(column.values) - len(column.misfits)
 
 
 def gaps_in(values: Sequence[Any]) -> int:
-    return list(map(type, values)).count(NoneType)  # comparing a Decimal with None is slow
+    # Comparing a Decimal with None is slow.
+    return 0 if all(values) else list(map(type, values)).count(NoneType)
 
 
 class Records(NamedTuple):
-    columns: Mapping[str, Series]  # by key
-    body_rows: Sequence[int]  # the row of the source's body behind each record
+    columns: Mapping[str, TypedColumn]  # by key
+    body_rows: Rows  # the row of the source's body behind each record
     paths: Sequence[tuple[str, ...]] = ()  # sections, then the row's label; where it has sections
     swings: Mapping[str, Sequence[float]] = {}  # by key, how far each column has moved lately
 
@@ -81,10 +55,12 @@ class Records(NamedTuple):
     def height(self) -> int:
         return len(self.body_rows)
 
-    def take(self, rows: Sequence[int]) -> Records:
-        columns = {key: series.take(rows) for key, series in self.columns.items()}
-        paths = [self.paths[row] for row in rows] if self.paths else ()
-        return Records(columns, [self.body_rows[row] for row in rows], paths, self.swings)
+    def take(self, rows: Rows) -> Records:
+        if len(rows) == self.height:
+            return self
+        columns = {key: column.take(rows) for key, column in self.columns.items()}
+        paths = picked(self.paths, rows) if self.paths else []
+        return Records(columns, picked(self.body_rows, rows), paths, self.swings)
 
     def rows(self, keys: Sequence[str]) -> list[RowKey]:
         """Each record's values in these columns, or its number if there are none."""
@@ -92,73 +68,78 @@ class Records(NamedTuple):
             return [(row + 1,) for row in range(self.height)]
         return list(zip(*(self.columns[key].in_place() for key in keys), strict=True))
 
-    def has_values_of(self, other: Records) -> bool:
-        return self.columns.keys() == other.columns.keys() and all(
-            list(series.in_place()) == list(other.columns[key].in_place())
-            for key, series in self.columns.items()
+    def has_values_of(self, other: Records, keys: Sequence[str] = ()) -> bool:
+        """In these columns, or else in all."""
+        return bool(keys or self.columns.keys() == other.columns.keys()) and all(
+            self.columns[key].in_place() == other.columns[key].in_place()
+            for key in keys or self.columns
         )
 
     def to_dict(self) -> dict[str, Any]:
-        columns = {key: _stored(series) for key, series in self.columns.items()}
-        return {
-            "columns": columns,
-            "body_rows": list(self.body_rows),
-            "paths": self.paths,
-            "swings": self.swings,
-        }
+        columns = {key: _stored(column) for key, column in self.columns.items()}
+        is_whole_body = self.body_rows == range(self.height)
+        rows = self.height if is_whole_body else self.body_rows
+        return self._asdict() | {"columns": columns, "body_rows": rows}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Records:
-        columns = {key: _restored(series) for key, series in data["columns"].items()}
-        return cls(columns, data["body_rows"], list(map(tuple, data["paths"])), data["swings"])
+        columns = {key: _restored(column) for key, column in data["columns"].items()}
+        rows = range(data["body_rows"]) if isinstance(data["body_rows"], int) else data["body_rows"]
+        return cls(columns, rows, list(map(tuple, data["paths"])), data["swings"])
 
 
-def _stored(series: Series) -> dict[str, Any]:
-    values = series.values
-    if series.type in _FROM_TEXT:
+def _stored(column: TypedColumn) -> dict[str, Any]:
+    values, lines = column.values, "\n".join(column.texts)
+    if column.type in _FROM_TEXT:
         values = [None if value is None else str(value) for value in values]
-    sparse = {name: list(getattr(series, name).items()) for name in ("misfits", "row_units")}
-    return series._asdict() | sparse | {"values": list(values), "texts": list(series.texts)}
+    return {
+        "type": column.type,
+        "unit": column.unit,
+        "format": column.format,
+        "values": values,
+        # One string is much quicker to store than many, and will do unless a text has two lines.
+        "texts": lines if lines.count("\n") + 1 == len(values) else list(column.texts),
+        "misfits": list(column.misfits.items()),
+        "row_units": list(column.row_units.items()),
+    }
 
 
-def _restored(data: dict[str, Any]) -> Series:
-    series = Series(**data)._replace(
-        misfits=dict(data["misfits"]), row_units=dict(data["row_units"])
-    )
-    if parse := _FROM_TEXT.get(series.type):
-        return series._replace(values=[text and parse(text) for text in series.values])
-    return series
+def _restored(data: dict[str, Any]) -> TypedColumn:
+    if parse := _FROM_TEXT.get(data["type"]):
+        data["values"] = [text and parse(text) for text in data["values"]]
+    if isinstance(data["texts"], str):
+        data["texts"] = data["texts"].split("\n")
+    data.update(misfits=dict(data["misfits"]), row_units=dict(data["row_units"]))
+    return TypedColumn(**data)
 
 
 def paired(old: Records, new: Records, row_key: Sequence[str]) -> tuple[Rows, Rows]:
     """The old and new rows of the keys that both have. Equal keys go by section, then by order."""
-    if not set(row_key) <= old.columns.keys() & new.columns.keys():
-        row_key = ()
-    old_keys, new_keys = old.rows(row_key), new.rows(row_key)
-    if old.paths and new.paths and len(set(old_keys)) < old.height:
-        old_keys, new_keys = (
-            list(zip(old_keys, old.paths, strict=True)),
-            list(zip(new_keys, new.paths, strict=True)),
-        )
-    if old_keys == new_keys:
+    if not row_key or not set(row_key) <= old.columns.keys() & new.columns.keys():
+        return (range(min(old.height, new.height)),) * 2
+    if old.has_values_of(new, row_key) and old.paths == new.paths:
         return range(old.height), range(new.height)
-    old_keys, new_keys = (list(map(_caseless, keys)) for keys in (old_keys, new_keys))
-    known = {key: row for row, key in enumerate(_numbered(old_keys))}
-    pairs = [(known[key], row) for row, key in enumerate(_numbered(new_keys)) if key in known]
-    return [row for row, _ in pairs], [row for _, row in pairs]
+    by_section = bool(old.paths and new.paths) and len(set(old.rows(row_key))) < old.height
+    known = {key: row for row, key in enumerate(_identities(old, row_key, by_section))}
+    found = list(map(known.get, _identities(new, row_key, by_section)))
+    new_rows = [row for row, then in enumerate(found) if then is not None]
+    return picked(found, new_rows), new_rows
 
 
-def _caseless(key: RowKey) -> RowKey:
-    return tuple(part.casefold() if isinstance(part, str) else part for part in key)
-
-
-def _numbered(keys: list[RowKey]) -> list[RowKey]:
-    """The keys, with a count added to those that came before."""
+def _identities(records: Records, row_key: Sequence[str], by_section: bool) -> Sequence[Any]:
+    """Each row's key in any letter case, with a count added where it came before."""
+    parts = [_caseless(records.columns[key].in_place()) for key in row_key]
+    parts += [records.paths] * by_section
+    keys = list(zip(*parts, strict=True)) if parts[1:] else parts[0]
     if len(set(keys)) == len(keys):
         return keys
-    seen: Counter[RowKey] = Counter()
+    seen: Counter[Any] = Counter()
     numbered = []
     for key in keys:
-        numbered.append((*key, seen[key]) if seen[key] else key)
+        numbered.append((key, seen[key]) if seen[key] else key)
         seen[key] += 1
     return numbered
+
+
+def _caseless(values: Sequence[Any]) -> Sequence[Any]:
+    return [value.casefold() if isinstance(value, str) else value for value in values]

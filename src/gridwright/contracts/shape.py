@@ -15,25 +15,20 @@ _LOST_DATA = ("row_count", "shifted_row")  # checks that speak of the reading, n
 def width_events(
     contract: Contract, table: Candidate, records: Records, added: int
 ) -> Iterator[Event]:
-    body_rows = list(records.body_rows)
+    body_rows = records.body_rows
     # Rows that always ended early need not have a cell for a new column either.
     allowed = {*contract.row_widths, *(width - added for width in contract.row_widths if width < 0)}
-    widths = table.row_widths(body_rows)
+    odd = {row: by for row, by in table.odd_widths(body_rows).items() if by not in allowed}
+    merged = [] if contract.merged_values else table.merged_rows(body_rows)
     faults = {
-        "with fewer cells than the header": [
-            r for r, w in enumerate(widths) if w < 0 and w not in allowed
-        ],
-        "with more cells than the header": [
-            r for r, w in enumerate(widths) if w > 0 and w not in allowed
-        ],
-        "with one value across several columns": []
-        if contract.merged_values
-        else table.merged_rows(body_rows),
+        "fewer cells than the header": [row for row in odd if odd[row] < 0],
+        "more cells than the header": [row for row in odd if odd[row] > 0],
+        "one value across several columns": merged,
     }
     for fault, rows in faults.items():
         if rows:
             cells = tuple((table.body.grid_rows[body_rows[row]], 0) for row in rows)
-            message = f"{counted(len(rows), 'row')} {fault}"
+            message = f"{counted(len(rows), 'row')} with {fault}"
             yield Event("data_row_width_changed", message, (), tuple(rows), cells)
 
 
@@ -45,11 +40,8 @@ def finding_events(
         kind = _event_type(finding, table)
         if not kind or finding.kind in contract.known_findings:
             continue
-        if (
-            kind in _OWN_EVENTS.values()
-            or not finding.cells
-            or {col for _, col in finding.cells} - ignored
-        ):
+        is_in_new_columns = finding.cells and {col for _, col in finding.cells} <= ignored
+        if finding.kind in _OWN_EVENTS or not is_in_new_columns:
             yield Event(kind, finding.message, (), _blamed(finding, table, records), finding.cells)
 
 

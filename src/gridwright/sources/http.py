@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import logging
-import os
 import re
-import ssl
 import time
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from email.utils import mktime_tz, parsedate_tz
-from functools import cache
-from typing import Self
 from urllib.parse import unquote_to_bytes, urljoin, urlsplit
 
 import httpx2
@@ -21,9 +17,9 @@ import httpx2
 from gridwright.errors import OptionError, SourceError
 from gridwright.options import Options
 from gridwright.sources.response import NOT_MODIFIED, Response
-from gridwright.sources.robots import AGENT, Robots
+from gridwright.sources.robots import Robots
+from gridwright.sources.session import Session
 from gridwright.sources.urls import checked, origin, public, without_login
-from gridwright.version import __version__
 
 MAX_REDIRECTS = 10
 FIRST_PAUSE = 0.25  # seconds before the first retry; each later one waits twice as long
@@ -40,26 +36,18 @@ _is_fetching = ContextVar("is_fetching", default=False)
 class Fetcher:
     """Fetches a URL and those that it leads to. The user's headers go to its origin alone."""
 
-    def __init__(self, url: str, options: Options, *, obey_robots: bool = False) -> None:
+    def __init__(self, url: str, options: Options, session: Session, *, obey_robots: bool) -> None:
         self.url = without_login(checked(url))
         self.options = options
         self.own_headers = _login(url) | _checked_headers(options.headers)
-        self.robots = Robots(self._robots_file) if obey_robots else None
+        self.robots = Robots(self._robots_file, session.robots) if obey_robots else None
         self.longest_pause = max(LONGEST_PAUSE, options.timeout)
-        agent = {"User-Agent": f"{AGENT}/{__version__}"}
-        trust = _trust(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
-        self._client = httpx2.Client(timeout=options.timeout, headers=agent, verify=trust)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._client.close()
+        self._session, self._cookies = session, httpx2.Cookies()
 
     @property
     def cookies(self) -> list[tuple[str, str]]:
         """The name and the value of each that the servers have set."""
-        return [(cookie.name, cookie.value or "") for cookie in self._client.cookies.jar]
+        return [(cookie.name, cookie.value or "") for cookie in self._cookies.jar]
 
     def headers_for(self, url: str) -> dict[str, str]:
         return self.own_headers if origin(url) == origin(self.url) else {}
@@ -123,16 +111,22 @@ class Fetcher:
 
     def _once(self, url: str, headers: Mapping[str, str]) -> Response:
         encoded = {name.encode(): value.encode() for name, value in headers.items()}
-        with _unlogged(), self._client.stream("GET", url, headers=encoded) as reply:
-            wanted = reply.is_success and not _NO_DOCUMENT.match(
-                reply.headers.get("content-type", "")
-            )
-            body = self._body(reply) if wanted else b""
-            return Response(url, reply.status_code, dict(reply.headers), body)
+        client = self._session.client_for(url)
+        request = client.build_request("GET", url, headers=encoded, timeout=self.options.timeout)
+        if self._cookies:
+            self._cookies.set_cookie_header(request)
+        with _unlogged(), closing(client.send(request, stream=True)) as reply:
+            self._cookies.extract_cookies(reply)
+            fields = dict(reply.headers.items())
+            return Response(url, reply.status_code, fields, self._body(reply, fields))
 
-    def _body(self, reply: httpx2.Response) -> bytes:
+    def _body(self, reply: httpx2.Response, headers: Mapping[str, str]) -> bytes:
+        is_wanted = reply.is_success and not _NO_DOCUMENT.match(headers.get("content-type", ""))
+        # The empty body of a 304 is read too, for only then can the connection be used again.
+        if not (is_wanted or reply.status_code == NOT_MODIFIED):
+            return b""
         limits, deadline = self.options.limits, time.monotonic() + self.options.timeout
-        limits.check("body_bytes", int(reply.headers.get("content-length", 0)))
+        limits.check("body_bytes", int(headers.get("content-length", 0)))
         chunks, size = [], 0
         for chunk in reply.iter_bytes():
             size += len(chunk)
@@ -142,12 +136,6 @@ class Fetcher:
                 raise httpx2.ReadTimeout("the body comes too slowly")
             chunks.append(chunk)
         return b"".join(chunks)
-
-
-@cache
-def _trust(*_settings: str | None) -> ssl.SSLContext:
-    """Loading the certificates takes longer than fetching a small page."""
-    return httpx2.create_ssl_context()
 
 
 def _failure(url: str, reason: str) -> SourceError:

@@ -8,35 +8,31 @@ from protego import Protego
 
 from gridwright.errors import SourceError
 from gridwright.sources.response import Response
+from gridwright.sources.session import AGENT
 from gridwright.sources.urls import public
 
-AGENT = "gridwright"
 _READ_BYTES = 512_000  # the least that the RFC asks a crawler to read
 
 
 class Robots:
-    def __init__(self, fetch: Callable[[str], Response]) -> None:
-        self._fetch = fetch
-        self._rules: dict[str, Protego] = {}  # by the URL of the file
+    def __init__(self, fetch: Callable[[str], Response], rules: dict[str, Protego]) -> None:
+        self._fetch, self._rules = fetch, rules
         self._visited: dict[str, float] = {}
-
-    def allows(self, url: str) -> bool:
-        return bool(self._rules_for(url).can_fetch(url, AGENT))
 
     def wait_for_turn(self, url: str, longest_pause: float) -> None:
         """Refuse a URL that the site closes to robots, and keep its pause between requests."""
-        if not self.allows(url):
+        site = urljoin(url, "/robots.txt")
+        rules = self._rules_in(site)
+        if not rules.can_fetch(url, AGENT):
             raise SourceError(f"robots.txt does not allow fetching {public(url)}")
-        site = _file_of(url)
         if site in self._visited:
-            delay = self._rules_for(url).crawl_delay(AGENT) or 0
+            delay = rules.crawl_delay(AGENT) or 0
             if delay > longest_pause:
                 raise SourceError(f"robots.txt asks for {delay:,.0f} s between pages")
             time.sleep(max(0, self._visited[site] + delay - time.monotonic()))
         self._visited[site] = time.monotonic()
 
-    def _rules_for(self, url: str) -> Protego:
-        file = _file_of(url)
+    def _rules_in(self, file: str) -> Protego:
         if file not in self._rules:
             response = self._fetch(file)
             if response.status >= 500:  # a missing file allows all, and a failing one nothing
@@ -44,7 +40,3 @@ class Robots:
             text = response.body[:_READ_BYTES].decode("utf-8-sig", "replace")
             self._rules[file] = Protego.parse(text)
         return self._rules[file]
-
-
-def _file_of(url: str) -> str:
-    return urljoin(url, "/robots.txt")

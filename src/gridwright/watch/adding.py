@@ -1,6 +1,7 @@
 """Adding a watch: its first snapshot gives the contract."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,15 @@ from gridwright.contracts.drafting import draft
 from gridwright.contracts.emitting import drift_error
 from gridwright.contracts.file import validated
 from gridwright.contracts.judging import Verdict, examine
-from gridwright.errors import GridwrightError, NoTableError
+from gridwright.errors import NoTableError
 from gridwright.findings import doubts
 from gridwright.pipeline import read_content
-from gridwright.watch.ledger import Document, Ledger
+from gridwright.sources.session import Session
+from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, Watch, WatchError, now
-from gridwright.watch.settings import FIRST_TIME_ONLY, Settings, storable
+from gridwright.watch.settings import FIRST_TIME_ONLY, storable
 from gridwright.watch.store import Store, transaction
-from gridwright.watch.taking import Taken, take
+from gridwright.watch.taking import Document, take
 from gridwright.web.reading import Reading
 
 
@@ -38,28 +40,22 @@ def add(
         with transaction(path, "create") as store:
             _check_unused(store, name)
     blank = Snapshot(name, now(), url=place, options=options)
-    taken = _first_take(blank, Settings(place, options | picks), contract)
-    assert taken.capture is not None
-    contract, verdict = _baseline(Document(taken.reading, taken.capture), contract)
+    with closing(Session()) as session:
+        snapshot, parts, document = take(blank, options | picks, contract, None, session)
+    assert document is not None
+    contract, verdict = _baseline(document, contract)
     contract = validated(contract._replace(hold=hold or contract.hold))
-    if taken.capture.viewport:  # a later page may look whole before its scripts have run
+    if snapshot.viewport:  # a later page may look whole before its scripts have run
         options["browser"] = "always"
     with transaction(path, "create") as store:
         _check_unused(store, name)
         store.save_watch(Watch(name, place, options, contract))
-        return Ledger(store, name).enter(store.save(taken.snapshot, taken.parts), verdict)
+        return Ledger(store, name).enter(store.with_parts(snapshot, parts), verdict)
 
 
 def _check_unused(store: Store, name: str) -> None:
     if name in store.names():
         raise WatchError(f"there is a watch {name!r} already; `watch remove` deletes it")
-
-
-def _first_take(blank: Snapshot, settings: Settings, contract: Contract | None) -> Taken:
-    try:
-        return take(blank, settings, contract)
-    except GridwrightError as error:
-        raise type(error)(settings.public(str(error))) from None
 
 
 def _baseline(document: Document, contract: Contract | None) -> tuple[Contract, Verdict]:

@@ -8,8 +8,9 @@ from gridwright.contracts.candidate import Candidate
 from gridwright.contracts.events import listed
 from gridwright.contracts.headers import HeaderChanges
 from gridwright.contracts.labels import label_of, path_identity
-from gridwright.contracts.records import Records, Series
+from gridwright.contracts.records import Records
 from gridwright.grid import NO_CELL, Cell
+from gridwright.interpret.types import TypedColumn
 from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, WatchError
 from gridwright.watch.reviewing import source_table
@@ -32,11 +33,10 @@ class Explanation(NamedTuple):
 
 
 def explain(ledger: Ledger, snapshot: Snapshot, row: str | int, name: str) -> Explanation:
-    contract, records = ledger.contract_of(snapshot), ledger.records(snapshot, "all-records")
-    if snapshot.held_rows:
-        records = ledger.records(snapshot)
+    contract = ledger.contract_of(snapshot)
+    records = ledger.records(snapshot, "records" if snapshot.held_rows else "all-records")
     column, index = contract.column(name), _row_index(contract, records, row)
-    series, table = records.columns[column.key], source_table(ledger, snapshot)
+    typed, table = records.columns[column.key], source_table(ledger, snapshot)
     number = HeaderChanges(contract, table).sources.get(column.key) if table else None
     if table is None or number is None:
         return Explanation(None, snapshot, None, [f"the table has no column {column.label!r}"])
@@ -46,9 +46,9 @@ def explain(ledger: Ledger, snapshot: Snapshot, row: str | int, name: str) -> Ex
         _of_table(table),
         _of_column(column, table, number),
         *_of_cell(cell, table),
-        _of_value(series, index),
+        _of_value(typed, index),
     ]
-    return Explanation(series.in_place()[index], snapshot, cell, reasons)
+    return Explanation(typed.in_place()[index], snapshot, cell, reasons)
 
 
 def _row_index(contract: Contract, records: Records, row: str | int) -> int:
@@ -92,11 +92,11 @@ def _of_cell(cell: Cell | None, table: Candidate) -> Iterator[str]:
     yield from (found.message for found in table.findings if cell[:2] in found.cells)
 
 
-def _of_value(series: Series, row: int) -> str:
-    if row in series.misfits:
-        return f"it does not fit the column's type, {series.type}, and is kept as text"
-    if series.values[row] is None:
+def _of_value(typed: TypedColumn, row: int) -> str:
+    if row in typed.misfits:
+        return f"it does not fit the column's type, {typed.type}, and is kept as text"
+    if typed.values[row] is None:
         return "it is empty, or a mark for a missing value"
-    written = f", written as {series.format}" if series.format else ""
-    unit = series.row_units.get(row, series.unit)
-    return f"the column holds {series.type} values{written}" + (f", in {unit}" if unit else "")
+    written = f", written as {typed.format}" if typed.format else ""
+    unit = typed.row_units.get(row, typed.unit)
+    return f"the column holds {typed.type} values{written}" + (f", in {unit}" if unit else "")

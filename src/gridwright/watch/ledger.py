@@ -2,56 +2,30 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from gridwright.content import Content
-from gridwright.contracts import Contract, ContractError, Event
-from gridwright.contracts.candidate import Candidate, candidates
-from gridwright.contracts.drafting import fingerprint
+from gridwright.contracts import Contract
+from gridwright.contracts.candidate import Candidate
 from gridwright.contracts.file import from_toml
-from gridwright.contracts.judging import Verdict, judge
+from gridwright.contracts.judging import Verdict
 from gridwright.contracts.records import Records
-from gridwright.findings import Finding
 from gridwright.pipeline import read_content
 from gridwright.readers.detect import reader_name
-from gridwright.table import Table
 from gridwright.watch.model import Snapshot, Status, WatchError
 from gridwright.watch.settings import offline
 from gridwright.watch.store import Store
-from gridwright.watch.taking import UNREADABLE, page_part
-from gridwright.web.capture import Capture
-from gridwright.web.reading import Reading
+from gridwright.watch.taking import Document, page_part
+from gridwright.web.reading import Capture, Reading
 
 CAME_BACK: tuple[Status, ...] = ("accepted", "unchanged", "quarantined", "rejected")
 _KEPT_CELLS = 1000  # of one finding
 
 
-class Document(NamedTuple):
-    """What was captured, and the means to read it."""
-
-    reading: Reading
-    capture: Capture
-
-    def tables(self) -> list[Candidate]:
-        results = self.reading.results(self.capture)
-        views = [(item.view, item.number) for item in results if isinstance(item, Table)]
-        return candidates(views, [item for item in results if isinstance(item, Finding)])
-
-    def verdict(self, contract: Contract, last: Records | None) -> Verdict:
-        try:
-            verdict = judge(contract, self.tables(), last)
-        except (*UNREADABLE, ContractError) as error:
-            return Verdict([Event("table_missing", str(error))])
-        if verdict.table is None and self.capture.findings:
-            reasons = [Event("doubt_raised", finding.message) for finding in self.capture.findings]
-            return Verdict([*verdict.events, *reasons])
-        return verdict
-
-
 class Ledger:
     def __init__(self, store: Store, name: str) -> None:
         self.store, self.name, self.watch = store, name, store.watch(name)
-        self._decoded: tuple[bytes, Records] | None = None  # a run asks for the same ones twice
+        self._decoded: tuple[str, Records] | None = None  # a run asks for the same ones twice
 
     @property
     def contract(self) -> Contract:
@@ -75,17 +49,17 @@ class Ledger:
 
     def records(self, snapshot: Snapshot, part: str = "records") -> Records:
         """`records` are those emitted, and `all-records` include those held."""
-        data = self.store.part(snapshot, part)
-        if self._decoded is None or self._decoded[0] != data:
-            self._decoded = data, Records.from_dict(json.loads(data))
+        if self._decoded is None or self._decoded[0] != snapshot.parts.get(part):
+            records = Records.from_dict(json.loads(self.store.part(snapshot, part)))
+            self._decoded = snapshot.parts[part], records
         return self._decoded[1]
 
     def contract_of(self, snapshot: Snapshot) -> Contract:
         return from_toml(self.store.part(snapshot, "contract").decode())
 
-    def reference(self, before: int = 0) -> Records | None:
+    def reference(self) -> Records | None:
         """What new values are compared with. A held row must not pass for want of an older one."""
-        snapshot = self.store.latest_whole(self.name, before)
+        snapshot = self.store.latest_whole(self.name)
         return self.records(snapshot) if snapshot else None
 
     def document(self, snapshot: Snapshot) -> Document:
@@ -109,22 +83,21 @@ class Ledger:
 
     def enter(self, snapshot: Snapshot, verdict: Verdict, *, force: bool = False) -> Snapshot:
         """Store a verdict. By force, all records pass whatever the events say."""
-        passing = verdict.records if force else verdict.passing(self.contract)
-        parts = {"contract": self.store.contract_text(self.name).encode()}
+        parts = {"contract": self.store.contract_part(self.name)}
         snapshot = snapshot._replace(status="quarantined", events=verdict.events)
         if verdict.table:
             snapshot = _with_table(snapshot, verdict.table)
             parts |= _evidence(verdict.table) if verdict.stops else {}
-        if verdict.records is not None:
-            parts["all-records"] = _encoded(verdict.records.to_dict())
-        if passing is not None and verdict.records is not None:
-            held = verdict.records.height - passing.height
-            parts["records"] = _encoded(passing.to_dict()) if held else parts["all-records"]
-            changed = self._differs(snapshot, passing)
-            snapshot = snapshot._replace(
-                status="accepted", rows=passing.height, held_rows=held, changed=changed
-            )
-        return self.store.save(snapshot, parts)
+        if everything := verdict.records:
+            parts["all-records"] = _encoded(everything.to_dict())
+            if passing := everything if force else verdict.passing(self.contract):
+                held = everything.height - passing.height
+                parts["records"] = _encoded(passing.to_dict()) if held else parts["all-records"]
+                changed = self._differs(snapshot, passing)
+                snapshot = snapshot._replace(
+                    status="accepted", rows=passing.height, held_rows=held, changed=changed
+                )
+        return self.store.save(self.store.with_parts(snapshot, parts))
 
     def _differs(self, snapshot: Snapshot, records: Records) -> bool:
         before = self.store.latest(self.name, "accepted", before=snapshot.id)
@@ -136,7 +109,7 @@ def _with_table(snapshot: Snapshot, table: Candidate) -> Snapshot:
     return snapshot._replace(
         table=table.number,
         locator=table.view.found.locator,
-        fingerprint=fingerprint(table),
+        fingerprint=table.fingerprint,
         findings=findings,
     )
 

@@ -46,6 +46,7 @@ class Snapshot(NamedTuple):
     pages: Sequence[Sequence[Any]] = ()  # the name and the content type of each
     visit_findings: Sequence[Finding] = ()
     digest: str = ""  # of all that was read
+    parts: Mapping[str, str] = {}  # by name, the SHA-256 of what is stored with it
     # The reading
     options: Mapping[str, Any] = {}
     version: str = __version__

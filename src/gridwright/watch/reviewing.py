@@ -60,8 +60,7 @@ def review(ledger: Ledger, number: int | None) -> Review:
             marks.setdefault(cell, []).append(event.type)
         for cell in before.header_positions(numbers) if before else ():
             good_marks.setdefault(cell, []).append(event.type)
-    has_records = "all-records" in ledger.store.part_names(snapshot)
-    diff = difference(ledger, good, snapshot) if has_records else None
+    diff = difference(ledger, good, snapshot) if "all-records" in snapshot.parts else None
     shown, good_shown = _as_table(table, snapshot), _as_table(before, good)
     return Review(snapshot, shown, good, good_shown, marks, good_marks, diff, ledger.held())
 
@@ -157,11 +156,6 @@ def reject(ledger: Ledger, number: int | None) -> list[Snapshot]:
     held = [snapshot for snapshot in ledger.held() if number in (None, snapshot.id)]
     if not held:
         raise WatchError(f"snapshot {number} is not held" if number else "no snapshot is held")
-    return [
-        ledger.store.save(
-            snapshot._replace(
-                reviewed=now(), status="accepted" if snapshot.held_rows else "rejected"
-            )
-        )
-        for snapshot in held
-    ]
+    # The rows that a snapshot has emitted already stay.
+    decided = (each._replace(status="accepted" if each.held_rows else "rejected") for each in held)
+    return [ledger.store.save(snapshot._replace(reviewed=now())) for snapshot in decided]

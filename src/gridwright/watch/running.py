@@ -1,66 +1,99 @@
-"""Running a watch. The source is fetched first, so the store is locked only briefly."""
+"""Running watches. Each source is fetched and read first, so the store is locked only briefly."""
 
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
+from threading import Lock
 
 from gridwright.errors import GridwrightError
-from gridwright.watch.ledger import CAME_BACK, Document, Ledger
+from gridwright.sources.session import Session
+from gridwright.sources.urls import origin
+from gridwright.watch.ledger import CAME_BACK, Ledger
 from gridwright.watch.model import Snapshot, Watch, now
-from gridwright.watch.settings import Settings
-from gridwright.watch.store import transaction
+from gridwright.watch.store import digest_of, opened
 from gridwright.watch.taking import UNREADABLE, Taken, take
 
+_AT_ONCE = 8  # sources that are being fetched, or wait to be judged
 _VERDICT = ("events", "held_rows", "table", "locator", "fingerprint", "findings")
 
 
-def run(path: Path, name: str) -> Snapshot:
-    with transaction(path, "read") as store:
-        watch, last = store.watch(name), store.latest(name, *CAME_BACK)
-    blank = Snapshot(name, now(), url=watch.source, options=watch.options)
-    taken = _taken(blank, watch, last)
-    with transaction(path, "write") as store:
-        if isinstance(taken, str):
-            return store.save(blank._replace(error=taken))
-        return _enter(Ledger(store, name), taken, last)
+def run(path: Path, names: Sequence[str] | None) -> Iterator[Snapshot]:
+    """Run these watches, or else all, in this order."""
+    with opened(path) as store, closing(Session()) as session:
+        with store.transaction("read"):
+            watches = list(map(store.watch, store.names() if names is None else names))
+            lasts = {watch.name: store.latest(watch.name, *CAME_BACK) for watch in watches}
+        for taken in _each(watches, lambda watch: _take(watch, lasts[watch.name], session)):
+            with store.transaction("write"):
+                name = taken.snapshot.watch
+                snapshot = _enter(Ledger(store, name), taken, lasts[name])
+            yield snapshot
 
 
-def _taken(blank: Snapshot, watch: Watch, last: Snapshot | None) -> Taken | str:
-    """The source, fetched and read; or why that failed."""
-    settings = None
+def _each(watches: Sequence[Watch], fetch: Callable[[Watch], Taken]) -> Iterator[Taken]:
+    """Different sites are asked at the same time, and each for one page at a time."""
+    sites = list(map(_site, watches))
+    turns = {site: Lock() for site in sites if site}
+    if len(turns) < 2:
+        yield from map(fetch, watches)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    def in_turn(watch: Watch, turn: Lock) -> Taken:
+        with turn:
+            return fetch(watch)
+
+    ahead: deque[Callable[[], Taken]] = deque()
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        for watch, site in zip(watches, sites, strict=True):
+            later = site and threads.submit(in_turn, watch, turns[site]).result
+            ahead.append(later or partial(fetch, watch))
+            if len(ahead) == _AT_ONCE:
+                yield ahead.popleft()()
+        yield from (result() for result in ahead)
+
+
+def _site(watch: Watch) -> tuple[str, str, int] | None:
+    """None for a file, and for a rendered page: one browser at a time is enough."""
+    return None if watch.options.get("browser") == "always" else origin(watch.source)
+
+
+def _take(watch: Watch, last: Snapshot | None, session: Session) -> Taken:
+    blank = Snapshot(watch.name, now(), url=watch.source, options=watch.options)
     try:
-        settings = Settings(watch.source, watch.options)
-        taken = take(blank, settings, watch.contract, last)
-        if taken.capture and not (last and last.digest == taken.snapshot.digest):
+        taken = take(blank, watch.options, watch.contract, last, session)
+        if taken.document and not (last and last.digest == taken.snapshot.digest):
             with suppress(*UNREADABLE):  # the verdict will say so
-                taken.reading.results(taken.capture)
+                taken.document.reading.results(taken.document.capture)
     except GridwrightError as error:
-        return settings.public(str(error)) if settings else str(error)
+        return Taken(blank._replace(error=str(error)), {}, None)
     return taken
 
 
 def _enter(ledger: Ledger, taken: Taken, last: Snapshot | None) -> Snapshot:
-    store, good = ledger.store, ledger.good()
-    latest = store.latest(ledger.name, *CAME_BACK) or good
+    store = ledger.store
+    if taken.snapshot.error:
+        return store.save(taken.snapshot)
+    latest = store.latest(ledger.name, *CAME_BACK) or ledger.good()
+    good = latest if latest.status == "accepted" else ledger.good()
     standing = latest if latest.status in ("quarantined", "rejected") else good
-    snapshot = store.save(taken.snapshot, taken.parts)
-    if last and taken.capture is None:
-        store.share_parts(last, snapshot)
+    snapshot = store.with_parts(taken.snapshot, taken.parts)
     is_overtaken = last and latest.id != last.id and latest.taken > snapshot.taken
     if is_overtaken and latest.digest != snapshot.digest:
-        store.save(snapshot._replace(status="superseded"))
-        return _repeat(snapshot, standing)
-    for same in (standing, good):
-        if same.digest == snapshot.digest and ledger.contract_of(same) == ledger.contract:
-            store.share_parts(same, snapshot)
+        return _repeat(store.save(snapshot._replace(status="superseded")), standing)
+    for same in (each for each in (standing, good) if each.digest == snapshot.digest):
+        if same.parts["contract"] == digest_of(store.contract_part(ledger.name)):
             return store.save(_repeat(snapshot, same))
-    document = Document(taken.reading, taken.capture) if taken.capture else None
-    verdict = (document or ledger.document(snapshot)).verdict(ledger.contract, ledger.reference())
-    return ledger.enter(snapshot, verdict)
+    document = taken.document or ledger.document(snapshot)
+    return ledger.enter(snapshot, document.verdict(ledger.contract, ledger.reference()))
 
 
 def _repeat(snapshot: Snapshot, same: Snapshot) -> Snapshot:
     """The same content gets the same verdict: seeing it again never clears a quarantine."""
-    snapshot = snapshot._replace(**{name: getattr(same, name) for name in _VERDICT})
+    verdict = {name: getattr(same, name) for name in _VERDICT}
+    snapshot = snapshot._replace(**verdict, parts={**same.parts, **snapshot.parts})
     if same.status != "accepted":
         return snapshot._replace(status="quarantined")
     events = [event for event in same.events if event.stops and same.held_rows]

@@ -90,9 +90,8 @@ class Settings:
             name: self._filled(text) for name, text in (options.get("headers") or {}).items()
         }
         password = self._filled(options.get("password") or "")
-        self.options = DEFAULTS.updated(
-            **{**options, "headers": headers, "password": password or None}
-        )
+        filled = {**options, "headers": headers, "password": password or None}
+        self.options = DEFAULTS.updated(**filled) if options else DEFAULTS
         self._secrets = {*self._secret_values(headers, password), *_inner_secrets(headers)}
 
     def _secret_values(self, headers: Mapping[str, str], password: str) -> Iterator[str]:

@@ -23,7 +23,7 @@ from gridwright.watch.explaining import Explanation, explain
 from gridwright.watch.ledger import CAME_BACK, Ledger
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
 from gridwright.watch.reviewing import Review
-from gridwright.watch.store import Mode, compact, transaction
+from gridwright.watch.store import Mode, opened, transaction
 
 PathLike = str | os.PathLike[str]
 Snapshots = builtins.list[Snapshot]
@@ -58,11 +58,12 @@ class Watches:
 
     def run(self, name: str) -> Snapshot:
         """Take a snapshot and judge it. A failed fetch is a status, not an exception."""
-        return running.run(self.path, name)
+        (snapshot,) = running.run(self.path, [name])
+        return snapshot
 
-    def names(self) -> builtins.list[str]:
-        with transaction(self.path, "read") as store:
-            return store.names()
+    def run_all(self) -> Iterator[Snapshot]:
+        """Run each watch as you iterate, by name. Several sites are fetched from at once."""
+        return running.run(self.path, None)
 
     def list(self) -> builtins.list[Watch]:
         """Each watch, with its latest snapshot and the number that are held."""
@@ -90,28 +91,21 @@ class Watches:
             contract, records = ledger.contract_of(chosen), ledger.records(chosen)
             limits = ledger.watch.options.get("limits")
         if keys:
-            contract = contract._replace(
-                columns=tuple(c._replace(name=c.key) for c in contract.columns)
-            )
+            columns = tuple(column._replace(name=column.key) for column in contract.columns)
+            contract = contract._replace(columns=columns)
         events = [event for event in chosen.events if chosen.held_rows or not chosen.reviewed]
-        findings = export_findings(events, chosen.findings)
-        view = records_view(
-            contract, records, DEFAULTS.updated(**{"limits": limits} | options), findings
-        )
+        settings = DEFAULTS.updated(**{"limits": limits} | options)
+        view = records_view(contract, records, settings, export_findings(events, chosen.findings))
         return Table.of_view(view, source=chosen.url)
 
     def diff(self, name: str, old: int | None = None, new: int | None = None) -> Diff:
         """By default the newest records, held or not, beside the accepted ones before them."""
         with self._ledger(name) as ledger:
             store = ledger.store
-            held = [each for each in ledger.held() if "all-records" in store.part_names(each)]
+            held = [each for each in ledger.held() if "all-records" in each.parts]
             after = store.snapshot(name, new) if new else (held or [ledger.good()])[-1]
-            before = (
-                store.snapshot(name, old)
-                if old
-                else store.latest(name, "accepted", before=after.id)
-            )
-            return difference(ledger, before or after, after)
+            before = store.latest(name, "accepted", before=after.id) or after
+            return difference(ledger, store.snapshot(name, old) if old else before, after)
 
     def review(self, name: str, snapshot: int | None = None) -> Review:
         """By default the newest held snapshot that has the table."""
@@ -171,10 +165,12 @@ class Watches:
         if (keep is None and days is None) or min(keep or 0, days or 0) < 0:
             raise OptionError("say what to keep: a number of snapshots, of days, or both")
         edge = (datetime.now(UTC) - timedelta(days=min(days or 0, 100_000))).isoformat()
-        with transaction(self.path, "write") as store:
-            ledgers = [Ledger(store, each) for each in ([name] if name else store.names())]
-            count = sum(store.prune(each.name, keep or 0, edge, _in_use(each)) for each in ledgers)
-        compact(self.path)
+        with opened(self.path) as store:
+            with store.transaction("write"):
+                ledgers = [Ledger(store, each) for each in ([name] if name else store.names())]
+                count = sum(store.prune(w.name, keep or 0, edge, _in_use(w)) for w in ledgers)
+                store.drop_unused_blobs()
+            store.compact()
         return count
 
     def remove(self, name: str) -> None:

@@ -1,8 +1,10 @@
 """A URL's tables: fetched, rendered where that is needed, and joined across pages."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
 from gridwright.options import Options
+from gridwright.sources.session import Session
 from gridwright.web.completeness import shortfall
 from gridwright.web.joining import Reader, Result
 from gridwright.web.reading import Reading
@@ -14,7 +16,8 @@ def read_url(url: str, options: Options, read_content: Reader) -> Iterator[Resul
     from gridwright.web.visit import Visit, follows_pages
 
     reading = Reading(read_content, options)
-    with Fetcher(url, options, obey_robots=follows_pages(options)) as fetcher:
+    with closing(Session()) as session:
+        fetcher = Fetcher(url, options, session, obey_robots=follows_pages(options))
         visit = Visit(fetcher, reading, lambda tables: shortfall(tables, options))
         capture = visit.capture(fetcher.get(fetcher.url))
     return iter(reading.results(capture))

@@ -59,9 +59,8 @@ class _Part:
         if self.start and _paths(self.table) == _paths(first.table):
             return True
         if not self.table.view.body.grid_rows:  # a header alone reads otherwise
-            return [*self.table.grid.texts] == [
-                *first.table.grid.texts[: len(self.table.grid.texts)]
-            ]
+            texts = list(self.table.grid.texts)
+            return texts == list(first.table.grid.texts[: len(texts)])
         return not self.start and self.table.selector == first.table.selector
 
 

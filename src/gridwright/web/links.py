@@ -28,6 +28,7 @@ _MAY_HAVE_NEXT = re.compile(
 _PAGING = re.compile(r"[?&](?:\w*page\w*|p|pg|offset|start|cursor|after)=|[/_-]page[/_-]?\d", re.I)
 _LINK_HEADER = re.compile(r'<([^>]*)>[^<]*?;\s*rel="?(?:[^",;]* )?next\b', re.I)
 _JSON_NEXT = re.compile(r"(@odata\.)?next(_?page)?(_?(url|link))?", re.I)
+_LINK_START = re.compile(r"http|[/?]")
 _JSON_ENVELOPES = ("links", "_links", "meta", "paging", "pagination", "info")
 _DISABLED = re.compile(r"(^|\s)disabled(\s|$)", re.I)
 
@@ -112,15 +113,10 @@ def _in_json(text: str) -> Iterator[str]:
         document = json.loads(text)
     except (ValueError, RecursionError):
         return  # the reader says what is wrong with it
-    envelopes = (
-        [document, *map(document.get, _JSON_ENVELOPES)] if isinstance(document, dict) else []
-    )
-    for envelope in envelopes:
+    if not isinstance(document, dict):
+        return
+    for envelope in (document, *map(document.get, _JSON_ENVELOPES)):
         for name, value in envelope.items() if isinstance(envelope, dict) else ():
             href = value.get("href") if isinstance(value, dict) else value
-            if (
-                _JSON_NEXT.fullmatch(name)
-                and isinstance(href, str)
-                and re.match(r"http|[/?]", href)
-            ):
+            if _JSON_NEXT.fullmatch(name) and isinstance(href, str) and _LINK_START.match(href):
                 yield href

@@ -1,7 +1,8 @@
-"""A capture's tables."""
+"""What a visit brought back, and its tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from gridwright.content import Content
 from gridwright.findings import Finding
@@ -9,9 +10,16 @@ from gridwright.found import FoundTable
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 from gridwright.table import Table
-from gridwright.web.capture import Capture
 from gridwright.web.completeness import incompleteness
 from gridwright.web.joining import Reader, Result, joined, tables_in
+
+
+class Capture(NamedTuple):
+    """Enough to read a source again offline."""
+
+    pages: Sequence[Content]  # the body of each page, or its DOM where it was rendered
+    viewport: tuple[int, int] | None = None  # the browser's, where it was rendered
+    findings: tuple[Finding, ...] = ()
 
 
 class Reading:

@@ -15,10 +15,9 @@ from gridwright.sources.response import Response
 from gridwright.sources.urls import origin, public
 from gridwright.table import Table
 from gridwright.web import links
-from gridwright.web.capture import Capture
 from gridwright.web.completeness import awaits_rows, has_variants, states_more_rows
 from gridwright.web.joining import tables_in
-from gridwright.web.reading import Reading
+from gridwright.web.reading import Capture, Reading
 
 if TYPE_CHECKING:
     from gridwright.sources.browser.tab import Tab
@@ -26,20 +25,15 @@ if TYPE_CHECKING:
 _SCRIPT = re.compile(rb"<script\b|\sonclick=", re.I)
 _STYLE_SHEET = re.compile(rb"<style\b|\bstylesheet\b", re.I)
 
+Shortfall = Callable[[Sequence[Table]], str | None]  # what they lack of those that are wanted
+
 
 def follows_pages(options: Options) -> bool:
     return bool(options.paginate or options.next_selector or options.scroll)
 
 
 class Visit:
-    """`shortfall` says what a page's tables lack of those that are wanted, or None."""
-
-    def __init__(
-        self,
-        fetcher: Fetcher,
-        reading: Reading,
-        shortfall: Callable[[Sequence[Table]], str | None],
-    ) -> None:
+    def __init__(self, fetcher: Fetcher, reading: Reading, shortfall: Shortfall) -> None:
         self.fetcher, self.options = fetcher, fetcher.options
         self._reading, self._shortfall = reading, shortfall
 
@@ -47,11 +41,11 @@ class Visit:
         if self.options.browser == "never" or reader_name(response.content) != "html":
             return self._fetched(response)
         if self._asks_for_browser():
-            return self._rendered(response)
+            return self._rendered()
         if not (reason := self._reason_to_render(response)):
             return self._fetched(response)
         try:
-            return self._rendered(response)
+            return self._rendered()
         except (MissingExtraError, SourceError) as error:
             message = f"the page's markup has {reason}, and it could not be rendered: {error}"
             plain = self._fetched(response)
@@ -91,14 +85,12 @@ class Visit:
         else:
             doubt = _more_pages() if links.leads_to_more_rows(response) else None
         pages = [response.content for response in responses]
-        return Capture(pages, response, findings=(doubt,) if doubt else ())
+        return Capture(pages, findings=(doubt,) if doubt else ())
 
     def _follow_links(self, responses: list[Response]) -> Finding | None:
         """Add the following pages. A doubt says why they are not all."""
-        seen = {responses[0].url}
-        while (
-            url := links.next_url(responses[-1], self.options.next_selector)
-        ) and url not in seen:
+        seen, selector = {responses[0].url}, self.options.next_selector
+        while (url := links.next_url(responses[-1], selector)) and url not in seen:
             if origin(url) != origin(responses[0].url):
                 return _stopped(len(responses), f"{public(url)} is on another origin")
             if len(responses) == self.options.max_pages:
@@ -127,17 +119,17 @@ class Visit:
         known = [table.grid.texts for table in old]
         return all(table.grid.texts in known or not table.view.body.grid_rows for table in new)
 
-    def _rendered(self, response: Response) -> Capture:
+    def _rendered(self) -> Capture:
         asyncio = sys.modules.get("asyncio")
         if not (asyncio and asyncio._get_running_loop()):
-            return self._in_browser(response)
+            return self._in_browser()
         # Playwright refuses a thread with a running event loop, such as a notebook's.
         from concurrent.futures import ThreadPoolExecutor
 
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(self._in_browser, response).result()
+            return thread.submit(self._in_browser).result()
 
-    def _in_browser(self, response: Response) -> Capture:
+    def _in_browser(self) -> Capture:
         from gridwright.sources.browser.tab import PATIENCE_WITHOUT_TABLE, open_tab
 
         with open_tab(self.fetcher) as tab:
@@ -149,7 +141,7 @@ class Visit:
                 pages = [tab.scrolled_content()]
             doubt = self._turn_pages(tab, pages)
             findings = (*tab.findings, doubt) if doubt else tuple(tab.findings)
-            return Capture(pages, response, tab.viewport, findings)
+            return Capture(pages, tab.viewport, findings)
 
     def _has_unshown_rows(self, page: Content) -> bool:
         return states_more_rows(page.data, self._tables(page))

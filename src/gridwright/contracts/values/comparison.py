@@ -12,6 +12,7 @@ from gridwright.contracts.contract import Contract
 from gridwright.contracts.events import Event, listed
 from gridwright.contracts.records import NUMERIC, Records, RowKey, paired
 from gridwright.contracts.values.movement import Figures, Fit, as_float, fit, step_of
+from gridwright.interpret.types.column import picked
 
 SWAPPED = "values changed places"
 SHIFTED = "values now stand in other rows than before"
@@ -90,7 +91,11 @@ class Comparison:
     @cached_property
     def is_by_key(self) -> bool:
         """Whether paired rows are surely the same row."""
-        return bool(self.row_key) and len(set(self.new.rows(self.row_key))) == self.new.height
+        columns = [self.new.columns[key].in_place() for key in self.row_key]
+        return (
+            len(set(zip(*columns, strict=True) if len(columns) != 1 else columns[0]))
+            == self.new.height
+        )
 
     @cached_property
     def figures(self) -> dict[str, tuple[Figures, Figures]]:
@@ -175,7 +180,7 @@ class Comparison:
 
 
 def _picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
-    return values if rows == range(len(values)) else list(map(values.__getitem__, rows))
+    return values if rows == range(len(values)) else picked(values, rows)
 
 
 def _is_near(old: Any, new: Any) -> bool:

@@ -12,7 +12,7 @@ from gridwright.contracts.events import Event
 from gridwright.contracts.values.comparison import SAMPLE, SHIFTED, Comparison, bar
 from gridwright.contracts.values.movement import Figures, Fit, as_float, fit, lead
 
-_CALM = 0.005  # a column that moved less than this is as it was
+_CALM = 0.03  # no guess can do much better for a column that moved by less than 7%
 _NEGATED = "the signs are the other way round"
 _FORMULAS: dict[str, Callable[[float], float]] = {
     _NEGATED: lambda value: -value,

@@ -21,9 +21,12 @@ _WILDEST_HABIT = 1.5
 _HALF_A_STEP = 0.22  # turns a step, as a share of a value, into a power of ten
 
 
-class Figures(NamedTuple):
-    values: list[float]  # 0 where there is none
-    step: float  # the last place that is printed
+class Figures:
+    """A sample of a column's numbers, with 0 where there is none."""
+
+    def __init__(self, values: list[float], step: float) -> None:
+        self.values, self.step = values, step
+        self._sizes = tuple(map(asinh, values))
 
     @classmethod
     def of(cls, values: Sequence[Any]) -> "Figures":
@@ -38,7 +41,7 @@ class Figures(NamedTuple):
 
     def distance(self, other: "Figures") -> float:
         """A quick measure, to tell which guesses are worth fitting."""
-        return dist(list(map(asinh, self.values)), list(map(asinh, other.values)))
+        return dist(self._sizes, other._sizes)
 
 
 def as_float(number: Any) -> float:
@@ -49,8 +52,10 @@ def as_float(number: Any) -> float:
 
 
 def step_of(values: Sequence[Any]) -> float:
-    shown = (value for value in values[:_SAMPLE] if isinstance(value, Decimal))
-    return 10.0 ** -min(max([0, *(-int(value.as_tuple().exponent) for value in shown)]), 100)
+    """The last place that a column prints."""
+    total = sum(filter(None, values[:_SAMPLE]))  # it has as many places as any of them
+    exponent = int(total.as_tuple().exponent) if isinstance(total, Decimal) else 0
+    return 10.0 ** max(min(exponent, 0), -100)
 
 
 class Fit(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, count
 from math import log10
 from operator import ne
 from typing import Any, NamedTuple
@@ -55,7 +55,8 @@ def _leaps(both: Comparison, key: str) -> list[_Leap]:
     moves = sorted(abs(now / then - 1) for then, now in pairs if then and now)
     if not moves or (usual := 1.5 * moves[int(0.3 * len(moves) + 0.4)]) > _STEADY:
         return []
-    times = int(1 / max(4.5 * usual, 1e-6))  # a whole number, for decimals and floats do not mix
+    # Where most values stand still, any move is a leap. Decimals and floats do not mix, hence int.
+    times = int(1 / max(4.5 * usual, _STEADY)) if usual else 10**9
     return [
         _Leap(row, key, then, now, new.step, usual)
         for row, then, now in zip(both.new_rows, *both.aligned[key], strict=True)
@@ -101,13 +102,13 @@ def rows_exchanged(both: Comparison) -> Iterator[Event]:
     keys = list(both.fits)
     if not (keys[1:] and both.rows_are_fixed):
         return
-    old, new = both.aligned_rows(keys)
-    changed = list(map(ne, old, new))
-    given_up = set(compress(old, changed))
-    rows = compress(zip(both.new_rows, new, strict=True), changed)
-    takers = {row: figures for row, figures in rows if figures in given_up}
+    olds, news = zip(*(both.aligned[key] for key in keys), strict=True)
+    old, new = (list(map(hash, zip(*columns, strict=True))) for columns in (olds, news))
+    given_up = set(compress(old, map(ne, old, new)))
+    takers = [n for n in compress(count(), map(given_up.__contains__, new)) if new[n] != old[n]]
     # Short numbers meet by chance, but not in most rows and several columns at once.
-    if len(takers) < 0.75 * len(new) or len(set(takers.values())) * len(keys) < 12:
-        takers = {row: own for row, own in takers.items() if digits(own) > bar(len(new) ** 2) + 1}
+    if len(takers) < 0.75 * len(new) or len({new[n] for n in takers}) * len(keys) < 12:
+        needed = bar(len(new) ** 2) + 1
+        takers = [n for n in takers if digits([column[n] for column in news]) > needed]
     if takers:
-        yield both.event("values_shifted", keys, SHIFTED, list(takers))
+        yield both.event("values_shifted", keys, SHIFTED, [both.new_rows[n] for n in takers])
