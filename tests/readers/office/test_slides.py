@@ -59,6 +59,12 @@ def test_the_header_flag_is_evidence():
     assert [each.evidence.header for each in found.cells] == [True, True, False, False]
 
 
+def test_a_header_flag_that_no_style_shows_is_no_evidence():
+    style = "<a:tableStyleId>{5940675A-B579-460E-94D1-54222C63F5DA}</a:tableStyleId>"
+    table = frame(*ROWS, settings='firstRow="1"').replace('"1"/>', f'"1">{style}</a:tblPr>')
+    assert not gridwright.read(pptx(table))[0].cells[0].evidence.header
+
+
 def test_a_hidden_shape():
     file = pptx(frame(*ROWS, attributes='hidden="1"'))
     document = gridwright.read(file)

@@ -367,3 +367,27 @@ def test_raised_text_outside_tables_stays_apart_from_figures():
     assert document[0].caption == "Table 1: Costs in 2024¹"
     assert document[0].notes == ("a Per 10³ tins",)
     assert document.items[-1].text == "1 Estimated"
+
+
+def test_a_wide_cell_without_a_span():
+    def sized(*cells):
+        return row(*(cell(text, f'<w:tcW w:w="{width}" w:type="dxa"/>') for text, width in cells))
+
+    body = table(
+        sized(("Item", 4000), ("Qty", 1000), ("Cost", 2000)),
+        sized(("Total", 5001), ("9", 2000)),
+        sized(("Paid", 4000), ("yes", 1000)),
+    )
+    assert shape(only(body))[3:] == [
+        (1, 0, 1, 2, "Total"),
+        (1, 2, 1, 1, "9"),
+        (2, 0, 1, 1, "Paid"),
+        (2, 1, 1, 1, "yes"),
+    ]
+
+
+@pytest.mark.parametrize("first", [run("900", "<w:strike/>"), run("900") + "<w:r><w:tab/></w:r>"])
+def test_figures_that_stand_apart_are_not_one_number(first):
+    changed = first + run("950")
+    found = only(table(row("Site", "Area"), row("Yard", "1\xa0200"), row("Shed", changed)))
+    assert found.records()[1]["Area"] != 900950

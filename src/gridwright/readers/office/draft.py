@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from gridwright.readers.office.package import Element
 from gridwright.readers.raised import DOWN, take_raised
 
 WIDEST_SPAN = 1000  # as in HTML; Word itself stops at 63 columns
+_BREAK = re.compile(r"\n|\d *\t\s*\d")  # figures on two tab stops are as far apart as on two lines
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class _LazyEvidence:
     header_cells: int
 
     def __call__(self, index: int) -> Evidence:
-        cell, is_multiline = self.cells[index], "\n" in self.unfolded[index].strip()
+        cell, is_multiline = self.cells[index], bool(_BREAK.search(self.unfolded[index].strip()))
         evidence = PLAIN if cell is None else self.describe(cell)
         return evidence._replace(header=index < self.header_cells, multiline=is_multiline)
 

@@ -16,7 +16,7 @@ OFFICE, STYLE, TABLE, TEXT, DRAW, FO = (
 PARAGRAPHS = TEXT + "p", TEXT + "h"
 
 _STYLE_NAME, _SPAN = TEXT + "style-name", TEXT + "span"
-_CHARACTERS = {TEXT + "tab": " ", TEXT + "line-break": "\n"}
+_CHARACTERS = {TEXT + "tab": "\t", TEXT + "line-break": "\n"}
 _NOT_SHOWN = {
     OFFICE + "annotation",
     *(TEXT + name for name in ("tracked-changes", "note-body", "ruby-text", "number")),

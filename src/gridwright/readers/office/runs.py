@@ -42,7 +42,7 @@ ALIGNMENTS: dict[str, Align] = {
     **dict.fromkeys(("right", "end", "r"), "right"),
 }
 _SUPERSCRIPTS = str.maketrans("0123456789+-−(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾, ")
-_GAP = "\r"  # white space that no text has twice in a row
+_GAP = "\n\r"  # never in a text; as a line break, it keeps 900 and 950 from being 900 950
 
 
 def shown(text: str, font: str = "", *, is_raised: bool = False, is_struck: bool = False) -> str:

@@ -28,6 +28,7 @@ from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, equation, j
 
 _TITLES = "title", "ctrTitle"
 _FURNITURE = "sldNum", "dt", "ftr", "hdr"
+_NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}"
 _TEXT_SIZE = 228_600  # 18 points
 _NEW_CELL = "\0"  # which XML cannot hold
 
@@ -86,7 +87,7 @@ class _Slide:
         draft = Draft(self.options.limits)
         rows = [list(row.iterchildren("{*}tc")) for row in table.iterchildren("{*}tr")]
         texts = iter(_text(table).split(_NEW_CELL)[1:])
-        has_header = any(is_true(each.get("firstRow")) for each in table.iterchildren("{*}tblPr"))
+        has_header = _has_header(_first(table, "tblPr"))
         header_rows = max(
             (count(cell.get("rowSpan")) for row in rows[:1] for cell in row), default=0
         )
@@ -117,6 +118,12 @@ class _Slide:
             indent=count(paragraph.get("marL"), 0) / _TEXT_SIZE or count(paragraph.get("lvl"), 0),
             links=tuple(link.target for link in links if link and link.is_external),
         )
+
+
+def _has_header(properties: Element) -> bool:
+    """Every new table has the flag, so it counts only under a style that shows it."""
+    is_shown = all(style.text not in _NO_STYLE for style in properties)
+    return is_shown and is_true(properties.get("firstRow"))
 
 
 def _is_workbook(embedded: Element) -> bool:

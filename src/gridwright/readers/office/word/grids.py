@@ -52,6 +52,8 @@ _UNMERGED = _Merge()
 
 def nest_of(table: Table, document: Context) -> Nest:
     rows, merges = _rows(table), list(map(_merge, table.cells))
+    if len({len(row.cells) for row in rows}) > 1:
+        _widen_short_rows(rows, merges, table.cells)
     if slivers := _slivers(table):
         rows = _closed_up(slivers, rows, merges)
     draft = Draft(document.options.limits)
@@ -85,6 +87,26 @@ def _merge(written: str) -> _Merge | None:
     joins_left = value(own, "hMerge") in _CONTINUED
     width = count(value(own, "gridSpan"))
     return _Merge(width, bool(vertical), vertical in _CONTINUED, joins_left, "cellDel" in own)
+
+
+def _widen_short_rows(rows: list[_Row], merges: list[_Merge | None], written: list[str]) -> None:
+    """Programs that write documents give a wide cell its width and no span, which Word accepts."""
+
+    def edges(cells: range) -> list[int]:
+        """In points, near enough."""
+        widths = (value(properties(written[cell]), "tcW", "w") for cell in cells)
+        return [round(edge / _SLIVER) for edge in accumulate(count(each, 0) for each in widths)]
+
+    if any(merge and merge.width > 1 for merge in merges):
+        return
+    longest = max((row.cells for row in rows), key=len)
+    columns = {edge: number for number, edge in enumerate(edges(longest), 1)}
+    for cells in (row.cells for row in rows if 0 < len(row.cells) < len(longest)):
+        ends = [columns.get(edge, 0) for edge in edges(cells)]
+        widths = [right - left for left, right in pairwise([0, *ends])]
+        if min(widths) > 0 and ends[-1] == len(longest) == len(columns):
+            for cell, width in zip(cells, widths, strict=True):
+                merges[cell] = (merges[cell] or _UNMERGED)._replace(width=width)
 
 
 def _slivers(table: Table) -> list[int]:

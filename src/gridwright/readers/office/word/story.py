@@ -27,7 +27,7 @@ from gridwright.readers.office.word.passage import NEW_UNIT, Passage, Table
 from gridwright.readers.office.word.styles import Run
 from gridwright.readers.raised import marked
 
-_CHARACTERS = {"w:tab": " ", "w:ptab": " ", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
+_CHARACTERS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
 _NOT_SHOWN = "w:del", "w:moveFrom", "w:rt", "w:tblGridChange", "mc:Fallback", "ve:Fallback"
 _OF_FORM_FIELDS = "w:checkBox", "w:checked", "w:default", "w:listEntry", "w:result"
 _NO_RUN = Run({})
