@@ -1,6 +1,6 @@
 """A long table in pieces that each make sense alone, for retrieval."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TextIO
 
@@ -60,6 +60,24 @@ def split(
         yield chunker.chunk(range(0))
 
 
+def preface(lines: Iterable[str], markup: Markup) -> str:
+    """The lines that say where a piece is from."""
+    if markup == "html":
+        return "".join(f"<p>{html.escape(line)}</p>\n" for line in lines)
+    return "".join(f"{markdown.escape(line)}\n" for line in lines)
+
+
+def source_line(source: str, table: str, pages: Sequence[int], rows: str = "") -> list[str]:
+    """No line where nothing is known."""
+    parts = [
+        source_name(source),
+        table,
+        numbered("page", pages[0], pages[-1]) if pages else "",
+        rows,
+    ]
+    return [f"Source: {', '.join(filter(None, parts))}"] if any(parts) else []
+
+
 def _most(fits: Callable[[int], bool], guess: int, limit: int) -> int:
     """The largest count that fits, from 1 to `limit`. Tokens do not add up, so each is measured."""
     good, bad, count, step = 1, limit + 1, guess, 1
@@ -99,16 +117,15 @@ class _Chunker:
         return chunk
 
     def _text(self, rows: range) -> str:
-        lines = [self._place(rows), *self.units.lines(rows)]
+        lines = [*self._place(rows), *self.units.lines(rows)]
         if section := self._section(rows):
-            lines.append(f"Section: {' > '.join(section)}")
+            lines.append(f"Section: {' › '.join(section)}")
+        about = preface(lines, self.markup)
         if self.markup == "html":
             table = html.tidy_html(self.layout, self.layout.grid(rows), self._title, styled=False)
-            return "".join([*(f"<p>{html.escape(line)}</p>\n" for line in lines), *table])
-        title = f"**{markdown.escape(self._title).strip()}**\n\n" if self._title.strip() else ""
-        preface = "".join(f"{markdown.escape(line)}\n" for line in lines)
+            return about + "".join(table)
         body = "".join(self._pipe_rows[rows.start : rows.stop])
-        return f"{title}{preface}\n{self._pipe_header}{body}"
+        return f"{markdown.title(self._title)}{about}\n{self._pipe_header}{body}"
 
     @cached_property
     def _pipe_header(self) -> str:
@@ -129,13 +146,11 @@ class _Chunker:
     def _title(self) -> str:
         return self.layout.caption or self.table.view.found.heading
 
-    def _place(self, rows: range) -> str:
-        parts = [source_name(self.table.source), f"table {self.table.number}"]
-        if pages := self._pages(rows):
-            parts.append(numbered("page", pages[0], pages[-1]))
-        if rows:
-            parts.append(f"{numbered('row', rows.start + 1, rows.stop)} of {self.layout.height}")
-        return f"Source: {', '.join(filter(None, parts))}"
+    def _place(self, rows: range) -> list[str]:
+        which = f"{numbered('row', rows.start + 1, rows.stop)} of {self.layout.height}" * bool(rows)
+        return source_line(
+            self.table.source, f"table {self.table.number}", self._pages(rows), which
+        )
 
     def _pages(self, rows: range) -> tuple[int, ...]:
         pages = self.table.view.found.pages

@@ -41,8 +41,7 @@ def table_markdown(table: Writable, style: Style) -> Iterator[str]:
     if style == "styled_html" or (style == "minimal_html" and grid.spans):
         yield from tidy_html(layout, grid, layout.caption, styled=style == "styled_html")
     else:
-        if layout.caption.strip():
-            yield f"**{escape(layout.caption).strip()}**\n\n"
+        yield title(layout.caption)
         yield from _pipe_table(layout, grid, pure=style == "markdown_grid")
     yield from (f"\n{paragraph(note)}\n" for note in table.view.found.notes)
 
@@ -72,6 +71,10 @@ def paragraph(text: str) -> str:
     """Text that cannot start a heading, a list or a block of code."""
     first, space, rest = escape(text).strip().partition(" ")
     return _STARTS_A_BLOCK.sub(r"\\", first, count=1) + space + rest
+
+
+def title(caption: str) -> str:
+    return f"**{escape(caption).strip()}**\n\n" if caption.strip() else ""
 
 
 def pipe_row(texts: Iterable[str]) -> str:

@@ -7,8 +7,6 @@ from typing import TextIO
 from gridwright.findings import Finding
 from gridwright.found import Paragraph
 from gridwright.writers import chunks, html, markdown
-from gridwright.writers.description import numbered
-from gridwright.writers.names import source_name
 from gridwright.writers.settings import Settings
 from gridwright.writers.values import to_json
 from gridwright.writers.writable import Item, Writable, without_findings
@@ -105,14 +103,10 @@ class _Prose:
         return len(preface) + len(self.body) + len(self._block(paragraph)) - self.size
 
     def _preface(self, paragraphs: list[Paragraph]) -> str:
-        parts = [source_name(paragraphs[0].source)]
-        if pages := _pages(paragraphs):
-            parts.append(numbered("page", pages[0], pages[-1]))
-        place, section = ", ".join(filter(None, parts)), " › ".join(h.text for h in self.headings)
-        lines = [f"Source: {place}"] * bool(place) + [f"Section: {section}"] * bool(section)
-        if self.markup == "html":
-            return "".join(f"<p>{html.escape(line)}</p>\n" for line in lines)
-        return "".join(f"{markdown.escape(line)}\n" for line in lines)
+        lines = chunks.source_line(paragraphs[0].source, "", _pages(paragraphs))
+        if section := " › ".join(heading.text for heading in self.headings):
+            lines.append(f"Section: {section}")
+        return chunks.preface(lines, self.markup)
 
     def _block(self, paragraph: Paragraph) -> str:
         return html.block(paragraph) if self.markup == "html" else f"\n{markdown.block(paragraph)}"
