@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, count, islice, pairwise
 
 from gridwright.checks.addends import closing_averages, row_groups
 from gridwright.checks.discovery import Found, Layout, discover, weigh
@@ -33,6 +33,7 @@ _BALANCE = (
 _PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
 _COST = r"(?i)cost|expen[sd]|opex|cogs|\btax|\bless\b|aufw[ae]nd|kosten|charges"
 _LONGEST_STATEMENT = 150
+_CLOSING = 3  # rows
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
 
@@ -123,8 +124,11 @@ class Down:
 
     def _add_sums_by_label(self) -> None:
         """A closing section may total the others line by line: "Sales" of every segment."""
+        texts = self.view.body.columns[max(self.labels.count - 1, 0)].texts
+        if len(texts) > _LONGEST_STATEMENT and not self._closes_by_label(texts):
+            return
         alike: dict[str, list[int]] = {}
-        for row, text in enumerate(self.view.body.columns[max(self.labels.count - 1, 0)].texts):
+        for row, text in enumerate(texts):
             if text and row not in self.outline.lone:
                 alike.setdefault(text, []).append(row)
         tried = (Sum(rows[-1], rows[:-1]) for rows in alike.values() if len(rows) > 2)
@@ -133,6 +137,17 @@ class Down:
         known = {(f.sum.total, *f.sum.addends) for f in self.found if f.is_proven}
         self.found = [f for f in self.found if f.is_proven or f.sum.total not in totals]
         self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
+
+    def _closes_by_label(self, texts: Sequence[str]) -> bool:
+        """Whether one of a long table's last rows is near the sum of its namesakes."""
+        lines = sorted(self.figures, key=lambda line: line.is_rate)[:2]
+        records = (row for row in reversed(range(len(texts))) if row not in self.outline.lone)
+        for label in {texts[row] for row in islice(records, _CLOSING)}:
+            rows = list(compress(count(), map(label.__eq__, texts)))
+            for *terms, last in (line.pick(rows) for line in lines if len(rows) > 2):
+                if last and abs(sum(terms) - last) <= len(terms):
+                    return True
+        return False
 
     def roles(self) -> Sequence[Role]:
         """The outline's roles, with what the arithmetic has shown."""

@@ -17,6 +17,7 @@ Value = Any  # int or Decimal, which mix freely in arithmetic
 
 _NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
+_MOST_LOOKS = 12  # at a long column before making all its numbers is the cheaper way
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
 _LOOKS_NUMERIC = re.compile(
     r"\W{0,4}(?:[A-Z]{1,3}\W{0,2})?\d[\d.,'’\s]*\W{0,3}[^\W\d]{0,3}\W?$"
@@ -82,13 +83,16 @@ class _LongFigures(Figures):
     """A look at its ends clears most long columns, whose numbers then need not all be made."""
 
     given: Numbers
+    _looks = 0
 
     @cached_property
     def values(self) -> list[Value]:  # type: ignore[override]
+        self._looks = _MOST_LOOKS
         return self._with_noughts()
 
     def pick(self, rows: Sequence[int]) -> list[Value]:
-        if "values" in vars(self) or self.repeats or len(rows) == self.given.size:
+        self._looks += 1
+        if self._looks > _MOST_LOOKS or self.repeats or 2 * len(rows) > self.given.size:
             return super().pick(rows)
         return self.given.near_ends(rows)
 

@@ -19,7 +19,6 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_DAY = _EPOCH.toordinal()
 _POWERS = numpy.array([10**places for places in range(16)], numpy.float64)
 _NOT_A_TIME = -(2**63)
-_DAY = timedelta(1) // timedelta.resolution
 _LONGEST = {int: 18, Decimal: 15}  # characters that an int64 and a float are sure to hold
 
 
@@ -35,8 +34,8 @@ def pandas_array(flat: FlatColumn, decimals: Decimals) -> Any:
     if kind == "boolean":
         return arrays.BooleanArray(*_masked(values, bool))
     if kind == "date":
-        days = [(day.toordinal() - _EPOCH_DAY) * _DAY if day else _NOT_A_TIME for day in values]
-        return numpy.array(days, numpy.int64).view("datetime64[us]")
+        days = [day.toordinal() - _EPOCH_DAY if day else _NOT_A_TIME for day in values]
+        return numpy.array(days, numpy.int64).view("datetime64[D]").astype("datetime64[us]")
     if kind == "datetime":
         return _timestamps(values)
     return numpy.fromiter(values, object, len(values))

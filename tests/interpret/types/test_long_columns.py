@@ -8,7 +8,7 @@ import pytest
 
 from gridwright.interpret.types import Numbers
 from tests.interpret.types.columns import from_sheet, labelled, shown, typed
-from tests.support import table_of
+from tests.support import read_html, table_of
 
 COLUMNS = {
     "whole": ["1,204", "(37)", "—", "0", "", "$5"],
@@ -59,3 +59,16 @@ def test_an_unlabelled_total_of_a_long_table_is_checked(slip):
     table = table_of([["Shop", "Sales", "Costs"], *([str(cell) for cell in row] for row in rows)])
     assert table.row_roles[-1] == "total"
     assert table.needs_review == bool(slip)
+
+
+def test_a_closing_group_of_a_long_table_totals_the_others_by_label():
+    rng = random.Random(2)
+    shops = [[rng.randrange(10**5) for _ in range(2)] for _ in range(200)]
+    groups = {f"Shop {n}": figures for n, figures in enumerate(shops)}
+    groups["Group"] = list(map(sum, zip(*shops, strict=True)))
+    rows = "".join(
+        f"<tr><td rowspan=2>{name}<td>Sales<td>{sales}<tr><td>Costs<td>{costs}"
+        for name, (sales, costs) in groups.items()
+    )
+    [table] = read_html(f"<table><tr><th>Shop<th>Line<th>Amount{rows}</table>")
+    assert table.verified == ("2 totals add up",)

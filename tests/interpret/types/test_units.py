@@ -211,7 +211,8 @@ def test_a_population_takes_a_scale_that_is_not_of_money():
         ("Tax at statutory rate", "45", None),
         ("Purchase price", "412", None),
         ("Bonds in €", "300", None),
-        ("Other", "0.4", None),
+        ("Interest rate contracts", "0.4", None),
+        ("Profit/(loss) attributable to minorities", "0.4", None),
         ("Net income (b)", "12", None),
     ],
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from babel import Locale
 
-_ENGLISH = ("en", "en-us", "en-gb")
+_ENGLISH = {"en": "mdy", "en-us": "mdy", "en-gb": "dmy"}  # too common to load Babel for
 
 
 @lru_cache(maxsize=256)
@@ -40,6 +40,8 @@ def number_symbols(tag: str) -> tuple[str, str] | None:
 @lru_cache(maxsize=256)
 def date_order(tag: str) -> str | None:
     """`dmy`, `mdy` or `ymd`."""
+    if tag.lower() in _ENGLISH:
+        return _ENGLISH[tag.lower()]
     if not tag or not (locale := locale_of(tag)):
         return None
     pattern = locale.date_formats["short"].pattern.lower()

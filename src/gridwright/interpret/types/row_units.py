@@ -27,7 +27,10 @@ RATIO = (
     r"%|\b(?:percent\w*|margins?|rates?|ratios?|growth|yield|return|change|increase|decrease"
     r"|share of|marge|quote|taux)\b"
 )
-_QUOTIENT = r"/|\bto\b|\b(?:multiple|coverage|leverage|turns)\b|quote\b|marge\b|rendite\b"
+_QUOTIENT = (
+    r"(?:\b(?:margin|rate|ratio|growth|yield|multiple|coverage|leverage)|quote|marge|rendite)"
+    r"(?: \(.*)?$|^(?:return on|taux|marge) |\b(?:debt|loan|price)[- ]?(?:/|to\b)"
+)
 # A label without any of these states no unit, and most labels have none.
 _HINTS = (
     *"share|%|percent|eps|dilutive|denominator|(|（|price| per |days | ratio".split("|"),
@@ -93,7 +96,7 @@ class RowUnits:
             return None
         if stated.currency or re.search(PRICE, label.lower()):
             return Unit(stated.currency or unit.currency)
-        return NO_UNIT if re.search(f"{RATIO}|{_QUOTIENT}", label.lower()) else None
+        return NO_UNIT if re.search(_QUOTIENT, label.lower()) else None
 
     @cached_property
     def _stated_by_row(self) -> dict[int, tuple[Unit, bool]]:

@@ -53,7 +53,8 @@ _PERCENT = (
 )
 _PER_SHARE = (
     r"\bper[- ](?:(?:basic|diluted|common|ordinary|class \w|and)[- ]){0,4}(?:share|ads)\b|\beps\b"
-    r"|\b(?:(?:je|pro) \w*aktie|par action|por acción|por ação|per (?:azione|aandeel|aktie|aksje))\b"
+    r"|\b(?:(?:je|pro) \w*aktie|par action|por acción|por ação"
+    r"|per (?:azione|aandeel|aktie|aksje))\b"
     r"|株当た?り|每股|주당|на акцию"
 )
 _SHARE_COUNT = (

@@ -25,7 +25,11 @@ Shift = Callable[[int], int]  # by row, the power of ten that a cell's unit stan
 def values_of(column: BodyColumn, grid: Grid) -> list[Any]:
     """One for each row, or nothing where the source stores only text."""
     values = grid.source.values or ()
-    stored = [None if cell == NO_CELL else values[cell] for cell in column.cells]
+    cells = column.cells
+    if isinstance(cells, range):
+        stored = list(values[cells.start : cells.stop : cells.step])
+    else:
+        stored = [None if cell == NO_CELL else values[cell] for cell in cells]
     return [] if {str, type(None)}.issuperset(map(type, stored)) else stored
 
 
@@ -95,15 +99,18 @@ def decimal_mark_of(texts: Sequence[str], stored: Sequence[Any]) -> str | None:
 def at_stored_precision(digits: list[str], stored: Sequence[Any], shift_of: Shift) -> list[str]:
     """The digits as shown, and all that are stored where the format rounded some away."""
     digits = digits.copy()
-    shown = list(map(float, digits))
-    for row in compress(count(), map(ne, shown, stored)):
-        if is_number(value := stored[row]):
-            shift = shift_of(row)
-            shifted = value * 10**shift if shift >= 0 else value / 10**-shift
-            # A format can also print "%" as mere text, after a number that it leaves as it is.
-            exact = _digits(
-                shifted if abs(shifted - shown[row]) <= abs(value - shown[row]) else value
-            )
-            if float(exact) != shown[row] or len(exact) > _KEPT_DIGITS:
-                digits[row] = exact
+    first = next(compress(count(), map(is_number, stored)), None)
+    usual = 0 if first is None or "e" in "".join(digits).lower() else shift_of(first)
+    meant = map(float, [f"{each}e{-usual}" for each in digits] if usual else digits)
+    for row in list(compress(count(), map(ne, meant, stored))):
+        if is_number(stored[row]):
+            digits[row] = _in_full(digits[row], stored[row], shift_of(row))
     return digits
+
+
+def _in_full(digits: str, value: float, shift: int) -> str:
+    shown = float(digits)
+    shifted = value * 10**shift if shift >= 0 else value / 10**-shift
+    # A format can also print "%" as mere text, after a number that it leaves as it is.
+    exact = _digits(shifted if abs(shifted - shown) <= abs(value - shown) else value)
+    return exact if float(exact) != shown or len(exact) > _KEPT_DIGITS else digits
