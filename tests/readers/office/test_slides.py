@@ -54,6 +54,12 @@ def test_slides_come_in_their_order_with_their_titles():
     assert gridwright.read(file, with_text=True).items[0][:3] == ("One", 1, 1)
 
 
+@pytest.mark.parametrize(("size", "heading"), [(2800, "Costs"), (1200, "")])
+def test_a_large_line_at_the_top_is_the_title(size, heading):
+    box = f'<p:sp><a:p><a:r><a:rPr sz="{size}"/><a:t>Costs</a:t></a:r></a:p></p:sp>'
+    assert gridwright.read(pptx(box + frame(*ROWS)))[0].heading == heading
+
+
 def test_the_header_flag_is_evidence():
     (found,) = gridwright.read(pptx(frame(*ROWS, settings='firstRow="1"')))
     assert [each.evidence.header for each in found.cells] == [True, True, False, False]

@@ -87,8 +87,8 @@ def parse_xml(data: bytes) -> Element:
 
 
 def may_hold(data: bytes, *words: bytes) -> bool:
-    """Whether a part is worth parsing. In UTF-16 that cannot be told."""
-    return b"\0" in data[:4] or any(word in data for word in words)
+    """Whether a part is worth parsing. In UTF-16, or where it is empty, that cannot be told."""
+    return not data or b"\0" in data[:4] or any(word in data for word in words)
 
 
 def _key(name: str) -> str:

@@ -29,6 +29,7 @@ from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, equation, j
 _TITLES = "title", "ctrTitle"
 _FURNITURE = "sldNum", "dt", "ftr", "hdr"
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}"
+_TITLE_SIZE = 2000  # hundredths of a point
 _TEXT_SIZE = 228_600  # 18 points
 _NEW_CELL = "\0"  # which XML cannot hold
 
@@ -68,18 +69,21 @@ class _Slide:
         return next(filter(None, (run.get("lang") for run in self.root.iter("{*}rPr"))), "")
 
     def blocks(self) -> list[Block]:
-        shapes = sorted(self.root.iter("{*}sp", "{*}graphicFrame"), key=_reading_order)
-        return [block for shape in shapes for block in self._blocks_of(shape)]
+        """The title, and then the shapes from the top down."""
+        shapes = sorted(self.root.iter("{*}sp", "{*}graphicFrame"), key=_top)
+        title = _title(shapes)
+        shapes.sort(key=lambda shape: shape is not title)
+        return [block for shape in shapes for block in self._blocks_of(shape, shape is title)]
 
-    def _blocks_of(self, shape: Element) -> Iterator[Block]:
+    def _blocks_of(self, shape: Element, is_title: bool) -> Iterator[Block]:
         tables = list(shape.iter("{*}tbl"))
         if self.options.visibility == "visible" and _is_hidden(shape):
             self.hidden_tables += len(tables)
         elif tables:
             yield from map(self._table, tables)
-        elif (role := _placeholder(shape)) in _TITLES:
+        elif is_title:
             yield Text(_text(shape), 1)
-        elif role not in _FURNITURE:
+        elif _placeholder(shape) not in _FURNITURE:
             yield from (Text(_text(paragraph)) for paragraph in shape.iter("{*}p"))
 
     def _table(self, table: Element) -> Nest:
@@ -187,7 +191,19 @@ def _first(element: Element, name: str) -> Element:
     return next(element.iter("{*}" + name), {})
 
 
-def _reading_order(shape: Element) -> tuple[bool, int]:
-    """The title, and then from the top down. Shapes in a group keep their order, at its place."""
+def _top(shape: Element) -> int:
+    """Shapes in a group keep their order, at the place of the group."""
     outermost = [shape, *shape.iterancestors("{*}grpSp")][-1]
-    return _placeholder(shape) not in _TITLES, count(_first(outermost, "off").get("y"), 0)
+    return count(_first(outermost, "off").get("y"), 0)
+
+
+def _title(shapes: list[Element]) -> Element | None:
+    """Where the slide has no place for one, its topmost text, if that is one large line."""
+    for shape in shapes:
+        if _placeholder(shape) in _TITLES:
+            return shape
+    for shape in shapes:
+        if text := _text(shape).strip():
+            is_large = count(_first(shape, "rPr").get("sz")) >= _TITLE_SIZE
+            return shape if is_large and "\n" not in text else None
+    return None
