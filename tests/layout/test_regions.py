@@ -129,7 +129,7 @@ def test_a_near_miss_is_reported_with_the_area_that_reads_it():
         Colour     Red
         Shape      Round
         Finish     Matt
-        Origin     Spain
+        Shape      Oval
         Grade      First of the five that are sold here
     """)
     (finding,) = find_tables(page, DEFAULTS)

@@ -7,6 +7,8 @@ from gridwright.layout.draft import Draft
 from gridwright.layout.pairs import Pair
 from gridwright.layout.wording import DATE
 
+_BLANK_LINE = 1.9  # text sizes from one baseline to the next
+
 
 class Bands:
     def __init__(self, draft: Draft, pairs: list[Pair]) -> None:
@@ -24,11 +26,37 @@ class Bands:
         self.fewest_lines = [min(filter(None, counts)) for counts in self.lines]
         self.fewest_figures = [min(filter(None, counts), default=0) for counts in figures]
         self.one_row_share = self.fewest_lines.count(1) / len(self.lines)
+        self._single_rows = self._written_as_rows(draft, pairs) if self.last > 1 else set()
         self._are_boxes = draft.walled_share > 0.5 and self.last > 0
         if self._are_boxes:
             self._fresh_lines = _fresh_lines(draft, pairs)
             whole = (pair.above for pair in pairs if is_written_as_one(draft, pair))
             self._flowing = {(self.of_line[piece.line], piece.col) for piece in whole}
+
+    def _written_as_rows(self, draft: Draft, pairs: list[Pair]) -> set[int]:
+        """The bands that the file writes cell by cell, with a column that has no blank line."""
+        bands = {self.of_line[p.above.line] for p in pairs if is_written_as_one(draft, p)}
+        spaced = set()
+        for pair in pairs if bands else ():
+            band = self.of_line[pair.above.line]
+            if band == self.of_line[pair.below.line]:
+                if not pair.follows or (pair.are_figures and not pair.is_broken_figure):
+                    bands.discard(band)
+                elif pair.pitch > _BLANK_LINE:
+                    spaced.add((band, pair.above.col))
+        return {
+            band
+            for band in bands
+            if any(
+                count and (band, col) not in spaced for col, count in enumerate(self.lines[band])
+            )
+            and band < self.last + is_closed(draft)
+        }
+
+    def is_one_cell(self, pair: Pair) -> bool:
+        """Both are in a band that the rules and the file's order show to be a single row."""
+        band = self.of_line[pair.above.line]
+        return band in self._single_rows and band == self.of_line[pair.below.line]
 
     def is_boxed(self, pair: Pair) -> bool:
         """Both are in one box of a fully ruled table, and nothing shows it to hold several rows."""
@@ -39,7 +67,8 @@ class Bands:
         if (band, pair.above.col) in self._flowing:
             return True
         is_one_row = self.fewest_lines[band] == 1 and self.fewest_figures[band] < 2
-        return is_one_row and self.last > 1 and self.one_row_share > 0.6
+        has_rows = self.last > 1 or self.heights[0] > 4  # and not only a header and a body
+        return is_one_row and has_rows and self.one_row_share > 0.6
 
 
 def is_written_as_one(draft: Draft, pair: Pair) -> bool:
@@ -47,6 +76,11 @@ def is_written_as_one(draft: Draft, pair: Pair) -> bool:
     if not pair.is_one_run or draft.is_scan:
         return False
     return 0.7 < pair.below.head.size / pair.above.head.size < 1.4
+
+
+def is_closed(draft: Draft) -> bool:
+    last = draft.lines[-1]
+    return bool(draft.ruling.across.between(last.middle, last.bottom + 2 * draft.size))
 
 
 def _edges_above(draft: Draft) -> list[int]:
@@ -64,6 +98,6 @@ def _fresh_lines(draft: Draft, pairs: list[Pair]) -> set[int]:
     """Lines that open a row inside a box: by content order, or after a blank in each column."""
     is_ordered = not draft.is_scan and any(pair.is_one_run for pair in pairs)
     fresh = {pair.below.line for pair in pairs if is_ordered and not pair.follows}
-    spaced = [pair.below for pair in pairs if pair.pitch > 1.9]
+    spaced = [pair.below for pair in pairs if pair.pitch > _BLANK_LINE]
     counts = Counter(piece.line for piece in spaced)
     return fresh | {piece.line for piece in spaced if piece.col == 0 and counts[piece.line] > 1}

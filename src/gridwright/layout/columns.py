@@ -122,9 +122,18 @@ def _trusting_walls(draft: Draft, cuts: list[Cut]) -> list[Cut]:
     if len(unruled) == len(cuts):
         return cuts
     enough = max(2, 0.4 * sum(line.is_split for line in draft.lines))
-    weak = [cut for cut in unruled if cut.served < enough]
+    walls = [cut.at for cut in cuts if cut not in unruled]
+    weak = [cut for cut in unruled if cut.served < enough or _is_in_prose(draft, cut, walls)]
     is_lattice = 2 * (len(unruled) - len(weak)) < len(cuts) - len(weak)
     return [cut for cut in cuts if cut not in weak] if is_lattice else cuts
+
+
+def _is_in_prose(draft: Draft, cut: Cut, walls: list[float]) -> bool:
+    """Whether a cut runs through the paragraphs of one box, along their stretched spaces."""
+    if cut.crossed < 0.2 * cut.served:
+        return False
+    crossed = (p for line in draft.lines for p in line.phrases if p.left < cut.at < p.right)
+    return sum(p.is_wordy and not any(p.left < x < p.right for x in walls) for p in crossed) > 1
 
 
 def _needless(draft: Draft, columns: list[list[Block]]) -> set[int]:

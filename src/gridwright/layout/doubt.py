@@ -14,7 +14,6 @@ from gridwright.findings import Finding, counted
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, Draft
 from gridwright.layout.header import is_data
-from gridwright.layout.lattices import nested_blocks
 from gridwright.layout.network import chance, log_odds
 from gridwright.layout.text import Line, blank_between
 from gridwright.layout.wording import FIGURE, NOTE, TEXT, is_caption, kind_of
@@ -181,8 +180,27 @@ def _unreadable(draft: Draft) -> list[Finding]:
 
 def _nested(draft: Draft) -> list[Finding]:
     reason = "a table within a cell was spread over {rows}"
-    blocks = nested_blocks(draft)
+    blocks = _nested_blocks(draft)
     return [_finding("uncertain_spans", reason, blocks)] if blocks else []
+
+
+def _nested_blocks(draft: Draft) -> list[Block]:
+    """The text of a grid that has its own corners, within the walls of the table."""
+    near, tops = tol.SAME_RULE * draft.size, {wall.start for wall in draft.walls.all}
+    if len(tops) < 2:
+        return []
+    starts = {round(top / near) + step for top in tops for step in (-1, 0, 1)}
+    for edge in (edge for edge in draft.ruling.across.all if round(edge.at / near) in starts):
+        walls = [wall for wall in draft.walls.all if wall.start - near < edge.at < wall.end - near]
+        own = [wall for wall in walls if edge.start - near < wall.at < edge.end + near]
+        if len(own) < 3 or not any(w.start < edge.at - near for w in walls if w not in own):
+            continue
+        has_corners = max(own[0].at - edge.start, edge.end - own[-1].at) < near
+        if has_corners and all(edge.at - wall.start < near for wall in own):
+            inside = [b for b in draft.blocks if edge.covers(b.centre) and own[0].covers(b.middle)]
+            if 0 < len(inside) < len(draft.blocks):
+                return inside
+    return []
 
 
 def lost_header(draft: Draft, above: Sequence[Line]) -> tuple[Finding, ...]:

@@ -11,7 +11,7 @@ from gridwright.layout import tolerances as tol
 from gridwright.layout.cells import draft_to_grid
 from gridwright.layout.doubt import lost_header, weigh
 from gridwright.layout.draft import Draft
-from gridwright.layout.page import Page, Word
+from gridwright.layout.page import Page, holds_centre
 from gridwright.layout.seams import End, LaidOut, Seam
 from gridwright.layout.surroundings import body_size, lines_to_paragraphs, surroundings
 from gridwright.layout.text import Line
@@ -33,7 +33,9 @@ def lay_out(page: Page, options: Options) -> LaidOut:
     options.limits.check("page_words", len(page.words))
     options.limits.check("page_rules", len(page.rules) + len(page.fills))
     if options.area:
-        page = page._replace(words=[word for word in page.words if _holds(options.area, word)])
+        page = page._replace(
+            words=[word for word in page.words if holds_centre(options.area, word[1:5])]
+        )
     directions = Counter([word.turns for word in page.words]).most_common()
     if not directions:
         return LaidOut(page.number, [])
@@ -45,15 +47,14 @@ def lay_out(page: Page, options: Options) -> LaidOut:
     return LaidOut(page.number, items, _seam(main) if options.join_pages else None)
 
 
-def _holds(box: Box, word: Word) -> bool:
-    x, y = (word.left + word.right) / 2, (word.top + word.bottom) / 2
-    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
-
-
 def _sideways_tables(
     page: Page, turns: int, taken: list[Box], options: Options
 ) -> list[FoundTable]:
-    words = [w for w in page.words if w.turns == turns and not any(_holds(box, w) for box in taken)]
+    words = [
+        w
+        for w in page.words
+        if w.turns == turns and not any(holds_centre(box, w[1:5]) for box in taken)
+    ]
     view = View(page._replace(words=words), turns, options)
     return [_found(view, candidate) for candidate in view.accepted]
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge
-from gridwright.layout.text import Line, blank_between, usual_size
+from gridwright.layout.text import Line, are_interleaved, blank_between, usual_size
 from gridwright.layout.wording import NOTE, is_caption
 from gridwright.layout.zones import Zone
 
 _LOOKAHEAD = 200  # edges searched for the next one of the same width
+_TALLEST_ROW = 12  # text sizes
 
 
 class Frame(NamedTuple):
@@ -118,10 +119,31 @@ class _Framer:
             is_narrow = all(line.right - line.left < 0.6 * above.length for line in lines)
             is_one_cell = is_narrow and max([padding, *blanks]) < 0.8
             is_snug = padding < 1.1 and (len(lines) < 3 or is_one_cell)
-            return is_snug or (self._is_walled(above, below) and len(lines) < 6)
-        return padding < tol.CELL_PADDING and (
-            not blanks or self._are_one_table(above, below, lines, blanks)
-        )
+            if is_snug or (self._is_walled(above, below) and len(lines) < 6):
+                return True
+            return is_narrow and self._is_among_rows(above, lines, below)
+        if padding >= tol.CELL_PADDING:
+            return _is_one_row(lines) and self._is_among_rows(above, lines, below)
+        return not blanks or self._are_one_table(above, below, lines, blanks)
+
+    def _is_among_rows(self, above: Edge, lines: list[Line], below: Edge) -> bool:
+        """Whether the band before or after holds one row, and these lines are set like it."""
+        reach, across = _TALLEST_ROW * self.size, self.ruling.across
+        if below.at - above.at > reach or any(
+            blank_between(*pair) > 0.8 for pair in pairwise(lines)
+        ):
+            return False
+        before = self._twin(above, across.between(above.at - reach, above.at)[::-1])
+        after = self._twin(below, across.between(below.at, below.at + reach))
+        first, is_centred = lines[0], _is_centred(above, lines, below)
+        for top, bottom in (before, above), (below, after):
+            if top and bottom and top.drawn == bottom.drawn == above.drawn == below.drawn:
+                row = self.lines[slice(*self._span(top.at, bottom.at))]
+                if row and _is_one_row(row) and _are_set_alike(row, first):
+                    shift = (first.top - above.at) - (row[0].top - top.at)
+                    if is_centred or abs(shift) < 0.3 * first.size:
+                        return True
+        return False
 
     def _are_one_table(
         self, above: Edge, below: Edge, lines: list[Line], blanks: list[float]
@@ -141,13 +163,21 @@ class _Framer:
             line.text in openers for line in self.lines[max(start - 3, 0) : start]
         )
 
+    def _is_stack_of_boxes(self, chain: list[Edge]) -> bool:
+        """Whether it is a table of one column: a line in each of several closed boxes."""
+        spans = (self._span(above.at, below.at) for above, below in pairwise(chain))
+        is_full = len(chain) > 3 and all(stop - start == 1 for start, stop in spans)
+        return is_full and all(self._is_walled(*band) for band in pairwise(chain))
+
     def _chain_to_frame(self, chain: list[Edge]) -> Frame | None:
         while len(chain) > 1 and self._is_outside(chain[0], chain[1], is_title_welcome=True):
             chain = chain[1:]
         while len(chain) > 1 and self._is_outside(chain[-2], chain[-1], is_title_welcome=False):
             chain = chain[:-1]
         start, stop = self._span(chain[0].at, chain[-1].at)
-        if not any(line.is_split for line in self.lines[start:stop]):
+        if not (
+            any(line.is_split for line in self.lines[start:stop]) or self._is_stack_of_boxes(chain)
+        ):
             return None
         return Frame(start, stop, chain[0].at, chain[-1].at, chain[0].drawn and chain[-1].drawn)
 
@@ -161,12 +191,30 @@ class _Framer:
         if is_title_welcome:
             return len(lines) > 1 and _has_prose(lines, above)
         is_row = lines[0].size > 0.95 * self.size and self._is_after_row(above)
+        is_row = is_row or (not lines[0].bold and self._is_among_rows(above, lines, below))
         return not (is_row or self._is_walled(above, below)) or _has_prose(lines, above)
 
     def _is_after_row(self, edge: Edge) -> bool:
         """Whether the rule before this one is only a row away, as where every row is ruled."""
         nearby = self.ruling.across.between(edge.at - 4 * self.size, edge.at - self.size)
         return edge.drawn and bool(self._twin(edge, [other for other in nearby if other.drawn]))
+
+
+def _is_one_row(lines: list[Line]) -> bool:
+    return all(
+        not below.is_split or are_interleaved(above, below) for above, below in pairwise(lines)
+    )
+
+
+def _are_set_alike(row: list[Line], line: Line) -> bool:
+    is_aligned = abs(min(each.left for each in row) - line.left) < tol.ALIGNED * line.size
+    return is_aligned and abs(row[0].size - line.size) < 0.05 * line.size
+
+
+def _is_centred(above: Edge, lines: list[Line], below: Edge) -> bool:
+    """Whether the text is in the middle of its band."""
+    over, under = lines[0].top - above.at, below.at - lines[-1].bottom
+    return abs(over - under) < 0.5 * lines[0].size and over < 4 * lines[0].size
 
 
 def _has_columns(lines: list[Line]) -> bool:

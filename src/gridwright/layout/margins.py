@@ -1,6 +1,7 @@
 """The lines just above and below a region that belong to it, though they have one phrase only."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge, Ruling
@@ -19,7 +20,21 @@ def header_lines(above: Sequence[Line], lines: Sequence[Line], ruling: Ruling) -
         ):
             break
         count, below = count + 1, line
-    return count
+    return count or bool(above and _is_first_section(above[-1], lines))
+
+
+def _is_first_section(line: Line, lines: Sequence[Line]) -> bool:
+    """Whether a table with no header opens with a label that is set like a later one."""
+    if not (lines[0].values and line.bold) or line.is_split or is_caption(line.text):
+        return False
+    blank = blank_between(line, lines[0])
+    return any(
+        not other.is_split
+        and other.bold
+        and (other.left, other.size) == (line.left, line.size)
+        and abs(blank_between(other, row) - blank) < 0.15
+        for other, row in pairwise(lines)
+    )
 
 
 def _runs_into(line: Line, following: Line, rows: list[Line]) -> bool:
@@ -114,7 +129,37 @@ def tail_lines(lines: Sequence[Line], below: Sequence[Line], ruling: Ruling) -> 
     count, above = 0, lines[-1]
     while rows and count < len(below) and _trails(above, below[count], rows, ruling):
         count, above = count + 1, below[count]
-    return count
+    return count + _bare_labels([*lines[-24:], *below[:count]], below[count:], ruling)
+
+
+def _bare_labels(lines: list[Line], below: Sequence[Line], ruling: Ruling) -> int:
+    """How many lines go on as rows that fill only the first column, before a wider blank."""
+    starts = [n for n, line in enumerate(lines) if n and line.is_split]
+    if len(starts) < 2:
+        return 0
+    row = lines[starts[-1]]
+    spacing = blank_between(lines[starts[-1] - 1], row)
+    above = lines[-1]
+    for count, line in enumerate(below):
+        blank = blank_between(above, line)
+        if blank > spacing + 0.15:
+            return count
+        is_closed = any(edge.drawn for edge in ruling.across.between(above.middle, line.middle))
+        if is_closed or blank < spacing - 0.15 or not _is_like_label(line, row):
+            return 0
+        above = line
+    return len(below)
+
+
+def _is_like_label(line: Line, row: Line) -> bool:
+    label, phrase = row.phrases[0], line.phrases[0]
+    is_alike = phrase.size == label.size and phrase.bold == label.bold and not line.is_split
+    is_within = (
+        abs(line.left - row.left) < tol.ALIGNED * line.size and line.right < row.phrases[1].left
+    )
+    is_sentence = phrase.text[-1] == "." != label.text[-1]
+    is_other = is_sentence or NOTE.match(phrase.text) or is_caption(phrase.text)
+    return is_alike and is_within and not is_other
 
 
 def _trails(above: Line, line: Line, rows: list[Line], ruling: Ruling) -> bool:

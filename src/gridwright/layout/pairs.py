@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, Draft, column_switches
-from gridwright.layout.wording import DATE
+from gridwright.layout.wording import DATE, is_broken_figure
 
 
 class Pair:
@@ -30,6 +30,10 @@ class Pair:
     def is_one_run(self) -> bool:
         """Whether the file writes the two in one go, as it would a cell."""
         return self.follows and self.skips_text
+
+    @property
+    def is_broken_figure(self) -> bool:
+        return self.are_figures and is_broken_figure(self.above.head.text, self.below.head.text)
 
 
 def stacked_pairs(draft: Draft) -> list[Pair]:
@@ -91,6 +95,8 @@ def _in_order(draft: Draft, pairs: list[Pair]) -> list[Pair]:
     stacked = Counter(
         pair.lines
         for pair in figures
-        if pair.above.head.text[-1] not in "-–±" and pair.below.head.text[0] not in "([±"
+        if pair.above.head.text[-1] not in "-–±"
+        and pair.below.head.text[0] not in "([±"
+        and not pair.is_broken_figure
     )
     return [pair for pair in in_order if stacked.get(pair.lines, 0) < 2]

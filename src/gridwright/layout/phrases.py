@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import pairwise
 from math import inf
 
@@ -56,7 +57,39 @@ def words_to_lines(words: Sequence[Word], walls: Edges) -> list[Line]:
     bounds = pairwise(_phrase_bounds(words, walls))
     phrases = [Phrase(words[start:stop], start, stop - 1) for start, stop in bounds]
     _level_turned(phrases)
-    return [_attached(line, walls) if line.is_split else line for line in phrases_to_lines(phrases)]
+    lines = phrases_to_lines(_unstretched(phrases, walls))
+    return [_attached(line, walls) if line.is_split else line for line in lines]
+
+
+def _unstretched(phrases: list[Phrase], walls: Edges) -> list[Phrase]:
+    """Join the words of a justified line in a narrow column, whose spaces look like gaps."""
+    kept = phrases[:1]
+    for index, phrase in enumerate(phrases[1:], 1):
+        kept.append(phrase)
+        if phrase.kind == TEXT and phrase.text[0].islower() and _are_loose_words(kept[-2], phrase):
+            count = _stretched_count(kept, phrases[max(index - 12, 0) : index + 12], walls)
+            kept[-count:] = [reduce(joined, kept[-count:])]
+    return kept
+
+
+def _are_loose_words(before: Phrase, phrase: Phrase) -> bool:
+    is_near = before.middle == phrase.middle and 0 < phrase.left - before.right < 12 * phrase.size
+    return is_near and before.kind == TEXT and len(before.words) < 3 and len(phrase.words) < 3
+
+
+def _stretched_count(kept: list[Phrase], near: list[Phrase], walls: Edges) -> int:
+    """How many of the last phrases are together exactly as wide as an unbroken line near them."""
+    last, reach = kept[-1], 0.05 * kept[-1].size
+    starts = [p.left for p in near if len(p.words) > 2 and abs(p.right - last.right) < reach]
+    for count in range(2, min(len(kept), 6) + 1):
+        phrase, after = kept[-count], kept[1 - count]
+        if not _are_loose_words(phrase, after) or walls.parts(
+            phrase.right, after.left, last.middle
+        ):
+            break
+        if any(abs(phrase.left - start) < reach for start in starts):
+            return count
+    return 1
 
 
 def _level_turned(phrases: list[Phrase]) -> None:

@@ -9,7 +9,14 @@ from functools import cached_property
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge
-from gridwright.layout.text import Line, Phrase, box_around, phrases_to_lines, switches
+from gridwright.layout.text import (
+    Line,
+    Phrase,
+    blank_between,
+    box_around,
+    phrases_to_lines,
+    switches,
+)
 from gridwright.layout.wording import is_caption
 
 
@@ -77,7 +84,7 @@ def are_independent(left: Side, right: Side) -> bool:
     if turns > 3 and not (has_prose or (left.is_ruled and right.is_ruled)):
         return False
     fewest = min(len(left.lines), len(right.lines))
-    if fewest < 2:
+    if fewest < 2 or _share_a_header(left, right):
         return False
     in_step = _share_in_step(left.lines, right.lines)
     if (
@@ -102,6 +109,18 @@ def are_independent(left: Side, right: Side) -> bool:
             left.is_prose and (right.is_labelled or right.is_framed or left.is_tabular)
         )
     return _look_independent(left, right, in_step, fewest)
+
+
+def _share_a_header(left: Side, right: Side) -> bool:
+    """Whether the file writes their first lines as one row, right above the next."""
+    (one, under), (other, beside) = left.lines[:2], right.lines[:2]
+    if one.is_split or one.phrases[0].is_wordy or other.phrases[0].first != one.phrases[0].last + 1:
+        return False
+    is_level = (
+        max(abs(one.middle - other.middle), abs(under.middle - beside.middle))
+        < tol.SAME_BASELINE * one.size
+    )
+    return is_level and blank_between(one, under) < 1.5 and not is_caption(one.text)
 
 
 def _look_independent(left: Side, right: Side, in_step: float, fewest: int) -> bool:

@@ -136,7 +136,7 @@ def _is_in_line(draft: Draft, block: Block) -> bool:
 
 def _header_span(draft: Draft, block: Block, room: Span) -> Span:
     own = block.col, block.last_col
-    if _is_boxed_title(draft, block, room):
+    if _is_title(draft, block, room):
         return room
     below = [b for row in draft.rows[block.last_row + 1 : draft.header_rows] for b in row]
     if not block.is_wide and not any(b.col <= block.col <= b.last_col for b in below):
@@ -160,15 +160,20 @@ def _header_span(draft: Draft, block: Block, room: Span) -> Span:
     return _best_fit(draft, block, room, below)
 
 
-def _is_boxed_title(draft: Draft, block: Block, room: Span) -> bool:
-    """Whether it is centred in a closed box as wide as the table."""
+def _is_title(draft: Draft, block: Block, room: Span) -> bool:
+    """Whether it is centred on the whole table: in a closed box, or exactly, over all labels."""
     if room != (0, draft.width - 1) or block.last_row >= len(draft.dividers):
         return False
     left, _, right, _ = draft.box
+    under = [len(draft.columns_under(edge)) for edge in draft.dividers[block.last_row]]
     is_boxed = all(any(w.covers(block.middle) for w in draft.walls_at(x)) for x in (left, right))
-    under = (draft.columns_under(edge) for edge in draft.dividers[block.last_row])
-    is_closed = is_boxed and any(len(cols) == draft.width for cols in under)
-    return is_closed and _off_centre(draft, block, room) < tol.CENTRED
+    if is_boxed and draft.width in under:
+        return _off_centre(draft, block, room) < tol.CENTRED
+    is_exact = abs(block.centre - (left + right) / 2) < tol.ALIGNED * draft.size
+    has_stub = draft.owners[block.last_row + 1][0] is not None
+    return (
+        is_exact and has_stub and block.row == 0 and max(under, default=draft.width) == draft.width
+    )
 
 
 def _best_fit(draft: Draft, block: Block, room: Span, below: list[Block]) -> Span:

@@ -10,7 +10,14 @@ from operator import attrgetter, ne
 from gridwright.grid import Box, Raised
 from gridwright.layout import tolerances as tol
 from gridwright.layout.page import Word
-from gridwright.layout.wording import NIL, RIGHT_TO_LEFT, TEXT, is_unspaced, kind_of
+from gridwright.layout.wording import (
+    NIL,
+    RIGHT_TO_LEFT,
+    TEXT,
+    is_broken_figure,
+    is_unspaced,
+    kind_of,
+)
 
 LEFT, MIDDLE, FIRST = attrgetter("left"), attrgetter("middle"), attrgetter("first")
 
@@ -191,7 +198,9 @@ def written(phrases: Sequence[Phrase]) -> tuple[str, tuple[Raised, ...]]:
 
 
 def _runs_on(text: str, following: str) -> bool:
-    """A line may break after a hyphen, and anywhere in Chinese or Japanese."""
+    """A line may break after a hyphen, in a long figure, and anywhere in Chinese or Japanese."""
+    if "," in text[-3:] and is_broken_figure(text, following):
+        return True
     if text[-1] in "-/" and text[-2:-1].isalnum():
         return not following.startswith(("and ", "or ", "und ", "oder "))
     return not following.isascii() and is_unspaced(text[-1]) and is_unspaced(following[0])

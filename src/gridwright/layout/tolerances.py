@@ -20,6 +20,7 @@ SAME_END = 0.7  # between the ends of two rules of one table
 # Regions
 CLOSE_LINES = 0.9  # the white space between lines that plainly belong together
 FAR_LINES = 3.2  # and between lines that cannot, unless rules tie them
+AIRY_LINES = 6.0  # or they are spaced evenly, and exactly in line
 CELL_PADDING = 1.7  # between a rule and the text that it bounds
 CAPTION_REACH = 3.0
 PAGE_MARGIN = 0.085  # of the page's height: running heads and feet stand in it

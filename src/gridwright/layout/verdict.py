@@ -8,10 +8,12 @@ from itertools import pairwise
 from gridwright.layout.draft import Draft, column_switches
 from gridwright.layout.header import is_data
 from gridwright.layout.page import Page
+from gridwright.layout.text import Phrase
 from gridwright.layout.wording import DATE, FIGURE, LIST_MARKER, NIL, TEXT
 
 NEAR_MISS = -1.0  # a region with better odds than this is reported, though it is not read
 NO_TABLE = -9.0
+_ONE_COLUMN = 2.0  # the odds for a stack of closed boxes
 
 _ITEM_NUMBER = re.compile(r"\d{1,3}:?")
 _EQUATION_NUMBER = re.compile(r"\(\d+(?:\.\d+)?[a-z]?\)")
@@ -22,6 +24,10 @@ def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) 
     """The log odds that it is a table: the signs for, less the signs of being something else."""
     rows = len([owners for owners in draft.owners if len({*owners, None}) > 2])
     cols = len([blocks for blocks in draft.columns if len(blocks) > 1])
+    if all(block.head.turns for block in draft.blocks):
+        return NO_TABLE  # until the page is turned
+    if draft.width == 1:
+        return _ONE_COLUMN if draft.height > 2 and _is_closed_grid(draft) else NO_TABLE
     if rows < (1 if draft.height > 2 and _is_ruled(draft) and draft.rows[0][1:] else 2) or cols < 1:
         return NO_TABLE
     filled = 1 - sum([owners.count(None) for owners in draft.owners]) / (draft.width * draft.height)
@@ -43,7 +49,7 @@ def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) 
         )
     elif not (is_framed or has_header):  # the caption may be a neighbour's
         odds -= 5 * (_is_list(draft) or _is_formulas(draft))
-    if not (is_framed or has_header or has_caption or figures):
+    if not (is_framed or has_header or has_caption or figures or _is_keyed(draft)):
         odds -= (
             (draft.width == 2)
             + 3 * _is_prose(draft)
@@ -62,7 +68,7 @@ def _order(draft: Draft, rows: int, filled: float) -> float:
     """What speaks for a table with no frame: a total under a rule, or else tidy rows."""
     if rows > 3 and filled > 0.8 and is_data(draft.rows[-1]) and draft.dividers[-1]:
         return 2
-    return 1.2 * _is_tidy(draft, filled)
+    return 1.2 * (_is_tidy(draft, filled) or _is_keyed(draft))
 
 
 def _has_figures(draft: Draft) -> bool:
@@ -88,6 +94,28 @@ def _is_tidy(draft: Draft, filled: float) -> bool:
     is_short = all(len(b.phrases) == 1 and not (b.is_wide or b.head.is_wordy) for b in draft.blocks)
     is_worded = all(any(map(str.isalnum, block.head.text)) for block in draft.blocks)
     return is_short and is_worded and _alignment(draft) == 1
+
+
+def _is_keyed(draft: Draft) -> bool:
+    """Short labels that all differ, each with its text beside it, as in a glossary or a form."""
+    keys = [row[0].head for row in draft.rows if len(row) > 1 and row[0].col == 0]
+    if draft.width > 2 or not len({key.text for key in keys}) == len(keys) >= max(
+        3, 0.7 * draft.height
+    ):
+        return False
+    are_marks = all(len(key.text) < 3 for key in keys)
+    return (
+        not are_marks
+        and _alignment(draft) > 0.85
+        and all(map(_is_name, keys))
+        and not _is_by_column(draft)
+    )
+
+
+def _is_name(key: Phrase) -> bool:
+    """It is no item's number, no citation's key, and no line from the middle of a paragraph."""
+    start = key.text.partition(" ")[0]
+    return not (start[0] == "[" or _is_numbering(start) or (key.is_wordy and start.islower()))
 
 
 def _alignment(draft: Draft) -> float:
@@ -191,9 +219,12 @@ def _is_contents(draft: Draft) -> bool:
     pages = [int(text) for text in numbers if text.isdecimal() and len(text) < 4]
     if len(pages) <= max(4, 0.8 * len(numbers)):
         return False
-    has_figures = any(b.head.is_value for b in draft.body if 0 < b.col < draft.width - 1)
+    inner = (b for b in draft.body if 0 < b.col < draft.width - 1 and b is not draft.rows[b.row][0])
+    has_figures = any(block.head.is_value for block in inner)
     is_rising = all(a <= b for a, b in pairwise(pages))
-    is_unlabelled = not draft.has_marked_header or "page" in draft.lines[0].text.lower()
+    top = draft.lines[0]
+    has_header = draft.has_marked_header and not _ITEM_NUMBER.fullmatch(top.phrases[-1].text)
+    is_unlabelled = not has_header or "page" in top.text.lower()
     return is_rising and not has_figures and is_unlabelled
 
 

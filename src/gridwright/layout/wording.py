@@ -12,6 +12,8 @@ _FIGURE = re.compile(
 )
 _DIGIT = re.compile(r"\d")
 _PLAIN_FIGURE = re.compile(r"\d{1,3}(?:,\d{3})*(?:\.\d+)?")
+_OPEN_GROUP = re.compile(r"\d,\d{0,2}$")
+_GROUPED = re.compile(r"\D{0,3}\d{1,3}(?:,\d{3})+(?:\.\d+)?\)?")
 _NIL = re.compile(rf"{_CURRENCY}?\s?(?:[-–—−‒―]+\s?%?|\.{{2,3}}|…|[nN][./]?[aAmM]\.?|[✓✗✔✘×†‡#*])")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\s?[-–/]\s?(?:\d\d){1,2})?\s?(?:\(\d\)|\*+)?")
 _DATE = re.compile(
@@ -39,6 +41,7 @@ NOTE = re.compile(
     r"(?i:(?:data )?(?:notes?|sources?|quelle|fuente|anmerkung|abbreviations?|n\.?b\.?))"
     r"\s?[:.]|(?:[*∗†‡§¹²³]+|\(\d\)|\([a-z]\))\s?\w.{12}"
 )
+TOTAL = re.compile(r"(?:sub-? ?)?total|(?:zwischen|netto)?summe|gesamt|sous-total", re.I)
 CONTINUED = re.compile(r"\b(?:continued|cont'?d|cont\.|fortsetzung|suite|continuación)", re.I)
 OPEN_ENDS = frozenset([  # words that no cell ends with
     "a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "per", "the", "to",
@@ -64,6 +67,13 @@ def kind_of(text: str) -> int:
     if _DATE.fullmatch(text):
         return DATE
     return FIGURE if _FIGURE.fullmatch(text) else TEXT
+
+
+def is_broken_figure(start: str, rest: str) -> bool:
+    """Whether a line break fell inside a group of thousands, as it does in too narrow a cell."""
+    return bool(
+        _OPEN_GROUP.search(start) and rest[0].isdigit() and _GROUPED.fullmatch(start + rest)
+    )
 
 
 def is_caption(text: str) -> bool:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from math import inf
 from operator import attrgetter
 
 from gridwright.layout import tolerances as tol
@@ -43,18 +42,18 @@ def _block(chain: list[Block]) -> Block:
     return block
 
 
-def question(draft: Draft) -> tuple[list[Pair], list[list[float]], list[bool]]:
-    """The pairs that may be one cell, the evidence on each, and whether they share a box."""
+def question(draft: Draft) -> tuple[list[Pair], list[list[float]], list[float]]:
+    """The pairs that may be one cell, the evidence on each, and what rules add to its odds."""
     stacked = stacked_pairs(draft)
-    reach = inf if draft.walled_share > 0.5 else 1 + tol.WRAP_GAP
-    pairs = [pair for pair in stacked if _may_wrap(pair, reach)]
+    pairs = [pair for pair in stacked if _may_wrap(pair)]
     unsettled = {pair.lines for pair in pairs if not _are_two_records(draft, pair)}
     pairs = [pair for pair in pairs if pair.lines in unsettled]
     if not pairs:
         return [], [], []
     bands = Bands(draft, stacked)
-    pairs = [pair for pair in pairs if pair.pitch < 1 + tol.WRAP_GAP or bands.is_boxed(pair)]
-    return pairs, WrapEvidence(draft, stacked, bands).on(pairs), list(map(bands.is_boxed, pairs))
+    ruled = {p: _CERTAIN * (8 if bands.is_one_cell(p) else 2 * bands.is_boxed(p)) for p in pairs}
+    pairs = [pair for pair in pairs if pair.pitch < 1 + tol.WRAP_GAP or ruled[pair]]
+    return pairs, WrapEvidence(draft, stacked, bands).on(pairs), [ruled[pair] for pair in pairs]
 
 
 def _are_two_records(draft: Draft, pair: Pair) -> bool:
@@ -67,25 +66,26 @@ def _are_two_records(draft: Draft, pair: Pair) -> bool:
     return not (runs_on or pair.is_one_run)
 
 
-def _may_wrap(pair: Pair, reach: float) -> bool:
+def _may_wrap(pair: Pair) -> bool:
     """Figures never wrap, unless the file itself writes them as one cell."""
     above, below = pair.above.head, pair.below.head
     if above.kind == FIGURE and above.size > 1.5 * below.size:
         return False  # a headline figure over its label
     if pair.are_figures and below.text[0] not in "([":
         return pair.follows and pair.skips_text and pair.pitch < 1.6
-    return not above.turns and pair.pitch < reach
+    return not above.turns
 
 
 def _judged(draft: Draft) -> Iterator[tuple[Pair, float]]:
     """The network's odds, and on top of them what the file itself says."""
-    pairs, evidence, boxed = question(draft)
+    pairs, evidence, ruled = question(draft)
     is_tagged = bool(pairs) and _tags_agree(draft)
     stated = [
         odds
-        + _CERTAIN * (is_written_as_one(draft, pair) + 2 * is_boxed)
+        + by_rules
+        + _CERTAIN * is_written_as_one(draft, pair)
         + (_by_tags(pair) if is_tagged else 0)
-        for pair, odds, is_boxed in zip(pairs, log_odds("wrap", evidence), boxed, strict=True)
+        for pair, odds, by_rules in zip(pairs, log_odds("wrap", evidence), ruled, strict=True)
     ]
     return _pooled(pairs, stated)
 

@@ -98,10 +98,17 @@ def _candidates(phrases: list[Phrase], rules: list[Edge], size: float) -> list[f
 
 
 def _restarts(phrases: list[Phrase], size: float) -> list[float]:
-    """Places left of where the content order leaps far back up the page."""
-    steps, far = enumerate(pairwise(phrases), 1), 6 * size
-    leaps = [(n, a.right) for n, (a, b) in steps if a.top - b.top > far and b.left > a.right]
-    return [min(p.left for p in phrases[n : n + 30] if p.left > x) - size / 2 for n, x in leaps[:3]]
+    """Places left of where the content order leaps furthest back up the page."""
+    steps, far = enumerate(pairwise(phrases), 1), 4 * size
+    leaps = [
+        (b.top - a.top, n, a.right)
+        for n, (a, b) in steps
+        if a.top - b.top > far and b.left > a.right
+    ]
+    return [
+        min(p.left for p in phrases[n : n + 30] if p.left > x) - size / 2
+        for _, n, x in sorted(leaps)[:3]
+    ]
 
 
 def _blanks(
