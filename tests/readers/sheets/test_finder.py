@@ -84,6 +84,14 @@ def test_a_total_typed_under_a_defined_table_belongs_to_it():
     assert ranges(drawn("\n\nPaint|4\nTape|2\n\n*Total|6", define)) == ["A1:B5"]
 
 
+def test_a_defined_table_takes_in_what_is_typed_against_it():
+    def define(book, sheet):
+        sheet.add_table("B2:C4", {"columns": [{"header": "Plan"}, {"header": "Actual"}]})
+
+    (table,) = gridwright.read(drawn("|Cost|<\n|||Why\nPaint|4|5|More\nTape|2|2", define))
+    assert (table.selector, table.columns[1].path) == ("Sheet1!A1:D4", ("Cost", "Plan"))
+
+
 def test_borders_carry_a_table_over_unused_rows():
     def rule(book, sheet):
         ruled = book.add_format({"border": 1})

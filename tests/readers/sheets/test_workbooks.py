@@ -72,6 +72,8 @@ def test_the_same_workbook_in_other_formats(suffix, tmp_path):
         lambda xml: re.sub(r'<(c|row) r="\w+"', r"<\1", xml),
         lambda xml: xml.replace("><", ">\n  <"),
         lambda xml: xml.replace('"', "'"),
+        lambda xml: xml.replace(' t="', '\n\tt = "'),
+        lambda xml: re.sub(r"<v>(\d+)", r"<v><![CDATA[\1]]>", xml),
         lambda xml: xml.replace("<v>", "<!-- <c r='A1'/> --><v>"),
         lambda xml: xml.replace("UTF-8", "UTF-16").encode("utf-16"),
         lambda xml: xml.replace(
@@ -112,25 +114,18 @@ def test_hidden_rows_are_left_out_and_still_count_in_totals():
     assert len(gridwright.read(file, visibility="all")[0].rows()) == 4
 
 
+@pytest.mark.parametrize("suffix", ["xlsx", "xls"])
 @pytest.mark.parametrize(("is_set", "rows"), [(True, 4), (False, 3)])
-def test_rows_that_a_filter_hides_stay(is_set, rows):
+def test_rows_that_a_filter_hides_stay(is_set, rows, suffix, tmp_path):
     def hide(book, sheet):
         sheet.autofilter("A1:B4")
         if is_set:
             sheet.filter_column(1, "x > 2")
         sheet.set_row(2, options={"hidden": True})
 
-    assert len(gridwright.read(drawn(COSTS, hide))[0].rows()) == rows
-
-
-def test_filtered_rows_stay_in_xls(tmp_path):
-    def hide(book, sheet):
-        sheet.autofilter("A1:B4")
-        sheet.filter_column(1, "x > 2")
-        sheet.set_row(2, options={"hidden": True})
-
-    file = converted(drawn(COSTS, hide), "xlsx", "xls", tmp_path)
-    assert len(gridwright.read(file)[0].rows()) == 4
+    file = drawn(COSTS, hide)
+    file = file if suffix == "xlsx" else converted(file, "xlsx", suffix, tmp_path)
+    assert len(gridwright.read(file)[0].rows()) == rows
 
 
 def test_merges_are_cut_back_to_what_is_shown():
@@ -259,3 +254,56 @@ def test_struck_text_and_the_symbol_font_within_a_cell():
         sheet.write_rich_string(1, 1, struck, "120", "95 ", symbol, "m", "g")
 
     assert gridwright.read(written(fill))[0].grid.texts[-1] == "120 95 μg"
+
+
+def symbols(book, sheet):
+    ticks, greek, latin = (
+        book.add_format({"font_name": f}) for f in ("Wingdings", "Symbol", "Arial")
+    )
+    draw(book, sheet, "##Test|Passed|Unit\nLead\nZinc")
+    sheet.write_column(1, 1, "üû", ticks)
+    sheet.write(1, 2, "W", greek)
+    sheet.write_rich_string(2, 2, "m", latin, "g/l", greek)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_whole_cell_in_a_font_of_signs(suffix, tmp_path):
+    file = written(symbols)
+    file = file if suffix == "xlsx" else converted(file, "xlsx", suffix, tmp_path)
+    assert gridwright.read(file)[0].rows() == [["Lead", "✓", "Ω"], ["Zinc", "✗", "μg/l"]]
+
+
+def test_a_raised_mark_in_a_title_joins_no_number():
+    def title(book, sheet):
+        sheet.write_rich_string(0, 0, "Costs in 2024", book.add_format({"font_script": 1}), "1")
+
+    assert gridwright.read(drawn("\n\n" + COSTS, title))[0].caption == "Costs in 2024¹"
+
+
+def results(book, sheet):
+    draw(book, sheet, "##Kind|Result|Plain")
+    formulas = {"Number": "=1/4", "Text": '="a"&"b"', "Truth": "=1=1", "Error": "=1/0"}
+    formulas |= {"Nothing": '=""', "Long": '=REPT("é€",3000)'}
+    for row, (kind, formula) in enumerate(formulas.items(), 1):
+        sheet.write(row, 0, kind)
+        sheet.write_formula(row, 1, formula, None, "")
+        sheet.write(row, 2, [-7, 0.07, 1e20, -1234.56, 1 / 3, 2**31][row - 1])
+    chart = book.add_chart({"type": "line"})
+    chart.add_series({"values": "=Sheet1!$C$2:$C$7"})
+    sheet.insert_chart("E2", chart)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_results_of_formulas_and_numbers_of_every_size(suffix, tmp_path):
+    (table,) = gridwright.read(converted(written(results), "xlsx", suffix, tmp_path))
+    assert [row[1] for row in table.rows()][:5] == ["0.25", "ab", "TRUE", "#DIV/0!", ""]
+    assert table.rows()[5][1].startswith("é€" * 100)
+    values = [cell.value for cell in table.cells[5::3]]
+    assert values == [-7, 0.07, 1e20, -1234.56, pytest.approx(1 / 3), 2**31]
+
+
+def test_a_number_that_its_format_hides_is_no_cell():
+    def hide(book, sheet):
+        sheet.write(1, 2, 5, book.add_format({"num_format": ";;;"}))
+
+    assert gridwright.read(drawn(COSTS, hide))[0].selector == "Sheet1!A1:B5"

@@ -18,7 +18,7 @@ from gridwright.placement import place_on_sheet
 from gridwright.readers.raised import DOWN, take_raised
 from gridwright.readers.sheets.area import Area, cell_name
 from gridwright.readers.sheets.canvas import Canvas, positions
-from gridwright.readers.sheets.sheet import Array, Kind, Style
+from gridwright.readers.sheets.sheet import Array, Kind, Style, folded
 
 _SPACE = 0.3  # its width, in units of the text size
 _FAULTS = {
@@ -118,11 +118,8 @@ def _tidied(stored: Array, kinds: Array, *, folds: bool) -> _Tidied:
     """Fold white space as the other readers do, or only trim it. Numbers and dates need neither."""
     are_words = (kinds != Kind.NUMBER.value) & (kinds != Kind.DATE.value)
     words = (stored if are_words.all() else stored[are_words]).tolist()
-    texts = list(map(str.strip, words))
-    everything = "".join(texts) if folds else ""
-    if "  " in everything or not everything.isprintable():
-        texts = list(map(" ".join, map(str.split, texts)))
-    raised = take_raised(texts) if DOWN in everything else {}
+    texts = folded(words) if folds else list(map(str.strip, words))
+    raised = take_raised(texts) if folds and DOWN in "".join(texts) else {}
     if texts == words:
         return _Tidied(texts if len(texts) == len(stored) else stored.tolist(), {}, {}, set())
     stored[are_words], cells = texts, are_words.nonzero()[0].tolist()

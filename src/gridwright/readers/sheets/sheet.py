@@ -48,8 +48,8 @@ class Runs(str):
 
     lead: str
 
-    def __new__(cls, lead: str, others: Iterable[str] = ()) -> Runs:
-        text = super().__new__(cls, lead + "".join(others))
+    def __new__(cls, lead: str, rest: str) -> Runs:
+        text = super().__new__(cls, lead + rest)
         text.lead = lead
         return text
 
@@ -110,6 +110,15 @@ def objects(size: int, value: object) -> Array:
     array = np.empty(size, object)
     array.fill(value)
     return array
+
+
+def folded(texts: list[str]) -> list[str]:
+    """With no white space at their ends, and single spaces within."""
+    texts = list(map(str.strip, texts))
+    everything = "".join(texts)
+    if "  " in everything or not everything.isprintable():
+        return list(map(" ".join, map(str.split, texts)))
+    return texts
 
 
 def ranges(starts: Array, lengths: Array) -> Array:

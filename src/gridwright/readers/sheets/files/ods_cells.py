@@ -13,7 +13,7 @@ from gridwright.readers.office.odf_text import OFFICE, TABLE, TEXT, Styles
 from gridwright.readers.office.package import Element
 from gridwright.readers.sheets.files.markup import Markup
 from gridwright.readers.sheets.formats import plain_values
-from gridwright.readers.sheets.sheet import Array, Kind, Runs
+from gridwright.readers.sheets.sheet import Array, Kind, Runs, folded
 
 _TYPE, _FORMULA = OFFICE + "value-type", TABLE + "formula"
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
@@ -44,7 +44,7 @@ class CellElements:
         self.kinds = self.texts.astype(bool) * np.uint8(Kind.TEXT)
         self.values = np.empty(len(self.tags), object)
         self._read_values()
-        self._mark_faults()
+        self._mark_faults(is_bare=cells.last - cells.first < 2)
 
     def _given(self, name: str, wanted: Array | bool = True) -> tuple[Array, list[str]]:
         """Which of the wanted cells have an attribute, and its values."""
@@ -76,18 +76,19 @@ class CellElements:
         self._store(chosen, Kind.BOOLEAN, [truth.lower() in ("true", "1") for truth in stored])
 
     def _store(self, chosen: Array, kind: Kind, values: Array | Sequence[object]) -> None:
-        texts = np.fromiter(map(" ".join, map(str.split, self.texts[chosen].tolist())), object)
+        texts = np.fromiter(folded(self.texts[chosen].tolist()), object)
         self.texts[chosen], self.values[chosen] = texts, values
         self.kinds[chosen] = texts.astype(bool) * np.uint8(kind)
 
-    def _mark_faults(self) -> None:
+    def _mark_faults(self, is_bare: Array) -> None:
+        """A formula whose result is "" has no type either, but it has an empty paragraph."""
         has_formula, own_types = self._places(_FORMULA) > 0, self._places(_CALC_TYPE)
         is_error = self._xml.at(own_types) == ord("e")
         results = self.texts[has_formula].tolist()
         is_error[has_formula] |= np.fromiter(map(_ERROR.fullmatch, results), bool, len(results))
         self.kinds[is_error & (self.kinds > 0)], self.values[is_error] = Kind.ERROR, None
         is_untyped = (self._places(_TYPE) == 0) & (own_types == 0)
-        chosen, formulas = self._given(_FORMULA, is_untyped & (self.kinds == 0))
+        chosen, formulas = self._given(_FORMULA, is_untyped & is_bare)
         self.kinds[chosen] = Kind.UNCOMPUTED
         self.texts[chosen] = [formula[max(formula.find("="), 0) :] or "=…" for formula in formulas]
 
@@ -97,7 +98,7 @@ def _text(styles: Styles, cell: Element) -> str:
     if cell.find(f"*/{TEXT}span") is None:
         return text
     lead = cell.findtext(TEXT + "p", "")
-    return Runs(lead, [text[len(lead) :]]) if text.startswith(lead) else Runs("", [text])
+    return Runs(lead, text[len(lead) :]) if text.startswith(lead) else Runs("", text)
 
 
 def _moment(stored: str, shows_time: bool) -> date | None:

@@ -13,7 +13,7 @@ import numpy as np
 from xlrd.biffh import unpack_string_update_pos, unpack_unicode_update_pos
 from xlrd.formatting import Font
 
-from gridwright.readers.office.runs import shown
+from gridwright.readers.office.runs import joined, shown
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.files.records import Records, cells, numbers_at, rk_numbers
 from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, ranges
@@ -84,7 +84,7 @@ class Texts:
     def _in_fonts(self, text: str, runs: Iterable[tuple[int, ...]]) -> str:
         runs = [*runs, (len(text), 0)]
         others = (self._shown(text[at:stop], font) for (at, font), (stop, _) in pairwise(runs))
-        return Runs(text[: runs[0][0]], others)
+        return Runs(text[: runs[0][0]], joined(others))
 
     def _shown(self, text: str, index: int) -> str:
         font = font_of(self.book, index)

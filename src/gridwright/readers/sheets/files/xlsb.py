@@ -14,7 +14,7 @@ import numpy as np
 from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office.package import Package
-from gridwright.readers.office.runs import shown
+from gridwright.readers.office.runs import joined, shown
 from gridwright.readers.sheets.area import LAST_COL, Area
 from gridwright.readers.sheets.files.records import Records, cells, rk_numbers
 from gridwright.readers.sheets.formats.codes import BUILT_IN
@@ -138,7 +138,7 @@ class _Workbook:
         size = 4 * unpack_from("<I", body, end)[0]
         runs = [*iter_unpack("<HH", body[end + 4 : end + 4 + size]), (len(text), 0)]
         others = (self._fonts[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
-        return Runs(text[: runs[0][0]], others)
+        return Runs(text[: runs[0][0]], joined(others))
 
     def _sheet(self, part: str) -> Sheet:
         records, tables = _records(self.package.read(part)), self._related(part, "table")

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from gridwright.readers.office.package import Element, is_true, local_name
-from gridwright.readers.office.runs import shown
+from gridwright.readers.office.runs import joined, shown
 from gridwright.readers.sheets.files.markup import Markup
 from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, filled_in, objects
 
@@ -38,7 +38,7 @@ def _rich(item: Element) -> str:
     texts = [text for text in item.iter("{*}t") if local_name(text.getparent()) != "rPh"]
     runs = [(text.text or "", text.getparent().find("{*}rPr")) for text in texts]
     lead = runs.pop(0)[0] if runs and runs[0][1] is None else ""
-    return Runs(lead, (text if font is None else _shown(text, font) for text, font in runs))
+    return Runs(lead, joined(text if font is None else _shown(text, font) for text, font in runs))
 
 
 def _shown(text: str, settings: Element) -> str:
