@@ -12,6 +12,7 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from timeit import timeit
@@ -121,6 +122,7 @@ def main():
     corpus = corpus_folder(__doc__)
     if find_spec("resource"):
         show_scaling()
+    import_module("PIL.Image")  # needed once a page has a picture
     every = {"gridwright": ours, "pdfplumber": with_pdfplumber, "pymupdf4llm": with_pymupdf4llm}
     for name, job in every.items():
         if find_spec(name):

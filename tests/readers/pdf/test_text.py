@@ -2,6 +2,7 @@ import io
 
 import pypdfium2
 import pytest
+from reportlab.lib.colors import transparent
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
@@ -94,6 +95,22 @@ def test_a_form_is_placed_by_its_matrix():
     assert page.rules[0][:3] == pytest.approx((97.5, 402, 200), abs=0.5)
 
 
+def test_a_form_within_a_form_is_clipped_by_what_holds_it():
+    def draw(canvas):
+        canvas.beginForm("inner")
+        canvas.drawString(0, 100, "Shown")
+        canvas.drawString(200, 100, "Hidden")
+        canvas.endForm()
+        canvas.beginForm("outer", upperx=150)
+        canvas.translate(50, 0)
+        canvas.doForm("inner")
+        canvas.endForm()
+        canvas.translate(100, 0)
+        canvas.doForm("outer")
+
+    assert [(word.text, round(word.left)) for word in words_of(pdf_of(draw))] == [("Shown", 150)]
+
+
 def test_clipped_text_and_watermarks_are_left_out():
     def draw(canvas):
         draw_rows(canvas)
@@ -109,6 +126,27 @@ def test_clipped_text_and_watermarks_are_left_out():
         canvas.drawString(0, 0, "DRAFT")
 
     assert texts(only_table(pdf_of(draw))) == ROWS
+
+
+def filled_form(canvas):
+    draw_rows(canvas, [ROWS[0], *(row[:1] for row in ROWS[1:])])
+    canvas.highlightAnnotation("Check", (98, 580, 300, 594))
+    for row in 1, 2, 3:
+        for col in 1, 2:
+            place = {"x": 98 + 80 * col, "y": 596 - 16 * row, "width": 70, "height": 14}
+            canvas.acroForm.textfield(
+                value=ROWS[row][col], fillColor=transparent, borderWidth=0, **place
+            )
+
+
+@pytest.mark.parametrize("kind", [b"/Widget", b"/FreeText"])
+def test_what_is_typed_into_a_form_or_onto_a_page_is_read(kind):
+    assert texts(only_table(pdf_of(filled_form).replace(b"/Widget", kind))) == ROWS
+
+
+def test_fields_may_leave_their_looks_to_the_viewer():
+    data = pdf_of(filled_form).replace(b"/AP <<", b"/XX <<")
+    assert texts(only_table(data.replace(b"/Fields", b"/NeedAppearances true /Fields"))) == ROWS
 
 
 def test_text_printed_twice_is_one_bold_text():

@@ -10,6 +10,7 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from ctypes import c_double, c_float, c_int, c_size_t, c_uint, c_ulong, c_void_p
+from functools import cache
 from itertools import chain, islice, repeat, starmap
 from typing import Any
 
@@ -23,10 +24,14 @@ Pointers = NDArray[np.object_]
 
 pointer: Any = c_void_p.from_param
 
-# Room for the results of so many calls, with a pointer to each word of it, made once.
+# Room for the results of so many calls. The pointers into it are made once.
 _CALLS, _WORDS = 512, 6
 _room = (c_uint * _WORDS * _CALLS)()
-_places = [ctypes.byref(_room, 4 * index) for index in range(_WORDS * _CALLS)]
+
+
+@cache
+def _places(word: int) -> list[Any]:
+    return [ctypes.byref(_room, 4 * (call * _WORDS + word)) for call in range(_CALLS)]
 
 
 def address(typed_pointer: Any) -> int:
@@ -47,9 +52,9 @@ class Function:
     def __call__(self, *arguments: Any) -> NDArray[Any]:
         return np.fromiter(self._calls(arguments), self._result)
 
-    def _calls(self, arguments: Iterable[Any], *places: Iterable[Any]) -> Iterator[Any]:
+    def _calls(self, arguments: Iterable[Any], *outputs: Iterable[Any]) -> Iterator[Any]:
         columns = [a.tolist() if isinstance(a, np.ndarray) else repeat(a) for a in arguments]
-        return starmap(self.once, zip(*columns, *places, strict=False))
+        return starmap(self.once, zip(*columns, *outputs, strict=False))
 
 
 class Getter(Function):
@@ -61,7 +66,7 @@ class Getter(Function):
     def __init__(self, name: str, kind: Any, count: int, *, is_struct: bool = False) -> None:
         super().__init__(name)
         words = ctypes.sizeof(kind) // 4
-        self._places = [_places[i * words :: _WORDS] for i in range(1 if is_struct else count)]
+        self._places = [_places(i * words) for i in range(1 if is_struct else count)]
         self._written = np.frombuffer(memoryview(_room), kind).reshape(_CALLS, -1)[:, :count].T
 
     def __call__(self, *arguments: Any) -> NDArray[Any]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -15,9 +15,11 @@ from gridwright.errors import FormatError, OptionError, PasswordError
 from gridwright.findings import Finding, counted
 from gridwright.grid import Box
 from gridwright.layout.page import Page
+from gridwright.limits import Limits
 from gridwright.options import Options
 from gridwright.readers.pdf.calls import LOCK
 from gridwright.readers.pdf.damage import damaged_streams
+from gridwright.readers.pdf.fields import page_with_fields
 from gridwright.readers.pdf.geometry import to_shown
 from gridwright.readers.pdf.graphics import Picture, read_images, read_paths
 from gridwright.readers.pdf.objects import page_objects
@@ -42,7 +44,8 @@ class Pdf:
         self._content, self._options = content, options
         self.name = content.name or "the PDF"
         self._pages_read = 0
-        self._loaded: dict[int, Any] = {}  # the latest page, by its number
+        self._loaded: tuple[int, Any] = 0, None  # the latest page, with its number
+        self._holder = ExitStack()  # which closes that page
         with LOCK:
             self._document = self._open()
             self.page_count = len(self._document)
@@ -64,6 +67,7 @@ class Pdf:
 
     def close(self) -> None:
         with LOCK:
+            self._holder.close()
             self._document.close()
 
     def _open(self) -> Any:
@@ -80,43 +84,34 @@ class Pdf:
 
     @contextmanager
     def _page(self, number: int) -> Iterator[Any]:
-        """A page stays loaded until the next is, for its pictures and the fonts that they share."""
+        """A page stays loaded until the next is, so that its pictures are quick to draw."""
         if not 1 <= number <= self.page_count:
             pages = counted(self.page_count, "page")
             raise OptionError(f"{self.name} has {pages}, so there is no page {number}")
         with LOCK:
             try:
-                if number not in self._loaded:
+                if number != self._loaded[0]:
                     self._load(number)
-                yield self._loaded[number]
+                yield self._loaded[1]
             except pypdfium2.PdfiumError:
                 raise FormatError(f"{self.name} is damaged: page {number} is unreadable") from None
 
     def _load(self, number: int) -> None:
+        self._loaded = 0, None
+        self._holder.close()
         self._pages_read += 1
         if self._pages_read % _PAGES_PER_OPENING == 0:
             self._document.close()
-            self._document, self._loaded = self._open(), {}
-        before, self._loaded = self._loaded, {number: self._document[number - 1]}
-        for page in before.values():
-            page.close()
+            self._document = self._open()
+        page = self._holder.enter_context(page_with_fields(self._document, number - 1))
+        self._loaded = number, page
 
     def read(self, number: int) -> PdfPage:
-        limits = self._options.limits
-        with self._page(number) as page, np.errstate(all="ignore"):  # a file may hold any number
-            crop = page.get_bbox()
-            if not all(abs(edge) < _FARTHEST_EDGE for edge in crop):
+        with self._page(number) as page:
+            if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()):
                 raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
-            (width, height), to_page = page.get_size(), to_shown(crop, page.get_rotation())
-            objects = page_objects(page.raw, to_page, (0, 0, width, height), limits)
-            pictures, pictured_rules = read_images(objects)
-            rules, fills, drawings = read_paths(objects, limits)
-            with closing(page.get_textpage()) as text_page:
-                text = PageText(text_page.raw, to_page, limits)
-                words = text.words(objects, marks_to_cells(page.raw) if self._is_tagged else {})
-                unreadable = text.unreadable_share()
-        parts = words, pictured_rules + rules, fills, drawings
-        return PdfPage(Page(number, width, height, *parts), pictures, unreadable)
+            cells = marks_to_cells(page.raw) if self._is_tagged else {}
+            return _read_page(page, number, cells, self._options.limits)
 
     def render(self, number: int, dpi: float, area: Box | None = None) -> Image:
         scale = dpi / 72
@@ -128,3 +123,16 @@ class Pdf:
             with closing(page.render(scale=scale, crop=margins, rev_byteorder=True)) as bitmap:
                 picture: Image = bitmap.to_pil().convert("RGB")  # a copy, which outlives the bitmap
         return picture
+
+
+@np.errstate(all="ignore")  # a file may hold any number
+def _read_page(page: Any, number: int, cells: Mapping[int, int], limits: Limits) -> PdfPage:
+    (width, height), to_page = page.get_size(), to_shown(page.get_bbox(), page.get_rotation())
+    objects = page_objects(page.raw, to_page, (0, 0, width, height), limits)
+    pictures, pictured_rules = read_images(objects)
+    rules, fills, drawings = read_paths(objects, limits)
+    with closing(page.get_textpage()) as text_page:
+        text = PageText(text_page.raw, to_page, limits)
+        words, unreadable = text.words(objects, cells), text.unreadable_share()
+    parts = words, pictured_rules + rules, fills, drawings
+    return PdfPage(Page(number, width, height, *parts), pictures, unreadable)
