@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import compress, count, islice
 from operator import eq
-from typing import Any
+from typing import Any, cast
 
 from gridwright.grid import NO_CELL
 from gridwright.interpret.body import BodyColumn
@@ -22,7 +22,6 @@ _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds
 _LOOKS_NUMERIC = re.compile(
     r"\W{0,4}(?:[A-Z]{1,3}\W{0,2})?\d[\d.,'’\s]*\W{0,3}[^\W\d]{0,3}\W?$"
 ).match
-_HAS_DIGIT = re.compile(r"\d").search
 _NIL = re.compile(r"[^\w.…*?]*").fullmatch  # a blank or a dash is nought; "n/a" and ".." are not
 _RATE = re.compile(
     r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"
@@ -43,8 +42,15 @@ class Figures:
         self.is_rate = self.is_percent or speaks_of_rate(self.title)  # so it may not add up
         self.repeats = _repeats(view, number) if view.grid.spans else _NONE
         self.given = given
-        if type(self) is Figures:
+        # A look at its ends clears most long columns, whose numbers then need not all be made.
+        self._looks_left = _MOST_LOOKS if type(given) is Numbers and not self.repeats else 0
+        if not self._looks_left:
             self.values = self._with_noughts()
+
+    @cached_property
+    def values(self) -> list[Value]:
+        self._looks_left = 0
+        return self._with_noughts()
 
     def _with_noughts(self) -> list[Value]:
         values = [value or 0 for value in self.given]
@@ -53,6 +59,9 @@ class Figures:
         return values
 
     def pick(self, rows: Sequence[int]) -> list[Value]:
+        if self._looks_left and 2 * len(rows) <= len(self.given):
+            self._looks_left -= 1
+            return cast(Numbers, self.given).near_ends(rows)
         values = self.values
         return [values[row] for row in rows]
 
@@ -79,24 +88,6 @@ class Figures:
         return number.unit if number else ""
 
 
-class _LongFigures(Figures):
-    """A look at its ends clears most long columns, whose numbers then need not all be made."""
-
-    given: Numbers
-    _looks = 0
-
-    @cached_property
-    def values(self) -> list[Value]:  # type: ignore[override]
-        self._looks = _MOST_LOOKS
-        return self._with_noughts()
-
-    def pick(self, rows: Sequence[int]) -> list[Value]:
-        self._looks += 1
-        if self._looks > _MOST_LOOKS or self.repeats or 2 * len(rows) > self.given.size:
-            return super().pick(rows)
-        return self.given.near_ends(rows)
-
-
 @lru_cache(maxsize=1024)
 def speaks_of_rate(label: str) -> bool:
     return _RATE(label.lower()) is not None
@@ -112,10 +103,7 @@ def figures_of(view: View) -> list[Figures]:
     figures = []
     for number, typed in enumerate(view.typed):
         if typed.type in ("integer", "decimal"):
-            given = typed.unscaled
-            figures.append(
-                (_LongFigures if type(given) is Numbers else Figures)(view, number, given)
-            )
+            figures.append(Figures(view, number, typed.unscaled))
         elif (
             typed.type == "text"
             and number >= view.outline.label_columns
@@ -133,8 +121,6 @@ def _is_numeric(view: View, number: int) -> bool:
     if len(texts) > _LONGEST_MIXED and view.options.types is None:
         return False
     sample = list(islice(filter(None, texts), _SAMPLE))
-    if not _HAS_DIGIT("\n".join(sample)):
-        return False
     numeric = len(list(filter(_LOOKS_NUMERIC, sample)))
     return numeric > 1 and 2 * numeric > sum(not is_missing(text) for text in sample)
 

@@ -43,7 +43,7 @@ def claim(label: str) -> Claim | None:
         return None
     if word[0] in _SUB:
         return "sub"
-    before, after = re.sub(_FILLER, "", before), re.sub(_FILLER, "", label[word.end() :])
+    before, after = (side and re.sub(_FILLER, "", side) for side in (before, label[word.end() :]))
     if before and after:
         return None
     return "named" if before or after else "bare"

@@ -36,6 +36,9 @@ def type_columns(
         return []
     roles = _rows_apart(body, outline.roles)
     samples = [Sample(body, number, roles, found) for number in range(len(body.columns))]
+    for number, kind in asked.items():
+        if kind != "text":
+            samples[number].sort_shapes(allowance=len(samples[number].kinds))
     conventions = Conventions(samples, found, options.locale)
     units = Units(samples, outline, found, options.rescale)
     columns = []
@@ -73,7 +76,6 @@ def _as_asked(
 ) -> TypedColumn | None:
     if asked == "text":
         return None
-    sample.sort_shapes(allowance=len(sample.kinds))
     if asked in _NUMBERS:
         return numbers_as_asked(sample, conventions, units, asked)
     if asked in _BOOLEANS:

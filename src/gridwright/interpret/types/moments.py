@@ -77,7 +77,7 @@ _DAYS = [
         ("%d %B %y", rf"(?P<second>\d\d?)(?P<sep>[-/ ]?){_NAME}(?P=sep)'?(?P<year>\d\d)"),
     )
 ]
-_DIGITS_OF_A_DAY = r"\d\D{1,24}\d\d|\d{4}\D{1,24}\d"
+_LIKE_A_DAY = r"\D{0,42}\d{1,4}(?:\D{1,24}\d{1,4}){1,2}\D{0,3}"  # far quicker than trying each
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?"
 
 
@@ -85,7 +85,7 @@ _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?
 def moment_form(shape: str) -> MomentForm | None:
     found = re.search(_CLOCK, shape) if re.search(_LIKE_A_CLOCK, shape) else None
     written_day = shape[: found.start()] if found else shape
-    day = _day_form(written_day) if re.search(_DIGITS_OF_A_DAY, written_day) else None
+    day = _day_form(written_day) if re.fullmatch(_LIKE_A_DAY, written_day) else None
     if not day and (written_day or not found):
         return None
     clock = found and _clock_form(found)

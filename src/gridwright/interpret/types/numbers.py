@@ -119,14 +119,13 @@ def _column(
     else:
         values = as_objects(kind, digits.split("\n") if size else (), gaps)
     unit, by_row, _ = units
+    others = (row for row in by_row if by_row[row] != unit and values[row] is not None)
     return TypedColumn(
         "integer" if kind is int else "decimal",
         values,
         misfits,
         str(unit) or None,
-        {row: str(own) for row, own in by_row.items() if own != unit and values[row] is not None}
-        if by_row
-        else {},
+        {row: str(by_row[row]) for row in others} if by_row else {},
         NUMBER_FORMATS[mark] if numbers.separators else "",
         decimal_mark=mark,
         texts=sample.column.texts,

@@ -50,10 +50,11 @@ class Units:
         self, samples: Sequence[Sample], outline: Outline, found: FoundTable, rescale: bool
     ) -> None:
         self.samples, self.label_columns, self.rescale = samples, outline.label_columns, rescale
-        self.statement = _own_statement(samples[0], found)
-        self.is_inherited = False
-        if getattr(found, "lead_ins", ()) and not self.statement.unit.scale:
-            self._inherit(found.lead_ins)
+        self.statement, self.is_inherited = Statement(), False
+        if any(sample.numbers.forms for sample in samples):
+            self.statement = _own_statement(samples[0], found)
+            if getattr(found, "lead_ins", ()) and not self.statement.unit.scale:
+                self._inherit(found.lead_ins)
         self.rows = RowUnits(samples, outline, self.statement)
 
     def _inherit(self, lead_ins: Sequence[str]) -> None:

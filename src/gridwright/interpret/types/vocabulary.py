@@ -56,9 +56,9 @@ CURRENCY_CODES = _words(
 )
 # These are as often words and names ("PHP 8", "COP 26"), so they need an amount with separators.
 DOUBTFUL_CURRENCIES = _words("PHP COP RON PEN TRY MAD R RM")
-# And in a header or a caption, these are currencies only beside a scale.
-VAGUE_CURRENCIES = _words("Ft Fr Rs Rp TL lei p")
-_CURRENCY_WORDS = _words("Euro kr Kr zł Kč SFr лв руб грн 円 元 원") | VAGUE_CURRENCIES
+_SHORT_CURRENCIES = _words("Ft Fr Rs Rp TL lei")
+VAGUE_CURRENCIES = _SHORT_CURRENCIES | DOUBTFUL_CURRENCIES  # in a header, they need a scale
+_CURRENCY_WORDS = _words("Euro kr Kr zł Kč SFr лв руб грн 円 元 원") | _SHORT_CURRENCIES
 CURRENCY_NAMES = {
     name: sign
     for sign, names in {
