@@ -128,6 +128,18 @@ def test_clipped_text_and_watermarks_are_left_out():
     assert texts(only_table(pdf_of(draw))) == ROWS
 
 
+@pytest.mark.parametrize(("opacity", "value"), [(1, "25"), (0.5, "20 25")])
+def test_a_value_that_was_painted_over_is_left_out(opacity, value):
+    def draw(canvas):
+        draw_rows(canvas)
+        canvas.setFillGray(1, opacity)
+        canvas.rect(178, 565, 40, 12, fill=1, stroke=0)
+        canvas.setFillGray(0, 1)
+        canvas.drawString(180, 568, "25")
+
+    assert texts(only_table(pdf_of(draw)))[2] == ["South", value, "2.50"]
+
+
 def filled_form(canvas):
     draw_rows(canvas, [ROWS[0], *(row[:1] for row in ROWS[1:])])
     canvas.highlightAnnotation("Check", (98, 580, 300, 594))

@@ -18,10 +18,11 @@ from gridwright.layout.page import Page
 from gridwright.limits import Limits
 from gridwright.options import Options
 from gridwright.readers.pdf.calls import LOCK
+from gridwright.readers.pdf.covers import Covers
 from gridwright.readers.pdf.damage import damaged_streams
 from gridwright.readers.pdf.fields import page_with_fields
 from gridwright.readers.pdf.geometry import to_shown
-from gridwright.readers.pdf.graphics import Picture, read_images, read_paths
+from gridwright.readers.pdf.graphics import Graphics, Picture
 from gridwright.readers.pdf.objects import page_objects
 from gridwright.readers.pdf.tags import marks_to_cells
 from gridwright.readers.pdf.words import PageText
@@ -129,10 +130,10 @@ class Pdf:
 def _read_page(page: Any, number: int, cells: Mapping[int, int], limits: Limits) -> PdfPage:
     (width, height), to_page = page.get_size(), to_shown(page.get_bbox(), page.get_rotation())
     objects = page_objects(page.raw, to_page, (0, 0, width, height), limits)
-    pictures, pictured_rules = read_images(objects)
-    rules, fills, drawings = read_paths(objects, limits)
+    drawn = Graphics(objects, limits)
+    covers = Covers(page, objects, drawn.fill_boxes, drawn.fill_layers, drawn.picture_boxes)
     with closing(page.get_textpage()) as text_page:
         text = PageText(text_page.raw, to_page, limits)
-        words, unreadable = text.words(objects, cells), text.unreadable_share()
-    parts = words, pictured_rules + rules, fills, drawings
-    return PdfPage(Page(number, width, height, *parts), pictures, unreadable)
+        words, unreadable = text.words(objects, covers, cells), text.unreadable_share()
+    parts = words, drawn.rules, drawn.fills, drawn.drawings
+    return PdfPage(Page(number, width, height, *parts), drawn.pictures, unreadable)

@@ -65,6 +65,12 @@ def shared(a: Boxes, b: Boxes) -> Boxes:
     return np.concatenate([np.maximum(a[:2], b[:2]), np.minimum(a[2:], b[2:])])
 
 
+def hold(boxes: Boxes, points: Points) -> Flags:
+    """A row for each box, and a column for each point."""
+    (left, top, right, bottom), (x, y) = boxes[:, :, None], points
+    return np.asarray((left < x) & (x < right) & (top < y) & (y < bottom))
+
+
 def thickness(boxes: Boxes) -> Floats:
     """The shorter side, which is negative for a box that is inside out."""
     return np.asarray(np.minimum(*(boxes[2:] - boxes[:2])))

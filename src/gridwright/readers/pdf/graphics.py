@@ -10,7 +10,15 @@ from gridwright.grid import Box
 from gridwright.layout.page import Fill, Rule
 from gridwright.limits import Limits
 from gridwright.readers.pdf import calls
-from gridwright.readers.pdf.geometry import Boxes, Flags, as_tuples, joined, shared, thickness
+from gridwright.readers.pdf.geometry import (
+    Boxes,
+    Flags,
+    Indices,
+    as_tuples,
+    joined,
+    shared,
+    thickness,
+)
 from gridwright.readers.pdf.objects import Objects
 from gridwright.readers.pdf.outlines import THICKEST_RULE, Outlines
 
@@ -27,38 +35,44 @@ class Picture(NamedTuple):
     dpi: float
 
 
-def read_images(objects: Objects) -> tuple[list[Picture], list[Rule]]:
-    """Some writers draw rules as stretched pixels."""
-    is_image = objects.kinds == pdfium.FPDF_PAGEOBJ_IMAGE
-    if not is_image.any():
-        return [], []
-    images = objects.take(is_image)
-    whole = images.bounds()
-    boxes = shared(whole, images.clips)
-    is_picture = thickness(boxes) > THICKEST_RULE
-    pixels = calls.image_size(images.pointers[is_picture]).prod(0, float)
-    dpi = 72 * np.sqrt(pixels / (whole[2:] - whole[:2])[:, is_picture].prod(0))
-    pictures = as_tuples(Picture, _listed(boxes[:, is_picture]), dpi.tolist())
-    return pictures, as_tuples(Rule, *boxes[:, ~is_picture & (thickness(boxes) >= 0)].tolist())
+class Graphics:
+    def __init__(self, objects: Objects, limits: Limits) -> None:
+        self.rules: list[Rule] = []
+        self.fills: list[Fill] = []
+        self.drawings: list[Box] = []
+        self.pictures: list[Picture] = []
+        self.fill_boxes = self.picture_boxes = np.empty((4, 0))
+        self.fill_layers = np.empty(0, np.intp)  # their places among the objects
+        if len(images := np.flatnonzero(objects.kinds == pdfium.FPDF_PAGEOBJ_IMAGE)):
+            self._add_images(objects.take(images))
+        if len(paths := np.flatnonzero(objects.kinds == pdfium.FPDF_PAGEOBJ_PATH)):
+            self._add_paths(objects.take(paths), paths, limits)
 
+    def _add_images(self, images: Objects) -> None:
+        """Some writers draw rules as stretched pixels."""
+        whole = images.bounds()
+        boxes = shared(whole, images.clips)
+        is_picture = thickness(boxes) > THICKEST_RULE
+        pixels = calls.image_size(images.pointers[is_picture]).prod(0, float)
+        dpi = 72 * np.sqrt(pixels / (whole[2:] - whole[:2])[:, is_picture].prod(0))
+        self.picture_boxes = boxes[:, is_picture]
+        self.pictures = as_tuples(Picture, _listed(self.picture_boxes), dpi.tolist())
+        self.rules += as_tuples(Rule, *boxes[:, ~is_picture & (thickness(boxes) >= 0)].tolist())
 
-def read_paths(objects: Objects, limits: Limits) -> tuple[list[Rule], list[Fill], list[Box]]:
-    """The rules, the fills and the drawings."""
-    is_path = objects.kinds == pdfium.FPDF_PAGEOBJ_PATH
-    if not is_path.any():
-        return [], [], []
-    boxes, colours, drawings = _rectangles(objects.take(is_path), limits)
-    is_rule, is_fill = _rules_and_fills(boxes, colours)
-    fills = as_tuples(Fill, *boxes[:, is_fill].tolist(), colours[is_fill].tolist())
-    return as_tuples(Rule, *boxes[:, is_rule].tolist()), fills, drawings
+    def _add_paths(self, paths: Objects, layers: Indices, limits: Limits) -> None:
+        boxes, path, colours, self.drawings = _rectangles(paths, limits)
+        is_rule, is_fill = _rules_and_fills(boxes, colours)
+        self.fill_boxes, self.fill_layers = boxes[:, is_fill], layers[path[is_fill]]
+        self.fills = as_tuples(Fill, *self.fill_boxes.tolist(), colours[is_fill].tolist())
+        self.rules += as_tuples(Rule, *boxes[:, is_rule].tolist())
 
 
 def _listed(boxes: Boxes) -> list[Box]:
     return list(zip(*boxes.tolist(), strict=True))
 
 
-def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Colours, list[Box]]:
-    """The rectangles that show, in painting order; their colours; and what else is drawn."""
+def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Indices, Colours, list[Box]]:
+    """Those that show, in painting order, with their paths and colours; and what else is drawn."""
     sizes = calls.path_size(paths.pointers)
     limits.check("page_rules", sizes.sum())
     is_filled, is_stroked = calls.path_mode(paths.pointers) != 0
@@ -78,7 +92,7 @@ def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Colours, list[Bo
     boxes, path, colours = joined(parts)
     boxes, order = shared(boxes, paths.clips[:, path]), path.argsort(kind="stable")
     order = order[thickness(boxes)[order] >= 0]
-    return boxes[:, order], colours[order], drawings
+    return boxes[:, order], path[order], colours[order], drawings
 
 
 def _colours(getter: calls.Getter, paths: Objects, is_painted: Flags) -> Colours:

@@ -37,9 +37,9 @@ class Objects(NamedTuple):
         fields: Iterable[Any] = self
         return Objects(*(field[..., chosen] for field in fields))
 
-    def at(self, addresses: NDArray[np.uintp]) -> "Objects":
+    def places_of(self, addresses: NDArray[np.uintp]) -> Indices:
         order = self.addresses.argsort()
-        return self.take(order[self.addresses[order].searchsorted(addresses)])
+        return order[self.addresses[order].searchsorted(addresses)]
 
     def bounds(self) -> Boxes:
         return moved_boxes(calls.object_bounds(self.pointers), self.to_page)

@@ -12,6 +12,7 @@ from gridwright.layout.page import ASCENT, DESCENT, Word
 from gridwright.layout.wording import RIGHT_TO_LEFT
 from gridwright.limits import Limits
 from gridwright.readers.pdf import calls
+from gridwright.readers.pdf.covers import Covers
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Flags,
@@ -63,17 +64,19 @@ class PageText:
         sample = self._firsts[:: len(self._firsts) // _SAMPLE + 1]
         return int(calls.char_is_unmapped(self._page, sample).sum()) / max(len(sample), 1)
 
-    def words(self, objects: Objects, cells: Mapping[int, int]) -> list[Word]:
+    def words(self, objects: Objects, covers: Covers, cells: Mapping[int, int]) -> list[Word]:
         """Those that show. `cells` has the table cell of each piece of marked content."""
         if not len(self._firsts):
             return []
         addresses = calls.char_object(self._page, self._firsts)
         _, first_word, which = np.unique(addresses, return_index=True, return_inverse=True)
-        owners = objects.at(addresses[first_word])
+        layers = objects.places_of(addresses[first_word])
+        owners = objects.take(layers)
         sizes, turns = sizes_and_turns(self._page, self._firsts[first_word], self._to_page)
         sizes, turns, is_bold = sizes[which], turns[which], are_bold(owners.pointers)[which]
         texts, boxes = self._texts(), self._word_boxes(sizes, turns)
         is_shown = _are_within(boxes, owners.clips[:, which]) & (turns != SLANTED)
+        is_shown &= ~covers.hide(boxes, layers[which])
         first, again = _doubles(texts, boxes, sizes, np.flatnonzero(is_shown))
         is_bold[first], is_shown[again] = True, False
         words = as_tuples(
