@@ -86,6 +86,8 @@ def run(api):
         lambda: first_sight_by_pdfplumber(long),
     )
     moved_line(api)
+    empty = cpu_seconds(lambda: api.get("/api/about"), calls=100)
+    print(f"{'a request that does nothing, with its client':<48} {empty * 1e3:>10.2f} ms")
     for count in 100, 20_000:
         to_csv(api, count)
         edited_value(api, count)
