@@ -140,8 +140,7 @@ def test_ruled_rows_may_leave_room_to_write_in():
     assert read(f"{'*Question':25}*Answer\n{rule}\n{body}")[1:] == list(map(list, answers))
 
 
-def test_paragraphs_in_one_ruled_row_are_one_cell():
-    page = page_of("""
+RISKS = """
         *Risk       *Impact             *Remedy
         ------------------------------------------------
         Attack      Data is exposed.    Staff are trained.
@@ -152,8 +151,16 @@ def test_paragraphs_in_one_ruled_row_are_one_cell():
         ------------------------------------------------
         Rules       Costs rise.         We review.
         ------------------------------------------------
-    """)
-    table = read(cell_by_cell(page, [130, 230], [90, 130, 143]))
+    """
+
+
+def test_paragraphs_that_may_be_rows_ask_for_review():
+    (table,) = tables_in(RISKS)
+    assert ((2, 1),) in [finding.cells for finding in table.findings]
+
+
+def test_paragraphs_in_one_ruled_row_are_one_cell():
+    table = read(cell_by_cell(page_of(RISKS), [130, 230], [90, 130, 143]))
     assert table[1][1:] == [
         "Data is exposed. Fines follow.",
         "Staff are trained. Systems are tested.",
@@ -225,3 +232,38 @@ def test_contents_whose_chapters_are_bold_are_no_table():
     titles = ["*Outset", "Aims", "Scope", "Method", "Results", "Outlook", "Index"]
     pages = ["*1", "2", "4", "7", "9", "12", "15"]
     assert not tables_in("\n".join(f"{t:30}{p:>3}" for t, p in zip(titles, pages, strict=True)))
+
+
+def test_columns_that_stand_one_space_apart_all_the_way_down():
+    assert read("""
+          Code Description     Amount
+        K-6874 Copper pipe     380.00
+        A-1849 Valve           651.80
+          B-39 Call-out        980.96
+        K-5085 Flux            197.35
+    """)[:2] == [["Code", "Description", "Amount"], ["K-6874", "Copper pipe", "380.00"]]
+
+
+def test_a_form_may_have_all_its_labels_before_its_values():
+    page = page_of("""
+        *Region    *Units    *Value
+        North          10      1.50
+        South          20      2.50
+        West           30      3.50
+    """)
+    words = sorted(page.words, key=lambda word: word.text[0].isdigit())
+    assert read(page._replace(words=words))[2] == ["South", "20", "2.50"]
+
+
+def test_given_boundaries_cut_a_total_from_its_label():
+    table = read(
+        """
+        Item       Price    Amount
+        Pipe        4.50    380.00
+        Valve       5.06    651.80
+                Subtotal 1,031.80
+    """,
+        area=(0, 0, 700, 800),
+        column_lines=(115, 161),
+    )
+    assert table[-1] == ["", "Subtotal", "1,031.80"]

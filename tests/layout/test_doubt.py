@@ -1,3 +1,5 @@
+from gridwright.findings import Finding
+from gridwright.layout.doubt import moved
 from tests.layout.sketch import tables_in
 
 
@@ -55,3 +57,8 @@ def test_labels_left_above_a_table_without_a_header_are_a_doubt():
         West         40.5     36.5
     """)
     assert any("Spring" in f.message and f.needs_review for f in table.findings)
+
+
+def test_a_finding_names_the_rows_of_the_joined_table():
+    finding = Finding("uncertain_rows", "doubt", "text in rows 2, 3 may wrap", ((1, 0), (2, 0)))
+    assert moved(finding, ((29, 0), (30, 0))).message == "text in rows 30, 31 may wrap"

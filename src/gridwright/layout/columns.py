@@ -12,7 +12,7 @@ from gridwright.layout.draft import Block, CloseCall, Draft
 from gridwright.layout.header import is_data
 from gridwright.layout.pieces import line_to_pieces
 from gridwright.layout.text import Line, Phrase, box_around, with_neighbours
-from gridwright.layout.wording import FIGURE, LIST_MARKER
+from gridwright.layout.wording import FIGURE, LIST_MARKER, kind_of
 
 _WALL_WEIGHT = 4.0
 
@@ -25,6 +25,8 @@ def find_columns(draft: Draft) -> None:
         columns = _by_column(draft)
     if missing := list(_missing(draft, columns)):
         _place(draft, sorted(draft.xs + missing))
+    elif hairlines := [x for column in columns if (x := _hairline(column, draft.size))]:
+        _place(draft, sorted(draft.xs + hairlines), firm=hairlines)
 
 
 def use_columns(draft: Draft, given: Sequence[float]) -> None:
@@ -32,15 +34,22 @@ def use_columns(draft: Draft, given: Sequence[float]) -> None:
     words = [word for line in draft.lines for phrase in line.phrases for word in phrase.words]
     centres = [(word.left + word.right) / 2 for word in words]
     low, high = min(centres), max(centres)
-    _place(draft, sorted({x for x in given if low < x < high}), is_forced=True)
+    xs = sorted({x for x in given if low < x < high})
+    _place(draft, xs, firm=xs)
+    for number in _headings(draft):
+        draft.pieces[number] = line_to_pieces(draft, number, firm=())
+    _measure(draft)
 
 
-def _place(draft: Draft, xs: list[float], *, is_forced: bool = False) -> None:
+def _place(draft: Draft, xs: list[float], firm: Sequence[float] = ()) -> None:
+    """The `firm` boundaries also cut through phrases."""
     draft.xs, draft.width = xs, len(xs) + 1
     draft.column_walls = [draft.walls_at(x) for x in xs]
-    draft.pieces = [line_to_pieces(draft, number, is_forced) for number in range(len(draft.lines))]
-    for number in _headings(draft) if is_forced else ():
-        draft.pieces[number] = line_to_pieces(draft, number, is_forced=False)
+    draft.pieces = [line_to_pieces(draft, number, firm) for number in range(len(draft.lines))]
+    _measure(draft)
+
+
+def _measure(draft: Draft) -> None:
     left, _, right, _ = box_around(draft.lines)
     draft.extents = list(pairwise([left, *draft.xs, right]))
     draft.measure_columns(chain.from_iterable(draft.pieces))
@@ -54,8 +63,12 @@ def _headings(draft: Draft) -> list[int]:
     return [
         n
         for n, line in enumerate(draft.lines)
-        if n < last_header or (is_parted and not line.is_split)
+        if n < last_header or (is_parted and not line.is_split and not _ends_in_figure(line))
     ]
+
+
+def _ends_in_figure(line: Line) -> bool:
+    return kind_of(line.phrases[-1].words[-1].text) == FIGURE
 
 
 def _first_data(draft: Draft) -> int:
@@ -190,6 +203,28 @@ def _are_two_columns(draft: Draft, col: int, left: list[Block], right: list[Bloc
         )
     has_header = any(piece.line < first_data for piece in left + right)
     return not has_header and all(piece.head.kind == FIGURE for piece in left + right)
+
+
+def _hairline(pieces: list[Block], size: float) -> float | None:
+    """Where two columns stand only a space apart, from their labels all the way down."""
+    label = pieces[0].head.words if len(pieces) > 3 else ()
+    for before, word in pairwise(label):
+        x = word.left - 0.1 * size
+        if before.text.isalpha() and _is_parted_at(pieces[0].head, word.left):
+            across = [p.head for p in pieces if p.head.left < x < p.head.right]
+            is_clear = all(_is_parted_at(phrase, word.left) for phrase in across)
+            if is_clear and len({phrase.words[0].text for phrase in across}) > 3:
+                return x
+    return None
+
+
+def _is_parted_at(phrase: Phrase, x: float) -> bool:
+    """Whether a word begins there. In monospaced text, with its wide spaces, that is chance."""
+    return any(
+        abs(word.left - x) < 0.05 * word.size
+        and 0.15 < (word.left - before.right) / word.size <= tol.PHRASE_GAP
+        for before, word in pairwise(phrase.words)
+    )
 
 
 def _by_column(draft: Draft) -> list[list[Block]]:

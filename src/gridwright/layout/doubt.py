@@ -4,13 +4,14 @@ Each sign of trouble has a strength and the cells that show it. A network, fitte
 pages whose truth is known, turns the strengths into the chance that the grid is right.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from gridwright.findings import Finding, counted
+from gridwright.findings import Finding, Position, counted
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, Draft
 from gridwright.layout.header import is_data
@@ -20,6 +21,7 @@ from gridwright.layout.wording import FIGURE, NOTE, TEXT, is_caption, kind_of
 
 REVIEW_BELOW = 0.85  # confidence
 _NAMED = 6  # rows or columns in a message
+_LISTING = re.compile(r"\b(row|column)s? \d+(?:, \d+)*(?: and \d+ more)?")
 
 
 # Each sign, with the kind of finding that it leads to and what that says.
@@ -51,7 +53,7 @@ def weigh(draft: Draft, odds: float, outside: Sequence[Line]) -> tuple[float, tu
     confidence = round(chance(log_odds("doubt", [seen])[0]), 3)
     blamed = _to_blame(signs, seen) if confidence < REVIEW_BELOW else []
     doubts = [_finding(*SIGNS[sign.name], sign.blocks) for sign in blamed]
-    return confidence, (*_unreadable(draft), *_nested(draft), *doubts)
+    return confidence, (*_unreadable(draft), *_nested(draft), *_unruled(draft), *doubts)
 
 
 def _to_blame(signs: list[Sign], seen: list[float]) -> list[Sign]:
@@ -178,6 +180,17 @@ def _unreadable(draft: Draft) -> list[Finding]:
     return [Finding("unreadable_text", "doubt", message, tuple(cells))]
 
 
+def _unruled(draft: Draft) -> list[Finding]:
+    """Words with no label and no rule above them, where every row with a label has a rule."""
+    body = range(draft.header_rows + 1, draft.height)
+    bare = [draft.rows[row] for row in body if not draft.dividers[row - 1]]
+    if len(bare) == len(body) or not all(row and row[0].col and not is_data(row) for row in bare):
+        return []
+    reason = "the text in {rows} may be a further paragraph of the row above"
+    blocks = [row[0] for row in bare if not draft.owners[row[0].row][0]]
+    return [_finding("uncertain_rows", reason, blocks)] if blocks else []
+
+
 def _nested(draft: Draft) -> list[Finding]:
     reason = "a table within a cell was spread over {rows}"
     blocks = _nested_blocks(draft)
@@ -224,6 +237,13 @@ def _finding(kind: str, reason: str, blocks: Sequence[Block]) -> Finding:
         "columns": _listed("column", {col for _, col in cells}),
     }
     return Finding(kind, "doubt", reason.format_map(places), cells)
+
+
+def moved(finding: Finding, cells: tuple[Position, ...]) -> Finding:
+    """The finding for the places that its cells take in a longer table."""
+    places = {"row": {row for row, _ in cells}, "column": {col for _, col in cells}}
+    message = _LISTING.sub(lambda old: _listed(old[1], places[old[1]]), finding.message, count=1)
+    return finding._replace(message=message if cells else finding.message, cells=cells)
 
 
 def _listed(noun: str, indices: set[int]) -> str:

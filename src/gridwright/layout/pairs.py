@@ -99,4 +99,11 @@ def _in_order(draft: Draft, pairs: list[Pair]) -> list[Pair]:
         and pair.below.head.text[0] not in "([±"
         and not pair.is_broken_figure
     )
-    return [pair for pair in in_order if stacked.get(pair.lines, 0) < 2]
+    in_order = [pair for pair in in_order if stacked.get(pair.lines, 0) < 2]
+    # A form has all its labels in one go, and its values are filled in later.
+    records = {number for number, line in enumerate(draft.lines) if line.values}
+    labels = [p for p in in_order if p.above.col == 0 and records.issuperset(p.lines)]
+    is_form = 1 < len(labels) == len(records) - 1 and all(
+        p.below.head.text[0].isupper() for p in labels
+    )
+    return [pair for pair in in_order if pair not in labels] if is_form else in_order

@@ -1,6 +1,7 @@
 """A line's phrases to pieces that know their columns."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from itertools import pairwise
 
 from gridwright.layout.draft import Block, Draft
@@ -8,7 +9,7 @@ from gridwright.layout.text import Line, Phrase, joined
 from gridwright.layout.wording import FIGURE, kind_of
 
 
-def line_to_pieces(draft: Draft, number: int, is_forced: bool) -> list[Block]:
+def line_to_pieces(draft: Draft, number: int, firm: Sequence[float]) -> list[Block]:
     xs, line = draft.xs, draft.lines[number]
     pieces: list[Block] = []
     for whole in line.phrases:
@@ -17,8 +18,8 @@ def line_to_pieces(draft: Draft, number: int, is_forced: bool) -> list[Block]:
             _append(pieces, Block(whole, number, col, col), xs)
             continue
         last = bisect_left(xs, whole.right)
-        for phrase in _parted(draft, whole, xs[col:last], line, is_forced):
-            if is_forced or phrase is not whole:
+        for phrase in _parted(draft, whole, xs[col:last], line, firm):
+            if phrase is not whole or xs[col] in firm:
                 col, last = _mainly(phrase, xs)
             _append(pieces, Block(phrase, number, col, last), xs)
     return pieces
@@ -50,15 +51,16 @@ def _append(pieces: list[Block], piece: Block, xs: list[float]) -> None:
 
 
 def _parted(
-    draft: Draft, phrase: Phrase, xs: list[float], line: Line, is_forced: bool
+    draft: Draft, phrase: Phrase, xs: list[float], line: Line, firm: Sequence[float]
 ) -> list[Phrase]:
     """Cut a phrase where two cells stand so close that it ran from one into the other."""
-    if not (is_forced or line.is_split):
+    if not (firm or line.is_split):
         return [phrase]
     words, breaks = phrase.words, [0]
     cols = [bisect_right(xs, (word.left + word.right) / 2) for word in words]
     for index in range(1, len(words)):
-        if cols[index - 1] < cols[index] and (is_forced or _is_seam(draft, phrase, index, line)):
+        crossed = xs[cols[index - 1] : cols[index]]
+        if crossed and (crossed[0] in firm or _is_seam(draft, phrase, index, line)):
             breaks.append(index)
     if len(breaks) == 1:
         return [phrase]
@@ -68,7 +70,7 @@ def _parted(
 
 def _is_seam(draft: Draft, phrase: Phrase, index: int, line: Line) -> bool:
     before, word = phrase.words[index - 1 : index + 1]
-    if word.glued:
+    if word.glued or not line.is_split:
         return False
     gap = word.left - before.right
     if gap > 0.4 * phrase.size and (len(phrase.words) == 2 or gap > 1.3 * _narrowest_space(phrase)):

@@ -7,6 +7,7 @@ from operator import attrgetter
 from gridwright.findings import Finding
 from gridwright.found import FoundTable
 from gridwright.grid import Cell, Grid, Raised
+from gridwright.layout.doubt import moved
 from gridwright.layout.wording import NIL, TEXT, kind_of
 from gridwright.limits import Limits
 from gridwright.placement import place_cells
@@ -67,7 +68,7 @@ class Stitched:
             cells = tuple(
                 (row + shift, columns[col]) for row, col in finding.cells if row >= skipped
             )
-            self._findings.append(finding._replace(cells=cells))
+            self._findings.append(moved(finding, cells))
         self._parts.append(part._replace(grid=self.first.grid))  # its own grid is no longer needed
         self.last = part
 

@@ -88,7 +88,7 @@ def _candidates(phrases: list[Phrase], rules: list[Edge], size: float) -> list[f
     shared = [place * step for place, count in votes.most_common() if count > 1]
     lefts, rights = [p.left for p in phrases], [p.right for p in phrases]
     low, high = min(rights), max(lefts)
-    xs = [x for x in _restarts(phrases, size) + shared if low < x < high][:_MOST_CANDIDATES]
+    xs = [x for x in _restarts(phrases, rules, size) + shared if low < x < high][:_MOST_CANDIDATES]
     if len(xs) < 2:
         return xs
     edges = sorted(lefts + rights + starts + ends)
@@ -97,18 +97,15 @@ def _candidates(phrases: list[Phrase], rules: list[Edge], size: float) -> list[f
     )
 
 
-def _restarts(phrases: list[Phrase], size: float) -> list[float]:
+def _restarts(phrases: list[Phrase], rules: list[Edge], size: float) -> list[float]:
     """Places left of where the content order leaps furthest back up the page."""
     steps, far = enumerate(pairwise(phrases), 1), 4 * size
-    leaps = [
-        (b.top - a.top, n, a.right)
-        for n, (a, b) in steps
-        if a.top - b.top > far and b.left > a.right
-    ]
-    return [
-        min(p.left for p in phrases[n : n + 30] if p.left > x) - size / 2
-        for _, n, x in sorted(leaps)[:3]
-    ]
+    leaps = [(b.top - a.top, n) for n, (a, b) in steps if a.top - b.top > far and b.left > a.right]
+    xs = []
+    for _, n in sorted(leaps)[:3]:
+        left = min(p.left for p in phrases[n : n + 30] if p.left > phrases[n - 1].right)
+        xs.append(min([left, *(e.start for e in rules if left - size < e.start < left)]) - size / 2)
+    return xs
 
 
 def _blanks(
