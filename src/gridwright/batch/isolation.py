@@ -4,7 +4,6 @@ It is a plain subprocess: Dask's workers may not start `multiprocessing` childre
 would run the caller's script again.
 """
 
-import faulthandler
 import os
 import pickle
 import signal
@@ -15,21 +14,19 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, NamedTuple, cast
 
 import psutil
 
 from gridwright.batch.entries import Listed
 from gridwright.batch.job import Job
-from gridwright.batch.reading import Attempt, Parcel, read_documents
+from gridwright.batch.reading import Attempt, Parcel
+from gridwright.batch.worker import GRACE, send
 
-_PROGRAM = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
+_PROGRAM = sys.executable, "-P", "-m", "gridwright.batch.worker"
 # The cores are taken by the other documents.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 _GLANCE = 0.05  # seconds between looks at the clock and the memory
-_GRACE = 10  # seconds past the limit, after which a process that nobody watches ends itself
-_IDLE = 600  # seconds; Dask's workers are not told when a run is killed
-_LONGEST_WAIT = 1e6  # seconds; what every system's timers can hold
 _LAST_WORDS = 2000  # bytes
 
 
@@ -63,7 +60,7 @@ class Reader:
         self._attempt = None
         try:
             with self._watching(job):
-                _send(self._requests, (job, documents))
+                send(self._requests, (job, documents))
                 while not isinstance(reply := pickle.load(self._replies), Parcel):
                     self._note(reply)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -114,7 +111,7 @@ class Reader:
 
     def _post_mortem(self) -> Death:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_GRACE)
+            self._process.wait(GRACE)
         self.kill()
         if (code := self._process.wait()) < 0:
             return Death("crash", f"the reader was ended by a signal: {signal.strsignal(-code)}")
@@ -144,30 +141,3 @@ def _past(what: str, limit: str) -> str:
         f"the document passed the {what} limit of {limit}; "
         f"to raise it, pass --{what}-limit or {what}_limit="
     )
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
-
-
-def serve() -> None:
-    """The other end. An exception that is not ours ends it, and is its last words."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not end up among the replies
-    _send(replies, os.getpid())
-    for job, documents in _requests():
-
-        def report(attempt: Attempt, limit: float = job.time_limit) -> None:
-            if attempt.sha256 is None:
-                faulthandler.dump_traceback_later(min(limit + _GRACE, _LONGEST_WAIT), exit=True)
-            _send(replies, attempt)
-
-        _send(replies, read_documents(job, documents, report))
-        faulthandler.dump_traceback_later(_IDLE, exit=True)
-
-
-def _requests() -> Iterator[Any]:
-    with suppress(EOFError):
-        while True:
-            yield pickle.load(sys.stdin.buffer)

@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import sha256
-from itertools import chain
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from gridwright import pipeline
@@ -17,15 +14,14 @@ from gridwright.batch.entries import Entry, Listed
 from gridwright.batch.job import Job
 from gridwright.content import Content
 from gridwright.errors import GridwrightError
-from gridwright.found import Paragraph
 from gridwright.options import Options
 from gridwright.sources.local import load
 from gridwright.sources.urls import is_url
-from gridwright.table import Document, Table
+from gridwright.table import Document
 from gridwright.version import __version__
-from gridwright.writers.export import export
 
 TASK_SECONDS = 1.0  # long enough to make a task's overhead small, short enough to share out
+LONGEST_START = 2 * TASK_SECONDS  # into a task, after which no document is begun
 
 
 class Attempt(NamedTuple):
@@ -60,7 +56,7 @@ class Parcel(NamedTuple):
     unread: Sequence[Listed] = ()  # for another task
     tables: Sequence[dict[str, Any]] = ()
     packed: Mapping[str, bytes] = {}  # the cells and the values, as Arrow
-    files: Sequence[tuple[str, bytes]] = ()
+    files: Sequence[rows.File] = ()
 
 
 Report = Callable[[Attempt], None]
@@ -71,7 +67,7 @@ def read_documents(job: Job, documents: Sequence[Listed], report: Report) -> Par
     packer, start = _Packer(job), time.monotonic()
     for count, document in enumerate(documents, 1):
         packer.add(_Reading(document, report))
-        if time.monotonic() - start > 2 * TASK_SECONDS:
+        if time.monotonic() - start > LONGEST_START:
             return packer.parcel(unread=documents[count:])
     return packer.parcel(unread=())
 
@@ -117,7 +113,7 @@ class _Packer:
         self.unchanged: list[str] = []
         self.entries: list[Entry] = []
         self.tables: list[dict[str, Any]] = []
-        self.files: list[tuple[str, bytes]] = []
+        self.files: list[rows.File] = []
         self.columns: dict[str, dict[str, list[Any]]] = {
             "cells": defaultdict(list),
             "values": defaultdict(list),
@@ -137,36 +133,24 @@ class _Packer:
     def _take(self, document: Document, document_id: str) -> dict[str, Any]:
         # All that can fail comes first, so that a failed document leaves no rows.
         if self.job.options.with_text:
-            written = [self._files(document.items, document_id)]
+            written = [rows.files(document.items, self.job)]
             of_tables = written * len(document)
         else:
-            written = of_tables = [self._files([table], document_id) for table in document]
+            written = of_tables = [rows.files([it], self.job, f"-{it.number}") for it in document]
         self.tables += [
-            rows.table_row(table, document_id, own[0][0] if own else None)
+            rows.table_row(table, document_id, f"{document_id}/{own[0][0]}" if own else None)
             for table, own in zip(document, of_tables, strict=True)
         ]
-        self.files += chain.from_iterable(written)
+        self.files += ((f"{document_id}/{name}", data) for own in written for name, data in own)
         for table in document:
             self._extend("cells", rows.cell_columns(table, document_id))
             for columns in rows.value_columns(table, document_id):
                 self._extend("values", columns)
-        findings = tuple(document.findings)
         return {
             "tables": len(document),
             "needs_review": document.needs_review,
-            "findings": findings,
+            "findings": tuple(document.findings),
         }
-
-    def _files(
-        self, items: Sequence[Table | Paragraph], document_id: str
-    ) -> list[tuple[str, bytes]]:
-        """The main file comes first; CSVW has its metadata beside it."""
-        if not (self.job.format and items):
-            return []
-        with TemporaryDirectory() as folder:
-            export(items, folder, self.job.format, self.job.settings)
-            paths = sorted(Path(folder).iterdir())
-            return [(f"{document_id}/{path.name}", path.read_bytes()) for path in paths]
 
     def _extend(self, name: str, columns: schema.Columns) -> None:
         for column, values in columns.items():

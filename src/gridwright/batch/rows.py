@@ -1,13 +1,23 @@
-"""A table as rows of the dataset."""
+"""A table as rows of the dataset, and as a file."""
 
+import io
 from collections.abc import Iterator, Sequence
 from itertools import repeat
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from gridwright.batch.job import Job
 from gridwright.batch.schema import Columns
-from gridwright.interpret.flat import FlatColumn
+from gridwright.found import Paragraph
+from gridwright.interpret.flat import with_misfits
 from gridwright.table import Table
-from gridwright.writers.values import plain
+from gridwright.writers.export import export
+from gridwright.writers.formats import FORMATS
+from gridwright.writers.names import source_stem
+from gridwright.writers.values import plain_column
+
+File = tuple[str, bytes]  # its name and content
 
 
 def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any]:
@@ -71,23 +81,27 @@ def value_columns(table: Table, document_id: str) -> Iterator[Columns]:
         "row_path": list(map(table.view.options.separator.join, table.row_paths)),
     }
     for flat in table.flat(typed=True).columns:
+        texts: Sequence[Any] = plain_column(flat, None)
+        is_numeric = flat.column.type in ("integer", "decimal")
         yield {
             **of_records,
             "column_name": [flat.column.name] * count,
-            "value": _texts(flat),
-            "number": _numbers(flat),
+            "value": with_misfits(texts, flat.misfits),
+            # By way of text, a number too large for a float becomes infinite instead of raising.
+            "number": [text and float(text) for text in texts] if is_numeric else [None] * count,
             "unit": list(map(flat.row_units.get, range(count), repeat(flat.column.unit))),
         }
 
 
-def _texts(flat: FlatColumn) -> Sequence[str | None]:
-    if flat.column.type == "text":
-        return flat.in_place()
-    return [None if value is None else plain(value) for value in flat.in_place()]
-
-
-def _numbers(flat: FlatColumn) -> Sequence[float | None]:
-    if flat.column.type not in ("integer", "decimal"):
-        return [None] * len(flat.values)
-    # By way of text, a whole number too large for a float becomes infinite instead of raising.
-    return [None if value is None else float(str(value)) for value in flat.values]
+def files(items: Sequence[Table | Paragraph], job: Job, ending: str = "") -> list[File]:
+    """As `extract` writes them to a folder. The main one comes first."""
+    if not (job.format and items):
+        return []
+    if job.format == "csvw":  # which has its metadata beside it
+        with TemporaryDirectory() as folder:
+            export(items, folder, job.format, job.settings)
+            return [(path.name, path.read_bytes()) for path in sorted(Path(folder).iterdir())]
+    settings = job.settings._replace(bom=job.settings.bom is not False)
+    export(items, file := io.BytesIO(), job.format, settings)
+    name = source_stem(items[0].source) + ending + FORMATS[job.format].suffixes[0]
+    return [(name, file.getvalue())]
