@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridwright
-from gridwright.errors import LimitError, OptionError
+from gridwright.errors import FormatError, LimitError, OptionError
 from gridwright.grid import Raised
 from gridwright.limits import Limits
 from gridwright.placement import place
@@ -307,3 +307,22 @@ def test_a_number_that_its_format_hides_is_no_cell():
         sheet.write(1, 2, 5, book.add_format({"num_format": ";;;"}))
 
     assert gridwright.read(drawn(COSTS, hide))[0].selector == "Sheet1!A1:B5"
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda xml: re.sub(r'<row r="\d+"', "<row", xml),
+        lambda xml: re.sub(r'r="([A-C])(\d)"', lambda name: name[0].lower(), xml),
+        lambda xml: re.sub(r'r="([A-C])(\d)"', r'r="$\1$\2"', xml),
+    ],
+)
+def test_a_cell_is_where_its_name_says(respell):
+    (table,) = gridwright.read(edited(drawn("\n\n##Item|In|Out\nPaint||4\nTape|2"), SHEET, respell))
+    assert (table.selector, table.rows()[0]) == ("Sheet1!A2:C4", ["Paint", "", "4"])
+
+
+@pytest.mark.parametrize("index", ["-1", "99", "x"])
+def test_a_shared_text_that_is_missing(index):
+    with pytest.raises(FormatError, match="a text that is missing"):
+        gridwright.read(edited(drawn(COSTS), SHEET, lambda xml: xml.replace(">0<", f">{index}<")))

@@ -40,7 +40,7 @@ class Canvas:
         self.concealed = 0  # cells with text that a merge lies over
         if self.entry.size and (listed := [*sheet.merges, *_centred_across(sheet, has_text)]):
             merges = np.fromiter(chain.from_iterable(listed), int).reshape(-1, 4)
-            self._merge(merges, kinds, limits)
+            self._merge(merges, kinds)
         # In this order, a row's cells are counted a whole column at a time.
         self.kinds: Array = np.asfortranarray(kinds.take(self.entry))
         self.filled = self.kinds > 0
@@ -82,13 +82,13 @@ class Canvas:
         """Which positions are shaded or have a border, with or without text."""
         return np.array([style.ruled or bool(style.fill) for style in self.styles])[self.looks]
 
-    def _merge(self, merges: Array, kinds: Array, limits: Limits) -> None:
+    def _merge(self, merges: Array, kinds: Array) -> None:
         """A merge whose first cell is hidden shows its text in what is left of it."""
         areas = np.empty_like(merges)
         areas[:, ::2] = self.rows.searchsorted(merges[:, ::2])
         areas[:, 1::2] = self.cols.searchsorted(merges[:, 1::2])
         sizes = np.maximum(areas[:, 2:] - areas[:, :2], 0).prod(axis=1)
-        limits.check("grid_slots", sizes.sum())
+        sizes[sizes.cumsum() > 4 * self.entry.size] = 0  # so many can only overlap
         kept = _without_overlaps(areas, sizes, self.entry.shape)
         merges, areas, sizes = merges[kept], areas[kept], sizes[kept]
         (tops, lefts), (owners, inside) = areas.T[:2], positions(areas)

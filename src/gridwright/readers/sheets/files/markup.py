@@ -117,7 +117,11 @@ class Markup:
         empty = opening[self.at(self._ends(opening) - 1) == _SLASH]
         closed = np.concatenate([empty, *(self.tags(f"/{name}") for name in names)])
         closed.sort(kind="stable")
-        if len(opening) != len(closed) or (opening > closed).any():
+        if (
+            len(opening) != len(closed)
+            or (opening > closed).any()
+            or len(self.starts) - 1 in closed[-1:]
+        ):
             raise ValueError(f"the tags of {names[0]} are not in pairs")
         is_first = np.ones(len(opening), bool)  # after all the earlier ones have ended
         is_first[1:] = opening[1:] > closed[:-1]

@@ -141,13 +141,15 @@ class _Workbook:
         return looks, hidden
 
     def _entries(self, placed: _Placed, column_looks: Array) -> Entries:
-        """With repeated cells written out."""
+        """With repeated cells written out. Blank ones count only for their borders or shading."""
         own, (cells, tops, lefts, heights, widths) = self.cells, placed
         is_filled = own.kinds[cells] > 0
         bottoms, rights = _ends(tops, heights, is_filled), _ends(lefts, widths, is_filled)
+        is_drawn = np.array([style.ruled or bool(style.fill) for style in self.looks.listed])
+        is_drawn[0] = is_drawn[column_looks].any()  # a cell with no style has its column's
+        bottoms = np.where(is_filled | is_drawn[own.looks[cells]], bottoms, tops)
         sizes = (bottoms - tops) * (rights - lefts).astype(float)
-        self.limits.check("filled_slots", (sizes - 1).sum(where=is_filled))
-        self.limits.check("grid_slots", sizes.sum())
+        self.limits.check("filled_slots", np.maximum(sizes - 1, 0).sum())
         copies, (rows, cols) = positions(np.array([tops, lefts, bottoms, rights]).T)
         cells = cells[copies]
         looks = np.where(own.looks[cells], own.looks[cells], column_looks.take(cols, mode="clip"))

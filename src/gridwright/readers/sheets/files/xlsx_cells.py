@@ -9,6 +9,7 @@ import numpy as np
 
 from gridwright.readers.office.package import Element, is_true, local_name
 from gridwright.readers.office.runs import joined, shown
+from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.files.markup import Markup
 from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, filled_in, objects
 
@@ -63,10 +64,35 @@ class Worksheet:
         rows = xml.elements(self._prefix + "row")
         self.root = xml.tree_without(rows)  # everything but the cells
         self._rows, self._cells = rows.first, xml.tags(self._prefix + "c")
-        self._row_numbers = filled_in(xml.counts(xml.attribute(self._rows, "r"))) - 1
         # Extensions after the last row have tags of the same names.
         self._end = rows.last[-1] if len(rows.last) else 0
         self._cells = self._cells[: self._cells.searchsorted(self._end)]
+        self._row_numbers, self._places = self._placed()
+
+    def _placed(self) -> tuple[Array, tuple[Array, Array]]:
+        """The number of each row, and the row and the column of each cell."""
+        xml, firsts = self.xml, self._cells.searchsorted(self._rows)
+        sizes = np.concatenate([firsts[1:], [len(self._cells)]])[: len(firsts)] - firsts
+        if sizes.sum() != len(self._cells):
+            raise ValueError("a cell stands outside the rows")
+        names = xml.attribute(self._cells, "r")
+        rows, cols = xml.counts(xml.attribute(self._rows, "r")), xml.counts(names, "A", 26)
+        firsts, is_used = firsts[sizes > 0], sizes > 0
+        if not (rows.all() and cols.all()):  # a row has no number, or a name is such as b2 or $B$2
+            is_unnumbered = is_used & (rows == 0)
+            rows[is_unnumbered] = self._parsed(names[firsts[is_unnumbered[is_used]]], "bottom")
+            is_odd = (cols == 0) & (names > 0)
+            cols[is_odd] = self._parsed(names[is_odd], "right")
+        cols[firsts] = np.maximum(cols[firsts], 1)
+        rows = filled_in(rows) - 1
+        return rows, (rows.repeat(sizes), filled_in(cols) - 1)
+
+    def _parsed(self, names: Array, edge: str) -> Array:
+        """The row or the column in each cell's name, counted from 1; or 0."""
+        areas = map(Area.parse, self.xml.texts(*self.xml.values(names[names > 0])))
+        numbers = np.zeros(len(names), np.int32)
+        numbers[names > 0] = [getattr(area, edge, 0) for area in areas]
+        return numbers
 
     def hidden_rows(self) -> list[int]:
         xml = self.xml
@@ -81,22 +107,12 @@ class Worksheet:
         xml, size = self.xml, len(self._cells)
         styles, types = xml.counts(xml.attribute(self._cells, "s")), self._types()
         kinds, texts, numbers = np.zeros(size, np.uint8), objects(size, ""), np.zeros(size)
-        entries = Entries(*self._places(), styles, kinds, texts, numbers)
+        entries = Entries(*self._places, styles, kinds, texts, numbers)
         self._read_values(entries, types, strings, from_1904)
         if len(inline := self._children("is")[1]):
             kinds[inline], texts[inline] = Kind.TEXT, _strings(xml, self._prefix, "is")
         self._mark_uncomputed(entries, types, is_stale)
         return entries
-
-    def _places(self) -> tuple[Array, Array]:
-        firsts = self._cells.searchsorted(self._rows)
-        sizes = np.diff(firsts, append=len(self._cells))
-        if sizes.sum() != len(self._cells):
-            raise ValueError("a cell stands outside the rows")
-        cols = self.xml.counts(self.xml.attribute(self._cells, "r"), "A", 26)
-        firsts = firsts[sizes > 0]
-        cols[firsts] = np.maximum(cols[firsts], 1)
-        return np.repeat(self._row_numbers, sizes), filled_in(cols) - 1
 
     def _types(self) -> Array:
         places = self.xml.attribute(self._cells, "t")
@@ -117,9 +133,10 @@ class Worksheet:
         entries.kinds[cells] = _KINDS.take(types) * (types > 0)
 
         chosen = (types == _SHARED).nonzero()[0]
-        entries.texts[cells[chosen]] = strings.take(
-            xml.numbers(starts[chosen], stops[chosen]).astype(int)
-        )
+        indexes = xml.numbers(starts[chosen], stops[chosen])
+        if not ((indexes >= 0) & (indexes < len(strings))).all():
+            raise ValueError("a cell refers to a text that is missing")
+        entries.texts[cells[chosen]] = strings.take(indexes.astype(int))
 
         chosen = ((types == _NUMBER) | (types == _BOOLEAN)).nonzero()[0]
         entries.values[cells[chosen]] = numbers = xml.numbers(starts[chosen], stops[chosen])

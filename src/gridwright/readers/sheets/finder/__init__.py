@@ -104,9 +104,8 @@ def _split_text(lines: Lines) -> list[Area]:
 
 def _is_break(lines: Lines, index: int) -> bool:
     line, above = lines[index].first, lines[index - 1].first
-    is_title = index == 1 and above.text.count(" ") > max(1, line.text.count(" "))
     is_other = line.col != above.col or line.is_emphasised
-    return is_title or is_other or above.is_prose or line.is_prose
+    return is_other or above.is_prose or line.is_prose
 
 
 def _is_table(lines: Lines) -> bool:

@@ -69,11 +69,9 @@ def _is_banner(lines: Lines, index: int) -> bool:
     is_outshone = is_plain and header.is_emphasised and is_named
     if is_outshone or len(line) > 3:
         return is_outshone
-    is_larger = line.first.style.size >= header.first.style.size + 2
     has_gap = header.row > line.row + 1
-    is_dated = is_plain and has_gap and line.last.sort == "period" and is_named
-    is_parted = has_gap or not line.is_emphasised
-    return is_larger or is_dated or (len(header) > len(line) and is_parted)
+    is_dated = has_gap and line.last.sort == "period" and is_named
+    return is_dated or (len(header) > len(line) and (has_gap or not line.is_emphasised))
 
 
 def _first_line(lines: Lines, anchor: int) -> int:
@@ -85,7 +83,7 @@ def _first_line(lines: Lines, anchor: int) -> int:
         if _belongs(lines, index, first, stub, is_headed=is_headed):
             first = index
             is_headed = is_headed or (len(line) > 1 and is_header(lines, index))
-        elif is_headed or len(line) > 1 or first - index > 3:
+        elif is_headed or len(line) > 1:
             break  # until there is a header, a lone line may be a section's label under it
     return first - (not is_headed and _is_first_section(lines, first))
 
@@ -113,20 +111,9 @@ def _belongs(lines: Lines, index: int, first: int, stub: int, *, is_headed: bool
         return True  # merged down into the header
     if gap > (1 if is_headed else 2) or _is_larger(line.first, below):
         return False
-    is_grouping = line.last.is_merged_across
-    if (
-        is_headed
-        and below.is_shaded
-        and not (is_grouping or line.last.style.fill or line.last.style.ruled)
-    ):
-        return False
     if len(line) == 1:
         return line.first.col > stub and _heads_columns(line.first, below, gap, is_headed=is_headed)
-    if line.number_columns and not is_headed:
-        return not gap or line.number_columns <= below.number_columns  # sparse data
-    if line.is_fields or any(
-        piece.is_prose and not piece.is_merged_across for piece in line.pieces
-    ):
+    if line.is_fields:
         return False
     if line.first.col > stub:
         is_alike = line.last.looks_like(below.last) and line.columns <= below.columns
@@ -144,14 +131,14 @@ def _is_larger(piece: Piece, below: Line) -> bool:
 def _heads_columns(piece: Piece, below: Line, gap: int, *, is_headed: bool) -> bool:
     """Whether a lone cell names the columns beneath it, or is a title that is set off the edge."""
     under = [other for other in below.pieces if other.col < piece.end and other.end > piece.col]
+    is_short = len(piece.text) <= 25
     if ": " in piece.text or piece.text.endswith(":") or _ASIDE.fullmatch(piece.text):
-        return not is_headed and len(piece.text) < 20 and bool(under)
+        return not is_headed and is_short and bool(under)
     if piece.is_merged_across and len(under) > 1:
         return not piece.is_prose and not gap
     if not is_headed:
-        return len(piece.text) <= 25 and any(other.sort != "word" for other in under)
-    is_alike = any(piece.looks_like(other) for other in under or below.pieces)
-    return not gap and is_alike and len(piece.text) <= 25 and piece.sort != "number"
+        return is_short and any(other.sort != "word" for other in under)
+    return is_short and not gap and any(map(piece.looks_like, under or below.pieces))
 
 
 def _is_upper_header(line: Line, header: Line, gap: int) -> bool:
@@ -163,11 +150,9 @@ def _is_upper_header(line: Line, header: Line, gap: int) -> bool:
         if gap:
             return line.is_emphasised and header.is_emphasised
         return line.is_emphasised >= header.is_emphasised or not is_packed
-    is_pair = is_packed and len(line) == 2
-    is_title = len(line.first.text) > 30 or line.first.end > header.pieces[-1].col
-    is_dated = len(line) == 2 and line.last.sort == "period" and line.last.col == header.last.col
-    if gap or line.number_columns or is_title or (is_dated and not line.is_emphasised):
+    is_dated = len(line) == 2 and line.last.sort == "period" and not line.is_emphasised
+    if gap or line.number_columns or len(line.first.text) > 30 or is_dated:
         return False
-    if is_pair:
+    if is_packed and len(line) == 2:
         return line.is_emphasised and line.last.looks_like(header.last)
     return line.last.is_emphasised == header.is_emphasised or line.last.is_merged_across

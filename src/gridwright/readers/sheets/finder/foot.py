@@ -48,7 +48,8 @@ def _has_rows_of(table: list[Line], block: list[Line], gap: int) -> bool:
     is_wordy = 2 * sum(line.is_note for line in table) > len(table)  # its own rows look like notes
     rows = [line for line in block if (is_wordy or not line.is_note) and line.columns & columns]
     is_titled = len(block[0]) == 1 and len(rows) > 2
-    is_set_apart = gap > 1 and (is_titled or _is_jotting(block, table))
+    is_jotting = len(block) == 1 and len(block[0]) == 2 and not block[0].is_emphasised
+    is_set_apart = gap > 1 and (is_titled or is_jotting)
     for line in rows:
         shared = line.number_columns & (numbers or columns)  # so far there may be only a header
         is_full = len(line) > 1 and len(line.columns & columns) >= 0.6 * full
@@ -56,20 +57,12 @@ def _has_rows_of(table: list[Line], block: list[Line], gap: int) -> bool:
             return True
         if is_set_apart and numbers and len(line) < full:
             continue
-        if is_full and (shared or not numbers or _is_data_without_numbers(line, numbers, block)):
+        if is_full and (shared or not numbers or _is_data_without_numbers(line, numbers)):
             return True
         if shared and (len(line) == 1 or not numbers or max(shared) >= max(numbers) - 1):
             return True
     values = [line for line in rows if line.number_columns]
     return gap == 1 and bool(values) and all(_is_set_as(line, table) for line in values[:5])
-
-
-def _is_jotting(block: list[Line], table: list[Line]) -> bool:
-    """One plain label and its figure, under a table whose rows are all fuller and have no gaps."""
-    line = block[0]
-    is_pair = len(block) == 1 and len(line) == 2 and line.first.sort == "word"
-    is_solid = table[-1].row - table[0].row < len(table) and min(map(len, table)) > 2
-    return is_pair and is_solid and not line.is_emphasised
 
 
 def _is_set_as(line: Line, table: list[Line]) -> bool:
@@ -79,12 +72,10 @@ def _is_set_as(line: Line, table: list[Line]) -> bool:
     return is_alike and not line.is_fields
 
 
-def _is_data_without_numbers(line: Line, numbers: set[int], block: list[Line]) -> bool:
+def _is_data_without_numbers(line: Line, numbers: set[int]) -> bool:
     """Its numbers are missing or marked as such; they have not given way to other text."""
     words = any(piece.sort == "word" and piece.col in numbers for piece in line.pieces)
-    if line.is_fields or (len(line) == 2 and line.last.sort == "word" and line.last.is_prose):
-        return False
-    return not words or (len(block) == 1 and numbers <= line.columns)
+    return not (words or line.is_fields)
 
 
 def _counts_on(line: Line, above: Line) -> bool:
@@ -121,8 +112,7 @@ def _is_footer(lines: Lines, index: int, body: list[Line]) -> bool:
     peers = [other for row in rows for other in row.pieces if other.col == piece.col]
     if len(line) > 1:
         is_narrow = max(map(len, body)) > len(line) and line.last.sort != "number"
-        is_other = not any(_traits(piece)) or list(map(_traits, peers)).count(_traits(piece)) < 3
-        return line.is_note and is_narrow and is_other and not _is_numbered_row(line, above, body)
+        return line.is_note and is_narrow and not _is_keyed_row(line, body)
     if piece.sort != "word":
         return piece.sort == "filler" and piece.col == body[0].first.col
     if above.is_total and above.is_emphasised:
@@ -146,12 +136,11 @@ def _traits(piece: Piece) -> tuple[str, bool, bool]:
     return piece.text[0] if NOTE.match(piece.text) else "", piece.is_prose, ": " in piece.text
 
 
-def _is_numbered_row(line: Line, above: Line, body: list[Line]) -> bool:
+def _is_keyed_row(line: Line, body: list[Line]) -> bool:
     """A short key and a sentence are a row where the table has such in the same columns."""
-    is_wordy = any(
+    return any(
         other.col == line.last.col and other.text.count(" ") > 3
         for row in body[1:]
         for other in row.pieces
-        if row.first.col == line.first.col and row.first.sort == line.first.sort and not row.is_note
+        if row.first.col == line.first.col and row.first.sort == line.first.sort
     )
-    return is_wordy or _counts_on(line, above)

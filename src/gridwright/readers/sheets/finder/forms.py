@@ -20,7 +20,7 @@ def split_letterhead(lines: Lines) -> list[Area]:
         return []
     if _has_page_number(lines.between(0, end)):
         return [] if _has_page_number(below) else lines.split_at([end])  # or every page has one
-    is_aligned = _starts(below) <= _starts(block) or _starts(block) == _starts(below[:1])
+    is_aligned = _starts(below) <= _starts(block)
     is_form = block[0].is_fields and len(lines[end]) == 1 and not is_aligned
     return lines.split_at([end]) if is_form else []
 
@@ -30,8 +30,6 @@ def is_letterhead(lines: Lines) -> bool:
     rows = lines.several(0, _TALLEST)
     if len(lines) > _TALLEST or len(rows) < 2:
         return False
-    if _has_page_number(lines.between(0, _TALLEST)):
-        return True
     head, *body = rows
     is_title = head.first.style.size >= body[0].first.style.size + 3
     is_styled = stands_out(head, body) and not is_title and _starts(body) <= head.columns

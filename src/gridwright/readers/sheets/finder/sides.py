@@ -229,8 +229,7 @@ def _is_left_margin(column: _Side, table: _Side) -> bool:
         return False
     if not table.header:
         return table.area.left > pieces[0].end + 1 and beside <= len(table.rows) / 3
-    is_aside = 2 < beside < len(table.rows) / 2 and not column.pieces_at(table.header.row)
-    return is_aside or sum(piece.is_prose for piece in pieces) > len(pieces) / 2
+    return sum(piece.is_prose for piece in pieces) > len(pieces) / 2
 
 
 def _is_right_margin(column: _Side, table: _Side) -> bool:
@@ -242,7 +241,7 @@ def _is_right_margin(column: _Side, table: _Side) -> bool:
     if not table.header:
         return not is_numbers and table.has_labels and beside <= len(table.rows) / 3
     if _is_headed(column, table):
-        return not _fits_beside(column, table) or pieces[0].is_prose
+        return not _fits_beside(column, table)
     return not (is_numbers and beside > len(table.rows) / 2)
 
 

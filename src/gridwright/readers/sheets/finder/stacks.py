@@ -103,16 +103,12 @@ def _begins_table(lines: Lines, start: int, index: int) -> bool:
 
 
 def _repeats_header(lines: Lines, start: int, index: int) -> bool:
-    """Over words, and with no style, a header is known by coming again, or by its capitals."""
+    """Over words, and with no style, a header is known by coming again after a blank row."""
     line = lines[index]
     if line.number_columns or not lines.gap_before(_top_of_block(lines, start, index)):
         return False
     above = lines.several(start, min(index, start + HEAD))
-    if len(above) < 2 or line.is_fields:
-        return False
-    if line.text.isupper() and above[0].text.isupper():
-        return not any(other.text.isupper() for other in (*above[1:], *body_under(lines, index)))
-    if above[0].text != line.text:
+    if len(above) < 2 or above[0].text != line.text or line.is_fields:
         return False
     names = {piece.text for piece in line.pieces}
     return all(piece.text not in names for other in above[1:] for piece in other.pieces)
@@ -120,19 +116,15 @@ def _repeats_header(lines: Lines, start: int, index: int) -> bool:
 
 def _is_header_of_numbers(lines: Lines, start: int, index: int) -> bool:
     """Sizes or quantities over a price matrix, set like the header before and unlike a total."""
-    if not lines[index].is_shaded:
+    line, following = lines[index], lines.between(index + 1, index + 2)
+    if not (line.is_shaded and following) or line.is_total or following[0].is_emphasised:
         return False
     head = lines.several(start, min(index, start + HEAD))
-    line, following = lines[index], lines.between(index + 1, index + 2)
-    is_parted = lines.gap_before(index) or (
-        len(lines[index - 1]) == 1 and lines.gap_before(index - 1)
-    )
-    if not (is_parted and head and following) or line.is_total or lines.gap_before(index + 1):
+    is_parted = lines.gap_before(index - (len(lines[index - 1]) == 1)) or lines.gap_before(index)
+    if not (is_parted and head and line.last.looks_like(head[0].last)):
         return False
-    is_as_first = head[0].is_shaded and line.last.looks_like(head[0].last)
-    is_as_first = is_as_first and bool(head[0].number_columns or line.columns != head[0].columns)
-    is_over_all = following[0].number_columns and following[0].number_columns <= line.columns
-    return is_as_first and bool(is_over_all) and not following[0].is_emphasised
+    is_over_all = following[0].number_columns <= line.columns and not lines.gap_before(index + 1)
+    return is_over_all and bool(head[0].number_columns or line.columns != head[0].columns)
 
 
 def _restarts(line: Line, body: list[Line], above: list[Line]) -> bool:
@@ -153,11 +145,9 @@ def _is_plain_header(lines: Lines, start: int, index: int) -> bool:
         return True
     words = {piece.text for piece in line.pieces[1:]}
     is_other_shape = not line.columns <= set().union(*(other.columns for other in above))
-    head = lines.several(start, min(index, start + HEAD))[:1]
-    is_echo = any(piece.text in words for other in head for piece in other.pieces)
     is_titled = len(lines[index - 1]) == 1 and lines.gap_before(index - 1) > 0
     is_named = not lines.canvas.sheet.is_plain_text and all(word[0].isupper() for word in words)
-    return is_other_shape or is_echo or is_titled or is_named
+    return is_other_shape or is_titled or is_named
 
 
 def _is_worded_row(line: Line, table: list[Line]) -> bool:
