@@ -102,7 +102,18 @@ class TestTexts:
         assert (event.type, event.rows) == ("text_garbled", (0,))
 
     @pytest.mark.parametrize(
-        "name", ["Zurich", "Zuerich", "ZÜRICH", "São Tomé", "東京", "Why not?", "R&D", "Pago Pago"]
+        "name",
+        [
+            "Zurich",
+            "Zuerich",
+            "ZÜRICH",
+            "São Tomé",
+            "東京",
+            "Why not???",
+            "map?x=1",
+            "R&D",
+            "Pago Pago",
+        ],
     )
     def test_other_spellings_and_names_pass(self, name):
         assert stops(towns(), towns(Town=[name, *TOWNS[1:]])) == set()
@@ -174,3 +185,28 @@ def test_a_column_that_has_swung_twice_may_swing():
     low, high, vast = (towns(Size=[size * times for size in SIZES]) for times in (1, 3, 3000))
     baseline = Baseline(low)
     assert [bool(baseline.take(text)) for text in (high, low, high, vast)] == [1, 1, 0, 1]
+
+
+def test_any_values_get_a_verdict():
+    pools = [
+        ["0", "1", "", "-1", "7"],
+        ["9" * 400, "0." + "0" * 200 + "1", "-5.5", "0", "n/a", "100", "32"],
+        ["2026-03-01 10:00", "2026-03-02 11:00", "", "2026-01-02 09:00"],
+        ["2026-03-01 10:00+01:00", "2026-03-02 11:00+02:00"],
+        ["2026-03-01", "2026-01-03", "2025-12-31", "", "soon"],
+        ["Yes", "No", ""],
+        ["Oslo", "", "…", "007", "é", "a b"],
+    ]
+    rng = random.Random(0)
+
+    def table(columns):
+        height = rng.randrange(7)
+        own = {f"C{n}": rng.choices(pool, k=height) for n, pool in enumerate(columns)}
+        return page(**{"Town": TOWNS[:height]} | own if is_named else own)
+
+    for _ in range(150):
+        columns, is_named = rng.choices(pools, k=rng.randrange(1, 5)), rng.random() < 0.7
+        baseline = Baseline(table(columns))
+        for _ in range(2):
+            verdict = baseline.judge(table(columns))
+            assert verdict.records or verdict.stops

@@ -1,5 +1,6 @@
 import gzip
 import logging
+import socket
 import time
 from email.utils import formatdate
 
@@ -10,7 +11,7 @@ import gridwright
 from gridwright.errors import LimitError, OptionError, SourceError
 from gridwright.sources import http
 from gridwright.sources.urls import public
-from tests.web.site import Reply, Site, items, redirect, table
+from tests.web.site import Reply, items, redirect, table
 
 ROWS = items(range(3))
 PAGE = table(ROWS)
@@ -73,11 +74,11 @@ def test_a_status_without_a_whole_document_fails_at_once(site, status):
     assert len(site.requests) == 1
 
 
-def test_a_server_that_has_stopped_is_a_one_line_error(pauses):
-    with Site() as gone:
-        pass
-    with pytest.raises(SourceError, match=r"^cannot fetch .*\)$"):
-        rows(gone.url)
+def test_a_refused_connection_is_a_one_line_error(pauses):
+    with socket.socket() as deaf:  # it holds a port, and does not listen
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(SourceError, match=r"^cannot fetch .*\)$"):
+            rows(f"http://127.0.0.1:{deaf.getsockname()[1]}", timeout=1)
 
 
 def test_a_content_type_without_tables_is_refused(site):
@@ -105,6 +106,14 @@ def test_own_headers_follow_a_redirect_only_within_the_origin(site, other_site):
     own = ("X-Key", "Cookie", "Authorization")
     assert [site.requests[1].headers[name] for name in own] == ["k", "a=b", "Basic YW5uOnNAZmU="]
     assert [other_site.requests[0].headers[name] for name in own] == [None] * 3
+
+
+def test_a_cookie_follows_a_redirect(site):
+    site.serve(
+        "/in", lambda request: PAGE if request.headers["Cookie"] == "a=1" else Reply(status=403)
+    )
+    door = Reply(status=302, headers={"Location": "/in", "Set-Cookie": "a=1"})
+    assert rows(site.serve("/", door)) == ROWS
 
 
 def test_a_bad_header_is_not_quoted(site):

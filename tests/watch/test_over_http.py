@@ -1,6 +1,7 @@
 """Watches on a loopback site."""
 
 import sqlite3
+import threading
 import zlib
 from contextlib import closing
 
@@ -193,3 +194,26 @@ def test_a_run_that_is_overtaken_does_not_bring_old_data_back(watched, site):
     assert watched.watches.run("w").status == "unchanged"
     assert watched.records() == records(risen(2))
     assert watched.watches.history("w")[0].status == "superseded"
+
+
+def test_sites_are_asked_at_once_and_for_their_rules_once(watched, site, other_site):
+    both_asked = threading.Barrier(2, timeout=20)
+
+    def together(_):
+        both_asked.wait()
+        return page(risen(1))
+
+    urls = [site.serve("/a", [page(), together]), other_site.serve("/b", [page(), together])]
+    for name, url in enumerate([*urls, site.serve("/c", page())]):
+        watched.watches.add(str(name), url, retries=0)
+    site.requests.clear()
+    statuses = [(snapshot.watch, snapshot.status) for snapshot in watched.watches.run_all()]
+    assert statuses == [("0", "accepted"), ("1", "accepted"), ("2", "unchanged")]
+    assert len(site.asked("/robots.txt")) == 1
+
+
+def test_one_watchs_cookies_do_not_go_with_another(watched, site):
+    watched.watches.add("a", site.serve("/a", Reply(page(), headers={"Set-Cookie": "id=1"})))
+    watched.watches.add("b", site.serve("/b", page()))
+    assert watched.command("run").exit_code == 0
+    assert [request.headers["Cookie"] for request in site.asked("/b")] == [None, None]

@@ -73,7 +73,7 @@ class Candidate:
             (label, ANY, "", spans) if is_blank(own) else (label, own.type, own.unit or "", spans)
             for label, own, spans in zip(self.identities, self.data, self.spans, strict=True)
         ]
-        return fingerprint(len(self.body.header_rows), columns)
+        return fingerprint(len(self.body.header_rows), *columns)
 
     @cached_property
     def noted_unit(self) -> Unit:

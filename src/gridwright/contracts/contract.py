@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gridwright.contracts.events import DEFAULT_ACTIONS, Action
@@ -59,7 +60,7 @@ class Contract(NamedTuple):
     @property
     def fingerprint(self) -> str:
         columns = [(path_identity(c.path), c.type, c.unit, c.spans) for c in self.columns]
-        return fingerprint(self.header_depth, columns)
+        return fingerprint(self.header_depth, *columns)
 
     def action(self, event_type: str) -> Action:
         return self.actions.get(event_type) or DEFAULT_ACTIONS[event_type]
@@ -84,6 +85,7 @@ class Contract(NamedTuple):
         return self._replace(columns=tuple(columns))
 
 
-def fingerprint(header_depth: int, columns: Sequence[tuple[str, str, str, Spans]]) -> str:
+@lru_cache(maxsize=64)
+def fingerprint(header_depth: int, *columns: tuple[str, str, str, Spans]) -> str:
     """A hash of a schema: the header's depth, and each column's path, type, unit and spans."""
     return hashlib.sha256(json.dumps([header_depth, columns]).encode()).hexdigest()[:16]

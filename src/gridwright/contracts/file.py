@@ -62,7 +62,7 @@ def load(path: str | os.PathLike[str]) -> Contract:
         raise ContractError(f"{path}: {error}") from None
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def from_toml(text: str) -> Contract:
     try:
         data = tomllib.loads(text)

@@ -31,9 +31,10 @@ class HeaderChanges:
         self.contract, self.table = contract, table
         self.known = by_label(contract, table)
         self.sources = dict(self.known)
-        self._pair(lambda column, number: _leaf(column.path) == _leaf(self._path(number)))
-        self._pair(self._stands_in_place)
-        self._pair(self._succeeds_in_group)
+        if len(self.known) < len(contract.columns):
+            self._pair(lambda column, number: _leaf(column.path) == _leaf(self._path(number)))
+            self._pair(self._stands_in_place)
+            self._pair(self._succeeds_in_group)
 
     def _path(self, number: int) -> tuple[str, ...]:
         return self.table.body.columns[number].path
@@ -133,7 +134,7 @@ class HeaderChanges:
         return Event(kind, message, keys, cells=cells)
 
 
-def _leaf(path: Sequence[str]) -> str:
+def _leaf(path: tuple[str, ...]) -> str:
     return path_identity(path[-1:])
 
 

@@ -15,7 +15,6 @@ _ORNAMENT = re.compile(
     rf"|(?:(?<=\w{{4}})|(?<=[A-Z]{{3}})|(?<=[^\W\d])(?=¹))\s*[¹²³⁰⁴-⁹]+{_END}"
 )
 _ALIKE = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
-_LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 _SIGNS = str.maketrans({"%": " pct ", "#": " no ", "<": " lt ", ">": " gt ", "+": " plus "})
 
 
@@ -26,7 +25,8 @@ def identity(label: str) -> str:
     return "".join(plain.casefold().split())
 
 
-def path_identity(path: Sequence[str]) -> str:
+@lru_cache(maxsize=4096)
+def path_identity(path: tuple[str, ...]) -> str:
     return identity(label_of(path))
 
 
@@ -58,5 +58,5 @@ def unused(name: str, taken: Iterable[str]) -> str:
 def is_wordy(texts: Iterable[str | None], least: float = 0.8) -> bool:
     """Whether most of these are words, and not codes, dates or numbers."""
     filled = list(islice(filter(None, texts), 50))
-    words = sum(len(_LETTER.findall(text)) > 2 * len(_DIGIT.findall(text)) for text in filled)
+    words = sum(sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)) for text in filled)
     return words > least * len(filled)

@@ -19,6 +19,7 @@ from gridwright.watch.taking import Document, page_part
 from gridwright.web.reading import Capture, Reading
 
 CAME_BACK: tuple[Status, ...] = ("accepted", "unchanged", "quarantined", "rejected")
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _KEPT_CELLS = 1000  # of one finding
 
 
@@ -59,7 +60,7 @@ class Ledger:
 
     def reference(self) -> Records | None:
         """What new values are compared with. A held row must not pass for want of an older one."""
-        snapshot = self.store.latest_whole(self.name)
+        snapshot = self.store.latest(self.name, "accepted", whole=True)
         return self.records(snapshot) if snapshot else None
 
     def document(self, snapshot: Snapshot) -> Document:
@@ -123,4 +124,4 @@ def _evidence(table: Candidate) -> dict[str, bytes]:
 
 
 def _encoded(data: dict[str, Any] | Sequence[Any]) -> bytes:
-    return json.dumps(data, separators=(",", ":"), check_circular=False).encode()
+    return _JSON.encode(data).encode()

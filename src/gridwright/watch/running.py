@@ -1,5 +1,6 @@
 """Running watches. Each source is fetched and read first, so the store is locked only briefly."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -12,10 +13,11 @@ from gridwright.sources.session import Session
 from gridwright.sources.urls import origin
 from gridwright.watch.ledger import CAME_BACK, Ledger
 from gridwright.watch.model import Snapshot, Watch, now
-from gridwright.watch.store import digest_of, opened
+from gridwright.watch.store import Store, digest_of, opened
 from gridwright.watch.taking import UNREADABLE, Taken, take
 
 _AT_ONCE = 8  # sources that are being fetched, or wait to be judged
+_MOMENT = 0.1  # seconds
 _VERDICT = ("events", "held_rows", "table", "locator", "fingerprint", "findings")
 
 
@@ -25,11 +27,20 @@ def run(path: Path, names: Sequence[str] | None) -> Iterator[Snapshot]:
         with store.transaction("read"):
             watches = list(map(store.watch, store.names() if names is None else names))
             lasts = {watch.name: store.latest(watch.name, *CAME_BACK) for watch in watches}
-        for taken in _each(watches, lambda watch: _take(watch, lasts[watch.name], session)):
+        fetched = _each(watches, lambda watch: _take(watch, lasts[watch.name], session))
+        while batch := list(_for_a_moment(fetched)):
             with store.transaction("write"):
-                name = taken.snapshot.watch
-                snapshot = _enter(Ledger(store, name), taken, lasts[name])
-            yield snapshot
+                snapshots = [_enter(store, taken, lasts[taken.snapshot.watch]) for taken in batch]
+            yield from snapshots
+
+
+def _for_a_moment(fetched: Iterator[Taken]) -> Iterator[Taken]:
+    """Those that come in quick succession share a transaction, whose end waits for the disk."""
+    end = time.monotonic() + _MOMENT
+    for taken in fetched:
+        yield taken
+        if time.monotonic() > end:
+            return
 
 
 def _each(watches: Sequence[Watch], fetch: Callable[[Watch], Taken]) -> Iterator[Taken]:
@@ -72,8 +83,8 @@ def _take(watch: Watch, last: Snapshot | None, session: Session) -> Taken:
     return taken
 
 
-def _enter(ledger: Ledger, taken: Taken, last: Snapshot | None) -> Snapshot:
-    store = ledger.store
+def _enter(store: Store, taken: Taken, last: Snapshot | None) -> Snapshot:
+    ledger = Ledger(store, taken.snapshot.watch)
     if taken.snapshot.error:
         return store.save(taken.snapshot)
     latest = store.latest(ledger.name, *CAME_BACK) or ledger.good()

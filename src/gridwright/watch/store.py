@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -113,14 +114,14 @@ class Store:
             return snapshot
         raise WatchError(f"the watch {name!r} has no snapshot {number}")
 
-    def latest(self, name: str, *statuses: Status, before: int = 0) -> Snapshot | None:
-        """The newest snapshot with one of these statuses."""
-        where = f"watch = ? AND id < ? AND status IN ({', '.join('?' * len(statuses))})"
-        return self._newest(where, name, before or _LAST, *statuses)
-
-    def latest_whole(self, name: str) -> Snapshot | None:
-        """The newest one that was accepted with all its rows."""
-        return self._newest("watch = ? AND status = 'accepted' AND held_rows = 0", name)
+    def latest(
+        self, name: str, *statuses: Status, before: int = 0, whole: bool = False
+    ) -> Snapshot | None:
+        """The newest snapshot with one of these statuses. A whole one holds no rows back."""
+        among = ", ".join("?" * len(statuses))
+        where = f"watch = ? AND id < ? AND held_rows < ? AND status IN ({among})"
+        values = (name, before or _LAST, 1 if whole else _LAST, *statuses)
+        return next(iter(self._select(f"{where} ORDER BY id DESC LIMIT 1", *values)), None)
 
     def quarantined(self, name: str, after: int) -> list[Snapshot]:
         where = "watch = ? AND status = 'quarantined' AND id > ?"
@@ -129,9 +130,6 @@ class Store:
     def history(self, name: str, limit: int | None) -> list[Snapshot]:
         most = -1 if limit is None else limit
         return self._select("watch = ? ORDER BY id DESC LIMIT ?", name, most)
-
-    def _newest(self, where: str, *values: Any) -> Snapshot | None:
-        return next(iter(self._select(f"{where} ORDER BY id DESC LIMIT 1", *values)), None)
 
     def _select(self, where: str, *values: Any) -> list[Snapshot]:
         rows = self._db.execute(f"SELECT * FROM snapshots WHERE {where}", values)
@@ -179,7 +177,8 @@ class Store:
         self._db.execute("VACUUM")
 
 
-def _restored(row: Sequence[Any]) -> Snapshot:
+@lru_cache(maxsize=4)  # a run asks for the last snapshot in several ways
+def _restored(row: tuple[Any, ...]) -> Snapshot:
     details = json.loads(row[-1])
     details["events"] = list(map(Event.from_dict, details["events"]))
     for name in ("findings", "visit_findings"):

@@ -190,7 +190,7 @@ def _given_or_good(ledger: Ledger, number: int | None) -> Snapshot:
 def _in_use(ledger: Ledger) -> list[int]:
     store, name = ledger.store, ledger.name
     snapshots = [
-        *(ledger.good(), store.latest_whole(name), *ledger.held()),
+        *(ledger.good(), store.latest(name, "accepted", whole=True), *ledger.held()),
         *(store.latest(name, "unchanged"), store.latest(name, *CAME_BACK)),
     ]
     return [snapshot.id for snapshot in snapshots if snapshot]

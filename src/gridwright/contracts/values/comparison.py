@@ -1,7 +1,7 @@
 """New records beside the last accepted ones, row by row where their keys agree."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from math import log10
@@ -19,6 +19,7 @@ SHIFTED = "values now stand in other rows than before"
 MOMENTS = ("date", "datetime", "time")
 SAMPLE = 1000  # rows, for signs that show throughout a column
 _NEAR = 0.2  # the share by which a number may move and still be recognised
+_NEARBY = 25  # columns
 _REMEMBERED = 20  # movements of each column
 # "Previous close" is meant to hold what "Close" held the day before.
 _LAGS = re.compile(
@@ -39,11 +40,19 @@ def bar(tries: int) -> float:
     return 3 + log10(max(tries, 1))
 
 
+def nearby_pairs(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """All pairs of columns, but for those far apart in a very wide table."""
+    keys = list(keys)
+    return ((key, other) for n, key in enumerate(keys) for other in keys[n + 1 : n + _NEARBY])
+
+
 class Comparison:
     def __init__(self, contract: Contract, old: Records, new: Records) -> None:
         self.contract, self.old, self.new = contract, old, new
         self.keys = [key for key in new.columns if key in old.columns]
         self.row_key = contract.row_key if set(contract.row_key) <= set(self.keys) else ()
+        self.kinds = {key: _kind(old.columns[key].type, new.columns[key].type) for key in self.keys}
+        self.labels = {column.key: column.label for column in contract.columns}
         self.old_rows, self.new_rows = paired(old, new, self.row_key)
         self.is_mostly_new = 2 * len(self.new_rows) < new.height
         self.whole: dict[str, Pair] = {
@@ -54,15 +63,10 @@ class Comparison:
             for key, (then, now) in self.whole.items()
         }
         self.moved = [key for key in self.keys if ne(*self.aligned[key])]  # in those rows
-        self.changed = [key for key in self.keys if key in self.moved or ne(*self.whole[key])]
-
-    def kind(self, key: str) -> str:
-        """A column's type, if that has stayed. Whole numbers and fractions are one kind."""
-        old, new = self.old.columns[key].type, self.new.columns[key].type
-        return "number" if old in NUMERIC and new in NUMERIC else old if old == new else ""
+        self.changed = [key for key in self.keys if ne(*self.whole[key]) or key in self.moved]
 
     def of_kind(self, keys: Sequence[str], *kinds: str) -> list[str]:
-        return [key for key in keys if self.kind(key) in kinds]
+        return [key for key in keys if self.kinds[key] in kinds]
 
     def aligned_rows(self, keys: Sequence[str]) -> tuple[list[RowKey], list[RowKey]]:
         old, new = (zip(*(self.aligned[key][side] for key in keys), strict=True) for side in (0, 1))
@@ -83,7 +87,7 @@ class Comparison:
         """In how many digits these pairs of two columns' last values differ."""
         ones, others = self.whole[one][0][:SAMPLE], self.whole[other][0][:SAMPLE]
         pairs = [(a, b) for a, b in islice(pairs, SAMPLE) if a != b]
-        if not self.kind(one) == self.kind(other) == "number":
+        if not self.kinds[one] == self.kinds[other] == "number":
             return len(pairs) * log10(len({*ones, *others}))
         step = min(step_of(ones), step_of(others))
         return sum(log10(1 + 2 * abs(as_float(a) - as_float(b)) / step) for a, b in pairs)
@@ -108,9 +112,10 @@ class Comparison:
         return {k: (sample(sides[k][0]), sample(sides[k][1])) for k in self.of_kind(keys, "number")}
 
     @cached_property
-    def fits(self) -> dict[str, Fit]:
-        """How each column of numbers follows its own last ones."""
-        return {key: self.fit(old, new) for key, (old, new) in self.figures.items()}
+    def restless(self) -> dict[str, Fit]:
+        """The columns of numbers that moved much, and how each follows its own last ones."""
+        figures = self.figures.items()
+        return {key: self.fit(old, new) for key, (old, new) in figures if not new.is_near(old)}
 
     def fit(self, guess: Figures, new: Figures) -> Fit:
         return fit(guess, new).of_ranks() if self.is_mostly_new else fit(guess, new)
@@ -123,7 +128,8 @@ class Comparison:
         latest = {
             key: sum(map(ne, *self.aligned[key])) / len(self.new_rows)
             for key in self.of_kind(self.moved, "text", "boolean")
-        } | {key: abs(own.level) for key, own in self.fits.items()}
+        } | dict.fromkeys(self.figures, 0)
+        latest |= {key: abs(own.level) for key, own in self.restless.items()}
         return {**self.old.swings} | {
             key: [*self.old.swings.get(key, ()), round(swing, 2)][-_REMEMBERED:]
             for key, swing in latest.items()
@@ -152,31 +158,33 @@ class Comparison:
         return has_others and max(map(self.habit, keys)) < 0.3 and self.likeness() > 0.6
 
     def lags(self, *keys: str) -> bool:
-        return any(_LAGS.search(self.label(key)) for key in keys)
+        return any(_LAGS.search(self.labels[key]) for key in keys)
 
     def comes_and_goes(self, key: str) -> bool:
         """Whether all of a column may fall to nothing, or below, on an ordinary day."""
-        return self.habit(key) > 0.2 or bool(_COMES_AND_GOES.search(self.label(key)))
+        return self.habit(key) > 0.2 or bool(_COMES_AND_GOES.search(self.labels[key]))
 
     @cached_property
     def rows_are_fixed(self) -> bool:
         """Whether each row has its own values, unlike "Today" above "Yesterday"."""
         if not self.is_by_key or self.is_mostly_new:
             return False
-        names = self.new.columns[self.row_key[0]].texts[:20]
+        names = self.new.columns[self.row_key[0]].texts[:5]
         return len(list(filter(_LAGS.search, names))) < 2
-
-    def label(self, key: str) -> str:
-        return self.contract.column(key).label
 
     def event(self, kind: str, keys: Sequence[str], what: str, rows: Sequence[int] = ()) -> Event:
         """`rows` are the new records at fault. If they are most, the whole columns are."""
         rows = rows if 2 * len(rows) < self.new.height else ()
-        message = f"{listed([self.label(key) for key in keys])}: {what}"
+        message = f"{listed([self.labels[key] for key in keys])}: {what}"
         if rows:
             names = self.new.rows(self.row_key)
             message += f" in {listed([' / '.join(map(str, names[row])) for row in rows])}"
         return Event(kind, message, tuple(keys), tuple(rows))
+
+
+def _kind(old: str, new: str) -> str:
+    """A column's type, if that has stayed. Whole numbers and fractions are one kind."""
+    return "number" if old in NUMERIC and new in NUMERIC else old if old == new else ""
 
 
 def _picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:

@@ -12,7 +12,6 @@ from gridwright.contracts.events import Event
 from gridwright.contracts.values.comparison import SAMPLE, SHIFTED, Comparison, bar
 from gridwright.contracts.values.movement import Figures, Fit, as_float, fit, lead
 
-_CALM = 0.03  # no guess can do much better for a column that moved by less than 7%
 _NEGATED = "the signs are the other way round"
 _FORMULAS: dict[str, Callable[[float], float]] = {
     _NEGATED: lambda value: -value,
@@ -26,17 +25,16 @@ _FORMULAS: dict[str, Callable[[float], float]] = {
 
 def converted(both: Comparison) -> Iterator[Event]:
     """Of the faults that would give a column's new numbers, the likeliest, if it is likely."""
-    for key, own in both.fits.items():
-        if abs(own.level) + own.scatter > _CALM:
-            evidence, kind, what = max(_explanations(both, key))
-            if evidence > bar(len(both.fits)):
-                yield both.event(kind, [key], what)
-            elif _has_changed_sign(both, key):
-                yield both.event("values_rescaled", [key], _NEGATED)
+    for key in both.restless:
+        evidence, kind, what = max(_explanations(both, key))
+        if evidence > bar(len(both.figures)):
+            yield both.event(kind, [key], what)
+        elif _has_changed_sign(both, key):
+            yield both.event("values_rescaled", [key], _NEGATED)
 
 
 def _explanations(both: Comparison, key: str) -> Iterator[tuple[float, str, str]]:
-    (old, new), own, habit = both.figures[key], both.fits[key], both.habit(key)
+    (old, new), own, habit = both.figures[key], both.restless[key], both.habit(key)
     times = f"the values are about {float(f'{10**own.level:.2g}'):g} times the last ones"
     yield _evidence_of_factor(own, habit), "values_rescaled", times
     away, doubt = new.distance(old), 0.5 if own.witnesses else 1.5  # there are many guesses
@@ -79,7 +77,7 @@ def dealt_anew(both: Comparison) -> Iterator[Event]:
     """Just the values that other rows had: a column sorted alone, or slid against its labels."""
     for key in both.moved if both.rows_are_fixed else ():
         old, new = (values[:SAMPLE] for values in both.aligned[key])
-        if _are_dealt_anew(both, key, old, new) if key in both.fits else _have_slid(old, new):
+        if _are_dealt_anew(both, key, old, new) if key in both.figures else _have_slid(old, new):
             yield both.event("values_shifted", [key], SHIFTED)
 
 
@@ -92,10 +90,10 @@ def _have_slid(old: Sequence[Any], new: Sequence[Any]) -> bool:
 
 
 def _are_dealt_anew(both: Comparison, key: str, old: Sequence[Any], new: Sequence[Any]) -> bool:
+    if len(set(new).intersection(both.whole[key][0])) < max(3, 0.6 * len(set(new))):
+        return False
     # A zero comes from anywhere, and each other value can have gone to one row only.
     moved = Counter(now for then, now in zip(old, new, strict=True) if now and now != then)
-    if len(moved.keys() & both.whole[key][0]) < max(3, 0.6 * len(moved)):
-        return False
     known = Counter(filter(None, both.whole[key][0]))
     borrowed = (moved & known).total()
     if borrowed < max(3, 0.75 * moved.total(), 0.3 * len(new)):

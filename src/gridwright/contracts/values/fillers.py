@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
-from itertools import combinations
 from math import log10
 from operator import eq
 from typing import Any
 
 from gridwright.contracts.events import Event
-from gridwright.contracts.values.comparison import MOMENTS, SAMPLE, Comparison, bar
+from gridwright.contracts.values.comparison import MOMENTS, SAMPLE, Comparison, bar, nearby_pairs
 from gridwright.contracts.values.movement import digits
 
 # What programs print where they have no value, by the kind of column.
@@ -24,10 +23,10 @@ _PLACEHOLDERS: dict[str, set[Any]] = {
 def placeholders(both: Comparison) -> Iterator[Event]:
     for key in both.of_kind(both.changed, *_PLACEHOLDERS):
         old, new = both.whole[key]
-        found = _PLACEHOLDERS[both.kind(key)].intersection(new)
+        found = _PLACEHOLDERS[both.kinds[key]].intersection(new)
         if not found or not found.isdisjoint(old):
             continue
-        if both.kind(key) == "number" and min(filter(None, old), default=0) < -99:
+        if both.kinds[key] == "number" and min(filter(None, old), default=0) < -99:
             continue
         rows = sorted(both.rows_with(key, found))
         what = f"{both.new.columns[key].texts[rows[0]]!r} stands in the place of a value"
@@ -39,7 +38,7 @@ def flattened(both: Comparison) -> Iterator[Event]:
     for key in both.changed:
         new = both.whole[key][1]
         is_flat = new[0] is not None and new[0] == new[-1] and len(set(new)) == 1
-        if is_flat and both.kind(key) not in MOMENTS and _was_varied(both, key, new[0]):
+        if is_flat and both.kinds[key] not in MOMENTS and _was_varied(both, key, new[0]):
             text = both.new.columns[key].texts[0]
             yield both.event("values_overwritten", [key], f"every row has {text!r}")
 
@@ -48,7 +47,7 @@ def _was_varied(both: Comparison, key: str, value: Any) -> bool:
     """Whether the column had too many values to have come to this one by itself."""
     old = both.whole[key][0][:SAMPLE]
     variety = len(set(old) - {None})
-    if both.kind(key) == "number" and value == 0:
+    if both.kinds[key] == "number" and value == 0:
         if both.comes_and_goes(key):
             return False
         if zeros := old.count(0):
@@ -56,7 +55,7 @@ def _was_varied(both: Comparison, key: str, value: Any) -> bool:
         return digits(old) > bar(1) or variety > 5
     if min(both.old.height, both.new.height) < 3:
         return False
-    is_strange = both.kind(key) == "text" and value not in old and variety > 2
+    is_strange = both.kinds[key] == "text" and value not in old and variety > 2
     return (is_strange and both.is_still_but_for(key)) or variety > max(3, len(old) / 2)
 
 
@@ -66,7 +65,7 @@ def copied(both: Comparison) -> Iterator[Event]:
     for key in both.keys:
         holders[tuple(both.whole[key][1][:SAMPLE])].append(key)
     for values, keys in holders.items():
-        for one, other in combinations(keys if keys[1:] and len(set(values)) > 2 else (), 2):
+        for one, other in nearby_pairs(keys if keys[1:] and len(set(values)) > 2 else ()):
             last = both.whole[one][0], both.whole[other][0]
             if 2 * sum(map(eq, *last)) >= both.old.height or both.lags(one, other):
                 continue

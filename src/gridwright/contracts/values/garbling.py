@@ -12,9 +12,11 @@ _MARKUP = re.compile(
     r"|</\w+>|<br ?/?>|\{\{ ?\w|\$\{\w|^[^/]*%(?:20|[C-E][\dA-F]%[89AB])"
 )
 # Bytes that were lost, and other scripts' bytes read as Western letters.
-_LOST = re.compile(r"[\x80-\x9f\ufffd]|[À-ÿ]{4}|[a-z][ÂÃ]|\?\?\?|^[^/?]*(?:\w|(?<!\S))\?\??[a-z]")
+_LOST = re.compile(r"[\x80-\x9f\ufffd]|[À-ÿ]{4}|[a-z][ÂÃ]|(?<!\S)\?\?\?|^[^/?]*\?\??[a-z][^=]*$")
 _TAKEN_FOR = ("cp1252", "cp1251", "cp1250", "mac_roman", "cp437")  # where UTF-8 is not declared
+_TWO_BYTES = re.compile(r"[^\0-~]{2}")
 _NOT_ASCII = re.compile(r"[^\0-~]|\?")
+_AFTER_LABEL = re.compile(":|[A-Z][a-z]")
 _ELLIPSES = ("…", "...")
 
 
@@ -39,19 +41,24 @@ def _damage(both: Comparison, key: str) -> Iterator[tuple[str, set[str]]]:
         before = sum(1 for text in known if sign(text))
         return texts if not before or share > before / len(known) + 0.5 else set()
 
-    label = re.compile(rf"(?i:{re.escape(both.label(key))})(?::|[A-Z][a-z])")
+    def is_labelled(text: str) -> bool:
+        label = both.labels[key]
+        return text.startswith(label) and bool(_AFTER_LABEL.match(text, len(label)))
+
     yield "are in a wrong encoding", showing(_is_misread)
     yield "hold markup or escapes", showing(_MARKUP.search)
     yield "have lost letters", _without_letters(known - present, fresh)
     yield "are cut short", showing(_is_cut, 0.4) or _cut_short(known - present, fresh)
     yield "are written twice", showing(_is_doubled, 0.6)
-    yield "start with the column's label", showing(label.match, 0.6)
+    yield "start with the column's label", showing(is_labelled, 0.6)
 
 
 def _is_misread(text: str) -> bool:
     if text.isascii():
         return "?" in text and bool(_LOST.search(text))
-    return bool(_LOST.search(text)) or any(_is_utf8(text, encoding) for encoding in _TAKEN_FOR)
+    if _LOST.search(text):
+        return True
+    return bool(_TWO_BYTES.search(text)) and any(_is_utf8(text, name) for name in _TAKEN_FOR)
 
 
 def _is_utf8(text: str, encoding: str) -> bool:

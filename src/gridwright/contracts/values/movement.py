@@ -7,7 +7,8 @@ are, while the scatter has one in each further row.
 
 from collections.abc import Sequence
 from decimal import Decimal
-from math import asinh, dist, log10, pow, sqrt
+from functools import partial
+from math import asinh, dist, isclose, log10, pow, sqrt
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ _UNKNOWN_SCATTER = 0.3  # what a single row is taken to have
 _GENERAL_RISE = log10(1.22)  # one exact factor below this is no conversion
 _UNEVEN_RISE = log10(1.5)
 _WILDEST_HABIT = 1.5
+_ARE_NEAR = partial(isclose, rel_tol=0.07)
 _HALF_A_STEP = 0.22  # turns a step, as a share of a value, into a power of ten
 
 
@@ -38,6 +40,10 @@ class Figures:
         """So many values, from the least to the greatest."""
         ordered, count = sorted(filter(None, values)) or [None], min(count, _SAMPLE - 1)
         return cls.of([ordered[len(ordered) * (2 * n + 1) // (2 * count)] for n in range(count)])
+
+    def is_near(self, other: "Figures") -> bool:
+        """Whether each value is so near that no other guess could do much better."""
+        return all(map(_ARE_NEAR, self.values, other.values))
 
     def distance(self, other: "Figures") -> float:
         """A quick measure, to tell which guesses are worth fitting."""
@@ -102,8 +108,8 @@ def fit(guess: Figures, new: Figures) -> Fit:
     if not moves:
         return Fit(_STRAY if strays else 0, _STRAY, _STRAY, 0)
     level = median(moves)
-    misses = sorted(max(abs(m - level), b / 2) for m, b in zip(moves, blurs, strict=True))
-    misses += [_STRAY] * strays
+    misses = [max(abs(move - level), blur / 2) for move, blur in zip(moves, blurs, strict=True)]
+    misses = sorted(misses) + [_STRAY] * strays
     kept = misses[: len(misses) - len(misses) // 5]  # a few rows always go their own way
     witnesses = min(len(kept), len(moves)) - 1
     return Fit(level, sum(kept) / max(len(kept) - 1, 1), median(blurs), witnesses)

@@ -14,9 +14,9 @@ Turns = Counter[tuple[Any, Any]]  # how many rows went from which value to which
 
 def rewritten(both: Comparison) -> Iterator[Event]:
     for key in both.changed:
-        if both.kind(key) == "date" and _are_turned(*both.whole[key]):
+        if both.kinds[key] == "date" and _are_turned(*both.whole[key]):
             yield both.event("format_changed", [key], "day and month changed places")
-        elif both.kind(key) == "text" and _lost_zeros(*both.words[key]):
+        elif both.kinds[key] == "text" and _lost_zeros(*both.words[key]):
             yield both.event("format_changed", [key], "leading zeros are gone")
 
 
@@ -42,7 +42,7 @@ def recoded(both: Comparison) -> Iterator[Event]:
 def _evidence(both: Comparison, key: str) -> float:
     old, new = (values[:SAMPLE] for values in both.aligned[key])
     is_flag = new[0] in (0, 1, None) and {*old, *new} - {None} == {0, 1}  # True and False too
-    if not is_flag and both.kind(key) != "text":
+    if not is_flag and both.kinds[key] != "text":
         return 0
     turns = Counter(turn for turn in zip(old, new, strict=True) if None not in turn)
     return _evidence_of_flip(turns) if is_flag else _evidence_of_other_words(turns)

@@ -78,14 +78,14 @@ def _row_unit_events(both: Comparison) -> Iterator[Event]:
     for key in both.keys:
         old, new = both.old.columns[key], both.new.columns[key]
         pairs = zip(both.old_rows, both.new_rows, strict=True)
-        if both.kind(key) == "number" and old.row_units and old.unit == new.unit:
+        if both.kinds[key] == "number" and old.row_units and old.unit == new.unit:
             rows = [
                 now
                 for then, now in pairs
                 if old.row_units.get(then) != new.row_units.get(now)
                 and None not in (old.values[then], new.values[now])
             ]
-        elif old.type == new.type == "text" and both.old.height < _MOST_FACTS:
+        elif both.kinds[key] == "text" and key in both.moved and both.old.height < _MOST_FACTS:
             rows = [
                 now for then, now in pairs if _have_other_units(old.texts[then], new.texts[now])
             ]
@@ -95,7 +95,8 @@ def _row_unit_events(both: Comparison) -> Iterator[Event]:
             yield both.event("unit_changed", [key], "the unit changed", rows)
 
 
-def _have_other_units(*texts: str) -> bool:
+def _have_other_units(old: str, new: str) -> bool:
     """A list of facts has a price in one row and a date in the next, so its column is text."""
-    signs = {tuple(_UNIT_SIGN.findall(text)) for text in texts}
-    return len(signs) > 1 and all(parse_number(t) or parse_number(t, ",") for t in texts)
+    if old == new or _UNIT_SIGN.findall(old) == _UNIT_SIGN.findall(new):
+        return False
+    return all(parse_number(text) or parse_number(text, ",") for text in (old, new))

@@ -41,7 +41,7 @@ class _Leap(NamedTuple):
 
 def leapt(both: Comparison) -> Iterator[Event]:
     rows: dict[int, list[_Leap]] = defaultdict(list)
-    for key in both.fits if both.is_by_key and not both.is_mostly_new else ():
+    for key in both.figures if both.is_by_key and not both.is_mostly_new else ():
         leaps = _leaps(both, key)
         yield from _rescaled(both, key, leaps)
         for leap in leaps:
@@ -99,7 +99,7 @@ def _have_taken(leaps: Sequence[_Leap], sources: Sequence[_Leap]) -> bool:
 
 def rows_exchanged(both: Comparison) -> Iterator[Event]:
     """Rows that hold exactly the figures that another had."""
-    keys = list(both.fits)
+    keys = list(both.figures)
     if not (keys[1:] and both.rows_are_fixed):
         return
     olds, news = zip(*(both.aligned[key] for key in keys), strict=True)

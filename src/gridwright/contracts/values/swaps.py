@@ -2,13 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, compress, count
+from heapq import nsmallest
+from itertools import compress, count
 from math import log10
 from operator import ne
 from typing import Any
 
 from gridwright.contracts.events import Event
-from gridwright.contracts.values.comparison import MOMENTS, SAMPLE, SWAPPED, Comparison, bar
+from gridwright.contracts.values.comparison import (
+    MOMENTS,
+    SAMPLE,
+    SWAPPED,
+    Comparison,
+    bar,
+    nearby_pairs,
+)
 from gridwright.contracts.values.movement import Figures, lead, level_lead
 
 _CLOSE = 0.02  # columns within a twentieth of each other may move as one
@@ -44,11 +52,13 @@ def _exchange(both: Comparison, one: str, other: str) -> Iterator[Event]:
 
 def numbers_crossed(both: Comparison) -> Iterator[Event]:
     """Columns that are much nearer to another's last numbers, which that one has given up."""
-    sources = {key: max(_sources(both, key), default=(0.0, key)) for key in both.fits}
+    sources = {key: max(_sources(both, key), default=(0.0, key)) for key in both.figures}
     swapped: dict[str, None] = {}
     for key, (evidence, source) in sources.items():
         echo, onward = sources[source]
-        away, weaker = abs(both.fits[key].level), min(evidence, echo)
+        if (weaker := min(evidence, echo)) <= 0:
+            continue
+        away = abs(both.fit(*both.figures[key]).level)
         is_mutual = onward == key and both.new.height > 2
         if away < 0.3 and not is_mutual and both.lags(key, source):
             continue
@@ -60,23 +70,24 @@ def numbers_crossed(both: Comparison) -> Iterator[Event]:
 
 
 def _sources(both: Comparison, key: str) -> Iterator[tuple[float, str]]:
-    """The columns whose last numbers this one is nearer to than to its own, with the evidence."""
-    (old, new), own, habit = both.figures[key], both.fits[key], both.habit(key)
-    away = new.distance(old)
-    for source, (guess, _) in both.figures.items():
-        # Numbers bring their decimal places along.
-        places = ((guess.step == new.step) - (old.step == new.step)) * min(both.new.height, 4) / 2
-        if places > 0 or new.distance(guess) < away:
-            other = both.fit(guess, new)
+    """The columns whose last numbers this one may have taken, with the evidence."""
+    old, new = both.figures[key]
+    distances = {source: new.distance(guess) for source, (guess, _) in both.figures.items()}
+    for source in nsmallest(4, distances, distances.__getitem__):
+        guess = both.figures[source][0]
+        places = (guess.step == new.step) - (old.step == new.step)  # numbers bring theirs along
+        if places > 0 or distances[source] < distances[key]:
+            own, other, habit = both.fit(old, new), both.fit(guess, new), both.habit(key)
+            form = places * min(both.new.height, 4) / 2
             if both.is_mostly_new:
-                yield places + level_lead(other, own, habit), source
+                yield form + level_lead(other, own, habit), source
             else:
-                yield places + lead(other, own, new, habit), source
+                yield form + lead(other, own, new, habit), source
 
 
 def ratio_inverted(both: Comparison) -> Iterator[Event]:
     """Columns that keep in step, as a buying and a selling rate do, however far both move."""
-    for one, other in combinations(() if both.is_mostly_new else both.figures, 2):
+    for one, other in nearby_pairs(() if both.is_mostly_new else both.figures):
         if _evidence_of_inversion([*both.figures[one], *both.figures[other]]) > 2.7:
             yield both.event("values_swapped", [one, other], SWAPPED)
 
@@ -104,12 +115,11 @@ def order_reversed(both: Comparison) -> Iterator[Event]:
 def _ordered_pairs(both: Comparison) -> Iterator[tuple[str, str]]:
     has_rows = min(both.old.height, both.new.height) > 2
     for kind in MOMENTS if has_rows else ():
-        yield from combinations(both.of_kind(both.changed, kind), 2)
-    lower = {_LOWER.sub("", both.label(key)): key for key in both.fits}
-    for key in both.fits:
-        rest, is_upper = _UPPER.subn("", both.label(key))
-        if is_upper and rest in lower and (has_rows or len(rest) < 5):  # not "High income"
-            yield lower[rest], key
+        yield from nearby_pairs(both.of_kind(both.changed, kind))
+    for upper in both.figures:
+        rest, is_upper = _UPPER.subn("", both.labels[upper])
+        if is_upper and (has_rows or len(rest) < 5):  # not "High income"
+            yield from ((k, upper) for k in both.figures if _LOWER.sub("", both.labels[k]) == rest)
 
 
 def _order(ones: Sequence[Any], others: Sequence[Any]) -> int:
@@ -125,25 +135,31 @@ def _order(ones: Sequence[Any], others: Sequence[Any]) -> int:
 
 def words_crossed(both: Comparison) -> Iterator[Event]:
     """Texts that only another column had. This needs no key, which may be one of the two."""
-    keys = [key for key in both.of_kind(both.changed, "text") if both.words[key][1]]
-    for one, other in combinations(keys, 2):
-        known, others_known = both.words[one][0], both.words[other][0]
-        if 10 * len(known & others_known) > len(known) or both.lags(one, other):
-            continue
-        rows = both.rows_with(one, others_known - known)
-        back = both.rows_with(other, known - others_known)
-        # Home and away teams come from one pool, so some cross by chance while others stay.
-        stayed = both.rows_with(one, known) | both.rows_with(other, others_known)
-        is_whole = max(len(rows), len(back)) >= max(0.6 * both.new.height, 2, 5 * len(stayed))
-        if is_whole or _have_each_others_form(both, one, other):
+    keys = [key for key, (_, fresh) in both.words.items() if fresh]
+    forms = {key: list(map(_forms, both.whole[key])) for key in (keys if keys[1:] else ())}
+    for one, other in nearby_pairs(keys):
+        if _have_crossed(*forms[one], *forms[other]):
             yield both.event("values_swapped", [one, other], SWAPPED)
-        elif len(rows & back) > len(rows ^ back) and _were_one_row(both, one, other, rows & back):
-            yield both.event("values_swapped", [one, other], SWAPPED, sorted(rows & back))
+        else:
+            yield from _crossings(both, one, other)
 
 
-def _have_each_others_form(both: Comparison, one: str, other: str) -> bool:
+def _crossings(both: Comparison, one: str, other: str) -> Iterator[Event]:
+    (known, fresh), (others_known, others_fresh) = both.words[one], both.words[other]
+    taken, given = fresh & others_known, others_fresh & known
+    if not (taken or given) or 10 * len(known & others_known) > len(known) or both.lags(one, other):
+        return
+    rows, back = both.rows_with(one, taken), both.rows_with(other, given)
+    # Home and away teams come from one pool, so some cross by chance while others stay.
+    stayed = both.rows_with(one, known) | both.rows_with(other, others_known)
+    if max(len(rows), len(back)) >= max(0.6 * both.new.height, 2, 5 * len(stayed)):
+        yield both.event("values_swapped", [one, other], SWAPPED)
+    elif len(rows & back) > len(rows ^ back) and _were_one_row(both, one, other, rows & back):
+        yield both.event("values_swapped", [one, other], SWAPPED, sorted(rows & back))
+
+
+def _have_crossed(old: set[str], new: set[str], others_old: set[str], others_new: set[str]) -> bool:
     """As when a column of names has codes such as "B12", and that of the codes has names."""
-    (old, new), (others_old, others_new) = (map(_forms, both.whole[key]) for key in (one, other))
     have_left = old.isdisjoint(new) and others_old.isdisjoint(others_new)
     return have_left and bool(new & others_old) and bool(others_new & old)
 
