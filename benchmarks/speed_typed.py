@@ -2,6 +2,7 @@
 
 import io
 import random
+import sys
 import warnings
 from datetime import date, timedelta
 
@@ -38,8 +39,8 @@ def plain_numbers(number, rng):
     )
 
 
-def page(row, height):
-    rng = random.Random(height)
+def page(row, height, seed=0):
+    rng = random.Random(height + seed)
     head = "".join(f"<th>{name}</th>" for name in HEADER)
     rows = ("".join(f"<td>{cell}</td>" for cell in row(n + 1, rng)) for n in range(height))
     body = "".join(f"<tr>{cells}</tr>\n" for cells in rows)
@@ -48,6 +49,24 @@ def page(row, height):
 
 def ours(pages):
     return [table.to_pandas() for each in pages for table in gridwright.read(each)]
+
+
+def ours_afresh(pages):
+    """As on pages never seen: without what earlier rounds have learnt of their words and shapes."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("gridwright."):
+            for value in vars(module).values():
+                if hasattr(value, "cache_clear") and value.cache_parameters()["maxsize"]:
+                    value.cache_clear()
+    return ours(pages)
+
+
+def our_records(pages):
+    return [table.records() for each in pages for table in gridwright.read(each)]
+
+
+def their_records(pages):
+    return [frame.to_dict("records") for frame in theirs(pages)]
 
 
 def theirs(pages):
@@ -61,21 +80,24 @@ def pandas_reads(each):
         return False
 
 
-def measure(title, pages, **repeats):
-    compare(title, lambda: ours(pages), "pandas.read_html", lambda: theirs(pages), **repeats)
+def measure(title, pages, job=ours, peer=theirs, **repeats):
+    compare(title, lambda: job(pages), "pandas.read_html", lambda: peer(pages), **repeats)
 
 
 def main():
     corpus = corpus_folder(__doc__)
     warnings.simplefilter("ignore", gridwright.ReviewWarning)
-    measure("10 x 10, mixed types", [page(order, 10)], calls=100)
+    measure("100 pages of 10 x 10, mixed types", [page(order, 10, seed) for seed in range(100)])
     measure("1,000 x 10, mixed types", [page(order, 1000)], calls=3)
     measure("100,000 x 10, mixed types", [page(order, 100_000)], rounds=2)
     measure("100,000 x 10, plain numbers", [page(plain_numbers, 100_000)], rounds=2)
+    measure("records(), 10,000 x 10", [page(order, 10_000)], our_records, their_records)
     if corpus:
         pages = [path.read_bytes() for path in sorted((corpus / "web").glob("*.html"))]
         pages = list(filter(pandas_reads, pages))
         measure(f"web set, the {len(pages)} pages that pandas reads", pages)
+        measure("the same, with gridwright's caches emptied", pages, ours_afresh)
+        measure("the same, records()", pages, our_records, their_records)
 
 
 if __name__ == "__main__":

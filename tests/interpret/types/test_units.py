@@ -192,6 +192,11 @@ def test_a_change_with_finer_places_than_the_amounts_is_no_amount(cell, unit):
     assert table_of(rows, caption="$ millions").columns[3].unit == unit
 
 
+def test_small_amounts_are_amounts():
+    rows = [["", "Retail", "Other"], ["Sales", "120.5", "0.3"], ["Costs", "80.1", "0.1"]]
+    assert table_of(rows, caption="$ millions").columns[2].unit == "$ millions"
+
+
 def test_a_population_takes_a_scale_that_is_not_of_money():
     assert typed(["1,411", "535"], "Population", caption="(thousands)").unit == "thousands"
 

@@ -40,7 +40,7 @@ def type_columns(
         if kind != "text":
             samples[number].sort_shapes(allowance=len(samples[number].kinds))
     conventions = Conventions(samples, found, options.locale)
-    units = Units(samples, outline, found, options.rescale)
+    units = Units(samples, outline, found, options)
     columns = []
     for sample in samples:
         kind = asked.get(sample.number)

@@ -159,8 +159,12 @@ def _converted(kind: type, values: Sequence[Any]) -> list[Any]:
 def _as_whole_numbers(sample: Sample, column: TypedColumn) -> TypedColumn:
     broken = {row: sample.texts[row] for row, v in enumerate(column.values) if v and v != int(v)}
     values = [None if row in broken else value for row, value in enumerate(column.values)]
-    misfits = {**column.misfits, **broken}
-    return column._replace(type="integer", values=_converted(int, values), misfits=misfits)
+    return column._replace(
+        type="integer",
+        values=_converted(int, values),
+        misfits={**column.misfits, **broken},
+        row_units={row: unit for row, unit in column.row_units.items() if row not in broken},
+    )
 
 
 def _rescaled(column: TypedColumn, units: ColumnUnits) -> TypedColumn:

@@ -143,7 +143,7 @@ def largest(numbers: Notation) -> Size:
 
 
 def _size(digits: str) -> Size:
-    fraction = _FRACTION(digits) or _CENTS(digits)
+    fraction = digits[0] in "0.," or _FRACTION(digits) or _CENTS(digits)
     whole = re.sub(r"[.,][09]+$", "", digits) if fraction else digits
     return Size(len(whole), max(len(digits) - len(whole) - 1, 0))
 

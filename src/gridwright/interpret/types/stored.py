@@ -112,5 +112,6 @@ def _in_full(digits: str, value: float, shift: int) -> str:
     shown = float(digits)
     shifted = value * 10**shift if shift >= 0 else value / 10**-shift
     # A format can also print "%" as mere text, after a number that it leaves as it is.
-    exact = _digits(shifted if abs(shifted - shown) <= abs(value - shown) else value)
+    nearer = shifted if abs(shifted - shown) <= abs(value - shown) else value
+    exact = f"{nearer:.15g}" if "e" in digits.lower() and type(nearer) is float else _digits(nearer)
     return exact if float(exact) != shown or len(exact) > _KEPT_DIGITS else digits

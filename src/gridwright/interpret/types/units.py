@@ -13,6 +13,7 @@ from gridwright.interpret.types.row_units import COUNTS, PRICE, RATIO, RowUnits,
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.statements import Statement, label_unit, table_statement
 from gridwright.interpret.types.vocabulary import NO_UNIT, PERCENT, Unit, same_unit
+from gridwright.options import Options
 
 _NOT_AN_AMOUNT = (
     r"^(?:(?:fiscal )?years?|rank|notes?(?: no)?|no|nr|id|#|page|age|qty|quantity|jahr|année|año"
@@ -47,11 +48,12 @@ class _Header(NamedTuple):
 
 class Units:
     def __init__(
-        self, samples: Sequence[Sample], outline: Outline, found: FoundTable, rescale: bool
+        self, samples: Sequence[Sample], outline: Outline, found: FoundTable, options: Options
     ) -> None:
-        self.samples, self.label_columns, self.rescale = samples, outline.label_columns, rescale
+        self.samples, self.label_columns = samples, outline.label_columns
+        self.rescale = options.rescale
         self.statement, self.is_inherited = Statement(), False
-        if any(sample.numbers.forms for sample in samples):
+        if options.types or any(sample.numbers.forms for sample in samples):
             self.statement = _own_statement(samples[0], found)
             if getattr(found, "lead_ins", ()) and not self.statement.unit.scale:
                 self._inherit(found.lead_ins)
@@ -131,13 +133,16 @@ class Units:
             or (may_be_years and re.fullmatch(_YEARS, sample.lines.lstrip() + "\n"))
             or (is_beside_money and re.match(_THINGS, title))
             or ((is_beside_money or self.statement.unit.currency) and re.search(_NOT_MONEY, title))
-            or (re.search(RATIO, title) and self._is_finer_than_amounts(sample))
-            or all(digits.startswith(("0.9", "0,9", ".9")) for digits in sample.numbers.digits)
+            or self._holds_ratios(sample)
         )
 
-    def _is_finer_than_amounts(self, sample: Sample) -> bool:
+    def _holds_ratios(self, sample: Sample) -> bool:
+        """They have more places than the amounts, and are named as ratios or are all below 1."""
+        own = largest(sample.numbers)
         amounts = max((largest(each.numbers) for each in self.samples), key=Size.rank)
-        return largest(sample.numbers).places > amounts.places
+        if all(digits[0] in "0.," for digits in sample.numbers.digits):
+            return own.places > min(amounts.places, 2)
+        return own.places > amounts.places and bool(re.search(RATIO, sample.title.lower()))
 
     @property
     def _shows_currency(self) -> bool:
