@@ -62,6 +62,12 @@ def test_titles_go_to_the_caption_and_notes_to_their_table():
     assert (second.heading, second.page) == ("Sheet1", 1)
 
 
+def test_details_above_a_table_are_paragraphs():
+    book = drawn("!Invoice\nNumber:|A-17\n\n##Item|Qty|Cost\nPaint|2|4\nTape|1|2")
+    details, table = gridwright.read(book, with_text=True).items
+    assert (details.text, table.caption) == ("Number: A-17", "Invoice")
+
+
 def test_tables_side_by_side_keep_their_own_titles():
     book = drawn("*By region|||*By product\n**Region|Sales||Product|Units\nA1|1||B1|2\nA2|3||B2|4")
     assert [table.caption for table in gridwright.read(book)] == ["By region", "By product"]
@@ -127,7 +133,7 @@ def test_any_sheet_gives_tables_that_do_not_overlap_and_loses_no_text(rows):
     document = gridwright.read(drawn("\n" + "\n".join(map("|".join, rows))), with_text=True)
     cells = [(c.source_row, c.source_cell) for table in document for c in table.cells if c.text]
     assert len(cells) == len(set(cells))
-    around = [text for table in document for text in (table.view.found.text_above, *table.notes)]
+    around = [text for table in document for text in (table.caption.replace("–", ""), *table.notes)]
     prose = [item.text for item in document.items if not hasattr(item, "cells")]
     kept = [text for table in document for text in table.grid.texts]
     assert len(" ".join([*around, *prose, *kept]).split()) == len(

@@ -43,7 +43,7 @@ class Canvas:
             self._merge(merges, kinds)
         # In this order, a row's cells are counted a whole column at a time.
         self.kinds: Array = np.asfortranarray(kinds.take(self.entry))
-        self.filled = self.kinds > 0
+        self.filled: Array = self.kinds > 0
         self.lines: dict[tuple[int, int, int], Any] = {}  # those that the finder has made
 
     def take_out(self, area: Area) -> None:

@@ -16,7 +16,7 @@ from gridwright.readers.sheets.area import Area, cell_name
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.cutting import cut
 from gridwright.readers.sheets.finder import find_tables, trim
-from gridwright.readers.sheets.finder.lines import Lines
+from gridwright.readers.sheets.finder.lines import Line, Lines
 from gridwright.readers.sheets.finder.surroundings import Around, surroundings
 from gridwright.readers.sheets.sheet import Array, Defined, Kind, Sheet, Tab
 
@@ -77,13 +77,19 @@ class SheetTables:
                 yield self._table(Defined(area, 0), Around([], []))
             return
         if tables := find_tables(canvas):
-            around = surroundings(canvas, [table.area for table in tables])
-            yield from map(self._table, tables, around)
+            areas = [table.area for table in tables]
+            for table, around in zip(tables, surroundings(canvas, areas), strict=True):
+                if self.options.with_text:
+                    yield from self._paragraphs(around.above, but=set(around.titles))
+                yield self._table(table, around)
         elif self.options.with_text:
             lines = Lines(canvas, canvas.whole)
-            page = self.pages[0] if self.pages else None
-            yield from (Paragraph(line.text, page=page) for line in lines.between(0, len(lines)))
+            yield from self._paragraphs(lines.between(0, len(lines)))
         yield from self._left_out()
+
+    def _paragraphs(self, lines: list[Line], but: Collection[Line] = ()) -> Iterator[Paragraph]:
+        page = self.pages[0] if self.pages else None
+        return (Paragraph(line.text, page=page) for line in lines if line not in but)
 
     def _table(self, table: Defined, around: Around) -> FoundTable:
         grid, findings = cut(self.canvas, *table, self.options.limits)

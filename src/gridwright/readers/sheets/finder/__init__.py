@@ -5,7 +5,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from operator import attrgetter
-from statistics import median
 
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
@@ -143,7 +142,7 @@ def _most(verdicts: list[bool]) -> bool:
 
 def _is_list(lines: Lines) -> bool:
     pieces = [line.first for line in lines.between(0, SAMPLE)]
-    is_short = median(piece.text.count(" ") for piece in pieces) < 5
+    is_short = _most([piece.text.count(" ") < 5 for piece in pieces])
     is_prose = sum(piece.is_prose for piece in pieces) > len(pieces) / 3
     return is_short and not is_prose and len({piece.col for piece in pieces}) == 1
 

@@ -76,6 +76,8 @@ def _is_banner(lines: Lines, index: int) -> bool:
 
 def _first_line(lines: Lines, anchor: int) -> int:
     """Climb from the anchor while the lines above belong to the header."""
+    if not anchor:
+        return 0
     first, stub = anchor, _stub(lines, anchor)
     is_headed = is_header(lines, anchor)
     for index in range(anchor - 1, -1, -1):

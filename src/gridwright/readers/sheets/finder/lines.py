@@ -114,6 +114,7 @@ class Lines:
         counts = canvas.filled[area.slices].sum(axis=1, dtype=np.int32)
         self.used = counts.nonzero()[0]  # the rows, counted from the area's top
         self.rows, self.counts = self.used + area.top, counts[self.used]
+        self.headers: dict[int, bool] = {}  # what `is_header` has found
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -266,6 +267,12 @@ def reads_as_header(line: Line, body: Sequence[Line]) -> bool:
 
 
 def is_header(lines: Lines, index: int) -> bool:
+    if index not in lines.headers:
+        lines.headers[index] = _is_header(lines, index)
+    return lines.headers[index]
+
+
+def _is_header(lines: Lines, index: int) -> bool:
     line = lines[index]
     if len(line.number_columns) > len(line) / 5 or line.is_fields:
         return False

@@ -241,7 +241,8 @@ def _is_right_margin(column: _Side, table: _Side) -> bool:
     if not table.header:
         return not is_numbers and table.has_labels and beside <= len(table.rows) / 3
     if _is_headed(column, table):
-        return not _fits_beside(column, table)
+        is_remark = len(pieces) == 1 and table.header.is_emphasised > pieces[0].is_emphasised
+        return is_remark or not _fits_beside(column, table)
     return not (is_numbers and beside > len(table.rows) / 2)
 
 

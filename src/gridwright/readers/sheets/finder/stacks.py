@@ -87,11 +87,11 @@ def _begins_table(lines: Lines, start: int, index: int) -> bool:
     if (
         not is_header(lines, index)
         or _is_units(line)
-        or not _covers(line, body_under(lines, index))
+        or not _covers(line, body := body_under(lines, index))
     ):
         signs = _moves_aside, _is_header_of_numbers, _lies_under_two, has_other_columns
         return any(sign(lines, start, index) for sign in signs)
-    head, body = lines.several(start, min(index, start + HEAD)), body_under(lines, index)
+    head = lines.several(start, min(index, start + HEAD))
     if not lines.gap_before(_top_of_block(lines, start, index)) and len(lines[index - 1]) > 1:
         is_repeated = any(other.text == line.text for other in head)
         return not is_repeated and _restarts(line, body, head)
@@ -105,10 +105,12 @@ def _begins_table(lines: Lines, start: int, index: int) -> bool:
 def _repeats_header(lines: Lines, start: int, index: int) -> bool:
     """Over words, and with no style, a header is known by coming again after a blank row."""
     line = lines[index]
-    if line.number_columns or not lines.gap_before(_top_of_block(lines, start, index)):
+    if line.number_columns or line.is_fields:
         return False
     above = lines.several(start, min(index, start + HEAD))
-    if len(above) < 2 or above[0].text != line.text or line.is_fields:
+    if len(above) < 2 or above[0].text != line.text:
+        return False
+    if not lines.gap_before(_top_of_block(lines, start, index)):
         return False
     names = {piece.text for piece in line.pieces}
     return all(piece.text not in names for other in above[1:] for piece in other.pieces)

@@ -23,9 +23,12 @@ class Around(NamedTuple):
     below: list[Line]  # and beside
 
     @property
+    def titles(self) -> list[Line]:
+        return list(filter(_is_title, self.above))[-_CAPTION_LINES:]
+
+    @property
     def caption(self) -> str:
-        titles = [line.text for line in self.above if _is_title(line)]
-        return " – ".join(titles[-_CAPTION_LINES:])
+        return " – ".join(line.text for line in self.titles)
 
 
 def _is_title(line: Line) -> bool:
