@@ -5,8 +5,11 @@ the second, the empty one included. Leading axes are separate problems, solved a
 """
 
 from collections.abc import Iterable
+from functools import reduce
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwright.metrics.compared import Floats
 
@@ -22,19 +25,21 @@ def extended(line: Floats, gains: Floats) -> Floats:
 
 def best_gains(gains: Floats) -> Floats:
     """For gains by first item, problem and second item: the best total of each problem."""
-    line = np.zeros((gains.shape[1], gains.shape[2] + 1))
-    for item in gains:
-        line = extended(line, item)
-    return line[:, -1]
+    line = np.zeros((*gains.shape[1:-1], gains.shape[-1] + 1))
+    return reduce(extended, gains, line)[..., -1]
 
 
-def best_pairs(gains: Iterable[Floats], length: int) -> tuple[list[int], list[int]]:
-    """The matched indexes of both sequences. Ties go as in the GriTS authors' implementation."""
-    line, moves = np.zeros(length + 1), []
-    for item in gains:
-        before, line = line, extended(line, item)
-        skip = np.where(line[1:] == before[1:], _SKIP_FIRST, _SKIP_SECOND)
-        moves.append(np.where(line[1:] == before[:-1] + item, _MATCH, skip).astype(np.int8))
+def best_pairs(blocks: Iterable[Floats], length: int) -> tuple[list[int], list[int]]:
+    """The matched indexes of both sequences, from the gains of some first items at a time.
+
+    Ties go as in the GriTS authors' implementation.
+    """
+    lines, moves = np.zeros((1, length + 1)), list[NDArray[np.int8]]()
+    for gains in blocks:
+        lines = np.array(list(accumulate(gains, extended, initial=lines[-1])))
+        before, after = lines[:-1], lines[1:, 1:]
+        skip = np.where(after == before[:, 1:], _SKIP_FIRST, _SKIP_SECOND)
+        moves.extend(np.where(after == before[:, :-1] + gains, _MATCH, skip).astype(np.int8))
     firsts, seconds = [], []
     first, second = len(moves) - 1, length - 1
     while first >= 0 and second >= 0:

@@ -1,8 +1,10 @@
 """A table as the metrics see it: a full rectangle of cells with normalised text."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
+from itertools import product
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,12 @@ from gridwright.limits import Limits
 
 Floats = NDArray[np.float64]
 Leaf = tuple[str, int, int]  # text, rowspan, colspan
+
+
+class Matrix(NamedTuple):
+    entries: list[Any]  # texts or boxes, row by row
+    height: int
+    width: int
 
 
 class HasGrid(Protocol):
@@ -38,30 +46,28 @@ class Compared:
             for row in range(grid.height)
         ]
 
-    @cached_property
-    def owners(self) -> NDArray[np.intp]:
-        return np.array(self.grid.owners, np.intp).reshape(self.grid.height, self.grid.width)
+    def text_matrix(self) -> Matrix:
+        return self._matrix(self.texts)
 
-    def text_matrix(self) -> NDArray[np.object_]:
-        return np.array(self.texts, object)[self.owners]
-
-    def span_matrix(self) -> Floats:
+    def span_matrix(self) -> Matrix:
         """At each position, the rectangle of its cell, measured from that position."""
-        boxes = np.tile([0.0, 0.0, 1.0, 1.0], (*self.owners.shape, 1))
-        for cell, (rowspan, colspan) in self.grid.spans.items():
-            row, col = self.grid.position(cell)
-            down, across = np.nonzero(self.owners[row : row + rowspan, col : col + colspan] == cell)
-            edges = [-across, -down, colspan - across, rowspan - down]
-            boxes[row + down, col + across] = np.stack(edges, axis=-1)
-        return boxes
+        grid, boxes = self.grid, [(0, 0, 1, 1)] * self.size
+        for cell, (rowspan, colspan) in grid.spans.items():
+            for down, across in product(range(rowspan), range(colspan)):
+                at = grid.slots[cell] + down * grid.width + across
+                if grid.owners[at] == cell:
+                    boxes[at] = -across, -down, colspan - across, rowspan - down
+        return Matrix(boxes, grid.height, grid.width)
 
     @cached_property
-    def box_matrix(self) -> Floats | None:
+    def box_matrix(self) -> Matrix | None:
         """At each position, its cell's box on the page, or zeros. None if no cell has a box."""
         boxes = [self.grid.evidence(cell).box for cell in range(len(self.grid.texts))]
-        if not any(boxes):
-            return None
-        return np.array([box or (0, 0, 0, 0) for box in [*boxes, None]], float)[self.owners]
+        return self._matrix([box or (0, 0, 0, 0) for box in [*boxes, None]]) if any(boxes) else None
+
+    def _matrix(self, by_cell: Sequence[Any]) -> Matrix:
+        grid = self.grid
+        return Matrix(list(map(by_cell.__getitem__, grid.owners)), grid.height, grid.width)
 
 
 Scorable = HasGrid | Grid | Compared

@@ -5,6 +5,7 @@ the two alignments together achieve: its lower bound.
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,14 @@ from rapidfuzz.process import cdist
 
 from gridwright.limits import Limits
 from gridwright.metrics.alignment import best_gains, best_pairs, extended
-from gridwright.metrics.compared import Floats, Scorable, as_compared, check_effort
+from gridwright.metrics.compared import Floats, Matrix, Scorable, as_compared, check_effort
 
-Entries = NDArray[Any]  # texts, or boxes along a last axis
+Entries = list[Any]  # texts or boxes
 Likeness = Callable[[Entries, Entries], Floats]  # of each entry of one list with each of another
+Pairs = tuple[list[int], list[int]]
+
+_PAIRS_AT_ONCE = 50_000  # of entries; so many stay in the processor's cache
+_STRETCH = 32  # matched entries that are compared at once, of which only the diagonal is needed
 
 
 def grits_top(truth: Scorable, result: Scorable, *, limits: Limits | None = None) -> float:
@@ -38,56 +43,60 @@ def grits_loc(truth: Scorable, result: Scorable, *, limits: Limits | None = None
     return None if true is None or found is None else _grits(true, found, _overlaps, limits)
 
 
-def _grits(truth: Entries, result: Entries, likeness: Likeness, limits: Limits | None) -> float:
-    sizes = [matrix.shape[0] * matrix.shape[1] for matrix in (truth, result)]
-    if np.array_equal(truth, result) or not any(sizes):
+def _grits(truth: Matrix, result: Matrix, likeness: Likeness, limits: Limits | None) -> float:
+    sizes = len(truth.entries), len(result.entries)
+    if truth == result or not any(sizes):
         return 1.0
     if not all(sizes):
         return 0.0
-    check_effort(sizes[0], sizes[1], limits)
+    check_effort(*sizes, limits)
     rows, cols = _substructures(truth, result, likeness)
-    kept = truth[rows[0]][:, cols[0]], result[rows[1]][:, cols[1]]
-    gain = sum(float(likeness(true, found).trace()) for true, found in zip(*kept, strict=True))
-    return 2 * gain / sum(sizes)
+    true, found = _kept(truth, rows[0], cols[0]), _kept(result, rows[1], cols[1])
+    stretches = (slice(at, at + _STRETCH) for at in range(0, len(true), _STRETCH))
+    return 2 * sum(float(likeness(true[it], found[it]).trace()) for it in stretches) / sum(sizes)
 
 
-def _substructures(
-    truth: Entries, result: Entries, likeness: Likeness
-) -> tuple[tuple[list[int], list[int]], tuple[list[int], list[int]]]:
+def _kept(matrix: Matrix, rows: list[int], cols: list[int]) -> Entries:
+    return [matrix.entries[row * matrix.width + col] for row in rows for col in cols]
+
+
+def _substructures(truth: Matrix, result: Matrix, likeness: Likeness) -> tuple[Pairs, Pairs]:
     """The matched rows and the matched columns, from one pass over the truth's rows."""
-    height, width = result.shape[:2]
-    distinct, numbers = _distinct(result)
-    column_lines = np.zeros((truth.shape[1], width, height + 1))
+    found, found_numbers = _distinct(result.entries)
+    column_lines = np.zeros((truth.width, result.width, result.height + 1))
+    step = truth.width * max(1, _PAIRS_AT_ONCE // (truth.width * len(result.entries)))
 
     def row_gains() -> Iterator[Floats]:
         nonlocal column_lines
-        for row in truth:
-            gains = likeness(row, distinct)[:, numbers]
-            column_lines = extended(column_lines, gains.transpose(0, 2, 1))
-            yield best_gains(gains)
+        for at in range(0, len(truth.entries), step):
+            true, true_numbers = _distinct(truth.entries[at : at + step])
+            gains = likeness(true, found).take(found_numbers, 1).take(true_numbers, 0)
+            gains = gains.reshape(-1, truth.width, result.height, result.width)
+            column_lines = reduce(extended, gains.swapaxes(2, 3), column_lines)
+            yield best_gains(gains.swapaxes(0, 1))
 
-    rows = best_pairs(row_gains(), height)
-    return rows, best_pairs(column_lines[..., -1], width)
+    rows = best_pairs(row_gains(), result.height)
+    return rows, best_pairs([column_lines[..., -1]], result.width)
 
 
-def _distinct(matrix: Entries) -> tuple[Entries, NDArray[np.intp]]:
-    """The different entries, and the number of each position's among them."""
-    entries = matrix.reshape(-1, *matrix.shape[2:])
-    distinct, numbers = np.unique(
-        entries, axis=0 if entries.ndim > 1 else None, return_inverse=True
-    )
-    return distinct, numbers.reshape(matrix.shape[:2])
+def _distinct(entries: Entries) -> tuple[Entries, NDArray[np.intp]]:
+    """The different entries, and the number of each one's among them."""
+    numbers: dict[Any, int] = {}
+    own = np.array([numbers.setdefault(entry, len(numbers)) for entry in entries])
+    return list(numbers), own
 
 
 def _shared_characters(first: Entries, second: Entries) -> Floats:
-    shared = cdist(first.tolist(), second.tolist(), scorer=LCSseq.similarity, dtype=np.float64)
-    lengths = np.add.outer(*(np.fromiter(map(len, texts), float) for texts in (first, second)))
-    return np.where(lengths, 2 * shared / np.maximum(lengths, 1), 1.0)
+    """Twice the longest common subsequence, over both lengths."""
+    shared = cdist(first, second, scorer=LCSseq.similarity, dtype=np.float64)
+    lengths = np.add.outer(list(map(len, first)), list(map(len, second)))
+    shares: Floats = np.divide(2 * shared, lengths, out=np.ones(shared.shape), where=lengths > 0)
+    return shares
 
 
-def _overlaps(first: Floats, second: Floats) -> Floats:
+def _overlaps(first: Entries, second: Entries) -> Floats:
     """Intersection over union. Two cells that both have no box agree."""
-    one, other = first.T[:, :, None], second.T[:, None, :]
+    one, other = np.array(first, float).T[:, :, None], np.array(second, float).T[:, None, :]
     shared = _area(np.maximum(one[:2], other[:2]), np.minimum(one[2:], other[2:]))
     union = _area(one[:2], one[2:]) + _area(other[:2], other[2:]) - shared
     overlap: Floats = np.divide(shared, union, out=np.ones_like(union), where=union > 0)
