@@ -61,7 +61,21 @@ def test_a_unit_in_a_header_is_part_of_its_label(units):
 
 
 @pytest.mark.parametrize(
-    "label", ["GDP¹", "GDP²", "GDP¹⁾", "GDP [a]", "GDP (1)", "GDPᵇ", "GDP ⓘ", "↓ GDP", "GDP \ue5d8"]
+    "label",
+    [
+        "GDP¹",
+        "GDP²",
+        "GDP¹⁾",
+        "GDP [a]",
+        "GDP (1)",
+        "GDPᵇ",
+        "GDP ⓘ",
+        "↓ GDP",
+        "GDP \ue5d8",
+        "GDP ?",
+        "GDPSort ascending",
+        "GDP: activate to sort column descending",
+    ],
 )
 def test_a_mark_or_an_icon_is_no_part_of_a_label(label):
     before, after = (page(Item=METALS, **{name: ACTUAL}) for name in ("GDP", label))

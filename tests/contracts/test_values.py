@@ -210,3 +210,26 @@ def test_any_values_get_a_verdict():
         for _ in range(2):
             verdict = baseline.judge(table(columns))
             assert verdict.records or verdict.stops
+
+
+def test_half_a_column_fallen_to_zero():
+    assert stops(towns(), towns(Size=[*SIZES[:4], 0, 0, 0, 0])) == {"values_overwritten"}
+    assert stops(towns(), towns(Size=[*SIZES[:7], 0])) == set()
+
+
+def test_rounding_stops_where_it_matters():
+    rates = [1.0812, 0.8521, 7.4603, 1.6344]
+    before, fine, coarse = (towns(4, Rate=[f"{r:.{n}f}" for r in rates]) for n in (4, 3, 0))
+    assert (stops(before, fine), stops(before, coarse)) == (set(), {"format_changed"})
+
+
+def test_another_time_zone():
+    def opening(hours):
+        return towns(3, Opens=[f"{(hour + hours) % 24:02}:15" for hour in (7, 9, 22)])
+
+    assert stops(opening(0), opening(5)) == {"values_rescaled"}
+
+
+def test_a_calendar_may_move_on():
+    before, after = (towns(3, Next=[f"2026-03-{n + by}" for n in (10, 12, 13)]) for by in (0, 7))
+    assert stops(before, after) == set()

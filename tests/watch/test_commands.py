@@ -374,3 +374,10 @@ def test_export_says_that_a_later_snapshot_is_held(watched):
     watched.run(page(risen(1), RENAMED))
     result = watched.command("export", "w")
     assert (result.exit_code, "these are older records" in result.stderr) == (0, True)
+
+
+def test_a_csv_export_does_not_follow_the_sources_spelling(watched):
+    watched.add(page())
+    watched.run(page([(item, f"{planned:,}", actual) for item, planned, actual in ROWS]))
+    assert "Copper,26511,98347" in watched.command("export", "w", "--to", "csv").stdout
+    assert "26,511" in watched.command("export", "w", "--to", "csv", "--as-displayed").stdout

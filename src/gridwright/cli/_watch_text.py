@@ -74,25 +74,16 @@ def watch_json(watch: Watch) -> Json:
     return {"name": watch.name} | latest | about
 
 
-def history(snapshots: Sequence[Snapshot]) -> Iterator[str]:
-    return _aligned(
-        [
-            (
-                *(
-                    str(each.id),
-                    _when(each),
-                    each.status,
-                    counted(each.rows, "row") if each.rows else "",
-                ),
-                each.error or ", ".join(dict.fromkeys(event.type for event in each.events)),
-            )
-            for each in snapshots
-        ]
-    )
+def history(snapshots: Sequence[Snapshot], as_json: bool = False) -> Iterable[str | Json]:
+    if as_json:
+        return (s.summary() | {name: getattr(s, name) for name in _FOR_HISTORY} for s in snapshots)
+    return _aligned(list(map(_history_row, snapshots)))
 
 
-def snapshot_json(snapshot: Snapshot) -> Json:
-    return snapshot.summary() | {name: getattr(snapshot, name) for name in _FOR_HISTORY}
+def _history_row(snapshot: Snapshot) -> Sequence[str]:
+    size = counted(snapshot.rows, "row") if snapshot.rows else ""
+    events = ", ".join(dict.fromkeys(event.type for event in snapshot.events))
+    return str(snapshot.id), _when(snapshot), snapshot.status, size, snapshot.error or events
 
 
 def diff(found: Diff, most: int | None = None) -> Iterator[str]:
@@ -104,6 +95,8 @@ def diff(found: Diff, most: int | None = None) -> Iterator[str]:
         yield from (f"{sign} {' | '.join(map(_value, row.values()))}" for row in records[:most])
     for row, column, old, new in found.changed[:most]:
         yield f"~ {' / '.join(map(_value, row))}, {column}: {_value(old)} -> {_value(new)}"
+    if most and max(map(len, (found.added, found.removed, found.changed))) > most:
+        yield "  and more; see `watch diff`"
 
 
 def _value(value: Any) -> str:
@@ -161,9 +154,8 @@ def staleness(latest: Snapshot) -> Iterator[str]:
 def _excerpt(table: Table) -> Iterator[str]:
     rows = table.rows()
     names = [column.name for column in table.view.body.columns]
-    yield from _aligned(
-        [["", *(text[:30] for text in row)] for row in [names, *rows[:_REVIEW_ROWS]]]
-    )
+    shown = [names, *rows[:_REVIEW_ROWS]]
+    yield from _aligned([["", *(text[:30] for text in row)] for row in shown])
     if rest := rows[_REVIEW_ROWS:]:
         yield f"  and {counted(len(rest), 'more row')}"
 

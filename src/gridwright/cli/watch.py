@@ -26,9 +26,7 @@ if TYPE_CHECKING:
 _SHAPING = "keep drop max_rows data_only long role_column links data_attributes"
 _name = click.argument("name", type=TEXT)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
-_snapshot = click.option(
-    "--snapshot", type=int, metavar="ID", help="This snapshot, as `history` numbers it."
-)
+_snapshot = click.option("--snapshot", type=int, metavar="ID", help="A number from `history`.")
 
 
 @click.group("watch")
@@ -116,8 +114,14 @@ def run(watches: Watches, name: str | None, as_json: bool) -> None:
 def export(
     watches: Watches, name: str, keys: bool, long: bool, snapshot: int | None, output: Output
 ) -> None:
-    """Write the last accepted records, under the contract's column names."""
+    """Write the last accepted records.
+
+    Columns have the contract's names. Values are typed in CSV and TSV too, so that they do not
+    follow the source's spelling; --as-displayed gives that.
+    """
     table = watches.export(name, snapshot, keys=keys, long=long)
+    if output.settings.typed is None:
+        output = output._replace(settings=output.settings._replace(typed=True))
     emit([table], output)
     report(table.findings, name)
     for line in () if snapshot else text.staleness(watches.history(name, 1)[0]):
@@ -127,7 +131,7 @@ def export(
 @_command("list", "gridwright watch list")
 @_json
 def list_watches(watches: Watches, as_json: bool) -> None:
-    """Show each watch, its latest run, and how many snapshots it holds."""
+    """Show each watch, its latest run and what it holds."""
     listed = watches.list()
     text.show(map(text.watch_json, listed) if as_json else text.watches(listed))
 
@@ -138,8 +142,7 @@ def list_watches(watches: Watches, as_json: bool) -> None:
 @_json
 def history(watches: Watches, name: str, last: int | None, as_json: bool) -> None:
     """Show a watch's snapshots, newest first."""
-    snapshots = watches.history(name, last)
-    text.show(map(text.snapshot_json, snapshots) if as_json else text.history(snapshots))
+    text.show(text.history(watches.history(name, last), as_json))
 
 
 @_command("diff", "gridwright watch diff output\ngridwright watch diff output 3 8")
@@ -161,7 +164,7 @@ def diff(watches: Watches, name: str, old: int | None, new: int | None, as_json:
 @_snapshot
 @_json
 def review(watches: Watches, name: str, snapshot: int | None, as_json: bool) -> None:
-    """Show why a snapshot is held, and its table beside the last good one."""
+    """Show why a snapshot is held, beside the last good one."""
     found = watches.review(name, snapshot)
     text.show([text.review_json(found)] if as_json else text.review(found))
 
@@ -181,9 +184,7 @@ def review(watches: Watches, name: str, snapshot: int | None, as_json: bool) -> 
     metavar="KEY=LABEL",
     help="This column was only renamed: keep its key and its name.",
 )
-@click.option(
-    "--table", type=int, metavar="N", help="Watch this table of the snapshot from now on."
-)
+@click.option("--table", type=int, metavar="N", help="Watch this table of it from now on.")
 @_json
 def accept(
     watches: Watches,
@@ -193,13 +194,16 @@ def accept(
     table: int | None,
     as_json: bool,
 ) -> None:
-    """Make the contract fit the snapshot that `review` shows, and replay those held, offline."""
+    """Accept the snapshot that `review` shows.
+
+    The contract is made to fit it, and the other held snapshots are judged again, offline.
+    """
     if not all("=" in alias for alias in aliases):
         raise OptionError("--alias takes KEY=LABEL, as in '2025.actual=2025 / Outturn'")
     labels = dict(alias.split("=", 1) for alias in aliases)
     before = watches.contract(name)
     replayed = watches.accept(name, snapshot, aliases=labels, table=table)
-    text.show((each.summary() for each in replayed) if as_json else text.history(replayed))
+    text.show(text.history(replayed, as_json))
     for line in text.column_changes(before, watches.contract(name)):
         say(f"{name}: {line}")
 
@@ -210,8 +214,7 @@ def accept(
 @_json
 def reject(watches: Watches, name: str, snapshot: int | None, as_json: bool) -> None:
     """Mark the held snapshots as bad. The contract and the last good data stay."""
-    rejected = watches.reject(name, snapshot)
-    text.show((each.summary() for each in rejected) if as_json else text.history(rejected))
+    text.show(text.history(watches.reject(name, snapshot), as_json))
 
 
 @_command("explain", "gridwright watch explain output Copper 2025.actual")
@@ -238,9 +241,7 @@ def explain(
 )
 @_name
 @click.option("-o", "--output", "target", metavar="FILE", help="Write it to this file.")
-@click.option(
-    "--set", "edited", metavar="FILE", help="Take this one, and replay the held snapshots."
-)
+@click.option("--set", "edited", metavar="FILE", help="Take this one, and replay what is held.")
 def contract(watches: Watches, name: str, target: str | None, edited: str | None) -> None:
     """Print a watch's contract, or replace it with an edited one."""
     from gridwright.contracts.file import to_toml
@@ -265,19 +266,18 @@ def contract(watches: Watches, name: str, target: str | None, edited: str | None
 @_snapshot
 @click.option("-o", "--output", "target", required=True, metavar="FILE", help="The file to write.")
 def stored(watches: Watches, name: str, part: str, snapshot: int | None, target: str) -> None:
-    """Save what the latest snapshot keeps: body, page-1, markup, cells, paths or contract."""
+    """Save a part of the latest snapshot.
+
+    PART is body, page-1, markup, cells, paths or contract.
+    """
     with replacing(target) as path:
         path.write_bytes(watches.stored(name, part, snapshot))
 
 
 @_command("prune", "gridwright watch prune --keep 100\ngridwright watch prune output --days 90")
 @click.argument("name", type=TEXT, required=False)
-@click.option(
-    "--keep", type=click.IntRange(0), metavar="N", help="Keep the newest N of each watch."
-)
-@click.option(
-    "--days", type=click.FloatRange(0), metavar="N", help="Keep those of the last N days."
-)
+@click.option("--keep", type=click.IntRange(0), metavar="N", help="Keep each watch's newest N.")
+@click.option("--days", type=click.FloatRange(0), metavar="N", help="Keep the last N days.")
 def prune(watches: Watches, name: str | None, keep: int | None, days: float | None) -> None:
     """Delete old snapshots. The last accepted one, the latest and those held always stay."""
     say(f"deleted {counted(watches.prune(name, keep=keep, days=days), 'snapshot')}")

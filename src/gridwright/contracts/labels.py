@@ -7,11 +7,13 @@ from functools import lru_cache
 from itertools import islice
 
 _END = r"(?=\s*(?:/|$))"
-# Footnote marks typed as text, sort arrows, icons and a colon. "m²" and "[kg]" are units, and stay.
+_SORT_HINT = r"(?i:(?:click |activate )?(?:to )?sort(?:ed)?(?: column)? (?:a|de)scending)"
+# Footnote marks typed as text, hints on sorting, and icons. "m²" and "[kg]" are units, and stay.
 _ORNAMENT = re.compile(
     r"\[(?i:note |n ?)?\d{1,3}\]|[▲▼△▽▴▾▵▿⏶⏷↕⇅⇵⬍⬆⬇ⓘ🛈\ue000-\uf8ff\ufe0f]|^\s*[↑↓]+(?=\s*\w)"
-    rf"|(?<=\S)\s*(?:[*†‡§:↑↓]+|[(\[][abce][)\]]|⁽?[¹²³⁰⁴-⁹]+⁾|[ᵃᵇᶜᵈᵉ]){_END}"
+    rf"|(?<=\S)\s*(?:[*†‡§:?↑↓]+|[(\[][abce][)\]]|⁽?[¹²³⁰⁴-⁹]+⁾|[ᵃᵇᶜᵈᵉ]){_END}"
     rf"|(?<=[^\W\d])\s*\(\d\){_END}"
+    rf"|(?<=\S)[\s:,(]*{_SORT_HINT}\)?{_END}"
     rf"|(?:(?<=\w{{4}})|(?<=[A-Z]{{3}})|(?<=[^\W\d])(?=¹))\s*[¹²³⁰⁴-⁹]+{_END}"
 )
 _ALIKE = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"", "\u00ad\u200b\u200c\u200d\u2060\ufeff")

@@ -125,15 +125,14 @@ class Comparison:
 
         That is a power of ten for numbers, and the share of the rows that changed for others.
         """
-        latest = {
-            key: sum(map(ne, *self.aligned[key])) / len(self.new_rows)
-            for key in self.of_kind(self.moved, "text", "boolean")
-        } | dict.fromkeys(self.figures, 0)
+        latest = dict.fromkeys(self.figures, 0.0)
         latest |= {key: abs(own.level) for key, own in self.restless.items()}
-        return {**self.old.swings} | {
-            key: [*self.old.swings.get(key, ()), round(swing, 2)][-_REMEMBERED:]
-            for key, swing in latest.items()
-        }
+        for key in (key for key in self.moved if key not in self.figures):
+            latest[key] = sum(map(ne, *self.aligned[key])) / len(self.new_rows)
+        swings = dict(self.old.swings)
+        for key, swing in latest.items():
+            swings[key] = [*swings.get(key, ()), round(swing, 2)][-_REMEMBERED:]
+        return swings
 
     def habit(self, key: str) -> float:
         """The swing that a column has shown twice. Once may have been a change of its unit."""

@@ -25,9 +25,11 @@ _FORMULAS: dict[str, Callable[[float], float]] = {
 
 def converted(both: Comparison) -> Iterator[Event]:
     """Of the faults that would give a column's new numbers, the likeliest, if it is likely."""
+    # A new row or two may be of any size.
+    needed = bar(len(both.figures)) + 2 * both.is_mostly_new / min(both.old.height, both.new.height)
     for key in both.restless:
         evidence, kind, what = max(_explanations(both, key))
-        if evidence > bar(len(both.figures)):
+        if evidence > needed:
             yield both.event(kind, [key], what)
         elif _has_changed_sign(both, key):
             yield both.event("values_rescaled", [key], _NEGATED)

@@ -1,6 +1,6 @@
 """Values that were overwritten: by a placeholder, by one value throughout, or by another column."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
 from math import log10
@@ -34,22 +34,37 @@ def placeholders(both: Comparison) -> Iterator[Event]:
 
 
 def flattened(both: Comparison) -> Iterator[Event]:
-    """One value throughout a column."""
+    """One value throughout a column, or in many rows that each had their own."""
     for key in both.changed:
         new = both.whole[key][1]
         is_flat = new[0] is not None and new[0] == new[-1] and len(set(new)) == 1
         if is_flat and both.kinds[key] not in MOMENTS and _was_varied(both, key, new[0]):
             text = both.new.columns[key].texts[0]
             yield both.event("values_overwritten", [key], f"every row has {text!r}")
+        elif both.kinds[key] == "number" and (rows := _filled_rows(both, key)):
+            what = f"{both.new.columns[key].texts[rows[0]]!r} has replaced the values"
+            yield both.event("values_overwritten", [key], what, rows)
+
+
+def _filled_rows(both: Comparison, key: str) -> list[int]:
+    """Those that went from long numbers to one that none had, as to 0 or to an upper bound."""
+    old, new = (values[:: len(values) // SAMPLE + 1] for values in both.aligned[key])
+    if len(set(new)) > 0.75 * len(new) or len(set(old)) < 0.8 * len(old) or not new:
+        return []
+    ((value, rows),) = Counter(new).most_common(1)
+    lost = [then for then, now in zip(old, new, strict=True) if now == value]
+    if value is None or value in old or rows < max(3, 0.3 * len(new)) or digits(lost) < 1.5 * rows:
+        return []
+    return [] if both.comes_and_goes(key) else sorted(both.rows_with(key, [value]))
 
 
 def _was_varied(both: Comparison, key: str, value: Any) -> bool:
     """Whether the column had too many values to have come to this one by itself."""
     old = both.whole[key][0][:SAMPLE]
     variety = len(set(old) - {None})
+    if both.kinds[key] == "number" and abs(value) < 3 and both.comes_and_goes(key):
+        return False
     if both.kinds[key] == "number" and value == 0:
-        if both.comes_and_goes(key):
-            return False
         if zeros := old.count(0):
             return len(old) * log10(len(old) / zeros) > bar(len(old)) + 1
         return digits(old) > bar(1) or variety > 5

@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
-from math import log10
+from datetime import date, time
+from math import log10, remainder
+from statistics import median
 from typing import Any
 
 from gridwright.contracts.events import Event
-from gridwright.contracts.values.comparison import SAMPLE, Comparison
+from gridwright.contracts.values.comparison import MOMENTS, SAMPLE, Comparison, bar
+from gridwright.contracts.values.movement import Figures
+
+_HOUR, _DAY = 3600, 86_400  # seconds
 
 Turns = Counter[tuple[Any, Any]]  # how many rows went from which value to which
 
@@ -18,6 +22,10 @@ def rewritten(both: Comparison) -> Iterator[Event]:
             yield both.event("format_changed", [key], "day and month changed places")
         elif both.kinds[key] == "text" and _lost_zeros(*both.words[key]):
             yield both.event("format_changed", [key], "leading zeros are gone")
+        elif key in both.figures and _lost_places(*both.figures[key]):
+            yield both.event("format_changed", [key], "decimal places are gone")
+        elif both.moved == [key] and both.kinds[key] in MOMENTS and _are_offset(both, key):
+            yield both.event("values_rescaled", [key], "all moved alike, as to another time zone")
 
 
 def _are_turned(old: Sequence[Any], new: Sequence[Any]) -> bool:
@@ -29,6 +37,34 @@ def _are_turned(old: Sequence[Any], new: Sequence[Any]) -> bool:
 def _lost_zeros(known: set[str], fresh: set[str]) -> bool:
     unpadded = {text.lstrip("0") for text in known if text[0] == "0" and text.isdigit()} - {""}
     return 2 * len(unpadded & fresh) > len(unpadded)
+
+
+def _lost_places(old: Figures, new: Figures) -> bool:
+    """Rounding that is coarse enough to matter, in more rows than would be round by chance."""
+    if new.step <= old.step or not (sizes := [abs(value) for value in old.values if value]):
+        return False
+    unrounded = sum(abs(remainder(size, new.step)) > old.step / 2 for size in sizes)
+    rows = min(unrounded, sum(map(bool, new.values)))
+    return new.step > median(sizes) / 20 and rows * log10(new.step / old.step) > bar(1)
+
+
+def _are_offset(both: Comparison, key: str) -> bool:
+    """By whole hours, or back in time. A calendar moves forward by whole days."""
+    pairs = {pair for pair in zip(*both.aligned[key], strict=True) if None not in pair}
+    offsets = {_seconds(now) - _seconds(then) for then, now in pairs}
+    if both.kinds[key] == "time":
+        offsets = {offset % _DAY for offset in offsets}
+    if len(pairs) < 3 or len(offsets) > 1 or both.habit(key):
+        return False
+    (offset,) = offsets
+    return offset % _HOUR == 0 and (offset < 0 or offset % _DAY > 0)
+
+
+def _seconds(moment: date | time) -> int:
+    """As it is written, whatever its zone."""
+    days = moment.toordinal() if isinstance(moment, date) else 0
+    hour, minute = getattr(moment, "hour", 0), getattr(moment, "minute", 0)
+    return days * _DAY + hour * _HOUR + minute * 60
 
 
 def recoded(both: Comparison) -> Iterator[Event]:
@@ -66,5 +102,6 @@ def _evidence_of_other_words(turns: Turns) -> float:
         return 0
     followed = [turns[turn] for turn in became.items()]
     # The first row of each word only says what it became.
-    evidence = sum((rows - 1) * log10(turns.total() / rows) for rows in followed) - 1
+    evidence = sum((rows - 1) * log10(turns.total() / rows) for rows in followed)
+    evidence -= len(followed) / 2
     return evidence - 1.3 * (turns.total() - sum(followed))
