@@ -5,6 +5,10 @@ from typing import NamedTuple
 from gridwright.errors import OptionError
 
 
+def is_url(source: object) -> bool:
+    return isinstance(source, str) and source[:8].lower().startswith(("http://", "https://"))
+
+
 class Content(NamedTuple):
     data: bytes
     name: str = ""  # the path or URL, without credentials; for messages and metadata only

@@ -36,6 +36,7 @@ class FoundTable(NamedTuple):
     # Other readings, tried in order while cells are in doubt. Each is given those cells, and the
     # pipeline keeps whichever reading leaves fewer doubts.
     second_opinions: tuple[Callable[[FoundTable, Sequence[Position]], FoundTable | None], ...] = ()
+    lead_ins: tuple[str, ...] = ()  # words above earlier tables that speak for this one too
 
 
 class Paragraph(NamedTuple):

@@ -18,6 +18,7 @@ Section = Literal["head", "body", "foot"]
 Align = Literal["", "left", "center", "right"]
 Box = tuple[float, float, float, float]  # left, top, right, bottom, from the page's top left
 
+SUPERSCRIPTS = str.maketrans("0123456789+-−–n(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ⁽⁾, ")
 NO_CELL = -1  # the owner of a position that only padding fills
 _NOTHING: Mapping[Any, Any] = {}
 
@@ -122,7 +123,7 @@ class Cells(NamedTuple):
     source_rows: Sequence[int] | None = None  # for each row, where it is not the row's own number
     source_cols: Sequence[int] | None = None  # for each column of a sheet
     source_cells: Sequence[int] | None = None  # for each cell, where hidden ones were left out
-    scope: Callable[[int], str] | None = None  # `Evidence.scope`, where that way is quicker
+    scopes: Mapping[int, str] | None = None  # each `Evidence.scope`, where that is known at once
     names_headers: bool = False  # some cell has a `headers` attribute
 
 
@@ -160,8 +161,8 @@ class Grid:
         return describe(index) if describe and index != NO_CELL else PLAIN
 
     def scope(self, index: int) -> str:
-        quick = self.source.scope
-        return quick(index) if quick and index != NO_CELL else self.evidence(index).scope
+        scopes = self.source.scopes
+        return self.evidence(index).scope if scopes is None else scopes.get(index, "")
 
     @cached_property
     def sections(self) -> list[Section]:

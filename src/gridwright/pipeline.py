@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridwright import readers
-from gridwright.content import Content
+from gridwright.content import Content, is_url
 from gridwright.errors import ReviewWarning, ShapeError
 from gridwright.findings import Finding, doubts
 from gridwright.found import FoundTable, Paragraph
+from gridwright.interpret.lead_ins import LeadIns
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.sources.local import Source, load
-from gridwright.sources.urls import is_url
 from gridwright.table import Document, Table
 
 Result = Table | Paragraph | Finding
@@ -66,11 +66,13 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
 
         options, read_items = with_template(options), fitting.read
     number = filled = 0
+    lead_ins = LeadIns()
     for item in read_items(content, options):
         if not isinstance(item, FoundTable):
             yield item._replace(source=content.name) if isinstance(item, Paragraph) else item
             continue
         number += 1
+        item = lead_ins.added_to(item)
         filled += item.grid.height * item.grid.width - len(item.grid.texts)
         options.limits.check("filled_slots", filled)
         if is_among(number, options.tables) and _matches(item, options.match):

@@ -107,3 +107,13 @@ def test_carried_rows_at_a_page_break_are_set_aside():
     joined = paged(lines)
     assert [row[0] for row in joined.rows()] == ["Rent", "Fuel", "Carried forward", "Books"]
     assert [(row.before, row.texts[1]) for row in joined.view.body.carried] == [(1, "90.00")] * 2
+
+
+def test_borders_that_miss_each_other_make_no_column():
+    lines = [
+        "<th>Item|<th colspan=2>Qty|<th>Cost",
+        "Glue|<td colspan=2>1|3",
+        "Tape|4|<td colspan=2>7",
+    ]
+    assert names(*lines) == ["Item", "Qty", "Cost"]
+    assert table(*lines).rows() == [["Glue", "1", "3"], ["Tape", "4", "7"]]

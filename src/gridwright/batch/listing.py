@@ -9,8 +9,9 @@ from pathlib import Path
 from gridwright.batch import remote
 from gridwright.batch.entries import Listed
 from gridwright.batch.patterns import is_wanted, split_glob
+from gridwright.content import is_url
 from gridwright.errors import SourceError
-from gridwright.sources.urls import is_url, public
+from gridwright.sources.urls import public
 
 _SETTLED = 2.0  # seconds; some file systems give two writes this close the same time
 

@@ -12,11 +12,10 @@ from gridwright import pipeline
 from gridwright.batch import remote, rows, schema
 from gridwright.batch.entries import Entry, Listed
 from gridwright.batch.job import Job
-from gridwright.content import Content
+from gridwright.content import Content, is_url
 from gridwright.errors import GridwrightError
 from gridwright.options import Options
 from gridwright.sources.local import load
-from gridwright.sources.urls import is_url
 from gridwright.table import Document
 from gridwright.version import __version__
 

@@ -10,7 +10,7 @@ from typing import Any
 from gridwright.batch.job import Job
 from gridwright.batch.schema import Columns
 from gridwright.found import Paragraph
-from gridwright.interpret.flat import with_misfits
+from gridwright.interpret.types.column import with_misfits
 from gridwright.table import Table
 from gridwright.writers.export import export
 from gridwright.writers.formats import FORMATS

@@ -47,7 +47,7 @@ def set_header_rows(table: Table, count: int) -> Table:
         for group in grid.source.groups
     ]
     source = grid.source._replace(
-        evidence=Marked.over(grid, marks), groups=groups, scope=None, names_headers=False
+        evidence=Marked.over(grid, marks), groups=groups, scopes=None, names_headers=False
     )
     return table.with_found(table.view.found._replace(grid=replace(grid, source=source)))
 

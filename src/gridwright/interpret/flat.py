@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from gridwright.interpret.body import Origin
-from gridwright.interpret.types import ColumnType
+from gridwright.interpret.types.column import ColumnType, picked, renumbered, with_misfits
 
 Fill = Literal["repeat", "blank"]
 
@@ -31,18 +31,10 @@ class FlatColumn(NamedTuple):
     def take(self, rows: Sequence[int]) -> "FlatColumn":
         return FlatColumn(
             self.column,
-            list(map(self.values.__getitem__, rows)),
+            picked(self.values, rows),
             renumbered(self.misfits, rows),
             renumbered(self.row_units, rows),
         )
-
-
-def with_misfits(values: Sequence[Any], misfits: Mapping[int, str]) -> Sequence[Any]:
-    return [misfits.get(row, value) for row, value in enumerate(values)] if misfits else values
-
-
-def renumbered(by_row: Mapping[int, str], rows: Sequence[int]) -> dict[int, str]:
-    return {new: by_row[old] for new, old in enumerate(rows) if old in by_row} if by_row else {}
 
 
 class Flat(NamedTuple):
@@ -71,6 +63,8 @@ class Flat(NamedTuple):
 
     def with_companions(self) -> "Flat":
         """For stores with one type to a column: misfits move to a text column beside their own."""
+        if not any(flat.misfits for flat in self.columns):
+            return self
         taken = set(self.names)
         columns = []
         for column, values, misfits, row_units in self.columns:

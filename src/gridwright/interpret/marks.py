@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from gridwright.grid import Grid, Raised
+from gridwright.grid import SUPERSCRIPTS, Grid, Raised
 
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _ONE_MARK = (
     r"(?:\[[^\]]*\]|\(\w{1,4}(?:, ?\w{1,4})*\)|[*∗†‡§¶#‖]+|(?:\d{1,3}|[a-zA-Z]{1,2})\b[)/]?)"
@@ -60,9 +59,9 @@ def _written(text: str, stretch: Raised) -> str:
     if is_reference and len(run) < 12:
         return ""
     if _is_exponent(before, run, after):
-        return run.translate(_SUPERSCRIPTS)
+        return run.translate(SUPERSCRIPTS)
     if _VARIABLE.search(before) and run.isalnum():
-        return run.translate(_SUPERSCRIPTS) if run.isdecimal() or run == "n" else f"^{run}"
+        return run.translate(SUPERSCRIPTS) if run.isdecimal() or run == "n" else f"^{run}"
     if _is_word_ending(before, run, after):
         return run
     if _MARK.fullmatch(run) and after[:1] not in ("/", "⁄"):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from gridwright.grid import NO_CELL, Grid
 from gridwright.interpret.marks import display_texts
@@ -18,14 +18,16 @@ class Slots:
         self.filled = self.texts
         if not isinstance(grid.owners, range):
             self.filled = list(map(self.texts.__getitem__, grid.owners))
+        self._speaking: dict[int, list[int]] = {}
 
     def row(self, row: int) -> list[str]:
         return self.filled[row * self.width : (row + 1) * self.width]
 
     def speaking(self, row: int) -> list[int]:
         """The cells that put text in a row, each once."""
-        texts = self.texts
-        return [cell for cell in dict.fromkeys(self.grid.row(row)) if texts[cell]]
+        if row not in self._speaking:
+            self._speaking[row] = list(dict.fromkeys(compress(self.grid.row(row), self.row(row))))
+        return self._speaking[row]
 
     def rows_with_content(self) -> Sequence[int]:
         """All rows but spacers, typed lines, and those that are drawn with no height."""
@@ -36,7 +38,8 @@ class Slots:
         if "" in self.filled[: grid.height * width : width]:
             filled = self.filled
             rows = [row for row in rows if any(filled[row * width : (row + 1) * width])]
-        if _RULE.search("".join(self.filled[: 4 * width] + self.filled[-3 * width :])):
+        ends = "".join(self.filled[: 4 * width] + self.filled[-3 * width :])
+        if "------" in ends or "======" in ends or "______" in ends:
             rows = [row for row in rows if not _RULE.fullmatch("".join(self.row(row)))]
         if tall := [cell for cell, (rowspan, _) in grid.spans.items() if rowspan > 1]:
             rows = list(filter(grid.source.row_lengths.__getitem__, rows))

@@ -40,7 +40,10 @@ def strips_of(
         Strip((col,), texts[col::width], cells[col::width], speaking.intersection(heads))
         for col, heads in enumerate(over)
     ]
-    return _joined(_without_spacers(strips), grid) if tidy else strips
+    if not tidy:
+        return strips
+    strips = _joined(_without_spacers(strips), grid)
+    return _without_slivers(strips) if grid.spans else strips
 
 
 def _header_lines(slots: Slots, header: Sequence[int]) -> list[Sequence[int]]:
@@ -88,6 +91,18 @@ def _starts_text(strip: Strip, left: Strip | None) -> bool:
     return any(compress(map(ne, strip.cells, left.cells), strip.texts))
 
 
+def _without_slivers(strips: list[Strip]) -> list[Strip]:
+    """Where the borders of rows miss each other, the column between has no cell of its own."""
+    kept = strips[:1]
+    for strip, right in pairwise(strips[1:]):
+        left = kept[-1]
+        rows = compress(zip(strip.cells, left.cells, right.cells, strict=True), strip.texts)
+        is_shared = any(strip.texts) and all(cell in beside for cell, *beside in rows)
+        if not (is_shared and strip.heads <= left.heads | right.heads):
+            kept.append(strip)
+    return kept + strips[1:][-1:]
+
+
 def _joined(strips: list[Strip], grid: Grid) -> list[Strip]:
     columns = strips[:1]
     for strip in strips[1:]:
@@ -109,9 +124,8 @@ def _join(left: Strip, right: Strip, grid: Grid) -> Strip | None:
         if not texts[row]:
             texts[row], cells[row] = text, cell
         elif cells[row] == cell:
-            is_one = is_one or grid.span(cell)[1] < max(
-                grid.width - 1, 3
-            )  # and not a section's label
+            is_section_label = grid.span(cell)[1] >= max(grid.width - 1, 3)
+            is_one = is_one or not is_section_label
         elif prefix := _as_prefix(texts[row], left):
             texts[row], cells[row], is_one = prefix + text, cell, True
         elif right.heads <= left.heads and (suffix := _as_suffix(texts[row], text, right)):

@@ -1,8 +1,9 @@
 """Raised text, carried inside a cell's string between marks until its white space is folded."""
 
 import re
+from collections.abc import Sequence
 
-from gridwright.grid import Raised
+from gridwright.grid import SUPERSCRIPTS, Raised
 
 # Noncharacters, which Unicode sets aside for a program's own use.
 UP, UP_TO_NOTE, DOWN = "\ufdd0", "\ufdd1", "\ufdd2"
@@ -17,6 +18,25 @@ def marked(text: str, *, is_reference: bool = False) -> str:
 
 def plain(text: str) -> str:
     return " ".join((text.translate(_MARKS) if DOWN in text else text).split())
+
+
+def as_prose(text: str) -> str:
+    """Marked text as it is written outside a table."""
+    texts = [" ".join(text.split())]
+    runs = take_raised(texts).get(0, ())
+    return on_the_line(texts[0], runs)
+
+
+def on_the_line(text: str, runs: Sequence[Raised]) -> str:
+    """Outside a table nothing says what was raised, so 2024¹ must not become 20241."""
+    for start, stop, is_reference in reversed(runs):
+        run = text[start:stop]
+        if all(ord(sign) in SUPERSCRIPTS for sign in run):
+            run = run.translate(SUPERSCRIPTS)
+        elif is_reference and run[0] not in "[(":
+            run = f"[{run}]"
+        text = text[:start] + run + text[stop:]
+    return text
 
 
 def take_raised(texts: list[str]) -> dict[int, tuple[Raised, ...]]:

@@ -17,10 +17,6 @@ _CREDENTIAL = re.compile(
 )
 
 
-def is_url(source: object) -> bool:
-    return isinstance(source, str) and source[:8].lower().startswith(("http://", "https://"))
-
-
 def origin(url: str) -> tuple[str, str, int] | None:
     """Scheme, host and port; None for anything but a well-formed http(s) URL."""
     try:

@@ -9,10 +9,11 @@ from itertools import product
 from typing import Any
 from urllib.parse import quote
 
+from gridwright.content import is_url
 from gridwright.errors import OptionError, SourceError
 from gridwright.limits import Limits
 from gridwright.options import DEFAULTS, Options
-from gridwright.sources.urls import HIDDEN, credentials, is_url, names_credential, public
+from gridwright.sources.urls import HIDDEN, credentials, names_credential, public
 
 # These shape an export, or cannot be stored.
 NOT_FOR_WATCHES = (

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from gridwright.content import is_url
 from gridwright.contracts import Contract, ContractError, Event
 from gridwright.contracts.candidate import Candidate
 from gridwright.contracts.judging import Verdict, judge
@@ -17,7 +18,6 @@ from gridwright.pipeline import read_content
 from gridwright.sources.local import load
 from gridwright.sources.response import NOT_MODIFIED, Response, conditions
 from gridwright.sources.session import Session
-from gridwright.sources.urls import is_url
 from gridwright.table import Table
 from gridwright.watch.model import Snapshot
 from gridwright.watch.settings import Settings

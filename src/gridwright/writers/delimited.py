@@ -5,7 +5,8 @@ from operator import ne
 from typing import TextIO
 
 from gridwright.findings import Finding, counted
-from gridwright.interpret.flat import Flat, with_misfits
+from gridwright.interpret.flat import Flat
+from gridwright.interpret.types.column import with_misfits
 from gridwright.writers.columns import Part, woven
 from gridwright.writers.settings import Settings
 from gridwright.writers.values import plain_column

@@ -7,8 +7,9 @@ from decimal import Decimal
 from json.encoder import encode_basestring
 from typing import Any
 
-from gridwright.interpret.flat import FlatColumn, with_misfits
+from gridwright.interpret.flat import FlatColumn
 from gridwright.interpret.types import Numbers
+from gridwright.interpret.types.column import with_misfits
 from gridwright.writers.columns import escaped
 
 _LONGEST_EXPONENT = 40  # beyond it, zeros are not written out

@@ -109,3 +109,44 @@ def test_links_and_data_stay_on_the_cell():
 def test_weight_and_indent_are_evidence(markup, bold, indent):
     evidence = only_cell(markup).evidence
     assert (evidence.bold, evidence.indent) == (bold, indent)
+
+
+@pytest.mark.parametrize(
+    ("css", "text"),
+    [
+        (".key {display: none}", "12"),
+        ("/* sorting */ span.key, .other {color: red; display:none !important}", "12"),
+        ("@media print {.key {display: none}} .other {display: none}", "00712"),
+        (".folded .key {display: none}", "00712"),
+        (".key {display: none} @media (min-width: 40em) {.key {display: inline}}", "00712"),
+    ],
+)
+def test_a_style_sheet_hides_a_span_only_beyond_doubt(css, text):
+    cell = f"<style>{css}</style><span class=key>007</span>12"
+    assert only_cell(cell).text == text
+    assert only_cell(cell, visibility="all").text == "00712"
+
+
+def test_raised_digits_outside_cells_do_not_join_their_number():
+    document = read_html(
+        "<p>Some 10<sup>3</sup> sold<sup><a href=#n>[a]</a></sup></p>"
+        "<table><caption>Sales 2024<sup>1</sup></caption><tr><td>a<td>b</table>",
+        with_text=True,
+    )
+    assert document.items[0].text == "Some 10³ sold[a]"
+    assert document[0].caption == "Sales 2024¹"
+
+
+def test_a_struck_price_does_not_join_the_new_one():
+    rows = "".join(f"<tr><td>x<td>{price}" for price in ("1 200", "<del>900</del> 950", "3 400"))
+    table = read_html(f"<table><tr><th>Item<th>Price{rows}</table>")[0]
+    assert list(table.flat(typed=True).rows())[1] == ("x", "900 950")
+
+
+@pytest.mark.parametrize("odd", ["<td hidden>x</td>", "<td><svg hidden><tr><td>x</svg></td>"])
+def test_cells_of_a_long_table_keep_their_own_evidence(odd):
+    rows = "".join(f"<tr><td>{n}</td><td>a</td><td id=r{n}>b</td></tr>" for n in range(40))
+    table = read_html(f"<table><tr>{odd}<td>first</td><td>row</td></tr>{rows}</table>")[0]
+    ids = [cell.attrs.get("id") for cell in table.cells if cell.text == "b"]
+    assert ids == [f"r{n}" for n in range(40)]
+    assert "x" not in table.grid.texts

@@ -55,7 +55,7 @@ class Units:
         self.statement, self.is_inherited = Statement(), False
         if options.types or any(sample.numbers.forms for sample in samples):
             self.statement = _own_statement(samples[0], found)
-            if getattr(found, "lead_ins", ()) and not self.statement.unit.scale:
+            if found.lead_ins and not self.statement.unit.scale:
                 self._inherit(found.lead_ins)
         self.rows = RowUnits(samples, outline, self.statement)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from gridwright.content import Content
+from gridwright.content import Content, is_url
 from gridwright.errors import OptionError
 from gridwright.findings import Finding, counted
 from gridwright.found import FoundTable, Item
@@ -24,7 +24,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         uncomment_tables(tree, options.limits)
         commented = 0
     untouched = tree.clone() if options.with_text else None
-    url = content.name if content.name.startswith(("http://", "https://")) else ""
+    url = content.name if is_url(content.name) else ""
     page = Page(*landmarks(tree), url, options)
     tables = _chosen_tables(page, tree, options.select)
     if untouched is None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
+from gridwright.readers.html.markup import Group, TableMarkup
 from gridwright.readers.html.places import hides
-from gridwright.readers.html.rows import Rows, TableMarkup
 from gridwright.readers.html.text import serialised
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
@@ -13,16 +13,19 @@ _IMPLIED_ROLES: dict[str | None, str] = {"tr": "row", "td": "cell", "th": "colum
 _WIDEST = 200  # columns; beyond that, filling the gaps would cost more than the markup
 
 
-def aria_rows(grid: LexborNode, *, keep_hidden: bool) -> TableMarkup:
-    rows = Rows("body", [], [], [], [])
-    for number, cells in enumerate(_by_column_index(_rows(grid, keep_hidden))):
-        rows.source_rows.append(number)
-        rows.lengths.append(len(cells))
-        for cell in cells:
-            tag, _, content = (serialised(cell) if cell is not None else "<>")[1:].partition(">")
-            rows.tags.append(tag)
-            rows.contents.append(content.rpartition("</")[0])
-    return TableMarkup([rows])
+def aria_markup(grid: LexborNode, *, keep_hidden: bool) -> TableMarkup:
+    rows = (
+        "<tr>" + "".join(map(_as_cell, row)) for row in _by_column_index(_rows(grid, keep_hidden))
+    )
+    return TableMarkup("".join(rows), [Group("body")])
+
+
+def _as_cell(node: LexborNode | None) -> str:
+    """Another element in the place of a `td` is written as `td/div`, which no real name can be."""
+    if node is None:
+        return "<td/>"
+    markup = serialised(node).rpartition("</")[0] or f"<{node.tag}>"
+    return markup if node.tag in ("td", "th") else f"<td/{markup[1:]}"
 
 
 def _rows(grid: LexborNode, keep_hidden: bool) -> list[list[LexborNode]]:

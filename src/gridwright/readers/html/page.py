@@ -7,16 +7,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from gridwright.content import is_url
+from gridwright.findings import Finding, counted
 from gridwright.found import FoundTable
 from gridwright.grid import Grid
 from gridwright.options import Options
-from gridwright.readers.html.aria import aria_rows, role_of
-from gridwright.readers.html.cells import grid_of
+from gridwright.placement import place
+from gridwright.readers.html.aria import aria_markup, role_of
+from gridwright.readers.html.cells import TableCells, cells_of
+from gridwright.readers.html.markup import TableEffects, table_markup
 from gridwright.readers.html.places import Place, Places
-from gridwright.readers.html.rows import table_rows
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.surroundings import caption_of, text_above, text_below
 from gridwright.readers.html.text import text_of
@@ -43,14 +47,14 @@ class Page:
     def __init__(
         self, landmarks: list[LexborNode], styles: StyleSheet, url: str, options: Options
     ) -> None:
-        self.options, self.base_url, self.styles = options, url, styles
+        self.options, self.base_url = options, url
         self.keep_hidden = options.visibility == "all"
+        self._effects = TableEffects(styles, keep_hidden=self.keep_hidden)
         self.places = Places(options.limits)
         self.outermost: list[Element] = []
         self.elements: dict[Place, Element] = {}
         self.hidden_tables = 0
         self._holders: set[int] = set()  # the elements that have a table in them
-        self._last_context: dict[str, str] = {}
         self._heading_texts: dict[int, str] = {}
         self._find(landmarks)
 
@@ -61,15 +65,12 @@ class Page:
             if node.tag in _HEADINGS:
                 headings.append(node)
             elif node.tag == "base":
-                self._set_base(node.attributes.get("href") or "")
+                href = node.attributes.get("href") or ""
+                self.base_url = href if is_url(href) else self.base_url
             else:
                 heading = next(filter(self._is_shown, reversed(headings)), heading)
                 headings.clear()
                 self._add(Element(self.places.of(node), landmark, heading))
-
-    def _set_base(self, href: str) -> None:
-        if href.startswith(("http://", "https://")):
-            self.base_url = href
 
     def _is_shown(self, node: LexborNode) -> bool:
         return self.keep_hidden or not self.places.of(node).hidden
@@ -97,21 +98,15 @@ class Page:
         contexts = {element: self._context(element) for element in _family(outermost)}
         return self._read(outermost, contexts)
 
-    def _context(self, element: Element) -> dict[str, str]:
+    def _context(self, element: Element) -> dict[str, Any]:
         node = element.place.node
-        context = {
+        return {
             "heading": self._heading_text(element.heading),
             "text_above": text_above(node, self._holders),
             "text_below": text_below(node, self._holders),
             "language": element.place.language,
             "locator": self.places.selector(element.place),
         }
-        # One lead-in, such as "as follows (in millions):", may serve several tables in a row.
-        last = self._last_context
-        if last and last["heading"] == context["heading"] and not last["text_below"]:
-            context["text_above"] = context["text_above"] or last["text_above"]
-        self._last_context = context
-        return context
 
     def _heading_text(self, heading: LexborNode | None) -> str:
         if heading is None:
@@ -120,27 +115,39 @@ class Page:
             self._heading_texts[heading.mem_id] = _HEADING_TOOLS.sub("", text_of(heading))
         return self._heading_texts[heading.mem_id]
 
-    def _read(self, element: Element, contexts: dict[Element, dict[str, str]]) -> Nest:
+    def _read(self, element: Element, contexts: dict[Element, dict[str, Any]]) -> Nest:
         node = element.place.node
         nests = [self._read(inner, contexts) for inner in element.inner]
-        token = os.urandom(6).hex() if nests else ""  # no id of the page is mistaken for it
         for number, (inner, nest) in enumerate(zip(element.inner, nests, strict=True)):
-            self._stand_in(inner.place.node, nest.table.grid, f"{token}-{number}")
+            self._stand_in(inner.place.node, nest.table.grid, number)
         for hidden in reversed(element.hidden_inner):
             hidden.remove(recursive=False)
-        find_rows = table_rows if node.tag == "table" else aria_rows
-        markup = find_rows(node, keep_hidden=self.keep_hidden)
-        grid, findings = grid_of(markup, self.base_url, self.styles, self.options)
+        is_table = node.tag == "table"
+        markup = table_markup(node) if is_table else aria_markup(node, keep_hidden=self.keep_hidden)
+        read = cells_of(markup, self._effects, self.base_url)
+        grid = place(read.cells, self.options.limits)
         caption = caption_of(node, markup.caption)
-        element.found = FoundTable(grid, caption, findings=tuple(findings), **contexts[element])  # type: ignore[arg-type]
-        holders = markup.holders(f'<div id="{token}-') if nests else {}
-        return Nest(element.found, [(holders.get(n), nest) for n, nest in enumerate(nests)])
+        findings = _hidden_content(grid, read)
+        element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
+        return Nest(element.found, [(read.holders.get(n), nest) for n, nest in enumerate(nests)])
 
-    def _stand_in(self, node: LexborNode, grid: Grid, name: str) -> None:
+    def _stand_in(self, node: LexborNode, grid: Grid, number: int) -> None:
         block = node.parser.create_node("div")
-        block.attrs["id"] = name
+        name = block.attrs["id"] = os.urandom(8).hex()  # no id of the page is mistaken for it
         block.insert_child(stand_in(grid, self.options) if any(grid.texts) else " ")
         node.replace_with(block)
+        self._effects.flag_holder(f'div id="{name}"', number)
+
+
+def _hidden_content(grid: Grid, read: TableCells) -> tuple[Finding, ...]:
+    if not read.left_out and not read.hidden:
+        return ()
+    message = (
+        f"{counted(len(read.left_out) + read.hidden, 'hidden element')} left out; "
+        "the visibility option 'all' keeps them"
+    )
+    cells = tuple(map(grid.position, dict.fromkeys(read.left_out)))
+    return (Finding("hidden_content", "note", message, cells),)
 
 
 def _family(element: Element) -> Iterator[Element]:

@@ -22,7 +22,8 @@ _GRID_ROLES = frozenset({"table", "grid", "treegrid"})
 # Elements whose content is serialised as it stands, and so could be mistaken for tags.
 _NEVER_DRAWN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes"})
 _UNUSUAL = _NEVER_DRAWN | {"xmp", "plaintext", "select"}
-_WANTED = ",".join([*_LANDMARKS, *_UNUSUAL, "[role]"])
+# Ruling out the commonest elements first spares them all the other tests.
+_WANTED = f":not(td,tr,a):is({','.join([*_LANDMARKS, *_UNUSUAL])},[role])"
 
 
 def parse(text: str, limits: Limits) -> LexborHTMLParser:
@@ -33,8 +34,7 @@ def parse(text: str, limits: Limits) -> LexborHTMLParser:
 def landmarks(tree: LexborHTMLParser) -> tuple[list[LexborNode], StyleSheet]:
     """The tables, headings and `base` in order, and the styles. It takes scripts and such out."""
     found, unusual = [], []
-    # An element comes once for each selector that it matches.
-    for node in {node.mem_id: node for node in tree.css(_WANTED)}.values():
+    for node in tree.css(_WANTED):
         if node.tag in _UNUSUAL:
             unusual.append(node)
         elif node.tag in _LANDMARKS or (node.attrs["role"] or "").strip().lower() in _GRID_ROLES:
@@ -70,7 +70,8 @@ def _refuse_deep_nesting(text: str, limits: Limits) -> None:
 
 def count_commented_tables(text: str) -> int:
     count = end = 0
-    while (start := text.find("<!--", end)) >= 0 and (end := text.find("-->", start + 2)) >= 0:
+    last = text.rfind("!") + 3  # one character is found many times sooner than several
+    while (start := text.find("<!--", end, last)) >= 0 and (end := text.find("-->", start + 2)) > 0:
         if tables := len(_TABLE_START.findall(text, start, end)):
             in_script = re.search(r"<script[^<]*$", text[max(start - 200, 0) : start], re.I)
             count += 0 if in_script else tables

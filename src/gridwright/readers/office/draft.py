@@ -98,7 +98,7 @@ class Draft:
             self.lengths,
             self.spans,
             evidence=_LazyEvidence(self.cells, self.texts, describe, head_cells),
-            scope=(["auto"] * head_cells + [""] * (len(texts) - head_cells)).__getitem__,
+            scopes=dict.fromkeys(range(head_cells), "auto"),
             raised=take_raised(texts) if DOWN in "".join(texts) else {},
             labels={index: label for index, label in self.labels.items() if not texts[index]},
         )

@@ -11,8 +11,7 @@ from gridwright.findings import Finding, counted
 from gridwright.found import FoundTable, Item, Paragraph
 from gridwright.options import Options
 from gridwright.readers.nesting import Nest, unnest
-from gridwright.readers.office.runs import as_prose
-from gridwright.readers.raised import UP
+from gridwright.readers.raised import UP, as_prose
 from gridwright.readers.sheets.wording import NOTE, TABLE_TITLE
 
 _CAPTION_LENGTH = 300

@@ -22,7 +22,8 @@ from gridwright.readers.office.odf_text import (
     points,
 )
 from gridwright.readers.office.package import Element, Package, count, is_true
-from gridwright.readers.office.runs import ALIGNMENTS, as_prose
+from gridwright.readers.office.runs import ALIGNMENTS
+from gridwright.readers.raised import as_prose
 
 _PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
 _TOP = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}y"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridwright.grid import Align
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.raised import DOWN, marked, take_raised
+from gridwright.readers.raised import marked
 
 
 def _signs(codes: Iterable[int], signs: str) -> dict[int, str]:
@@ -41,7 +41,6 @@ ALIGNMENTS: dict[str, Align] = {
     **dict.fromkeys(("center", "ctr"), "center"),
     **dict.fromkeys(("right", "end", "r"), "right"),
 }
-_SUPERSCRIPTS = str.maketrans("0123456789+-−(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾, ")
 _GAP = "\n\r"  # never in a text; as a line break, it keeps 900 and 950 from being 900 950
 
 
@@ -72,21 +71,6 @@ def joined(runs: Iterable[str]) -> str:
     """Editors part runs anywhere, so two that are struck out need no gap between them."""
     text = "".join(runs)
     return text.replace(_GAP * 2, "") if _GAP in text else text
-
-
-def as_prose(text: str) -> str:
-    """Outside a table nothing says what was raised, so 2024¹ must not become 20241."""
-    texts = [" ".join(text.split())]
-    runs = take_raised(texts).get(0, ()) if DOWN in text else ()
-    (text,) = texts
-    for start, stop, is_reference in reversed(runs):
-        raised = text[start:stop]
-        if all(ord(sign) in _SUPERSCRIPTS for sign in raised):
-            raised = raised.translate(_SUPERSCRIPTS)
-        elif is_reference:
-            raised = f"[{raised}]"
-        text = text[:start] + raised + text[stop:]
-    return text
 
 
 def equation(part: Element) -> str:

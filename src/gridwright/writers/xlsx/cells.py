@@ -9,7 +9,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from gridwright.interpret.flat import FlatColumn, with_misfits
+from gridwright.interpret.flat import FlatColumn
+from gridwright.interpret.types.column import with_misfits
 from gridwright.writers.columns import escaped
 from gridwright.writers.values import digits_as_zeros, plain, plain_column
 from gridwright.writers.xlsx.markup import escape

@@ -10,7 +10,6 @@ from gridwright.found import Item, Paragraph
 from gridwright.options import Options
 from gridwright.readers.office.flow import Block, Text, distinct_tables, flow, unread
 from gridwright.readers.office.package import Package, may_hold
-from gridwright.readers.office.runs import as_prose
 from gridwright.readers.office.word.grids import Context
 from gridwright.readers.office.word.lists import Lists
 from gridwright.readers.office.word.markup import spelled_as_usual
@@ -18,6 +17,7 @@ from gridwright.readers.office.word.passage import Passage, Table
 from gridwright.readers.office.word.story import Story
 from gridwright.readers.office.word.styles import Paragraph as Format
 from gridwright.readers.office.word.styles import Styles
+from gridwright.readers.raised import as_prose
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:

@@ -81,5 +81,5 @@ def _located(table: FoundTable, words: Sequence[Word], page: Page) -> FoundTable
         grid.evidence(index)._replace(page=page.number, box=boxes.get(text))
         for index, text in enumerate(grid.texts)
     ]
-    source = grid.source._replace(evidence=seen.__getitem__, scope=None)
+    source = grid.source._replace(evidence=seen.__getitem__, scopes=None)
     return table._replace(grid=replace(grid, source=source), pages=(page.number,))

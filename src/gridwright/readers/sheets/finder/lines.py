@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridwright.readers.raised import DOWN, plain
+from gridwright.readers.raised import DOWN, as_prose, plain
 from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.sheet import Array, Kind, Style
@@ -182,8 +182,6 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
         return stored, _VALUE_SORTS[kind]
     text = plain(stored) or "?"
     if DOWN in stored:
-        from gridwright.readers.office.runs import as_prose  # only workbooks have raised text
-
         return as_prose(stored) or "?", _sort(text)
     return text, _sort(text)
 
