@@ -38,19 +38,18 @@ def converted(both: Comparison) -> Iterator[Event]:
 def _explanations(both: Comparison, key: str) -> Iterator[tuple[float, str, str]]:
     (old, new), own, habit = both.figures[key], both.restless[key], both.habit(key)
     times = f"the values are about {float(f'{10**own.level:.2g}'):g} times the last ones"
-    yield _evidence_of_factor(own, habit), "values_rescaled", times
+    surprise = own.surprise(habit)
+    yield surprise and surprise + _roundness(fit(old, new)), "values_rescaled", times
     away, doubt = new.distance(old), 0.5 if own.witnesses else 1.5  # there are many guesses
     for guess, kind, what in () if both.is_mostly_new else _guesses(both, key):
         if new.distance(guess) < away:
             yield lead(fit(guess, new), own, new, habit) - doubt, kind, what
 
 
-def _evidence_of_factor(own: Fit, habit: float) -> float:
+def _roundness(own: Fit) -> float:
     """A factor that is just a hundred, a thousand or a million tells more than another."""
-    surprise, power = own.surprise(habit), round(own.level)
-    miss = abs(own.level - power) + own.noise + own.blur / 2
-    is_round = abs(power) > 1 and surprise and miss < 0.3
-    return surprise + (log10(0.3 / miss) if is_round else 0)
+    miss = abs(own.level - round(own.level)) + own.noise + own.blur / 2
+    return log10(0.3 / miss) if abs(own.level) > 1.5 and miss < 0.3 else 0
 
 
 def _has_changed_sign(both: Comparison, key: str) -> bool:
