@@ -100,9 +100,11 @@ class Tab(NamedTuple):
     load: Callable[[], Sheet]
 
 
-def unfiltered(hidden_rows: Iterable[int], filters: Sequence[Area]) -> set[int]:
+def unfiltered(hidden_rows: Array, filters: Sequence[Area]) -> set[int]:
     """Rows that a filter hides are data, and stay."""
-    return {row for row in hidden_rows if not any(area.top < row < area.bottom for area in filters)}
+    for area in filters:
+        hidden_rows = hidden_rows[(hidden_rows <= area.top) | (hidden_rows >= area.bottom)]
+    return set(hidden_rows.tolist())
 
 
 def objects(size: int, value: object) -> Array:

@@ -31,9 +31,6 @@ class Elements(NamedTuple):
     first: Array
     last: Array
 
-    def only(self, chosen: Array) -> Elements:
-        return Elements(self.first[chosen], self.last[chosen])
-
 
 class Markup:
     """Names are given as they are written, with their prefix."""
@@ -218,11 +215,11 @@ class Markup:
         is_plain &= self._initials.take(holders.last - 1) == _SLASH
         strings[is_plain] = self.texts(*self.contents(holders.first[is_plain] + 1, name))
         if (others := ~is_plain & (size > 1)).any():
-            strings[others] = self._rendered(holders.only(others), render)
+            strings[others] = self._rendered(holders.first[others], holders.last[others], render)
         return strings
 
-    def _rendered(self, elements: Elements, render: Callable[[Element], str]) -> list[str]:
-        starts, stops = self.starts[elements.first], self._ends(elements.last) + 1
+    def _rendered(self, first: Array, last: Array, render: Callable[[Element], str]) -> list[str]:
+        starts, stops = self.starts[first], self._ends(last) + 1
         pieces = list(map(self.data.__getitem__, map(slice, starts.tolist(), stops.tolist())))
         batches = (self._wrapped(pieces[at : at + 1000]) for at in range(0, len(pieces), 1000))
         return [render(element) for batch in batches for element in batch]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -20,6 +20,7 @@ from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, ranges
 
 _EXCEL_97 = 80  # the version from which text is Unicode
 _SUPERSCRIPT = 1
+_Group = tuple[Records, Kind, Callable[[Records], Any]]  # cells, and how to read what they hold
 
 
 class _Record(IntEnum):
@@ -99,10 +100,9 @@ class Worksheet:
     def is_filtered(self) -> bool:
         return bool(len(self._records.where(_Record.FILTER_MODE, _Record.FILTER)))
 
-    def hidden_rows(self) -> list[int]:
+    def hidden_rows(self) -> Array:
         rows = self._records.of(_Record.ROW)
-        hidden: list[int] = rows.field(0, "u2")[rows.field(12, "u1") & 0x20 > 0].tolist()
-        return hidden
+        return rows.field(0, "u2")[rows.field(12, "u1") & 0x20 > 0]
 
     def hidden_cols(self) -> set[int]:
         columns = (unpack_from("<3H2xB", body) for body in self._records.bodies(_Record.COLUMNS))
@@ -121,41 +121,40 @@ class Worksheet:
         ]
 
     def entries(self) -> Entries:
-        return Entries.joined([*self._values(), *self._results()])
+        singles = (
+            cells(_places(own), kind, contents(own))
+            for own, kind, contents in (*self._values(), *self._results())
+            if len(own.types)
+        )
+        return Entries.joined([*self._runs(), *singles])
 
-    def _values(self) -> Iterator[Entries]:
-        records, texts = self._records, self._texts
-        blanks = records.of(_Record.BLANK, _Record.BLANKS)
-        yield cells(_one_by_one(blanks, 2)[0], Kind.EMPTY, "")
-        places, bits = _one_by_one(records.of(_Record.RK, _Record.RKS), 6)
-        yield cells(places, Kind.NUMBER, rk_numbers(numbers_at(records.data, bits + 2, "i4")))
-        if len((own := records.of(_Record.NUMBER)).types):
-            yield cells(_places(own), Kind.NUMBER, own.field(6, "f8"))
-        if len((own := records.of(_Record.SHARED)).types):
-            yield cells(_places(own), Kind.TEXT, texts.shared[own.field(6, "u4")])
-        if len((own := records.of(_Record.LABEL)).types):
-            yield cells(_places(own), Kind.TEXT, [texts.plain(b, 6)[0] for b in own.bodies()])
-        if len((own := records.of(_Record.RICH)).types):
-            yield cells(_places(own), Kind.TEXT, [texts.rich(body, 6) for body in own.bodies()])
-        if len((either := records.of(_Record.BOOLEAN_OR_ERROR)).types):
-            is_error = either.field(7, "u1") > 0
-            for chosen, kind in (~is_error, Kind.BOOLEAN), (is_error, Kind.ERROR):
-                yield cells(_places(own := either.only(chosen)), kind, own.field(6, "u1"))
+    def _runs(self) -> Iterator[Entries]:
+        """Blanks and short numbers, of which one record may hold several."""
+        records = self._records
+        yield cells(_one_by_one(records.of(_Record.BLANK, _Record.BLANKS), 2)[0], Kind.EMPTY, "")
+        places, starts = _one_by_one(records.of(_Record.RK, _Record.RKS), 6)
+        yield cells(places, Kind.NUMBER, rk_numbers(numbers_at(records.data, starts + 2, "i4")))
 
-    def _results(self) -> Iterator[Entries]:
+    def _values(self) -> Iterator[_Group]:
+        of, texts = self._records.of, self._texts
+        yield of(_Record.NUMBER), Kind.NUMBER, lambda own: own.field(6, "f8")
+        yield of(_Record.SHARED), Kind.TEXT, lambda own: texts.shared[own.field(6, "u4")]
+        yield of(_Record.LABEL), Kind.TEXT, lambda own: [texts.plain(b, 6)[0] for b in own.bodies()]
+        yield of(_Record.RICH), Kind.TEXT, lambda own: [texts.rich(b, 6) for b in own.bodies()]
+        is_error = (either := of(_Record.BOOLEAN_OR_ERROR)).field(7, "u1") > 0
+        yield either.only(~is_error), Kind.BOOLEAN, lambda own: own.field(6, "u1")
+        yield either.only(is_error), Kind.ERROR, lambda own: own.field(6, "u1")
+
+    def _results(self) -> Iterator[_Group]:
         """A formula's result is a number, or in the bits of a NaN says what else it is."""
         formulas = self._records.of(_Record.FORMULA, _Record.OLD_FORMULA)
-        if not len(formulas.types):
-            return
-        is_number = formulas.field(12, "u2") != 0xFFFF
-        own, others = formulas.only(is_number), formulas.only(~is_number)
-        yield cells(_places(own), Kind.NUMBER, own.field(6, "f8"))
-        sorts = others.field(6, "u1")
-        text, boolean, error, empty = (others.only(sorts == sort) for sort in range(4))
-        yield cells(_places(text), Kind.TEXT, self._result_texts(text))
-        yield cells(_places(boolean), Kind.BOOLEAN, boolean.field(8, "u1"))
-        yield cells(_places(error), Kind.ERROR, error.field(8, "u1"))
-        yield cells(_places(empty), Kind.EMPTY, "")
+        is_number, sorts = formulas.field(12, "u2") != 0xFFFF, formulas.field(6, "u1")
+        text, boolean, error, empty = (formulas.only(~is_number & (sorts == n)) for n in range(4))
+        yield formulas.only(is_number), Kind.NUMBER, lambda own: own.field(6, "f8")
+        yield text, Kind.TEXT, self._result_texts
+        yield boolean, Kind.BOOLEAN, lambda own: own.field(8, "u1")
+        yield error, Kind.ERROR, lambda own: own.field(8, "u1")
+        yield empty, Kind.EMPTY, lambda own: ""
 
     def _result_texts(self, formulas: Records) -> list[str]:
         """Each stands in the next record of its kind."""

@@ -143,7 +143,7 @@ class _Workbook:
     def _sheet(self, part: str) -> Sheet:
         records, tables = _records(self.package.read(part)), self._related(part, "table")
         rows = records.of(_ROW)
-        hidden = rows.field(0, "u4")[rows.field(11, "u1") & 0x10 > 0].tolist()
+        hidden = rows.field(0, "u4")[rows.field(11, "u1") & 0x10 > 0]
         return Sheet(
             displayed(Entries.joined(self._cells(records)), self._styles, self.from_1904),
             self._styles,

@@ -16,8 +16,9 @@ from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, filled_i
 _ESCAPED = re.compile(r"_x([0-9A-Ca-cE-Fe-f][0-9A-Fa-f]{3})_")
 # A type is known by its first letter, but a formula's "str" is given one of its own.
 _NUMBER, _SHARED, _BOOLEAN, _ERROR, _DATE, _RESULT = b"nsbedr"
-_KINDS = np.full(256, Kind.TEXT, np.uint8)
-_KINDS[[_NUMBER, _DATE, _BOOLEAN, _ERROR]] = Kind.NUMBER, Kind.NUMBER, Kind.BOOLEAN, Kind.ERROR
+_KINDS: Array = np.full(256, Kind.TEXT, np.uint8)
+_KINDS[[0, _BOOLEAN, _ERROR]] = Kind.EMPTY, Kind.BOOLEAN, Kind.ERROR
+_KINDS[[_NUMBER, _DATE]] = Kind.NUMBER
 
 
 def shared_strings(data: bytes) -> Array:
@@ -63,29 +64,33 @@ class Worksheet:
         self._prefix = _prefix(xml, b"sheetData")
         rows = xml.elements(self._prefix + "row")
         self.root = xml.tree_without(rows)  # everything but the cells
-        self._rows, self._cells = rows.first, xml.tags(self._prefix + "c")
-        # Extensions after the last row have tags of the same names.
-        self._end = rows.last[-1] if len(rows.last) else 0
-        self._cells = self._cells[: self._cells.searchsorted(self._end)]
-        self._row_numbers, self._places = self._placed()
-
-    def _placed(self) -> tuple[Array, tuple[Array, Array]]:
-        """The number of each row, and the row and the column of each cell."""
-        xml, firsts = self.xml, self._cells.searchsorted(self._rows)
-        sizes = np.concatenate([firsts[1:], [len(self._cells)]])[: len(firsts)] - firsts
-        if sizes.sum() != len(self._cells):
+        self._rows, self._end = rows.first, rows.last.max(initial=0)
+        self._cells = self._tags("c")
+        self._names = xml.attribute(self._cells, "r")
+        self._firsts = self._cells.searchsorted(self._rows)  # the first cell of each row
+        self._sizes = self._cells.searchsorted(rows.last) - self._firsts
+        if self._sizes.sum() != len(self._cells):
             raise ValueError("a cell stands outside the rows")
-        names = xml.attribute(self._cells, "r")
-        rows, cols = xml.counts(xml.attribute(self._rows, "r")), xml.counts(names, "A", 26)
-        firsts, is_used = firsts[sizes > 0], sizes > 0
-        if not (rows.all() and cols.all()):  # a row has no number, or a name is such as b2 or $B$2
-            is_unnumbered = is_used & (rows == 0)
-            rows[is_unnumbered] = self._parsed(names[firsts[is_unnumbered[is_used]]], "bottom")
-            is_odd = (cols == 0) & (names > 0)
-            cols[is_odd] = self._parsed(names[is_odd], "right")
-        cols[firsts] = np.maximum(cols[firsts], 1)
-        rows = filled_in(rows) - 1
-        return rows, (rows.repeat(sizes), filled_in(cols) - 1)
+        self._row_numbers = self._numbered_rows()
+
+    def _tags(self, name: str) -> Array:
+        """Extensions after the last row have tags of the same names."""
+        tags = self.xml.tags(self._prefix + name)
+        return tags[: tags.searchsorted(self._end)]
+
+    def _numbered_rows(self) -> Array:
+        numbers = self.xml.counts(self.xml.attribute(self._rows, "r"))
+        if (unnumbered := (numbers == 0) & (self._sizes > 0)).any():
+            numbers[unnumbered] = self._parsed(self._names[self._firsts[unnumbered]], "bottom")
+        return filled_in(numbers) - 1
+
+    def _cols(self) -> Array:
+        cols = self.xml.counts(self._names, "A", 26)
+        if not cols.all():  # a name is missing, or is such as b2 or $B$2
+            cols[cols == 0] = self._parsed(self._names[cols == 0], "right")
+            firsts = self._firsts[self._sizes > 0]
+            cols[firsts] = np.maximum(cols[firsts], 1)
+        return filled_in(cols) - 1
 
     def _parsed(self, names: Array, edge: str) -> Array:
         """The row or the column in each cell's name, counted from 1; or 0."""
@@ -94,20 +99,17 @@ class Worksheet:
         numbers[names > 0] = [getattr(area, edge, 0) for area in areas]
         return numbers
 
-    def hidden_rows(self) -> list[int]:
-        xml = self.xml
-        is_hidden = xml.at(xml.attribute(self._rows, "hidden"))
-        is_flat = xml.spell(xml.attribute(self._rows, "ht"), '0"')
-        hidden: list[int] = self._row_numbers[
-            (is_hidden == ord("1")) | (is_hidden == ord("t")) | is_flat
-        ].tolist()
-        return hidden
+    def hidden_rows(self) -> Array:
+        truth = self.xml.at(self.xml.attribute(self._rows, "hidden"))
+        is_flat = self.xml.spell(self.xml.attribute(self._rows, "ht"), '0"')
+        return self._row_numbers[(truth == ord("1")) | (truth == ord("t")) | is_flat]
 
     def entries(self, strings: Array, *, is_stale: bool, from_1904: bool) -> Entries:
         xml, size = self.xml, len(self._cells)
         styles, types = xml.counts(xml.attribute(self._cells, "s")), self._types()
         kinds, texts, numbers = np.zeros(size, np.uint8), objects(size, ""), np.zeros(size)
-        entries = Entries(*self._places, styles, kinds, texts, numbers)
+        rows = self._row_numbers.repeat(self._sizes)
+        entries = Entries(rows, self._cols(), styles, kinds, texts, numbers)
         self._read_values(entries, types, strings, from_1904)
         if len(inline := self._children("is")[1]):
             kinds[inline], texts[inline] = Kind.TEXT, _strings(xml, self._prefix, "is")
@@ -122,15 +124,14 @@ class Worksheet:
 
     def _children(self, name: str) -> tuple[Array, Array]:
         """Tags within cells, and the cells that they stand in."""
-        tags = self.xml.tags(self._prefix + name)
-        tags = tags[: tags.searchsorted(self._end)]
+        tags = self._tags(name)
         return tags, self._cells.searchsorted(tags) - 1
 
     def _read_values(self, entries: Entries, types: Array, strings: Array, from_1904: bool) -> None:
         xml, (tags, cells) = self.xml, self._children("v")
         starts, stops = xml.contents(tags, self._prefix + "v")
         types = types.take(cells) * (starts < stops)
-        entries.kinds[cells] = _KINDS.take(types) * (types > 0)
+        kinds = _KINDS.take(types)
 
         chosen = (types == _SHARED).nonzero()[0]
         indexes = xml.numbers(starts[chosen], stops[chosen])
@@ -140,17 +141,15 @@ class Worksheet:
 
         chosen = ((types == _NUMBER) | (types == _BOOLEAN)).nonzero()[0]
         entries.values[cells[chosen]] = numbers = xml.numbers(starts[chosen], stops[chosen])
-        broken = chosen[~np.isfinite(numbers)]
-        types[broken], entries.kinds[cells[broken]] = _RESULT, Kind.TEXT
+        kinds[chosen[~np.isfinite(numbers)]] = Kind.TEXT
 
         if len(chosen := (types == _DATE).nonzero()[0]):
             moments = xml.texts(starts[chosen], stops[chosen])
             entries.values[cells[chosen]] = [_serial(moment, from_1904) for moment in moments]
 
-        is_text = (_KINDS.take(types) == Kind.TEXT) & (types != _SHARED) & (types > 0)
-        if len(chosen := (is_text | (types == _ERROR)).nonzero()[0]):
-            texts = np.array(xml.texts(starts[chosen], stops[chosen]), object)
-            entries.texts[cells[chosen]] = _unescaped(texts)
+        is_text = ((kinds == Kind.TEXT.value) & (types != _SHARED)) | (types == _ERROR)
+        texts = np.array(xml.texts(starts[is_text], stops[is_text]), object)
+        entries.texts[cells[is_text]], entries.kinds[cells] = _unescaped(texts), kinds
 
     def _mark_uncomputed(self, entries: Entries, types: Array, is_stale: bool) -> None:
         tags, cells = self._children("f")

@@ -188,11 +188,11 @@ def _fractions(tokens: Tokens, numbers: list[Decimal]) -> list[str]:
         return [f"{_joined(before)}{above}/{under}{suffix}".strip() for above, under in ratios]
     wholes = np.array([above // under for above, under in ratios], object)
     parts = [f" {above % under}/{under}" if above % under else "" for above, under in ratios]
+    zero = "" if ("digit", "0") in before else "0"
     rest = [
-        (part or "0" * (not ratio[0])) + suffix for part, ratio in zip(parts, ratios, strict=True)
+        (part or zero * (not whole)) + suffix for part, whole in zip(parts, wholes, strict=True)
     ]
-    pieces = _whole([Token("digit", "#") if t.kind == "digit" else t for t in before], wholes)
-    return joined([*pieces, spelled(rest, np.arange(len(rest)))], len(rest))
+    return joined([*_whole(before, wholes), spelled(rest, np.arange(len(rest)))], len(rest))
 
 
 def _ratio(number: Decimal, denominator: str) -> tuple[int, int]:
