@@ -1,0 +1,50 @@
+import pytest
+
+from tests.support import read_html
+
+TABLE = "<table><tr><th>{}<th>2026<tr><td>Cash<td>$1,204<tr><td>Stock<td>311</table>"
+FOR_ALL = "<p>(In thousands, unless otherwise stated)</p>"
+
+
+def last_unit(*parts):
+    markup = "".join(part.format("") for part in parts)
+    return read_html(markup)[-1].columns[-1].unit
+
+
+@pytest.mark.parametrize(
+    ("above", "between", "unit"),
+    [
+        ("The following tables show details (in millions):", "Inventories", "$ millions"),
+        ("The following tables show details (in millions):", "Annual Report | 7", "$ millions"),
+        ("The following tables show details (in millions):", "Fees were as follows:", "$"),
+        ("The following tables show details (in millions):", "(in thousands)", "$ thousands"),
+        ("The following table shows details (in millions):", "Inventories", "$"),
+        ("(In thousands, unless otherwise stated)", "Fees were as follows:", "$ thousands"),
+        ("(In thousands, unless otherwise stated)", "Fees in dollars", "$"),
+        ("Dates are fiscal, unless otherwise stated.", "Inventories", "$"),
+    ],
+)
+def test_words_above_an_earlier_table(above, between, unit):
+    assert last_unit(f"<p>{above}</p>", TABLE, f"<p>{between}</p>", TABLE) == unit
+
+
+def test_an_introduction_ends_the_reach_of_an_earlier_one():
+    first = "<p>The following tables show details (in millions):</p>"
+    assert last_unit(first, TABLE, "<p>Fees were:</p>", TABLE, "<h3>Other</h3>", TABLE) == "$"
+
+
+def test_a_table_with_nothing_above_it_goes_on_from_the_last():
+    assert last_unit("<p>(In millions)</p>", TABLE, TABLE) == "$ millions"
+
+
+def test_a_standing_scale_is_not_that_of_prices_and_plain_counts():
+    prices = TABLE.format("Average price")
+    counts = "<table><tr><th>Site<th>Desks<tr><td>Leeds<td>120<tr><td>Pune<td>45</table>"
+    assert last_unit(FOR_ALL, TABLE, "<h3>Cars</h3>", prices) == "$"
+    assert last_unit(FOR_ALL, TABLE, "<h3>Sites</h3>", counts) is None
+
+
+def test_it_holds_when_only_the_later_table_is_chosen():
+    markup = f"{FOR_ALL}{TABLE}<h3>More</h3>{TABLE}".format("", "")
+    [table] = read_html(markup, tables=[2], rescale=True)
+    assert table.records()[0]["2026"] == 1_204_000
