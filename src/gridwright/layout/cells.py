@@ -1,6 +1,7 @@
 """A draft to a grid whose cells know their page, box and looks."""
 
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gridwright.grid import Align, Box, Cells, Evidence, Grid
@@ -11,15 +12,16 @@ from gridwright.layout.text import Phrase, written
 from gridwright.limits import Limits
 from gridwright.placement import place
 
-# row, col, last row, last col, bold, left, confidence, multiline
-_Facts = tuple[int, int, int, int, bool, float, float | None, bool]
+# last row, last col, bold, left, confidence, multiline
+_Facts = tuple[int, int, bool, float, float | None, bool]
 
 
 @dataclass(frozen=True)
 class _Witness:
     """Makes a cell's evidence when it is asked for. It keeps none of the page's words alive."""
 
-    facts: list[_Facts]
+    slots: Sequence[int]  # where each cell starts, counted row by row
+    facts: dict[int, _Facts]  # of the cells that have text
     xs: list[float]
     ys: list[float]
     aligns: list[Align]  # of each column
@@ -31,7 +33,9 @@ class _Witness:
     shown: Callable[[Box], Box] | None
 
     def __call__(self, index: int) -> Evidence:
-        row, col, last_row, last_col, bold, left, confidence, multiline = self.facts[index]
+        row, col = divmod(self.slots[index], len(self.aligns))
+        facts = self.facts.get(index) or (row, col, False, self.lefts[col], None, False)
+        last_row, last_col, bold, left, confidence, multiline = facts
         box = self.xs[col], self.ys[row], self.xs[last_col + 1], self.ys[last_row + 1]
         align = self.own_aligns[index] if last_col > col else self.aligns[col]
         indent = (left - self.lefts[col]) / self.size if align == "left" else 0.0
@@ -50,39 +54,35 @@ class _Witness:
 def draft_to_grid(draft: Draft, page: Page, limits: Limits) -> Grid:
     """Every position has a cell, also the empty ones. Their boxes tile the table."""
     texts: list[str] = []
-    facts: list[_Facts] = []
-    lengths, spans, raised, own_aligns = [], {}, {}, {}
+    facts: dict[int, _Facts] = {}
+    slots, lengths, spans, raised, own_aligns = array("q"), [], {}, {}, {}
     is_scan = draft.is_scan
     for row, owners in enumerate(draft.owners):
         before = len(texts)
         for col, block in enumerate(owners):
-            if block is None:
-                texts.append("")
-                facts.append((row, col, row, col, False, draft.extents[col][0], None, False))
-            elif block.row == row and block.col == col:
-                phrases, last_row, last_col = block.phrases, block.last_row, block.last_col
-                head = block.head
-                text = head.text
-                if len(phrases) > 1 or head.has_scripts or not text.isascii():
-                    text, marks = written(phrases)
-                    if marks:
-                        raised[len(texts)] = marks
-                if last_row > row or last_col > col:
-                    spans[len(texts)] = last_row + 1 - row, last_col + 1 - col
-                    own_aligns[len(texts)] = _own_alignment(draft, block)
-                texts.append(text)
-                score = least_confidence(phrases) if is_scan else None
-                is_wrapped = len(phrases) > 1
-                facts.append(
-                    (row, col, last_row, last_col, head.bold, head.left, score, is_wrapped)
-                )
+            if block and (block.row < row or block.col < col):
+                continue
+            index = len(texts)
+            slots.append(row * draft.width + col)
+            texts.append(block.head.text if block else "")
+            if not block:
+                continue
+            head, is_wrapped = block.head, len(block.phrases) > 1
+            if is_wrapped or head.has_scripts or not head.text.isascii():
+                texts[index], raised[index] = written(block.phrases)
+            if block.last_row > row or block.last_col > col:
+                spans[index] = len(block.rows), len(block.cols)
+                own_aligns[index] = _own_alignment(draft, block)
+            score = least_confidence(block.phrases) if is_scan else None
+            facts[index] = block.last_row, block.last_col, head.bold, head.left, score, is_wrapped
         lengths.append(len(texts) - before)
     left, top, right, bottom = draft.box
     xs, ys = [left, *draft.xs, right], [top, *draft.ys, bottom]
     columns = _column_alignments(draft), own_aligns, [left for left, _ in draft.extents]
     witness = _Witness(
-        facts, xs, ys, *columns, draft.size, draft.header_rows, page.number, page.shown
+        slots, facts, xs, ys, *columns, draft.size, draft.header_rows, page.number, page.shown
     )
+    raised = {index: marks for index, marks in raised.items() if marks}
     return place(Cells(texts, lengths, spans, evidence=witness, raised=raised), limits)
 
 

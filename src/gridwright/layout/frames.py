@@ -167,7 +167,9 @@ class _Framer:
         """Whether it is a table of one column: a line in each of several closed boxes."""
         spans = (self._span(above.at, below.at) for above, below in pairwise(chain))
         is_full = len(chain) > 3 and all(stop - start == 1 for start, stop in spans)
-        return is_full and all(self._is_walled(*band) for band in pairwise(chain))
+        (top, left, right, _), bottom, near = chain[0], chain[-1].at, self.near
+        inner = self.walls.within(left + near, right - near, top, bottom)
+        return is_full and not inner.all and all(self._is_walled(*band) for band in pairwise(chain))
 
     def _chain_to_frame(self, chain: list[Edge]) -> Frame | None:
         while len(chain) > 1 and self._is_outside(chain[0], chain[1], is_title_welcome=True):
