@@ -181,9 +181,7 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
     if kind in _VALUE_SORTS:
         return stored, _VALUE_SORTS[kind]
     text = plain(stored) or "?"
-    if DOWN in stored:
-        return as_prose(stored) or "?", _sort(text)
-    return text, _sort(text)
+    return (as_prose(stored) or text) if DOWN in stored else text, _sort(text)
 
 
 def _sort(text: str) -> Sort:
