@@ -50,3 +50,8 @@ def test_a_notebook_shows_the_first_rows_escaped():
     assert "the first 60 of 100 rows" in shown
     assert "<i>" not in shown
     assert "<b>" not in shown
+
+
+def test_a_short_header_row_takes_no_text_from_elsewhere():
+    table = read_html("<table><tr><th>A<th>B<tr><td>1<td>2<td>last</table>")[0]
+    assert table.to_html().count("last") == 1

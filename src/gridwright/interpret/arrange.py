@@ -114,7 +114,7 @@ def _carried_rows(slots: Slots, rows: Sequence[int]) -> list[int]:
     return [rows[n] for n in sorted(carried)]
 
 
-def _says(words: re.Pattern[str], line: list[str]) -> bool:
+def _says(words: re.Pattern[str], line: Sequence[str]) -> bool:
     return any(words.fullmatch(_PAGE_REFERENCE.sub("", text[:60], 1)) for text in line)
 
 

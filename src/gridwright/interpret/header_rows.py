@@ -64,7 +64,7 @@ def _is_lone_heading(slots: Slots, row: int) -> bool:
     )
 
 
-def _may_be_units(line: list[str]) -> bool:
+def _may_be_units(line: Sequence[str]) -> bool:
     return not line[0] and all(len(text) < 12 and not text[:1].isdigit() for text in line)
 
 

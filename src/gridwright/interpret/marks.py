@@ -21,18 +21,21 @@ _ORDINAL = re.compile(r"st|nd|rd|th|er|re|ère|ème|nde?|es|ST|ND|RD|TH|TM|SM|me
 _CONTEXT = 16  # characters on each side that decide what a raised stretch is
 
 
-def display_texts(grid: Grid) -> list[str]:
-    """Each cell's text as values and names use it, then "" so that NO_CELL indexes a blank."""
+def display_texts(grid: Grid) -> tuple[str, ...]:
+    """Each cell's text as values and names use it. Where rows were padded, NO_CELL gives ""."""
     source = grid.source
-    texts = [*source.texts, ""]
+    texts = source.texts if isinstance(grid.owners, range) else [*source.texts, ""]
+    is_clean = all(map(str.isascii, texts)) or not _INVISIBLE.search("".join(texts))
+    if is_clean and not source.raised and not source.labels:
+        return tuple(texts)
+    texts = list(texts)
     for index, raised in source.raised.items():
         texts[index] = without_marks(texts[index], raised)
-    joined = "".join(texts)
-    if not joined.isascii() and _INVISIBLE.search(joined):
+    if not is_clean:
         texts = [_INVISIBLE.sub("", text).strip() for text in texts]
     for index, label in source.labels.items():
         texts[index] = texts[index] or label
-    return texts
+    return tuple(texts)
 
 
 def without_marks(text: str, raised: Sequence[Raised]) -> str:

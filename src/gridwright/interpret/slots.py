@@ -13,14 +13,14 @@ _RULE = re.compile(r"[-=_]{6,}")  # a line typed under the header, or above a to
 class Slots:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.width = grid, grid.width
-        self.texts = display_texts(grid)  # by cell
-        # Row by row, with a merged cell's text in every position that it covers.
-        self.filled = self.texts
+        # By cell, and row by row with a merged cell's text in every position that it covers.
+        # They are tuples, which the garbage collector goes through once and not every time.
+        self.texts = self.filled = display_texts(grid)
         if not isinstance(grid.owners, range):
-            self.filled = list(map(self.texts.__getitem__, grid.owners))
+            self.filled = tuple(map(self.texts.__getitem__, grid.owners))
         self._speaking: dict[int, list[int]] = {}
 
-    def row(self, row: int) -> list[str]:
+    def row(self, row: int) -> Sequence[str]:
         return self.filled[row * self.width : (row + 1) * self.width]
 
     def speaking(self, row: int) -> list[int]:

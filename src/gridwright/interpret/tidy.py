@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress, pairwise, repeat
+from itertools import chain, compress, pairwise, repeat
 from operator import ne
 from typing import NamedTuple, TypeVar
 
@@ -35,11 +35,8 @@ def strips_of(
     grid, width = slots.grid, slots.width
     speaking = frozenset().union(*map(slots.speaking, header))
     over = zip(*_header_lines(slots, header), strict=True) if header else repeat((), width)
-    texts, cells = _rows_of(slots.filled, rows, width), _rows_of(grid.owners, rows, width)
-    strips = [
-        Strip((col,), texts[col::width], cells[col::width], speaking.intersection(heads))
-        for col, heads in enumerate(over)
-    ]
+    texts, cells = _columns(slots.filled, rows, width), _columns(grid.owners, rows, width)
+    strips = list(map(Strip, zip(range(width)), texts, cells, map(speaking.intersection, over)))
     if not tidy:
         return strips
     strips = _joined(_without_spacers(strips), grid)
@@ -63,13 +60,12 @@ def _spread(slots: Slots, row: int, below: int) -> Sequence[int]:
     return owners
 
 
-def _rows_of(flat: Sequence[T], rows: Sequence[int], width: int) -> Sequence[T]:
-    if not rows or rows[-1] - rows[0] == len(rows) - 1:
-        return flat[rows[0] * width : (rows[-1] + 1) * width] if rows else []
-    picked: list[T] = []
-    for row in rows:
-        picked += flat[row * width : (row + 1) * width]
-    return picked
+def _columns(flat: Sequence[T], rows: Sequence[int], width: int) -> list[Sequence[T]]:
+    if rows and rows[-1] - rows[0] == len(rows) - 1:
+        start, stop = rows[0] * width, (rows[-1] + 1) * width
+        return [flat[start + col : stop : width] for col in range(width)]
+    picked = tuple(chain.from_iterable(flat[row * width : (row + 1) * width] for row in rows))
+    return [picked[col::width] for col in range(width)]
 
 
 def _without_spacers(strips: list[Strip]) -> list[Strip]:

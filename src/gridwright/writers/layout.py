@@ -150,7 +150,7 @@ class Layout:
         return self._slot(" ".join(self._shown[cell] for cell in speaking), (speaking or cells)[0])
 
     @cached_property
-    def _shown(self) -> list[str]:
+    def _shown(self) -> Sequence[str]:
         return display_texts(self.source)
 
 
