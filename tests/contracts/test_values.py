@@ -233,3 +233,10 @@ def test_another_time_zone():
 def test_a_calendar_may_move_on():
     before, after = (towns(3, Next=[f"2026-03-{n + by}" for n in (10, 12, 13)]) for by in (0, 7))
     assert stops(before, after) == set()
+
+
+def test_two_texts_of_one_row_that_changed_places():
+    people = ["Ann", "Tom", "Mia", "Sam", "Max", "Eva", "Ben", "Ida"]
+    after = towns(Town=["Ann", *TOWNS[1:]], Mayor=["Zürich", *people[1:]])
+    (event,) = Baseline(towns(Mayor=people)).judge(after).events
+    assert (event.type, event.rows) == ("values_swapped", (0,))

@@ -1,8 +1,6 @@
 """One watch within one transaction: what it has accepted, what it holds, and new verdicts."""
 
 import json
-from collections.abc import Sequence
-from typing import Any
 
 from gridwright.content import Content
 from gridwright.contracts import Contract
@@ -123,5 +121,5 @@ def _evidence(table: Candidate) -> dict[str, bytes]:
     return {"cells": cells, "paths": _encoded([c.path for c in table.body.columns])}
 
 
-def _encoded(data: dict[str, Any] | Sequence[Any]) -> bytes:
+def _encoded(data: object) -> bytes:
     return _JSON.encode(data).encode()

@@ -28,7 +28,7 @@ _LAGS = re.compile(
     re.I,
 )
 _COMES_AND_GOES = re.compile(
-    r"rain|snow|precip|sun|solar|delay|queue|wait|\b(?:new|free|net)\b|ch(?:an)?g|diff|[±Δ]|\+/",
+    r"\b(?:rain|snow|precip|sun|solar|delay|queue|wait|new\b|free\b|ch(?:an)?g|diff)|[±Δ]|\+/",
     re.I,
 )
 
@@ -47,6 +47,8 @@ def nearby_pairs(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 class Comparison:
+    """A column has `moved` if a paired row differs, and `changed` if any of its values does."""
+
     def __init__(self, contract: Contract, old: Records, new: Records) -> None:
         self.contract, self.old, self.new = contract, old, new
         self.keys = [key for key in new.columns if key in old.columns]
@@ -62,15 +64,11 @@ class Comparison:
             key: (_picked(then, self.old_rows), _picked(now, self.new_rows))
             for key, (then, now) in self.whole.items()
         }
-        self.moved = [key for key in self.keys if ne(*self.aligned[key])]  # in those rows
+        self.moved = [key for key in self.keys if ne(*self.aligned[key])]
         self.changed = [key for key in self.keys if ne(*self.whole[key]) or key in self.moved]
 
     def of_kind(self, keys: Sequence[str], *kinds: str) -> list[str]:
         return [key for key in keys if self.kinds[key] in kinds]
-
-    def aligned_rows(self, keys: Sequence[str]) -> tuple[list[RowKey], list[RowKey]]:
-        old, new = (zip(*(self.aligned[key][side] for key in keys), strict=True) for side in (0, 1))
-        return list(old), list(new)
 
     def rows_with(self, key: str, values: Collection[Any]) -> set[int]:
         """The new rows in which a column has one of these values."""
@@ -96,10 +94,8 @@ class Comparison:
     def is_by_key(self) -> bool:
         """Whether paired rows are surely the same row."""
         columns = [self.new.columns[key].in_place() for key in self.row_key]
-        return (
-            len(set(zip(*columns, strict=True) if len(columns) != 1 else columns[0]))
-            == self.new.height
-        )
+        keys = columns[0] if len(columns) == 1 else zip(*columns, strict=True)
+        return len(set(keys)) == self.new.height
 
     @cached_property
     def figures(self) -> dict[str, tuple[Figures, Figures]]:
@@ -161,7 +157,7 @@ class Comparison:
 
     def comes_and_goes(self, key: str) -> bool:
         """Whether all of a column may fall to nothing, or below, on an ordinary day."""
-        return self.habit(key) > 0.2 or bool(_COMES_AND_GOES.search(self.labels[key]))
+        return self.habit(key) > 0.5 or bool(_COMES_AND_GOES.search(self.labels[key]))
 
     @cached_property
     def rows_are_fixed(self) -> bool:

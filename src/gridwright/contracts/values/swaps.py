@@ -37,7 +37,10 @@ def exchanged(both: Comparison) -> Iterator[Event]:
 
 
 def _exchange(both: Comparison, one: str, other: str) -> Iterator[Event]:
-    old, new = both.aligned_rows([one, other])
+    old, new = (
+        list(zip(*side, strict=True))
+        for side in zip(both.aligned[one], both.aligned[other], strict=True)
+    )
     rows = zip(both.new_rows, old, new, strict=True)
     crossed = {row: then for row, then, now in rows if then != now == then[::-1]}
     if len(crossed) < 0.8 * sum(map(ne, old, new)):
