@@ -116,6 +116,16 @@ def test_a_cookie_follows_a_redirect(site):
     assert rows(site.serve("/", door)) == ROWS
 
 
+def test_a_proxy_that_is_named_later_is_used(site, other_site, monkeypatch):
+    url = site.serve("/", PAGE)
+    other_site.serve(url, table(items([9])))
+    assert rows(url) == ROWS
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", other_site.url)
+    assert rows(url) == items([9])
+
+
 def test_a_bad_header_is_not_quoted(site):
     with pytest.raises(OptionError, match="X-Key") as raised:
         rows(site.serve("/", PAGE), headers={"X-Key": "hunter2\nmore"})

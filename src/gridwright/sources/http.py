@@ -50,7 +50,7 @@ class Fetcher:
         return [(cookie.name, cookie.value or "") for cookie in self._cookies.jar]
 
     def headers_for(self, url: str) -> dict[str, str]:
-        return self.own_headers if origin(url) == origin(self.url) else {}
+        return self.own_headers if self.own_headers and origin(url) == origin(self.url) else {}
 
     def get(self, url: str, conditions: Mapping[str, str] | None = None) -> Response:
         """A document, or a 304 if there were conditions."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import httpx2
 
 AGENT = "gridwright"
+_PROXY_VARIABLES = "HTTP_PROXY HTTPS_PROXY ALL_PROXY http_proxy https_proxy all_proxy".split()
 
 
 class Session:
@@ -46,7 +47,16 @@ def _client(is_secure: bool) -> httpx2.Client:
         headers={"User-Agent": f"{AGENT}/{__version__}"},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
         verify=_trust(is_secure, os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
+        trust_env=_has_proxy(*map(os.environ.get, _PROXY_VARIABLES)),
     )
+
+
+@cache
+def _has_proxy(*_settings: str | None) -> bool:
+    """The library would search the whole environment for each client."""
+    from urllib.request import getproxies
+
+    return bool(getproxies())
 
 
 @cache
