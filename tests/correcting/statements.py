@@ -63,7 +63,7 @@ def _text(page, x, y, text, size=10):
 def _row(page, y, texts, font="Helvetica"):
     page.setFont(font, 10)
     page.drawRightString(95, _HEIGHT - y, texts[0])
-    page.drawString(98, _HEIGHT - y, texts[1])
+    page.drawString(99 if "Bold" in font else 98, _HEIGHT - y, texts[1])  # its header is off line
     page.drawRightString(330, _HEIGHT - y, texts[2])
     page.drawRightString(440, _HEIGHT - y, texts[3])
     return y + 18
