@@ -10,6 +10,10 @@ from tests.readers.office.files import STRICT, TRANSITIONAL, docx, edited, equat
 from tests.support import shape
 
 RESTART, CONTINUE = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
+EMOJI = (
+    '<mc:Choice xmlns:w16se="urn:x"><w16se:symEx w16se:char="2705"/></mc:Choice>'
+    "<mc:Fallback><w:t>✅</w:t></mc:Fallback>"
+)
 
 
 def run(text, properties=""):
@@ -143,6 +147,7 @@ def test_a_deleted_column():
         (field(field("", "inner"), "outer"), "outer"),
         (f'<w:fldSimple w:instr="=SUM(ABOVE)">{run("7")}</w:fldSimple>', "7"),
         ('<w:r><w:sym w:font="Symbol" w:char="F0B1"/><w:t>3</w:t></w:r>', "±3"),
+        (f"<w:r><mc:AlternateContent>{EMOJI}</mc:AlternateContent></w:r>", "✅"),
         (f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('12')}</w:p>{paragraph('3')}", "123"),
     ],
 )

@@ -27,8 +27,8 @@ _TAG = r"""
         # They last until the next such tag: their own end, or the start of their former state.
         ( [^P]*+ (?:P[^P]*+)*? (?: (?<=[:tb][prcl])Pr> | \Z ) )
     |)
-    # Its text, or that of a text tag which comes next.
-    (?: (?:<w:t\b[^>]*+>|) ([^<]*+) </[wm]:t> |)
+    # Its text or, in a run, that of a text tag which comes next.
+    (?: (?:(?<=r>)<w:t\b[^>]*+>|) ([^<]*+) </[wm]:t> |)
 """
 _TEXT = r"w:t(?![^>]*(?:/>|></w:t>))"  # unless it is empty
 _OF_EQUATIONS = r"/?m:\w+"
@@ -96,7 +96,7 @@ def stretches(xml: str, pattern: re.Pattern[str]) -> Iterator[list[Tag]]:
 
 
 def properties(written: str) -> Properties:
-    """Where one is set twice, as by a style and its former state, the first counts."""
+    """The first counts where a style holds its former state too."""
     return dict(reversed(_PROPERTY.findall(written)))
 
 
