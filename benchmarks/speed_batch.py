@@ -1,48 +1,67 @@
-"""A batch run's rate with one worker, with two, and on Dask with two. It needs two idle cores."""
+"""A batch run's rate beside a bare loop, with two workers, and on Dask. It needs two idle cores."""
 
 import argparse
-import os
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import gridwright
 from benchmarks.mixed_documents import write_documents
 from gridwright.batch import run_batch
 from tests.batch.servers import cluster
 
 
-def timed(inputs, out, **where):
-    """By the wall clock, with the start of the workers, but not that of the cluster."""
-    shutil.rmtree(out, ignore_errors=True)
+def seconds_of(job, *arguments, **keywords):
     start = time.monotonic()
-    summary = run_batch(inputs, out, **where)
-    return time.monotonic() - start, summary
+    job(*arguments, **keywords)
+    return time.monotonic() - start
+
+
+def loop(paths):
+    """The same reading, typing and checks, with no isolation and no dataset."""
+    for path in paths:
+        with suppress(gridwright.GridwrightError):
+            [(table.findings, table.flat(typed=True)) for table in gridwright.read(path)]
+
+
+def batch(folder, out, **keywords):
+    """With the start of the workers, but not that of a cluster."""
+    shutil.rmtree(out, ignore_errors=True)
+    return seconds_of(run_batch, folder, out, **keywords)
+
+
+def command(folder, out):
+    line = [sys.executable, "-m", "gridwright", "batch", folder, "-o", out]
+    return seconds_of(subprocess.run, line, capture_output=True, check=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("inputs", nargs="*", help="your own documents, instead of generated ones")
-    parser.add_argument("--documents", type=int, default=5000)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("folder", nargs="?", type=Path, help="your own documents")
+    parser.add_argument("--documents", type=int, default=2000, help="how many to make instead")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as root:
-        inputs = arguments.inputs or write_documents(Path(root, "in"), arguments.documents)
-        print("load average before:", *(os.getloadavg()[:1] if os.name == "posix" else "?"))
-        best = {}
-        for _ in range(arguments.rounds):
-            runs = {n: timed(inputs, Path(root, "out"), workers=n) for n in (1, 2)}
-            with cluster(tempfile.mkdtemp(dir=root)) as address:
-                runs["Dask, 2"] = timed(inputs, Path(root, "out"), scheduler=address)
-            best = {name: min(it[0], best.get(name, it[0])) for name, it in runs.items()}
-    summary = runs[1][1]
-    for name, seconds in best.items():
-        rates = (
-            f"{summary.documents / seconds:.1f} documents/s, {summary.pages / seconds:.1f} pages/s"
-        )
-        print(f"{name} worker(s): {seconds:.1f} s, {rates}")
-    print(f"two workers against one: {best[1] / best[2]:.2f}x")
-    print(f"Dask against the local pool: {best[2] / best['Dask, 2']:.0%} of the rate")
+        few, out = write_documents(Path(root, "few"), 10), Path(root, "out")
+        print(f"the command, 10 documents: {command(few, out):.2f} s")
+        folder = arguments.folder or write_documents(Path(root, "in"), arguments.documents)
+        paths = [path for path in folder.rglob("*") if path.is_file()]
+        times = {
+            "a loop in one process": seconds_of(loop, paths),
+            "one worker": batch(folder, out, workers=1),
+            "two workers, to chunks": batch(folder, out, workers=2, to="chunks", with_text=True),
+            "two workers": batch(folder, out, workers=2),
+            "again, with nothing new": seconds_of(run_batch, folder, out),
+        }
+        with cluster(tempfile.mkdtemp(dir=root)) as address:
+            times["Dask, two workers"] = batch(folder, out, scheduler=address)
+    for name, seconds in times.items():
+        print(f"{name:<28}{seconds:>7.1f} s {len(paths) / seconds:>9.1f} documents/s")
+    print(f"two workers against one: {times['one worker'] / times['two workers']:.2f}x")
+    print(f"Dask against two workers: {times['two workers'] / times['Dask, two workers']:.0%}")
 
 
 if __name__ == "__main__":
