@@ -121,7 +121,7 @@ class _Reading:
         others, last = self.layout.items[:-1], self.layout.items[-1]
         probes = [(line, end) for line in self.ranked[:_PROBES] if (end := line.pick((last,))[0])]
         if probes and all(outgrows(line, others, end) for line, end in probes):
-            return self.layout.is_result(last)
+            return len(others) < _SHORT and self.layout.is_result(last)
         if sum([not line.is_rate for line, _ in probes]) < 2:
             return True
         gaps = [abs(sum(line.pick(others)) - end) for line, end in probes]

@@ -85,10 +85,11 @@ def _check_columns(
     for column, rows, is_whole in sets:
         if is_whole or column.number in judged or outgrows(column, rows, _FAR_OFF):
             continue
-        total = sum(column.pick(rows))
+        total = sum(values := column.pick(rows))
         if total > _FAR_OFF or any(map(column.is_unknown, rows)):
             continue
-        if odd := _out_of_proportion(column, figures, rows):
+        is_one_off = total - max(values) <= 100 + _MOST_SLACK
+        if is_one_off and (odd := _out_of_proportion(column, figures, rows)):
             tally.mismatches.append(odd)
         elif _is_meant_as_whole(view, column, rows, total, others_are):
             about = f"column {quoted(column.column.name)}"

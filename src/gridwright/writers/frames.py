@@ -53,12 +53,13 @@ def _index_of(names: list[str]) -> pandas.Index:
     dtype = _names_dtype()
     if getattr(dtype, "storage", "") != "pyarrow" or not hasattr(pandas.api, "internals"):
         return pandas.Index(names, dtype)
-    import pyarrow
+    import pyarrow  # type: ignore[import-untyped]
 
     # The same index as pandas makes of a list, in half the time.
     arrays: Any = pandas.arrays
     strings = arrays.ArrowStringArray(pyarrow.array(names, pyarrow.large_string()), dtype=dtype)
-    return pandas.Index(strings, copy=False)
+    index: pandas.Index = pandas.Index(strings, copy=False)
+    return index
 
 
 @cache

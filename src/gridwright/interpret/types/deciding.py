@@ -36,8 +36,8 @@ def type_columns(
         return []
     roles = _rows_apart(body, outline.roles)
     samples = [Sample(body, number, roles, found) for number in range(len(body.columns))]
-    for number, kind in asked.items():
-        if kind != "text":
+    for number in asked:
+        if asked[number] != "text":
             samples[number].sort_shapes(allowance=len(samples[number].kinds))
     conventions = Conventions(samples, found, options.locale)
     units = Units(samples, outline, found, options)
