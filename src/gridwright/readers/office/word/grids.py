@@ -1,8 +1,7 @@
-"""A Word table's grid, from its rows, merges and column widths."""
+"""A Word table's grid, from its rows and merges."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise, starmap
@@ -14,11 +13,11 @@ from gridwright.readers.nesting import Nest
 from gridwright.readers.office.draft import WIDEST_SPAN, Draft
 from gridwright.readers.office.package import Relation, count
 from gridwright.readers.office.word.lists import Lists
-from gridwright.readers.office.word.markup import attributes, is_on, properties, value
+from gridwright.readers.office.word.markup import is_on, properties, value
 from gridwright.readers.office.word.passage import Table
 from gridwright.readers.office.word.styles import Paragraph, Run, Styles
 
-_SLIVER = 20  # twentieths of a point
+_POINT = 20  # in the unit of widths
 _CONTINUED = "1", "cont", "continue"
 
 
@@ -54,8 +53,6 @@ def nest_of(table: Table, document: Context) -> Nest:
     rows, merges = _rows(table), list(map(_merge, table.cells))
     if len({len(row.cells) for row in rows}) > 1:
         _widen_short_rows(rows, merges, table.cells)
-    if slivers := _slivers(table):
-        rows = _closed_up(slivers, rows, merges)
     draft = Draft(document.options.limits)
     _fill(draft, rows, merges, table.texts())
     _annotate(draft, table, document.lists)
@@ -95,7 +92,7 @@ def _widen_short_rows(rows: list[_Row], merges: list[_Merge | None], written: li
     def edges(cells: range) -> list[int]:
         """In points, near enough."""
         widths = (value(properties(written[cell]), "tcW", "w") for cell in cells)
-        return [round(edge / _SLIVER) for edge in accumulate(count(each, 0) for each in widths)]
+        return [round(edge / _POINT) for edge in accumulate(count(each, 0) for each in widths)]
 
     if any(merge and merge.width > 1 for merge in merges):
         return
@@ -107,31 +104,6 @@ def _widen_short_rows(rows: list[_Row], merges: list[_Merge | None], written: li
         if min(widths) > 0 and ends[-1] == len(longest) == len(columns):
             for cell, width in zip(cells, widths, strict=True):
                 merges[cell] = (merges[cell] or _UNMERGED)._replace(width=width)
-
-
-def _slivers(table: Table) -> list[int]:
-    """Where rows miss each other by a hair, Word's grid has a column that nobody sees.
-    Between two others, it would put one column's values under two headers."""
-    widths = [count(attributes(column).get("w"), 0) for column in table.columns[1:-1]]
-    return [col for col, width in enumerate(widths, 1) if 0 < width <= _SLIVER]
-
-
-def _closed_up(slivers: list[int], rows: list[_Row], merges: list[_Merge | None]) -> list[_Row]:
-    """Take the slivers out of the spans, unless a cell stands in one."""
-    closed, narrowed = [], dict[int, int]()
-    for row in rows:
-        widths = ((merges[cell] or _UNMERGED).width for cell in row.cells)
-        edges = accumulate((0, row.before, *widths, row.after))
-        shifted = (edge - bisect_left(slivers, edge) for edge in edges)
-        before, *inner, after = (right - left for left, right in pairwise(shifted))
-        if not all(inner):
-            return rows
-        closed.append(row._replace(before=before, after=after))
-        narrowed.update(zip(row.cells, inner, strict=True))
-    for cell, width in narrowed.items():
-        if merge := merges[cell]:
-            merges[cell] = merge._replace(width=width)
-    return closed
 
 
 def _fill(draft: Draft, rows: list[_Row], merges: list[_Merge | None], texts: list[str]) -> None:

@@ -44,7 +44,6 @@ class Table(Passage):
         super().__init__()
         self.number = number  # from 1
         self.settings: Properties = {}
-        self.columns: list[str] = []  # the attributes of each
         self.rows: list[str] = []  # the properties of each, as written
         self.cells: list[str] = []  # the same
         self.row_starts: list[int] = []  # the first cell of each

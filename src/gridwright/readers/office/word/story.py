@@ -28,7 +28,7 @@ from gridwright.readers.office.word.styles import Run
 from gridwright.readers.raised import marked
 
 _CHARACTERS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
-_NOT_SHOWN = "w:del", "w:moveFrom", "w:rt", "w:tblGridChange", "mc:Fallback", "ve:Fallback"
+_NOT_SHOWN = "w:del", "w:moveFrom", "w:rt", "mc:Fallback", "ve:Fallback"
 _OF_FORM_FIELDS = "w:checkBox", "w:checked", "w:default", "w:listEntry", "w:result"
 _NO_RUN = Run({})
 
@@ -221,10 +221,6 @@ class Story:
         if self._table:
             self._table.settings = properties(own)
 
-    def _column(self, name: str, written: str) -> None:
-        if self._table:
-            self._table.columns.append(written)
-
     def _row(self, own: str) -> None:
         if table := self._table:
             table.row_starts.append(len(table.starts))
@@ -270,7 +266,6 @@ _STEPS: dict[str, Callable[[Story, str, str], None]] = {
     **dict.fromkeys(("w:del", "w:moveFrom"), Story._deletion),
     **dict.fromkeys(("w:tbl", "w:txbxContent"), Story._begin),
     **dict.fromkeys(("/w:tbl", "/w:txbxContent"), Story._end),
-    "w:gridCol": Story._column,
     "w:hyperlink": Story._link,
     "m:oMath": Story._equation,
     "w:fldChar": Story._field,
