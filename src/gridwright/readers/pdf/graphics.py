@@ -80,7 +80,8 @@ def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Indices, Colours
     stroke = _colours(calls.stroke_colour, paths, is_stroked)
     is_filled, is_stroked = fill != _UNPAINTED, stroke != _UNPAINTED
     is_plain = is_filled & ~is_stroked & (sizes == _RECTANGLE)  # the most common needs no points
-    parts = [(paths.take(is_plain).bounds(), np.flatnonzero(is_plain), fill[is_plain])]
+    plain = np.flatnonzero(is_plain)
+    parts = [(paths.take(plain).bounds(), plain, fill[plain])]
     drawings = []
     if len(rest := np.flatnonzero((is_filled | is_stroked) & ~is_plain)):
         outlines = Outlines(paths.take(rest), sizes[rest])

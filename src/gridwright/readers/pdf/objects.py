@@ -12,7 +12,6 @@ from gridwright.limits import Limits
 from gridwright.readers.pdf import calls
 from gridwright.readers.pdf.geometry import (
     Boxes,
-    Flags,
     Indices,
     Matrices,
     around,
@@ -33,9 +32,9 @@ class Objects(NamedTuple):
     to_page: Matrices  # from the space of the form that holds each
     clips: Boxes  # nothing of it shows outside this
 
-    def take(self, chosen: Flags | Indices) -> "Objects":
+    def take(self, chosen: Indices) -> "Objects":
         fields: Iterable[Any] = self
-        return Objects(*(field[..., chosen] for field in fields))
+        return Objects(*(field.take(chosen, -1) for field in fields))
 
     def places_of(self, addresses: NDArray[np.uintp]) -> Indices:
         order = self.addresses.argsort()
@@ -64,7 +63,7 @@ def _opened(
     sources, is_form = np.arange(len(addresses)), outer.kinds == pdfium.FPDF_PAGEOBJ_FORM
     if not is_form.any():
         return outer, sources
-    forms = outer.take(is_form)
+    forms = outer.take(sources[is_form])
     form, place = spread(calls.form_size(forms.pointers))
     held = calls.form_object(forms.pointers[form], place)
     inner, holder = _opened(held, forms.own_to_page()[:, form], forms.clips[:, form], limits)

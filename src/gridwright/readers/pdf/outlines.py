@@ -40,7 +40,9 @@ class Outlines:
         self._paths, self._to_page = paths, paths.own_to_page()
         self._path, place = spread(sizes)
         segments = calls.pointers(calls.path_segment(paths.pointers[self._path], place))
-        self._points = moved_points(calls.segment_point(segments), self._to_page[:, self._path])
+        self._points = moved_points(
+            calls.segment_point(segments), self._to_page.take(self._path, 1)
+        )
         kinds = calls.segment_type(segments)
         self._is_step = (kinds != pdfium.FPDF_SEGMENT_MOVETO) & (place > 0)
         self._is_line = self._is_step & (kinds != pdfium.FPDF_SEGMENT_BEZIERTO)
@@ -48,7 +50,7 @@ class Outlines:
         self._boxes = around(self._points, self._starts)
         before = np.arange(-1, len(place) - 1)
         before[self._starts] = np.append(self._starts[1:], len(place))[: len(self._starts)] - 1
-        self._before = self._points[:, before]  # an outline's last point is before its first
+        self._before = self._points.take(before, 1)  # an outline's last point is before its first
 
     def _sums(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self._starts, dtype=float)

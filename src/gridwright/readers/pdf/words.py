@@ -45,7 +45,8 @@ class PageText:
         self._codes = self._read_codes(count)
         self._inked = np.flatnonzero(_IS_INKED.take(self._codes, mode="clip"))
         boxes = calls.char_box(self._page, self._inked)
-        self._boxes = moved_boxes(np.where(abs(boxes) < 1e7, boxes, 0), to_page)
+        boxes[~(abs(boxes) < 1e7)] = 0
+        self._boxes = moved_boxes(boxes, to_page)
         self._starts, self._is_glued = _word_starts(self._boxes, self._inked)
         limits.check("page_words", len(self._starts))
         self._firsts = self._inked[self._starts]
@@ -69,13 +70,14 @@ class PageText:
         if not len(self._firsts):
             return []
         addresses = calls.char_object(self._page, self._firsts)
-        _, first_word, which = np.unique(addresses, return_index=True, return_inverse=True)
-        layers = objects.places_of(addresses[first_word])
+        is_first = np.concatenate([[True], addresses[1:] != addresses[:-1]])  # of its text object
+        which = is_first.cumsum() - 1
+        layers = objects.places_of(addresses[is_first])
         owners = objects.take(layers)
-        sizes, turns = sizes_and_turns(self._page, self._firsts[first_word], self._to_page)
+        sizes, turns = sizes_and_turns(self._page, self._firsts[is_first], self._to_page)
         sizes, turns, is_bold = sizes[which], turns[which], are_bold(owners.pointers)[which]
         texts, boxes = self._texts(), self._word_boxes(sizes, turns)
-        is_shown = _are_within(boxes, owners.clips[:, which]) & (turns != SLANTED)
+        is_shown = _are_within(boxes, owners.clips.take(which, 1)) & (turns != SLANTED)
         is_shown &= ~covers.hide(boxes, layers[which])
         first, again = _doubles(texts, boxes, sizes, np.flatnonzero(is_shown))
         is_bold[first], is_shown[again] = True, False
@@ -149,6 +151,6 @@ def _doubles(
     keys = np.fromiter(map(hash, texts), np.int64, len(texts))
     order = among[keys[among].argsort(kind="stable")]
     first, again = order[:-1], order[1:]
-    apart = abs(np.diff(boxes[:2, order])).max(0)
+    apart = np.maximum(*abs(boxes[:2].take(again, 1) - boxes[:2].take(first, 1)))
     is_double = (keys[first] == keys[again]) & (apart < 0.12 * sizes[again])
     return first[is_double], again[is_double]
