@@ -117,6 +117,32 @@ def test_a_descender_may_touch_the_line_below():
     assert texts(only_table(picture))[0][1] == "July 1, 2023"
 
 
+def test_a_leader_leaves_the_point_of_a_figure_before_it():
+    labels = ["0.5", "0.56-0.74", "0.7", "0.26-0.44"]
+    rows = [["Share", "", "Cases"], *([label, "", "120"] for label in labels)]
+    picture = drawn(rows, rules=False)
+    for row, label in enumerate(labels, 1):
+        left, _, _, bottom = cell_box(row, 0)
+        for x in range(left + 24 + int(font().getlength(label)), left + 480, 11):
+            ImageDraw.Draw(picture).text((x, bottom - 14), ".", 0, font(), "ls")
+    assert texts(only_table(picture))[1:] == [[label, "120"] for label in labels]
+
+
+def test_a_smudge_is_no_dash():
+    rows = [["Item", "Mass"], ["Flour and yeast", "125"], ["Salt", ""], ["Rice", "475"]]
+    picture = drawn(rows)
+    _, _, right, bottom = cell_box(2, 1)
+    ImageDraw.Draw(picture).rectangle((right - 60, bottom - 23, right - 48, bottom - 21), 200)
+    assert texts(only_table(picture)) == rows
+
+
+def test_wide_margins_do_not_move_the_boxes():
+    picture = ImageOps.expand(drawn(), (500, 700, 30, 0), 255)
+    for cell in only_table(picture).cells:
+        moved = np.add(cell_box(cell.row, cell.col), (500, 700, 500, 700))
+        assert cell.box == pytest.approx(moved, abs=5)
+
+
 def test_sideways_column_heads_are_read():
     picture = drawn([["Town", "", ""], ["Leeds", "12", "7"], ["York", "30", "5"]], rules=False)
     for col, text in enumerate(["Schools", "Houses"], 1):
@@ -156,9 +182,9 @@ def test_prose_far_from_tables_is_not_recognised_but_a_caption_is(monkeypatch):
     seen, read = [], Recogniser.read
 
     def spy(*arguments):
-        characters = read(*arguments)
-        seen.append("".join(character.text for character in characters))
-        return characters
+        readings = read(*arguments)
+        seen.extend("".join(character.text for character in reading) for reading in readings)
+        return readings
 
     monkeypatch.setattr(Recogniser, "read", spy)
     table = only_table(with_prose())

@@ -17,17 +17,25 @@ BILL = [
 ]
 
 
-def misread(monkeypatch, right, wrong, *, always=False):
-    """Make the recogniser slip on one text, when it reads quickly or always."""
+def alter(monkeypatch, change):
+    """Pass each reading, with its line, through a function."""
     read = Recogniser.read
 
-    def slip(self, line, zoom=1.0, expected=""):
-        characters = read(self, line, zoom, expected)
-        if "".join(c.text for c in characters) == right and (always or zoom < 1):
+    def altered(self, lines, expected=""):
+        return list(map(change, read(self, lines, expected), lines))
+
+    monkeypatch.setattr(Recogniser, "read", altered)
+
+
+def misread(monkeypatch, right, wrong, *, always=False):
+    """Make the recogniser slip on one text, when it reads quickly or always."""
+
+    def slip(characters, line):
+        if "".join(c.text for c in characters) == right and (always or line.zoom < 1):
             return [c._replace(text=text) for c, text in zip(characters, wrong, strict=True)]
         return characters
 
-    monkeypatch.setattr(Recogniser, "read", slip)
+    alter(monkeypatch, slip)
 
 
 @pytest.mark.parametrize("wrong", ["810", "3l0"])
@@ -88,13 +96,10 @@ def test_a_separator_is_held_against_figures_of_the_same_pattern(values, likely)
 
 @pytest.mark.parametrize(("sureness", "expected"), [(0.8, "39.4"), (0.99, "39,4")])
 def test_the_column_decides_a_separator_only_if_the_ink_is_unclear(monkeypatch, sureness, expected):
-    read = Recogniser.read
-
-    def blurred(*arguments):
-        characters = read(*arguments)
+    def blurred(characters, _):
         return [c._replace(confidence=sureness) if c.text == "," else c for c in characters]
 
-    monkeypatch.setattr(Recogniser, "read", blurred)
+    alter(monkeypatch, blurred)
     rows = [["Item", "Mass"], ["Flour", "12.5"], ["Salt", "39,4"], ["Oil", "7.2"], ["Tea", "8.1"]]
     table = only_table(drawn(rows))
     assert (texts(table)[2][1], "hard_to_read" in kinds(table)) == (expected, True)

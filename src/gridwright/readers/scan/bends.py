@@ -4,6 +4,7 @@ Neighbouring strips of a page show the same lines and rules, offset by the local
 field of shifts is fitted to those offsets, once across the page and once down it.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -126,6 +127,7 @@ def _shifts(flat: Array, size: float, letters: float) -> Array:
     return shifts.reshape(shape)
 
 
+@lru_cache(2)
 def _smoothness(rows: int, cols: int) -> Array:
     """The cost of bending the grid, and a slight one of stretching or moving it."""
 

@@ -30,11 +30,12 @@ class Frame(NamedTuple):
         """For a picture with this many pixels, that covers this box."""
         corner, extent = np.array(box[:2]), np.subtract(box[2:], box[:2])
         matrix = mesh.matrix * (extent / pixels)[:, None]
+        middle = np.linalg.solve(matrix[:, :2], extent / 2 - matrix[:, 2])  # straightened
         matrix[:, 2] += corner
         unit = float(abs(np.linalg.det(matrix[:, :2])) ** 0.5)
         if abs(matrix[0, 1]) > abs(matrix[0, 0]):
             corner, extent = corner[::-1], extent[::-1]
-        x, y = (corner + (extent - unit * np.array(mesh[:2])) / 2).tolist()
+        x, y = (corner + extent / 2 - unit * middle).tolist()
         width, height = (corner + extent).tolist()
         return cls(mesh._replace(matrix=matrix), unit, (x, y), (width, height))
 

@@ -46,7 +46,7 @@ class Mesh(NamedTuple):
             matrix = np.c_[self.matrix[:, :2], self.to_source(np.array([[0.5, 0.5]]))[0] - 0.5]
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             return cv2.warpAffine(image, matrix, shape, None, flags, mode, outside)
-        xs, ys = ((np.arange(side // 8) + 0.5) * side / (side // 8) for side in shape)
+        xs, ys = ((np.arange(side // 12 + 1) + 0.5) * side / (side // 12 + 1) for side in shape)
         coarse = self.to_source(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2)) - 0.5
         field = cv2.resize(coarse.reshape(len(ys), len(xs), 2).astype(np.float32), shape)
         return cv2.remap(image, field, None, cv2.INTER_LINEAR, None, mode, outside)

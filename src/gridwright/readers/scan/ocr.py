@@ -14,7 +14,7 @@ from gridwright.layout.page import Page
 from gridwright.options import Options
 from gridwright.readers.scan.doubts import with_script_doubt
 from gridwright.readers.scan.frame import Frame, levelled_options, outline
-from gridwright.readers.scan.pixels import centres_within
+from gridwright.readers.scan.pixels import centres_within, one_thread
 from gridwright.readers.scan.recognition import recogniser
 from gridwright.readers.scan.rereading import Rereader
 from gridwright.readers.scan.scene import Scene
@@ -26,16 +26,16 @@ _CAPTION_REACH, _NOTE_REACH = 12, 6  # in letters
 _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's head or foot
 
 
+@one_thread()
 def read_by_ocr(picture: Image.Image, number: int, box: Box, options: Options) -> LaidOut:
-    reader = recogniser(options.ocr_model)
     picture = _with_square_pixels(picture)
-    straight = straighten(np.asarray(picture.convert("L")), reader)
+    straight = straighten(np.asarray(picture.convert("L")), recogniser(options.ocr_model))
     if straight is None:
         return LaidOut(number, [])
-    sheet = Sheet(straight, Frame.of(straight.mesh, picture.size, box), reader, options.limits)
+    sheet = Sheet(straight, Frame.of(straight.mesh, picture.size, box), options)
     options = levelled_options(options, sheet.frame)
     laid_out, page = _lay_out(sheet, number, options)
-    items = [_with_second_look(item, sheet, page, options) for item in laid_out.items]
+    items = [_with_second_look(item, sheet, page) for item in laid_out.items]
     items = with_script_doubt(items, sheet.words.values(), number)
     if options.table_model or options.vision_url:
         items = _with_models(items, sheet, page, options)
@@ -98,10 +98,10 @@ def _near_tables(sheet: Sheet, page: Page, laid_out: LaidOut) -> set[int]:
     return near - sheet.words.keys()
 
 
-def _with_second_look(item: Item, sheet: Sheet, page: Page, options: Options) -> Item:
+def _with_second_look(item: Item, sheet: Sheet, page: Page) -> Item:
     if not isinstance(item, FoundTable):
         return item
-    rereader = Rereader.of(sheet, page.number, outline(item.grid, page), options.ocr_model)
+    rereader = Rereader.of(sheet, page.number, outline(item.grid, page))
     return rereader.settled(item._replace(second_opinions=(rereader,)))
 
 

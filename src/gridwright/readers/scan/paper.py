@@ -72,6 +72,6 @@ def scraps(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size: float
         [index for index in sure if phrases[index][-1].right < left],
         [index for index in sure if phrases[index][0].left > right + size],
     ):
-        if sum(sure[index] > 0.95 for index in side) < 0.5 * len(side):
+        if sum(sure[index] > 0.95 and texts[index].isalnum() for index in side) < 0.5 * len(side):
             dirt |= {index for index in side if len(texts[index]) < 4}
     return dirt

@@ -1,6 +1,7 @@
 """Morphology and connected components, in the terms that the other steps use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import cv2
@@ -27,6 +28,17 @@ class Blobs(NamedTuple):
 
     def mask(self, chosen: Array) -> Array:
         return np.concatenate([[False], chosen]).take(self.labels)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """OpenCV's other threads would mostly spin. Pages run in parallel under `workers`."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
 
 
 def blobs_of(mask: Array) -> Blobs:

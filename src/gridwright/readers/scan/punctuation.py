@@ -1,12 +1,15 @@
-"""The recogniser hardly tells dashes apart, or quotes. Their ink does."""
+"""The recogniser hardly tells dashes apart, quotes, or some capitals. Their ink does."""
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
-from gridwright.readers.scan.pixels import Array, blobs_of
+from gridwright.readers.scan.phrases import Phrase
+from gridwright.readers.scan.pixels import Array, blobs_of, dilated
 from gridwright.readers.scan.recognition import Character
 
+SAME_IN_CAPITALS = frozenset("cosuvwxz")
 _EN_DASH, _EM_DASH = 0.42, 0.72  # the least length of each, in ems
 _EN_PITCH = 0.85  # and of an en dash among letters, in their mean width
 
@@ -16,26 +19,28 @@ def dash(ems: float) -> str:
 
 
 def as_printed(
-    letters: Sequence[Character], ink: Array, baseline: float, em: float
+    letters: Sequence[Character], phrase: Phrase, baseline: float, em: float
 ) -> list[Character]:
-    letters = list(letters)
+    letters, ink = list(letters), phrase.ink
     pitch = np.ptp(np.flatnonzero(ink.any(axis=0))) / len(letters)
+    texts = ["", *(letter.text for letter in letters), ""]
     for index, letter in enumerate(letters):
+        before, after = texts[index], texts[index + 2]
         if letter.text in "-–—−" and len(letters) > 1:
             length = _dash_length(ink, letter.x, baseline, em)
-            before, after = (_text(letters[max(0, at) : at + 1]) for at in (index - 1, index + 1))
             is_sign = before in "([=<>≤≥" and (after.isdigit() or after in ".,$€£")
             least = max(pitch, 0.5 * em) if is_sign else max(_EN_PITCH * pitch, 0.39 * em)
             is_long = letter.text != "-" or length * em > least
             long = "−" if is_sign and after else dash(max(length, _EN_DASH))
             letters[index] = letter._replace(text=long if is_long else "-")
-        elif letter.text == "'" and _is_curled(ink, letter.x, baseline, em):
+        elif letter.text == "'" and _is_curled(phrase, letter.x, baseline, em):
             letters[index] = letter._replace(text="’")
+        elif letter.text == "…" and "." in (before, after):
+            letters[index] = letter._replace(text=".")
+        elif letter.text in SAME_IN_CAPITALS and before.isupper() and after.isupper():
+            is_tall = _is_tall(ink, letter.x, baseline, em)
+            letters[index] = letter._replace(text=letter.text.upper()) if is_tall else letter
     return letters
-
-
-def _text(letters: Sequence[Character]) -> str:
-    return "".join(letter.text for letter in letters)
 
 
 def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
@@ -53,11 +58,19 @@ def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
     return float(strokes.widths[distances < 0.25 * em].max(initial=0)) / em
 
 
-def _is_curled(ink: Array, x: float, baseline: float, em: float) -> bool:
-    marks = blobs_of(ink)
+def _is_curled(phrase: Phrase, x: float, baseline: float, em: float) -> bool:
+    """By the lean of its grey tones, which is far steadier than that of so few pixels."""
+    marks = blobs_of(phrase.ink)
     left, top, right, bottom = marks.boxes.T
     is_quote = (bottom < baseline - 0.3 * em) & (bottom - top > 0.18 * em)
     for index in np.flatnonzero(is_quote & (np.abs((left + right) / 2 - x) < 0.35 * em))[:1]:
-        ys, xs = np.nonzero(marks.labels == index + 1)
-        return bool(xs[ys < ys.mean()].mean() - xs[ys >= ys.max() - 1].mean() > 0.012 * em)
+        own = marks.labels == index + 1
+        tones = (255.0 - phrase.picture) * (dilated(own, 3, 3) > dilated(phrase.ink > own, 3, 3))
+        moments = cv2.moments(np.maximum(tones - 0.15 * tones.max(), 0))
+        return bool(abs(moments["mu11"]) > 0.035 * moments["mu02"])
     return False
+
+
+def _is_tall(ink: Array, x: float, baseline: float, em: float) -> bool:
+    rows = ink[:, max(0, int(x - 0.1 * em)) : int(x + 0.1 * em) + 1].any(axis=1)
+    return bool(rows.any() and baseline - rows.argmax() > 0.65 * em)

@@ -1,5 +1,7 @@
-"""Read one line of text from its picture."""
+"""Read lines of text from their pictures."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +15,18 @@ from gridwright.readers.scan.tuning import tuned
 
 _HEIGHT, _LOW_HEIGHT = 48, 32
 _NARROWEST, _WIDEST = 24, 6000
-_SLICE = 8  # pixels
+_SLICE, _BATCH = 8, 640  # pixels across
+
+
+class Line(NamedTuple):
+    picture: Array
+    zoom: float  # below 1 is quicker, and above it sees more
+    left: int = 0  # the x of its edge
 
 
 class Character(NamedTuple):
     text: str
-    x: float  # in the pixels of the line's picture
+    x: float
     confidence: float
 
 
@@ -44,24 +52,35 @@ class Recogniser:
             raise OptionError(f"ocr_model: {path} lists no characters; put one a line in {beside}")
         return beside.read_text(encoding="utf-8-sig").rstrip("\n").split("\n")
 
-    def read(self, line: Array, zoom: float = 1.0, expected: str = "") -> list[Character]:
-        """A `zoom` below 1 is quicker, and one above it sees more.
+    def read(self, lines: Sequence[Line], expected: str = "") -> list[list[Character]]:
+        """Where the ink allows several characters, those that are `expected` are preferred.
 
-        Where the ink allows several characters, those that are `expected` are preferred. Their
-        confidence stays what the ink alone gives.
+        Their confidence stays what the ink alone gives.
         """
-        width = np.clip(zoom * self.height * line.shape[1] / line.shape[0], _NARROWEST, _WIDEST)
-        height = self.low_height if zoom < 1 else self.height
-        picture = resized(line, _SLICE * round(width / _SLICE), height)
-        odds = networks.run(self.network, picture[None])[0]
+        readings: list[list[Character]] = [[] for _ in lines]
+        pictures = list(map(self._fitted, lines))
+        for batch in _batches(pictures):
+            odds = networks.run(self.network, np.stack([pictures[index] for index in batch]))
+            for index, own in zip(batch, odds, strict=True):
+                readings[index] = self._decoded(own, lines[index], expected)
+        return readings
+
+    def _fitted(self, line: Line) -> Array:
+        rows, cols = line.picture.shape
+        width = min(max(line.zoom * self.height * cols / rows, _NARROWEST), _WIDEST)
+        height = self.low_height if line.zoom < 1 else self.height
+        return resized(line.picture, _SLICE * round(width / _SLICE), height)
+
+    def _decoded(self, odds: Array, line: Line, expected: str) -> list[Character]:
         best = (odds * self._preference(expected) if expected else odds).argmax(axis=1)
         starts = np.flatnonzero(np.diff(best, prepend=-1))
-        middles = (starts + np.append(starts[1:], len(best))) / 2 * line.shape[1] / len(best)
+        middles = (starts + np.append(starts[1:], len(best))) / 2
+        xs = line.left + middles * line.picture.shape[1] / len(best)
         peaks = np.maximum.reduceat(odds[np.arange(len(best)), best], starts)
         self._doubt_gaps(odds, best, starts, peaks)
         return [
             Character(self.alphabet[index], x, peak)
-            for index, x, peak in zip(best[starts], middles.tolist(), peaks.tolist(), strict=True)
+            for index, x, peak in zip(best[starts], xs.tolist(), peaks.tolist(), strict=True)
             if index
         ]
 
@@ -79,6 +98,16 @@ class Recogniser:
             rival = 1 + int(odds[place, 1:].argmax())
             if self.alphabet[rival] != " " and rival not in best[starts[beside]]:
                 peaks[beside] = np.minimum(peaks[beside], 1 - odds[place, rival])
+
+
+def _batches(pictures: list[Array]) -> Iterator[list[int]]:
+    """The indexes of pictures of one shape. A run costs as much as a few more letters do."""
+    alike = defaultdict(list)
+    for index, picture in enumerate(pictures):
+        alike[picture.shape].append(index)
+    for (_, width), indexes in alike.items():
+        count = max(1, _BATCH // width)
+        yield from (indexes[start : start + count] for start in range(0, len(indexes), count))
 
 
 @cache

@@ -13,8 +13,8 @@ from gridwright.grid import NO_CELL, Box, Cell, Grid
 from gridwright.readers.scan.doubts import FIGURE, expectations, odd_separators, unsure, with_doubts
 from gridwright.readers.scan.phrases import Phrase
 from gridwright.readers.scan.pixels import Array, centres_within
-from gridwright.readers.scan.reading import read_characters
-from gridwright.readers.scan.recognition import Character, recogniser
+from gridwright.readers.scan.reading import Reader
+from gridwright.readers.scan.recognition import Character
 from gridwright.readers.scan.sheet import Sheet
 from gridwright.readers.scan.words import confidence, words_of
 
@@ -31,17 +31,16 @@ class Rereader:
     phrases: Sequence[Phrase]
     texts: Sequence[str]  # without spaces
     boxes: Array  # on the page as it is shown
-    size: float
-    model: str | None
+    reader: Reader
 
     @classmethod
-    def of(cls, sheet: Sheet, page: int, area: Box, model: str | None) -> "Rereader":
+    def of(cls, sheet: Sheet, page: int, area: Box) -> "Rereader":
         """For the table in an area of the sheet's frame."""
         inside = np.flatnonzero(centres_within(sheet.boxes, sheet.frame.pixels(area))).tolist()
         read = [i for i in inside if sheet.words.get(i) and not sheet.phrases[i].sideways]
         texts = ["".join(word.text for word in sheet.words[index]) for index in read]
         boxes = sheet.frame.mesh.source_boxes(sheet.boxes[read])
-        return cls(page, [sheet.phrases[index] for index in read], texts, boxes, sheet.size, model)
+        return cls(page, [sheet.phrases[index] for index in read], texts, boxes, sheet.reader)
 
     def settled(self, found: FoundTable) -> FoundTable:
         """The table after a closer look at the cells that do not fit their columns."""
@@ -78,9 +77,9 @@ class Rereader:
             return cell
         votes: dict[str, list[float]] = defaultdict(list, {cell.text: [cell.confidence or 0]})
         for view in _VIEWS:
-            characters = read_characters(own[0], self.size, recogniser(self.model), *view, expected)
+            characters = self.reader.characters(own[0], *view, expected)
             characters = _with_separators(characters, likely)
-            words = words_of(own[0], characters, self.size)
+            words = words_of(own[0], characters, self.reader.size)
             text = "".join(word.text if word.glued else f" {word.text}" for word in words).strip()
             votes[text or cell.text].append(confidence(characters))
             if len(votes) == 1 and min(votes[cell.text]) > _CERTAIN:

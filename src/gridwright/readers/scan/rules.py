@@ -13,9 +13,9 @@ from gridwright.readers.scan.pixels import (
     Blobs,
     at_least,
     blobs_of,
+    closed,
     dilated,
     opened,
-    painted,
     pooled,
     transposed,
 )
@@ -88,7 +88,8 @@ def take_rules(strength: Array, size: float, wobble: float, text: Array | None) 
     across.erase(keep_across, strength, mask)
     down.erase(keep_down, strength.T, mask.T)
     dotted = _dotted(strength, size, wobble)
-    strength *= 1 - painted(mask.shape, dotted + np.array([-size / 2, -1, size / 2, 2]))
+    for box in dotted:
+        _erase_dots(strength, box, size)
     gap = size * (1.5 if wobble else 0.4)
     level = _mended(across.boxes[keep_across], size, gap)
     upright = _mended(down.boxes[keep_down], size, gap)[:, [1, 0, 3, 2]]
@@ -141,6 +142,13 @@ def _dotted(strength: Array, size: float, wobble: float) -> Array:
     boxes = lines.boxes[lines.is_clear]
     boxes[:, 0::2] *= squeeze
     return boxes[[_is_thin(strength, box, size) for box in boxes]]
+
+
+def _erase_dots(strength: Array, box: Array, size: float) -> None:
+    """A leader may seem to run on through a figure, whose point has to stay."""
+    left, top, right, bottom = (box + np.array([-size / 2, -1, size / 2, 2])).clip(0).astype(int)
+    above = strength[max(0, int(top - 0.3 * size)) : top].max(axis=0, initial=0, keepdims=True)
+    strength[top:bottom, left:right] *= closed(above > 100, 2 * size, 1)[:, left:right]
 
 
 def _is_thin(strength: Array, box: Array, size: float) -> bool:

@@ -5,32 +5,31 @@ from collections.abc import Iterable
 import numpy as np
 
 from gridwright.layout.page import Fill, Page, Rule, Word
-from gridwright.limits import Limits
+from gridwright.options import Options
 from gridwright.readers.scan.frame import Frame, Places
 from gridwright.readers.scan.ink import find_fills, separate
 from gridwright.readers.scan.marks import find_marks
 from gridwright.readers.scan.paper import scraps
-from gridwright.readers.scan.phrases import find_phrases
+from gridwright.readers.scan.phrases import Phrase, find_phrases
 from gridwright.readers.scan.pixels import dilated
-from gridwright.readers.scan.reading import FULL, QUICK, illegible, read_phrase
-from gridwright.readers.scan.recognition import Recogniser
+from gridwright.readers.scan.reading import FULL, QUICK, Reader, illegible
 from gridwright.readers.scan.rules import take_rules
 from gridwright.readers.scan.stand_ins import stand_ins
 from gridwright.readers.scan.straighten import Straight, page_around
 from gridwright.readers.scan.typesetting import typeset
 
+_SMALL = 0.62  # in letters
+
 
 class Sheet:
     """Its own boxes are in the straightened picture's pixels."""
 
-    def __init__(
-        self, straight: Straight, frame: Frame, recogniser: Recogniser, limits: Limits
-    ) -> None:
+    def __init__(self, straight: Straight, frame: Frame, options: Options) -> None:
         self.grey, self.size, _, text, is_photo = straight
-        self.frame, self.places, self.recogniser = frame, Places(frame), recogniser
+        self.frame, self.places = frame, Places(frame)
         # Small or blurred print, which was enlarged, needs all of the recogniser's resolution.
         is_coarse = abs(np.linalg.det(straight.mesh.matrix[:, :2])) < 0.5
-        self.zoom = FULL if is_coarse or is_photo else QUICK
+        self.reader = Reader(options.ocr_model, self.size, FULL if is_coarse or is_photo else QUICK)
         self.unevenness = 3 if straight.mesh.bends or is_photo else 1 + 0.5 * is_coarse
         strength, ground = separate(self.grey, self.size)
         if text is not None:
@@ -38,7 +37,7 @@ class Sheet:
         ruling = take_rules(strength, self.size, 1 if straight.mesh.bends else 0, text)
         marks = find_marks(strength, ruling.mask, self.size)
         self.drawings = marks.drawings(self.size).tolist()
-        self.phrases = find_phrases(strength, marks, ruling.down, self.size, limits)
+        self.phrases = find_phrases(strength, marks, ruling.down, self.size, options.limits)
         self.boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)
         self.rules, self.walls, self.folds = ruling.rules(self.boxes), ruling.down, ruling.folds
         self.fills = [] if is_photo else find_fills(ground, self.size)
@@ -46,21 +45,24 @@ class Sheet:
         darkest = [
             phrase.picture.min() for phrase in self.phrases if phrase.ink.shape[1] > 4 * self.size
         ]
-        self.pale = 255 - 0.45 * (255 - np.median(darkest or 0))  # lighter than this is no print
+        self.darkness = max(1.0, 255 - float(np.median(darkest or 0)))  # of ordinary print
         self.words: dict[int, list[Word]] = {}  # of the phrases that were read
         self._stand_ins: dict[int, list[Word]] = {}
 
     def read(self, indexes: Iterable[int]) -> None:
-        for index in indexes:
-            if index not in self.words:
-                self.words[index] = self._words(index)
+        new = sorted(set(indexes) - self.words.keys())
+        self.words |= {index: [] for index in new}
+        new = [index for index in new if not self._is_dirt(self.phrases[index])]
+        readings = self.reader.words([self.phrases[index] for index in new])
+        for index, words in zip(new, readings, strict=True):
+            self.words[index] = self._credible(self.phrases[index], words)
 
     def glance(self, indexes: Iterable[int]) -> None:
         """Read only how these phrases begin, which tells a caption or a note."""
         for index in indexes:
             if index not in self.words:
                 phrase = self.phrases[index]
-                self._stand_ins[index] = stand_ins(phrase, index, self.size, self.recogniser)
+                self._stand_ins[index] = stand_ins(phrase, index, self.size, self.reader)
 
     def page(self, number: int) -> Page:
         """In the frame's units. Phrases that were not read have stand-ins for their words."""
@@ -83,20 +85,26 @@ class Sheet:
             shown=self.places,
         )
 
-    def _words(self, index: int) -> list[Word]:
-        phrase = self.phrases[index]
-        left, top, right, bottom = self.boxes[index]
-        width, height = right - left, bottom - top
-        is_small = height < 0.62 * self.size
-        # The detector passes over dirt in a photo, and also over some lone digits and dashes.
-        is_unseen = self.detected is not None and self.detected[top:bottom, left:right].mean() < 0.2
-        if is_unseen and (phrase.picture.min() > self.pale or (is_small and width < 1.6 * height)):
-            return []
-        words = read_phrase(phrase, self.size, self.recogniser, self.zoom)
-        text = "".join(word.text for word in words)
+    def _is_unseen(self, phrase: Phrase) -> bool:
+        """The detector passes over dirt in a photo, and also over some lone digits and dashes."""
+        left, top, right, bottom = phrase.box
+        return self.detected is not None and self.detected[top:bottom, left:right].mean() < 0.2
+
+    def _is_dirt(self, phrase: Phrase) -> bool:
+        darkness = (255 - int(phrase.picture.min())) / self.darkness
+        is_small = phrase.height < _SMALL * self.size
+        if self._is_unseen(phrase):
+            return darkness < 0.45 or (is_small and phrase.width < 1.6 * phrase.height)
+        # A smudge, or what JPEG leaves beside a rule.
+        return darkness < (0.35 if is_small else 0.17) and phrase.width < 2 * self.size
+
+    def _credible(self, phrase: Phrase, words: list[Word]) -> list[Word]:
+        """What is small, or unseen by the detector, has to read well to count."""
+        text, is_unseen = "".join(word.text for word in words), self._is_unseen(phrase)
         is_clear = all((word.confidence or 0) > 0.75 for word in words)
-        if is_small:
-            return words if is_clear or "*" in text or (width > self.size and not is_unseen) else []
+        if phrase.height < _SMALL * self.size:
+            is_long = phrase.width > self.size and not is_unseen
+            return words if is_clear or is_long or "*" in text else []
         if is_unseen:
             return words if text.isalnum() and (is_clear or text.isascii()) else []
         return words or [illegible(phrase, self.size)]

@@ -11,8 +11,8 @@ import numpy as np
 from gridwright.layout.page import Word
 from gridwright.readers.scan.phrases import Phrase
 from gridwright.readers.scan.pixels import Array, closed, runs
-from gridwright.readers.scan.reading import read_characters
-from gridwright.readers.scan.recognition import Character, Recogniser
+from gridwright.readers.scan.reading import Reader
+from gridwright.readers.scan.recognition import Character
 from gridwright.readers.scan.words import words_of
 
 _LETTER = "\ua76f"  # lower-case, and long out of use
@@ -23,18 +23,13 @@ _OPENING = 6
 _PROSE, _WIDEST_SPACE, _BULLET = 20, 1.6, 1.5
 
 
-def stand_ins(
-    phrase: Phrase, index: int, size: float, recogniser: Recogniser | None = None
-) -> list[Word]:
-    """With a recogniser, the opening words are real."""
+def stand_ins(phrase: Phrase, index: int, size: float, reader: Reader | None = None) -> list[Word]:
+    """With a reader, the opening words are real."""
     inked = runs(closed(phrase.ink.max(axis=0, keepdims=True), 0.35 * size, 1)[0])
     characters: list[Character] = []
-    if recogniser:
-        count = int(np.searchsorted(inked[:-1, 1], _OPENING * size))
-        if count:
-            part = phrase.between(0, inked[count, 0])
-            characters = [*read_characters(part, size, recogniser, 0.8), Character(" ", 0, 1)]
-            inked = inked[count:]
+    if reader and (count := int(np.searchsorted(inked[:-1, 1], _OPENING * size))):
+        opening = reader.characters(phrase.between(0, inked[count, 0]), 0.8)
+        characters, inked = [*opening, Character(" ", 0, 1)], inked[count:]
     for left, right in inked:
         text = _LETTER * max(1, round((right - left) / (0.7 * size)) - 1) + chr(_FIRST_TAG + index)
         places = np.linspace(left, right, 2 * len(text) + 1)[1::2]

@@ -11,6 +11,7 @@ from gridwright.readers.scan.ink import has_pictures, is_photo, separate, stroke
 from gridwright.readers.scan.mesh import Mesh, turned
 from gridwright.readers.scan.pixels import (
     Array,
+    Blobs,
     at_centres,
     at_least,
     blobs_of,
@@ -21,7 +22,7 @@ from gridwright.readers.scan.pixels import (
     scaled,
     weighted_median,
 )
-from gridwright.readers.scan.recognition import Recogniser
+from gridwright.readers.scan.recognition import Line, Recogniser
 
 _SMALLEST, _ENLARGED, _LARGEST = 13, 18, 30  # letter heights, in pixels
 _SURVEY_PIXELS, _SURVEYED = 5_000_000, 9  # for a first look, and the least letter height in it
@@ -62,9 +63,13 @@ def straighten(grey: Array, recogniser: Recogniser) -> Straight | None:
     strength = separate(survey, size).strength
     if text is not None:
         strength *= page_around(text, size)
-    angle, size = _direction(strength, size, text, recogniser)
+    marks = blobs_of(strokes(strength, size))
+    if not len(marks.areas):
+        return None
+    angle, size = _direction(strength, marks, size, text, recogniser)
     scale = _working_scale(size / zoom, grey.shape) / zoom
-    mesh = turned(_outline(survey, text), angle, scale, size * scale * (1 if text is None else 8))
+    outline, margin = (_printed_part(marks, size), 1) if text is None else (_hull(text), 8)
+    mesh = turned(outline, angle, scale, margin * size * scale)
     size *= scale
     mesh = unbent(mesh, strength, size, photo)
     if text is not None:
@@ -89,16 +94,24 @@ def _working_scale(size: float, shape: tuple[int, ...]) -> float:
     return min(wanted, most)
 
 
-def _outline(grey: Array, text: Array | None) -> Array:
-    """Of the whole picture, or of a photo's text."""
-    if text is None:
-        return np.array([(x, y) for x in (0, grey.shape[1]) for y in (0, grey.shape[0])])
-    return cv2.convexHull(cv2.findNonZero(text.view(np.uint8))).reshape(-1, 2)
+def _printed_part(marks: Blobs, size: float) -> Array:
+    """The corners of a scan without its blank margins, which would only take time."""
+    height, width = marks.labels.shape
+    boxes = marks.boxes[marks.areas >= min(size / 2, marks.areas.max())]
+    room = round(4 * size)
+    left, top = np.maximum(boxes[:, :2].min(axis=0) - room, 0)
+    right, bottom = np.minimum(boxes[:, 2:].max(axis=0) + room, (width, height))
+    return np.array([(x, y) for x in (left, right) for y in (top, bottom)])
+
+
+def _hull(text: Array) -> Array:
+    outlines, _ = cv2.findContours(text.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.convexHull(np.vstack(outlines)).reshape(-1, 2)
 
 
 def page_around(text: Array, size: float) -> Array:
     hull = np.zeros(text.shape, np.uint8)
-    cv2.fillConvexPoly(hull, _outline(hull, text), (1,))
+    cv2.fillConvexPoly(hull, _hull(text), (1,))
     return dilated(hull, 6 * size, 6 * size)
 
 
@@ -121,10 +134,9 @@ def _letter_size(grey: Array, text: Array | None) -> float:
 
 
 def _direction(
-    strength: Array, size: float, text: Array | None, recogniser: Recogniser
+    strength: Array, marks: Blobs, size: float, text: Array | None, recogniser: Recogniser
 ) -> tuple[float, float]:
     """The angle at which the text reads, and the height of its letters."""
-    marks = blobs_of(strokes(strength, size))
     is_letter = np.maximum(marks.widths, marks.heights) < 12 * size
     is_letter &= np.minimum(marks.widths, marks.heights) >= max(2, 0.2 * size)
     if text is not None:
@@ -181,7 +193,8 @@ def _is_upside_down(lines: list[Array], recogniser: Recogniser) -> bool:
         return False
 
     def legibility(pictures: list[Array]) -> float:
-        sure = [c.confidence**4 for line in pictures for c in recogniser.read(line, 0.8)]
+        readings = recogniser.read([Line(picture, 0.8) for picture in pictures])
+        sure = [character.confidence**4 for reading in readings for character in reading]
         return sum(sure) * sum(sure) / max(1, len(sure))
 
     upright = legibility(lines)

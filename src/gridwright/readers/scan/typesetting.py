@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from gridwright.layout.page import ASCENT, Word
 from gridwright.readers.scan.phrases import Phrase
 from gridwright.readers.scan.pixels import Array, weighted_median
+from gridwright.readers.scan.punctuation import SAME_IN_CAPITALS
 
 _SAME_SIZE = 0.17  # as a log ratio
 _SAME_BASELINE = 0.22  # in ems
-_SAME_IN_CAPITALS = re.compile("[cosuvwxz]{1,4}")
+_SPACE = 0.33  # in ems: the most that a font has
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])['’]")
 _BOLDER = 0.115  # strokes, than those of the page's regular type
 
 
@@ -31,7 +33,7 @@ def typeset(
         if len(words) == 1 and (cased := _cased_by_height(words[0], usual)):
             read[index], sizes[index] = (phrase, [words[0]._replace(text=cased)]), usual
     baselines = _shared(np.array(list(map(_baseline, mains))), sizes, lengths)
-    weights = np.array([_stroke_width(phrase) for phrase, _ in read]) / sizes**0.25
+    weights = np.array([phrase.stroke_width for phrase, _ in read]) / sizes**0.25
     settings = list(
         zip(
             baselines.tolist(),
@@ -41,11 +43,43 @@ def typeset(
         )
     )
     lefts = np.array([word.left for word in mains])
-    return [
-        _reset(word, mains[index], *settings[index])
+    slack = _spare_space([words for _, words in read]) / 2
+    in_order = [
+        _reset(_widened(word, slack), mains[index], *settings[index])
         for index in np.lexsort((lefts, baselines, np.searchsorted(folds, lefts)))
         for word in read[index][1]
     ]
+    return _with_one_apostrophe(in_order)
+
+
+def _with_one_apostrophe(words: list[Word]) -> list[Word]:
+    """A page has one kind, and a curl is missed more often than it is imagined."""
+    marks = _APOSTROPHE.findall(" ".join(word.text for word in words))
+    if 3 * marks.count("’") < len(marks) or "'" not in marks:
+        return words
+    return [word._replace(text=_APOSTROPHE.sub("’", word.text)) for word in words]
+
+
+def _spare_space(phrases: list[list[Word]]) -> float:
+    """How much wider than in print the usual space is, as in handwriting or typewriting."""
+    spaces = [
+        after.left - before.right - _SPACE * before.size
+        for words in phrases
+        for before, after in pairwise(words)
+        if _is_lettered(before) and _is_lettered(after)
+    ]
+    spare = float(np.median(spaces)) if len(spaces) >= 8 else 0.0
+    return max(0.0, spare)
+
+
+def _is_lettered(word: Word) -> bool:
+    return len(word.text) > 1 and word.text[:2].isalpha()
+
+
+def _widened(word: Word, slack: float) -> Word:
+    if word.turns or not _is_lettered(word):
+        return word
+    return word._replace(left=word.left - slack, right=word.right + slack)
 
 
 def _baseline(word: Word) -> float:
@@ -55,10 +89,10 @@ def _baseline(word: Word) -> float:
 def _cased_by_height(word: Word, usual: float) -> str:
     """Only their height tells the case of some letters. Empty where the text is right."""
     text, ratio = word.text, word.size / usual
-    if not _SAME_IN_CAPITALS.fullmatch(text.lower()):
+    if len(text) > 4 or not SAME_IN_CAPITALS.issuperset(text.lower()):
         return ""
     if text.isupper():
-        return text.lower() if 0.6 < ratio < 0.8 else ""
+        return text.lower() if 0.5 < ratio < 0.85 else ""
     return text.upper() if text[0].islower() and (1.2 < ratio < 1.6 or not text.islower()) else ""
 
 
@@ -92,10 +126,3 @@ def _shared(baselines: Array, sizes: Array, lengths: Array) -> Array:
             shared[line] = np.median(baselines[line])
             is_open &= ~line
     return shared
-
-
-def _stroke_width(phrase: Phrase) -> float:
-    """Ink over outline, which blur changes little. Pale strokes are thinner than they look."""
-    ink = 255 - phrase.picture.astype(np.float32)
-    outline = cv2.magnitude(*(cv2.Scharr(ink, -1, dx, 1 - dx) for dx in (0, 1))).sum()
-    return float(ink.sum() / (outline + 1) * np.sqrt(ink.max() / 255))

@@ -10,7 +10,7 @@ import numpy as np
 
 from gridwright.layout.page import ASCENT, DESCENT, Word
 from gridwright.readers.scan.phrases import Phrase
-from gridwright.readers.scan.pixels import Array, runs
+from gridwright.readers.scan.pixels import Array
 from gridwright.readers.scan.punctuation import as_printed
 from gridwright.readers.scan.recognition import Character
 
@@ -46,8 +46,8 @@ def words_of(phrase: Phrase, characters: Sequence[Character], size: float) -> li
     if not letters:
         return []
     setting = type_of(phrase.ink, "".join(c.text for c in letters), size)
-    letters = as_printed(letters, phrase.ink, *setting)
-    inked, raised = phrase.pieces, raised_runs(phrase.ink, setting)
+    letters = as_printed(letters, phrase, *setting)
+    inked, raised = phrase.pieces, raised_runs(phrase, setting)
     spaces = _spaces(characters, inked, setting.em)
     breaks = [(0, 0, inked[0, 0]), *spaces, (len(letters), inked[-1, 1], 0)]
     on_page = setting._replace(baseline=phrase.top + setting.baseline)
@@ -89,13 +89,11 @@ def _is_raised(letter: Character, raised: Array, em: float) -> bool:
     return letter.text in _SUPERSCRIPTS or (is_plain and is_high)
 
 
-def raised_runs(ink: Array, setting: Type) -> Array:
+def raised_runs(phrase: Phrase, setting: Type) -> Array:
     """The stretches of a phrase whose glyphs stand well above its baseline."""
-    baseline, em = setting
-    inked = runs(ink.max(axis=0))
-    feet = np.where(ink.any(axis=0), len(ink) - ink[::-1].argmax(axis=0), 0)
-    heads = np.where(ink.any(axis=0), ink.argmax(axis=0), len(ink))
-    foot, head = np.maximum.reduceat(feet, inked[:, 0]), np.minimum.reduceat(heads, inked[:, 0])
+    (baseline, em), inked = setting, phrase.pieces
+    rows = np.logical_or.reduceat(phrase.ink, inked[:, 0], axis=1)  # of each piece
+    foot, head = len(rows) - rows[::-1].argmax(axis=0), rows.argmax(axis=0)
     is_high = (foot < baseline - 0.2 * em) & (head < baseline - 0.62 * em)
     tallest = (foot - head)[~is_high].max(initial=0)
     high: Array = inked[
