@@ -1,6 +1,7 @@
 import io
 import zipfile
 from datetime import datetime, time
+from itertools import product
 from xml.etree import ElementTree
 
 import openpyxl
@@ -10,6 +11,7 @@ import gridwright
 from gridwright.errors import NoTableError, WriteError
 from gridwright.findings import Finding
 from gridwright.writers import write
+from gridwright.writers.xlsx.comments import boxes_xml
 from tests.support import read_html, table_of
 from tests.writers.grids import sales, statement
 from tests.writers.typed_tables import every_type
@@ -70,7 +72,9 @@ def test_values_look_as_they_did(text, value, code):
     [
         ("12345678901234567", "integer"),
         ("0.12345678901234567891", "decimal"),
+        ("4.9E-320", "decimal"),
         ("1850-03-04", "date"),
+        ("9999-12-31T23:59:59.999999", "datetime"),
     ],
 )
 def test_what_a_sheet_would_change_stays_text(text, kind):
@@ -102,6 +106,32 @@ def test_text_too_long_for_a_cell_is_refused_and_the_old_file_kept(tmp_path):
     with pytest.raises(WriteError, match="32,767"):
         write(table_of([["a", "b"], ["c", "x" * 40_000]]), tmp_path / "a.xlsx")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_an_emoji_counts_twice_towards_the_length_of_a_cell():
+    assert len(column("😀" * 16_383 + "x")[0].value) == 16_384
+    with pytest.raises(WriteError, match="32,767"):
+        column("😀" * 16_384)
+
+
+def test_formats_past_those_that_excel_holds_are_general_but_dates_keep_theirs():
+    looks = product("$€£¥₹₩₽", ["{}{}", "{1} {0}", "({}{})"], ["1,234", "1234"], range(1, 9))
+    texts = [form.format(sign, f"{whole}.{'5' * places}") for sign, form, whole, places in looks]
+    rows = [[f"c{n}" for n in range(len(texts) + 1)], [*texts, "2026-03-04"]]
+    *amounts, day = workbook(table_of(rows, checks=False)).active[2]
+    assert len({cell.number_format for cell in amounts} - {"General"}) == 197
+    assert day.value == datetime(2026, 3, 4)
+
+
+def test_the_box_of_a_comment_stays_on_the_sheet():
+    boxes = "".join(boxes_xml({(1_048_575, 16_383): ["odd"]}, range(1, 2)))
+    assert "<x:Anchor>16378, 15, 1048572, 2, 16383, 15, 1048575, 2</x:Anchor>" in boxes
+
+
+def test_it_starts_with_the_parts_that_a_workbook_is_known_by():
+    write(sales(), file := io.BytesIO(), "xlsx")
+    with zipfile.ZipFile(file) as book:
+        assert book.namelist()[:2] == ["[Content_Types].xml", "_rels/.rels"]
 
 
 def test_half_a_character_is_refused_clearly():
@@ -142,7 +172,7 @@ def test_a_doubt_is_a_comment_on_its_cell(options, at):
     assert sheet.sheet_properties.tabColor.rgb == "FFFF0000"
 
 
-@pytest.mark.parametrize("text", ["a\x1bb", "_x0041_", "a\r\nb", '<&">', "a^b\ufffe"])
+@pytest.mark.parametrize("text", ["a\x1bb", "_x0041_", "_x0041\x1b", "a\r\nb", '<&">', "a^b\ufffe"])
 def test_any_text_reads_back(text):
     assert openpyxl.utils.escape.unescape(column(text, "^")[0].value) == text
 

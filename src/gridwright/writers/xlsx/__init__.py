@@ -1,8 +1,9 @@
 """A workbook with one sheet for each table: real merges, real numbers and dates."""
 
 from collections.abc import Iterable
+from io import BytesIO
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from gridwright.writers.names import LONGEST_SHEET_NAME, Unique, sheet_name
 from gridwright.writers.settings import Settings
@@ -20,20 +21,24 @@ from gridwright.writers.xlsx.styles import Styles
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _MEDIA_TYPE = "application/vnd.openxmlformats-"
-_ZIP64_FROM = 2**30  # bytes of a part; some programs do not read that form, so it is not the rule
 
 
 def write(tables: Iterable[Writable], out: BinaryIO, settings: Settings) -> None:
-    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        book = _Book(archive)
-        for table in tables:
-            book.add(table, typed=bool(settings.typed))
-        book.finish()
+    book = _Book()
+    for table in tables:
+        book.add(table, typed=bool(settings.typed))
+    book.finish()
+    # Programs tell a workbook from any other ZIP by its first parts, which sorting puts in place.
+    # Not all of them read Zip64; a part that is written whole uses it only if it has to.
+    with ZipFile(out, "w") as archive:
+        for name, data in sorted(book.parts.items()):
+            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED, compresslevel=1)
 
 
 class _Book:
-    def __init__(self, archive: ZipFile) -> None:
-        self.archive, self.styles = archive, Styles()
+    def __init__(self) -> None:
+        self.parts: dict[str, bytes] = {}
+        self.styles = Styles()
         self.unique = Unique(LONGEST_SHEET_NAME)
         self.names: list[str] = []
         self.kinds: dict[str, str] = {}  # of each part that the package has to declare
@@ -46,7 +51,7 @@ class _Book:
         if comments := comments_on(table, sheet.layout, sheet.flat, self.names[-1]):
             self._add_comments(comments, number)
         xml = sheet.xml(with_comments=bool(comments))
-        self._part(f"xl/worksheets/sheet{number}.xml", xml, "worksheet", sheet.most_bytes)
+        self._part(f"xl/worksheets/sheet{number}.xml", xml, "worksheet")
 
     def _add_comments(self, comments: Comments, number: int) -> None:
         texts, boxes = f"comments{number}.xml", f"drawings/vmlDrawing{number}.vml"
@@ -87,8 +92,9 @@ class _Book:
         opening = f'{DECLARATION}<Relationships xmlns="{_PACKAGE}/relationships">'
         self._part(name, [opening, *entries, "</Relationships>"])
 
-    def _part(self, name: str, xml: Iterable[str], kind: str = "", most_bytes: int = 0) -> None:
-        with self.archive.open(name, "w", force_zip64=most_bytes > _ZIP64_FROM) as part:
-            part.writelines(map(str.encode, xml))
+    def _part(self, name: str, xml: Iterable[str], kind: str = "") -> None:
+        data = BytesIO()
+        data.writelines(map(str.encode, xml))
+        self.parts[name] = data.getvalue()
         if kind:
             self.kinds[name] = kind

@@ -14,15 +14,16 @@ from gridwright.interpret.types.column import with_misfits
 from gridwright.writers.columns import escaped
 from gridwright.writers.values import digits_as_zeros, plain, plain_column
 from gridwright.writers.xlsx.markup import escape
-from gridwright.writers.xlsx.styles import Style, Styles, number_format
+from gridwright.writers.xlsx.styles import TIME_FORMATS, Style, Styles, number_format
 
 BLANK = '"/>'
 
 _EXACT_DIGITS = 15
+_LARGEST_EXPONENT = 307
 _DAY = timedelta(1)
 _DAY_ZERO = datetime(1899, 12, 30)
 _FIRST_DAY = datetime(1900, 3, 1)  # before it, spreadsheets disagree or have no dates
-TIME_FORMATS = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss", "time": "hh:mm:ss"}
+_LAST_SECOND = datetime.max.replace(microsecond=0)  # a fraction more is shown as ###
 
 
 def text_cell(text: str, style: int = 0) -> str:
@@ -35,7 +36,7 @@ def text_cells(texts: Sequence[str], style: int = 0) -> list[str]:
 
 
 def value_cells(column: FlatColumn, shown: Sequence[str], styles: Styles) -> list[str]:
-    """Of a column that is not text, whose values the source has `shown` so."""
+    """The cells of a column that is not text. `shown` is how the source wrote its values."""
     kind = column.column.type
     if kind in ("integer", "decimal"):
         return _number_cells(column, shown, styles)
@@ -50,6 +51,7 @@ def _number_cells(column: FlatColumn, shown: Sequence[str], styles: Styles) -> l
     def start(shown_shape: str, shape: str, unit: str) -> str:
         return f'" s="{styles.number(Style(number_format(shown_shape, shape, unit)))}"><v>'
 
+    # A number's format depends only on its shape, such as 0,000.00, and a column has few shapes.
     numbers = plain_column(column)
     units = with_misfits([column.column.unit or ""] * len(numbers), column.row_units)
     shapes = escaped(numbers, digits_as_zeros)
@@ -66,7 +68,7 @@ def _is_kept(number: int | Decimal) -> bool:
     """A sheet rounds long numbers, but what one stored goes back in with all its digits."""
     if isinstance(number, int):
         return len(str(abs(number))) <= _EXACT_DIGITS
-    return Decimal(repr(float(number))) == number
+    return abs(number.adjusted()) <= _LARGEST_EXPONENT and Decimal(repr(float(number))) == number
 
 
 def _moment_cell(value: Any, style: int) -> str:
@@ -74,6 +76,6 @@ def _moment_cell(value: Any, style: int) -> str:
         moment = datetime.combine(_DAY_ZERO, value)
     else:
         moment = value if isinstance(value, datetime) else datetime.combine(value, time())
-    if moment.tzinfo or (moment < _FIRST_DAY and not isinstance(value, time)):
+    if moment.tzinfo or not (isinstance(value, time) or _FIRST_DAY <= moment <= _LAST_SECOND):
         return text_cell(plain(value))
     return f'" s="{style}"><v>{(moment - _DAY_ZERO) / _DAY:.16G}</v></c>'

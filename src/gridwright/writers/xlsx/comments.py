@@ -10,7 +10,7 @@ from gridwright.writers.description import Units
 from gridwright.writers.layout import Layout
 from gridwright.writers.names import shortened
 from gridwright.writers.writable import Writable
-from gridwright.writers.xlsx.markup import LONGEST_TEXT, escape, root
+from gridwright.writers.xlsx.markup import LONGEST_TEXT, MOST_COLUMNS, MOST_ROWS, escape, root
 
 Comments = dict[Position, list[str]]  # the lines of each, by its place on the sheet
 
@@ -84,13 +84,14 @@ def boxes_xml(comments: Comments, blocks: range) -> Iterator[str]:
     yield _NOTE_SHAPE
     for number, ((row, col), lines) in enumerate(comments.items(), blocks.start * _BLOCK + 1):
         rows = min(2 + sum(1 + len(line) // 60 for line in lines), 20)
+        left, top = min(col + 1, MOST_COLUMNS - 6), min(row, MOST_ROWS - 1 - rows)
         yield (
             f'<v:shape id="_x0000_s{number}" type="#_x0000_t202" fillcolor="#ffffe1" '
             f'style="position:absolute;width:288pt;height:{15 * rows}pt;visibility:hidden" '
             'o:insetmode="auto"><v:fill color2="#ffffe1"/><v:path o:connecttype="none"/>'
             '<v:textbox style="mso-direction-alt:auto"><div style="text-align:left"></div>'
             '</v:textbox><x:ClientData ObjectType="Note"><x:MoveWithCells/><x:SizeWithCells/>'
-            f"<x:Anchor>{col + 1}, 15, {row}, 2, {col + 6}, 15, {row + rows}, 2</x:Anchor>"
+            f"<x:Anchor>{left}, 15, {top}, 2, {left + 5}, 15, {top + rows}, 2</x:Anchor>"
             f"<x:AutoFill>False</x:AutoFill><x:Row>{row}</x:Row><x:Column>{col}</x:Column>"
             "</x:ClientData></v:shape>"
         )

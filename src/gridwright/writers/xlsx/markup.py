@@ -1,15 +1,16 @@
-"""What every part of a workbook has in common: its namespaces and its escapes."""
+"""What every part of a workbook has in common: namespaces, limits and escapes."""
 
 import re
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-LONGEST_TEXT = 32_767
+MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
+LONGEST_TEXT = 32_767  # UTF-16 units, so an emoji counts twice
 
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 # A workbook spells what XML cannot hold as _x001B_, so text that looks like that is spelled too.
-_LIKE_SPELLING = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_IN_XML = r"[\x00-\x08\x0b-\x1f\ufffe\uffff]"
+_LIKE_SPELLING = re.compile(rf"_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_IN_XML}))")
 
 
 def root(tag: str) -> str:

@@ -8,11 +8,10 @@ from gridwright.readers.sheets.area import Area, cell_name
 from gridwright.writers.columns import Part, woven
 from gridwright.writers.layout import Layout, covered
 from gridwright.writers.writable import Writable
-from gridwright.writers.xlsx.cells import BLANK, TIME_FORMATS, text_cell, text_cells, value_cells
-from gridwright.writers.xlsx.markup import LONGEST_TEXT, root
-from gridwright.writers.xlsx.styles import Style, Styles
+from gridwright.writers.xlsx.cells import BLANK, text_cell, text_cells, value_cells
+from gridwright.writers.xlsx.markup import LONGEST_TEXT, MOST_COLUMNS, MOST_ROWS, root
+from gridwright.writers.xlsx.styles import TIME_FORMATS, Style, Styles
 
-_MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
 _WIDEST = 60  # characters of a column
 _FROZEN_ROWS = 5  # a taller header would fill the window
 _HEADER = Style(bold=True, alignment='horizontal="center" vertical="center" wrapText="1"')
@@ -25,11 +24,10 @@ class Sheet:
         self.layout = Layout(table, marks=False)
         self.grid, self.top = self.layout.grid(), self.layout.header_rows
         self.flat = table.flat(typed=True) if typed else self.layout.flat
-        self.lengths = lengths = list(map(len, self.grid.texts))
-        self.most_bytes = 100 * self.grid.height * self.grid.width + 7 * sum(lengths)
-        if self.grid.height > _MOST_ROWS or self.grid.width > _MOST_COLUMNS:
+        if self.grid.height > MOST_ROWS or self.grid.width > MOST_COLUMNS:
             raise self._too_large(f"{self.grid.height:,} rows and {self.grid.width:,} columns")
-        if max(lengths, default=0) > LONGEST_TEXT:
+        long = (text for text in self.grid.texts if len(text) > LONGEST_TEXT // 2)
+        if any(len(text.encode("utf-16-le")) > 2 * LONGEST_TEXT for text in long):
             raise self._too_large(f"a cell of more than {LONGEST_TEXT:,} characters")
 
     def _too_large(self, what: str) -> WriteError:
@@ -62,9 +60,8 @@ class Sheet:
 
     def _width(self, col: int) -> int:
         """A number or a date that has too little room is shown as ###."""
-        wide = self.grid.spans
-        cells = self.grid.column(col)
-        lengths = [self.lengths[cell] for cell in cells if cell not in wide or wide[cell][1] == 1]
+        spans, texts, cells = self.grid.spans, self.grid.texts, self.grid.column(col)
+        lengths = [len(texts[cell]) for cell in cells if cell not in spans or spans[cell][1] == 1]
         code = TIME_FORMATS.get(self.flat.columns[col].column.type, "")
         return min(max(5, len(code), *lengths) + 4, _WIDEST)
 

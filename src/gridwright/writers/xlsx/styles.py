@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from gridwright.writers.xlsx.markup import escape, root
 
-_FIRST_OWN_FORMAT = 164  # the numbers below it are Excel's
+TIME_FORMATS = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss", "time": "hh:mm:ss"}
+
+# Lower numbers are Excel's own, and it holds only 200 more. Any further format is General.
+_FORMAT_IDS = range(164, 364)
 _MOST_PLACES = 8
 _NUMBER = re.compile(r"(\D*)(\d(?:.*\d)?)(\D*)", re.DOTALL)
 _GROUPED = re.compile(r"\d\D\d{3}(?:\D|$)")
@@ -36,15 +39,13 @@ class Styles:
         return self.numbers.setdefault(style, len(self.numbers))
 
     def xml(self) -> str:
-        codes = dict.fromkeys(style.code for style in self.numbers if style.code)
-        ids = {code: number for number, code in enumerate(codes, _FIRST_OWN_FORMAT)}
+        codes = dict.fromkeys([*TIME_FORMATS.values(), *(style.code for style in self.numbers)])
+        ids = dict(zip(filter(None, codes), _FORMAT_IDS, strict=False))
         formats = "".join(f'<numFmt numFmtId="{ids[c]}" formatCode="{escape(c)}"/>' for c in ids)
         cells = "".join(_cell_format(style, ids.get(style.code, 0)) for style in self.numbers)
         return (
-            root("styleSheet")
-            + (formats and f'<numFmts count="{len(ids)}">{formats}</numFmts>')
-            + f'{_BASICS}<cellXfs count="{len(self.numbers)}">{cells}</cellXfs>{_NORMAL}'
-            + "</styleSheet>"
+            f'{root("styleSheet")}<numFmts count="{len(ids)}">{formats}</numFmts>{_BASICS}'
+            f'<cellXfs count="{len(self.numbers)}">{cells}</cellXfs>{_NORMAL}</styleSheet>'
         )
 
 
