@@ -23,7 +23,7 @@ def test_prose_and_tables_are_in_source_order_with_the_same_fields():
     found = of_page(f"<h1>Year</h1><p>One<p>Two</p>{SALES}<p>Three<h2>Outlook</h2><p>Four")
     assert [(chunk["table"], chunk["section"]) for chunk in found] == [
         (None, ["Year"]),
-        (1, []),
+        (1, ["Year"]),
         (None, ["Year"]),
         (None, ["Year", "Outlook"]),
     ]
@@ -36,6 +36,12 @@ def test_a_heading_that_its_table_repeats_is_no_passage():
     (chunk,) = of_page(f"<h2>Prices</h2>{table}")
     assert chunk["caption"] == "Prices"
     assert "Alone" in of_page(f"{table}<h2>Alone</h2>")[1]["text"]
+
+
+def test_a_table_with_a_caption_keeps_the_headings_over_it():
+    (chunk,) = of_page(f"<h1>Report</h1><h2>Results</h2>{SALES}")
+    assert (chunk["caption"], chunk["section"]) == ("Sales", ["Report", "Results"])
+    assert "Section: Report › Results\n" in chunk["text"]
 
 
 def test_documents_without_tables_keep_their_names_and_stay_apart(tmp_path):

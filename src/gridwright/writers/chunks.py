@@ -30,11 +30,17 @@ class Chunk(str):
 
 
 def write(tables: Iterable[Writable], out: TextIO, settings: Settings) -> list[Finding]:
-    """JSON Lines, one chunk a line."""
+    return write_under_headings(((table, ()) for table in tables), out, settings)
+
+
+def write_under_headings(
+    tables: Iterable[tuple[Writable, Sequence[str]]], out: TextIO, settings: Settings
+) -> list[Finding]:
+    """JSON Lines, one chunk a line. Each table comes with the document's headings over it."""
     too_large = 0
-    for table in tables:
+    for table, headings in tables:
         needs_review = bool(doubts(table.findings))
-        for chunk in split(table, settings.chunk_size, len, settings.chunk_markup):
+        for chunk in split(table, settings.chunk_size, len, settings.chunk_markup, headings):
             rows = [chunk.rows.start + 1, chunk.rows.stop] if chunk.rows else []
             fields = {"text": chunk.text, **vars(chunk), "rows": rows, "needs_review": needs_review}
             out.write(to_json(fields) + "\n")
@@ -47,9 +53,13 @@ def write(tables: Iterable[Writable], out: TextIO, settings: Settings) -> list[F
 
 
 def split(
-    table: Writable, max_size: int, measure: Callable[[str], int], markup: Markup
+    table: Writable,
+    max_size: int,
+    measure: Callable[[str], int],
+    markup: Markup,
+    headings: Sequence[str] = (),
 ) -> Iterator[Chunk]:
-    chunker = _Chunker(table, markup, lambda text: measure(text) <= max_size)
+    chunker = _Chunker(table, headings, markup, lambda text: measure(text) <= max_size)
     rows = range(1)
     start, height = 0, chunker.layout.height
     while start < height:
@@ -93,8 +103,10 @@ def _most(fits: Callable[[int], bool], guess: int, limit: int) -> int:
 
 
 class _Chunker:
-    def __init__(self, table: Writable, markup: Markup, fits: Callable[[str], bool]) -> None:
-        self.table, self.markup, self.fits = table, markup, fits
+    def __init__(
+        self, table: Writable, headings: Sequence[str], markup: Markup, fits: Callable[[str], bool]
+    ) -> None:
+        self.table, self.headings, self.markup, self.fits = table, tuple(headings), markup, fits
         self.layout = Layout(table)
         self.units = Units(table.flat(typed=True), self.layout.flat)
         self.flat, self.outline = self.layout.flat, table.view.outline
@@ -168,9 +180,9 @@ class _Chunker:
         return self.outline.roles[self.flat.body_rows[row]]
 
     def _section(self, rows: range) -> tuple[str, ...]:
-        """The first row's path, less the labels that the row itself shows."""
+        """The headings and the first row's path, less the labels that the row itself shows."""
         if not rows:
-            return ()
+            return self.headings
         row = self.flat.body_rows[rows.start]
         own = {column.texts[row].rstrip(":： ") for column in self.table.view.body.columns}
-        return tuple(part for part in self.outline.paths[row] if part not in own)
+        return self.headings + tuple(part for part in self.outline.paths[row] if part not in own)

@@ -1,7 +1,7 @@
 """A whole document for retrieval: its prose in passages, with each table's chunks in place."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TextIO
 
 from gridwright.findings import Finding
@@ -20,16 +20,17 @@ def write(items: Iterable[Item], out: TextIO, settings: Settings) -> list[Findin
     """JSON Lines with the fields of a table's chunks. A passage has no `table` and no `rows`."""
     prose = _Prose(out, settings)
 
-    def tables() -> Iterator[Writable]:
+    def tables() -> Iterator[tuple[Writable, list[str]]]:
         for item in without_findings(items):
             if isinstance(item, Paragraph):
                 prose.add(item)
             else:
-                prose.end(said_next=item.caption or item.view.found.heading)
-                yield item
+                headings = [each.text for each in prose.headings if each.source == item.source]
+                prose.end(said_next=[*headings, item.caption])
+                yield item, headings
         prose.end()
 
-    return chunks.write(tables(), out, settings)
+    return chunks.write_under_headings(tables(), out, settings)
 
 
 class _Prose:
@@ -54,9 +55,9 @@ class _Prose:
             self.end()
         self._add_in_pieces(paragraph)
 
-    def end(self, said_next: str = "") -> None:
-        """A heading alone makes no passage if the table below it is about to repeat it."""
-        if self._has_prose or [each.text for each in self.held] not in ([], [said_next]):
+    def end(self, said_next: Collection[str] = ()) -> None:
+        """Headings and a caption make no passage if the table below is about to repeat them."""
+        if any(each.text not in said_next for each in self.held):
             fields = {
                 "text": self._preface(self.held) + self.body,
                 "source": self.held[0].source,
