@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 
 from gridwright.cli.shared.messages import say
-from gridwright.cli.shared.results import Review
 from gridwright.cli.shared.streams import source_of
 from gridwright.errors import OptionError
 from gridwright.files import replacing
@@ -16,6 +15,7 @@ from gridwright.sources.local import load
 from gridwright.table import Document
 from gridwright.writers.export import is_folder, make_folder, refuse_source
 from gridwright.writers.names import source_stem
+from gridwright.writers.notices import Review
 from gridwright.writers.overlay import overlays
 
 

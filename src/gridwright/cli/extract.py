@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 from gridwright.cli.shared.help import Command
-from gridwright.cli.shared.messages import NEEDS_REVIEW
+from gridwright.cli.shared.messages import NEEDS_REVIEW, report
 from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
 from gridwright.cli.shared.reading import reading_keywords
-from gridwright.cli.shared.results import Review, needing_a_table, options_of, results
+from gridwright.cli.shared.results import needing_a_table, options_of, results
 from gridwright.errors import OptionError
 from gridwright.writers.export import choose_format, is_folder
 from gridwright.writers.formats import WITH_TEXT
+from gridwright.writers.notices import Review
 
 _EXAMPLES = """
     gridwright extract page.html                     # draw the tables
@@ -56,8 +57,9 @@ def command(
     else:
         output = _for_text(output) if with_text else output
         emit(review.of(needing_a_table(results(source, options), source, options)), output)
-    review.tell()
-    if strict and review.is_needed:
+    for about, finding in review.findings:
+        report([finding], about, notes=verbose)
+    if strict and any(finding.needs_review for _, finding in review.findings):
         sys.exit(NEEDS_REVIEW)
 
 

@@ -21,11 +21,11 @@ def write(
     otherwise. See `Settings` for the keywords.
     """
     from gridwright.writers.export import export, items_of
-    from gridwright.writers.notices import Doubts, log_changes
+    from gridwright.writers.notices import Review, log_changes
     from gridwright.writers.settings import Settings
 
-    doubts = Doubts()
-    written = export(doubts.among(items_of(tables)), target, format, Settings.of(**settings))
+    review = Review()
+    written = export(review.of(items_of(tables)), target, format, Settings.of(**settings))
     log_changes(written.findings)
-    doubts.warn()
+    review.warn()
     return written.paths

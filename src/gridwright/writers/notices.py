@@ -1,36 +1,41 @@
-"""How a write from Python tells of doubts, and of what it had to change."""
+"""How a write tells of doubts, and of what it had to change."""
 
 import warnings
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from gridwright.errors import ReviewWarning
-from gridwright.findings import Finding, doubts
+from gridwright.findings import Finding
 from gridwright.found import Paragraph
 from gridwright.writers.writable import Item
 
+_Item = TypeVar("_Item", bound=Item)
 
-class Doubts:
-    """Gathers the doubts of all that is written, for one warning."""
 
-    def __init__(self) -> None:
-        self.messages: list[str] = []
+class Review:
+    """Gathers the findings of all that is written, to tell them after the data."""
 
-    def among(self, items: Iterable[Item]) -> Iterator[Item]:
+    def __init__(self, *, notes: bool = False) -> None:
+        self.notes = notes  # whether they are wanted too, or only doubts
+        self.findings: list[tuple[str, Finding]] = []  # each with its table's name, if it has one
+
+    def of(self, items: Iterable[_Item]) -> Iterator[_Item]:
         for item in items:
             if isinstance(item, Finding):
-                self._note("the document", [item])
+                self._gather("", [item])
             elif not isinstance(item, Paragraph):
-                self._note(f"table {item.number}", item.findings)
+                self._gather(f"table {item.number}", item.findings)
             yield item
 
-    def _note(self, about: str, findings: Iterable[Finding]) -> None:
-        self.messages += (f"{about} needs review: {doubt.message}" for doubt in doubts(findings))
+    def _gather(self, about: str, findings: Iterable[Finding]) -> None:
+        self.findings += ((about, each) for each in findings if self.notes or each.needs_review)
 
     def warn(self) -> None:
-        if self.messages:
-            first, *others = self.messages
+        if self.findings:
+            (about, first), *others = self.findings
             more = f" (and {len(others)} more: see .findings)" if others else ""
-            warnings.warn(first + more, ReviewWarning, stacklevel=3)
+            message = f"{about or 'the document'} needs review: {first.message}{more}"
+            warnings.warn(message, ReviewWarning, stacklevel=3)
 
 
 def log_changes(findings: Iterable[Finding]) -> None:

@@ -1,17 +1,16 @@
-"""One document read for a command, and the findings of its tables."""
+"""One document read for a command."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from gridwright.cli.shared.messages import clear_progress, progress, report
+from gridwright.cli.shared.messages import clear_progress, progress
 from gridwright.cli.shared.streams import source_of
 from gridwright.cores import cores
 from gridwright.errors import NoTableError
-from gridwright.findings import Finding, doubts
+from gridwright.findings import Finding
 from gridwright.options import DEFAULTS, Options
 from gridwright.pipeline import Result, read_source
-from gridwright.table import Table
 
 _CHOOSERS = ("tables", "select", "match", "pages", "sheet", "cell_range", "area")
 
@@ -59,28 +58,3 @@ def _what_was_missed(source: str, options: Options) -> str:
     if given:
         return f"no table in {name} fits {' and '.join(given)} (`gridwright list` shows them all)"
     return f"no table found in {name}"
-
-
-class Review:
-    """Gathers findings, to tell them after the data, where its rows do not scroll them away."""
-
-    def __init__(self, *, notes: bool) -> None:
-        self.notes = notes
-        self.is_needed = False
-        self.findings: list[tuple[list[Finding], str]] = []
-
-    def of(self, items: Iterable[Result]) -> Iterator[Result]:
-        for item in items:
-            if isinstance(item, Table):
-                self._note(item.findings, f"table {item.number}")
-            elif isinstance(item, Finding):
-                self._note([item], "")
-            yield item
-
-    def _note(self, findings: list[Finding], about: str) -> None:
-        self.is_needed |= bool(doubts(findings))
-        self.findings.append((findings, about))
-
-    def tell(self) -> None:
-        for findings, about in self.findings:
-            report(findings, about, notes=self.notes)
