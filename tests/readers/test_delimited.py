@@ -89,6 +89,11 @@ def test_prose_is_not_a_table(text):
     assert not gridwright.read(text.encode())
 
 
+def test_a_short_letter_keeps_its_commas():
+    (letter,) = gridwright.read(b"Dear all,\nthe office is closed.\n", with_text=True).items
+    assert letter.text == "Dear all, the office is closed."
+
+
 def test_a_file_called_csv_may_hold_a_column_of_sentences(tmp_path):
     path = tmp_path / "reviews.csv"
     path.write_text(
@@ -172,6 +177,12 @@ def test_labelled_details_right_above_the_header():
         ["Item", "Cost"],
         "A3:B7",
     )
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_tables_side_by_side_come_apart(end):
+    text = "Item,Cost,Item,Cost\nPaint,4,Glue,7\nTape,2,Wire,1\nDesk,9,Lamp,3\n" + end
+    assert [table.selector for table in gridwright.read(text.encode())] == ["A1:B4", "C1:D4"]
 
 
 def test_an_empty_row_at_the_end_changes_nothing():

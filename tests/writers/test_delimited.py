@@ -79,6 +79,7 @@ def test_a_long_table_is_whole():
         ('a;=HYPERLINK("b")', 'a;\'=HYPERLINK("b")'),
         ("a;-1+b|c!A0", "a;'-1+b|c!A0"),
         ("a\n=SUM(A1)", "a\n'=SUM(A1)"),
+        ("a\r=SUM(A1)", "a\r'=SUM(A1)"),
         ("4;-5;+6", "4;-5;+6"),
         ("a; b(s)\n- item(s)", "a; b(s)\n- item(s)"),
     ],

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from functools import cache
 from math import isfinite
 from typing import Any, get_args
 
@@ -63,7 +62,7 @@ def _table(data: Json, limits: Limits) -> FoundTable:
 
 def _grid(data: Json, limits: Limits) -> Grid:
     cells = list(map(_of(dict), _of(list)(_of(dict)(data)["cells"])))
-    positions = list(zip(_counts(cells, "row"), _counts(cells, "col"), strict=True))
+    positions = [(_count(cell["row"]), _count(cell["col"])) for cell in cells]
     order = sorted(range(len(cells)), key=positions.__getitem__)
     cells, positions = [cells[index] for index in order], [positions[index] for index in order]
     height = max(_count(data.get("height", 0)), positions[-1][0] + 1 if cells else 0)
@@ -116,14 +115,8 @@ def _with_gaps_filled(grid: Grid, positions: list[Position], limits: Limits) -> 
     return filled
 
 
-def _counts(cells: list[Json], name: str, usual: int | None = None) -> list[int]:
-    """One field of every cell. Each number is checked once."""
-    given = [cell.get(name, usual) if usual else cell[name] for cell in cells]
-    return list(map(cache(_count), given))
-
-
 def _spans(cells: list[Json]) -> dict[int, tuple[int, int]]:
-    sizes = zip(_counts(cells, "rowspan", 1), _counts(cells, "colspan", 1), strict=True)
+    sizes = ((_count(cell.get("rowspan", 1)), _count(cell.get("colspan", 1))) for cell in cells)
     spans = {index: span for index, span in enumerate(sizes) if span != (1, 1)}
     if not all(map(all, spans.values())):
         raise ValueError("a span is at least 1")

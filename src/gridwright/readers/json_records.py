@@ -93,12 +93,12 @@ def _from_records(records: list[dict[str, Any]], limits: Limits) -> Grid:
     for col, column in enumerate(columns.values()):
         texts[start + col :: width], values[start + col :: width] = _texts_and_values(column)
     cells = Cells(
-        tuple(texts),  # the garbage collector walks a tuple of strings once, and a list every time
+        texts,
         [*map(len, header), *[width] * len(records)],
         {index: span for index, (_, span) in enumerate(heads) if span != (1, 1)},
         [RowGroup("head", len(header)), RowGroup("body", len(records))],
         evidence=partial(_evidence, start),
-        values=tuple(values) if any(values) else None,
+        values=values if any(values) else None,
     )
     return place(cells, limits)
 
@@ -131,7 +131,7 @@ def _fields(
     orders = dict.fromkeys(map(tuple, records))
     names = dict.fromkeys(chain.from_iterable(orders))
     limits.check("grid_slots", len(records) * (columns_before + len(names)))
-    if len(orders) == 1:
+    if len(orders) == 1:  # all have the same names, so none has to be looked up
         values = list(chain.from_iterable(map(dict.values, records)))
         return ((name, values[place :: len(names)]) for place, name in enumerate(names))
     limits.check("filled_slots", len(records) * len(names) - sum(map(len, records)))
@@ -163,7 +163,7 @@ def _texts_and_values(column: list[Any]) -> tuple[list[str], list[Any]]:
     else:
         texts = [_TEXTS[type(value)](value) for value in column]
     if kinds & {str, list, dict}:
-        texts = _printable(texts)
+        texts = _encodable(texts)
     if bytes not in kinds:
         return texts, [None] * len(column)
     if kinds <= {bytes, int} and max(map(len, texts)) <= _LONGEST_FLOAT:
@@ -194,7 +194,7 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
 }
 
 
-def _printable(texts: list[str]) -> list[str]:
+def _encodable(texts: list[str]) -> list[str]:
     """JSON can spell half a surrogate pair, which no file can hold."""
     try:
         "".join(texts).encode()

@@ -53,12 +53,12 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
 def _fields(texts: list[str], delimiter: str, *, guard: bool) -> tuple[list[str], int]:
     """A column's fields, and how many were guarded. Most columns pass by one look at them all."""
     lines = "\n".join(["", *texts, ""])
-    has_breaks = lines.count("\n") > len(texts) + 1
+    has_breaks = lines.count("\n") > len(texts) + 1 or "\r" in lines
     guarded = 0
     if guard and (has_breaks or ";" in lines or _SUSPECT_LINE.search(lines)):
         bare, texts = texts, _guarded(texts)
         guarded = sum(map(ne, bare, texts))
-    if has_breaks or '"' in lines or "\r" in lines:
+    if has_breaks or '"' in lines:
         is_special = re.compile(f'["\r\n{delimiter}]').search
         texts = ['"' + t.replace('"', '""') + '"' if is_special(t) else t for t in texts]
     elif delimiter in lines:

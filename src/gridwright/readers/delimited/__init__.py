@@ -49,6 +49,7 @@ def _texts_of_one_block(rows: Rows) -> tuple[str, ...] | None:
     texts, width = tuple(chain.from_iterable(rows)), len(rows[0])
     most_blanks = 0 if all(texts) else max(map(list.count, rows, repeat("")))
     is_labelled = ":" in "".join(rows[0])  # as in "Account:,12345" above the header
-    if is_labelled or width - most_blanks < 2 or not all(texts[::width]):
+    is_repeated = rows[0][0] in rows[0][1:]  # as where two tables stand side by side
+    if is_labelled or is_repeated or width - most_blanks < 2 or not all(texts[::width]):
         return None
     return texts if texts == tuple(map(str.strip, texts)) else None

@@ -76,7 +76,8 @@ def _is_prose(rows: Rows) -> bool:
     sentences = sum(line.endswith((".", "!", "?")) and " " in line for line in lines)
     words = sum(line.count(" ") + 1 for line in lines) / max(len(rows), 1)
     is_regular = len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 1
-    return sentences == len(rows) or (not is_regular and words > 5 and sentences >= len(rows) / 5)
+    is_wordy = words > 5 or rows[0][1:] == [""]  # or it starts as a letter does: "Dear all,"
+    return sentences == len(rows) or (not is_regular and is_wordy and sentences >= len(rows) / 5)
 
 
 def _rows(text: str, delimiter: str, name: str) -> Rows:
