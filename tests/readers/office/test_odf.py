@@ -137,3 +137,16 @@ def test_a_slide_is_read_from_the_top_down():
     shapes = frame("9cm", "<text:p>Source: ledger</text:p>") + frame("1in", SMALL)
     (found,) = gridwright.read(odf("presentation", f"<draw:page>{shapes}</draw:page>"))
     assert found.notes == ("Source: ledger",)
+
+
+def test_raised_and_hidden_text_and_the_notes_of_paragraphs():
+    style = '<style:style style:name="{}"><style:text-properties {}/></style:style>'.format
+    styles = style("a", 'style:text-position="super 58%"') + style("b", 'text:display="none"')
+    span = '<text:span text:style-name="{}">{}</text:span>'.format
+    note = (
+        "<text:note><text:note-citation>1</text:note-citation>"
+        "<text:note-body><text:p>Net</text:p></text:note-body></text:note>"
+    )
+    body = f"<text:p>10{span('a', 3)}{span('b', 'old')}<text:tab/>tins{note}</text:p>"
+    items = gridwright.read(odf("text", body, styles), with_text=True).items
+    assert [each.text for each in items] == ["10³ tins¹", "1 Net"]

@@ -6,7 +6,7 @@ import pytest
 import gridwright
 from gridwright.errors import FormatError, LimitError
 from gridwright.grid import Raised
-from tests.readers.office.files import STRICT, TRANSITIONAL, docx, edited, equation
+from tests.readers.office.files import RELATIONS, STRICT, TRANSITIONAL, docx, edited, equation
 from tests.support import shape
 
 RESTART, CONTINUE = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
@@ -396,3 +396,40 @@ def test_figures_that_stand_apart_are_not_one_number(first):
     changed = first + run("950")
     found = only(table(row("Site", "Area"), row("Yard", "1\xa0200"), row("Shed", changed)))
     assert found.records()[1]["Area"] != 900950
+
+
+def test_a_drop_down_gives_its_choice():
+    entries = '<w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/>'
+    assert text_of(check_box(entries).replace("checkBox", "ddList")) == "Yes"
+
+
+def test_a_link():
+    link = f'<w:hyperlink xmlns:r="{RELATIONS}" r:id="r1">{run("Plan")}</w:hyperlink>'
+    target = '"https://example.org/plan" TargetMode="External"'
+    file = edited(
+        docx(table(row("Yard", link)), hyperlink=""),
+        "word/_rels/document.xml.rels",
+        lambda xml: xml.replace('"hyperlink.xml"', target),
+    )
+    assert [each.links for each in gridwright.read(file)[0].cells] == [
+        (),
+        ("https://example.org/plan",),
+    ]
+
+
+def test_a_deleted_item_takes_no_number():
+    item = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr>{}</w:pPr></w:p>'.format
+    numbering = (
+        '<w:abstractNum w:abstractNumId="0"><w:lvl><w:start w:val="1"/><w:lvlText w:val="(%1)"/>'
+        '<w:numFmt w:val="lowerRoman"/></w:lvl></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    )
+    body = item("<w:rPr><w:del/></w:rPr>") + item("") + table(row(cell(item("")), "a"))
+    assert only(body, numbering=numbering).cells[0].label == "(ii)"
+
+
+def test_a_text_box_in_a_cell_follows_the_table():
+    box = f"<w:r><w:txbxContent>{paragraph('Draft')}{SMALL}</w:txbxContent></w:r>"
+    file = docx(table(row(run("12") + box + run("0"), "x")))
+    outer, label, boxed = gridwright.read(file, with_text=True).items
+    assert (outer.cells[0].text, label.text, boxed.parent) == ("120", "Draft", None)

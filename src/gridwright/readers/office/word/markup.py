@@ -37,11 +37,11 @@ _STRETCH = 10_000  # characters searched at once; more tags would set off the ga
 # By a word in the namespace's name, which Strict and Transitional files share.
 _PREFIXES = {"wordprocessingml": ("w",), "markup-compatibility": ("mc", "ve"), "math": ("m",)}
 _NAMESPACE = re.compile(
-    r"""xmlns:?([\w.-]*)\s*=\s*["']"""
+    r"""xmlns:?([\w.-]{0,99})\s*=\s*["']"""
     r"""(http://(?:schemas.openxmlformats.org|purl.oclc.org/ooxml)/"""
     r"""(?:officeDocument/(?:2006/)?)?(wordprocessingml|markup-compatibility|math)[^"']*)"""
 )
-_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml([^>]*)>)?\s*(?=<(w:\w+))")
+_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml([^>]*)>)?\s*(?=<(w:\w+))")
 _OTHER_ENCODING = re.compile(rb"encoding\s*=\s*.(?!utf-8)[a-z]", re.I)
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(["'])(.*?)\2""", re.S)
 _PROPERTY = re.compile(r"<w:(\w+)([^>]*)")
