@@ -226,3 +226,11 @@ def test_deep_nesting_is_refused(page, limit):
 
 def test_omitted_end_tags_are_not_deep_nesting():
     assert len(read_html("<table>" + "<tr><td>a<td><p>1<br>" * 10_000)[0].rows()) == 10_000
+
+
+def test_a_second_foot_is_drawn_before_the_first():
+    (table,) = read_html("<table><tfoot><td>first<tfoot><td>second</table>")
+    assert [(c.text, c.section, c.source_row) for c in table.cells] == [
+        ("second", "body", 1),
+        ("first", "foot", 0),
+    ]

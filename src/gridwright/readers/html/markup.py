@@ -23,6 +23,14 @@ _DRAWING_ORDER = {"head": 0, "body": 1, "foot": 2}
 # HTML's rules for parsing non-negative integers: white space, a sign, digits, and then anything.
 _SPAN = re.compile(r' (?:aria-)?(row|col)span="[ \t\n\f\r]*(?:\+|-(?=0+(?!\d)))?0*([0-9]{1,6})')
 _MOST_COLUMNS, _MOST_ROWS = 1000, 65534
+_BARE_TAGS = {
+    **{f"/{name}": "" for name in ("td", "th", "tr", *_SECTIONS)},
+    **dict.fromkeys(("thead", "tbody"), ""),
+    _NEXT_GROUP: flag(GROUP),
+    "tr": flag(ROW),
+    "td": NEXT,
+    "th": NEXT + flag(f"{SCOPE} auto"),
+}
 _SEAM = re.compile(r"</td>\s*<(td(?: [^>]*)?)>")
 
 
@@ -38,17 +46,15 @@ class TableMarkup(NamedTuple):
     caption: LexborNode | None = None
 
 
-def table_markup(table: LexborNode) -> TableMarkup:
+def element_markup(table: LexborNode) -> TableMarkup:
     groups: dict[Group, str] = {}
     seen: set[Section] = set()
     caption = None
     for child in table.iter():
         if section := _SECTIONS.get(child.tag):
             # Only the first thead and the first tfoot move; later ones are drawn in place.
-            group = Group(
-                "body" if section in seen else section, len(groups), hides(child.attributes)
-            )
-            groups[group] = serialised(child)
+            drawn_as = "body" if section in seen else section
+            groups[Group(drawn_as, len(groups), hides(child.attributes))] = serialised(child)
             seen.add(section)
         elif child.tag == "caption" and caption is None:
             caption = child
@@ -64,13 +70,13 @@ class TableEffects(Effects):
         self.update(_BARE_TAGS)
 
     def _effect(self, tag: str, name: str) -> str:
-        if name in ("td", "th") or name[:3] == "td/":
+        if name in ("td", "th") or name[:3] == "td/":  # the last is an ARIA cell
             return NEXT + self._cell_flags(tag)
         if name == "tr":
             return flag(HIDDEN_ROW if _may_hide(tag) and self.hides(tag) else ROW)
         if name in _SECTIONS:
             return ""
-        effect = Effects._effect(self, tag, name)
+        effect = super()._effect(tag, name)
         is_labelled = name == "input" or 'alt="' in tag or 'title="' in tag or 'label="' in tag
         return flag(LABELLED) + effect if is_labelled else effect
 
@@ -97,17 +103,8 @@ class TableEffects(Effects):
         return rows.replace(seam[0], NEXT) if seam and self[seam[1]] == NEXT else rows
 
 
-_BARE_TAGS = {
-    **{f"/{name}": "" for name in ("td", "th", "tr", *_SECTIONS)},
-    **dict.fromkeys(("thead", "tbody"), ""),
-    _NEXT_GROUP: flag(GROUP),
-    "tr": flag(ROW),
-    "td": NEXT,
-    "th": NEXT + flag(f"{SCOPE} auto"),
-}
-
-
 def _may_hide(tag: str) -> bool:
+    """A glance, which spares most cells the patterns."""
     lower = tag.lower()
     return "none" in lower or "hidden" in lower
 

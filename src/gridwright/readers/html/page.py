@@ -19,7 +19,7 @@ from gridwright.options import Options
 from gridwright.placement import place
 from gridwright.readers.html.aria import aria_markup, role_of
 from gridwright.readers.html.cells import TableCells, cells_of
-from gridwright.readers.html.markup import TableEffects, table_markup
+from gridwright.readers.html.markup import TableEffects, element_markup
 from gridwright.readers.html.places import Place, Places
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.surroundings import caption_of, text_above, text_below
@@ -123,7 +123,9 @@ class Page:
         for hidden in reversed(element.hidden_inner):
             hidden.remove(recursive=False)
         is_table = node.tag == "table"
-        markup = table_markup(node) if is_table else aria_markup(node, keep_hidden=self.keep_hidden)
+        markup = (
+            element_markup(node) if is_table else aria_markup(node, keep_hidden=self.keep_hidden)
+        )
         read = cells_of(markup, self._effects, self.base_url)
         grid = place(read.cells, self.options.limits)
         caption = caption_of(node, markup.caption)
