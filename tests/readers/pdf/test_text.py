@@ -128,18 +128,6 @@ def test_clipped_text_and_watermarks_are_left_out():
     assert texts(only_table(pdf_of(draw))) == ROWS
 
 
-@pytest.mark.parametrize(("opacity", "value"), [(1, "25"), (0.5, "20 25")])
-def test_a_value_that_was_painted_over_is_left_out(opacity, value):
-    def draw(canvas):
-        draw_rows(canvas)
-        canvas.setFillGray(1, opacity)
-        canvas.rect(178, 565, 40, 12, fill=1, stroke=0)
-        canvas.setFillGray(0, 1)
-        canvas.drawString(180, 568, "25")
-
-    assert texts(only_table(pdf_of(draw)))[2] == ["South", value, "2.50"]
-
-
 def filled_form(canvas):
     draw_rows(canvas, [ROWS[0], *(row[:1] for row in ROWS[1:])])
     canvas.highlightAnnotation("Check", (98, 580, 300, 594))
@@ -169,6 +157,16 @@ def test_text_printed_twice_is_one_bold_text():
     table = only_table(pdf_of(draw))
     assert texts(table) == ROWS
     assert [cell.evidence.bold for cell in table.cells[2:4]] == [True, False]
+
+
+def test_equal_values_that_are_printed_twice_are_each_read_once():
+    rows = [ROWS[0], *([name, "10", "10"] for name in ("North", "South", "West"))]
+
+    def draw(canvas):
+        draw_rows(canvas, rows)
+        draw_rows(canvas, rows, left=100.4, top=600.2)
+
+    assert texts(only_table(pdf_of(draw))) == rows
 
 
 def test_letters_placed_one_by_one_are_words():

@@ -2,7 +2,8 @@
 
 Checking and converting the arguments of a foreign call takes twice as long as making it, so these
 functions are bound with no argument types. An `int` then travels as a C `int`: an address must be
-passed through `pointers`. PDFium is not thread-safe, so every use of it holds `LOCK`.
+passed through `pointers`, and an `unsigned long` through `longs`. A test holds every call to the
+types that PDFium declares. PDFium is not thread-safe, so every use of it holds `LOCK`.
 """
 
 import ctypes
@@ -24,14 +25,14 @@ Pointers = NDArray[np.object_]
 
 pointer: Any = c_void_p.from_param
 
-# Room for the results of so many calls. The pointers into it are made once.
-_CALLS, _WORDS = 512, 6
-_room = (c_uint * _WORDS * _CALLS)()
+# Room for the results of so many calls, in slots of four bytes. The pointers into it are made once.
+_CALLS, _SLOTS = 512, 6
+_room = (c_uint * _SLOTS * _CALLS)()
 
 
 @cache
-def _places(word: int) -> list[Any]:
-    return [ctypes.byref(_room, 4 * (call * _WORDS + word)) for call in range(_CALLS)]
+def _pointers_to(slot: int) -> list[Any]:
+    return [ctypes.byref(_room, 4 * (call * _SLOTS + slot)) for call in range(_CALLS)]
 
 
 def address(typed_pointer: Any) -> int:
@@ -42,11 +43,16 @@ def pointers(addresses: NDArray[Any]) -> Pointers:
     return np.fromiter(map(pointer, addresses.tolist()), object, len(addresses))
 
 
+def longs(numbers: NDArray[Any]) -> NDArray[np.object_]:
+    return np.fromiter(map(c_ulong.from_param, numbers.tolist()), object, len(numbers))
+
+
 class Function:
     """Each argument is an array with a value for each call, or else one value for them all."""
 
     def __init__(self, name: str, result: Any = c_int) -> None:
-        self.once: Any = ctypes.PYFUNCTYPE(result)(address(getattr(pdfium, name)))
+        self.declared = getattr(pdfium, name)
+        self.once: Any = ctypes.PYFUNCTYPE(result)(address(self.declared))
         self._result = np.dtype(result)
 
     def __call__(self, *arguments: Any) -> NDArray[Any]:
@@ -65,19 +71,19 @@ class Getter(Function):
 
     def __init__(self, name: str, kind: Any, count: int, *, is_struct: bool = False) -> None:
         super().__init__(name)
-        words = ctypes.sizeof(kind) // 4
-        self._places = [_places(i * words) for i in range(1 if is_struct else count)]
+        slots = ctypes.sizeof(kind) // 4
+        self._outputs = [_pointers_to(i * slots) for i in range(1 if is_struct else count)]
         self._written = np.frombuffer(memoryview(_room), kind).reshape(_CALLS, -1)[:, :count].T
 
     def __call__(self, *arguments: Any) -> NDArray[Any]:
-        calls = self._calls(arguments, *(chain.from_iterable(repeat(p)) for p in self._places))
+        calls = self._calls(arguments, *(chain.from_iterable(repeat(p)) for p in self._outputs))
         results = np.empty((len(self._written), len(arguments[-1])), self._written.dtype)
         for start in range(0, results.shape[1], _CALLS):
             part = results[:, start : start + _CALLS]
             ctypes.memset(_room, 0, ctypes.sizeof(_room))
             deque(islice(calls, _CALLS), 0)
             part[:] = self._written[:, : part.shape[1]]
-        return results.astype(float) if results.dtype.kind == "f" else results
+        return results.astype(float if results.dtype.kind == "f" else np.int64)
 
 
 page_text = Function("FPDFText_GetText")
@@ -88,6 +94,7 @@ char_matrix = Getter("FPDFText_GetMatrix", c_float, 6, is_struct=True)
 char_font_size = Function("FPDFText_GetFontSize", c_double)
 char_object = Function("FPDFText_GetTextObject", c_size_t)
 char_is_unmapped = Function("FPDFText_HasUnicodeMapError")
+text_mode = Function("FPDFTextObj_GetTextRenderMode")
 text_font = Function("FPDFTextObj_GetFont", c_size_t)
 font_name = Function("FPDFFont_GetBaseFontName", c_size_t)
 font_flags = Function("FPDFFont_GetFlags")
@@ -98,11 +105,12 @@ form_object = Function("FPDFFormObj_GetObject", c_size_t)
 object_type = Function("FPDFPageObj_GetType")
 object_bounds = Getter("FPDFPageObj_GetBounds", c_float, 4)
 object_matrix = Getter("FPDFPageObj_GetMatrix", c_float, 6, is_struct=True)
-object_mark = Function("FPDFPageObj_GetMarkedContentID")
+object_is_see_through = Function("FPDFPageObj_HasTransparency")
 object_activate = Function("FPDFPageObj_SetIsActive")
+object_transform = Function("FPDFPageObj_TransformF")
 image_size = Getter("FPDFImageObj_GetImagePixelSize", c_uint, 2)
-fill_colour = Getter("FPDFPageObj_GetFillColor", c_int, 4)
-stroke_colour = Getter("FPDFPageObj_GetStrokeColor", c_int, 4)
+fill_colour = Getter("FPDFPageObj_GetFillColor", c_uint, 4)
+stroke_colour = Getter("FPDFPageObj_GetStrokeColor", c_uint, 4)
 stroke_width = Getter("FPDFPageObj_GetStrokeWidth", c_float, 1)
 
 path_mode = Getter("FPDFPath_GetDrawMode", c_int, 2)
@@ -116,7 +124,12 @@ clip_paths = Function("FPDFClipPath_CountPaths")
 clip_path_size = Function("FPDFClipPath_CountPathSegments")
 clip_segment = Function("FPDFClipPath_GetPathSegment", c_size_t)
 
+mark_count = Function("FPDFPageObj_CountMarks")
+object_mark = Function("FPDFPageObj_GetMark", c_size_t)
+mark_name = Function("FPDFPageObjMark_GetName")
+content_id = Function("FPDFPageObj_GetMarkedContentID")
+
 element_type = Function("FPDF_StructElement_GetType", c_ulong)
 element_size = Function("FPDF_StructElement_CountChildren")
 element_child = Function("FPDF_StructElement_GetChildAtIndex", c_size_t)
-element_mark = Function("FPDF_StructElement_GetChildMarkedContentID")
+element_content_id = Function("FPDF_StructElement_GetChildMarkedContentID")

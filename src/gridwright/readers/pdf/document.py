@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pypdfium2
@@ -14,18 +15,13 @@ from gridwright.content import Content
 from gridwright.errors import FormatError, OptionError, PasswordError
 from gridwright.findings import Finding, counted
 from gridwright.grid import Box
-from gridwright.layout.page import Page
-from gridwright.limits import Limits
 from gridwright.options import Options
 from gridwright.readers.pdf.calls import LOCK
-from gridwright.readers.pdf.covers import Covers
-from gridwright.readers.pdf.damage import damaged_streams
-from gridwright.readers.pdf.fields import page_with_fields
-from gridwright.readers.pdf.geometry import to_shown
-from gridwright.readers.pdf.graphics import Graphics, Picture
-from gridwright.readers.pdf.objects import page_objects
-from gridwright.readers.pdf.tags import marks_to_cells
-from gridwright.readers.pdf.words import PageText
+from gridwright.readers.pdf.contents import Contents
+from gridwright.readers.pdf.fields import with_fields
+from gridwright.readers.pdf.hidden import in_hidden_layers
+from gridwright.readers.pdf.streams import damaged_streams, may_have_layers
+from gridwright.readers.pdf.tags import content_ids_to_cells
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,19 +30,13 @@ _FARTHEST_EDGE = 1e9  # points
 _PAGES_PER_OPENING = 100  # PDFium keeps what it has parsed until the document is closed
 
 
-class PdfPage(NamedTuple):
-    page: Page
-    pictures: list[Picture]
-    unreadable: float  # the share of words whose font does not say what its glyphs mean
-
-
 class Pdf:
     def __init__(self, content: Content, options: Options) -> None:
         self._content, self._options = content, options
         self.name = content.name or "the PDF"
         self._pages_read = 0
-        self._loaded: tuple[int, Any] = 0, None  # the latest page, with its number
-        self._holder = ExitStack()  # which closes that page
+        self._number = 0  # of the loaded page
+        self._holder = ExitStack()  # which closes it
         with LOCK:
             self._document = self._open()
             self.page_count = len(self._document)
@@ -84,39 +74,48 @@ class Pdf:
             raise FormatError(f"{self.name} is a damaged or truncated PDF") from None
 
     @contextmanager
-    def _page(self, number: int) -> Iterator[Any]:
+    def _loaded(self, number: int) -> Iterator[Any]:
         """A page stays loaded until the next is, so that its pictures are quick to draw."""
         if not 1 <= number <= self.page_count:
             pages = counted(self.page_count, "page")
             raise OptionError(f"{self.name} has {pages}, so there is no page {number}")
-        with LOCK:
+        with LOCK, np.errstate(all="ignore"):  # a file may hold any number
             try:
-                if number != self._loaded[0]:
+                if number != self._number:
                     self._load(number)
-                yield self._loaded[1]
+                yield self._page
             except pypdfium2.PdfiumError:
                 raise FormatError(f"{self.name} is damaged: page {number} is unreadable") from None
 
     def _load(self, number: int) -> None:
-        self._loaded = 0, None
+        self._number = 0
         self._holder.close()
         self._pages_read += 1
         if self._pages_read % _PAGES_PER_OPENING == 0:
             self._document.close()
             self._document = self._open()
-        page = self._holder.enter_context(page_with_fields(self._document, number - 1))
-        self._loaded = number, page
+        self._original = page = self._holder.enter_context(closing(self._document[number - 1]))
+        if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()):
+            raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
+        self._page = self._holder.enter_context(with_fields(page, number - 1))
+        self._number = number
 
-    def read(self, number: int) -> PdfPage:
-        with self._page(number) as page:
-            if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()):
-                raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
-            cells = marks_to_cells(page.raw) if self._is_tagged else {}
-            return _read_page(page, number, cells, self._options.limits)
+    @cached_property
+    def _may_hide_layers(self) -> bool:
+        data, options = self._content.data, self._options
+        return options.visibility == "visible" and may_have_layers(data, options.limits)
+
+    def read(self, number: int) -> Contents:
+        with self._loaded(number) as page:
+            hidden = np.empty(0, np.intp)
+            if self._may_hide_layers:  # a copy has the objects in their places, but no layers
+                hidden = in_hidden_layers(self._original, self._options.limits)
+            cells = content_ids_to_cells(page.raw) if self._is_tagged else {}
+            return Contents(page, number, hidden, cells, self._options)
 
     def render(self, number: int, dpi: float, area: Box | None = None) -> Image:
         scale = dpi / 72
-        with self._page(number) as page:
+        with self._loaded(number) as page:
             width, height = page.get_size()
             left, top, right, bottom = area or (0, 0, width, height)
             self._options.limits.check("pixels", (right - left) * (bottom - top) * scale**2)
@@ -124,16 +123,3 @@ class Pdf:
             with closing(page.render(scale=scale, crop=margins, rev_byteorder=True)) as bitmap:
                 picture: Image = bitmap.to_pil().convert("RGB")  # a copy, which outlives the bitmap
         return picture
-
-
-@np.errstate(all="ignore")  # a file may hold any number
-def _read_page(page: Any, number: int, cells: Mapping[int, int], limits: Limits) -> PdfPage:
-    (width, height), to_page = page.get_size(), to_shown(page.get_bbox(), page.get_rotation())
-    objects = page_objects(page.raw, to_page, (0, 0, width, height), limits)
-    drawn = Graphics(objects, limits)
-    covers = Covers(page, objects, drawn.fill_boxes, drawn.fill_layers, drawn.picture_boxes)
-    with closing(page.get_textpage()) as text_page:
-        text = PageText(text_page.raw, to_page, limits)
-        words, unreadable = text.words(objects, covers, cells), text.unreadable_share()
-    parts = words, drawn.rules, drawn.fills, drawn.drawings
-    return PdfPage(Page(number, width, height, *parts), drawn.pictures, unreadable)

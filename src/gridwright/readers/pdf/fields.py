@@ -11,17 +11,16 @@ _TYPED = pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT
 
 
 @contextmanager
-def page_with_fields(document: Any, index: int) -> Iterator[Any]:
-    """The page, or a copy that has its fields drawn into it as a viewer shows them."""
-    with closing(document[index]) as page:
-        if not any(_are_fields(page)):
-            yield page
-            return
-        # Rendering gives their looks to the fields that leave those to the viewer.
-        page.render(scale=1 / max(*page.get_size(), 1)).close()
+def with_fields(page: Any, index: int) -> Iterator[Any]:
+    """The page, or a copy that has its fields drawn on top as a viewer shows them."""
+    if not any(_are_fields(page)):
+        yield page
+        return
+    # Rendering gives their looks to the fields that leave those to the viewer.
+    page.render(scale=1 / max(*page.get_size(), 1)).close()
     # Flattening forgets what a page inherits, such as its size and fonts. A copy inherits nothing.
     with closing(pypdfium2.PdfDocument.new()) as copy:
-        copy.import_pages(document, [index])
+        copy.import_pages(page.pdf, [index])
         with closing(copy[0]) as draft:
             _flatten(draft)
         yield copy[0]

@@ -1,6 +1,6 @@
 """Points, boxes and PDF's affine transformations, as arrays with a column for each item."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import repeat
 from typing import Any, TypeVar
 
@@ -17,15 +17,15 @@ Matrices = Floats  # a, b, c, d, e and f; one column serves for all items
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
 
-def to_shown(crop: Sequence[float], degrees: int) -> Matrices:
+def to_shown(page: Any) -> Matrices:
     """From PDF's space to points from the top left of the page as a viewer shows it."""
-    left, bottom, right, top = crop
+    left, bottom, right, top = page.get_bbox()
     matrix = {
         0: (1, 0, 0, -1, -left, top),
         90: (0, 1, 1, 0, -bottom, -left),
         180: (-1, 0, 0, 1, right, -bottom),
         270: (0, -1, -1, 0, top, right),
-    }[degrees]
+    }[page.get_rotation()]
     return np.array(matrix, float)[:, None]
 
 
@@ -63,12 +63,6 @@ def around(items: Points | Boxes, starts: Indices) -> Boxes:
 def shared(a: Boxes, b: Boxes) -> Boxes:
     """The overlap, which is inside out where there is none."""
     return np.concatenate([np.maximum(a[:2], b[:2]), np.minimum(a[2:], b[2:])])
-
-
-def hold(boxes: Boxes, points: Points) -> Flags:
-    """A row for each box, and a column for each point."""
-    (left, top, right, bottom), (x, y) = boxes[:, :, None], points
-    return np.asarray((left < x) & (x < right) & (top < y) & (y < bottom))
 
 
 def thickness(boxes: Boxes) -> Floats:

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from gridwright.grid import Box
@@ -19,7 +18,7 @@ from gridwright.readers.pdf.geometry import (
     shared,
     thickness,
 )
-from gridwright.readers.pdf.objects import Objects
+from gridwright.readers.pdf.objects import IMAGE, PATH, Objects
 from gridwright.readers.pdf.outlines import THICKEST_RULE, Outlines
 
 _RECTANGLE = 5  # segments
@@ -41,11 +40,11 @@ class Graphics:
         self.fills: list[Fill] = []
         self.drawings: list[Box] = []
         self.pictures: list[Picture] = []
-        self.fill_boxes = self.picture_boxes = np.empty((4, 0))
-        self.fill_layers = np.empty(0, np.intp)  # their places among the objects
-        if len(images := np.flatnonzero(objects.kinds == pdfium.FPDF_PAGEOBJ_IMAGE)):
+        self.fill_boxes = np.empty((4, 0))
+        self.fill_places = np.empty(0, np.intp)  # of their paths among the objects
+        if len(images := np.flatnonzero(objects.kinds == IMAGE)):
             self._add_images(objects.take(images))
-        if len(paths := np.flatnonzero(objects.kinds == pdfium.FPDF_PAGEOBJ_PATH)):
+        if len(paths := np.flatnonzero(objects.kinds == PATH)):
             self._add_paths(objects.take(paths), paths, limits)
 
     def _add_images(self, images: Objects) -> None:
@@ -55,14 +54,13 @@ class Graphics:
         is_picture = thickness(boxes) > THICKEST_RULE
         pixels = calls.image_size(images.pointers[is_picture]).prod(0, float)
         dpi = 72 * np.sqrt(pixels / (whole[2:] - whole[:2])[:, is_picture].prod(0))
-        self.picture_boxes = boxes[:, is_picture]
-        self.pictures = as_tuples(Picture, _listed(self.picture_boxes), dpi.tolist())
+        self.pictures = as_tuples(Picture, _listed(boxes[:, is_picture]), dpi.tolist())
         self.rules += as_tuples(Rule, *boxes[:, ~is_picture & (thickness(boxes) >= 0)].tolist())
 
-    def _add_paths(self, paths: Objects, layers: Indices, limits: Limits) -> None:
+    def _add_paths(self, paths: Objects, places: Indices, limits: Limits) -> None:
         boxes, path, colours, self.drawings = _rectangles(paths, limits)
         is_rule, is_fill = _rules_and_fills(boxes, colours)
-        self.fill_boxes, self.fill_layers = boxes[:, is_fill], layers[path[is_fill]]
+        self.fill_boxes, self.fill_places = boxes[:, is_fill], places[path[is_fill]]
         self.fills = as_tuples(Fill, *self.fill_boxes.tolist(), colours[is_fill].tolist())
         self.rules += as_tuples(Rule, *boxes[:, is_rule].tolist())
 

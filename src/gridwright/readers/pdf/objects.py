@@ -1,15 +1,17 @@
 """What a page draws, in painting order and with its forms opened."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from ctypes import byref
 from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from gridwright.grid import Box
 from gridwright.limits import Limits
 from gridwright.readers.pdf import calls
+from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Indices,
@@ -20,25 +22,50 @@ from gridwright.readers.pdf.geometry import (
     moved_boxes,
     moved_points,
     spread,
+    to_shown,
 )
 
+TEXT, PATH = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH
+IMAGE, FORM = pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM
+
+_HALF_TURN = byref(pdfium.FS_MATRIX(-1, 0, 0, -1, 0, 0))  # two of them undo each other exactly
 _NARROWER = np.maximum, np.maximum, np.minimum, np.minimum  # for each edge of a box
 
 
 class Objects(NamedTuple):
+    """An object's place is its index here. A form is a group of objects, and not one to fill in."""
+
     addresses: NDArray[np.uintp]
     pointers: calls.Pointers
     kinds: NDArray[np.intc]
-    to_page: Matrices  # from the space of the form that holds each
+    forms: NDArray[np.uintp]  # the address of the one that holds each, or 0
+    to_page: Matrices  # from the space of that form
     clips: Boxes  # nothing of it shows outside this
 
     def take(self, chosen: Indices) -> "Objects":
         fields: Iterable[Any] = self
         return Objects(*(field.take(chosen, -1) for field in fields))
 
-    def places_of(self, addresses: NDArray[np.uintp]) -> Indices:
+    def places_of(self, characters: Characters) -> Indices:
+        """Of the text object that draws each."""
+        addresses = calls.char_object(characters.text_page, characters.indices)
         order = self.addresses.argsort()
         return order[self.addresses[order].searchsorted(addresses)]
+
+    @contextmanager
+    def switched_off(self, places: Indices) -> Iterator[None]:
+        """Meanwhile they are of no kind, and PDFium neither draws nor reads them."""
+        kinds, self.kinds[places] = self.kinds[places], pdfium.FPDF_PAGEOBJ_UNKNOWN
+        # PDFium skips a text that repeats one in the same spot, even if that one is switched off.
+        texts = self.pointers[np.unique(places[kinds == TEXT])]
+        calls.object_transform(texts, _HALF_TURN)
+        calls.object_activate(self.pointers[places], False)
+        try:
+            yield
+        finally:
+            calls.object_activate(self.pointers[places], True)
+            calls.object_transform(texts, _HALF_TURN)
+            self.kinds[places] = kinds
 
     def bounds(self) -> Boxes:
         return moved_boxes(calls.object_bounds(self.pointers), self.to_page)
@@ -47,30 +74,32 @@ class Objects(NamedTuple):
         return chained(calls.object_matrix(self.pointers), self.to_page)
 
 
-def page_objects(page: Any, to_page: Matrices, shown: Box, limits: Limits) -> Objects:
+def page_objects(page: Any, limits: Limits) -> Objects:
     count = pdfium.FPDFPage_CountObjects(page)
-    addresses, clip = calls.page_object(page, np.arange(count)), np.array(shown, float)[:, None]
-    return _opened(addresses, to_page.repeat(count, 1), clip.repeat(count, 1), limits)[0]
+    addresses = calls.page_object(page.raw, np.arange(count))
+    sheet = np.array([0, 0, *page.get_size()], float)[:, None]
+    within = np.zeros_like(addresses), to_shown(page).repeat(count, 1), sheet.repeat(count, 1)
+    return _opened(addresses, within, limits)[0]
 
 
 def _opened(
-    addresses: NDArray[np.uintp], to_page: Matrices, clips: Boxes, limits: Limits
+    addresses: NDArray[np.uintp], within: tuple[Any, Matrices, Boxes], limits: Limits
 ) -> tuple[Objects, Indices]:
     """Those objects and what their forms hold, and which of those given each one came from."""
     pointers = calls.pointers(addresses)
-    outer = Objects(addresses, pointers, calls.object_type(pointers), to_page, clips)
+    outer = Objects(addresses, pointers, calls.object_type(pointers), *within)
     _narrow_clips(outer, limits)
-    sources, is_form = np.arange(len(addresses)), outer.kinds == pdfium.FPDF_PAGEOBJ_FORM
+    sources, is_form = np.arange(len(addresses)), outer.kinds == FORM
     if not is_form.any():
         return outer, sources
     forms = outer.take(sources[is_form])
-    form, place = spread(calls.form_size(forms.pointers))
-    held = calls.form_object(forms.pointers[form], place)
-    inner, holder = _opened(held, forms.own_to_page()[:, form], forms.clips[:, form], limits)
-    both = Objects(*joined([outer, inner]))
-    sources = np.concatenate([sources, sources[is_form][form[holder]]])
+    form, number = spread(calls.form_size(forms.pointers))
+    held = calls.form_object(forms.pointers[form], calls.longs(number))
+    within = forms.addresses[form], forms.own_to_page()[:, form], forms.clips[:, form]
+    inner, inner_sources = _opened(held, within, limits)
+    sources = np.concatenate([sources, sources[is_form][form[inner_sources]]])
     order = sources.argsort(kind="stable")
-    return both.take(order), sources[order]
+    return Objects(*joined([outer, inner])).take(order), sources[order]
 
 
 def _narrow_clips(objects: Objects, limits: Limits) -> None:

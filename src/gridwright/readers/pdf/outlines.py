@@ -59,9 +59,7 @@ class Outlines:
         boxes, paths = self._boxes, self._path[self._starts]
         (x, y), (last_x, last_y) = self._points, self._before
         area = abs(self._sums(last_x * y - x * last_y)) / 2
-        is_full = area > 0.95 * (boxes[2] - boxes[0]) * (
-            boxes[3] - boxes[1]
-        )  # or has round corners
+        is_full = area > 0.95 * (boxes[2:] - boxes[:2]).prod(0)  # its corners may be round
         is_rectangle = is_full | (thickness(boxes) <= THICKEST_RULE)
         plain, drawn = is_filled[paths] & is_rectangle, is_filled[paths] & ~is_rectangle
         return Painted(boxes[:, plain], paths[plain], boxes[:, drawn])

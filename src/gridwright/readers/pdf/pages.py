@@ -5,7 +5,8 @@ from gridwright.findings import Finding
 from gridwright.grid import Box
 from gridwright.layout import LaidOut, lay_out
 from gridwright.options import Options
-from gridwright.readers.pdf.document import Pdf, PdfPage
+from gridwright.readers.pdf.contents import Contents
+from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.graphics import Picture
 from gridwright.readers.pdf.pictures import by_ocr, with_pictures
 
@@ -16,17 +17,22 @@ _OUTLINED_GLYPHS = 150  # this many small shapes and no text: the letters were s
 
 
 def read_page(pdf: Pdf, number: int, options: Options) -> LaidOut:
-    read = pdf.read(number)
-    page = read.page
-    if reason := _why_unusable(read):
+    contents = pdf.read(number)
+    laid_out = _laid_out(pdf, contents, options)
+    return laid_out._replace(items=[*laid_out.items, *contents.findings()])
+
+
+def _laid_out(pdf: Pdf, contents: Contents, options: Options) -> LaidOut:
+    page, number, pictures = contents.page, contents.page.number, contents.pictures
+    if reason := _why_unusable(contents):
         whole = 0, 0, page.width, page.height
-        dpi = max(read.pictures, key=lambda p: _area(p.box)).dpi if read.pictures else _OCR_DPI
+        dpi = max(pictures, key=lambda p: _area(p.box)).dpi if pictures else _OCR_DPI
         try:
             return by_ocr(pdf, number, Picture(whole, dpi), options)
         except MissingExtraError as error:
             message = f"page {number} was not read: {reason}, and {error}"
             return LaidOut(number, [Finding("unread_page", "doubt", message)])
-    laid_out = with_pictures(lay_out(page, options), pdf, read, options)
+    laid_out = with_pictures(lay_out(page, options), pdf, contents, options)
     if options.table_model or options.vision_url:
         from gridwright.readers import scan
 
@@ -38,12 +44,14 @@ def _area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
-def _why_unusable(read: PdfPage) -> str:
-    page = read.page
-    if read.unreadable > 0.5:
+def _why_unusable(contents: Contents) -> str:
+    page = contents.page
+    if contents.unreadable > 0.5:
         return "its fonts do not say which letters their glyphs are"
     if len(page.words) <= _STAMP_WORDS:
-        pictured = sum(_area(picture.box) for picture in read.pictures) / (page.width * page.height)
+        pictured = sum(_area(picture.box) for picture in contents.pictures) / (
+            page.width * page.height
+        )
         if pictured > (0.6 if page.words else 0.1):
             return "it is a picture with no text layer"
         if sum(_area(box) < 400 for box in page.drawings) > _OUTLINED_GLYPHS + 20 * len(page.words):

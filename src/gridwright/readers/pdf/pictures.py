@@ -12,7 +12,8 @@ from gridwright.layout import LaidOut
 from gridwright.layout.page import Page
 from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
-from gridwright.readers.pdf.document import Pdf, PdfPage
+from gridwright.readers.pdf.contents import Contents
+from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.glance import looks_like_rows
 from gridwright.readers.pdf.graphics import Picture
 
@@ -21,9 +22,9 @@ _COARSEST_DPI = 30  # a screenshot that fills a slide has about 50
 _SEAM = 1.5  # points between two strips of one picture
 
 
-def with_pictures(laid_out: LaidOut, pdf: Pdf, read: PdfPage, options: Options) -> LaidOut:
-    page = read.page
-    for picture in _whole(read.pictures):
+def with_pictures(laid_out: LaidOut, pdf: Pdf, contents: Contents, options: Options) -> LaidOut:
+    page = contents.page
+    for picture in _whole(contents.pictures):
         if _may_hold_table(picture, page, options):
             rendered = partial(pdf.render, page.number, area=picture.box)
             signs = _is_captioned(picture, page) + looks_like_rows(rendered, picture.dpi)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from gridwright.readers.pdf import calls
-from gridwright.readers.pdf.geometry import Flags, Floats, Indices, Matrices, moved_vectors
+from gridwright.readers.pdf.characters import Characters
+from gridwright.readers.pdf.geometry import Flags, Floats, Indices, moved_vectors
 
 SLANTED = -1  # in place of a number of quarter turns
 
@@ -19,18 +20,19 @@ _SLANT = 0.1  # quarter turns: text further off than this is a watermark or a ch
 _LARGEST = 1e5  # points
 
 
-def sizes_and_turns(text: Any, characters: Indices, to_page: Matrices) -> tuple[Floats, Indices]:
-    """The size of those characters on the page, and the way that they run."""
-    a, b, c, d, *_ = matrices = calls.char_matrix(text, characters)
-    across, down = moved_vectors(matrices[:2], to_page)
+def sizes_and_turns(characters: Characters) -> tuple[Floats, Indices]:
+    """Their size on the page, and the way that they run."""
+    text, indices = characters.text_page, characters.indices
+    a, b, c, d, *_ = matrices = calls.char_matrix(text, indices)
+    across, down = moved_vectors(matrices[:2], characters.to_page)
     length, quarters = np.hypot(a, b), np.arctan2(-down, across) / (np.pi / 2)
-    sizes = calls.char_font_size(text, characters) * (abs(a * d - b * c) / length)
+    sizes = calls.char_font_size(text, indices) * (abs(a * d - b * c) / length)
     is_square = (abs(quarters - quarters.round()) < _SLANT) & (length > 0) & (length < 1e9)
     turns = np.where(is_square, (quarters.round() + 2 * (sizes < 0)) % 4, SLANTED)
     sizes = abs(sizes)
     is_odd = ~((sizes >= 1) & (sizes < _LARGEST))
     if is_odd.any():  # a Type 3 font may keep its scale in its glyphs
-        _, top, _, bottom = calls.char_box(text, characters[is_odd])
+        _, top, _, bottom = calls.char_box(text, indices[is_odd])
         sizes[is_odd] = np.fmin(np.fmax(abs(top - bottom), 1), _LARGEST)
     return sizes, turns.astype(np.intp)
 

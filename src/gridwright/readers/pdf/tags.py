@@ -12,20 +12,20 @@ from gridwright.readers.pdf import calls
 _CELL_TYPES = {name.encode("utf-16-le") + b"\0\0" for name in ("TD", "TH")}
 
 
-def marks_to_cells(page: Any) -> dict[int, int]:
-    """For each piece of marked content in a table, a number that its cell alone has."""
+def content_ids_to_cells(page: Any) -> dict[int, int]:
+    """For the id of each piece of content in a table, a number that its cell alone has."""
     tree = pdfium.FPDF_StructTree_GetForPage(page)
     if not tree:
         return {}
     try:
         size = pdfium.FPDF_StructTree_CountChildren(tree)
         roots = [pdfium.FPDF_StructTree_GetChildAtIndex(tree, index) for index in range(size)]
-        return dict(_marks([calls.address(root) for root in roots if root]))
+        return dict(_content_ids([calls.address(root) for root in roots if root]))
     finally:
         pdfium.FPDF_StructTree_Close(tree)
 
 
-def _marks(roots: list[int]) -> Iterator[tuple[int, int]]:
+def _content_ids(roots: list[int]) -> Iterator[tuple[int, int]]:
     name, numbers = create_string_buffer(6), count(1)
     waiting, seen = [(root, 0) for root in roots], set(roots)
     while waiting:
@@ -38,5 +38,5 @@ def _marks(roots: list[int]) -> Iterator[tuple[int, int]]:
             if child and child not in seen:
                 seen.add(child)
                 waiting.append((child, cell))
-            elif cell and (mark := calls.element_mark.once(element, index)) >= 0:
-                yield mark, cell
+            elif cell and (content_id := calls.element_content_id.once(element, index)) >= 0:
+                yield content_id, cell

@@ -1,0 +1,65 @@
+"""A page's characters, with their codes and boxes."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwright.limits import Limits
+from gridwright.readers.pdf import calls
+from gridwright.readers.pdf.geometry import Boxes, Flags, Indices, Matrices, moved_boxes, to_shown
+
+_IS_INKED = np.ones(0x10000, bool)
+_IS_INKED[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]] = False
+_LONGEST_WORD = 20  # on average; bounds the characters that are read before the words are counted
+_FARTHEST = 1e7  # points
+_SAMPLE = 40  # characters that are asked whether their font maps them to letters
+
+
+class Characters(NamedTuple):
+    """Without the spaces, which leave gaps in `indices`."""
+
+    text_page: Any
+    to_page: Matrices
+    indices: Indices  # by which PDFium knows them
+    codes: NDArray[np.uint32]
+    boxes: Boxes
+
+    def take(self, chosen: Flags | Indices) -> "Characters":
+        return self._replace(
+            indices=self.indices[chosen], codes=self.codes[chosen], boxes=self.boxes[:, chosen]
+        )
+
+    def follow_directly(self) -> Flags:
+        """For each but the first, whether no space comes before it."""
+        return np.asarray(self.indices[1:] == self.indices[:-1] + 1)
+
+    def unreadable_share(self) -> float:
+        """Of those whose font does not say what its glyphs mean."""
+        sample = self.indices[:: len(self.indices) // _SAMPLE + 1]
+        return int(calls.char_is_unmapped(self.text_page, sample).sum()) / max(len(sample), 1)
+
+
+@contextmanager
+def page_characters(page: Any, limits: Limits) -> Iterator[Characters]:
+    with closing(page.get_textpage()) as loaded:
+        text_page, count = calls.pointer(calls.address(loaded.raw)), loaded.count_chars()
+        limits.check("page_words", count / _LONGEST_WORD)
+        codes, to_page = _codes(text_page, count), to_shown(page)
+        inked = np.flatnonzero(_IS_INKED.take(codes, mode="clip"))
+        boxes = calls.char_box(text_page, inked)
+        boxes[~(abs(boxes) < _FARTHEST)] = 0
+        yield Characters(text_page, to_page, inked, codes[inked], moved_boxes(boxes, to_page))
+
+
+def _codes(text_page: Any, count: int) -> NDArray[np.uint32]:
+    """One for each index. The bulk call is quicker, but may skip some or give two for one."""
+    units = np.zeros(2 * count + 1, np.uint16)
+    written = calls.page_text.once(text_page, 0, count, calls.pointer(units.ctypes.data))
+    has_surrogates = ((units >= 0xD800) & (units < 0xE000)).any()
+    if written == count + 1 and not has_surrogates:
+        return units[:count].astype(np.uint32)
+    codes = calls.char_code(text_page, np.arange(count))
+    return np.where(codes > 0x10FFFF, 0xFFFD, codes)
