@@ -1,6 +1,6 @@
 import pytest
 
-from gridwright.interpret.total_labels import claim, claims
+from gridwright.vocabulary.totals import claim, claims
 from tests.support import read_html, table_of
 
 

@@ -63,8 +63,7 @@ def _report_on(view: View, figures: list[Figures]) -> Report:
         check_dates(view, tally)
         figures.remove(rule.balance)
     down = Down(view, figures, claimed_only=rule is not None)
-    if down.found:
-        Verdicts(down, tally).give()
+    Verdicts(down, tally).give()
     roles = down.roles()
     check_across(view, figures, tally)
     check_shares(view, figures, roles, tally)

@@ -12,11 +12,10 @@ from gridwright.checks.screening import screen
 from gridwright.checks.sums import TELLING, Outcome, Sum, outcome
 from gridwright.checks.tally import Tally
 from gridwright.findings import Severity, counted
-from gridwright.interpret.total_labels import Claim, claim
 from gridwright.interpret.view import View
+from gridwright.vocabulary.totals import Claim, claim
 
 _SAMPLE = 6
-_WIDEST_STRIDE = 50
 _SAME_TITLE = 12  # bits needed for a sum over the columns of one title
 
 
@@ -25,12 +24,15 @@ class _Row:
 
     is_rate = False
 
-    def __init__(self, figures: Sequence[Figures], row: int, values: Sequence[Value]) -> None:
-        self.figures, self.row, self.values = figures, row, values
+    def __init__(self, figures: Sequence[Figures], row: int) -> None:
+        self.figures, self.row = figures, row
+        self.values = [column.at(row) for column in figures]
 
     def pick(self, items: Sequence[int]) -> list[Value]:
-        values = self.values
-        return [values[item] for item in items]
+        return [self.values[item] for item in items]
+
+    def outgrows(self, items: Sequence[int], limit: Value) -> bool:
+        return bool(sum(self.pick(items)) > limit)
 
     def step(self, item: int) -> Value:
         return self.figures[item].step(self.row)
@@ -49,8 +51,7 @@ def _sums(view: View, figures: Sequence[Figures]) -> list[Found]:
     rows = _sample(view)
     titles = [column.title for column in figures]
     is_grouped = len(set(titles)) + 1 < len(titles)
-    by_row = zip(rows, zip(*[column.pick(rows) for column in figures], strict=True), strict=True)
-    lines = [_Row(figures, row, values) for row, values in by_row]
+    lines = [_Row(figures, row) for row in rows]
     is_likely = claimed or screen(lines[:3], items)
     found = discover(lines, Layout(items, claimed)) if is_likely else []
     if is_grouped:
@@ -76,11 +77,9 @@ def _is_plain_sum(figures: Sequence[Figures], found: Found) -> bool:
 def _sample(view: View) -> list[int]:
     """Rows from both ends in turn: the last, being totals, are often the fullest."""
     height, lone = len(view.outline.roles), view.outline.lone
-    stride = min(height // (2 * _SAMPLE) or 1, _WIDEST_STRIDE)
-    rows: Sequence[int] = range(height - 1, -1, -stride)
-    if lone:
-        rows = [row for row in rows if row not in lone]
-    return list(dict.fromkeys(chain(*zip(rows[:_SAMPLE], rows[::-1], strict=False))))[:_SAMPLE]
+    spread = range(height - 1, -1, -(height // (2 * _SAMPLE) or 1))
+    rows = [row for row in spread if row not in lone]
+    return list(dict.fromkeys(chain(*zip(rows, reversed(rows), strict=True))))[:_SAMPLE]
 
 
 def _claims(figures: Sequence[Figures]) -> dict[int, Claim]:
@@ -142,7 +141,7 @@ def _outcomes(
     columns = [figures[item] for item in (tried.total, *tried.addends)]
     for row in rows:
         if columns[0].given[row] is not None and not any(c.is_unknown(row) for c in columns):
-            result = outcome(_Row(figures, row, [column.values[row] for column in figures]), tried)
+            result = outcome(_Row(figures, row), tried)
             if result.terms:
                 yield row, result
 

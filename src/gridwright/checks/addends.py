@@ -26,8 +26,7 @@ def _percent_rows(view: View, figures: Sequence[Figures]) -> set[int]:
     first, labels, rows = figures[0].column.texts, view.body.columns[0].texts, set[int]()
     if figures[0].is_percent:
         return rows
-    typed = figures[0].typed
-    if (typed.type == "text" or typed.row_units or typed.misfits) and "%" in "".join(first):
+    if "%" in "".join(first):
         pairs = zip(first, figures[:2][-1].column.texts, strict=True)
         texts = enumerate(own or beside for own, beside in pairs)
         # Not a label such as "VAT 20%" that reaches into the column.

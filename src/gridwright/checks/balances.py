@@ -11,7 +11,7 @@ from gridwright.checks.figures import Figures, Value
 from gridwright.checks.mismatches import Mismatch, shown
 from gridwright.checks.tally import Tally
 from gridwright.findings import Finding, counted
-from gridwright.interpret.types import parse_number
+from gridwright.interpret.types.notation import parse_number
 from gridwright.interpret.view import View
 
 _BALANCE = (

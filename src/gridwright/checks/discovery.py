@@ -12,9 +12,9 @@ from math import log2
 from typing import NamedTuple
 
 from gridwright.checks.candidates import agreeing, but_for_a_run
-from gridwright.checks.screening import outgrows, screen
-from gridwright.checks.sums import Line, Outcome, Sum, outcome, weight
-from gridwright.interpret.total_labels import Claim
+from gridwright.checks.screening import screen
+from gridwright.checks.sums import Line, Outcome, Sum, is_about, outcome, weight
+from gridwright.vocabulary.totals import Claim
 
 _REACH = 40  # how far back an item looks for addends, unless the layout points further
 _PROBES = 3  # lines on which sums are looked for: one wrong figure spoils only one
@@ -83,7 +83,6 @@ class _Reading:
         self.found: list[Found] = []
         self.is_statement = bool(layout.claims or layout.breaks)
         self.ranked = sorted(lines, key=self._promise) if len(lines) > _PROBES else lines
-        self._weighed: list[Found] = []  # for the item being read
 
     def _promise(self, line: Line) -> tuple[bool, float]:
         """Large amounts are the likeliest to add up, and the least likely to by chance."""
@@ -120,12 +119,9 @@ class _Reading:
         """Whether the last item may be a total that is rounded, or wrong on its only line."""
         others, last = self.layout.items[:-1], self.layout.items[-1]
         probes = [(line, end) for line in self.ranked[:_PROBES] if (end := line.pick((last,))[0])]
-        if probes and all(outgrows(line, others, end) for line, end in probes):
-            return len(others) < _SHORT and self.layout.is_result(last)
-        if sum([not line.is_rate for line, _ in probes]) < 2:
+        if sum(not line.is_rate for line, _ in probes) < 2 or self.layout.is_result(last):
             return True
-        gaps = [abs(sum(line.pick(others)) - end) for line, end in probes]
-        return min(gaps) <= len(others) or self.layout.is_result(last)
+        return any(is_about(line, others, end, len(others)) for line, end in probes)
 
     def _read(self, item: int, reach: int) -> None:
         best = self._best(item, reach)
@@ -172,7 +168,6 @@ class _Reading:
         self.is_statement = True
 
     def _best(self, item: int, reach: int) -> Found | None:
-        self._weighed.clear()
         probes = [line for line in self.ranked if line.values[item]][:_PROBES]
         claim = self.layout.claims.get(item)
         if not probes or (self.layout.claimed_only and not claim):
@@ -220,15 +215,11 @@ class _Reading:
 
     def _weigh(self, tried: Sum) -> Found:
         """Round figures agree by few bits. With labels that spell the sum out, one line will do."""
-        for found in self._weighed:
-            if found.sum == tried:
-                return found
         found = weigh(self.lines, tried, self._needed(tried))
-        is_hinted = not found.is_proven and self.layout.is_spelled_out(tried)
-        if is_hinted and any(o.bits and not o.excess for o in found.outcomes):
-            found = weigh(self.lines, tried, 0)
-        self._weighed.append(found)
-        return found
+        if found.is_proven or not self.layout.is_spelled_out(tried):
+            return found
+        is_witnessed = any(o.bits and not o.excess for o in found.outcomes)
+        return weigh(self.lines, tried, 0) if is_witnessed else found
 
     def _may_repeat(self, tried: Sum) -> bool:
         """A labelled total may have a single addend, in a section of one row."""

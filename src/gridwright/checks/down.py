@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import compress, count, islice, pairwise
+from itertools import pairwise
 
 from gridwright.checks.addends import closing_averages, row_groups
 from gridwright.checks.discovery import Found, Layout, discover, weigh
@@ -12,16 +12,14 @@ from gridwright.checks.figures import Figures
 from gridwright.checks.sums import Sum
 from gridwright.interpret.roles import Role
 from gridwright.interpret.row_labels import RowLabels, repeats
-from gridwright.interpret.total_labels import Claim
 from gridwright.interpret.view import View
+from gridwright.vocabulary.totals import Claim
 
-_RESULT_WORDS = frozenset(
-    "net netto gross balance balances ending end closing outstanding income profit loss earnings "
-    "adjusted consolidated diluted all overall combined due provided used saldo solde résultat "
-    "resultado risultato".split()
+_RESULT = (
+    r"^$|\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"
+    r"|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided|used"
+    r"|saldo|solde|résultat|resultado|risultato)\b|(?:ergebnis|gewinn)\b"
 )
-_WORDS = re.compile(r"\w+").findall
-_RESULT = re.compile(r"e(?:(?<!\we)bit|rgebnis\b)|gewinn\b|free cash\b").search
 _WHOLE = (
     r"(?i)(?:all|alle|tous|toutes|todos|todas|tutti|tutte|entire|whole)\b"
     r"|(?:world(?:wide)?|global|overall|combined|nationwide|welt|monde|mundo)$"
@@ -33,15 +31,13 @@ _BALANCE = (
 _PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
 _COST = r"(?i)cost|expen[sd]|opex|cogs|\btax|\bless\b|aufw[ae]nd|kosten|charges"
 _LONGEST_STATEMENT = 150
-_CLOSING = 3  # rows
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
 
 
 @lru_cache(maxsize=4096)
 def _names_result(label: str) -> bool:
-    label = label.lower()
-    return not label or not _RESULT_WORDS.isdisjoint(_WORDS(label)) or bool(_RESULT(label))
+    return re.search(_RESULT, label.lower()) is not None
 
 
 class Down:
@@ -79,9 +75,6 @@ class Down:
         """A balance, its movements and the next balance."""
         labels = self.view.body.columns[0].texts
         if len(labels) > _LONGEST_STATEMENT or not self.labels.count:
-            return {}
-        joined = "".join(labels).lower()
-        if joined.count("balance") + joined.count("outstanding") + joined.count("vested") < 2:
             return {}
         balances = [row for row, label in enumerate(labels) if re.match(_BALANCE, label)]
         return {
@@ -125,8 +118,6 @@ class Down:
     def _add_sums_by_label(self) -> None:
         """A closing section may total the others line by line: "Sales" of every segment."""
         texts = self.view.body.columns[max(self.labels.count - 1, 0)].texts
-        if len(texts) > _LONGEST_STATEMENT and not self._closes_by_label(texts):
-            return
         alike: dict[str, list[int]] = {}
         for row, text in enumerate(texts):
             if text and row not in self.outline.lone:
@@ -137,17 +128,6 @@ class Down:
         known = {(f.sum.total, *f.sum.addends) for f in self.found if f.is_proven}
         self.found = [f for f in self.found if f.is_proven or f.sum.total not in totals]
         self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
-
-    def _closes_by_label(self, texts: Sequence[str]) -> bool:
-        """Whether one of a long table's last rows is near the sum of its namesakes."""
-        lines = sorted(self.figures, key=lambda line: line.is_rate)[:2]
-        records = (row for row in reversed(range(len(texts))) if row not in self.outline.lone)
-        for label in {texts[row] for row in islice(records, _CLOSING)}:
-            rows = list(compress(count(), map(label.__eq__, texts)))
-            for *terms, last in (line.pick(rows) for line in lines if len(rows) > 2):
-                if last and abs(sum(terms) - last) <= len(terms):
-                    return True
-        return False
 
     def roles(self) -> Sequence[Role]:
         """The outline's roles, with what the arithmetic has shown."""

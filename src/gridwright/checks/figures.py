@@ -6,18 +6,20 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import compress, count, islice
 from operator import eq
-from typing import Any, cast
+from typing import Any
 
 from gridwright.grid import NO_CELL
 from gridwright.interpret.body import BodyColumn
-from gridwright.interpret.types import Numbers, TypedColumn, is_missing, parse_number
+from gridwright.interpret.types import Numbers, TypedColumn
+from gridwright.interpret.types.markers import is_missing
+from gridwright.interpret.types.notation import parse_number
 from gridwright.interpret.view import View
 
 Value = Any  # int or Decimal, which mix freely in arithmetic
 
 _NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
-_MOST_LOOKS = 12  # at a long column before making all its numbers is the cheaper way
+_FIRST_PART = 16
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
 _LOOKS_NUMERIC = re.compile(
     r"\W{0,4}(?:[A-Z]{1,3}\W{0,2})?\d[\d.,'’\s]*\W{0,3}[^\W\d]{0,3}\W?$"
@@ -42,28 +44,31 @@ class Figures:
         self.is_rate = self.is_percent or speaks_of_rate(self.title)  # so it may not add up
         self.repeats = _repeats(view, number) if view.grid.spans else _NONE
         self.given = given
-        # A look at its ends clears most long columns, whose numbers then need not all be made.
-        self._looks_left = _MOST_LOOKS if type(given) is Numbers and not self.repeats else 0
-        if not self._looks_left:
-            self.values = self._with_noughts()
+        # A few rows clear most long columns, whose numbers then need not all be made.
+        self._digits = given if type(given) is Numbers and not self.repeats else None
 
     @cached_property
     def values(self) -> list[Value]:
-        self._looks_left = 0
-        return self._with_noughts()
-
-    def _with_noughts(self) -> list[Value]:
+        self._digits = None
         values = [value or 0 for value in self.given]
         for row in self.repeats:
             values[row] = 0
         return values
 
+    def at(self, row: int) -> Value:
+        return self.values[row] if self._digits is None else self._digits.pick((row,))[0]
+
     def pick(self, rows: Sequence[int]) -> list[Value]:
-        if self._looks_left and 2 * len(rows) <= len(self.given):
-            self._looks_left -= 1
-            return cast(Numbers, self.given).near_ends(rows)
+        if self._digits is not None and 2 * len(rows) < len(self._digits):
+            return self._digits.pick(rows)
         values = self.values
         return [values[row] for row in rows]
+
+    def outgrows(self, rows: Sequence[int], limit: Value) -> bool:
+        """Whether their sum is sure to pass a limit, as a long column's first rows may show."""
+        if self._digits is None or "-" in self._digits.digits:
+            return False
+        return bool(sum(self.pick(rows[: len(rows) // _FIRST_PART])) > limit)
 
     @property
     def measure(self) -> str | int:

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import accumulate
 
-from gridwright.checks.figures import Value
 from gridwright.checks.sums import Line
 
 _HEAD = 600  # a long table that has subtotals shows one in its first rows
 _DEEPEST = 8  # totals nest no deeper, so more or longer runs than that are coincidences
 _MILLION = Decimal(10**6)
-_FIRST_PART = 16
 _LARGE = 40
 _SIZABLE = 200
 _SHORT = 60  # up to here one line's word is worth a closer look
@@ -59,11 +57,3 @@ def _runs(values: list[int]) -> list[tuple[int, int]]:
             if (stop := place.get(sums[item] + value, 0)) > item + 2:
                 opened.append((item, stop - 1))
     return closed + opened
-
-
-def outgrows(line: Line, items: Sequence[int], limit: Value) -> bool:
-    """Whether a long line's first figures, none of them negative, already pass a limit."""
-    if len(items) <= _SHORT:
-        return False
-    first = line.pick(items[: len(items) // _FIRST_PART])
-    return bool(min(first) >= 0 and sum(first) - len(first) > limit)

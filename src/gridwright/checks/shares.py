@@ -7,7 +7,7 @@ from itertools import groupby
 
 from gridwright.checks.figures import Figures, Value
 from gridwright.checks.mismatches import Mismatch, Spot, quoted, row_name, shown
-from gridwright.checks.screening import outgrows
+from gridwright.checks.sums import is_about
 from gridwright.checks.tally import Tally
 from gridwright.findings import Finding, counted
 from gridwright.interpret.roles import Role
@@ -62,10 +62,8 @@ def _blocks(percents: Sequence[Figures], roles: Sequence[Role]) -> Sequence[Sequ
 
 
 def _adds_up(column: Figures, rows: Sequence[int]) -> bool:
-    if outgrows(column, rows, 100 + _MOST_SLACK):
-        return False
-    values = column.pick(rows)
-    return 2 * abs(sum(values) - 100) <= _MOST_SLACK and _is_whole(values, _step(column, rows))
+    is_near = is_about(column, rows, 100, _MOST_SLACK // 2)
+    return is_near and _is_whole(column.pick(rows), _step(column, rows))
 
 
 def _check_columns(
@@ -83,7 +81,7 @@ def _check_columns(
     others_are = 3 * wholes >= 2 * len(sets)
     judged = {mismatch.spot[1] for mismatch in tally.mismatches if not mismatch.needs_crossing}
     for column, rows, is_whole in sets:
-        if is_whole or column.number in judged or outgrows(column, rows, _FAR_OFF):
+        if is_whole or column.number in judged or column.outgrows(rows, _FAR_OFF):
             continue
         total = sum(values := column.pick(rows))
         if total > _FAR_OFF or any(map(column.is_unknown, rows)):

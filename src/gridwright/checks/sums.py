@@ -24,6 +24,7 @@ class Line(Protocol):
     @property
     def is_rate(self) -> bool: ...
     def pick(self, items: Sequence[int], /) -> list[Value]: ...
+    def outgrows(self, items: Sequence[int], limit: Value, /) -> bool: ...
     def step(self, item: int, /) -> Value: ...
 
 
@@ -54,6 +55,13 @@ class Outcome:
     @property
     def is_like_an_average(self) -> bool:
         return bool(self.terms) and min(self.terms) <= self.stated <= max(self.terms)
+
+
+def is_about(line: Line, items: Sequence[int], stated: Value, slack: Value) -> bool:
+    """Whether some items add up to a figure, give or take."""
+    if line.outgrows(items, stated + slack):
+        return False
+    return bool(abs(sum(line.pick(items)) - stated) <= slack)
 
 
 def outcome(line: Line, tried: Sum) -> Outcome:

@@ -16,8 +16,8 @@ from gridwright.findings import Finding, Position
 from gridwright.grid import NO_CELL
 from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.types.statements import table_statement
-from gridwright.interpret.types.vocabulary import NO_UNIT, Unit
 from gridwright.interpret.view import View
+from gridwright.vocabulary.values import NO_UNIT, Unit
 
 
 class Candidate:

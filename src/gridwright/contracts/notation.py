@@ -12,7 +12,7 @@ from gridwright.contracts.records import NUMERIC, empty_cells, gaps_in, is_blank
 from gridwright.errors import OptionError
 from gridwright.findings import counted
 from gridwright.interpret.types import TypedColumn
-from gridwright.interpret.types.vocabulary import Unit
+from gridwright.vocabulary.values import Unit
 
 _PLAIN_NUMBERS = "1,234.5"
 _EMPTY_RISE = 0.3  # of a column's cells

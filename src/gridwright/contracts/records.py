@@ -9,8 +9,9 @@ from decimal import Decimal
 from types import NoneType
 from typing import Any, NamedTuple
 
-from gridwright.interpret.types import TypedColumn, is_missing
+from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.types.column import picked
+from gridwright.interpret.types.markers import is_missing
 
 RowKey = tuple[Any, ...]
 Rows = Sequence[int]

@@ -1,6 +1,5 @@
 """Which of a table's first rows are its title, and which its header."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
@@ -10,11 +9,9 @@ from gridwright.interpret.body import Origin
 from gridwright.interpret.inference import DEEPEST, Sample, may_name
 from gridwright.interpret.kinds import Kind, kind_of
 from gridwright.interpret.slots import Slots
+from gridwright.vocabulary.values import names_scale
 
 _SAMPLE = 12  # rows that show what a column holds
-_ASIDE = re.compile(
-    r"\(.*\b(?:thousands?|millions?|billions?|000s?|unaudited|tausend|milliers|miles)\b.*\)", re.I
-)
 
 
 class Top(NamedTuple):
@@ -103,6 +100,11 @@ def _is_spanning(slots: Slots, row: int) -> bool:
     return sum(map(bool, slots.row(row))) > max(slots.width * 0.8, 1)
 
 
+def _is_aside(text: str) -> bool:
+    is_bracketed = text.startswith("(") and text.endswith(")")
+    return is_bracketed and (names_scale(text) or "unaudited" in text.lower())
+
+
 def _asides(slots: Slots, header: Sequence[int], below: Sequence[int]) -> list[int]:
     """Lines such as "(In millions)" in the header or just under it: they speak of the table."""
     rows = [*(header if header[1:] else ()), *below[:-1]]
@@ -110,7 +112,7 @@ def _asides(slots: Slots, header: Sequence[int], below: Sequence[int]) -> list[i
     return [
         row
         for row, cell in lone
-        if _ASIDE.fullmatch(slots.texts[cell])
+        if _is_aside(slots.texts[cell])
         and (row in below or slots.grid.span(cell)[1] > slots.width / 2)
     ]
 

@@ -6,14 +6,15 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from gridwright.interpret.field_words import is_field_name
-from gridwright.interpret.kinds import CURRENCY, Kind, kind_of
+from gridwright.interpret.kinds import Kind, kind_of
 from gridwright.interpret.slots import Slots
-from gridwright.interpret.total_labels import claim
+from gridwright.vocabulary.totals import claim
+from gridwright.vocabulary.values import LIKE_A_SIGN
 
 DEEPEST = 8  # header rows
 _VALUES = (Kind.NUMBER, Kind.YEAR, Kind.DATE)
 _LONGEST_NAME = 40
-_SIGNS = re.compile(rf"-*(?:(?:{CURRENCY}|%)-*)+")
+_SIGNS = re.compile(rf"-*(?:(?:{LIKE_A_SIGN}|%)-*)+")
 _BACKGROUND = re.compile(r"background[^;]*", re.I)
 _HEADER_CLASS = re.compile(r"head|title|hdr|\bth\b", re.I)
 

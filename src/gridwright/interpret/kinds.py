@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from gridwright.vocabulary.values import LIKE_A_SIGN
+
 
 class Kind(IntEnum):
     BLANK = 0  # also a lone currency sign or bracket
@@ -14,15 +16,14 @@ class Kind(IntEnum):
     NUMBER = 5
 
 
-CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿₴₦₱])"
 _KINDS = re.compile(
-    rf"""(?P<BLANK>(?:{CURRENCY}|[()\s])*)
+    rf"""(?P<BLANK>(?:{LIKE_A_SIGN}|[()\s])*)
     |(?P<YEAR>(?:19|20)\d\d(?:[-–/](?:\d\d){{1,2}})?(?:[A-Z*]|[ ]?\(\w\))?)
     |(?P<DATE>\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}(?:[ T]\d\d?:.*)?
         |(?:\d\d?\.?[ -])?[^\W\d]{{3,10}}\.?[ -](?:\d\d?,?[ ])?(?:19|20)\d\d)
-    |(?P<NUMBER>[-−–+(<>≤≥~±\s]*{CURRENCY}?[-−–(\s]*[.,]?\d[\d.,:'’\s]*(?:[eE][-+]?\d+)?
-        (?:[%‰)*†\s]|{CURRENCY})*(?:[xkKMB]|±\s*[\d.]+|\([\d.,%\s]+\))?)
-    |(?P<MISSING>{CURRENCY}?\s*(?:[-−–—]+|[nN]/?[aA]|n\.a\.|N/?M|\*+|\.\.+|…
+    |(?P<NUMBER>[-−–+(<>≤≥~±\s]*{LIKE_A_SIGN}?[-−–(\s]*[.,]?\d[\d.,:'’\s]*(?:[eE][-+]?\d+)?
+        (?:[%‰)*†\s]|{LIKE_A_SIGN})*(?:[xkKMB]|±\s*[\d.]+|\([\d.,%\s]+\))?)
+    |(?P<MISSING>{LIKE_A_SIGN}?\s*(?:[-−–—]+|[nN]/?[aA]|n\.a\.|N/?M|\*+|\.\.+|…
         |(?i:absent|closed|free|gratis|nil|none|null|pending|tb[acd]|unknown))\s*%?)""",
     re.X,
 )

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from gridwright.grid import NO_CELL, Grid
 from gridwright.interpret.body import Body
 from gridwright.interpret.row_labels import RowLabels, RowPaths, repeats
-from gridwright.interpret.total_labels import Claim, claim, claims
+from gridwright.vocabulary.totals import Claim, claim, claims
 
 Role = Literal["data", "section", "subtotal", "total", "note"]
 

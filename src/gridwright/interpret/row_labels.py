@@ -6,7 +6,7 @@ from typing import NamedTuple, overload
 
 from gridwright.grid import Evidence, Grid
 from gridwright.interpret.body import Body
-from gridwright.interpret.total_labels import claim
+from gridwright.vocabulary.totals import claim
 
 Path = tuple[str, ...]
 

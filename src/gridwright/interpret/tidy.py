@@ -7,12 +7,12 @@ from operator import ne
 from typing import NamedTuple, TypeVar
 
 from gridwright.grid import Grid
-from gridwright.interpret.kinds import CURRENCY
 from gridwright.interpret.slots import Slots
+from gridwright.vocabulary.values import LIKE_A_SIGN
 
 T = TypeVar("T")
 
-_PREFIX = re.compile(rf"\(?{CURRENCY} ?\(?|\(")
+_PREFIX = re.compile(rf"\(?{LIKE_A_SIGN} ?\(?|\(")
 _BULLETS = frozenset("•·▪◦●■")
 _CHECK_BOXES = frozenset("☐☑☒")
 _SUFFIX = re.compile(r"\)? ?[%‰]?\)?")

@@ -8,7 +8,7 @@ from gridwright.grid import NO_CELL
 from gridwright.interpret.arrange import arrange
 from gridwright.interpret.body import Body
 from gridwright.interpret.roles import Outline, outline
-from gridwright.interpret.types import TypedColumn, type_columns
+from gridwright.interpret.types import TypedColumn
 from gridwright.options import Options
 
 
@@ -28,6 +28,8 @@ class View:
 
     @cached_property
     def typed(self) -> list[TypedColumn]:
+        from gridwright.interpret.types.deciding import type_columns
+
         return type_columns(self.body, self.outline, self.found, self.options)
 
     @property

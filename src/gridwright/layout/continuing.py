@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.text import Line, Phrase, are_interleaved, blank_between
-from gridwright.layout.wording import FIGURE, NOTE, TOTAL, is_caption
+from gridwright.layout.wording import FIGURE, NOTE, is_caption
+from gridwright.vocabulary.totals import claim
 
 _RECENT = 12  # rows that stand for a region's columns
 
@@ -71,7 +72,7 @@ class Step:
         is_under = (
             amount.is_value and above.is_value and abs(amount.right - above.right) < above.size
         )
-        return is_under and bool(TOTAL.match(self.first.text))
+        return is_under and bool(claim(self.first.text))
 
     def _is_furniture(self, page_height: float) -> bool:
         """Whether the region is a running head, or the next line a running foot."""

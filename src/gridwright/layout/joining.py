@@ -12,8 +12,8 @@ from gridwright.layout.stitching import Stitched, header_labels
 from gridwright.layout.text import Line
 from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
+from gridwright.vocabulary.totals import claim
 
-_GRAND_TOTAL = re.compile(r"(?:(?:grand )?total|gesamt(?:summe)?|summe):?$|closing balance", re.I)
 _PAGE_END = 0.6  # of its height: a table that stops above this was not cut off by the page
 
 
@@ -94,7 +94,8 @@ class _Run:
             return True
         notes = " ".join(self.table.last.notes)
         has_text_below = any(line.text not in notes for line in between.foot())
-        has_total = bool(_GRAND_TOTAL.match(self.table.last_label))
+        label = self.table.last_label
+        has_total = claim(label) == "bare" or label.lower().startswith("closing balance")
         return (has_text_below or has_total) and not between.says_continued
 
     def _takes_part(

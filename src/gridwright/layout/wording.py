@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪¢]|CHF|EUR|USD|GBP|Rs\.?|kr\.?)"
+from gridwright.vocabulary.values import LIKE_A_CURRENCY as _CURRENCY
+
 _DIGITS = r"[-+−–±~≈<>≤≥]?\s?[.,]?\d[\d.,'’\s]*"
 _FIGURE = re.compile(
     rf"[-+−–(\[]?\s?{_CURRENCY}?\s?\(?{_DIGITS}(?:[eE][-+−]?\d+)?\s?(?:%|[kKMBx×]|bn|pp|{_CURRENCY})?"
@@ -41,7 +42,6 @@ NOTE = re.compile(
     r"(?i:(?:data )?(?:notes?|sources?|quelle|fuente|anmerkung|abbreviations?|n\.?b\.?))"
     r"\s?[:.]|(?:[*∗†‡§¹²³]+|\(\d\)|\([a-z]\))\s?\w.{12}"
 )
-TOTAL = re.compile(r"(?:sub-? ?)?total|(?:zwischen|netto)?summe|gesamt|sous-total", re.I)
 CONTINUED = re.compile(r"\b(?:continued|cont'?d|cont\.|fortsetzung|suite|continuación)", re.I)
 OPEN_ENDS = frozenset([  # words that no cell ends with
     "a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "per", "the", "to",

@@ -39,11 +39,11 @@ def test_a_frame_has_the_nearest_float_to_each_decimal():
     assert labelled(cells).to_pandas()["Value"].tolist() == list(map(float, cells))
 
 
-def test_numbers_near_the_ends_are_those_of_the_whole_column():
+def test_picked_numbers_are_those_of_the_whole_column():
     values = typed([f"{row}.5" if row % 7 else "-" for row in range(101)]).values
     assert isinstance(values, Numbers)
     for rows in [0], [100], [100, 0, 1], [49, 50, 51], range(101):
-        assert values.near_ends(rows) == [values[row] or 0 for row in rows]
+        assert values.pick(rows) == [values[row] or 0 for row in rows]
 
 
 def test_stored_precision_is_kept():
@@ -72,3 +72,22 @@ def test_a_closing_group_of_a_long_table_totals_the_others_by_label():
     )
     [table] = read_html(f"<table><tr><th>Shop<th>Line<th>Amount{rows}</table>")
     assert table.verified == ("2 totals add up",)
+
+
+def test_a_total_is_found_where_later_rows_take_back_what_earlier_ones_added():
+    rng = random.Random(3)
+    amounts = [rng.randrange(10**5) * (1 if n < 300 else -1) for n in range(600)]
+    rows = [[f"Entry {n}", str(amount), str(3 * amount + n)] for n, amount in enumerate(amounts)]
+    sums = [str(sum(int(row[column]) for row in rows)) for column in (1, 2)]
+    table = table_of([["Entry", "Euros", "Crowns"], *rows, ["Kaikki", *sums]])
+    assert table.verified == ("2 totals add up",)
+
+
+def test_row_totals_are_checked_where_only_the_middle_rows_have_figures():
+    rng = random.Random(4)
+    parts = [[rng.randrange(10**5) * (300 < n < 1700) for _ in range(3)] for n in range(2000)]
+    rows = [
+        [f"Day {n}", *map(str, [*row, sum(row) + 900 * (n == 999)])] for n, row in enumerate(parts)
+    ]
+    [finding] = table_of([["Day", "Food", "Drink", "Rooms", "Total"], *rows]).findings
+    assert (finding.kind, finding.cells[0]) == ("row_total", (1000, 4))

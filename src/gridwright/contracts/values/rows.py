@@ -8,8 +8,8 @@ from gridwright.contracts.events import Event, listed
 from gridwright.contracts.records import Records, gaps_in
 from gridwright.contracts.values.comparison import MOMENTS, Comparison
 from gridwright.findings import counted
-from gridwright.interpret.types import parse_number
-from gridwright.interpret.types.vocabulary import CURRENCY_SIGN
+from gridwright.interpret.types.notation import parse_number
+from gridwright.vocabulary.values import CURRENCY_SIGN
 
 _EMPTIED = 0.15  # of all cells
 _FEWEST_ROWS = 5  # in which a whole new set of names is no coincidence

@@ -81,14 +81,13 @@ class Numbers(Sequence[Any]):
     def objects(self) -> list[Any]:
         return as_objects(self.kind, self.digits.split("\n"), self.gaps)
 
-    def near_ends(self, rows: Sequence[int]) -> list[Any]:
-        """The numbers of some rows, with 0 for a gap. Quick if all are near the top or the foot."""
-        middle = self.size // 2
-        top = self.digits.split("\n", 1 + max(filter(middle.__gt__, rows), default=-1))
-        foot = self.digits.rsplit(
-            "\n", self.size - min(filter(middle.__le__, rows), default=self.size)
-        )
-        return [self.kind(top[row] if row < middle else foot[row - self.size]) for row in rows]
+    def pick(self, rows: Sequence[int]) -> list[Any]:
+        """The numbers of some rows, with 0 for a gap."""
+        return [self.kind(self._lines[row]) for row in rows]
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.digits.split("\n")
 
 
 def as_objects(kind: type[int | Decimal], digits: Sequence[str], gaps: list[int]) -> list[Any]:

@@ -18,8 +18,8 @@ from gridwright.interpret.types.notation import NUMBER_FORMATS
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.units import Units
-from gridwright.interpret.types.vocabulary import BOOLEAN_FORMATS
 from gridwright.options import Options, suggestion
+from gridwright.vocabulary.values import BOOLEAN_FORMATS
 
 _TYPES = get_args(ColumnType)
 _NUMBERS = ("integer", "decimal", *NUMBER_FORMATS.values())

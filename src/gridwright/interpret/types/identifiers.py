@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from gridwright.interpret.types.notation import Notation, NumberForm
 from gridwright.interpret.types.sample import Sample
-from gridwright.interpret.types.vocabulary import NO_UNIT
+from gridwright.vocabulary.values import NO_UNIT
 
 _IDENTIFYING_HEADER = re.compile(
     r"""(?: ^ (?: zip | postcode | plz | cep | isbn | issn | ean | upc | gtin | sku | cusip | cik

@@ -3,9 +3,11 @@
 import re
 
 from gridwright.interpret.types.shapes import as_lines
+from gridwright.vocabulary.values import LIKE_A_SIGN
 
 _MISSING = re.compile(
-    r"""(?:[A-Z]{0,2}[$€£¥₹])?\s*\(?
+    LIKE_A_SIGN
+    + r"""?\s*\(?
     (?: -{1,4} | - \ - | \.{1,4} | … | [·•?:] | \*{1,3} | [†‡]
       | \#?n[/.\ ]{0,2}a\.? | n[/.]?[md]\.? | k\.\ ?a\. | s/[od] | н/д
       | null | none | nan | nil | not\ (?:available|applicable|meaningful) | no\ data

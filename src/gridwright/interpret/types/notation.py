@@ -6,10 +6,20 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridwright.interpret.types import vocabulary
 from gridwright.interpret.types.markers import may_have_marks, split_marks
 from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
-from gridwright.interpret.types.vocabulary import NO_UNIT, Unit
+from gridwright.vocabulary.values import (
+    DOUBTFUL_CURRENCIES,
+    MEASURES,
+    NO_UNIT,
+    PERCENT,
+    PLURALS,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    SPACED_MEASURES,
+    Unit,
+    is_currency,
+)
 
 # The `format` of a column of numbers, by its decimal mark. Groups, signs and places come and go
 # with the data, so they are no part of it.
@@ -191,18 +201,18 @@ def _without_side(after: str, digits: str) -> tuple[str, str]:
 def _unit(prefix: str, suffix: str, digits: str) -> Unit | None:
     word = suffix.strip()
     is_spaced = word != suffix
-    word = vocabulary.PLURALS.get(word, word)
+    word = PLURALS.get(word, word)
     if not prefix:
         if not word:
             return NO_UNIT
-        if word in vocabulary.MEASURES or (is_spaced and word in vocabulary.SPACED_MEASURES):
+        if word in MEASURES or (is_spaced and word in SPACED_MEASURES):
             return Unit(measure=word)
     if prefix == "%" and not word:  # Turkish
-        return vocabulary.PERCENT
+        return PERCENT
     letters, rest = _SCALED.fullmatch(word).groups()  # type: ignore[union-attr]
-    scale = vocabulary.SCALE_WORDS.get(letters.lower(), 0)
+    scale = SCALE_WORDS.get(letters.lower(), 0)
     if not scale and (prefix or rest):
-        scale = vocabulary.SCALE_LETTERS.get(letters.lower(), 0)
+        scale = SCALE_LETTERS.get(letters.lower(), 0)
     if not scale:
         rest = word
     currency = (prefix or rest).removesuffix(".")
@@ -214,6 +224,6 @@ def _unit(prefix: str, suffix: str, digits: str) -> Unit | None:
 def _is_currency(word: str, digits: str) -> bool:
     if word == "p":  # pence, but 1080p is a picture
         return "." in digits
-    if word in vocabulary.DOUBTFUL_CURRENCIES:
+    if word in DOUBTFUL_CURRENCIES:
         return re.search("[., ][09]{2}", digits) is not None
-    return vocabulary.is_currency(word)
+    return is_currency(word)

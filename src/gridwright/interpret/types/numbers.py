@@ -11,7 +11,7 @@ from gridwright.interpret.types.identifiers import are_identifiers
 from gridwright.interpret.types.notation import NUMBER_FORMATS, Notation, literals
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.units import ColumnUnits, Units
-from gridwright.interpret.types.vocabulary import NO_UNIT, PERCENT
+from gridwright.vocabulary.values import NO_UNIT, PERCENT
 
 _LONG = 64  # rows; for fewer, making the numbers at once is no dearer than putting it off
 

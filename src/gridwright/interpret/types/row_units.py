@@ -9,7 +9,7 @@ from gridwright.interpret.roles import Outline
 from gridwright.interpret.types.notation import Notation
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.statements import Statement, label_unit
-from gridwright.interpret.types.vocabulary import NO_UNIT, PERCENT, Unit
+from gridwright.vocabulary.values import NO_UNIT, PERCENT, Unit
 
 _STAFF = "employees|headcount|mitarbeiter|beschäftigte|effectif|empleados|従業員数|员工人数"
 _HOW_MANY = "number of|no. of|anzahl|nombre de|número de"

@@ -16,7 +16,7 @@ from gridwright.interpret.types.markers import is_missing_shape, may_have_marks,
 from gridwright.interpret.types.moments import moment_form
 from gridwright.interpret.types.notation import NO_NUMBERS, notation_of, number_form
 from gridwright.interpret.types.shapes import LONGEST, as_lines, distinct, shaped
-from gridwright.interpret.types.vocabulary import BOOLEAN_WORDS
+from gridwright.vocabulary.values import BOOLEAN_WORDS
 
 MISFIT_SHARE = 10  # a column is text where more than one cell in this many does not fit
 _HEADINGS = ("section", "note")

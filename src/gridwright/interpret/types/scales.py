@@ -5,8 +5,14 @@ from functools import lru_cache
 from itertools import compress, count
 from unicodedata import normalize
 
-from gridwright.interpret.types import vocabulary
-from gridwright.interpret.types.vocabulary import SCALE_LETTERS, SCALE_WORDS
+from gridwright.vocabulary.values import (
+    CURRENCY_CODES,
+    CURRENCY_NAMES,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    VAGUE_CURRENCIES,
+    is_currency,
+)
 
 COUNTED_IN = frozenset("units shares persons people barrels tonnes pounds francs pesos".split())
 
@@ -15,7 +21,7 @@ _BEFORE_SCALE = frozenset(["", *"([,:;/", *"in en em i w v в dalam shares".spli
 _ALSO_NAMES = ("lac", "lacs", "tis")  # scales only after "in" or beside a currency
 _BEFORE_MONEY = {"T": 3, "k": 3, "K": 3, "M": 6, "Md": 9, "Bin": 3}
 _BEFORE_CROWNS = {"t": 3, "m": 6, "md": 9}
-_CODES = (*vocabulary.CURRENCY_CODES, "kr")
+_CODES = (*CURRENCY_CODES, "kr")
 _GLUED = {
     **{a + code: (a, code) for a in (*_BEFORE_MONEY, *_BEFORE_CROWNS) for code in _CODES},
     **{code + b: (code, b) for b in ("k", "m", "mn", "bn") for code in _CODES},
@@ -58,17 +64,17 @@ def currency_in(text: str, *, is_scaled: bool = False) -> str:
             if not is_amount or (is_scaled and is_times_a_thousand(text, is_caption=True)):
                 return money
     found = None if text.isascii() else re.search(_IDEOGRAPHIC_CURRENCY, text)
-    return vocabulary.CURRENCY_NAMES[found[0].strip()] if found else ""
+    return CURRENCY_NAMES[found[0].strip()] if found else ""
 
 
 @lru_cache(maxsize=4096)
 def currency_named(word: str, *, beside_scale: bool = True) -> str:
     """Some words, like Fr and Rs, name one only beside a scale."""
-    if name := vocabulary.CURRENCY_NAMES.get(word.lower()):
+    if name := CURRENCY_NAMES.get(word.lower()):
         return name
-    if word in vocabulary.VAGUE_CURRENCIES:
+    if word in VAGUE_CURRENCIES:
         return word if beside_scale else ""
-    return word if len(word) < 5 and vocabulary.is_currency(word) else ""
+    return word if len(word) < 5 and is_currency(word) else ""
 
 
 def is_times_a_thousand(text: str, *, is_caption: bool) -> bool:

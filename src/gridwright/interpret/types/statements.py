@@ -7,7 +7,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridwright.interpret.types import vocabulary
 from gridwright.interpret.types.scales import (
     COUNTED_IN,
     currency_in,
@@ -16,7 +15,14 @@ from gridwright.interpret.types.scales import (
     is_times_a_thousand,
     scale_in,
 )
-from gridwright.interpret.types.vocabulary import NO_UNIT, SCALE_WORDS, Unit
+from gridwright.vocabulary.values import (
+    MEASURES,
+    NO_UNIT,
+    PERCENT,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    Unit,
+)
 
 _LAST = 32  # characters that hold its last words
 _LONGEST = 400  # of the text above a table, only the end speaks of it
@@ -41,7 +47,7 @@ _SHARES_EXCEPTED = r"(?i)(?<!per[- ])\bshares?\b"
 _BRACKETS = r"[(\[（]([^()\[\]（）]{1,120})[)\]）]"
 _LAST_WORDS = r"\b[ie]n (\S{1,8}(?: \w+)?)\W*$"
 _MEASURE = r"(?:[(\[]\s*(?:in )?|,\s|\bin\s)([^\s()\[\]]+|sq \w+)\s*(?:[)\]]|$)"
-_HEADER_MEASURES = vocabulary.MEASURES | {"s", "h", "t", "miles", "feet"}
+_HEADER_MEASURES = MEASURES | {"s", "h", "t", "miles", "feet"}
 _PERCENT = (
     r"(?<![\d\s])\s*%|^%|(?<!\d )\b(?:per ?cent(?:ages?)?|pct|prozent|pourcentage"
     r"|porcentaje)\b"
@@ -122,7 +128,7 @@ def _unless_prose(many: re.Match[str]) -> str:
     last = "".join(words[-1:])
     names_unit = (
         last.lower() in COUNTED_IN
-        or last.lower() in vocabulary.MEASURES
+        or last.lower() in MEASURES
         or currency_named(last, beside_scale=False)
     )
     is_stated = many[1] and re.search(_STATING, many.string[: many.start()])
@@ -152,11 +158,11 @@ def label_unit(label: str) -> Unit:
     if re.search(_PER_SHARE, lowered) and not re.search(_ONLY_MENTIONS, lowered):
         return Unit(currency_in(label), measure="per share")
     if "(" in label and (letter := re.search(_LETTER_AFTER_AMOUNT, lowered)):
-        return Unit(currency_in(label), vocabulary.SCALE_LETTERS[letter[1]])
+        return Unit(currency_in(label), SCALE_LETTERS[letter[1]])
     scale = scale_in(label)
     currency = currency_in(label, is_scaled=bool(scale))
     if not scale and ("%" in label or "p" in lowered) and re.search(_PERCENT, lowered):
-        return vocabulary.PERCENT
+        return PERCENT
     return Unit(currency, scale, "" if currency else _measure(label))
 
 

@@ -12,8 +12,8 @@ from gridwright.interpret.types.notation import Notation
 from gridwright.interpret.types.row_units import COUNTS, PRICE, RATIO, RowUnits, Size, largest
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.statements import Statement, label_unit, table_statement
-from gridwright.interpret.types.vocabulary import NO_UNIT, PERCENT, Unit, same_unit
 from gridwright.options import Options
+from gridwright.vocabulary.values import NO_UNIT, PERCENT, Unit, same_unit
 
 _NOT_AN_AMOUNT = (
     r"^(?:(?:fiscal )?years?|rank|notes?(?: no)?|no|nr|id|#|page|age|qty|quantity|jahr|année|año"

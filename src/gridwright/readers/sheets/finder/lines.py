@@ -14,6 +14,8 @@ from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.sheet import Array, Kind, Style
 from gridwright.readers.sheets.wording import COLUMN_NAME, NOTE
+from gridwright.vocabulary.totals import claim
+from gridwright.vocabulary.values import LIKE_A_CURRENCY
 
 Sort = Literal["word", "number", "period", "filler"]
 
@@ -22,19 +24,22 @@ SAMPLE = 40  # lines that show what a table is like
 
 _VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
 _VALUE_SORTS[Kind.DATE] = "period"
-_CURRENCY = "[$€£¥₹]|USD|EUR|GBP|CHF|kr"
 _NUMBER = re.compile(
-    rf"[-+−(<>~]? ?(?:(?:{_CURRENCY}) ?)?[-(]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?"
-    rf"(?:\W{{0,3}}|{_CURRENCY}|[CD]R)"
+    rf"[-+−(<>~]? ?(?:{LIKE_A_CURRENCY} ?)?[-(]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?"
+    rf"(?:\W{{0,3}}|{LIKE_A_CURRENCY}|[CD]R)"
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T]\d\d?:\d\d\S*)?|\d\d?:\d\d(?::\d\d)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _FILLER = re.compile(r"[\W_]{1,3}|[-=_.*]+|n[./]?[adms]\.?|nan|nil|null|none|tb[acd]|poa", re.I)
-_TOTAL = re.compile(
-    r"total|\b(?:sum|summe|gesamt\w*|totaal|totaux|somma|suma|net|gross|balance|average|mean|tax"
-    r"|vat|gst|profit|surplus|difference|variance|discount|shipping|due)\b|итого|всего|[合小总總][计計]",
+_RESULT = re.compile(
+    r"\b(?:net|gross|balance|average|mean|tax|vat|gst|profit|surplus|difference|variance|discount"
+    r"|shipping|due|gesamt\w+)\b",
     re.I,
 )
+
+
+def _names_result(text: str) -> bool:
+    return bool(claim(text) or _RESULT.search(text))
 
 
 class Piece(NamedTuple):
@@ -88,7 +93,7 @@ class Line:
     @property
     def is_total(self) -> bool:
         words = (piece.text for piece in self.pieces if piece.sort == "word")
-        return bool(self.number_columns) and any(map(_TOTAL.search, words))
+        return bool(self.number_columns) and any(map(_names_result, words))
 
     @property
     def is_note(self) -> bool:
@@ -205,7 +210,7 @@ def _with_periods(pieces: list[Piece]) -> list[Piece]:
         is_labels = stands_out or is_series or is_corner
     else:
         is_labels = stands_out and steps == {1} and len(numbers) > 3
-    if not is_labels or (len(numbers) == 1 and _TOTAL.search(pieces[0].text)):
+    if not is_labels or (len(numbers) == 1 and _names_result(pieces[0].text)):
         return pieces
     return [piece._replace(sort="period") if piece.sort == "number" else piece for piece in pieces]
 

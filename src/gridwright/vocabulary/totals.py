@@ -17,17 +17,16 @@ _WHOLE = (
 )
 _PARTIAL = (
     "subtotal|subtotals|sub-total|sub total|subtotale|subtotaal|sous-total|sous total"
-    "|zwischensumme|teilsumme|delsumma|mezisoučet|välisumma|ara toplam|подытог|小計|小计|소계"
+    "|zwischensumme|nettosumme|teilsumme|delsumma|mezisoučet|välisumma|ara toplam|подытог|小計"
+    "|小计|소계"
 )
 _UNSPACED = "合計|合计|総計|总计|總計|共计|小計|小计|총계|합계"
 
 _SUB = frozenset(_PARTIAL.split("|"))
 _ALL = f"{_PARTIAL}|{_WHOLE}|{_UNSPACED}".split("|")
+# Every word holds one of these, and looking for them is far quicker than the pattern.
 _STEMS = [word for word in _ALL if not any(other in word for other in _ALL if other != word)]
 _ASCII_STEMS = [stem for stem in _STEMS if stem.isascii()]
-_OTHER_STEMS = [stem for stem in _STEMS if not stem.isascii()]
-# One letter of each is enough to rule them all out, and the last in Unicode is the rarest.
-_MAY_HAVE_OTHER = re.compile(f"[{''.join(map(max, _OTHER_STEMS))}]").search
 _WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|{_UNSPACED}"
 _FILLER = r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]"
 # "Percentage of total" and "Share in total" refer to a total without being one.
@@ -60,5 +59,4 @@ def claims(labels: Sequence[str]) -> dict[int, Claim]:
 
 
 def _stems_in(text: str) -> list[str]:
-    stems = _STEMS if not text.isascii() and _MAY_HAVE_OTHER(text) else _ASCII_STEMS
-    return [stem for stem in stems if stem in text]
+    return [stem for stem in (_ASCII_STEMS if text.isascii() else _STEMS) if stem in text]

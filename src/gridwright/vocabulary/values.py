@@ -20,6 +20,7 @@ class Unit(NamedTuple):
 NO_UNIT = Unit()
 PERCENT = Unit(measure="%")
 
+_WORDS = re.compile(r"\w+").findall
 _SCALE_NAMES = {3: "thousands", 5: "lakhs", 6: "millions", 7: "crores", 9: "billions"}
 _SCALE_NAMES |= {4: "ten thousands", 8: "hundred millions", 12: "trillions"}
 
@@ -68,8 +69,11 @@ CURRENCY_NAMES = {
     }.items()
     for name in names.split()
 }
-CURRENCY_SIGN = r"(?:(?:US|AU|CA|NZ|HK|NT|MX|CN|JP|[ACRS])?[$¥]|[€£¢₹₩₽₺₪₫₴₦₱฿₿₡₸])"
-_CURRENCY_SIGN = re.compile(CURRENCY_SIGN)
+_SIGNS = "€£¢₹₩₽₺₪₫₴₦₱฿₿₡₸"
+# Patterns. The first two tell an amount at a glance; the last is what typing takes for a currency.
+LIKE_A_SIGN = rf"(?:[A-Z]{{0,3}}[$¥{_SIGNS}])"
+LIKE_A_CURRENCY = rf"(?:{LIKE_A_SIGN}|CHF|EUR|USD|GBP|Rs\.?|kr\.?)"
+CURRENCY_SIGN = rf"(?:(?:US|AU|CA|NZ|HK|NT|MX|CN|JP|[ACRS])?[$¥]|[{_SIGNS}])"
 _SAME_CURRENCY = {"EUR": "€", "Euro": "€", "GBP": "£", "US$": "USD", "INR": "₹", "RMB": "CNY"}
 
 MEASURES = _words(
@@ -91,7 +95,13 @@ BOOLEAN_WORDS = frozenset("/".join(BOOLEAN_FORMATS).split("/"))
 
 
 def is_currency(word: str) -> bool:
-    return word in CURRENCY_CODES or word in _CURRENCY_WORDS or bool(_CURRENCY_SIGN.fullmatch(word))
+    is_word = word in CURRENCY_CODES or word in _CURRENCY_WORDS
+    return is_word or re.fullmatch(CURRENCY_SIGN, word) is not None
+
+
+def names_scale(text: str) -> bool:
+    """Whether a text has a word such as "millions", or the noughts of £'000."""
+    return any(word in SCALE_WORDS or word in ("000", "000s") for word in _WORDS(text.lower()))
 
 
 def same_unit(unit: Unit) -> Unit:

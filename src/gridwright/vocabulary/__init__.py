@@ -1,0 +1,1 @@
+"""The words and signs of tables, for every stage that has to know them."""
