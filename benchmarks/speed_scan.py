@@ -16,11 +16,13 @@ EVERY = 3  # of the corpus's pages, since the peer needs minutes for them all
 
 def peer_reader():
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import cv2
     from img2table.document import Image
     from img2table.ocr import RapidOCR
     from rapidocr import LangRec
 
     # One thread, as ours has: idle threads spin, which would count against the peer.
+    cv2.setNumThreads(1)
     ocr = RapidOCR(
         {
             "Rec.lang_type": LangRec.CH,  # the bundled model, which reads Latin too

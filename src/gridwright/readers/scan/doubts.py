@@ -60,9 +60,8 @@ def lost_points(grid: Grid) -> Iterator[Position]:
             lengths = {widest + len(match[2]) for match in fractions}
             for position, digits in wholes.items():
                 is_odd = len(digits) > widest or (digits[0] == "0" and len(digits) > 1)
-                if (
-                    is_odd and len(digits) <= max(lengths) and digits != "100"
-                ):  # a total in per cent
+                is_whole = digits == "100"  # a total in per cent
+                if is_odd and len(digits) <= max(lengths) and not is_whole:
                     yield position
 
 

@@ -19,8 +19,7 @@ def session(model: Path | bytes) -> Any:
     """Load a model from its path or its bytes."""
     onnxruntime = _runtime()
     settings = onnxruntime.SessionOptions()
-    # Inputs are small, so threads would mostly wait. Pages run in parallel under `workers`.
-    settings.intra_op_num_threads = 1
+    settings.intra_op_num_threads = 1  # inputs are small, so others would mostly wait
     settings.log_severity_level = 4
     return onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
 

@@ -84,5 +84,8 @@ def _cut_out(
 
 def _is_speck(phrase: Phrase, size: float) -> bool:
     """A lone dash or star is a value, and so are two dots. One dot is dirt."""
-    is_large = phrase.width > 0.25 * size or phrase.ink.sum() > 0.03 * size**2
-    return phrase.height < 0.42 * size and not (is_large and phrase.width > 1.3 * phrase.height)
+    if phrase.height >= 0.42 * size or phrase.width > max(0.25 * size, 1.3 * phrase.height):
+        return False
+    # A hyphen of a few pixels shows its shape only in its grey tones.
+    tones = cv2.moments((255 - phrase.picture) * dilated(phrase.ink, 3, 3))
+    return tones["m00"] < 0.024 * 255 * size**2 or tones["mu20"] < 1.8 * tones["mu02"]

@@ -27,7 +27,10 @@ class Blobs(NamedTuple):
         return self.boxes[:, 3] - self.boxes[:, 1]
 
     def mask(self, chosen: Array) -> Array:
-        return np.concatenate([[False], chosen]).take(self.labels)
+        mask = self.labels > 0
+        inked = np.flatnonzero(mask)
+        mask.put(inked, chosen[self.labels.take(inked) - 1])
+        return mask
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from gridwright.readers.scan.words import confidence, words_of
 
 _VIEWS = ((1.3, 0.12), (1.0, 0.4), (1.5, 0.28))  # zoom and margin
 _CERTAIN = 0.97
-_MOST_CELLS = 60  # of one page, the least sure first
+_MOST_CELLS = 60  # of one page
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,11 @@ class Rereader:
         expected, likely = expectations(grid), odd_separators(grid)
         # Reading a cell again settles no doubt about its place.
         of_layout = {c for f in found.findings if f.kind.startswith("uncertain") for c in f.cells}
-        wanted = set(doubted) - of_layout.difference(expected, likely, unsure(grid))
-        owners = {grid.owners[row * grid.width + col] for row, col in wanted} - {NO_CELL}
-        cells = {i: cell for i in owners if (cell := grid.cell(i)).page == self.page and cell.text}
-        chosen = sorted(cells.items(), key=lambda entry: entry[1].confidence or 0)[:_MOST_CELLS]
+        of_layout -= {*expected, *likely, *unsure(grid)}
+        cells = self._cells(grid, set(doubted) - of_layout)
         again = {
             index: self._reread(cell, expected.get(cell[:2], ""), likely.get(cell[:2], ""))
-            for index, cell in chosen
+            for index, cell in cells.items()
         }
         changed = {index: cell for index, cell in again.items() if cell != cells[index]}
         notes = tuple(
@@ -68,6 +66,12 @@ class Rereader:
         )
         better = found._replace(grid=_with_cells(grid, changed), findings=found.findings + notes)
         return with_doubts(better) if changed else None
+
+    def _cells(self, grid: Grid, positions: set[Position]) -> dict[int, Cell]:
+        """The least sure of those on this page, by their indexes."""
+        owners = {grid.owners[row * grid.width + col] for row, col in positions} - {NO_CELL}
+        own = [(i, cell) for i in owners if (cell := grid.cell(i)).page == self.page and cell.text]
+        return dict(sorted(own, key=lambda entry: entry[1].confidence or 0)[:_MOST_CELLS])
 
     def _reread(self, cell: Cell, expected: str, likely: str) -> Cell:
         """The reading that several views of the ink agree on most."""
@@ -95,13 +99,15 @@ class Rereader:
 
 def _with_separators(characters: list[Character], likely: str) -> list[Character]:
     """Where the ink leaves it open, each point or comma becomes that of the likely text."""
-    places = [index for index, character in enumerate(characters) if character.text in ".,"]
     marks = re.findall("[.,]", likely)
-    changed = list(characters)
-    for place, mark in zip(places, marks, strict=True) if len(places) == len(marks) else ():
-        text, x, sureness = characters[place]
-        if text != mark and sureness < _CERTAIN:
-            changed[place] = Character(mark, x, 1 - sureness)
+    if sum(character.text in ".," for character in characters) != len(marks):
+        return characters
+    changed = []
+    for text, x, sureness in characters:
+        mark = marks.pop(0) if text in ".," else text
+        if mark != text and sureness < _CERTAIN:
+            text, sureness = mark, 1 - sureness
+        changed.append(Character(text, x, sureness))
     return changed
 
 

@@ -136,7 +136,7 @@ def _is_rule(
 
 def _dotted(strength: Array, size: float, wobble: float) -> Array:
     """Squeezed from the sides, a row of dots or dashes is a faint rule with nothing beside it."""
-    squeeze = round(0.8 * size)
+    squeeze = max(1, round(0.8 * size))
     squeezed = pooled(strength, squeeze, 1)
     lines = _lines(squeezed, size, _SHORTEST_DOTTED / 0.8, wobble, 6 + noise(squeezed))
     boxes = lines.boxes[lines.is_clear]

@@ -42,9 +42,7 @@ class Sheet:
         self.rules, self.walls, self.folds = ruling.rules(self.boxes), ruling.down, ruling.folds
         self.fills = [] if is_photo else find_fills(ground, self.size)
         self.detected = None if text is None else dilated(text, 3, self.size / 2)
-        darkest = [
-            phrase.picture.min() for phrase in self.phrases if phrase.ink.shape[1] > 4 * self.size
-        ]
+        darkest = [phrase.picture.min() for phrase in self.phrases if phrase.width > 3 * self.size]
         self.darkness = max(1.0, 255 - float(np.median(darkest or 0)))  # of ordinary print
         self.words: dict[int, list[Word]] = {}  # of the phrases that were read
         self._stand_ins: dict[int, list[Word]] = {}

@@ -92,7 +92,7 @@ def _cased_by_height(word: Word, usual: float) -> str:
     if len(text) > 4 or not SAME_IN_CAPITALS.issuperset(text.lower()):
         return ""
     if text.isupper():
-        return text.lower() if 0.5 < ratio < 0.85 else ""
+        return text.lower() if 0.5 < ratio < 0.8 else ""
     return text.upper() if text[0].islower() and (1.2 < ratio < 1.6 or not text.islower()) else ""
 
 
