@@ -38,6 +38,11 @@ def test_an_attribute_is_known_by_its_whole_name():
     assert xml.counts(xml.attribute(xml.tags("c"), "s")).tolist() == [12, 0, 6]
 
 
+def test_references_are_those_of_xml_and_not_of_html():
+    xml = markup("<si><t>&#233;&#x1F600;&#55357;&#56832;&#150;&amp;copy;&apos;</t></si>")
+    assert xml.strings(xml.elements("si"), "t", str).tolist() == ["é😀😀\x96&copy;'"]
+
+
 def test_only_the_outermost_elements_count():
     xml = markup('<a><b><a/><a></a></b></a>\n<a x="1>2" />\n<a></a>')
     assert [tags.tolist() for tags in xml.elements("a")] == [[1, 8, 9], [7, 8, 10]]
@@ -45,4 +50,4 @@ def test_only_the_outermost_elements_count():
 
 def test_tags_that_are_not_in_pairs():
     with pytest.raises(ValueError, match="not in pairs"):
-        markup("<a></a></a><a>").elements("a")
+        markup("<a></b><b></b>").elements("a")

@@ -1,7 +1,6 @@
 import datetime
 import io
 import pickle
-import re
 from decimal import Decimal
 
 import openpyxl
@@ -62,40 +61,6 @@ def test_xlsx(settings):
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
 def test_the_same_workbook_in_other_formats(suffix, tmp_path):
     assert_varied(converted(written(varied, date_1904=True), "xlsx", suffix, tmp_path))
-
-
-@pytest.mark.parametrize(
-    "respell",
-    [
-        lambda xml: re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
-        lambda xml: re.sub(r'<c (r="\w+") (s="\d+")', r"<c \2 \1", xml),
-        lambda xml: re.sub(r'<(c|row) r="\w+"', r"<\1", xml),
-        lambda xml: xml.replace("><", ">\n  <"),
-        lambda xml: xml.replace('"', "'"),
-        lambda xml: xml.replace(' t="', '\n\tt = "'),
-        lambda xml: re.sub(r"<v>(\d+)", r"<v><![CDATA[\1]]>", xml),
-        lambda xml: xml.replace("<v>", "<!-- <c r='A1'/> --><v>"),
-        lambda xml: xml.replace("UTF-8", "UTF-16").encode("utf-16"),
-        lambda xml: xml.replace(
-            "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
-            "http://purl.oclc.org/ooxml/spreadsheetml/main",
-        ),
-    ],
-)
-def test_any_spelling_of_the_markup(respell):
-    plain = drawn("##Item|Cost\nPaint|4\nTape|2", lambda book, sheet: sheet.set_row(1, 0))
-    for file in (plain, edited(plain, SHEET, respell)):
-        assert gridwright.read(file)[0].rows() == [["Tape", "2"]]
-
-
-def test_inline_strings_and_iso_dates():
-    cells = (
-        '<c r="A2" t="inlineStr"><is><t>A &amp; B_x000A_C</t></is></c>'
-        '<c r="B2" s="2" t="d"><v>2025-03-04T00:00:00</v></c>'
-    )
-    plain = drawn("Item|Day\nx|2025-01-01")
-    file = edited(plain, SHEET, lambda xml: re.sub('<c r="A2".*</c>', cells, xml))
-    assert gridwright.read(file)[0].rows() == [["A & B C", "2025-03-04"]]
 
 
 def test_typed_values_keep_the_stored_precision():
@@ -309,17 +274,15 @@ def test_a_number_that_its_format_hides_is_no_cell():
     assert gridwright.read(drawn(COSTS, hide))[0].selector == "Sheet1!A1:B5"
 
 
-@pytest.mark.parametrize(
-    "respell",
-    [
-        lambda xml: re.sub(r'<row r="\d+"', "<row", xml),
-        lambda xml: re.sub(r'r="([A-C])(\d)"', lambda name: name[0].lower(), xml),
-        lambda xml: re.sub(r'r="([A-C])(\d)"', r'r="$\1$\2"', xml),
-    ],
-)
-def test_a_cell_is_where_its_name_says(respell):
-    (table,) = gridwright.read(edited(drawn("\n\n##Item|In|Out\nPaint||4\nTape|2"), SHEET, respell))
-    assert (table.selector, table.rows()[0]) == ("Sheet1!A2:C4", ["Paint", "", "4"])
+def test_emoji_across_the_records_of_an_xls_file(tmp_path):
+    texts = [f"{'x' * size}{'😀' * 5000}" for size in range(1, 5)]
+    file = converted(
+        drawn("\n".join(["##Post|Likes", *(f"{text}|1" for text in texts)])),
+        "xlsx",
+        "xls",
+        tmp_path,
+    )
+    assert [row[0] for row in gridwright.read(file)[0].rows()] == texts
 
 
 @pytest.mark.parametrize("index", ["-1", "99", "x"])

@@ -24,7 +24,7 @@ from gridwright.readers.office.runs import ALIGNMENTS
 from gridwright.readers.sheets.area import LAST_COL, LAST_ROW, Area
 from gridwright.readers.sheets.canvas import positions
 from gridwright.readers.sheets.files.markup import Markup
-from gridwright.readers.sheets.files.ods_cells import CellElements, counts
+from gridwright.readers.sheets.files.ods_cells import NAMESPACES, CellElements, counts
 from gridwright.readers.sheets.sheet import Array, Entries, Sheet, Style, Tab, ranges
 from gridwright.readers.sheets.showing import translate_symbols
 from gridwright.readers.sheets.workbook import read_tabs
@@ -75,14 +75,14 @@ class _Workbook:
     """All the sheets are in one part. Rows and cells are numbered through the whole of it."""
 
     def __init__(self, package: Package, part: str, limits: Limits) -> None:
-        xml = Markup(package.read(part))
-        rows = xml.elements(xml.named(TABLE + "table-row"))
+        xml = Markup(package.read(part), NAMESPACES)
+        rows = xml.elements(TABLE + "table-row")
         self.root, self.limits = xml.tree_without(rows), limits
         self.looks = _Looks(Styles(package, self.root, keep_hidden=True))
         self.cells = CellElements(xml, self.looks.styles, self.looks)
         self.row_copies = counts(xml, rows.first, "rows-repeated")
-        visibility = xml.attribute(rows.first, xml.named(TABLE + "visibility"))
-        self.is_collapsed = xml.spell(visibility, "collapse")  # and not "filter"
+        visibility = xml.attribute(rows.first, TABLE + "visibility")
+        self.is_collapsed = xml.spell(visibility, b"collapse")  # and not "filter"
         self.first_cells, self.last_cells = map(self.cells.tags.searchsorted, rows)
 
     def tabs(self) -> list[Tab]:

@@ -15,31 +15,30 @@ from gridwright.readers.sheets.files.markup import Markup
 from gridwright.readers.sheets.formats import plain_values
 from gridwright.readers.sheets.sheet import Array, Kind, Runs, folded
 
-_TYPE, _FORMULA = OFFICE + "value-type", TABLE + "formula"
-_CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
+_CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+NAMESPACES = [name.strip("{}") for name in (OFFICE, TABLE, TEXT, _CALC)]
+_TYPE, _CALC_TYPE, _FORMULA = OFFICE + "value-type", _CALC + "value-type", TABLE + "formula"
 _ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|Err:\d+")
 _DURATION = re.compile(r"PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
 
 
 def counts(xml: Markup, tags: Array, name: str) -> Array:
     """How many rows or columns each element spans or stands for."""
-    places = xml.attribute(tags, xml.named(f"{TABLE}number-{name}"))
+    places = xml.attribute(tags, f"{TABLE}number-{name}")
     return np.maximum(xml.counts(places), 1, dtype=np.int64)
 
 
 class CellElements:
     def __init__(self, xml: Markup, styles: Styles, looks: Mapping[str | None, int]) -> None:
-        cells = xml.elements(
-            xml.named(TABLE + "table-cell"), xml.named(TABLE + "covered-table-cell")
-        )
+        cells = xml.elements(TABLE + "table-cell", TABLE + "covered-table-cell")
         self._xml, self.tags = xml, cells.first
-        self._places = cache(lambda name: xml.attribute(cells.first, xml.named(name)))
+        self._places = cache(lambda name: xml.attribute(cells.first, name))
         self.copies = counts(xml, self.tags, "columns-repeated")
         self.spans = np.array([counts(xml, self.tags, f"{n}-spanned") for n in ("rows", "columns")])
         self.looks = np.zeros(len(self.tags), np.int32)
         styled, names = self._given(TABLE + "style-name")
         self.looks[styled] = np.fromiter(map(looks.__getitem__, names), np.int32, len(names))
-        self.texts = xml.strings(cells, xml.named(TEXT + "p"), partial(_text, styles))
+        self.texts = xml.strings(cells, TEXT + "p", partial(_text, styles))
         self._show_stored_values()
         self.kinds = self.texts.astype(bool) * np.uint8(Kind.TEXT)
         self.values = np.empty(len(self.tags), object)

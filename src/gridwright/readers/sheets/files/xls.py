@@ -19,7 +19,12 @@ from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office import protected
 from gridwright.readers.sheets.area import Area
-from gridwright.readers.sheets.files.xls_cells import Texts, Worksheet, font_of
+from gridwright.readers.sheets.files.xls_cells import (
+    Texts,
+    Worksheet,
+    font_of,
+    with_whole_characters,
+)
 from gridwright.readers.sheets.formats.codes import BUILT_IN
 from gridwright.readers.sheets.sheet import Sheet, Style, Tab, aligned, unfiltered
 from gridwright.readers.sheets.showing import displayed
@@ -35,7 +40,7 @@ _EXCEL_95 = 50  # the oldest version of the format that is kept in a compound fi
 
 def read_compound(data: bytes, name: str, options: Options) -> Iterator[Item]:
     try:
-        stream = _workbook_stream(data, name)
+        stream = with_whole_characters(_workbook_stream(data, name))
         book = xlrd.open_workbook(
             file_contents=stream, logfile=io.StringIO(), formatting_info=True, on_demand=True
         )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
-from struct import iter_unpack, unpack_from
+from struct import iter_unpack, pack_into, unpack_from
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, ranges
 
 _EXCEL_97 = 80  # the version from which text is Unicode
 _SUPERSCRIPT = 1
+# The head of a CONTINUE record between the halves of a character such as an emoji.
+_PARTED_PAIR = re.compile(rb"<\0(?<=[\xd8-\xdb]<\0)..\x01.[\xdc-\xdf]", re.S)
 _Group = tuple[Records, Kind, Callable[[Records], Any]]  # cells, and how to read what they hold
 
 
@@ -176,6 +179,19 @@ def _records(data: bytes) -> Records:
         at += data[at + 2] + 256 * data[at + 3] + 4
     bounds = np.array([*heads, min(at, len(data))])
     return Records(data, numbers_at(data, bounds[:-1], "u2"), bounds[:-1] + 4, bounds[1:])
+
+
+def with_whole_characters(stream: bytes) -> bytes:
+    """Records are decoded one by one, so a first half at the end of one moves into the next."""
+    if not (parted := [found.start() for found in _PARTED_PAIR.finditer(stream)]):
+        return stream
+    data, heads = bytearray(stream), _records(stream).starts - 4
+    for index in np.isin(heads, parted).nonzero()[0][::-1]:
+        before, at = heads[index - 1 : index + 1].tolist()
+        for head, growth in (before, -2), (at, 2):
+            pack_into("<H", data, head + 2, unpack_from("<H", data, head + 2)[0] + growth)
+        data[at - 2 : at + 5] = data[at : at + 5] + data[at - 2 : at]
+    return bytes(data)
 
 
 def _own(records: Records) -> Records:

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 from datetime import datetime, timedelta
+from string import ascii_uppercase, digits
 
 import numpy as np
 
 from gridwright.readers.office.package import Element, is_true, local_name
 from gridwright.readers.office.runs import joined, shown
-from gridwright.readers.sheets.area import Area
+from gridwright.readers.sheets.area import LAST_ROW, Area
 from gridwright.readers.sheets.files.markup import Markup
 from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, filled_in, objects
 
-_ESCAPED = re.compile(r"_x([0-9A-Ca-cE-Fe-f][0-9A-Fa-f]{3})_")
+_NAMESPACES = (
+    "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+    "http://purl.oclc.org/ooxml/spreadsheetml/main",
+)
+_ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 # A type is known by its first letter, but a formula's "str" is given one of its own.
 _NUMBER, _SHARED, _BOOLEAN, _ERROR, _DATE, _RESULT = b"nsbedr"
 _KINDS: Array = np.full(256, Kind.TEXT, np.uint8)
@@ -22,17 +27,11 @@ _KINDS[[_NUMBER, _DATE]] = Kind.NUMBER
 
 
 def shared_strings(data: bytes) -> Array:
-    xml = Markup(data)
-    return _strings(xml, _prefix(xml, b"si"), "si")
+    return _strings(Markup(data, _NAMESPACES), "si")
 
 
-def _prefix(xml: Markup, name: bytes) -> str:
-    found = re.search(rb"<([\w.-]+:)?%b[\s/>]" % name, xml.data)
-    return (found[1] or b"").decode() if found else ""
-
-
-def _strings(xml: Markup, prefix: str, name: str) -> Array:
-    return _unescaped(xml.strings(xml.elements(prefix + name), prefix + "t", _rich))
+def _strings(xml: Markup, name: str) -> Array:
+    return _unescaped(xml.strings(xml.elements(name), "t", _rich))
 
 
 def _rich(item: Element) -> str:
@@ -50,69 +49,86 @@ def _shown(text: str, settings: Element) -> str:
 
 
 def _unescaped(texts: Array) -> Array:
-    """What XML has no character for is written as _x000D_."""
+    """What XML has no character for is written as _x000D_, in the units of UTF-16."""
     if "_x" in "".join(texts.tolist()):
         for index, text in enumerate(texts.tolist()):
             if "_x" in text:
-                texts[index] = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), text)
+                texts[index] = _ESCAPES.sub(_characters, text)
     return texts
+
+
+def _characters(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(re.sub("[_x]", "", escapes[0])).decode("utf-16-be", "replace")
 
 
 class Worksheet:
     def __init__(self, data: bytes) -> None:
-        self.xml = xml = Markup(data)
-        self._prefix = _prefix(xml, b"sheetData")
-        rows = xml.elements(self._prefix + "row")
+        self.xml = xml = Markup(data, _NAMESPACES)
+        rows = xml.elements("row")
         self.root = xml.tree_without(rows)  # everything but the cells
         self._rows, self._end = rows.first, rows.last.max(initial=0)
         self._cells = self._tags("c")
-        self._names = xml.attribute(self._cells, "r")
-        self._firsts = self._cells.searchsorted(self._rows)  # the first cell of each row
-        self._sizes = self._cells.searchsorted(rows.last) - self._firsts
-        if self._sizes.sum() != len(self._cells):
+        firsts = self._cells.searchsorted(self._rows)
+        sizes = self._cells.searchsorted(rows.last) - firsts
+        if sizes.sum() != len(self._cells):
             raise ValueError("a cell stands outside the rows")
-        self._row_numbers = self._numbered_rows()
+        self._place_cells(firsts[sizes > 0], sizes)
 
     def _tags(self, name: str) -> Array:
         """Extensions after the last row have tags of the same names."""
-        tags = self.xml.tags(self._prefix + name)
+        tags = self.xml.tags(name)
         return tags[: tags.searchsorted(self._end)]
 
-    def _numbered_rows(self) -> Array:
-        numbers = self.xml.counts(self.xml.attribute(self._rows, "r"))
-        if (unnumbered := (numbers == 0) & (self._sizes > 0)).any():
-            numbers[unnumbered] = self._parsed(self._names[self._firsts[unnumbered]], "bottom")
-        return filled_in(numbers) - 1
+    def _place_cells(self, firsts: Array, sizes: Array) -> None:
+        """A cell is where its name says. One with no name follows the one before it in its row."""
+        rows, cols = self._named_places()
+        numbers = np.zeros(len(sizes), np.int32)
+        numbers[sizes > 0] = rows[firsts]
+        if len(unnamed := (numbers == 0).nonzero()[0]):
+            numbers[unnamed] = self.xml.counts(self.xml.attribute(self._rows[unnamed], "r"))
+        self._row_numbers = filled_in(numbers)
+        cols[firsts] = np.maximum(cols[firsts], 1)
+        self._places = (
+            np.where(rows, rows, self._row_numbers.repeat(sizes)) - 1,
+            filled_in(cols) - 1,
+        )
 
-    def _cols(self) -> Array:
-        cols = self.xml.counts(self._names, "A", 26)
-        if not cols.all():  # a name is missing, or is such as b2 or $B$2
-            cols[cols == 0] = self._parsed(self._names[cols == 0], "right")
-            firsts = self._firsts[self._sizes > 0]
-            cols[firsts] = np.maximum(cols[firsts], 1)
-        return filled_in(cols) - 1
-
-    def _parsed(self, names: Array, edge: str) -> Array:
-        """The row or the column in each cell's name, counted from 1; or 0."""
-        areas = map(Area.parse, self.xml.texts(*self.xml.values(names[names > 0])))
-        numbers = np.zeros(len(names), np.int32)
-        numbers[names > 0] = [getattr(area, edge, 0) for area in areas]
-        return numbers
+    def _named_places(self) -> tuple[Array, Array]:
+        """The row and the column in each cell's name, counted from 1; or 0."""
+        xml, names = self.xml, self.xml.attribute(self._cells, "r")
+        cols, ends = xml.leading(names, ascii_uppercase.encode())
+        rows = xml.leading(ends, digits.encode())[0]
+        if len(
+            odd := (((rows == 0) | (cols == 0)) & (names > 0)).nonzero()[0]
+        ):  # such as b2 or $B$2
+            areas = [
+                Area.parse(name) or Area(0, 0, 0, 0) for name in xml.texts(*xml.values(names[odd]))
+            ]
+            rows[odd] = [area.bottom % LAST_ROW for area in areas]  # a lone letter gives no row
+            cols[odd] = [area.right if area.right == area.left + 1 else 0 for area in areas]
+        return rows, cols
 
     def hidden_rows(self) -> Array:
-        truth = self.xml.at(self.xml.attribute(self._rows, "hidden"))
-        is_flat = self.xml.spell(self.xml.attribute(self._rows, "ht"), '0"')
-        return self._row_numbers[(truth == ord("1")) | (truth == ord("t")) | is_flat]
+        xml = self.xml
+        truth, heights = (
+            xml.at(xml.attribute(self._rows, "hidden")),
+            xml.attribute(self._rows, "ht"),
+        )
+        is_hidden = (truth == ord("1")) | (truth == ord("t"))
+        if len(low := (xml.at(heights) == ord("0")).nonzero()[0]):
+            is_hidden[low] |= xml.numbers(*xml.values(heights[low])) == 0
+        return self._row_numbers[is_hidden] - 1
 
     def entries(self, strings: Array, *, is_stale: bool, from_1904: bool) -> Entries:
         xml, size = self.xml, len(self._cells)
         styles, types = xml.counts(xml.attribute(self._cells, "s")), self._types()
         kinds, texts, numbers = np.zeros(size, np.uint8), objects(size, ""), np.zeros(size)
-        rows = self._row_numbers.repeat(self._sizes)
-        entries = Entries(rows, self._cols(), styles, kinds, texts, numbers)
+        entries = Entries(*self._places, styles, kinds, texts, numbers)
         self._read_values(entries, types, strings, from_1904)
         if len(inline := self._children("is")[1]):
-            kinds[inline], texts[inline] = Kind.TEXT, _strings(xml, self._prefix, "is")
+            has_no_value, own = kinds[inline] == Kind.EMPTY.value, _strings(xml, "is")
+            chosen = has_no_value | own.astype(bool)
+            kinds[inline[chosen]], texts[inline[chosen]] = Kind.TEXT, own[chosen]
         self._mark_uncomputed(entries, types, is_stale)
         return entries
 
@@ -129,7 +145,7 @@ class Worksheet:
 
     def _read_values(self, entries: Entries, types: Array, strings: Array, from_1904: bool) -> None:
         xml, (tags, cells) = self.xml, self._children("v")
-        starts, stops = xml.contents(tags, self._prefix + "v")
+        starts, stops = xml.contents(tags, "v")
         types = types.take(cells) * (starts < stops)
         kinds = _KINDS.take(types)
 
@@ -140,13 +156,13 @@ class Worksheet:
         entries.texts[cells[chosen]] = strings.take(indexes.astype(int))
 
         chosen = ((types == _NUMBER) | (types == _BOOLEAN)).nonzero()[0]
-        entries.values[cells[chosen]] = numbers = xml.numbers(starts[chosen], stops[chosen])
-        kinds[chosen[~np.isfinite(numbers)]] = Kind.TEXT
+        entries.values[cells[chosen]] = xml.numbers(starts[chosen], stops[chosen])
 
         if len(chosen := (types == _DATE).nonzero()[0]):
             moments = xml.texts(starts[chosen], stops[chosen])
             entries.values[cells[chosen]] = [_serial(moment, from_1904) for moment in moments]
 
+        kinds[~np.isfinite(entries.values.take(cells))] = Kind.TEXT
         is_text = ((kinds == Kind.TEXT.value) & (types != _SHARED)) | (types == _ERROR)
         texts = np.array(xml.texts(starts[is_text], stops[is_text]), object)
         entries.texts[cells[is_text]], entries.kinds[cells] = _unescaped(texts), kinds
@@ -161,13 +177,19 @@ class Worksheet:
         is_zero = (kinds == Kind.NUMBER) & (entries.values[cells] == 0)
         if is_stale and (is_zero | (kinds == Kind.EMPTY) | (entries.texts[cells] == "0")).all():
             chosen[:] = True
-        formulas = self.xml.texts(*self.xml.contents(tags[chosen], self._prefix + "f"))
+        formulas = self.xml.texts(*self.xml.contents(tags[chosen], "f"))
         entries.kinds[cells[chosen]] = Kind.UNCOMPUTED
         entries.texts[cells[chosen]] = [f"={formula or '…'}" for formula in formulas]
 
 
 def _serial(moment: str, from_1904: bool) -> float:
+    """NaN for what has none, such as a day before 1900, so that its text stands."""
     epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
     if moment[2:3] == ":" or moment[0] == "T":
         moment = f"{epoch.date()}T{moment.lstrip('T')}"
-    return (datetime.fromisoformat(moment).replace(tzinfo=None) - epoch) / timedelta(days=1)
+    try:
+        days = (datetime.fromisoformat(moment).replace(tzinfo=None) - epoch) / timedelta(days=1)
+    except ValueError:
+        return np.nan
+    is_early = not from_1904 and 1 <= days < 61  # before a 29 February 1900, which never was
+    return days - is_early if days >= 0 else np.nan
