@@ -1,5 +1,6 @@
 import pytest
 
+from gridwright import ReviewWarning
 from tests.support import read_html
 
 TABLE = "<table><tr><th>{}<th>2026<tr><td>Cash<td>$1,204<tr><td>Stock<td>311</table>"
@@ -33,8 +34,29 @@ def test_an_introduction_ends_the_reach_of_an_earlier_one():
     assert last_unit(first, TABLE, "<p>Fees were:</p>", TABLE, "<h3>Other</h3>", TABLE) == "$"
 
 
-def test_a_table_with_nothing_above_it_goes_on_from_the_last():
-    assert last_unit("<p>(In millions)</p>", TABLE, TABLE) == "$ millions"
+def test_the_following_tables_are_those_with_a_like_header():
+    pay = "<table><tr><th>Name<th>Bonus<tr><td>Ann<td>$85,000<tr><td>Bo<td>$64,000</table>"
+    first = "<p>The following tables show details (in millions):</p>"
+    assert last_unit(first, TABLE, "<h2>Pay</h2>", pay) == "$"
+
+
+@pytest.mark.parametrize("above", ["(In millions)", "Key figures (in millions, except as noted)"])
+def test_words_of_one_table_are_not_the_next_one_s(above):
+    assert last_unit(f"<p>{above}</p>", TABLE, TABLE) == "$"
+
+
+@pytest.mark.parametrize(
+    ("between", "cells", "unit"),
+    [
+        ("Our stores by region:", ("41", "33"), None),
+        ("Dividends were:", ("$0.25", "$0.27"), "$"),
+        ("Assumptions were:", ("$12.40", "31%"), "$"),
+        ("Fees paid to directors were:", ("$85,000", "$64,000"), "$"),
+    ],
+)
+def test_a_standing_scale_is_not_that_of_figures_given_in_full(between, cells, unit):
+    table = TABLE.replace("$1,204", cells[0]).replace("311", cells[1])
+    assert last_unit(FOR_ALL, TABLE, f"<p>{between}</p>", table) == unit
 
 
 def test_a_standing_scale_is_not_that_of_prices_and_plain_counts():
@@ -47,4 +69,6 @@ def test_a_standing_scale_is_not_that_of_prices_and_plain_counts():
 def test_it_holds_when_only_the_later_table_is_chosen():
     markup = f"{FOR_ALL}{TABLE}<h3>More</h3>{TABLE}".format("", "")
     [table] = read_html(markup, tables=[2], rescale=True)
-    assert table.records()[0]["2026"] == 1_204_000
+    with pytest.warns(ReviewWarning, match="rescaled as thousands"):
+        assert table.records()[0]["2026"] == 1_204_000
+    assert not table.with_options(rescale=False).findings

@@ -12,6 +12,7 @@ from gridwright.checks.figures import Figures
 from gridwright.checks.sums import Sum
 from gridwright.interpret.roles import Role
 from gridwright.interpret.row_labels import RowLabels, repeats
+from gridwright.interpret.types.subjects import COST
 from gridwright.interpret.view import View
 from gridwright.vocabulary.totals import Claim
 
@@ -29,7 +30,6 @@ _BALANCE = (
     r"|(?:outstanding|(?:non-?|un)vested)(?:,| at| as )"
 )
 _PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
-_COST = r"(?i)cost|expen[sd]|opex|cogs|\btax|\bless\b|aufw[ae]nd|kosten|charges"
 _LONGEST_STATEMENT = 150
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
@@ -97,7 +97,7 @@ class Down:
         """Whether the labels spell out a difference: a profit is what is left after costs."""
         text = self.labels.text
         is_step = len(tried.plus) == 1 and tried.minus and re.search(_PROFIT, text(tried.total))
-        return bool(is_step) and all(re.search(_COST, text(row)) for row in tried.minus)
+        return bool(is_step) and all(re.search(COST, text(row).lower()) for row in tried.minus)
 
     def _heads(self, first: int, last: int) -> bool:
         """Whether a row is the whole of those up to `last`, rather than `last` what is left."""

@@ -4,41 +4,50 @@ import re
 
 from gridwright.found import FoundTable
 
-_FOR_ALL = (
-    "(?:unless|except (?:as|where|when)) (?:otherwise|noted|stated|indicated)|tabular|all tables"
+_UNLESS = (
+    "(?:unless|except (?:as|where|when)) (?:otherwise|noted|stated|indicated)"
     "|sofern nicht anders|soweit nicht anders|sauf (?:indication|mention) contraire"
 )
+# Before such an exception. After "Key figures", it would speak for that table alone.
+_OF_THE_DOCUMENT = (
+    r"^\W*(?:all|amounts|figures|dollars|[ie]n|angaben|montants)\b|^\(|statements|\bnotes\b|report"
+)
 _FOR_SEVERAL = r"following tables|tables below|folgenden tabellen|tableaux (?:suivants|ci-)"
-_HINTS = ("unless", "except", "tab", "anders", "contraire")  # far quicker than the patterns
 _LONGEST_HEADING = 80  # longer text is a table's own introduction
+_TOP = 3  # rows that hold a table's header
 
 
 class LeadIns:
     """Takes a document's tables in order."""
 
     def __init__(self) -> None:
-        self._for_all = self._for_several = self._last = ""
-        self._width = 0
+        self._for_all = self._for_several = ""
+        self._top: set[str] = set()  # of the first of those several
 
     def added_to(self, found: FoundTable) -> FoundTable:
         own = f"{found.caption}\n{found.text_above}".strip()
-        if len(own) > _LONGEST_HEADING or own.endswith((":", ".")):
+        is_introduced = len(own) > _LONGEST_HEADING or own.endswith((":", "."))
+        if self._for_several and (is_introduced or self._top.isdisjoint(_top_texts(found))):
             self._for_several = ""
-        # With no word between them, a table as wide as the last one goes on from it.
-        continued = self._last if not own and found.grid.width == self._width else ""
-        earlier = tuple(filter(None, (continued, self._for_several, self._for_all)))
-        self._last, self._width = own or continued, found.grid.width
-        if own:
-            self._remember(own)
+        earlier = tuple(filter(None, (self._for_several, self._for_all)))
+        if own and re.search(_FOR_SEVERAL, own.lower()):
+            self._for_several, self._top = own, _top_texts(found)
+        if own and _states_scale_for_all(own):
+            self._for_all = own
         return found._replace(lead_ins=earlier) if earlier else found
 
-    def _remember(self, text: str) -> None:
-        lowered = text.lower()
-        if not any(map(lowered.__contains__, _HINTS)):
-            return
-        if re.search(_FOR_SEVERAL, lowered):
-            self._for_several = text
-        if re.search(_FOR_ALL, lowered):
-            from gridwright.interpret.types.statements import table_statement
 
-            self._for_all = text if table_statement(text).unit.scale else self._for_all
+def _top_texts(found: FoundTable) -> set[str]:
+    grid = found.grid
+    texts = grid.texts[: grid.row_starts[min(_TOP, grid.height)]]
+    return {text for text in texts if len(text) > 1}
+
+
+def _states_scale_for_all(text: str) -> bool:
+    lowered = text.lower()
+    is_usual = re.search(_UNLESS, lowered) and re.search(_OF_THE_DOCUMENT, lowered, re.MULTILINE)
+    if not (is_usual or "tabular" in lowered or "all tables" in lowered):
+        return False
+    from gridwright.interpret.types.statements import table_statement
+
+    return bool(table_statement(text).unit.scale)

@@ -227,3 +227,36 @@ def test_key_figures_among_amounts(label, cell, unit):
     rows = [["", "2026"], ["Sales", "1,204"], ["Costs", "950"], [label, cell]]
     column = table_of(rows, caption="€ millions").view.typed[1]
     assert (column.unit, column.row_units.get(2)) == ("€ millions", unit)
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_amount"),
+    [
+        (["Revenue", "EBIT", "Stores"], False),
+        (["Revenue", "Total assets", "Stores at year end"], False),
+        (["Revenue", "EBIT", "Store count"], False),
+        (["Revenue", "EBIT", "Operating margin"], False),
+        (["Revenue", "Income tax", "Tax rate"], False),
+        (["Revenue", "EBIT", "Return on equity"], False),
+        (["Revenue", "Online", "Stores"], True),
+        (["Land", "Hotels", "Offices"], True),
+        (["Sales of goods", "Kiosks", "Stores", "Total revenue"], True),
+        (["Materials", "Rent", "Employees", "Total"], True),
+        (["Revenue", "Cost of sales", "Gross margin"], True),
+        (["Debt", "Leases", "Fixed rate"], True),
+        (["Obligation", "Interest", "Return on plan assets"], True),
+    ],
+)
+def test_the_rows_around_tell_a_count_or_a_rate_from_an_amount(labels, is_amount):
+    rows = zip(labels, ["1,204", "300", "41", "1,545"], strict=False)
+    table = table_of([["", "2026"], *map(list, rows)], caption="€ millions", rescale=True)
+    assert table.view.typed[1].values[2] == (41_000_000 if is_amount else 41)
+
+
+@pytest.mark.parametrize(
+    ("beside", "cell", "unit"),
+    [("EBIT", "480", None), ("Costs", "1,164", "€ millions"), ("Margin %", "3%", "€ millions")],
+)
+def test_a_column_of_margins(beside, cell, unit):
+    rows = [["Segment", "Revenue", beside, "Margin"], ["North", "1,204", cell, "40"]]
+    assert table_of(rows, caption="€ millions").columns[3].unit == unit

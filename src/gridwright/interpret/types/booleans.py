@@ -22,19 +22,13 @@ def infer_booleans(sample: Sample) -> TypedColumn | None:
         return None
     meanings = {shape: word == pair[0] for shape, word in words.items()}
     values = list(map(meanings.get, sample.shapes))
-    return TypedColumn("boolean", values, misfits, format="/".join(pair), texts=sample.column.texts)
+    return TypedColumn("boolean", values, misfits, format="/".join(pair))
 
 
 def booleans_as_asked(sample: Sample, asked: str) -> TypedColumn:
     """`asked` is "boolean" or one of the formats."""
     values = [_WHEN_ASKED.get(line.casefold()) for line in sample.each_line()]
-    return TypedColumn(
-        "boolean",
-        values,
-        sample.unread(values),
-        format=asked * ("/" in asked),
-        texts=sample.column.texts,
-    )
+    return TypedColumn("boolean", values, sample.unread(values), format=asked * ("/" in asked))
 
 
 @lru_cache(maxsize=256)

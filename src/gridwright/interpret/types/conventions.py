@@ -5,7 +5,7 @@ Evidence comes from the column, then the table, then the document's language. `l
 
 import re
 from collections.abc import Iterable, Sequence, Set
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from gridwright.errors import OptionError
 from gridwright.found import FoundTable
@@ -151,15 +151,10 @@ def _implied_mark(sample: Sample, ambiguous: Set[str]) -> str | None:
     separator = sample.numbers.separators
     if len(separator) > 1:
         return None
-    if _names_coordinate(sample.header):
+    if re.search(_COORDINATE, sample.header):
         return separator
     is_grouping = any(map(_is_large_money, ambiguous)) or _outgrows_whole_numbers(sample, ambiguous)
     return ".,".replace(separator, "") if is_grouping else None
-
-
-@lru_cache(maxsize=1024)
-def _names_coordinate(header: str) -> bool:
-    return re.search(_COORDINATE, header) is not None
 
 
 def _is_continental(shape: str) -> bool:

@@ -73,9 +73,7 @@ def dates_by_pattern(sample: Sample, conventions: Conventions, pattern: str) -> 
     for row in sample.unread(values):
         held = sample.stored[row] if sample.stored else None
         values[row] = _as_type(held, kind) or _by_pattern(lines[row], pattern, kind)
-    return TypedColumn(
-        kind, values, sample.unread(values), format=pattern, texts=sample.column.texts
-    )
+    return TypedColumn(kind, values, sample.unread(values), format=pattern)
 
 
 def _kind_and_order(pattern: str) -> tuple[ColumnType, str]:
@@ -93,13 +91,7 @@ def _column(
         by_line = {line: _as_type(value, kind) for line, value in by_line.items()}
     values = list(map(by_line.__getitem__, lines))
     misfits = {} if all(by_line.values()) else sample.unread(values)
-    return TypedColumn(
-        kind,
-        values,
-        misfits,
-        format=_in_order(_leading_pattern(forms), order),
-        texts=sample.column.texts,
-    )
+    return TypedColumn(kind, values, misfits, format=_in_order(_leading_pattern(forms), order))
 
 
 def _leading_pattern(forms: Forms) -> str:

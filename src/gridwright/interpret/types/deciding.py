@@ -98,7 +98,7 @@ def _as_text(sample: Sample, conventions: Conventions) -> TypedColumn:
 def _finished(sample: Sample, column: TypedColumn) -> TypedColumn:
     """With the text of what does not fit, and the findings that say so."""
     if not (column.misfits or sample.labels or sample.marks or sample.findings):
-        return column
+        return column._replace(texts=sample.column.texts)
     rows = [row for row in column.misfits if not sample.repeats_label(row)]
     _report_misfits(sample, column.type, rows)
     marks = {row: mark for row, mark in sample.marks.items() if row not in column.misfits}
@@ -109,7 +109,8 @@ def _finished(sample: Sample, column: TypedColumn) -> TypedColumn:
         )
         sample.report("footnote_mark", "note", message, marks)
     misfits = dict(sorted((sample.labels | {row: sample.texts[row] for row in rows}).items()))
-    return column._replace(misfits=misfits, findings=tuple(sample.findings))
+    findings = tuple(sample.findings)
+    return column._replace(misfits=misfits, findings=findings, texts=sample.column.texts)
 
 
 def _report_misfits(sample: Sample, kind: ColumnType, rows: list[int]) -> None:

@@ -1,7 +1,6 @@
 """Digits that name something instead of counting it."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -37,25 +36,18 @@ def are_identifiers(sample: Sample) -> bool:
     # A "Mobile" or "Phone" column may as well hold sales.
     if names_identifiers(sample.title) and _are_bare(numbers) and "," not in numbers.separators:
         return True
-    test = _test_for(numbers)
-    return test is not None and test(sample)
-
-
-@lru_cache(maxsize=2048)
-def _test_for(numbers: Notation) -> Callable[[Sample], bool] | None:
-    """The shapes allow one sort of identifier at most; the cells then have to bear it out."""
-    shapes = numbers.forms.keys()
     if any(map(_is_identifier, numbers.forms.values())):
-        return lambda _: True
+        return True
     if not _are_bare(numbers):
-        return None
+        return False
+    shapes = numbers.forms.keys()
     if all(shape.isdigit() and len(shape) >= _OFTEN_A_NAME for shape in shapes):
-        return _are_unlike_amounts
+        return _are_unlike_amounts(sample)
     if min(shapes).count(".") == 3:
-        return _are_addresses
+        return _are_addresses(sample)
     if {"9.9", "9.99"} <= shapes <= {"9", "0.9", "0.99", "9.9", "9.99"}:
-        return _are_versions
-    return _are_bracketed_names if numbers.signs == {"()"} else None
+        return _are_versions(sample)
+    return numbers.signs == {"()"} and _are_bracketed_names(sample)
 
 
 def _are_bare(numbers: Notation) -> bool:
@@ -67,6 +59,7 @@ def names_identifiers(title: str) -> bool:
     return _IDENTIFYING_HEADER.search(title[-60:].replace("_", " ")) is not None
 
 
+@lru_cache(maxsize=4096)
 def _is_identifier(form: NumberForm) -> bool:
     digits = form.digits
     if form.unit != NO_UNIT:

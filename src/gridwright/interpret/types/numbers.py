@@ -128,7 +128,6 @@ def _column(
         {row: str(by_row[row]) for row in others} if by_row else {},
         NUMBER_FORMATS[mark] if numbers.separators else "",
         decimal_mark=mark,
-        texts=sample.column.texts,
     )
 
 

@@ -1,42 +1,24 @@
 """The rows of a statement that are not in their column's unit: per share, counts, ratios."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gridwright.interpret.roles import Outline
+from gridwright.interpret.types import subjects
 from gridwright.interpret.types.notation import Notation
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.statements import Statement, label_unit
 from gridwright.vocabulary.values import NO_UNIT, PERCENT, Unit
 
-_STAFF = "employees|headcount|mitarbeiter|beschäftigte|effectif|empleados|従業員数|员工人数"
-_HOW_MANY = "number of|no. of|anzahl|nombre de|número de"
-COUNTS = f"{_STAFF}|{_HOW_MANY}"
-_PER_THING = r"\bper (?:unit|rsu|option|capita|head|person|employee|ton(?:ne)?|barrel|car|user)\b"
-PRICE = rf"\bprices?\b|\bunit cost\b|{_PER_THING}"
-# "Purchase price" is an amount like any other.
-_ROW_OF_PRICES = rf"\b(?:average|share|stock|exercise|closing)\b.* price(?: \(.*)?$|{_PER_THING}"
-_ROW_WITHOUT_UNIT = (
-    rf"(?:(?:total|average|full-time) )*(?:(?:{_HOW_MANY}) .*|{_STAFF})"
-    r"(?:(?: at| as of| am| ?[(（]).*)?"
-    r"|days (?:sales|payables?|inventory|in|of) .*|.* ratio"
-)
-RATIO = (
-    r"%|\b(?:percent\w*|margins?|rates?|ratios?|growth|yield|return|change|increase|decrease"
-    r"|share of|marge|quote|taux)\b"
-)
-_QUOTIENT = (
-    r"(?:\b(?:margin|rate|ratio|growth|yield|multiple|coverage|leverage)|quote|marge|rendite)"
-    r"(?: \(.*)?$|^(?:return on|taux|marge) |\b(?:debt|loan|price)[- ]?(?:/|to\b)"
-)
 # A label without any of these states no unit, and most labels have none.
 _HINTS = (
-    *"share|%|percent|eps|dilutive|denominator|(|（|price| per |days | ratio".split("|"),
+    *"share|%|percent|eps|dilutive|denominator|(|（|price| per |days | ratio| count".split("|"),
     *"aktie|par action|acción|ação|azione|aandeel|aksje|株当|每股|주당|акцию".split("|"),
-    *COUNTS.split("|"),
+    *subjects.COUNTS.split("|"),
 )
+_LONGEST = 150  # rows of a list of key figures
 _CENTS = re.compile(r"[.,][09]{2}$|^[09]{1,2}[.,][09]{4}$").search
 _FRACTION = re.compile(r"[.,][09]{1,2}$").search
 
@@ -50,15 +32,23 @@ class Size(NamedTuple):
     def rank(self) -> tuple[int, int]:
         return self.whole, -self.places
 
+    def is_rate_among(self, amounts: "Size") -> bool:
+        """Whether it is below a hundred, and they are not."""
+        return self.whole <= 2 < amounts.whole
+
 
 class RowUnits:
     def __init__(self, samples: Sequence[Sample], outline: Outline, statement: Statement) -> None:
         self.samples, self.outline, self.statement = samples, outline, statement
+        self._label_texts = samples[max(outline.label_columns - 1, 0)].column.texts  # innermost
         self._is_of_percentages: dict[int, bool] = {}  # by row; every column asks
 
     def among_amounts(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """The rows whose label, section or decimal places say that they are something else."""
-        by_row = self._finer_rows(sample, numbers, unit) if unit.scale else {}
+        by_row: dict[int, Unit] = {}
+        if unit.scale:
+            by_row = dict.fromkeys(self._key_figures(sample, numbers), NO_UNIT)
+            by_row |= self._finer_rows(sample, numbers, unit)
         for row, (stated, is_inherited) in self._stated_by_row.items():
             if not (form := numbers.forms.get(sample.shapes[row])):
                 continue
@@ -69,13 +59,68 @@ class RowUnits:
             elif stated.measure == "price":
                 if not is_inherited:
                     by_row[row] = Unit(stated.currency or unit.currency)
-            elif form.unit.currency and (stated.measure or not stated.scale):
+            elif (form.unit.currency and (stated.measure or not stated.scale)) or self._is_pay(row):
                 continue
             elif stated.measure == "shares":
                 by_row[row] = self.statement.of_shares(stated, unit.currency)
             else:
                 by_row[row] = stated._replace(currency=stated.currency or form.unit.currency)
         return by_row
+
+    def _key_figures(self, sample: Sample, numbers: Notation) -> Iterator[int]:
+        """Rows such as "Stores" and "Tax rate", where their figures bear the label out."""
+        for row in (*self._things, *self._rates):
+            if (form := numbers.forms.get(sample.shapes[row])) and form.unit == NO_UNIT:
+                size = _size(form.digits)
+                if size.is_rate_among(largest(numbers)) if row in self._rates else not size.places:
+                    yield row
+
+    @cached_property
+    def _things(self) -> list[int]:
+        """They are counted where they follow the amounts and are not parts of one."""
+        rows = self._rows_named(rf"(?:total )?{subjects.THINGS}(?: at .*| open| \(.*)?")
+        if not rows or re.search(subjects.CHANNEL, "\n".join(self._labels[rows[0] - 1 :])):
+            return []
+        return [
+            row
+            for row in rows
+            if re.search(subjects.MONEY, "\n".join(self._labels[:row]))
+            and not re.search(subjects.MONEY, " ".join(self._path(row)).lower())
+            and not self._is_addend(row, "revenue|sales")
+        ]
+
+    @cached_property
+    def _rates(self) -> list[int]:
+        rows = self._rows_named(f".*{subjects.RATE}")
+        return [row for row in rows if self.names_rate(self._labels[row], [self._labels[row - 1]])]
+
+    def names_rate(self, label: str, beside: Sequence[str]) -> bool:
+        """A margin is an amount beside the costs, and where percentages have their sign."""
+        if not re.search(f"{subjects.RATE}$", label):
+            return False
+        has_signs = any(PERCENT in each.numbers.units for each in self.samples)
+        is_amount = has_signs or re.search(subjects.COST, " ".join(beside).lower())
+        return not ("marg" in label and is_amount)
+
+    def _is_pay(self, row: int) -> bool:
+        """Among costs that add up, "Employees" is what they are paid."""
+        is_staff = re.fullmatch(subjects.STAFF, self._labels[row]) is not None
+        return is_staff and self._is_addend(row, subjects.COST)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return list(map(str.lower, self._label_texts))
+
+    def _rows_named(self, pattern: str) -> list[int]:
+        is_named = re.compile(pattern).fullmatch
+        return [row for row, label in enumerate(self._labels[:_LONGEST]) if is_named(label)]
+
+    def _is_addend(self, row: int, subject: str) -> bool:
+        """Whether the next total below a row is a plain one, or one of this subject."""
+        claims = self.outline.claims
+        if (total := next((each for each in claims if each > row), None)) is None:
+            return False
+        return claims[total] != "named" or re.search(subject, self._labels[total]) is not None
 
     def _finer_rows(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """Rows with more decimal places than the amounts, if some words bear the difference out."""
@@ -91,12 +136,12 @@ class RowUnits:
         return by_row
 
     def _of_fraction(self, row: int, unit: Unit) -> Unit | None:
-        label = self.samples[max(self.outline.label_columns - 1, 0)].column.texts[row]
+        label = self._label_texts[row]
         if (stated := label_unit(label)).measure or stated.scale:
             return None
-        if stated.currency or re.search(PRICE, label.lower()):
+        if stated.currency or re.search(subjects.PRICE, label.lower()):
             return Unit(stated.currency or unit.currency)
-        return NO_UNIT if re.search(_QUOTIENT, label.lower()) else None
+        return NO_UNIT if re.search(subjects.QUOTIENT, label.lower()) else None
 
     @cached_property
     def _stated_by_row(self) -> dict[int, tuple[Unit, bool]]:
@@ -116,7 +161,7 @@ class RowUnits:
         return stated
 
     def is_labelled_as_ratio(self, row: int) -> bool:
-        return re.search(RATIO, " ".join(self._path(row)).lower()) is not None
+        return re.search(subjects.MAYBE_RATIO, " ".join(self._path(row)).lower()) is not None
 
     def is_of_percentages(self, row: int) -> bool:
         if row not in self._is_of_percentages:
@@ -159,6 +204,6 @@ def _row_unit(label: str) -> Unit | None:
     unit, lowered = label_unit(label), label.lower()
     if unit.measure or unit.scale:
         return unit
-    if re.search(_ROW_OF_PRICES, lowered):
+    if re.search(subjects.ROW_OF_PRICES, lowered):
         return unit._replace(measure="price")
-    return NO_UNIT if re.fullmatch(_ROW_WITHOUT_UNIT, lowered) else None
+    return NO_UNIT if re.fullmatch(subjects.ROW_WITHOUT_UNIT, lowered) else None

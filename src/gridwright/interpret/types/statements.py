@@ -157,11 +157,11 @@ def label_unit(label: str) -> Unit:
         return Unit(scale=scale_in(label), measure="shares")
     if re.search(_PER_SHARE, lowered) and not re.search(_ONLY_MENTIONS, lowered):
         return Unit(currency_in(label), measure="per share")
-    if "(" in label and (letter := re.search(_LETTER_AFTER_AMOUNT, lowered)):
+    if letter := re.search(_LETTER_AFTER_AMOUNT, lowered):
         return Unit(currency_in(label), SCALE_LETTERS[letter[1]])
     scale = scale_in(label)
     currency = currency_in(label, is_scaled=bool(scale))
-    if not scale and ("%" in label or "p" in lowered) and re.search(_PERCENT, lowered):
+    if not scale and re.search(_PERCENT, lowered):
         return PERCENT
     return Unit(currency, scale, "" if currency else _measure(label))
 

@@ -2,31 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gridwright.found import FoundTable
 from gridwright.interpret.kinds import Kind, kind_of
 from gridwright.interpret.roles import Outline
+from gridwright.interpret.types import subjects
 from gridwright.interpret.types.notation import Notation
-from gridwright.interpret.types.row_units import COUNTS, PRICE, RATIO, RowUnits, Size, largest
+from gridwright.interpret.types.row_units import RowUnits, Size, largest
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.statements import Statement, label_unit, table_statement
 from gridwright.options import Options
 from gridwright.vocabulary.values import NO_UNIT, PERCENT, Unit, same_unit
 
-_NOT_AN_AMOUNT = (
-    r"^(?:(?:fiscal )?years?|rank|notes?(?: no)?|no|nr|id|#|page|age|qty|quantity|jahr|année|año"
-    r"|anhang|inflation|growth|index|score|rating|multiple|days|months|term|duration|coupon"
-    r"|(?:average )?(?:rate|yield))\.?$"
-    rf"|\b(?:{COUNTS}|ratio|count|(?:useful|average) life|founded|life expectancy|density|to gdp)\b"
-    r"|\b(?:tax|growth|interest|unemployment|exchange|discount) rate$"
-)
-# A scale of money is not theirs, though "(thousands)" may be.
-_NOT_MONEY = r"\b(?:population|inhabitants|einwohner|area|fläche|units(?: sold)?$|passengers)\b"
-# Beside a column of revenue these are counted. Beside "Online" they are where it is earned.
-_THINGS = r"(?:stores|shops|branches|outlets|offices|sites|countries|staff|customers|users)$"
-_MONEY = r"\b(?:revenues?|sales|turnover|income|profit|assets|gdp|umsatz)\b"
 _PERIOD = r"(?i)(?:FY|[QH][1-4]) ?(?:\d\d){0,2}|.*\bended\b.*|(?:19|20)\d\d \S{1,6}"
 _YEARS = r"(?:(?:1[89]|20)\d\d\n+)+"
 # Statements print these in single rows among their amounts.
@@ -56,14 +45,23 @@ class Units:
         if options.types or any(sample.numbers.forms for sample in samples):
             self.statement = _own_statement(samples[0], found)
             if found.lead_ins and not self.statement.unit.scale:
-                self._inherit(found.lead_ins)
+                self._inherit(found)
         self.rows = RowUnits(samples, outline, self.statement)
 
-    def _inherit(self, lead_ins: Sequence[str]) -> None:
-        earlier = next((s for s in map(table_statement, lead_ins) if s.unit.scale), None)
+    def _inherit(self, found: FoundTable) -> None:
+        earlier = next((s for s in map(table_statement, found.lead_ins) if s.unit.scale), None)
         # A table that names a currency and no scale means what it says: "Prices in CHF".
-        if earlier and not self.statement.unit.currency:
+        if earlier and not self.statement.unit.currency and self._may_be_in(earlier.unit, found):
             self.statement, self.is_inherited = earlier, True
+
+    def _may_be_in(self, unit: Unit, found: FoundTable) -> bool:
+        """Whether a table may hold rounded amounts, and not prices or counts."""
+        about = f"{found.caption} {found.text_above} {self.samples[0].header}".lower()
+        return (
+            (bool(unit.currency) or self._shows_currency)
+            and (self._amounts.places < 2 or self._amounts.whole > 2)
+            and not re.search(subjects.NEVER_ROUNDED, about)
+        )
 
     def of_column(self, sample: Sample, numbers: Notation) -> ColumnUnits | None:
         """None where the column mixes currencies or measures."""
@@ -111,38 +109,51 @@ class Units:
             return Unit(currency, stated.scale)
         if not (currency or self._holds_amounts(sample, header)):
             return NO_UNIT
-        is_price = re.search(PRICE, sample.title.lower()) or self._is_about_prices
-        return Unit(currency or table.currency, 0 if is_price else table.scale)
-
-    @property
-    def _is_about_prices(self) -> bool:
-        """Under "Average revenue per car", a scale from an earlier table does not hold."""
-        return self.is_inherited and bool(re.search(PRICE, self.samples[0].header.lower()))
+        scale = 0 if re.search(subjects.PRICE, sample.title.lower()) else table.scale
+        if scale and self.is_inherited and self.rescale:
+            message = f"was rescaled as {Unit(scale=scale)}, by the words above an earlier table"
+            sample.report("assumed_scale", "doubt", message)
+        return Unit(currency or table.currency, scale)
 
     def _holds_amounts(self, sample: Sample, header: _Header) -> bool:
         """The table's scale is not that of its years, ranks, rates and counts."""
         title = sample.title.lower()
-        if sample.number < self.label_columns or re.search(_NOT_AN_AMOUNT, title):
+        if sample.number < self.label_columns or re.search(subjects.COLUMN_WITHOUT_UNIT, title):
             return False
-        if header.is_period or re.search(_MONEY, title):
+        if self._holds_rates(sample):
+            return False
+        if header.is_period or re.search(subjects.MONEY, title):
             return True
-        is_beside_money = any(re.search(_MONEY, other.title.lower()) for other in self.samples)
+        is_beside_money = any(re.search(subjects.MONEY, s.title.lower()) for s in self.samples)
+        is_in_money = is_beside_money or self.statement.unit.currency
         may_be_years = sample.number == 0 or len(sample.texts) > 1
         return not (
             (self.is_inherited and not self._shows_currency)
             or (may_be_years and re.fullmatch(_YEARS, sample.lines.lstrip() + "\n"))
-            or (is_beside_money and re.match(_THINGS, title))
-            or ((is_beside_money or self.statement.unit.currency) and re.search(_NOT_MONEY, title))
-            or self._holds_ratios(sample)
+            or (is_beside_money and re.fullmatch(subjects.THINGS, title))
+            or (is_in_money and re.search(subjects.NOT_MONEY, title))
+            or self._holds_fractions(sample)
         )
 
-    def _holds_ratios(self, sample: Sample) -> bool:
+    def _holds_rates(self, sample: Sample) -> bool:
+        """They are small, and named as rates."""
+        title = sample.title.lower()
+        return largest(sample.numbers).is_rate_among(self._amounts) and self.rows.names_rate(
+            title, beside=[each.title for each in self.samples]
+        )
+
+    def _holds_fractions(self, sample: Sample) -> bool:
         """They have more places than the amounts, and are named as ratios or are all below 1."""
-        own = largest(sample.numbers)
-        amounts = max((largest(each.numbers) for each in self.samples), key=Size.rank)
+        places, usual = largest(sample.numbers).places, self._amounts.places
         if all(digits[0] in "0.," for digits in sample.numbers.digits):
-            return own.places > min(amounts.places, 2)
-        return own.places > amounts.places and bool(re.search(RATIO, sample.title.lower()))
+            return places > min(usual, 2)
+        return places > usual and bool(re.search(subjects.MAYBE_RATIO, sample.title.lower()))
+
+    @cached_property
+    def _amounts(self) -> Size:
+        """Of the table's largest figures, percentages and other measures aside."""
+        amounts = (each.numbers.where(lambda form: not form.unit.measure) for each in self.samples)
+        return max(map(largest, amounts), key=Size.rank)
 
     @property
     def _shows_currency(self) -> bool:
@@ -194,7 +205,7 @@ def _own_statement(first: Sample, found: FoundTable) -> Statement:
 def _header(path: tuple[str, ...]) -> _Header:
     title = path[-1] if path else ""
     is_period = kind_of(title) in (Kind.YEAR, Kind.DATE) or re.fullmatch(_PERIOD, title)
-    is_open = is_period and not re.search(PRICE, " ".join(path).lower())
+    is_open = is_period and not re.search(subjects.PRICE, " ".join(path).lower())
     unit = _header_unit(path)
     if title.lower().endswith("shares") and not (unit.currency or unit.measure):
         unit = unit._replace(measure="shares")
