@@ -267,3 +267,47 @@ def test_given_boundaries_cut_a_total_from_its_label():
         column_lines=(115, 161),
     )
     assert table[-1] == ["", "Subtotal", "1,031.80"]
+
+
+def airy(page, top):
+    """With a line and a half of white space between lines."""
+    first = page.words[0].top
+    tops = [top + (word.top - first) * 25 / 13 for word in page.words]
+    words = [w._replace(top=y, bottom=y + 10) for w, y in zip(page.words, tops, strict=True)]
+    return page._replace(words=words)
+
+
+BALANCE_SHEET = """
+    *Assets            *This *year    *Last *year
+    Cash                 12,400          9,870
+    Stock                 5,330          4,711
+
+    *Debts
+    Loans                 7,000          7,500
+    Tax                   1,204            998
+"""
+
+
+def test_an_empty_row_among_airy_rows_does_not_end_the_table():
+    assert len(read(airy(page_of(BALANCE_SHEET), top=200))) == 6
+
+
+def test_a_header_at_the_very_top_of_a_page_is_no_running_head():
+    assert read(airy(page_of(BALANCE_SHEET), top=57))[0][0] == "Assets"
+
+
+def test_a_second_header_within_the_rules_asks_for_review():
+    (table,) = tables_in("""
+        ------------------------------------
+        | Site     | Staff     | Rooms     |
+        ------------------------------------
+        | Leeds    | 12        | 4         |
+        ------------------------------------
+        | Hull     | 9         | 3         |
+        ------------------------------------
+        | Site     | 2024      | 2025      |
+        ------------------------------------
+        | Leeds    | 840       | 910       |
+        ------------------------------------
+    """)
+    assert "another table may begin in row 4" in [finding.message for finding in table.findings]

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from gridwright.layout import tolerances as tol
 from gridwright.layout.text import Line, Phrase, are_interleaved, blank_between
-from gridwright.layout.wording import FIGURE, NOTE, is_caption
+from gridwright.layout.wording import FIGURE, is_caption
 from gridwright.vocabulary.totals import claim
 
 _RECENT = 12  # rows that stand for a region's columns
@@ -27,7 +27,8 @@ class Step:
 
     def continues(self, page_height: float) -> bool:
         if self.blank > tol.FAR_LINES:
-            return not self.between and (self._is_airy_row() or self._is_total())
+            is_row = not self.between and (self._is_airy_row() or self._is_total())
+            return is_row or self._is_past_empty_row()
         if not (self.known and self.coming):
             return False
         row, line = self.known[-1], self.coming[0]
@@ -66,6 +67,19 @@ class Step:
         is_alike = len(first.phrases) == len(last.phrases) >= fewest
         return is_even and is_alike and _lines_up(first, last)
 
+    def _is_past_empty_row(self) -> bool:
+        """Whether the same figures go on after a blank that is one airy row high."""
+        spacing, last, first = self._spacing()[-1:], self.last, self.first
+        if not spacing or abs(self.blank - (2 * spacing[0] + 1)) > 0.3 or len(self.between) > 1:
+            return False
+        return (
+            min(last.values, first.values) > 0
+            and first.size == last.size
+            and any(_lines_up(first, row) for row in self.known)
+            and not any(map(self._interrupts, self.between))
+            and not self._starts_anew(is_adjacent=False)
+        )
+
     def _is_total(self) -> bool:
         """An invoice keeps its totals at the foot of the page, however few its items are."""
         amount, above = self.first.phrases[-1], self.last.phrases[-1]
@@ -77,14 +91,16 @@ class Step:
     def _is_furniture(self, page_height: float) -> bool:
         """Whether the region is a running head, or the next line a running foot."""
         margin = tol.PAGE_MARGIN * page_height
-        is_head = len(self.own) == 1 and self.last.middle < margin
-        is_foot = self.first.middle > page_height - margin and self.first.values < 2
+        last, first = self.last, self.first
+        is_header = len(last.phrases) > 2 and last.size == first.size and _lines_up(last, first)
+        is_head = len(self.own) == 1 and last.middle < margin and not is_header
+        is_foot = first.middle > page_height - margin and first.values < 2
         return (is_head or is_foot) and self.blank > max([1.3, *self._spacing()]) + 0.2
 
     def _interrupts(self, line: Line) -> bool:
         """Whether a line between two rows is a caption, a heading or prose."""
         rows, following = self.known + self.coming, self.coming[0]
-        if is_caption(line.text) or NOTE.match(line.text) or line.size > 1.2 * following.size:
+        if line.is_caption_or_note or line.size > 1.2 * following.size:
             return True
         indent = (line.left - min(row.left for row in rows)) / line.size
         if indent < -2.5:

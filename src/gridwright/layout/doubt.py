@@ -17,7 +17,7 @@ from gridwright.layout.draft import Block, Draft
 from gridwright.layout.header import is_data
 from gridwright.layout.network import chance, log_odds
 from gridwright.layout.text import Line, blank_between
-from gridwright.layout.wording import FIGURE, NOTE, TEXT, is_caption, kind_of
+from gridwright.layout.wording import FIGURE, TEXT, kind_of
 
 REVIEW_BELOW = 0.85  # confidence
 _NAMED = 6  # rows or columns in a message
@@ -53,7 +53,7 @@ def weigh(draft: Draft, odds: float, outside: Sequence[Line]) -> tuple[float, tu
     confidence = round(chance(log_odds("doubt", [seen])[0]), 3)
     blamed = _to_blame(signs, seen) if confidence < REVIEW_BELOW else []
     doubts = [_finding(*SIGNS[sign.name], sign.blocks) for sign in blamed]
-    return confidence, (*_unreadable(draft), *_nested(draft), *_unruled(draft), *doubts)
+    return confidence, (*_unreadable(draft), *_oddities(draft), *doubts)
 
 
 def _to_blame(signs: list[Sign], seen: list[float]) -> list[Sign]:
@@ -167,7 +167,7 @@ def _left_out(draft: Draft, outside: Sequence[Line]) -> list[Block]:
         is_inside = left - line.size < line.left and line.right < right + line.size
         is_short = not line.phrases[0].is_wordy and line.size > 0.92 * draft.size
         is_near = -1 < blank < (2.5 if line.is_split else 0.6 if is_short else -1)
-        if is_inside and is_near and not (is_caption(line.text) or NOTE.match(line.text)):
+        if is_inside and is_near and not line.is_caption_or_note:
             return draft.rows[0 if is_above else -1]
     return []
 
@@ -180,24 +180,37 @@ def _unreadable(draft: Draft) -> list[Finding]:
     return [Finding("unreadable_text", "doubt", message, tuple(cells))]
 
 
-def _unruled(draft: Draft) -> list[Finding]:
+def _oddities(draft: Draft) -> list[Finding]:
+    """What asks for review whatever the confidence."""
+    found = [
+        ("uncertain_spans", "a table within a cell was spread over {rows}", _nested(draft)),
+        ("uncertain_rows", "the text in {rows} may be more of the row above", _unruled(draft)),
+        ("uncertain_extent", "another table may begin in {rows}", _later_headers(draft)),
+    ]
+    return [_finding(kind, reason, blocks) for kind, reason, blocks in found if blocks]
+
+
+def _unruled(draft: Draft) -> list[Block]:
     """Words with no label and no rule above them, where every row with a label has a rule."""
     body = range(draft.header_rows + 1, draft.height)
     bare = [draft.rows[row] for row in body if not draft.dividers[row - 1]]
     if len(bare) == len(body) or not all(row and row[0].col and not is_data(row) for row in bare):
         return []
-    reason = "the text in {rows} may be a further paragraph of the row above"
-    blocks = [row[0] for row in bare if not draft.owners[row[0].row][0]]
-    return [_finding("uncertain_rows", reason, blocks)] if blocks else []
+    return [row[0] for row in bare if not draft.owners[row[0].row][0]]
 
 
-def _nested(draft: Draft) -> list[Finding]:
-    reason = "a table within a cell was spread over {rows}"
-    blocks = _nested_blocks(draft)
-    return [_finding("uncertain_spans", reason, blocks)] if blocks else []
+def _later_headers(draft: Draft) -> list[Block]:
+    """Rows of the body that open as the header does, and then name the columns otherwise."""
+    header = [row for row in draft.rows[: draft.header_rows] if len(row) > 1]
+    if not (header and draft.has_marked_header):
+        return []
+    stubs = {row[0].head.text for row in header if row[0].col == 0}
+    labels = {block.head.text for row in header for block in row}
+    rows = [row for row in draft.rows[draft.header_rows :] if row and row[0].head.text in stubs]
+    return [row[0] for row in rows if any(block.head.text not in labels for block in row)]
 
 
-def _nested_blocks(draft: Draft) -> list[Block]:
+def _nested(draft: Draft) -> list[Block]:
     """The text of a grid that has its own corners, within the walls of the table."""
     near, tops = tol.SAME_RULE * draft.size, {wall.start for wall in draft.walls.all}
     if len(tops) < 2:

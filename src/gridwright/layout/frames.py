@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge
 from gridwright.layout.text import Line, are_interleaved, blank_between, usual_size
-from gridwright.layout.wording import NOTE, is_caption
+from gridwright.layout.wording import is_caption
 from gridwright.layout.zones import Zone
 
 _LOOKAHEAD = 200  # edges searched for the next one of the same width
@@ -186,7 +186,7 @@ class _Framer:
     def _is_outside(self, above: Edge, below: Edge, *, is_title_welcome: bool) -> bool:
         """Whether the first or last band holds a title or notes, and not a row."""
         lines = self.lines[slice(*self._span(above.at, below.at))]
-        if not lines or (not lines[0].values and NOTE.match(lines[0].text)):
+        if not lines or lines[0].is_note:
             return True
         if _has_columns(lines):
             return False

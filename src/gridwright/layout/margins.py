@@ -6,7 +6,7 @@ from itertools import pairwise
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge, Ruling
 from gridwright.layout.text import Line, are_interleaved, blank_between
-from gridwright.layout.wording import FIGURE, NOTE, TEXT, is_caption
+from gridwright.layout.wording import FIGURE, TEXT, is_caption
 
 
 def header_lines(above: Sequence[Line], lines: Sequence[Line], ruling: Ruling) -> int:
@@ -158,8 +158,7 @@ def _is_like_label(line: Line, row: Line) -> bool:
         abs(line.left - row.left) < tol.ALIGNED * line.size and line.right < row.phrases[1].left
     )
     is_sentence = phrase.text[-1] == "." != label.text[-1]
-    is_other = is_sentence or NOTE.match(phrase.text) or is_caption(phrase.text)
-    return is_alike and is_within and not is_other
+    return is_alike and is_within and not (is_sentence or line.is_caption_or_note)
 
 
 def _trails(above: Line, line: Line, rows: list[Line], ruling: Ruling) -> bool:
@@ -170,7 +169,7 @@ def _trails(above: Line, line: Line, rows: list[Line], ruling: Ruling) -> bool:
         or abs(line.size - above.size) > 0.1 * line.size
     ):
         return False
-    if NOTE.match(phrase.text) or is_caption(phrase.text) or blank > tol.CLOSE_LINES:
+    if line.is_caption_or_note or blank > tol.CLOSE_LINES:
         return False
     figures = [other for other in rows[-1].phrases[1:] if other.is_value]
     if phrase.kind == FIGURE and any(

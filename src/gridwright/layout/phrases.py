@@ -31,7 +31,7 @@ def without_leaders(words: Sequence[Word]) -> tuple[list[Word], list[Rule]]:
             dots += 1
         elif dots:
             if dots > 3:
-                del kept[-dots:]
+                _drop_dots(kept, dots)
             dots = 0
         if text[-1] not in _FILLERS and "...." not in text:
             kept.append(word)
@@ -40,7 +40,19 @@ def without_leaders(words: Sequence[Word]) -> tuple[list[Word], list[Rule]]:
             rules.append(Rule(word.left, middle, word.right, middle))
         else:
             kept += _around_leaders(word) if _LEADER.search(text) else [word]
-    return kept[:-dots] if dots > 3 else kept, rules
+    if dots > 3:
+        _drop_dots(kept, dots)
+    return kept, rules
+
+
+def _drop_dots(words: list[Word], count: int) -> None:
+    """A leader's first dot may touch the word before. It keeps step with the others."""
+    first, second = words[-count], words[1 - count]
+    del words[-count:]
+    if words and (word := words[-1]).text[-1] == "." and len(word.text) > 1:
+        step = second.right - first.right
+        if abs(first.right - word.right - step) < 0.02 * word.size:
+            words[-1] = word._replace(text=word.text[:-1])
 
 
 def _around_leaders(word: Word) -> Iterator[Word]:
@@ -179,7 +191,10 @@ def _breaks(
     words: Sequence[Word], start: int, stop: int, wide: list[tuple[int, float]]
 ) -> list[int]:
     """Those of a run's wide gaps that end a phrase."""
-    space = _justified_space(words[start:stop], wide) if stop - start > 3 else 0
+    run, gaps = words[start:stop], [gap for _, gap in wide]
+    if _is_typed_line(run, gaps):
+        return []
+    space = _justified_space(run, gaps) if len(run) > 3 else 0
     breaks = []
     for index, gap in wide:
         before, word = words[index - 1], words[index]
@@ -193,18 +208,30 @@ def _breaks(
     return breaks
 
 
-def _justified_space(words: Sequence[Word], wide: list[tuple[int, float]]) -> float:
+def _justified_space(words: Sequence[Word], gaps: list[float]) -> float:
     """The stretched space of a line of a paragraph, or 0."""
     if 2 * len([word for word in words if word.text[0].islower()]) < len(words) - 1:
         return 0
-    if len(wide) < 0.7 * (len(words) - 1):
+    if len(gaps) < 0.7 * (len(words) - 1):
         return 0.3 if len(words) > 5 else 0
-    space = sorted([gap for _, gap in wide])[len(wide) // 3]
+    space = sorted(gaps)[len(gaps) // 3]
     return space if space < tol.STRETCHED_SPACE else 0
 
 
+def _is_typed_line(words: Sequence[Word], gaps: list[float]) -> bool:
+    """Whether it is monospaced text or code, with one space after every word."""
+    if len(words) < 3 or len(gaps) < len(words) - 1:
+        return False
+    is_even = all(abs(_letter_width(w) - gap) < 0.02 for w, gap in zip(words, gaps, strict=False))
+    return is_even and 2 * sum(kind_of(word.text) == FIGURE for word in words) < len(words)
+
+
 def _is_monospaced(word: Word) -> bool:
-    return abs((word.right - word.left) / len(word.text) / word.size - 0.6) < 0.01
+    return abs(_letter_width(word) - 0.6) < 0.01
+
+
+def _letter_width(word: Word) -> float:
+    return (word.right - word.left) / len(word.text) / word.size
 
 
 def _attached(line: Line, walls: Edges) -> Line:

@@ -13,7 +13,7 @@ from gridwright.layout.frames import Frame, zone_to_frames
 from gridwright.layout.margins import header_lines, tail_lines
 from gridwright.layout.stacks import unstacked
 from gridwright.layout.text import Line, with_neighbours
-from gridwright.layout.wording import LIST_MARKER, NOTE, is_caption
+from gridwright.layout.wording import LIST_MARKER, is_caption
 from gridwright.layout.zones import Zone
 
 
@@ -76,7 +76,7 @@ def _is_row(line: Line) -> bool:
     if not line.is_split:
         return False
     first, second = line.phrases[:2]
-    if is_caption(first.text) or (not line.values and NOTE.match(line.text)):
+    if is_caption(first.text) or line.is_note:
         return False
     if len(line.phrases) > 2 or not second.is_wordy:
         return True

@@ -12,9 +12,11 @@ from gridwright.layout import tolerances as tol
 from gridwright.layout.page import Word
 from gridwright.layout.wording import (
     NIL,
+    NOTE,
     RIGHT_TO_LEFT,
     TEXT,
     is_broken_figure,
+    is_caption,
     is_unspaced,
     kind_of,
 )
@@ -137,6 +139,17 @@ class Line:
     @property
     def bold(self) -> bool:
         return self.phrases[0].bold and all(phrase.bold for phrase in self.phrases)
+
+    @property
+    def is_note(self) -> bool:
+        """A row may begin with a note's mark too, but has figures, or the mark as a cell."""
+        if self.values or (len(self.phrases) > 2 and len(self.phrases[0].text) < 4):
+            return False
+        return bool(NOTE.match(self.text))
+
+    @property
+    def is_caption_or_note(self) -> bool:
+        return is_caption(self.text) or self.is_note
 
     def crosses(self, row: Line) -> bool:
         """Whether it runs from one of the row's columns into the next."""

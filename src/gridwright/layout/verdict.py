@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from gridwright.layout.draft import Draft, column_switches
 from gridwright.layout.header import is_data
-from gridwright.layout.page import Page
+from gridwright.layout.page import Page, holds_centre
 from gridwright.layout.text import Phrase
-from gridwright.layout.wording import DATE, FIGURE, LIST_MARKER, NIL, TEXT
+from gridwright.layout.wording import BULLET, DATE, FIGURE, LIST_MARKER, NIL, TEXT
 
 NEAR_MISS = -1.0  # a region with better odds than this is reported, though it is not read
 NO_TABLE = -9.0
@@ -17,6 +17,9 @@ _ONE_COLUMN = 2.0  # the odds for a stack of closed boxes
 
 _ITEM_NUMBER = re.compile(r"\d{1,3}:?")
 _EQUATION_NUMBER = re.compile(r"\(\d+(?:\.\d+)?[a-z]?\)")
+_PAGES = re.compile(r"\d{1,3}(?:[,–] ?\d{1,3})*,?")
+_COMMENT = re.compile(r"(?:#|//|/\*) ?[A-Za-z].* ")
+_PROMPT = re.compile(r"(?:\$|>+) [A-Za-z]")
 _RELATION = re.compile("[=≤≥≈∈⇒∑∫]")
 
 
@@ -43,12 +46,12 @@ def table_odds(draft: Draft, page: Page, *, is_framed: bool, has_caption: bool) 
     odds -= 20 * max(0, 0.8 - _legibility(draft))
     if not (is_framed and has_header) and not has_caption:
         odds -= (
-            7 * (_is_list(draft) and not is_grid)
-            + 7 * _is_formulas(draft)
-            + 8 * _is_contents(draft)
+            7 * (not is_grid and (_is_list(draft) or _are_parallel(draft)))
+            + 7 * (_is_formulas(draft) or _is_code(draft))
+            + 8 * (_is_contents(draft) or _is_index(draft, page))
         )
     elif not (is_framed or has_header):  # the caption may be a neighbour's
-        odds -= 5 * (_is_list(draft) or _is_formulas(draft))
+        odds -= 5 * (_is_list(draft) or _is_formulas(draft) or _is_code(draft))
     if not (is_framed or has_header or has_caption or figures or _is_keyed(draft)):
         odds -= (
             (draft.width == 2)
@@ -99,13 +102,12 @@ def _is_tidy(draft: Draft, filled: float) -> bool:
 def _is_keyed(draft: Draft) -> bool:
     """Short labels that all differ, each with its text beside it, as in a glossary or a form."""
     keys = [row[0].head for row in draft.rows if len(row) > 1 and row[0].col == 0]
-    if draft.width > 2 or not len({key.text for key in keys}) == len(keys) >= max(
-        3, 0.7 * draft.height
-    ):
+    if draft.width > 2 or len(keys) < max(3, 0.7 * draft.height):
         return False
-    are_marks = all(len(key.text) < 3 for key in keys)
+    names = {key.text.rstrip("0123456789") for key in keys}  # `Step 1` and `Step 2` are one name
     return (
-        not are_marks
+        len(names) == len(keys)
+        and any(len(name) > 2 for name in names)
         and _alignment(draft) > 0.85
         and all(map(_is_name, keys))
         and not _is_by_column(draft)
@@ -193,7 +195,9 @@ def _is_numbering(text: str) -> bool:
 
 
 def _is_list(draft: Draft) -> bool:
-    """Numbered items, references or lines of code."""
+    """Bulleted or numbered items, references or lines of code."""
+    if not draft.ruling.across.all and all(BULLET.match(b.head.text) for b in draft.blocks):
+        return True
     marks, items = draft.columns[0], [block for block in draft.blocks if block.col > 0]
     is_numbered = sum(not _is_numbering(mark.head.text) for mark in marks) <= (len(marks) > 8)
     return is_numbered and len(items) < 1.5 * len(marks) and not any(b.head.is_value for b in items)
@@ -205,12 +209,19 @@ def _is_formulas(draft: Draft) -> bool:
     if not draft.walls.all and len([b for b in worded if b.phrases[-1].text[-1] in "=+"]) > 1:
         return True  # what follows the sign is a fraction, or is lined up under the one above
     is_numbered = bool(last) and all(_EQUATION_NUMBER.fullmatch(block.head.text) for block in last)
-    has_code = (
-        any(block.phrases[-1].text[-1] in "{};" for block in last) and not draft.ruling.across.all
-    )
-    return len(related) > (0.3 if is_numbered else 0.7) * draft.height or (
-        has_code and draft.height < 4
-    )
+    return len(related) > (0.3 if is_numbered else 0.7) * draft.height
+
+
+def _is_code(draft: Draft) -> bool:
+    """Commands after prompts or beside comments, or a few lines that end as statements do."""
+    prompts = [line for line in draft.lines if _PROMPT.match(line.text)]
+    if len(prompts) > max(1, 0.3 * len(draft.lines)):
+        return True
+    last = draft.columns[-1]
+    if 2 * sum(bool(_COMMENT.match(block.head.text)) for block in last) > len(last):
+        return True
+    has_ends = any(block.phrases[-1].text[-1] in "{};" for block in last)
+    return has_ends and draft.height < 4 and not draft.ruling.across.all
 
 
 def _is_contents(draft: Draft) -> bool:
@@ -228,6 +239,17 @@ def _is_contents(draft: Draft) -> bool:
     return is_rising and not has_figures and is_unlabelled
 
 
+def _is_index(draft: Draft, page: Page) -> bool:
+    """Entries that mostly begin with one letter, each led by dots to its page numbers."""
+    if draft.width != 2 or not all(_PAGES.fullmatch(b.head.text) for b in draft.columns[1]):
+        return False
+    initials = [block.head.text[0].lower() for block in draft.columns[0]]
+    if 2 * sum(a == b for a, b in pairwise(initials)) < len(initials):
+        return False
+    dots = (w for w in page.words if w.text[-1] == "." and holds_centre(draft.box, w[1:5]))
+    return sum(word.text.count(".") for word in dots) > 3 * draft.height
+
+
 def _is_prose(draft: Draft) -> bool:
     """Paragraphs side by side, or a narrow one whose spaces are stretched."""
     blocks = draft.blocks
@@ -235,6 +257,12 @@ def _is_prose(draft: Draft) -> bool:
         any(b.is_wide for b in blocks) and _mean(b.head.text[0].islower() for b in blocks) > 0.5
     )
     return is_stretched or _mean(block.head.is_wordy for block in blocks) > 0.7
+
+
+def _are_parallel(draft: Draft) -> bool:
+    """Blocks with the same prompts side by side, as where two parties sign."""
+    prompts = ({block.head.words[0].text for block in row} for row in draft.rows if len(row) > 1)
+    return sum(len(words) == 1 and words.pop()[-1] == ":" for words in prompts) > draft.height / 2
 
 
 def _is_by_column(draft: Draft) -> bool:

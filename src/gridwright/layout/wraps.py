@@ -76,7 +76,7 @@ def _may_wrap(pair: Pair) -> bool:
     return not above.turns
 
 
-def _judged(draft: Draft) -> Iterator[tuple[Pair, float]]:
+def _judged(draft: Draft) -> list[tuple[Pair, float]]:
     """The network's odds, and on top of them what the file itself says."""
     pairs, evidence, ruled = question(draft)
     is_tagged = bool(pairs) and _tags_agree(draft)
@@ -87,7 +87,7 @@ def _judged(draft: Draft) -> Iterator[tuple[Pair, float]]:
         + (_by_tags(pair) if is_tagged else 0)
         for pair, odds, by_rules in zip(pairs, log_odds("wrap", evidence), ruled, strict=True)
     ]
-    return _pooled(pairs, stated)
+    return _without_lone_joins(draft, list(_pooled(pairs, stated)))
 
 
 def _pooled(pairs: list[Pair], odds: list[float]) -> Iterator[tuple[Pair, float]]:
@@ -100,6 +100,16 @@ def _pooled(pairs: list[Pair], odds: list[float]) -> Iterator[tuple[Pair, float]
         fellows = cast[pair.lines]
         others = (sum(fellows) - votes[index]) / (len(fellows) - 1 or 1)
         yield pair, odds[index] + _PRIOR + _POOLING * others
+
+
+def _without_lone_joins(draft: Draft, judged: list[tuple[Pair, float]]) -> list[tuple[Pair, float]]:
+    """A cell that reaches over two rows would be written in one go, and not with each of them."""
+    labels = {pair.lines for pair, odds in judged if pair.above.col == 0 and odds < 0}
+    two_rows = set() if draft.is_scan else labels
+    return [
+        (pair, -odds if odds > 0 and pair.lines in two_rows and not pair.follows else odds)
+        for pair, odds in judged
+    ]
 
 
 def _tags_agree(draft: Draft) -> bool:
