@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from gridwright.cli import main
 from gridwright.watch import Watches
-from tests.web.fixtures import other_site, shared_chromium, site  # noqa: F401
+from tests.web.fixtures import chromium, other_site, site  # noqa: F401
 
 
 class Watched:

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from gridwright.errors import OptionError, SourceError
+from gridwright.sources import robots
 from tests.watch.pages import RENAMED, ROWS, page, records, risen
 from tests.web.site import Reply, items, redirect, table
 
@@ -91,7 +92,7 @@ def test_robots_are_obeyed(watched, site):
     assert len(site.asked("/")) == 1
 
 
-def test_a_rendered_watch(watched, site, shared_chromium):
+def test_a_rendered_watch(watched, site, chromium):
     site.serve("/data", [page(), page(risen(1), RENAMED)])
     shell = (
         "<script>fetch('/data').then(r => r.text()).then(t => document.body.innerHTML = t)</script>"
@@ -217,3 +218,40 @@ def test_one_watchs_cookies_do_not_go_with_another(watched, site):
     watched.watches.add("b", site.serve("/b", page()))
     assert watched.command("run").exit_code == 0
     assert [request.headers["Cookie"] for request in site.asked("/b")] == [None, None]
+
+
+def test_one_watchs_headers_do_not_go_with_another(watched, site, other_site, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", SECRET)
+    watched.watches.add("a", site.serve("/a", page()), headers={"X-Key": "${SHOP_TOKEN}"})
+    watched.watches.add("b", site.serve("/b", page()))
+    watched.watches.add("c", other_site.serve("/c", page()))
+    assert watched.command("run").exit_code == 0
+    assert {request.headers["X-Key"] for request in site.asked("/a")} == {SECRET}
+    others = [*site.asked("/b"), *other_site.requests]
+    assert {request.headers["X-Key"] for request in others} == {None}
+
+
+def test_crawl_delay_is_kept_between_the_watches_of_a_site(watched, site, monkeypatch):
+    site.serve("/robots.txt", "User-agent: *\nCrawl-delay: 20")
+    for name in "abc":
+        watched.watches.add(name, site.serve(f"/{name}", page()))
+    pauses = []
+    monkeypatch.setattr(robots.time, "sleep", pauses.append)
+    assert watched.command("run").exit_code == 0
+    assert pauses == [pytest.approx(20, abs=10)] * 2
+
+
+def test_a_rendered_watch_takes_its_turn_at_its_site(watched, site, other_site, chromium):
+    busy, overlaps = threading.Lock(), []
+
+    def slowly(_):
+        overlaps.append(busy.locked())
+        with busy:
+            site.closing.wait(0.1)
+        return page()
+
+    watched.watches.add("a", site.serve("/a", slowly), browser="always")
+    watched.watches.add("b", site.serve("/b", slowly))
+    watched.watches.add("c", other_site.serve("/c", page()))
+    assert [snapshot.status for snapshot in watched.watches.run_all()] == ["unchanged"] * 3
+    assert not any(overlaps)

@@ -142,11 +142,22 @@ def test_prune_keeps_what_is_in_use(watched):
     assert watched.command("prune").exit_code == 2
 
 
-def test_a_newer_store_is_refused(watched):
+@pytest.mark.parametrize(("version", "advice"), [(1, "start a new store"), (3, "upgrade")])
+def test_a_store_of_another_version_is_refused_and_left_alone(watched, version, advice):
     watched.add(page())
-    query(watched.store, "PRAGMA user_version = 2")
-    with pytest.raises(WatchError, match=r"version 2.*upgrade"):
-        watched.watches.run("w")
+    query(watched.store, f"PRAGMA user_version = {version}")
+    before = watched.store.read_bytes()
+    for command in (["run"], ["prune", "--keep", 0], ["remove", "w"], ["add", "x", watched.page]):
+        (line,) = watched.command(*command).stderr.splitlines()
+        assert f"version {version}" in line
+        assert advice in line
+    assert watched.store.read_bytes() == before
+
+
+def test_a_snapshots_number_is_never_given_again(watched):
+    first = watched.add(page())
+    watched.watches.remove("w")
+    assert watched.add(page()).id > first.id
 
 
 def test_other_files_are_left_alone(watched):

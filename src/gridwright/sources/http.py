@@ -40,7 +40,7 @@ class Fetcher:
         self.url = without_login(checked(url))
         self.options = options
         self.own_headers = _login(url) | _checked_headers(options.headers)
-        self.robots = Robots(self._robots_file, session.robots) if obey_robots else None
+        self.robots = Robots(self._robots_file, session) if obey_robots else None
         self.longest_pause = max(LONGEST_PAUSE, options.timeout)
         self._session, self._cookies = session, httpx2.Cookies()
 

@@ -8,29 +8,27 @@ from protego import Protego
 
 from gridwright.errors import SourceError
 from gridwright.sources.response import Response
-from gridwright.sources.session import AGENT
-from gridwright.sources.urls import public
+from gridwright.sources.session import AGENT, Session
+from gridwright.sources.urls import host, public
 
 _READ_BYTES = 512_000  # the least that the RFC asks a crawler to read
 
 
 class Robots:
-    def __init__(self, fetch: Callable[[str], Response], rules: dict[str, Protego]) -> None:
-        self._fetch, self._rules = fetch, rules
-        self._visited: dict[str, float] = {}
+    def __init__(self, fetch: Callable[[str], Response], session: Session) -> None:
+        self._fetch, self._rules, self._last_asked = fetch, session.rules, session.last_asked
 
     def wait_for_turn(self, url: str, longest_pause: float) -> None:
         """Refuse a URL that the site closes to robots, and keep its pause between requests."""
-        site = urljoin(url, "/robots.txt")
-        rules = self._rules_in(site)
+        rules = self._rules_in(urljoin(url, "/robots.txt"))
         if not rules.can_fetch(url, AGENT):
             raise SourceError(f"robots.txt does not allow fetching {public(url)}")
-        if site in self._visited:
-            delay = rules.crawl_delay(AGENT) or 0
-            if delay > longest_pause:
+        if (delay := rules.crawl_delay(AGENT)) and host(url) in self._last_asked:
+            pause = self._last_asked[host(url)] + delay - time.monotonic()
+            if pause > longest_pause:
                 raise SourceError(f"robots.txt asks for {delay:,.0f} s between pages")
-            time.sleep(max(0, self._visited[site] + delay - time.monotonic()))
-        self._visited[site] = time.monotonic()
+            time.sleep(max(0, pause))
+        self._last_asked[host(url)] = time.monotonic()
 
     def _rules_in(self, file: str) -> Protego:
         if file not in self._rules:

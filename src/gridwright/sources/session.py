@@ -1,11 +1,11 @@
-"""What fetches may share: open connections, and the sites' robots.txt."""
+"""What the fetches of one run share: open connections, and what each site allows."""
 
 from __future__ import annotations
 
 import os
 from functools import cache
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gridwright.version import __version__
 
@@ -13,16 +13,17 @@ if TYPE_CHECKING:
     from ssl import SSLContext
 
     import httpx2
+    from protego import Protego
 
 AGENT = "gridwright"
-_PROXY_VARIABLES = "HTTP_PROXY HTTPS_PROXY ALL_PROXY http_proxy https_proxy all_proxy".split()
 
 
 class Session:
-    """It loads the HTTP library on first use. Threads may share it, and it keeps no cookies."""
+    """Threads may share it. It holds no headers and no cookies: each `Fetcher` has its own."""
 
     def __init__(self) -> None:
-        self.robots: dict[str, Any] = {}  # the rules, by the URL of their file
+        self.rules: dict[str, Protego] = {}  # by the URL of their robots.txt
+        self.last_asked: dict[str, float] = {}  # by host, on the monotonic clock
         self._clients: dict[bool, httpx2.Client] = {}
         self._lock = Lock()
 
@@ -45,23 +46,14 @@ def _client(is_secure: bool) -> httpx2.Client:
 
     return httpx2.Client(
         headers={"User-Agent": f"{AGENT}/{__version__}"},
-        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
-        verify=_trust(is_secure, os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")),
-        trust_env=_has_proxy(*map(os.environ.get, _PROXY_VARIABLES)),
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),  # refuses them all
+        verify=_certificates(is_secure, *map(os.environ.get, ("SSL_CERT_FILE", "SSL_CERT_DIR"))),
     )
 
 
 @cache
-def _has_proxy(*_settings: str | None) -> bool:
-    """The library would search the whole environment for each client."""
-    from urllib.request import getproxies
-
-    return bool(getproxies())
-
-
-@cache
-def _trust(is_secure: bool, *_settings: str | None) -> SSLContext:
-    """Loading the certificates takes longer than fetching a page, and plain HTTP needs none."""
+def _certificates(is_secure: bool, *_settings: str | None) -> SSLContext:
+    """Loading them takes longer than fetching a page, and plain HTTP needs none."""
     import ssl
 
     import httpx2

@@ -28,6 +28,11 @@ def origin(url: str) -> tuple[str, str, int] | None:
     return None
 
 
+def host(url: str) -> str:
+    """With its port if it names one, and alike for http and https. Empty for a file."""
+    return urlsplit(without_login(url)).netloc.lower() if origin(url) else ""
+
+
 def checked(url: str) -> str:
     if origin(url) is None:
         raise SourceError(f"{public(url)} is not a valid http(s) URL")

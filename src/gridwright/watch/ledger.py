@@ -16,8 +16,7 @@ from gridwright.watch.store import Store
 from gridwright.watch.taking import Document, page_part
 from gridwright.web.reading import Capture, Reading
 
-CAME_BACK: tuple[Status, ...] = ("accepted", "unchanged", "quarantined", "rejected")
-_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+FETCHED: tuple[Status, ...] = ("accepted", "unchanged", "quarantined", "rejected")
 _KEPT_CELLS = 1000  # of one finding
 
 
@@ -39,6 +38,10 @@ class Ledger:
         if snapshot := self.store.latest(self.name, "accepted"):
             return snapshot
         raise WatchError(f"the watch {self.name!r} has no accepted snapshot")
+
+    def latest(self) -> Snapshot:
+        """The newest snapshot whose fetch did not fail, whatever its verdict."""
+        return self.store.latest(self.name, *FETCHED) or self.good()
 
     def held(self) -> list[Snapshot]:
         """What awaits a decision, oldest first. Good data that came later ends a quarantine."""
@@ -92,13 +95,13 @@ class Ledger:
             if passing := everything if force else verdict.passing(self.contract):
                 held = everything.height - passing.height
                 parts["records"] = _encoded(passing.to_dict()) if held else parts["all-records"]
-                changed = self._differs(snapshot, passing)
+                changed = self._is_changed(snapshot, passing)
                 snapshot = snapshot._replace(
                     status="accepted", rows=passing.height, held_rows=held, changed=changed
                 )
         return self.store.save(self.store.with_parts(snapshot, parts))
 
-    def _differs(self, snapshot: Snapshot, records: Records) -> bool:
+    def _is_changed(self, snapshot: Snapshot, records: Records) -> bool:
         before = self.store.latest(self.name, "accepted", before=snapshot.id)
         return before is None or not records.has_values_of(self.records(before))
 
@@ -122,4 +125,4 @@ def _evidence(table: Candidate) -> dict[str, bytes]:
 
 
 def _encoded(data: object) -> bytes:
-    return _JSON.encode(data).encode()
+    return json.dumps(data, separators=(",", ":")).encode()

@@ -3,22 +3,21 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
-from functools import partial
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from threading import Lock
 
 from gridwright.errors import GridwrightError
 from gridwright.sources.session import Session
-from gridwright.sources.urls import origin
-from gridwright.watch.ledger import CAME_BACK, Ledger
+from gridwright.sources.urls import host
+from gridwright.watch.ledger import FETCHED, Ledger
 from gridwright.watch.model import Snapshot, Watch, now
 from gridwright.watch.store import Store, digest_of, opened
 from gridwright.watch.taking import UNREADABLE, Taken, take
 
 _AT_ONCE = 8  # sources that are being fetched, or wait to be judged
-_MOMENT = 0.1  # seconds
-_VERDICT = ("events", "held_rows", "table", "locator", "fingerprint", "findings")
+_BATCH_SECONDS = 0.1
+_VERDICT_FIELDS = ("events", "held_rows", "table", "locator", "fingerprint", "findings")
 
 
 def run(path: Path, names: Sequence[str] | None) -> Iterator[Snapshot]:
@@ -26,49 +25,43 @@ def run(path: Path, names: Sequence[str] | None) -> Iterator[Snapshot]:
     with opened(path) as store, closing(Session()) as session:
         with store.transaction("read"):
             watches = list(map(store.watch, store.names() if names is None else names))
-            lasts = {watch.name: store.latest(watch.name, *CAME_BACK) for watch in watches}
-        fetched = _each(watches, lambda watch: _take(watch, lasts[watch.name], session))
-        while batch := list(_for_a_moment(fetched)):
+            lasts = {watch.name: store.latest(watch.name, *FETCHED) for watch in watches}
+        fetched = _fetch_all(watches, lambda watch: _take(watch, lasts[watch.name], session))
+        while batch := list(_next_batch(fetched)):
             with store.transaction("write"):
                 snapshots = [_enter(store, taken, lasts[taken.snapshot.watch]) for taken in batch]
             yield from snapshots
 
 
-def _for_a_moment(fetched: Iterator[Taken]) -> Iterator[Taken]:
+def _next_batch(fetched: Iterator[Taken]) -> Iterator[Taken]:
     """Those that come in quick succession share a transaction, whose end waits for the disk."""
-    end = time.monotonic() + _MOMENT
+    end = time.monotonic() + _BATCH_SECONDS
     for taken in fetched:
         yield taken
         if time.monotonic() > end:
             return
 
 
-def _each(watches: Sequence[Watch], fetch: Callable[[Watch], Taken]) -> Iterator[Taken]:
-    """Different sites are asked at the same time, and each for one page at a time."""
-    sites = list(map(_site, watches))
-    turns = {site: Lock() for site in sites if site}
-    if len(turns) < 2:
+def _fetch_all(watches: Sequence[Watch], fetch: Callable[[Watch], Taken]) -> Iterator[Taken]:
+    """Hosts are asked at the same time, each for one page at a time. Files count as one host."""
+    hosts, browser = {host(watch.source): Lock() for watch in watches}, Lock()
+    if len(hosts) < 2:
         yield from map(fetch, watches)
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
-    def in_turn(watch: Watch, turn: Lock) -> Taken:
-        with turn:
+    def in_turn(watch: Watch) -> Taken:
+        is_rendered = watch.options.get("browser") == "always"
+        with hosts[host(watch.source)], browser if is_rendered else nullcontext():
             return fetch(watch)
 
-    ahead: deque[Callable[[], Taken]] = deque()
+    pending: deque[Future[Taken]] = deque()
     with ThreadPoolExecutor(_AT_ONCE) as threads:
-        for watch, site in zip(watches, sites, strict=True):
-            later = site and threads.submit(in_turn, watch, turns[site]).result
-            ahead.append(later or partial(fetch, watch))
-            if len(ahead) == _AT_ONCE:
-                yield ahead.popleft()()
-        yield from (result() for result in ahead)
-
-
-def _site(watch: Watch) -> tuple[str, str, int] | None:
-    """None for a file, and for a rendered page: one browser at a time is enough."""
-    return None if watch.options.get("browser") == "always" else origin(watch.source)
+        for watch in watches:
+            pending.append(threads.submit(in_turn, watch))
+            if len(pending) == _AT_ONCE:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
 
 
 def _take(watch: Watch, last: Snapshot | None, session: Session) -> Taken:
@@ -76,6 +69,7 @@ def _take(watch: Watch, last: Snapshot | None, session: Session) -> Taken:
     try:
         taken = take(blank, watch.options, watch.contract, last, session)
         if taken.document and not (last and last.digest == taken.snapshot.digest):
+            # Read it now, outside the store's lock. The document keeps the result.
             with suppress(*UNREADABLE):  # the verdict will say so
                 taken.document.reading.results(taken.document.capture)
     except GridwrightError as error:
@@ -84,11 +78,11 @@ def _take(watch: Watch, last: Snapshot | None, session: Session) -> Taken:
 
 
 def _enter(store: Store, taken: Taken, last: Snapshot | None) -> Snapshot:
+    """Judge and store a snapshot. `last` was the latest when its fetch began."""
     ledger = Ledger(store, taken.snapshot.watch)
     if taken.snapshot.error:
         return store.save(taken.snapshot)
-    latest = store.latest(ledger.name, *CAME_BACK) or ledger.good()
-    good = latest if latest.status == "accepted" else ledger.good()
+    good, latest = ledger.good(), ledger.latest()
     standing = latest if latest.status in ("quarantined", "rejected") else good
     snapshot = store.with_parts(taken.snapshot, taken.parts)
     is_overtaken = last and latest.id != last.id and latest.taken > snapshot.taken
@@ -103,7 +97,7 @@ def _enter(store: Store, taken: Taken, last: Snapshot | None) -> Snapshot:
 
 def _repeat(snapshot: Snapshot, same: Snapshot) -> Snapshot:
     """The same content gets the same verdict: seeing it again never clears a quarantine."""
-    verdict = {name: getattr(same, name) for name in _VERDICT}
+    verdict = {name: getattr(same, name) for name in _VERDICT_FIELDS}
     snapshot = snapshot._replace(**verdict, parts={**same.parts, **snapshot.parts})
     if same.status != "accepted":
         return snapshot._replace(status="quarantined")

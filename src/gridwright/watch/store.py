@@ -17,7 +17,7 @@ from gridwright.options import suggestion
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
 
 APPLICATION_ID = 0x47575754  # "GWWT"
-VERSION = 1
+VERSION = 2
 _WAIT_FOR_LOCK = 600  # seconds
 _LAST = 2**62
 _SCHEMA = f"""
@@ -25,7 +25,8 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 CREATE TABLE watches (name TEXT PRIMARY KEY, source TEXT, options TEXT, contract TEXT);
 CREATE TABLE snapshots (
-    id INTEGER PRIMARY KEY, watch TEXT, taken TEXT, status TEXT, held_rows INTEGER, details TEXT
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    watch TEXT, taken TEXT, status TEXT, held_rows INTEGER, details TEXT
 );
 CREATE INDEX snapshots_by_status ON snapshots (watch, status, id);
 CREATE TABLE blobs (sha256 TEXT UNIQUE, zlib BLOB)
@@ -70,10 +71,11 @@ class Store:
 
     def _check_format(self, *, may_create: bool) -> None:
         if self._value("PRAGMA application_id") == APPLICATION_ID:
-            if (version := self._value("PRAGMA user_version")) > VERSION:
+            if (version := self._value("PRAGMA user_version")) != VERSION:
+                advice = "upgrade gridwright" if version > VERSION else "start a new store"
                 raise WatchError(
                     f"the store {self._path} has format version {version}, and this gridwright "
-                    f"reads up to {VERSION}; upgrade gridwright"
+                    f"reads version {VERSION}; {advice}"
                 )
         elif self._value("SELECT 1 FROM sqlite_master"):
             raise WatchError(f"{self._path} is another program's database, not a store of watches")
@@ -148,9 +150,8 @@ class Store:
         digests = {data: digest_of(data) for data in set(parts.values())}
         for data, digest in digests.items():
             if not self._value("SELECT 1 FROM blobs WHERE sha256 = ?", digest):
-                self._db.execute(
-                    "INSERT INTO blobs VALUES (?, ?)", (digest, zlib.compress(data, 1))
-                )
+                packed = zlib.compress(data, level=1)
+                self._db.execute("INSERT INTO blobs VALUES (?, ?)", (digest, packed))
         added = {name: digests[data] for name, data in parts.items()}
         return snapshot._replace(parts={**snapshot.parts, **added})
 

@@ -20,7 +20,7 @@ from gridwright.table import Table
 from gridwright.watch import adding, reviewing, running
 from gridwright.watch.differences import Diff, difference
 from gridwright.watch.explaining import Explanation, explain
-from gridwright.watch.ledger import CAME_BACK, Ledger
+from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
 from gridwright.watch.reviewing import Review
 from gridwright.watch.store import Mode, opened, transaction
@@ -150,10 +150,8 @@ class Watches:
     def stored(self, name: str, part: str, snapshot: int | None = None) -> bytes:
         """What a snapshot keeps: `body`, `page-1`, `markup`, `cells`, `paths` and so on."""
         with self._ledger(name) as ledger:
-            store = ledger.store
-            chosen = store.snapshot(name, snapshot) if snapshot else store.latest(name, *CAME_BACK)
-            chosen = chosen or ledger.good()
-            return ledger.markup(chosen) if part == "markup" else store.part(chosen, part)
+            chosen = ledger.store.snapshot(name, snapshot) if snapshot else ledger.latest()
+            return ledger.markup(chosen) if part == "markup" else ledger.store.part(chosen, part)
 
     def prune(
         self, name: str | None = None, *, keep: int | None = None, days: float | None = None
@@ -188,9 +186,8 @@ def _given_or_good(ledger: Ledger, number: int | None) -> Snapshot:
 
 
 def _in_use(ledger: Ledger) -> list[int]:
-    store, name = ledger.store, ledger.name
-    snapshots = [
-        *(ledger.good(), store.latest(name, "accepted", whole=True), *ledger.held()),
-        *(store.latest(name, "unchanged"), store.latest(name, *CAME_BACK)),
-    ]
+    """The snapshots that exports, reviews and the next run need."""
+    whole = ledger.store.latest(ledger.name, "accepted", whole=True)
+    unchanged = ledger.store.latest(ledger.name, "unchanged")
+    snapshots = [ledger.good(), ledger.latest(), whole, unchanged, *ledger.held()]
     return [snapshot.id for snapshot in snapshots if snapshot]
