@@ -1,9 +1,12 @@
 import datetime
 from struct import pack
 
+import pytest
+
 import gridwright
+from gridwright.errors import FormatError
 from gridwright.grid import Raised
-from tests.readers.office.files import relations, zipped
+from tests.readers.office.files import relations, unzipped, zipped
 from tests.support import shape
 
 
@@ -44,6 +47,7 @@ def workbook():
         row(2, (1, 0, b""), (2, 0, hundredths), (11, 0, b"\x07"), (10, 0, b"\0")),
         row(3, (6, 0, string("Old")), hidden=True),
         record(176, pack("<4I", 1, 2, 0, 0)),
+        record(130),
     ]
     tab = record(156, pack("<II", 0, 1), string("r1"), string("Sites"))
     parts = ("worksheet", "sheet.bin"), ("styles", "styles.bin"), ("sharedStrings", "strings.bin")
@@ -56,6 +60,13 @@ def workbook():
             "xl/strings.bin": record(19, b"\1", string("Yarda"), pack("<IHH", 1, 4, 2)),
         }
     )
+
+
+def test_a_sheet_that_is_cut_off_anywhere_is_refused():
+    parts = unzipped(workbook())
+    for size in range(len(parts["xl/sheet.bin"])):
+        with pytest.raises(FormatError, match="truncated or damaged"):
+            gridwright.read(zipped(parts | {"xl/sheet.bin": parts["xl/sheet.bin"][:size]}))
 
 
 def test_values_formats_merges_and_hidden_rows():

@@ -43,6 +43,7 @@ class _Record(IntEnum):
     BORDER = 46
     XF = 47
     COLUMNS = 60
+    SHEET_END = 130
     WORKBOOK_SETTINGS = 153
     SHEET = 156
     FILTER = 161
@@ -142,6 +143,8 @@ class _Workbook:
 
     def _sheet(self, part: str) -> Sheet:
         records, tables = _records(self.package.read(part)), self._related(part, "table")
+        if _Record.SHEET_END not in records.types:
+            raise ValueError("a sheet has no end")
         rows = records.of(_ROW)
         hidden = rows.field(0, "u4")[rows.field(11, "u1") & 0x10 > 0]
         return Sheet(

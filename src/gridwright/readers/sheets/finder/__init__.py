@@ -10,7 +10,7 @@ from gridwright.readers.sheets.area import Area
 from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.finder.edges import split_edges
 from gridwright.readers.sheets.finder.forms import is_letterhead, split_letterhead
-from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, is_header
+from gridwright.readers.sheets.finder.lines import HEAD, SAMPLE, Line, Lines, is_header
 from gridwright.readers.sheets.finder.sides import split_margin, split_repeats, split_sideways
 from gridwright.readers.sheets.finder.stacks import split_stacked
 from gridwright.readers.sheets.sheet import Defined
@@ -110,12 +110,13 @@ def _is_break(lines: Lines, index: int) -> bool:
 def _is_table(lines: Lines) -> bool:
     if lines.counts.max() == 1:
         return len(lines) > 2 and _is_list(lines) and _is_headed_list(lines.between(0, SAMPLE))
-    rows = lines.several(0, SAMPLE)
+    is_headed = any(is_header(lines, at) for at in range(min(len(lines), 3)) if len(lines[at]) > 1)
+    rows = lines.several(0, HEAD if is_headed and (lines.counts[:HEAD] > 1).sum() > 4 else SAMPLE)
     if len(rows) < 2:
         return bool(rows) and len(lines) > 2 and len(rows[0]) > 2 and rows[0].is_emphasised
     if _are_details(rows):
         return False
-    if any(is_header(lines, index) for index in range(min(len(lines), 3)) if len(lines[index]) > 1):
+    if is_headed:
         return True
     is_signed = len(rows) < 4 and NOTE.match(rows[0].first.text) and not rows[0].number_columns
     if is_signed or _most([line.is_note for line in rows]):

@@ -78,7 +78,7 @@ def _first_line(lines: Lines, anchor: int) -> int:
     """Climb from the anchor while the lines above belong to the header."""
     if not anchor:
         return 0
-    first, stub = anchor, _stub(lines, anchor)
+    first, stub = anchor, lines.first_col(anchor, anchor + SAMPLE)
     is_headed = is_header(lines, anchor)
     for index in range(anchor - 1, -1, -1):
         line = lines[index]
@@ -100,10 +100,6 @@ def _is_first_section(lines: Lines, first: int) -> bool:
         for line, below in pairwise(lines.between(first, first + SAMPLE))
         if len(below) > 1 and below.row == line.row + 1
     )
-
-
-def _stub(lines: Lines, anchor: int) -> int:
-    return min(line.first.col for line in lines.several(anchor, anchor + SAMPLE))
 
 
 def _belongs(lines: Lines, index: int, first: int, stub: int, *, is_headed: bool) -> bool:

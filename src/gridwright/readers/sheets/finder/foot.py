@@ -2,33 +2,30 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+
 from gridwright.readers.sheets.finder.lines import SAMPLE, Line, Lines, Piece
 from gridwright.readers.sheets.wording import NOTE
 
 
 def last_line(lines: Lines, anchor: int) -> int:
     """Drop notes from the bottom, and blocks after a blank row that don't go on with the table."""
-    body, last = lines.several(anchor, anchor + SAMPLE), len(lines) - 1
-    gaps = lines.after_gaps()
+    last, gaps = len(lines) - 1, lines.after_gaps().tolist()
     while last > anchor:
-        before = int(gaps.searchsorted(last, "right"))
-        start = int(gaps[before - 1]) if before else 0
-        above = [line for line in body if line.row < lines.rows[start]]
-        if (
-            start > anchor + 1
-            and lines.gap_before(start)
-            and not _goes_on(lines, start, last, above)
-        ):
+        start = gaps[before - 1] if (before := bisect(gaps, last)) else 0
+        is_apart = start > anchor + 1 and lines.gap_before(start)
+        if is_apart and not _goes_on(lines, anchor, start, last):
             last = start - 1
-        elif _is_footer(lines, last, body):
+        elif _is_footer(lines, anchor, last):
             last -= 1
         else:
             break
     return last
 
 
-def _goes_on(lines: Lines, start: int, last: int, table: list[Line]) -> bool:
+def _goes_on(lines: Lines, anchor: int, start: int, last: int) -> bool:
     """Whether the lines from `start`, which follow a blank row, are more of the table above."""
+    table = lines.several(anchor, min(start, anchor + SAMPLE))
     block = lines.between(start, min(last + 1, start + SAMPLE))
     if not table or _counts_on(block[0], lines[start - 1]) or _is_ruled_through(lines, start):
         return True
@@ -105,14 +102,16 @@ def _is_more_labels(lines: Lines, start: int, block: list[Line]) -> bool:
     return is_labels and is_framed and len(block) > 1 and lines.gap_before(start) < 3
 
 
-def _is_footer(lines: Lines, index: int, body: list[Line]) -> bool:
+def _is_footer(lines: Lines, anchor: int, index: int) -> bool:
     """Whether a last line, close under the table, is a note and not a row without values."""
     line, above = lines[index], lines[index - 1]
+    if len(line) > 1 and (not line.is_note or line.last.sort == "number"):
+        return False
+    body = lines.several(anchor, anchor + SAMPLE)
+    if len(line) > 1:
+        return max(map(len, body)) > len(line) and not _is_keyed_row(line, body)
     piece, rows = line.first, (*body[1:], *lines.several(index - 5, index))
     peers = [other for row in rows for other in row.pieces if other.col == piece.col]
-    if len(line) > 1:
-        is_narrow = max(map(len, body)) > len(line) and line.last.sort != "number"
-        return line.is_note and is_narrow and not _is_keyed_row(line, body)
     if piece.sort != "word":
         return piece.sort == "filler" and piece.col == body[0].first.col
     if above.is_total and above.is_emphasised:

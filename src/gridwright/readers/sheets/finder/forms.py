@@ -15,20 +15,19 @@ _PAGE = re.compile(r"(?:page|sheet) \d+ ?(?:of|/) ?\d+", re.I)
 def split_letterhead(lines: Lines) -> list[Area]:
     """The block above the first blank row and the rest, where the two have other columns."""
     end = next((at for at in range(1, min(len(lines), _TALLEST)) if lines.gap_before(at)), 0)
-    block, below = lines.several(0, end), lines.several(end, end + SAMPLE)
-    if not block or len(block) > 3 or len(below) <= len(block):
+    if not 0 < len(block := lines.several(0, end)) <= 3:
         return []
-    if _has_page_number(lines.between(0, end)):
-        return [] if _has_page_number(below) else lines.split_at([end])  # or every page has one
-    is_aligned = _starts(below) <= _starts(block)
-    is_form = block[0].is_fields and len(lines[end]) == 1 and not is_aligned
-    return lines.split_at([end]) if is_form else []
+    is_paged = _has_page_number(lines.between(0, end))
+    if not (is_paged or (block[0].is_fields and len(lines[end]) == 1)):
+        return []
+    below = lines.several(end, end + SAMPLE)
+    is_like_rest = _has_page_number(below) if is_paged else _starts(below) <= _starts(block)
+    return [] if is_like_rest or len(below) <= len(block) else lines.split_at([end])
 
 
 def is_letterhead(lines: Lines) -> bool:
     """For the first block of a sheet, when a table follows it."""
-    rows = lines.several(0, _TALLEST)
-    if len(lines) > _TALLEST or len(rows) < 2:
+    if len(lines) > _TALLEST or len(rows := lines.several(0, _TALLEST)) < 2:
         return False
     head, *body = rows
     is_title = head.first.style.size >= body[0].first.style.size + 3

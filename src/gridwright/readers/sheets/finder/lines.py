@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import count, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -24,13 +24,14 @@ SAMPLE = 40  # lines that show what a table is like
 
 _VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
 _VALUE_SORTS[Kind.DATE] = "period"
-_NUMBER = re.compile(
+_NUMBER = (
     rf"[-+−(<>~]? ?(?:{LIKE_A_CURRENCY} ?)?[-(]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?"
-    rf"(?:\W{{0,3}}|{LIKE_A_CURRENCY}|[CD]R)"
+    rf"(?:\W{{0,3}}|{LIKE_A_CURRENCY}|[CD]R)(?<!\+)"  # 50+ names a band
 )
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T]\d\d?:\d\d\S*)?|\d\d?:\d\d(?::\d\d)?")
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T]\d\d?:\d\d\S*)?|\d\d?:\d\d(?::\d\d)?"
+_FILLER = r"(?i:[\W_]{1,3}|[-=_.*]+|n[./]?[adms]\.?|nan|nil|null|none|tb[acd]|poa)"
+_SORTS = re.compile(f"(?P<period>{_DATE})|(?P<number>{_NUMBER})|(?P<filler>{_FILLER})")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_FILLER = re.compile(r"[\W_]{1,3}|[-=_.*]+|n[./]?[adms]\.?|nan|nil|null|none|tb[acd]|poa", re.I)
 _RESULT = re.compile(
     r"\b(?:net|gross|balance|average|mean|tax|vat|gst|profit|surplus|difference|variance|discount"
     r"|shipping|due|gesamt\w+)\b",
@@ -75,7 +76,10 @@ class Line:
     def __init__(self, row: int, pieces: Sequence[Piece]) -> None:
         self.row, self.pieces = row, pieces
         self.first, self.last = pieces[0], pieces[-1]
-        self.columns = {col for piece in pieces for col in range(piece.col, piece.end)}
+        self.columns = {piece.col for piece in pieces}
+        for piece in pieces:
+            if piece.end > piece.col + 1:
+                self.columns.update(range(piece.col, piece.end))
         self.number_columns = {piece.col for piece in pieces if piece.sort == "number"}
         self.is_emphasised = sum([piece.is_emphasised for piece in pieces]) > 0.7 * len(pieces)
 
@@ -140,6 +144,11 @@ class Lines:
         """The lines of more than one cell."""
         return [line for line in self.between(start, stop) if line.first is not line.last]
 
+    def first_col(self, start: int, stop: int) -> int:
+        """The leftmost column in which one of these lines of several cells begins."""
+        rows = self.rows[start:stop][self.counts[start:stop] > 1]
+        return self.area.left + int(self.canvas.filled[rows, self.area.slices[1]].any(0).argmax())
+
     def after_gaps(self) -> Array:
         """The lines that follow a blank row."""
         return (self.rows[1:] - self.rows[:-1] > 1).nonzero()[0] + 1
@@ -186,15 +195,8 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
     if kind in _VALUE_SORTS:
         return stored, _VALUE_SORTS[kind]
     text = plain(stored) or "?"
-    return (as_prose(stored) or text) if DOWN in stored else text, _sort(text)
-
-
-def _sort(text: str) -> Sort:
-    if _DATE.fullmatch(text):
-        return "period"
-    if _NUMBER.fullmatch(text) and text[-1] != "+":  # 50+ names a band
-        return "number"
-    return "filler" if _FILLER.fullmatch(text) else "word"
+    sort = cast(Sort, match.lastgroup if (match := _SORTS.fullmatch(text)) else "word")
+    return (as_prose(stored) or text) if DOWN in stored else text, sort
 
 
 def _with_periods(pieces: list[Piece]) -> list[Piece]:

@@ -61,7 +61,7 @@ def _has_body(lines: Lines, start: int, index: int) -> bool:
     line, above = lines[index], lines.several(max(start, index - HEAD), index)
     if any(other.number_columns for other in above) or index - start > HEAD:
         return True
-    stub = min(other.first.col for other in lines.several(index, index + HEAD))
+    stub = lines.first_col(index, index + HEAD)
     above = [other for other in above if not _is_upper(other, line, stub)]
     if above and lines.gap_before(index) and line.is_emphasised > above[-1].is_emphasised:
         return True
@@ -204,7 +204,7 @@ def _lies_under_two(lines: Lines, start: int, index: int) -> bool:
 def _top_of_block(lines: Lines, start: int, index: int) -> int:
     """Titles and the upper rows of a header go with it."""
     top, header = index, lines[index]
-    stub = min(line.first.col for line in lines.several(index, index + HEAD))
+    stub = lines.first_col(index, index + HEAD)
     while top > start + 1:
         line, gap = lines[top - 1], lines.gap_before(top)
         is_over = line.last.is_merged_across or (len(line) > 1 and line.last.sort == "word")
