@@ -15,7 +15,7 @@ COLUMN_NAME = re.compile(
     r"|details|item|product|title|owner|manager|contact|customer|client|supplier|vendor|company"
     r"|employee|department|team|role|position|location|site|city|state|country|region|e-?mail|phone"
     r"|make|model|brand|vehicle|driver|project|account|group|unit|subject|topic|course|room|author"
-    r"|task|action|priority|comments?|remarks|notes",
+    r"|task|action|priority|comments?|remarks|notes|amount|cost|price|qty|quantity|units|hours",
     re.I,
 )
 TABLE_TITLE = re.compile(

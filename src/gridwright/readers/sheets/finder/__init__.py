@@ -11,10 +11,26 @@ from gridwright.readers.sheets.canvas import Canvas
 from gridwright.readers.sheets.finder.edges import split_edges
 from gridwright.readers.sheets.finder.forms import is_letterhead, split_letterhead
 from gridwright.readers.sheets.finder.lines import HEAD, SAMPLE, Line, Lines, is_header
-from gridwright.readers.sheets.finder.sides import split_margin, split_repeats, split_sideways
+from gridwright.readers.sheets.finder.sides import (
+    split_margin,
+    split_repeats,
+    split_sideways,
+    split_touching,
+)
 from gridwright.readers.sheets.finder.stacks import split_stacked
 from gridwright.readers.sheets.sheet import Defined
 from gridwright.readers.sheets.wording import NOTE
+
+# The ways to part an area. The first that finds something is taken.
+_SPLITS = (
+    split_stacked,
+    split_sideways,
+    split_letterhead,
+    split_edges,
+    split_margin,
+    split_repeats,
+    split_touching,
+)
 
 
 def find_tables(canvas: Canvas) -> list[Defined]:
@@ -91,8 +107,7 @@ def _parts(canvas: Canvas) -> Iterator[Lines]:
 
 
 def _split(lines: Lines) -> list[Area]:
-    ways = split_stacked, split_sideways, split_letterhead, split_edges, split_margin, split_repeats
-    return next(filter(None, (split(lines) for split in ways)), [])
+    return next(filter(None, (split(lines) for split in _SPLITS)), [])
 
 
 def _split_text(lines: Lines) -> list[Area]:

@@ -149,6 +149,12 @@ class Lines:
         rows = self.rows[start:stop][self.counts[start:stop] > 1]
         return self.area.left + int(self.canvas.filled[rows, self.area.slices[1]].any(0).argmax())
 
+    def numbers(self, line: Line) -> dict[int, float]:
+        """The values that a line stores as numbers, by column."""
+        entries, values = self.canvas.entry[line.row], self.canvas.sheet.entries.values
+        kinds, cols = self.canvas.kinds[line.row], sorted(line.number_columns)
+        return {col: values[entries[col]] for col in cols if kinds[col] == Kind.NUMBER}
+
     def after_gaps(self) -> Array:
         """The lines that follow a blank row."""
         return (self.rows[1:] - self.rows[:-1] > 1).nonzero()[0] + 1

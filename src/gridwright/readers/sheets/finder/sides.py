@@ -280,6 +280,29 @@ def split_repeats(lines: Lines) -> list[Area]:
     return parts if all(side.header and side.has_labels for side in sides) else []
 
 
+def split_touching(lines: Lines) -> list[Area]:
+    """With nothing between them, two tables of other lengths have to differ in more than that."""
+    area, (head,) = lines.area, lines.between(0, 1)
+    filled = lines.canvas.filled[area.slices]
+    if len(head) < 4 or filled[-1].all() or not is_header(lines, 0):
+        return []
+    ends = len(filled) - filled[::-1].argmax(axis=0)
+    edges = np.flatnonzero(abs(np.diff(ends)) > 1) + area.left + 1
+    if len(edges) != 1:
+        return []
+    parts = [area.between_cols(*cols) for cols in pairwise([area.left, edges.item(), area.right])]
+    short, long = sorted(
+        (_Side(lines.canvas, part) for part in parts), key=lambda side: max(side.rows)
+    )
+    if not (short.header and long.header and short.has_labels and long.has_labels):
+        return []
+    is_closed = short.lines[len(short.lines) - 1].is_total
+    # Last columns in another colour may only be waiting to be filled in, but first ones are not.
+    is_first = short.area.left == area.left and not len(short.lines.after_gaps())
+    is_unlike = not short.header.last.looks_like(long.header.last)
+    return parts if is_closed or (is_first and is_unlike) else []
+
+
 def split_margin(lines: Lines) -> list[Area]:
     """Remarks close beside a ruled or shaded table: few, with no header and no borders."""
     area, canvas = lines.area, lines.canvas

@@ -3,6 +3,9 @@ a header of its own, or in other columns."""
 
 from __future__ import annotations
 
+from itertools import accumulate, pairwise
+from math import isclose
+
 import numpy as np
 
 from gridwright.readers.sheets.area import Area
@@ -37,9 +40,9 @@ def _changes(lines: Lines) -> list[int]:
     canvas, place, counts = lines.canvas, lines.area.slices, lines.counts
     filled, steps = canvas.filled[place], np.arange(lines.area.right - lines.area.left, dtype="i4")
     numbers = (canvas.kinds[place] == Kind.NUMBER.value).sum(axis=1, dtype="i4")[lines.used]
-    emphasised = (canvas.emphasised[place] & filled).sum(axis=1, dtype="i4")[
-        lines.used
-    ] > 0.7 * counts
+    emphasised = (canvas.emphasised[place] & filled).sum(axis=1, dtype="i4")[lines.used]
+    emphasised = emphasised > 0.7 * counts
+    worded = (numbers[1:] == 0) & (numbers[:-1] > 0)
     last = (filled * steps).max(axis=1)[lines.used]
     first = steps[-1] - (filled * steps[::-1]).max(axis=1)[lines.used]
     follows_gap = lines.rows[1:] - lines.rows[:-1] > 1
@@ -48,6 +51,7 @@ def _changes(lines: Lines) -> list[int]:
         follows_gap
         | (is_near_gap & (counts[1:] > counts[:-1]))
         | (counts[:-1] == 1)
+        | (worded & (np.count_nonzero(worded) <= HEAD))  # many such lines are data
         | (emphasised[1:] & (numbers[1:] == 0) & (counts[1:] > counts[:-1]))
         | (emphasised[1:] & (~emphasised[:-1] | (numbers[:-1] > numbers[1:])))
         | (first[1:] > last[:-1])
@@ -119,21 +123,43 @@ def _repeats_header(lines: Lines, start: int, index: int) -> bool:
 def _is_header_of_numbers(lines: Lines, start: int, index: int) -> bool:
     """Sizes or quantities over a price matrix, set like the header before and unlike a total."""
     line, following = lines[index], lines.between(index + 1, index + 2)
-    if not (line.is_shaded and following) or line.is_total or following[0].is_emphasised:
+    if not (line.is_emphasised and following) or line.is_total or following[0].is_emphasised:
+        return False
+    is_parted = lines.gap_before(index - (len(lines[index - 1]) == 1)) or lines.gap_before(index)
+    is_over_all = following[0].number_columns <= line.columns and not lines.gap_before(index + 1)
+    if not (is_parted and is_over_all and (line.is_shaded or _is_scale(lines, index))):
         return False
     head = lines.several(start, min(index, start + HEAD))
-    is_parted = lines.gap_before(index - (len(lines[index - 1]) == 1)) or lines.gap_before(index)
-    if not (is_parted and head and line.last.looks_like(head[0].last)):
+    if not (head and line.last.looks_like(head[0].last)):
         return False
-    is_over_all = following[0].number_columns <= line.columns and not lines.gap_before(index + 1)
-    return is_over_all and bool(head[0].number_columns or line.columns != head[0].columns)
+    if line.is_shaded:
+        return bool(head[0].number_columns) or line.columns != head[0].columns
+    formats = set().union(*map(_number_formats, head))
+    return bool(head[0].number_columns) or not _number_formats(line) <= formats
+
+
+def _is_scale(lines: Lines, index: int) -> bool:
+    """Whether a line's numbers rise, and are not the sums of those beneath."""
+    numbers, *beneath = map(lines.numbers, lines.between(index, index + HEAD))
+    if len(numbers) < 3 or any(left >= right for left, right in pairwise(numbers.values())):
+        return False
+    col, last = max(numbers.items())
+    return not any(isclose(last, part) for part in accumulate(row.get(col, 0) for row in beneath))
+
+
+def _number_formats(line: Line) -> set[tuple[int, str]]:
+    return {(piece.col, piece.style.code) for piece in line.pieces if piece.sort == "number"}
 
 
 def _restarts(line: Line, body: list[Line], above: list[Line]) -> bool:
     """With nothing between two tables, the second header has to be plain to see."""
-    is_as_first = any(other.is_emphasised and other.last.looks_like(line.last) for other in above)
-    is_full = len(line) >= max(map(len, body)) - 1
-    return stands_out(line, body) and is_full and (contrast(line, body) > 0 or is_as_first)
+    if len(line) < max(map(len, body)) - 1:
+        return False
+    if stands_out(line, body):
+        is_as_first = any(each.is_emphasised and each.last.looks_like(line.last) for each in above)
+        return contrast(line, body) > 0 or is_as_first
+    is_plain = not any(other.is_emphasised for other in above)
+    return is_plain and contrast(line, body) > 0 and reads_as_header(line, body)
 
 
 def _is_plain_header(lines: Lines, start: int, index: int) -> bool:
