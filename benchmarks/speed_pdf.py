@@ -1,7 +1,7 @@
 """CPU time per PDF page, beside pymupdf4llm and pdfplumber, and how a long file scales.
 
-Each file is read once. To keep this short, pymupdf4llm reads only every fifth page of a set: nearly
-all of its time goes to a model that it runs on each page.
+pdfplumber is compared on whole files. To keep this short, pymupdf4llm is compared on a sample that
+both sides read alike: the files are cut into runs of up to ten pages, and every fourth is taken.
 """
 
 import io
@@ -9,7 +9,6 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
@@ -23,7 +22,7 @@ from gridwright.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 
-SAMPLED = 5
+RUN, SAMPLED = 10, 4
 SETS = ["icdar2013", "arxivtex", "sec10q"]
 _MEASURE = """
 import resource, sys, time, gridwright
@@ -56,43 +55,42 @@ def report_pdf(pages):
     return data.getvalue()
 
 
-def ours(data):
-    return [table.cells for table in gridwright.read(data)]
+def ours(data, pages):
+    return [table.cells for table in gridwright.read(data, pages=list(pages))]
 
 
-def with_pdfplumber(data):
+def with_pdfplumber(data, pages):
     import pdfplumber
 
-    with pdfplumber.open(io.BytesIO(data)) as document:
+    with pdfplumber.open(io.BytesIO(data), pages=list(pages)) as document:
         return [page.extract_tables() for page in document.pages]
 
 
-def with_pymupdf4llm(data, pages=None):
+def with_pymupdf4llm(data, pages):
     import pymupdf
     import pymupdf4llm
 
-    return pymupdf4llm.to_markdown(pymupdf.open(stream=data), pages=pages, use_ocr=False)
+    indices = [number - 1 for number in pages]
+    return pymupdf4llm.to_markdown(pymupdf.open(stream=data), pages=indices, use_ocr=False)
+
+
+PEERS = {"pdfplumber": with_pdfplumber, "pymupdf4llm": with_pymupdf4llm}
 
 
 def compare_on(title, documents):
-    """Take turns on each document, so that a busy machine slows all alike."""
-    seconds, pages = Counter(), Counter()
-    for data in documents:
-        count = page_count(Content(data), DEFAULTS)
-        sample = list(range(-pages["gridwright"] % SAMPLED, count, SAMPLED))
-        jobs = {
-            "gridwright": (partial(ours, data), count),
-            "pdfplumber": (partial(with_pdfplumber, data), count),
-            "pymupdf4llm": (partial(with_pymupdf4llm, data, sample), len(sample)),
-        }
-        for name, (job, read) in jobs.items():
-            if read and find_spec(name):
-                seconds[name] += cpu_seconds(job)
-                pages[name] += read
-    each = {name: seconds[name] / pages[name] for name in pages}
-    mine = each.pop("gridwright")
-    for name, theirs in each.items():
-        report(f"{title}, a page of {pages['gridwright']}", mine, name, theirs)
+    whole = [(data, range(1, page_count(Content(data), DEFAULTS) + 1)) for data in documents]
+    runs = [
+        (data, pages[at : at + RUN]) for data, pages in whole for at in range(0, len(pages), RUN)
+    ]
+    for name, parts in ("pdfplumber", whole), ("pymupdf4llm", runs[::SAMPLED]):
+        if find_spec(name):
+            # Take turns on each part, so that a busy machine slows both alike.
+            times = [
+                [cpu_seconds(partial(job, *part)) for job in (ours, PEERS[name])] for part in parts
+            ]
+            count = sum(len(pages) for _, pages in parts)
+            mine, theirs = (sum(each) / count for each in zip(*times, strict=True))
+            report(f"{title}, a page of {count}", mine, name, theirs)
 
 
 def compare_cold_start():
@@ -123,10 +121,9 @@ def main():
     if find_spec("resource"):
         show_scaling()
     import_module("PIL.Image")  # needed once a page has a picture
-    every = {"gridwright": ours, "pdfplumber": with_pdfplumber, "pymupdf4llm": with_pymupdf4llm}
-    for name, job in every.items():
+    for name, job in {"gridwright": ours, **PEERS}.items():
         if find_spec(name):
-            job(report_pdf(1))  # imports and models are not what is timed
+            job(report_pdf(1), [1])  # imports and models are not what is timed
     if find_spec("pdfplumber"):
         compare_cold_start()
     compare_on("report", [report_pdf(10)])

@@ -180,6 +180,27 @@ def test_letters_placed_one_by_one_are_words():
     assert [word.text for word in words_of(pdf_of(draw))] == ["Net", "sales"]
 
 
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_narrow_list_of_letters_placed_one_by_one(degrees):
+    lines = ["Contents", "7", "8", "15", "Results", "28", "Notes", "34"] * 2
+
+    def draw(canvas):
+        canvas.translate(300, 400)
+        canvas.rotate(degrees)
+        for number, line in enumerate(lines):
+            for place, letter in enumerate(line):
+                canvas.drawString(canvas.stringWidth(line[:place]), -9 * number, letter)
+
+    assert [word.text for word in words_of(pdf_of(draw))] == lines
+
+
+def test_a_font_that_states_no_height():
+    font = b"/FontDescriptor << /Ascent 1 /Descent -1 /Flags 32 /FontBBox [0 0 1 1] >> /Name /F1"
+    data = pdf_of(lambda canvas: canvas.drawString(100, 600, "Supply (76,106)"))
+    words = words_of(data.replace(b"/Name /F1", font))
+    assert [word.text for word in words] == ["Supply", "(76,106)"]
+
+
 def test_a_superscript():
     def draw(canvas):
         draw_rows(canvas)

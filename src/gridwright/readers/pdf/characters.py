@@ -1,6 +1,6 @@
 """A page's characters, with their codes and boxes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from gridwright.limits import Limits
 from gridwright.readers.pdf import calls
-from gridwright.readers.pdf.geometry import Boxes, Flags, Indices, Matrices, moved_boxes, to_shown
+from gridwright.readers.pdf.geometry import (
+    Boxes,
+    Indices,
+    Matrices,
+    Points,
+    moved_boxes,
+    moved_points,
+    to_shown,
+)
 
 _IS_INKED = np.ones(0x10000, bool)
 _IS_INKED[[0, 9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]] = False
@@ -19,22 +27,21 @@ _SAMPLE = 40  # characters that are asked whether their font maps them to letter
 
 
 class Characters(NamedTuple):
-    """Without the spaces, which leave gaps in `indices`."""
+    """Without the spaces and line breaks."""
 
     text_page: Any
     to_page: Matrices
     indices: Indices  # by which PDFium knows them
+    positions: Indices  # the same, but not counting line breaks
     codes: NDArray[np.uint32]
     boxes: Boxes
 
-    def take(self, chosen: Flags | Indices) -> "Characters":
-        return self._replace(
-            indices=self.indices[chosen], codes=self.codes[chosen], boxes=self.boxes[:, chosen]
-        )
+    def take(self, chosen: Indices) -> "Characters":
+        fields: Iterable[Any] = self[2:]
+        return Characters(self.text_page, self.to_page, *(f.take(chosen, -1) for f in fields))
 
-    def follow_directly(self) -> Flags:
-        """For each but the first, whether no space comes before it."""
-        return np.asarray(self.indices[1:] == self.indices[:-1] + 1)
+    def origins(self) -> Points:
+        return moved_points(calls.char_origin(self.text_page, self.indices), self.to_page)
 
     def unreadable_share(self) -> float:
         """Of those whose font does not say what its glyphs mean."""
@@ -51,7 +58,10 @@ def page_characters(page: Any, limits: Limits) -> Iterator[Characters]:
         inked = np.flatnonzero(_IS_INKED.take(codes, mode="clip"))
         boxes = calls.char_box(text_page, inked)
         boxes[~(abs(boxes) < _FARTHEST)] = 0
-        yield Characters(text_page, to_page, inked, codes[inked], moved_boxes(boxes, to_page))
+        positions = inked - ((codes == ord("\r")) | (codes == ord("\n"))).cumsum()[inked]
+        yield Characters(
+            text_page, to_page, inked, positions, codes[inked], moved_boxes(boxes, to_page)
+        )
 
 
 def _codes(text_page: Any, count: int) -> NDArray[np.uint32]:

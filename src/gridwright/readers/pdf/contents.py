@@ -52,12 +52,12 @@ class Contents:
             self.unreadable = characters.unreadable_share()
             if coats and (gone := are_painted_over(characters, page, objects, self._drawn)).any():
                 self._left_out.add("was painted over")
-                goes_on = characters.follow_directly() & (np.diff(characters.boxes[0]) >= 0)
+                goes_on = (np.diff(characters.positions) == 1) & (np.diff(characters.boxes[0]) >= 0)
                 self._cuts_word |= bool((goes_on & np.diff(gone)).any())
                 # PDFium skips a character that repeats an earlier one in its place, as part of a
                 # new value often does. So the rest of the page is read again without the old text.
                 places = objects.places_of(characters)
                 with objects.switched_off(places[gone]):
                     words = self._words(page, coats - 1)
-                characters = characters.take(np.isin(places, places[gone]) & ~gone)
+                characters = characters.take(np.flatnonzero(np.isin(places, places[gone]) & ~gone))
             return words + characters_to_words(characters, objects, self._cells, self._limits)

@@ -57,7 +57,7 @@ class Objects(NamedTuple):
         """Meanwhile they are of no kind, and PDFium neither draws nor reads them."""
         kinds, self.kinds[places] = self.kinds[places], pdfium.FPDF_PAGEOBJ_UNKNOWN
         # PDFium skips a text that repeats one in the same spot, even if that one is switched off.
-        texts = self.pointers[np.unique(places[kinds == TEXT])]
+        texts = self.pointers[list(set(places[kinds == TEXT].tolist()))]
         calls.object_transform(texts, _HALF_TURN)
         calls.object_activate(self.pointers[places], False)
         try:

@@ -17,7 +17,6 @@ from gridwright.readers.pdf.geometry import (
     Indices,
     around,
     as_tuples,
-    moved_points,
 )
 from gridwright.readers.pdf.objects import Objects
 from gridwright.readers.pdf.spelling import in_reading_order, spelled
@@ -60,16 +59,31 @@ def _word_starts(characters: Characters) -> tuple[Indices, Flags]:
     before, after = characters.boxes[:, :-1], characters.boxes[:, 1:]
     gap_x, gap_y = np.maximum(after[:2] - before[2:], before[:2] - after[2:])
     width, height = after[2:] - after[:2]
-    moved_left, moved_top, moved_right, moved_bottom = abs(after - before)
+    moved_top, moved_bottom = abs(after[1::2] - before[1::2])
     is_beside = (gap_x < _WORD_GAP * height) & (gap_y < 0)
+    is_below = (gap_y < _WORD_GAP * width) & (gap_x < 0)
     runs_across = is_beside & (moved_bottom < 0.13 * height) & (moved_top < 0.25 * height)
-    runs_down = (gap_y < _WORD_GAP * width) & (np.minimum(moved_left, moved_right) < 0.002 * width)
-    runs_down &= moved_top + moved_bottom > 2 * np.maximum(moved_left, moved_right)
-    runs_down &= ~(is_beside & (gap_y < -0.3 * height))
-    is_next, count = characters.follow_directly(), len(characters.indices)
-    is_start, is_glued = np.ones(count, bool), np.zeros(count, bool)
-    is_start[1:], is_glued[1:] = ~(is_next & (runs_across | runs_down)), is_next & is_beside
+    is_next = np.diff(characters.indices) == 1
+    goes_on = is_next & runs_across
+    # Boxes settle most pairs, but not in a font that states no height, nor sideways, nor where
+    # PDFium mistook the way that the lines run and broke them after each letter.
+    is_open = ~goes_on & (is_beside | is_below) & (np.diff(characters.positions) == 1)
+    if len(pairs := np.flatnonzero(is_open)):
+        is_level, is_sideways = _share_baseline(characters, pairs)
+        goes_on[pairs] = is_level & np.where(is_sideways, is_below[pairs], is_beside[pairs])
+    is_start, is_glued = np.ones_like(characters.codes, bool), np.zeros_like(characters.codes, bool)
+    is_start[1:], is_glued[1:] = ~goes_on, is_next & is_beside
     return np.flatnonzero(is_start), is_glued[is_start]
+
+
+def _share_baseline(characters: Characters, pairs: Indices) -> tuple[Flags, Flags]:
+    """Whether each of those has the size and baseline of the next, and whether it is sideways."""
+    both = characters.take(np.concatenate([pairs, pairs + 1]))
+    sizes, turns = sizes_and_turns(both)
+    x, y = both.origins()
+    is_sideways = turns % 2 == 1
+    one, other = np.split(np.array([sizes, np.where(is_sideways, x, y), turns * sizes]), 2, axis=1)
+    return (abs(one - other) < 0.05 * one[0]).all(0), is_sideways[: len(pairs)]
 
 
 def _texts(characters: Characters, starts: Indices) -> list[str]:
@@ -90,7 +104,7 @@ def _texts(characters: Characters, starts: Indices) -> list[str]:
 
 def _on_baselines(boxes: Boxes, firsts: Characters, sizes: Floats, turns: Indices) -> Boxes:
     """Fonts' own heights vary widely, so that of a word comes from its baseline and size."""
-    x, y = moved_points(calls.char_origin(firsts.text_page, firsts.indices), firsts.to_page)
+    x, y = firsts.origins()
     up, down = ASCENT * sizes, DESCENT * sizes
     np.copyto(boxes[1::2], (y - up, y + down), where=turns == 0)
     if turns.any():
