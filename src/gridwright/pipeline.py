@@ -47,11 +47,11 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
     if options.contract is None:
         yield from results
         return
-    from gridwright.contracts.candidate import candidates
+    from gridwright.contracts.candidate import Candidate
     from gridwright.contracts.emitting import apply_contract
 
     document = Document(results)
-    offered = candidates(((table.view, table.number) for table in document), document.findings)
+    offered = [Candidate(table.view, table.number, document.findings) for table in document]
     view, number = apply_contract(options.contract, offered, options)
     yield Table.of_view(view, number, document[0].source)
 

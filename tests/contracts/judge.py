@@ -1,14 +1,14 @@
 """Judging pages without a store."""
 
 import gridwright
-from gridwright.contracts.candidate import candidates
+from gridwright.contracts.candidate import Candidate
 from gridwright.contracts.drafting import draft
 from gridwright.contracts.judging import examine, judge
 
 
 def tables_of(text):
     document = gridwright.read(text.encode())
-    return candidates(((table.view, table.number) for table in document), document.findings)
+    return [Candidate(table.view, table.number, document.findings) for table in document]
 
 
 class Baseline:

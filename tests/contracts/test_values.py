@@ -240,3 +240,43 @@ def test_two_texts_of_one_row_that_changed_places():
     after = towns(Town=["Ann", *TOWNS[1:]], Mayor=["Zürich", *people[1:]])
     (event,) = Baseline(towns(Mayor=people)).judge(after).events
     assert (event.type, event.rows) == ("values_swapped", (0,))
+
+
+def quote_of(*values):
+    return page(Fact=["Open", "High", "Low", "Close", "Adjusted"], Value=values)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            towns(4, Latest=[2083, 1505, 2814, 4320], Previous=[2227, 1706, 3055, 4900]),
+            towns(4, Latest=[2219, 1712, 3063, 4884], Previous=[2083, 1505, 2814, 4320]),
+        ),
+        (
+            quote_of("446.91", "448.96", "445.02", "448.59", "448.58"),
+            quote_of("450.57", "456.43", "450.51", "456.43", "456.43"),
+        ),
+        (
+            page(Line=range(71, 76), Town=TOWNS[:5], Amount=SIZES[:5]),
+            page(Line=range(76, 81), Town=["Leeds"] * 5, Amount=SIZES[3:]),
+        ),
+        (
+            page(Class=["First"] * 3 + ["Second"] * 2, Amount=SIZES[:5]),
+            page(Class=["Standard"] * 4 + ["Express"], Amount=SIZES[3:]),
+        ),
+        (
+            page(Line=range(71, 77), Weight=["0.34"] * 6, Amount=SIZES[:6]),
+            page(Line=range(77, 83), Weight=["0.3"] * 6, Amount=SIZES[2:]),
+        ),
+    ],
+    ids=["latest and previous", "closed at the high", "one order", "categories", "a round value"],
+)
+def test_coincidences_of_real_series_pass(before, after):
+    assert stops(before, after) == set()
+
+
+def test_a_log_whose_rows_all_repeat_its_first():
+    before = page(Line=range(71, 76), Town=TOWNS[:5], Amount=SIZES[:5])
+    after = page(Line=range(76, 81), Town=["Leeds"] * 5, Amount=[812] * 5)
+    assert stops(before, after) == {"values_overwritten"}

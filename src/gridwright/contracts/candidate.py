@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -134,8 +134,3 @@ class Candidate:
             if cell in wide and cell == right.cells[row]
         }
         return [place for place, row in enumerate(rows) if row in merged] if merged else []
-
-
-def candidates(views: Iterable[tuple[View, int]], findings: Sequence[Finding]) -> list[Candidate]:
-    """From each table's view and number, and the findings of their document."""
-    return [Candidate(view, number, findings) for view, number in views]

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gridwright.contracts.events import DEFAULT_ACTIONS, Action
@@ -85,7 +84,6 @@ class Contract(NamedTuple):
         return self._replace(columns=tuple(columns))
 
 
-@lru_cache(maxsize=64)
 def fingerprint(header_depth: int, *columns: tuple[str, str, str, Spans]) -> str:
     """A hash of a schema: the header's depth, and each column's path, type, unit and spans."""
     return hashlib.sha256(json.dumps([header_depth, columns]).encode()).hexdigest()[:16]

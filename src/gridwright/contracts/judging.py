@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridwright.contracts.candidate import Candidate
 from gridwright.contracts.contract import Contract
-from gridwright.contracts.events import Event
+from gridwright.contracts.events import ALWAYS_QUARANTINED, Event
 from gridwright.contracts.headers import HeaderChanges, Sources, by_label
 from gridwright.contracts.locating import locate
 from gridwright.contracts.notation import (
@@ -53,10 +53,12 @@ def judge(contract: Contract, tables: Sequence[Candidate], last: Records | None 
         records = _records(contract, table, by_label(contract, table), last)
         return Comparison(contract, last, records)
 
-    table, found, is_variant = locate(contract, tables, compare if last else None)
-    verdict = Verdict((), table) if table is None or is_variant else examine(contract, table, last)
-    decided = [_decided(contract, event) for event in found]
-    return verdict._replace(events=[*decided, *verdict.events])
+    table, found = locate(contract, tables, compare if last else None)
+    events = [_with_action(contract, event) for event in found]
+    if table is None or any(event.type in ALWAYS_QUARANTINED for event in found):
+        return Verdict(events, table)
+    verdict = examine(contract, table, last)
+    return verdict._replace(events=[*events, *verdict.events])
 
 
 def examine(contract: Contract, table: Candidate, last: Records | None = None) -> Verdict:
@@ -80,10 +82,10 @@ def examine(contract: Contract, table: Candidate, last: Records | None = None) -
         events += value_events(both)
         records = records._replace(swings=both.swings())
     marked = (_with_cells(event, table, sources, records) for event in events)
-    return Verdict([_decided(contract, event) for event in marked], table, records)
+    return Verdict([_with_action(contract, event) for event in marked], table, records)
 
 
-def _decided(contract: Contract, event: Event) -> Event:
+def _with_action(contract: Contract, event: Event) -> Event:
     return event._replace(action=contract.action(event.type))
 
 

@@ -36,7 +36,6 @@ def label_of(path: Sequence[str]) -> str:
     return " / ".join(path)
 
 
-@lru_cache(maxsize=4096)
 def key_of(path: tuple[str, ...]) -> str:
     """`("2025", "Net sales")` gives `2025.net_sales`."""
     return ".".join(filter(None, map(_slug, path)))

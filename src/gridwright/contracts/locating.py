@@ -28,7 +28,6 @@ _DATE = re.compile(
 class Located(NamedTuple):
     table: Candidate | None
     events: Sequence[Event] = ()
-    is_variant: bool = False  # the table has the data, in a layout that the contract cannot map
 
 
 def locate(contract: Contract, tables: Sequence[Candidate], compare: Compare | None) -> Located:
@@ -39,7 +38,7 @@ def locate(contract: Contract, tables: Sequence[Candidate], compare: Compare | N
     for table in eligible:
         if _is_variant(contract, table):
             message = f"table {table.number} looks like the table in another layout"
-            return Located(table, [Event("table_variant_changed", message)], is_variant=True)
+            return Located(table, [Event("table_variant_changed", message)])
     labels = listed([column.label for column in contract.columns])
     message = f"no table has the columns {labels}" if tables else "there is no table"
     if len(eligible) < len(tables):

@@ -63,7 +63,7 @@ def take(
     last: Snapshot | None,
     session: Session,
 ) -> Taken:
-    """Fill in a blank snapshot. `last` is the latest that was fetched, for a conditional request."""
+    """Fill in a blank snapshot. `last` is the one before it, for a conditional request."""
     settings = Settings(blank.url, options)
     reading = Reading(read_content, settings.options)
     if not is_url(settings.source):

@@ -20,7 +20,7 @@ _AFTER_LABEL = re.compile(":|[A-Z][a-z]")
 _ELLIPSES = ("…", "...")
 
 
-def garbled(both: Comparison) -> Iterator[Event]:
+def garbled_texts(both: Comparison) -> Iterator[Event]:
     for key in both.of_kind(both.changed, "text"):
         for what, texts in _damage(both, key) if both.words[key][1] else ():
             if texts:

@@ -8,27 +8,27 @@ from statistics import median
 from typing import Any
 
 from gridwright.contracts.events import Event
-from gridwright.contracts.values.comparison import MOMENTS, SAMPLE, Comparison, bar
-from gridwright.contracts.values.movement import Figures
+from gridwright.contracts.values.comparison import MOMENTS, MOST_ROWS, Comparison, evidence_needed
+from gridwright.contracts.values.movement import Sample
 
 _HOUR, _DAY = 3600, 86_400  # seconds
 
 Turns = Counter[tuple[Any, Any]]  # how many rows went from which value to which
 
 
-def rewritten(both: Comparison) -> Iterator[Event]:
+def changed_notation(both: Comparison) -> Iterator[Event]:
     for key in both.changed:
-        if both.kinds[key] == "date" and _are_turned(*both.whole[key]):
+        if both.kinds[key] == "date" and _have_day_for_month(*both.whole[key]):
             yield both.event("format_changed", [key], "day and month changed places")
         elif both.kinds[key] == "text" and _lost_zeros(*both.words[key]):
             yield both.event("format_changed", [key], "leading zeros are gone")
-        elif key in both.figures and _lost_places(*both.figures[key]):
+        elif key in both.samples and _lost_places(*both.samples[key]):
             yield both.event("format_changed", [key], "decimal places are gone")
         elif both.moved == [key] and both.kinds[key] in MOMENTS and _are_offset(both, key):
             yield both.event("values_rescaled", [key], "all moved alike, as to another time zone")
 
 
-def _are_turned(old: Sequence[Any], new: Sequence[Any]) -> bool:
+def _have_day_for_month(old: Sequence[Any], new: Sequence[Any]) -> bool:
     gone, fresh = set(old) - {*new, None}, set(new) - {*old, None}
     turned = {date(day.year, day.day, day.month) for day in fresh if day.day <= 12}
     return len(turned & gone) >= max(2, 0.6 * len(fresh))
@@ -39,13 +39,13 @@ def _lost_zeros(known: set[str], fresh: set[str]) -> bool:
     return 2 * len(unpadded & fresh) > len(unpadded)
 
 
-def _lost_places(old: Figures, new: Figures) -> bool:
-    """Rounding that is coarse enough to matter, in more rows than would be round by chance."""
-    if new.step <= old.step or not (sizes := [abs(value) for value in old.values if value]):
+def _lost_places(old: Sample, new: Sample) -> bool:
+    """Rounding that is coarse enough to matter, in more values than would be round by chance."""
+    if new.step <= old.step or not (sizes := {abs(value) for value in old.values if value}):
         return False
     unrounded = sum(abs(remainder(size, new.step)) > old.step / 2 for size in sizes)
-    rows = min(unrounded, sum(map(bool, new.values)))
-    return new.step > median(sizes) / 20 and rows * log10(new.step / old.step) > bar(1)
+    rows = min(unrounded, len(set(new.values) - {0}))
+    return new.step > median(sizes) / 20 and rows * log10(new.step / old.step) > evidence_needed(1)
 
 
 def _are_offset(both: Comparison, key: str) -> bool:
@@ -54,7 +54,7 @@ def _are_offset(both: Comparison, key: str) -> bool:
     offsets = {_seconds(now) - _seconds(then) for then, now in pairs}
     if both.kinds[key] == "time":
         offsets = {offset % _DAY for offset in offsets}
-    if len(pairs) < 3 or len(offsets) > 1 or both.habit(key):
+    if len(pairs) < 3 or len(offsets) > 1 or both.usual_swing(key):
         return False
     (offset,) = offsets
     return offset % _HOUR == 0 and (offset < 0 or offset % _DAY > 0)
@@ -67,16 +67,16 @@ def _seconds(moment: date | time) -> int:
     return days * _DAY + hour * _HOUR + minute * 60
 
 
-def recoded(both: Comparison) -> Iterator[Event]:
+def recoded_values(both: Comparison) -> Iterator[Event]:
     """Each value became one other in all its rows: yes became no, and no became yes."""
     keys = [key for key in both.moved if key not in both.row_key] if both.rows_are_fixed else []
     found = {key: evidence for key in keys if (evidence := _evidence(both, key)) > 0}
-    if found and sum(found.values()) > (0.8 if both.is_still_but_for(*found) else 2.3):
+    if found and sum(found.values()) > (0.8 if both.is_steady_except(*found) else 2.3):
         yield both.event("values_recoded", list(found), "each value has turned into another")
 
 
 def _evidence(both: Comparison, key: str) -> float:
-    old, new = (values[:SAMPLE] for values in both.aligned[key])
+    old, new = (values[:MOST_ROWS] for values in both.aligned[key])
     is_flag = new[0] in (0, 1, None) and {*old, *new} - {None} == {0, 1}  # True and False too
     if not is_flag and both.kinds[key] != "text":
         return 0

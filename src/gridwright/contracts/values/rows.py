@@ -26,10 +26,10 @@ def row_events(both: Comparison) -> Iterator[Event]:
         yield Event("rows_replaced", f"the known rows are gone; now there are {listed(names)}")
     if _are_outdated(both):
         yield both.event("rows_outdated", both.row_key[:1], "the rows are older than the last ones")
-    repeats = 0 if both.is_by_key else _repeats(both.new)
+    repeats = 0 if both.has_unique_keys else _repeats(both.new)
     if repeats >= 2 and repeats / new >= _repeats(both.old) / max(old, 1) + 0.3:
         yield Event("rows_duplicated", f"{repeats:,} of {counted(new, 'row')} repeat another")
-    if both.is_by_key:
+    if both.has_unique_keys:
         yield from _row_unit_events(both)
     yield from _scattered_gaps(both)
 
@@ -37,19 +37,21 @@ def row_events(both: Comparison) -> Iterator[Event]:
 def _are_replaced(both: Comparison) -> bool:
     """A log or a list of orders turns over. A list of countries or products does not."""
     contract, least = both.contract, min(both.old.height, both.new.height)
+    if least < _FEWEST_ROWS or 10 * len(both.new_rows) >= least:
+        return False
     is_log = any(column.type in MOMENTS for column in contract.columns)
-    is_named = {contract.column(key).format for key in both.row_key} == {WORDS}
-    return is_named and not is_log and least >= _FEWEST_ROWS and 10 * len(both.new_rows) < least
+    has_words = {contract.column(key).format for key in both.row_key} == {WORDS}
+    # Words that many rows share are categories, which come and go.
+    are_names = has_words and len(set(both.old.rows(both.row_key))) > 0.8 * both.old.height
+    return are_names and not is_log
 
 
 def _are_outdated(both: Comparison) -> bool:
     """A series by date that lost its newest days and gained earlier ones, as from a stale cache."""
-    if (
-        not both.of_kind(both.row_key[:1], "date", "datetime")
-        or both.row_key[0] not in both.changed
-    ):
+    dates = both.of_kind(both.row_key[:1], "date", "datetime")
+    if not dates or dates[0] not in both.changed:
         return False
-    old, new = ({str(day) for day in days if day} for days in both.whole[both.row_key[0]])
+    old, new = ({str(day) for day in days if day} for days in both.whole[dates[0]])
     gone, fresh = old - new, new - old
     if not (gone and fresh):
         return False
@@ -64,7 +66,7 @@ def _scattered_gaps(both: Comparison) -> Iterator[Event]:
     }
     cells = len(both.new_rows) * (len(both.keys) - len(both.row_key))
     keys, rise = [key for key in rises if rises[key] > 0], sum(rises.values())
-    if both.is_by_key and len(keys) > 1 and rise >= max(_EMPTIED * cells, len(both.keys) + 1):
+    if both.has_unique_keys and len(keys) > 1 and rise >= max(_EMPTIED * cells, len(both.keys) + 1):
         yield both.event("empty_cells_rose", keys, f"{rise:,} cells lost their values")
 
 
