@@ -18,34 +18,36 @@ def chart(rng: Random, room: float, type: Type) -> Figure:
     step = (right - LEFT) / count
     xs = [LEFT + step * (index + 0.5) for index in range(count)]
     _add_axes(rng, figure, xs, right, bottom)
-    bars, numbered = rng.random() < 0.6, rng.random() < 0.5
+    has_bars, has_values = rng.random() < 0.6, rng.random() < 0.5
     for series, (colour, _) in enumerate(rng.sample(PALETTES, rng.randint(1, 3))):
         points = [(x, rng.uniform(TOP + 8, bottom - 8)) for x in xs]
-        if bars:
+        if has_bars:
             points = [(x + (series - 1) * step / 4, y) for x, y in points]
-            for x, y in points:
-                figure.shapes.append(
-                    Shape(_box(x - step / 9, y, x + step / 9, bottom), fill=colour)
-                )
+            bars = (_box(x - step / 9, y, x + step / 9, bottom) for x, y in points)
+            figure.shapes.extend(Shape(bar, fill=colour) for bar in bars)
         else:
             figure.shapes.append(Shape(points, Stroke(1.2, colour)))
-        if numbered:
+        if has_values:
             figure.labels.extend(Label(x, y - 3, f"{bottom - y:.0f}") for x, y in points)
         x = LEFT + series * (right - LEFT) / 3
-        figure.shapes.append(Shape(_box(x, bottom + 20, x + 6, bottom + 26), fill=colour))
-        figure.labels.append(Label(x + 9, bottom + 26, rng.choice(words.NOUNS), "start"))
+        _add_key(figure, x, bottom + 26, rng.choice(words.NOUNS), colour)
     return figure
+
+
+def _add_key(figure: Figure, x: float, y: float, name: str, colour: str) -> None:
+    figure.shapes.append(Shape(_box(x, y - 6, x + 6, y), fill=colour))
+    figure.labels.append(Label(x + 9, y, name, "start"))
 
 
 def _add_axes(rng: Random, figure: Figure, xs: list[float], right: float, bottom: float) -> None:
     ticks, unit, first = rng.randint(3, 6), rng.choice([0.2, 5, 20, 250]), words.year(rng)
-    across, upright = rng.random() < 0.7, rng.random() < 0.35
+    has_rows, has_columns = rng.random() < 0.7, rng.random() < 0.35
     for tick in range(ticks + 1):
         y = bottom - tick * (bottom - TOP) / ticks
-        figure.shapes.append(Shape([(LEFT - 3, y), (right if across else LEFT, y)], GRID))
+        figure.shapes.append(Shape([(LEFT - 3, y), (right if has_rows else LEFT, y)], GRID))
         figure.labels.append(Label(LEFT - 5, y + 2.5, f"{tick * unit:g}", "end"))
     for index, x in enumerate(xs):
-        figure.shapes.append(Shape([(x, TOP if upright else bottom), (x, bottom + 3)], GRID))
+        figure.shapes.append(Shape([(x, TOP if has_columns else bottom), (x, bottom + 3)], GRID))
         figure.labels.append(Label(x, bottom + 12, str(first + index)))
     outline = _box(LEFT, TOP, right, bottom)
     figure.shapes.append(Shape(rng.choice([outline[:3], [*outline, outline[0]]]), AXIS))

@@ -4,6 +4,7 @@ from random import Random
 
 
 def options(text: str) -> list[str]:
+    """A list that is written with bars between its items. Some may be empty."""
     return [option.strip() for option in text.split("|")]
 
 
@@ -37,7 +38,9 @@ _ENDINGS = options("ford|ton|bury|field|wick|mouth|dale|bridge|ham|stead")
 
 def phrase(rng: Random, parts: int = 1) -> str:
     """A noun phrase of so many parts, in lower case."""
-    words = [rng.choice(ADJECTIVES)] * (rng.random() < 0.6) + [rng.choice(NOUNS)]
+    adjective = rng.choice(ADJECTIVES)
+    words = [adjective] if rng.random() < 0.6 else []
+    words.append(rng.choice(NOUNS))
     if parts > 1:
         words += [rng.choice(LINKS), phrase(rng, parts - 1)]
     return " ".join(words)
@@ -49,9 +52,10 @@ def title(rng: Random, most_parts: int = 1) -> str:
 
 def sentence(rng: Random) -> str:
     subject, thing = phrase(rng, rng.randint(1, 2)), phrase(rng, rng.randint(1, 3))
-    aside = f" by {rng.uniform(1, 60):.1f}%", f" in {year(rng)}", f" [{rng.randint(1, 40)}]"
+    asides = f" by {rng.uniform(1, 60):.1f}%", f" in {year(rng)}", f" [{rng.randint(1, 40)}]"
     opening = rng.choice(["The", "The", "Each", "However, the", "In practice, the", "Our"])
-    return f"{opening} {subject} {rng.choice(VERBS)} the {thing}{rng.choice([*aside, *[''] * 6])}."
+    verb, aside = rng.choice(VERBS), rng.choice([*asides, *[""] * 6])
+    return f"{opening} {subject} {verb} the {thing}{aside}."
 
 
 def prose(rng: Random, most_sentences: int) -> str:

@@ -11,7 +11,7 @@ from generator.charts import svg
 from generator.engines.markup import inline
 from generator.model import Block, Cell, Columns, Figure, Page, Space, Stroke, Table, Text, Type
 
-NAMES = "chromium", "chromium-browser", "google-chrome"
+PROGRAMS = "chromium", "chromium-browser", "google-chrome"
 FLAGS = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -25,7 +25,7 @@ footer { position: absolute; left: 0; right: 0 }"""
 @contextmanager
 def offline_tab() -> Iterator[Tab]:
     """A tab that runs no script of its page and can fetch nothing."""
-    program = next(filter(None, map(shutil.which, NAMES)), None)
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         tab = browser.new_page(java_script_enabled=False, offline=True)
@@ -97,6 +97,5 @@ def _font(type: Type) -> str:
 
 
 def _stroke(stroke: Stroke) -> str:
-    return (
-        f"{2.25 if stroke.pattern == 'double' else stroke.width}pt {stroke.pattern} {stroke.colour}"
-    )
+    width = 2.25 if stroke.pattern == "double" else stroke.width  # room for both lines
+    return f"{width}pt {stroke.pattern} {stroke.colour}"

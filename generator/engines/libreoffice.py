@@ -21,11 +21,11 @@ from generator.model import (
     stretches,
 )
 
-SPACES = {name: name for name in ("office", "style", "text", "table")}
-SPACES |= {"draw": "drawing", "fo": "xsl-fo-compatible", "svg": "svg-compatible"}
+PREFIXES = {name: name for name in ("office", "style", "text", "table")}
+PREFIXES |= {"draw": "drawing", "fo": "xsl-fo-compatible", "svg": "svg-compatible"}
 NAMESPACES = " ".join(
     f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-    for prefix, name in SPACES.items()
+    for prefix, name in PREFIXES.items()
 )
 POSITIONS = {"": "0% 100%", "^": "super 70%", "_": "sub 70%"}
 
@@ -36,7 +36,7 @@ def typeset(pages: list[Page]) -> bytes:
         (folder / "pages.fodt").write_text(_Writer().document(pages), encoding="utf-8")
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         command = ["soffice", profile, "--headless", "--convert-to", "pdf", "pages.fodt"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=1800)
         return (folder / "pages.pdf").read_bytes()
 
 
@@ -45,6 +45,7 @@ class _Writer:
         self.styles: dict[str, str] = {}  # definition -> name
 
     def style(self, family: str, properties: str, attributes: str = "") -> str:
+        """The name of the style that is defined so. Each definition is written once."""
         definition = f'style:family="{family}" {attributes}>{properties}'
         return self.styles.setdefault(definition, f"s{len(self.styles)}")
 
@@ -73,6 +74,7 @@ class _Writer:
         return start + self.blocks(page.blocks)
 
     def gap(self, height: float, attributes: str = "") -> str:
+        """An empty paragraph of that height."""
         properties = (
             f'<style:paragraph-properties fo:line-height="{height:.2f}pt"/>'
             '<style:text-properties fo:font-size="2pt"/>'
@@ -128,12 +130,13 @@ class _Writer:
         looks += [f'fo:background-color="{cell.fill}"'] * bool(cell.fill)
         name = self.style("table-cell", f"<style:table-cell-properties {' '.join(looks)}/>")
         text = Text(cell.shown, cell.type, cell.align)
-        if cell.prefix:
-            text = Text(f"{cell.prefix}\t{cell.shown}", cell.type)
+        tab = 0.0
+        if cell.prefix:  # the sign stays on the left, and a tab stop takes the figure to the right
+            text, tab = Text(f"{cell.prefix}\t{cell.shown}", cell.type), room
         return (
             f'<table:table-cell table:style-name="{name}" table:number-rows-spanned='
             f'"{cell.rowspan}" table:number-columns-spanned="{cell.colspan}">'
-            f"{self.paragraph(text, cell.underline, room * bool(cell.prefix))}</table:table-cell>"
+            f"{self.paragraph(text, cell.underline, tab)}</table:table-cell>"
         )
 
     def paragraph(self, text: Text, underline: Stroke | None = None, tab: float = 0) -> str:
@@ -174,6 +177,5 @@ def _font(type: Type) -> str:
 
 
 def _stroke(stroke: Stroke) -> str:
-    return (
-        f"{1.5 if stroke.pattern == 'double' else stroke.width}pt {stroke.pattern} {stroke.colour}"
-    )
+    width = 1.5 if stroke.pattern == "double" else stroke.width  # room for both lines
+    return f"{width}pt {stroke.pattern} {stroke.colour}"

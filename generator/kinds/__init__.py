@@ -16,4 +16,4 @@ KINDS = {
     "comparison": schedules.comparison,
     "properties": schedules.properties,
 }
-WEIGHTS = [5, 2, 2, 2, 2, 7, 1, 5, 1, 1, 4, 2]
+WEIGHTS = [5, 2, 2, 2, 2, 7, 1, 5, 1, 1, 4, 2]  # how often each is drawn, in the same order

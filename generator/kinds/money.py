@@ -24,6 +24,7 @@ GOODS = options(
 
 
 def _periods(rng: Random) -> list[tuple[str, ...]]:
+    """For each column of amounts, its labels from the top down."""
     year, day = words.year(rng), f"{rng.choice(words.MONTHS)} {rng.randint(25, 28)},"
     years = [str(year - back) for back in range(rng.randint(2, 5))]
     dates = [day + rng.choice([" ", "\n"]) + years[0], f"{day}\n{years[1]}"]
@@ -71,6 +72,7 @@ def financial_statement(rng: Random, size: int) -> Draft:
 
 
 def _goods(rng: Random, wordy: float) -> str:
+    """`wordy` is the chance that a description follows the name."""
     detail = rng.choice([", ", "\n", " – "]) + words.phrase(rng, rng.randint(2, 4))
     return rng.choice(GOODS) + detail * (rng.random() < wordy)
 
@@ -93,14 +95,18 @@ def invoice(rng: Random, size: int) -> Draft:
     return Draft("c" * len(keys) + "tnnn", rows)
 
 
-def bank_statement(rng: Random, size: int) -> Draft:
-    write, month, year = number_format(rng), rng.randint(1, 12), words.year(rng)
+def _date_format(rng: Random) -> str:
+    """For the days of one month."""
+    month, year = rng.randint(1, 12), words.year(rng)
     short = words.MONTHS[month - 1][:3]
-    dated = rng.choice(
-        [f"{{:02}}/{month:02}/{year}", f"{{}} {short}", f"{year}-{month:02}-{{:02}}"]
-    )
+    return rng.choice([f"{{:02}}/{month:02}/{year}", f"{{}} {short}", f"{year}-{month:02}-{{:02}}"])
+
+
+def bank_statement(rng: Random, size: int) -> Draft:
+    write, dated = number_format(rng), _date_format(rng)
     sides = rng.choice([("Debit", "Credit"), ("Paid out", "Paid in"), ("Withdrawals", "Deposits")])
-    case, wordy, sparse = rng.choice([str.upper, str]), rng.random() * 0.6, rng.random() < 0.3
+    case, wordy = rng.choice([str.upper, str]), rng.random() * 0.6
+    dates_once = rng.random() < 0.3  # only on the first entry of each day
     balance, day = rng.randint(900000, 2000000) / 100, 1
     rows = header(["Date", rng.choice(["Details", "Description"]), *sides, "Balance"])
     rows.append(data(dated.format(day), "Opening balance", "", "", write(balance, 2)))
@@ -110,17 +116,16 @@ def bank_statement(rng: Random, size: int) -> Draft:
         day, balance = day + step, balance + change
         how = rng.choice(options("Card payment|Direct debit|Transfer|Standing order"))
         detail = f"\nRef {words.code(rng)} {words.town(rng)}" * (rng.random() < wordy)
-        moved = [write(abs(change), 2), ""][:: 1 if change < 0 else -1]
-        date = dated.format(day) if step or not sparse else ""
-        rows.append(
-            data(date, case(f"{how} {words.company(rng)}{detail}"), *moved, write(balance, 2))
-        )
+        paid = (write(-change, 2), "") if change < 0 else ("", write(change, 2))
+        date = "" if dates_once and not step else dated.format(day)
+        text = case(f"{how} {words.company(rng)}{detail}")
+        rows.append(data(date, text, *paid, write(balance, 2)))
     rows.append(Row("total", ["", "Closing balance", "", "", write(balance, 2)]))
     return Draft("ctnnn", rows)
 
 
 def price_list(rng: Random, size: int) -> Draft:
-    write, after, wordy = number_format(rng), rng.choice(["", "", "\xa0€"]), rng.random() * 0.4
+    write, currency, wordy = number_format(rng), rng.choice(["", "", "\xa0€"]), rng.random() * 0.4
     tiers = some(rng, options("1–9|10–49|50–99|100+"), 2, 4)
     beside = rng.random() < 0.5
     prices = [("Price per unit", tier) for tier in tiers]
@@ -128,7 +133,7 @@ def price_list(rng: Random, size: int) -> Draft:
 
     def product() -> Row:
         price = rng.uniform(1, 400)
-        steps = [write(price * (1 - step / 20), 2) + after for step in range(len(tiers))]
+        steps = [write(price * (1 - step / 20), 2) + currency for step in range(len(tiers))]
         pack = rng.choice(options("each|10 pcs|box of 50|5 kg|25 m|"))
         return data(words.code(rng), _goods(rng, wordy), pack, *steps)
 

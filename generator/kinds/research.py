@@ -1,6 +1,7 @@
 """Tables of measurements."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from generator import words
@@ -38,6 +39,10 @@ def lab_report(rng: Random, size: int) -> Draft:
     return Draft("tn" + "c" * flagged + "cc", rows)
 
 
+def _name(rng: Random) -> str:
+    return rng.choice([words.code, words.title])(rng)
+
+
 def _system(rng: Random) -> str:
     stem = rng.choice(options("Res|Graph|Deep|Fast|Meta|Sparse|Uni|Bi|Auto|Flow"))
     end = rng.choice(["Net", "Former", "GAN", "-L", "-7B", " + pretraining", " (ours)", " w/o CRF"])
@@ -45,21 +50,23 @@ def _system(rng: Random) -> str:
 
 
 def _metric_paths(rng: Random) -> list[tuple[str, ...]]:
+    """For each column of results, its labels from the top down."""
     depth = rng.choices([1, 2, 3], [5, 5, 1])[0]
     if depth == 1:
         return [(metric,) for metric in some(rng, METRICS, 1, 8)]
-    shared, regular = some(rng, METRICS, 2, 5 - depth + 1), rng.random() < 0.7
+    shared, regular = some(rng, METRICS, 2, 6 - depth), rng.random() < 0.7
     tops = [(words.title(rng),) for _ in range(2)] if depth == 3 else [()]
     paths = [
         (*top, name, metric)
         for top in tops
-        for name in [rng.choice([words.code, words.title])(rng) for _ in range(rng.randint(1, 3))]
+        for name in [_name(rng) for _ in range(rng.randint(1, 3))]
         for metric in (shared if regular else some(rng, METRICS, 2, 4))
     ]
     return [("Size",)] * (rng.random() < 0.2) + paths + [("Avg.",)] * (rng.random() < 0.3)
 
 
 def _measure(rng: Random, spread: str) -> Callable[[], str]:
+    """What writes a column's values. In `spread`, `#` stands for the error."""
     top, places = rng.choice([1, 10, 100, 100, 100, 3000]), rng.randint(1, 3)
 
     def value() -> str:
@@ -87,19 +94,25 @@ def results(rng: Random, size: int) -> Draft:
             for _ in range(count)
         ]
 
+    columns = "t" * (len(stubs) + 1) + "c" * len(switches) + "n" * len(paths)
     if shape == "flat":
         rows += runs(size)
-    usual = rng.randint(2, 5)
-    for _ in range(max(2, size // (usual * len(stubs) or usual)) * (shape != "flat")):
+    usual = rng.randint(2, 5)  # rows in a group
+    groups = 0 if shape == "flat" else max(2, size // (usual * max(len(stubs), 1)))
+    for _ in range(groups):
         count = usual if rng.random() < 0.7 else rng.randint(1, 4)
-        if shape == "sections":
-            rows += [section(words.title(rng, 2), len(rows[0].texts)), *runs(count)]
-        elif shape == "beside":
-            rows += grouped(rng.choice([words.code, words.title])(rng), runs(count))
-        else:
-            inner = [row for name in ("Small", "Large") for row in grouped(name, runs(count))]
-            rows += grouped(words.title(rng), inner)
-    return Draft("t" * (len(stubs) + 1) + "c" * len(switches) + "n" * len(paths), rows)
+        rows += _group(rng, shape, partial(runs, count), len(columns))
+    return Draft(columns, rows)
+
+
+def _group(rng: Random, shape: str, runs: Callable[[], list[Row]], width: int) -> list[Row]:
+    """Rows under a section label, beside a label, or beside two levels of labels."""
+    if shape == "sections":
+        return [section(words.title(rng, 2), width), *runs()]
+    if shape == "beside":
+        return grouped(_name(rng), runs())
+    inner = [row for name in ("Small", "Large") for row in grouped(name, runs())]
+    return grouped(words.title(rng), inner)
 
 
 def regression(rng: Random, size: int) -> Draft:
@@ -134,27 +147,32 @@ def _statistic_paths(rng: Random) -> list[tuple[str, ...]]:
     )
 
 
-def statistics(rng: Random, size: int) -> Draft:
-    paths, write = _statistic_paths(rng), number_format(rng)
-    scales = [(10 ** rng.randint(1, 6), 0) if rng.random() < 0.6 else (100, 1) for _ in paths]
-    gap, gaps = rng.choice(["", "", "..", "n/a", "–"]), rng.choice([0, 0, 0.05, 0.3])
-    percent = rng.choice(["", "", "%", "\xa0%"])
-    stub, labels = rng.choice(
+def _row_labels(rng: Random, count: int) -> tuple[str, list[str]]:
+    """The first column's heading, and its labels."""
+    return rng.choice(
         [
-            ("Country", some(rng, words.PLACES, size, size)),
-            (rng.choice(["Category", ""]), [words.title(rng, 3) for _ in range(size)]),
-            ("Age", [f"{age * 3}–{age * 3 + 2}" for age in range(size)]),
+            ("Country", some(rng, words.PLACES, count, count)),
+            (rng.choice(["Category", ""]), [words.title(rng, 3) for _ in range(count)]),
+            ("Age", [f"{age * 3}–{age * 3 + 2}" for age in range(count)]),
         ]
     )
 
+
+def statistics(rng: Random, size: int) -> Draft:
+    paths, write = _statistic_paths(rng), number_format(rng)
+    scales = [(10 ** rng.randint(1, 6), 0) if rng.random() < 0.6 else (100, 1) for _ in paths]
+    nil, nil_share = rng.choice(["", "", "..", "n/a", "–"]), rng.choice([0, 0, 0.05, 0.3])
+    percent = rng.choice(["", "", "%", "\xa0%"])
+    stub, labels = _row_labels(rng, size)
+
     def value(top: int, places: int) -> float:
-        return 0 if rng.random() < gaps else rng.randint(1, top * 10**places) / 10**places
+        return 0 if rng.random() < nil_share else rng.randint(1, top * 10**places) / 10**places
 
     values = [[value(*scale) for scale in scales] for _ in labels]
 
     def written(line: list[float]) -> list[str]:
         pairs = zip(line, scales, strict=True)
-        return [write(v, places) + percent * places if v else gap for v, (_, places) in pairs]
+        return [write(v, places) + percent * places if v else nil for v, (_, places) in pairs]
 
     rows = header([stub, *paths])
     if rng.random() < 0.1:

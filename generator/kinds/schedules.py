@@ -3,7 +3,7 @@
 from random import Random
 
 from generator import words
-from generator.draft import LEFT, UP, Draft, data, grouped, header
+from generator.draft import LEFT, UP, Draft, Row, data, grouped, header
 from generator.words import options, some
 
 SUBJECTS = options("Mathematics|Biology|History|Art and design|French|Physics lab|Music|Sport|")
@@ -18,11 +18,8 @@ def timetable(rng: Random, size: int) -> Draft:
     for stop in range(min(size, 24)):
         name = words.town(rng) + rng.choice(["", "", " Central", " High Street", ", Bus Station"])
         times = [divmod(start + stop * 7, 60) for start in starts]
-        rows.append(
-            data(
-                name, *(f"{h:02}{mark}{m:02}" if rng.random() < 0.85 else skipped for h, m in times)
-            )
-        )
+        calls = [f"{h:02}{mark}{m:02}" if rng.random() < 0.85 else skipped for h, m in times]
+        rows.append(data(name, *calls))
     return Draft("t" + "c" * len(trips), rows)
 
 
@@ -57,11 +54,11 @@ def comparison(rng: Random, size: int) -> Draft:
     ]
     chosen = [rng.choice(writers[:4]), *rng.choices(writers, k=rng.randint(0, 3))]
     rng.shuffle(chosen)
-    beside, gaps = rng.random() < 0.3, rng.choice([0, 0, 0.15])
+    beside, empty_share = rng.random() < 0.3, rng.choice([0, 0, 0.15])
     rows = header([words.title(rng) for _ in range(len(chosen) + 1 + beside)])
 
-    def entry():
-        texts = [write() if rng.random() >= gaps else "" for _, write in chosen]
+    def entry() -> Row:
+        texts = [write() if rng.random() >= empty_share else "" for _, write in chosen]
         return data(words.title(rng, 2), *texts)
 
     for _ in range(max(2, min(size, 24) // (5 if beside else 2))):
@@ -79,9 +76,8 @@ def properties(rng: Random, size: int) -> Draft:
         lambda: words.code(rng),
     ]
     count = rng.choice([1, 1, 2, 3])
-    rows = header(
-        ["Parameter", *(["Value"] if count == 1 else [words.code(rng) for _ in "abc"][:count])]
-    )
+    labels = ["Value"] if count == 1 else [words.code(rng) for _ in range(3)][:count]
+    rows = header(["Parameter", *labels])
     for _ in range(max(3, min(size, 14))):
         write, shared = rng.choice(values), rng.random() < 0.15
         texts = [LEFT if i and shared else write() for i in range(count)]

@@ -311,3 +311,15 @@ def test_a_second_header_within_the_rules_asks_for_review():
         ------------------------------------
     """)
     assert "another table may begin in row 4" in [finding.message for finding in table.findings]
+
+
+def test_a_heading_over_a_column_of_ranks_is_no_header_row():
+    page = page_of("""
+        *Division *One
+             *Team          *Won    *Points
+        1    Ashby Town       8        25
+        2    Brook Rovers     6        20
+        3    Dunmore          1         5
+    """)
+    heading = [word._replace(size=12, top=word.top - 2) for word in page.words[:2]]
+    assert read(page._replace(words=heading + page.words[2:]))[0] == ["", "Team", "Won", "Points"]

@@ -25,18 +25,16 @@ class Step:
         self.coming = rows_among(following)[:3]
         self.blank = max(map(blank_between, [self.last, *between], [*between, self.first]))
 
-    def continues(self, page_height: float) -> bool:
+    def continues(self) -> bool:
         if self.blank > tol.FAR_LINES:
-            is_row = not self.between and (self._is_airy_row() or self._is_total())
-            return is_row or self._is_past_empty_row()
+            is_next = not self.between and (self._is_airy_row() or self._is_total())
+            return is_next or self._is_past_empty_row()
         if not (self.known and self.coming):
             return False
         row, line = self.known[-1], self.coming[0]
         if not 0.75 < row.size / line.size < 1.33:  # only a perfect fit makes up for that
             is_alike = len(row.phrases) == len(line.phrases) > 3
             return is_alike and not self.between and self.blank < 1 and _fit(row, line) == 1
-        if self._is_furniture(page_height):
-            return False
         if any(map(self._interrupts, self.between)):
             return self._is_remark()
         return self._shares_columns() or (
@@ -88,14 +86,15 @@ class Step:
         )
         return is_under and bool(claim(self.first.text))
 
-    def _is_furniture(self, page_height: float) -> bool:
+    def is_furniture(self, page_height: float, *, is_top: bool) -> bool:
         """Whether the region is a running head, or the next line a running foot."""
         margin = tol.PAGE_MARGIN * page_height
         last, first = self.last, self.first
         is_header = len(last.phrases) > 2 and last.size == first.size and _lines_up(last, first)
-        is_head = len(self.own) == 1 and last.middle < margin and not is_header
+        is_head = is_top and len(self.own) == 1 and last.middle < margin and not is_header
         is_foot = first.middle > page_height - margin and first.values < 2
-        return (is_head or is_foot) and self.blank > max([1.3, *self._spacing()]) + 0.2
+        is_apart = (is_head or is_foot) and self.blank > max([1.3, *self._spacing()]) + 0.2
+        return is_apart and not self._is_total()
 
     def _interrupts(self, line: Line) -> bool:
         """Whether a line between two rows is a caption, a heading or prose."""

@@ -148,11 +148,12 @@ def _gappy(draft: Draft) -> list[Block]:
 def _thin_columns(draft: Draft) -> list[Block]:
     """A block from each column that has no label, or next to no text."""
     labels = [block for row in draft.rows[: draft.header_rows] for block in row]
-    labelled, labels_in = {b.col for b in labels if b.col == b.last_col}, [b.col for b in labels]
+    labelled, starts = {b.col for b in labels if b.col == b.last_col}, [b.col for b in labels]
     thin = []
     for col, blocks in enumerate(draft.columns):
-        count = len(blocks) - labels_in.count(col)
-        if count == 0 if col in labelled else count < 2 or (col and labelled - {0}):
+        values = len(blocks) - starts.count(col)
+        lacks_label = col and col not in labelled and labelled - {0}
+        if lacks_label or values < (1 if col in labelled else 2):
             thin += blocks[-1:]
     return thin
 

@@ -99,6 +99,11 @@ class Draft:
         return 1 - self.column_walls.count([]) / len(self.xs) if self.xs else 0
 
     @cached_property
+    def filled_share(self) -> float:
+        """Of its positions, those that have text, once the cells have stopped growing."""
+        return 1 - sum([owners.count(None) for owners in self.owners]) / (self.width * self.height)
+
+    @cached_property
     def box(self) -> Box:
         """The table's outline: its outermost rules, or a small margin around its text."""
         left, top, right, bottom = box_around(

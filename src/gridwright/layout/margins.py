@@ -60,7 +60,8 @@ def _fullest(rows: list[Line]) -> Line:
 def _heads(line: Line, below: Line, rows: list[Line], ruling: Ruling) -> bool:
     fullest, last, blank = _fullest(rows), line.phrases[-1], blank_between(line, below)
     left, right = min(row.left for row in rows), max(row.right for row in rows)
-    if is_caption(line.text) or line.size > 1.25 * fullest.size or blank > tol.CELL_PADDING:
+    is_heading = line.size > (1.1 if line.left <= left else 1.25) * fullest.size
+    if is_caption(line.text) or is_heading or blank > tol.CELL_PADDING:
         return False
     under = [e for e in ruling.across.between(line.middle, below.middle) if e.covers(last.centre)]
     if last.right < fullest.phrases[1].left and last.left < fullest.phrases[0].right:

@@ -12,7 +12,7 @@ from gridwright.layout.continuing import Step
 from gridwright.layout.frames import Frame, zone_to_frames
 from gridwright.layout.margins import header_lines, tail_lines
 from gridwright.layout.stacks import unstacked
-from gridwright.layout.text import Line, with_neighbours
+from gridwright.layout.text import Line, blank_between, with_neighbours
 from gridwright.layout.wording import LIST_MARKER, is_caption
 from gridwright.layout.zones import Zone
 
@@ -88,7 +88,7 @@ def _continues(lines: list[Line], region: Region, seed: Region, page_height: flo
     step = Step(own, lines[region.stop : seed.start], following)
     if (region.closing or seed.opening) and _are_ruled_apart(region, seed, step, following):
         return False
-    return step.continues(page_height)
+    return step.continues() and not step.is_furniture(page_height, is_top=region.start == 0)
 
 
 def _are_ruled_apart(region: Region, seed: Region, step: Step, following: list[Line]) -> bool:
@@ -108,4 +108,5 @@ def _are_ruled_apart(region: Region, seed: Region, step: Step, following: list[L
         return False
     upper, lower = (max(len(line.phrases) for line in part) for part in (step.own, following))
     is_narrower = len(step.own) > 2 and upper < lower - 1 and last.left < first.left + first.size
-    return is_narrower or step.blank > (1.5 if is_adjacent else 0.9)
+    spacing = blank_between(*following[:2]) + 0.2  # the rule may be the one under the first row
+    return is_narrower or step.blank > (max(1.5, spacing) if is_adjacent else 0.9)

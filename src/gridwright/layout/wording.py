@@ -7,7 +7,7 @@ from gridwright.vocabulary.values import LIKE_A_CURRENCY as _CURRENCY
 
 _DIGITS = r"[-+−–±~≈<>≤≥]?\s?[.,]?\d[\d.,'’\s]*"
 _FIGURE = re.compile(
-    rf"[-+−–(\[]?\s?{_CURRENCY}?\s?\(?{_DIGITS}(?:[eE][-+−]?\d+)?\s?(?:%|[kKMBx×]|bn|pp|{_CURRENCY})?"
+    rf"[-+−–(\[]?\s?{_CURRENCY}?\s?\(?{_DIGITS}(?:[eE][-+−]?\d+)?\)?\s?(?:%|[kKMBx×]|bn|pp|{_CURRENCY})?"
     rf"\s?[)\]]?\s?(?:%|-|CR|DR|Cr|Dr)?(?:\s?(?:[±/×:–-]|\+/-)\s?{_DIGITS}%?)*"
     rf"(?:\s?[(\[][-+−–±\d.,;%\s]+[)\]])?\s?[*∗†‡!↑↓]*"
 )

@@ -104,8 +104,9 @@ def _pooled(pairs: list[Pair], odds: list[float]) -> Iterator[tuple[Pair, float]
 
 def _without_lone_joins(draft: Draft, judged: list[tuple[Pair, float]]) -> list[tuple[Pair, float]]:
     """A cell that reaches over two rows would be written in one go, and not with each of them."""
-    labels = {pair.lines for pair, odds in judged if pair.above.col == 0 and odds < 0}
-    two_rows = set() if draft.is_scan else labels
+    if draft.is_scan:
+        return judged
+    two_rows = {pair.lines for pair, odds in judged if pair.above.col == 0 and odds < 0}
     return [
         (pair, -odds if odds > 0 and pair.lines in two_rows and not pair.follows else odds)
         for pair, odds in judged
