@@ -83,3 +83,23 @@ def test_a_last_row_under_a_repeated_header_is_no_doubt():
     (table,) = joined(bottom(HEADER + entries(1, 5)), ending)
     assert rows(table)[-1] == ["Total", "", "15.00", ""]
     assert table.findings == ()
+
+
+def test_further_columns_on_the_next_page_ask_for_review():
+    labelled = """
+        *Region    *2021    *2022
+        North       1.5      2.5
+        South       3.5      4.5
+        West        5.5      6.5
+    """
+    further = """
+        *2023      *2024    *2025
+        1.25        2.25     3.25
+        4.25        5.25     6.25
+        7.25        8.25     9.25
+    """
+    tables = joined(bottom(labelled), bottom(further))
+    message = "the table on page 2 may hold more columns of that on page 1"
+    assert [table.findings[-1].message for table in tables] == [message, message]
+    (twice,) = joined(bottom(labelled), bottom(labelled))
+    assert not twice.findings

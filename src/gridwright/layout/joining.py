@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from gridwright.findings import Finding
 from gridwright.found import FoundTable, Item, Paragraph, is_near_miss
 from gridwright.grid import Cell
 from gridwright.layout.seams import Break, End, LaidOut, Seam
@@ -71,7 +72,7 @@ class _Run:
     def takes(self, page: int, seam: Seam, items: list[Item]) -> bool:
         """Take the next page's first table out of `items`, if it continues this one."""
         between = Break(self.seam, seam, self.titles)
-        if self._has_ended(between):
+        if self._doubt_further_columns(page, seam, items) or self._has_ended(between):
             return False
         head = list(between.head())
         stray = self.end.rows_of(head, page, seam) if self._is_cut_off() and self.is_table else []
@@ -84,6 +85,21 @@ class _Run:
         elif is_taken and is_clear:
             _forget(items, head)
         return is_taken
+
+    def _doubt_further_columns(self, page: int, seam: Seam, items: list[Item]) -> bool:
+        """A sheet too wide for its paper goes on with the same rows. Say so on both parts."""
+        if not (seam.last and self.seam.last) or abs(seam.last.edge - self.seam.last.edge) > 0.002:
+            return False
+        for place, item in enumerate(items):
+            if isinstance(item, FoundTable) and self.table.lends_labels_to(item.grid):
+                message = (
+                    f"the table on page {page} may hold more columns of that on page {self.page}"
+                )
+                finding = Finding("uncertain_extent", "doubt", message)
+                self.table.note(finding)
+                items[place] = item._replace(findings=(*item.findings, finding))
+                return True
+        return False
 
     def _is_cut_off(self) -> bool:
         return self.seam.last is not None and self.seam.last.edge > _PAGE_END

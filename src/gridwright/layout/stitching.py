@@ -55,6 +55,18 @@ class Stitched:
         pairs = zip(_figure_shares(grid), (own[col] for col in columns), strict=True)
         return all(a is None or b is None or abs(a - b) < 0.7 for a, b in pairs)
 
+    def lends_labels_to(self, grid: Grid) -> bool:
+        """Whether a part has as many rows as this table's last, but none of their labels."""
+        own = self.last.grid
+        if not grid.height == own.height > 3:
+            return False
+        labels, first = _figure_shares(own)[0], _figure_shares(grid)[0]
+        return labels is not None and first is not None and first - labels > 0.7
+
+    def note(self, finding: Finding) -> None:
+        self.first = self.first._replace(findings=(*self.first.findings, finding))
+        self._findings.append(finding)
+
     def add(self, part: FoundTable, columns: Sequence[int], has_header: bool) -> None:
         """`columns` says where each of the part's columns belongs."""
         skipped = _header_height(part.grid) if has_header else 0
