@@ -10,6 +10,8 @@ from tests.readers.office.files import RELATIONS, STRICT, TRANSITIONAL, docx, ed
 from tests.support import shape
 
 RESTART, CONTINUE = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
+BOX = "<w:txbxContent><w:p/></w:txbxContent>"
+FORMER_TABS = "<w:pPrChange><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr></w:pPrChange>"
 EMOJI = (
     '<mc:Choice xmlns:w16se="urn:x"><w16se:symEx w16se:char="2705"/></mc:Choice>'
     "<mc:Fallback><w:t>✅</w:t></mc:Fallback>"
@@ -23,6 +25,11 @@ def run(text, properties=""):
 def paragraph(content, style=""):
     content = content if content.startswith("<") else run(content)
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{content}</w:p>'
+
+
+def running_on(content):
+    """A paragraph whose end is deleted."""
+    return paragraph(content).replace("</w:pPr>", "<w:rPr><w:del/></w:rPr></w:pPr>", 1)
 
 
 def cell(content, properties=""):
@@ -148,7 +155,10 @@ def test_a_deleted_column():
         (f'<w:fldSimple w:instr="=SUM(ABOVE)">{run("7")}</w:fldSimple>', "7"),
         ('<w:r><w:sym w:font="Symbol" w:char="F0B1"/><w:t>3</w:t></w:r>', "±3"),
         (f"<w:r><mc:AlternateContent>{EMOJI}</mc:AlternateContent></w:r>", "✅"),
-        (f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('12')}</w:p>{paragraph('3')}", "123"),
+        (running_on("12") + paragraph("3"), "123"),
+        (running_on(run("12") + f"<w:r>{BOX}</w:r>") + paragraph("3"), "123"),
+        (running_on("12") + f"<w:p><w:pPr><w:rPr/>{FORMER_TABS}</w:pPr>{run('3')}</w:p>", "123"),
+        (paragraph("<w:del><w:bookmarkEnd/></w:del>" + run("12")) + paragraph("3"), "12 3"),
     ],
 )
 def test_text(content, text):
@@ -181,6 +191,7 @@ def check_box(states):
         (equation("<f><num>a+b</num><den>2</den></f>"), "(a+b)/2"),
         (equation("<rad><deg/><e>2</e></rad>"), "√2"),
         (equation("<d><e>1+r</e></d>"), "(1+r)"),
+        (equation("x").replace("t>", "w:t>"), "x"),
     ],
 )
 def test_what_is_shown_and_not_what_is_stored(content, text):
@@ -229,8 +240,9 @@ def test_footnotes_and_raised_text():
 def test_automatic_numbers_label_empty_cells():
     numbered = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:p>'
     numbering = (
-        '<w:abstractNum w:abstractNumId="0"><w:lvl><w:start w:val="1"/><w:lvlText w:val="%1."/>'
-        '</w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/>'
+        '<w:lvlText w:val="%1."/></w:lvl></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
     )
     found = only(table(row(cell(numbered), "a"), row(cell(numbered), "b")), numbering=numbering)
     assert [each.label for each in found.cells] == ["1.", "", "2.", ""]
@@ -305,26 +317,42 @@ SPELLINGS = {
     ),
     "indented": lambda xml: re.sub("(?<=>)(?=<)", "\r\n  ", xml),
     "end tags for all": lambda xml: re.sub(r"<([\w:]+)([^>]*)/>", r"<\1\2></\1>", xml),
+    "attributes on their own lines": lambda xml: re.sub(r" (?=\w+:\w+=)", "\n\t", xml),
     "single quotes": lambda xml: xml.replace('"', "'"),
     "a comment": lambda xml: xml.replace("<w:tr>", "<!-- <w:tr><w:tc> --><w:tr>"),
     "CDATA": lambda xml: xml.replace("R&amp;D &lt;5", "<![CDATA[R&D <5]]>"),
     "character references": lambda xml: xml.replace("&amp;", "&#x26;"),
     "UTF-16": lambda xml: xml.encode("utf-16"),
     "Latin-1": lambda xml: f'<?xml version="1.0" encoding="ISO-8859-1"?>{xml}'.encode("latin-1"),
-    "a namespace on properties": lambda xml: xml.replace("<w:tcPr>", '<w:tcPr xmlns:x="urn:x">'),
+    "a namespace on properties": lambda xml: re.sub(r"<w:\w+Pr", r'\g<0> xmlns:x="x"', xml),
+    "> in an attribute": lambda xml: xml.replace("<w:del/>", '<w:del w:author="A > B"/>'),
+    "a space in each tag": lambda xml: re.sub("/?>", r" \g<0>", xml),
     "a bookmark before properties": lambda xml: re.sub("<w:t[cr]>", r"\g<0><w:bookmarkEnd/>", xml),
 }
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_the_spelling_of_the_xml_makes_no_difference(spelling):
+    hidden = '<w:rStyle w:val="R&amp;D"/>'
     body = table(
         row(cell("Café", span(2))),
-        row("gone", "gone", properties="<w:del/>"),
-        row("R&amp;D &lt;5", run("4") + run("0", "<w:vanish/>")),
+        row("gone", "gone", properties="<w:del/>").replace("<w:trPr>", "<w:tblPrEx/><w:trPr>"),
+        row("R&amp;D &lt;5", running_on("4") + paragraph(run("2") + run("0", hidden))),
     )
-    (found,) = gridwright.read(edited(docx(body), "word/document.xml", SPELLINGS[spelling]))
-    assert shape(found) == [(0, 0, 1, 2, "Café"), (1, 0, 1, 1, "R&D <5"), (1, 1, 1, 1, "4")]
+    styles = '<w:style w:styleId="R&amp;D"><w:rPr><w:vanish/></w:rPr></w:style>'
+    file = edited(docx(body, styles=styles), "word/document.xml", SPELLINGS[spelling])
+    (found,) = gridwright.read(edited(file, "word/styles.xml", SPELLINGS[spelling]))
+    assert shape(found) == [(0, 0, 1, 2, "Café"), (1, 0, 1, 1, "R&D <5"), (1, 1, 1, 1, "42")]
+
+
+def test_other_prefixes_for_embedded_files_and_emoji():
+    names = {
+        "urn:schemas-microsoft-com:office:office": 'OLEObject ProgID="Excel.Sheet.12"',
+        "http://schemas.microsoft.com/office/word/2015/wordml/symex": 'symEx x:char="2705"',
+    }
+    content = "".join(f'<w:r><x:{tag} xmlns:x="{name}"/></w:r>' for name, tag in names.items())
+    document = gridwright.read(docx(table(row(content, "x"))))
+    assert (document[0].cells[0].text, document.findings[0].kind) == ("✅", "embedded_file")
 
 
 @pytest.mark.parametrize(
@@ -333,8 +361,14 @@ def test_the_spelling_of_the_xml_makes_no_difference(spelling):
         lambda xml: xml.replace("Paint", "a <5"),
         lambda xml: xml.replace("</w:tbl>", ""),
         lambda xml: xml[: xml.index("<w:tbl>")],
+        lambda xml: xml.replace("Paint", "R&copy"),
+        lambda xml: xml.replace("Paint", "a\0b"),
+        lambda xml: xml.replace("<w:tbl>", ""),
+        lambda xml: xml.replace("</w:tr><w:tr>", "</w:tr>"),
+        lambda xml: xml.replace("</w:tc><w:tc>", "</w:tc>"),
+        lambda xml: xml.replace("</w:rPr>", "", 1),
     ],
-    ids=["a bare <", "a table without an end", "cut short"],
+    ids=["<", "no end", "cut short", "&", "null", "no start", "no row", "no cell", "open rPr"],
 )
 def test_broken_xml_is_refused(change):
     with pytest.raises(FormatError, match="damaged"):
@@ -344,6 +378,30 @@ def test_broken_xml_is_refused(change):
 def test_former_properties_do_not_count():
     former = "<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>"
     assert text_of(run("12", former) + "<w:del/>" + run("3")) == "123"
+
+
+def test_former_properties_of_a_style_do_not_count():
+    former = "<w:rPr><w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange></w:rPr>"
+    styles = f'<w:style w:styleId="own">{former}</w:style>'
+    assert only(table(row(paragraph("12", "own"), "x")), styles=styles).cells[0].text == "12"
+
+
+def test_a_deleted_note_does_not_swallow_the_next():
+    note = '<w:footnote w:id="{}">{}</w:footnote>'.format
+    notes = note(6, running_on("")) + note(7, paragraph("Estimated"))
+    body = table(row("Yard", run("120") + '<w:r><w:footnoteReference w:id="7"/></w:r>'))
+    assert only(body, footnotes=notes).notes == ("1 Estimated",)
+
+
+def test_a_list_that_starts_again_at_its_own_number():
+    item = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:p>'
+    numbering = (
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/>'
+        '<w:lvlText w:val="%1"/></w:lvl></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/>'
+        '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="5"/></w:lvlOverride></w:num>'
+    )
+    assert only(table(row(cell(item), "a")), numbering=numbering).cells[0].label == "5"
 
 
 def test_a_long_table_loses_nothing():
@@ -420,8 +478,8 @@ def test_a_link():
 def test_a_deleted_item_takes_no_number():
     item = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr>{}</w:pPr></w:p>'.format
     numbering = (
-        '<w:abstractNum w:abstractNumId="0"><w:lvl><w:start w:val="1"/><w:lvlText w:val="(%1)"/>'
-        '<w:numFmt w:val="lowerRoman"/></w:lvl></w:abstractNum>'
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/>'
+        '<w:lvlText w:val="(%1)"/><w:numFmt w:val="lowerRoman"/></w:lvl></w:abstractNum>'
         '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
     )
     body = item("<w:rPr><w:del/></w:rPr>") + item("") + table(row(cell(item("")), "a"))

@@ -99,9 +99,7 @@ def _relation(entry: Element, folder: str) -> Relation:
     target, is_external = entry.get("Target", ""), entry.get("TargetMode") == "External"
     if not is_external:
         target = target.replace("\\", "/")
-        target = posixpath.normpath(target if target[:1] == "/" else f"/{folder}/{target}").lstrip(
-            "/"
-        )
+        target = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
     return Relation(entry.get("Type", "").rpartition("/")[2], target, is_external)
 
 

@@ -40,7 +40,7 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
         if not options.wants_page(number):
             continue
         data = package.read(name := relations[relation_id(entry)].target)
-        if options.with_text or may_hold(data, b"tbl>", b"Excel.Sheet"):
+        if options.with_text or may_hold(data, b"tbl", b"Excel.Sheet"):
             slide = _Slide(parse_xml(data), number, package, name, options)
             yield from flow(slide.blocks(), options, slide.language, number)
             hidden, embedded = hidden + slide.hidden_tables, embedded + slide.workbooks

@@ -24,15 +24,18 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     def related(kind: str) -> Iterator[bytes]:
         return map(package.read, sorted(package.related(part, kind)))
 
+    def definitions(kind: str) -> str:
+        return next(map(spelled_as_usual, related(kind)), "")
+
     @cache
     def notes(kind: str) -> dict[str, str]:
         apart = document._replace(numbers=count(1))
         stories = (Story(spelled_as_usual(data), apart, _no_note) for data in related(f"{kind}s"))
         return next(map(_note_texts, stories), {})
 
-    definitions = next(map(spelled_as_usual, related("styles")), "")
-    styles = Styles(definitions, keep_hidden=options.visibility == "all")
-    document = Context(options, styles, Lists(package, part), package.relations(part), count(1))
+    lists = Lists(lambda: definitions("numbering"))
+    styles = Styles(definitions("styles"), keep_hidden=options.visibility == "all")
+    document = Context(options, styles, lists, package.relations(part), count(1))
     xml = spelled_as_usual(package.read(part))
     story = Story(xml, document, lambda kind, name: notes(kind).get(name, ""))
     yield from flow(_blocks(story.body), options, styles.language)
@@ -41,7 +44,7 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
         block
         for kind in ("footnotes", "endnotes", "header", "footer")
         for data in related(kind)
-        if may_hold(data, b"tbl>")
+        if may_hold(data, b"tbl")
         for block in _blocks(Story(spelled_as_usual(data), document, _no_note).body)
     )
     yield from flow(distinct_tables(others), options, styles.language)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import starmap
 
-from gridwright.readers.office.package import Element, Package, count
+from gridwright.readers.office.package import count
+from gridwright.readers.office.word.markup import Properties, elements, properties, value
 
 
 def roman(number: int) -> str:
@@ -28,38 +29,36 @@ _NUMERALS: dict[str, Callable[[int], str]] = {
 class Lists:
     """Few documents need a label, so items are counted only once one is asked for."""
 
-    def __init__(self, package: Package, part: str) -> None:
-        self._package, self._names = package, package.related(part, "numbering")
+    def __init__(self, definitions: Callable[[], str]) -> None:
+        self._definitions = definitions
         self.items: list[tuple[str, int]] = []  # the list and level of each, in order
         self._labels: list[str] = []
-        self._counters: dict[str, dict[int, int]] = {}  # by abstract list, then by level
+        self._counters: dict[str, dict[int, int]] = {}  # by their name, then by level
+        self._list = cache(self._counters_and_levels)
 
     def label(self, item: int) -> str:
         self._labels += starmap(self._advance, self.items[len(self._labels) : item + 1])
         return self._labels[item]
 
     @cached_property
-    def _definitions(self) -> dict[str, tuple[str, list[Element]]]:
-        """For each list, the name of its counters and its levels."""
-        if not self._names:
-            return {}
-        root = self._package.xml(self._names[0])
-        w = root.tag.removesuffix("numbering")
-        abstract = {
-            each.get(w + "abstractNumId"): each.findall(w + "lvl")
-            for each in root.iter(w + "abstractNum")
-        }
-        definitions = {}
-        for each in root.iter(w + "num"):
-            number, name = each.get(w + "numId"), _setting(each, "abstractNumId")
-            restarts = each.find(f"{w}lvlOverride/{w}startOverride") is not None
-            definitions[number] = f"{name} {number if restarts else ''}", abstract.get(name, [])
-        return definitions
+    def _lists_and_patterns(self) -> tuple[dict[str, str], dict[str, str]]:
+        xml = self._definitions()
+        return elements(xml, "num", "numId"), elements(xml, "abstractNum", "abstractNumId")
+
+    def _counters_and_levels(self, number: str) -> tuple[str, list[Properties]]:
+        """Lists of one pattern share their counters, unless one starts again."""
+        lists, patterns = self._lists_and_patterns
+        own = lists.get(number, "")
+        pattern = value(properties(own), "abstractNumId")
+        levels = elements(patterns.get(pattern, ""), "lvl", "ilvl")
+        changes = elements(own, "lvlOverride", "ilvl")
+        name = f"{pattern} {number if 'startOverride' in own else ''}"
+        return name, [properties(xml + changes.get(level, "")) for level, xml in levels.items()]
 
     def _advance(self, number: str, level: int) -> str:
         """Count an item, and return its label; a bullet has none."""
-        name, levels = self._definitions.get(number, ("", []))
-        if level >= len(levels) or _setting(levels[level], "numFmt") == "bullet":
+        name, levels = self._list(number)
+        if level >= len(levels) or value(levels[level], "numFmt") == "bullet":
             return ""
         counters = self._counters.setdefault(name, {})
         counters[level] = counters.get(level, -1) + 1
@@ -68,12 +67,8 @@ class Lists:
 
         def numeral(match: re.Match[str]) -> str:
             at = min(int(match[1]) - 1, level)
-            ordinal = count(_setting(levels[at], "start"), 0) + counters.get(at, 0)
-            return _NUMERALS.get(_setting(levels[at], "numFmt"), str)(ordinal)
+            start = value(levels[at], "startOverride") or value(levels[at], "start")
+            ordinal = count(start, 0) + counters.get(at, 0)
+            return _NUMERALS.get(value(levels[at], "numFmt"), str)(ordinal)
 
-        return re.sub(r"%([1-9])", numeral, _setting(levels[level], "lvlText"))
-
-
-def _setting(element: Element, name: str) -> str:
-    found = next(element.iterchildren("{*}" + name), None)
-    return "" if found is None else str(next(iter(found.values()), ""))
+        return re.sub(r"%([1-9])", numeral, value(levels[level], "lvlText"))

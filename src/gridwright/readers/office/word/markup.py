@@ -1,7 +1,8 @@
 """A Word part as a stream of the few tags that matter.
 
 Nine tenths of a document are borders, fonts and spacing, nearly always the same ones. A search
-takes each set of them as one string, which is far quicker than building a tree.
+takes each set of them as one string, which is far quicker than building a tree. The search knows
+XML only as Word spells it, so a real parser spells any other part that way first, or refuses it.
 """
 
 from __future__ import annotations
@@ -19,56 +20,75 @@ from gridwright.readers.office.package import parse_xml
 Tag = tuple[str, str, str, str]  # its name, attributes, properties and text, all as written
 Properties = Mapping[str, str]  # by the name of each tag that sets one, its attributes as written
 
-# `(?:x|)` is much quicker than `(?:x)?`.
-_TAG = r"""
-    <({names})\b ([^>]*+) >
-    # The properties that come first in it, as w:tcPr does in w:tc, or else those that it holds.
-    (?: (?: \s*+ <(?=w:(?!tbl))\1Pr\b (?![^>]*/>) | (?<=w:t[cr]Pr>) | (?<=w:tblPr>) )
-        # They last until the next such tag: their own end, or the start of their former state.
-        ( [^P]*+ (?:P[^P]*+)*? (?: (?<=[:tb][prcl])Pr> | \Z ) )
+# Two idioms for speed: `(?:x|)` is `(?:x)?`, and _UP_TO_P is `.*?` that stops only before a P.
+_UP_TO_P = r"[^P]*+ (?:P[^P]*+)*?"
+_TAG = rf"""
+    # Its name, and its attributes unless it holds the properties of a cell, row or table.
+    <(NAMES)\b (?: (?<=w:t[cr]Pr) | (?<=w:tblPr) | ([^>]*+) > )
+    # The properties that it holds, or that come first in it as w:pPr does in w:p, to their end tag.
+    (?: (?: (?<=Pr) | \s*+ <(?=w:(?!tbl))\1Pr\b ) (?![^>]*/>)
+        ( (?<=w:rPr) {_UP_TO_P} (?: (?<=/w:r) Pr\s*> | \Z )
+        | {_UP_TO_P} (?: (?: (?<=/w:p) | (?<=/w:t[cr]) | (?<=/w:tbl) ) Pr\s*> | \Z ) )
     |)
     # Its text or, in a run, that of a text tag which comes next.
-    (?: (?:(?<=r>)<w:t\b[^>]*+>|) ([^<]*+) </[wm]:t> |)
+    (?: (?:(?<=r>)<w:t\b[^>]*+>|) ([^<]*+) </[wm]:t\s*> |)
 """
-_TEXT = r"w:t(?![^>]*(?:/>|></w:t>))"  # unless it is empty
+_TEXT = r"w:t(?![^>]*(?:/>|></w:t\s*>))"  # unless it is empty
 _OF_EQUATIONS = r"/?m:\w+"
 _STRETCH = 10_000  # characters searched at once; more tags would set off the garbage collector
 
-# By a word in the namespace's name, which Strict and Transitional files share.
-_PREFIXES = {"wordprocessingml": ("w",), "markup-compatibility": ("mc", "ve"), "math": ("m",)}
-_NAMESPACE = re.compile(
-    r"""xmlns:?([\w.-]{0,99})\s*=\s*["']"""
-    r"""(http://(?:schemas.openxmlformats.org|purl.oclc.org/ooxml)/"""
-    r"""(?:officeDocument/(?:2006/)?)?(wordprocessingml|markup-compatibility|math)[^"']*)"""
-)
+_PREFIXES = {
+    "http://schemas.openxmlformats.org/wordprocessingml/2006/main": "w",
+    "http://purl.oclc.org/ooxml/wordprocessingml/main": "w",
+    "http://schemas.openxmlformats.org/officeDocument/2006/math": "m",
+    "http://purl.oclc.org/ooxml/officeDocument/math": "m",
+    "http://schemas.openxmlformats.org/markup-compatibility/2006": "mc",
+    "http://schemas.microsoft.com/office/word/2015/wordml/symex": "w16se",
+    "urn:schemas-microsoft-com:office:office": "o",
+}
+_OLD_PREFIX = "ve"  # Word 2007's for mc
+_NAMESPACE = re.compile(r"""xmlns(?::([\w.-]+)|)\s*=\s*["']([^"']*)""")
 _ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml([^>]*)>)?\s*(?=<(w:\w+))")
 _OTHER_ENCODING = re.compile(rb"encoding\s*=\s*.(?!utf-8)[a-z]", re.I)
+_OTHER_REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x[9AD]|#9|#10|#13);)")
+_ALL_BUT_BRACKETS = bytes(set(range(1, 256)) - set(b"<>"))  # a null, which XML forbids, stays too
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(["'])(.*?)\2""", re.S)
-_PROPERTY = re.compile(r"<w:(\w+)([^>]*)")
+_PROPERTY = re.compile(r"<w:([a-zA-Z]++)([^>]*+)")
+_FORMER_PROPERTIES = re.compile(r"<w:(\w++)(?<=PrChange).*?(?:</w:\1|\Z)", re.S)
 
 
 def spelled_as_usual(data: bytes) -> str:
-    """The part in the spelling that Word gives it. Any other XML is parsed and written again."""
     root = _ROOT.match(data)
-    if root and not _OTHER_ENCODING.search(root[1] or b""):
+    if root and not _OTHER_ENCODING.search(root[1] or b"") and _has_paired_brackets(data):
         xml = str(memoryview(data)[root.end() :], "utf-8")
         if xml[-200:].rstrip().endswith(f"</{root[2].decode()}>") and _is_usual(xml):
             return xml
     return _respelled(data)
 
 
+def _has_paired_brackets(data: bytes) -> bool:
+    """Then none stands in a text or an attribute, and each tag ends at the next `>`."""
+    brackets = data.translate(None, _ALL_BUT_BRACKETS)
+    return brackets == b"<>" * (len(brackets) // 2)
+
+
 def _is_usual(xml: str) -> bool:
-    """No comments, CDATA sections or instructions, and the usual prefixes."""
+    """No comments, CDATA sections or instructions, and the usual references and prefixes. A search
+    for one character comes first, since it is far quicker."""
     if any(sign in xml and f"<{sign}" in xml for sign in "!?"):
         return False
-    return all(prefix in _PREFIXES[word] for prefix, _, word in _NAMESPACE.findall(xml))
+    if "&" in xml and _OTHER_REFERENCE.search(xml):
+        return False
+    known = ((prefix, name) for prefix, name in _NAMESPACE.findall(xml) if name in _PREFIXES)
+    return all(prefix in (_PREFIXES[name], _OLD_PREFIX) for prefix, name in known)
 
 
 def _respelled(data: bytes) -> str:
     """Under a new root, lxml gives each element the prefix that the root has for it."""
     root = parse_xml(data)
-    declared = _NAMESPACE.findall(etree.tostring(root, encoding="unicode"))
-    holder = etree.Element("part", nsmap={_PREFIXES[word][0]: name for _, name, word in declared})
+    is_strict = "purl.oclc.org" in root.tag
+    names = sorted(_PREFIXES, key=lambda name: ("purl.oclc.org" in name) == is_strict)
+    holder = etree.Element("part", nsmap={_PREFIXES[name]: name for name in names})
     holder.append(root)
     return etree.tostring(holder, encoding="unicode")
 
@@ -76,7 +96,7 @@ def _respelled(data: bytes) -> str:
 def tag_pattern(names: Iterable[str]) -> re.Pattern[str]:
     """For the tags of these names, and for all those of text and equations."""
     either = "|".join((_any_of(sorted(names, reverse=True)), _TEXT, _OF_EQUATIONS))
-    return re.compile(_TAG.format(names=either), re.X)
+    return re.compile(_TAG.replace("NAMES", either), re.X | re.A)
 
 
 def _any_of(words: list[str]) -> str:
@@ -95,9 +115,24 @@ def stretches(xml: str, pattern: re.Pattern[str]) -> Iterator[list[Tag]]:
     yield pattern.findall(xml, start)
 
 
+def elements(xml: str, name: str, key: str) -> dict[str, str]:
+    """The markup of those of a name, which do not nest, by an attribute that tells them apart."""
+    identifier = re.compile(rf"""{key}\s*=\s*(["'])(.*?)\1""")
+    pieces = re.split(rf"<w:{name}\b", xml)[1:]
+    return {
+        unescape(found[2]): piece[: piece.rfind(f"</w:{name}>")]
+        for piece in pieces
+        if (found := identifier.search(piece))
+    }
+
+
 def properties(written: str) -> Properties:
-    """The first counts where a style holds its former state too."""
-    return dict(reversed(_PROPERTY.findall(written)))
+    """As they are now, without those before a tracked change."""
+    if "PrChange" in written:
+        written = _FORMER_PROPERTIES.sub("", written)
+    if "t" in (own := dict(_PROPERTY.findall(written))):
+        raise ValueError("the properties of a paragraph or run do not end")
+    return own
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ from itertools import chain
 from lxml import etree
 
 from gridwright.readers.nesting import stand_in
-from gridwright.readers.office.package import count
+from gridwright.readers.office.package import count, parse_xml
 from gridwright.readers.office.runs import Effects, equation, shown
 from gridwright.readers.office.word.grids import Context, nest_of
 from gridwright.readers.office.word.lists import roman
@@ -25,7 +25,7 @@ from gridwright.readers.office.word.markup import (
 )
 from gridwright.readers.office.word.passage import NEW_UNIT, Passage, Table
 from gridwright.readers.office.word.styles import Run
-from gridwright.readers.raised import marked
+from gridwright.readers.raised import DOWN, marked
 
 _CHARACTERS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
 _NOT_SHOWN = "w:del", "w:moveFrom", "w:rt", "mc:Fallback", "ve:Fallback"
@@ -43,13 +43,15 @@ class Story:
         self._passage = self.body
         self._table: Table | None = None  # the passage, where it is a table
         self._style, self._run = "", _NO_RUN
-        self._outer: list[tuple[Passage, str, Run]] = []  # where to go on after a table or a box
-        self._is_item = False  # this paragraph is one of a list
         self._runs_on = False  # the end of this paragraph is deleted
+        self._outer: list[tuple[Passage, str, Run, bool]] = []  # these four, before a table or box
         self._fields: list[tuple[Passage, int] | None] = []  # where a code began; None in a result
         self._references: Counter[str] = Counter()
+        self._unpaired = xml.count("</w:tc>")  # the ends of cells and rows, less their starts
         self._tags = chain.from_iterable(stretches(xml, _TAGS))
         self._read()
+        if self._unpaired or self._outer:
+            parse_xml(xml.encode())  # which says what is missing
 
     def _read(self) -> None:
         run = self._document.styles.run
@@ -61,11 +63,9 @@ class Story:
             elif name in _STEPS:
                 _STEPS[name](self, name, written)
             elif name == "w:t" and not text:
-                raise ValueError("a text holds a < that is not escaped")
+                raise ValueError("a text does not end")
             if text:
                 self._write(unescape(text) if "&" in text else text)
-        if self._outer:
-            raise ValueError("a table does not end")
 
     def _within(self, name: str, written: str) -> Iterator[Tag]:
         """The tags up to the end of the element that has just begun."""
@@ -77,8 +77,7 @@ class Story:
             yield tag
 
     def _skip(self, name: str, written: str) -> None:
-        for _ in self._within(name, written):
-            pass
+        self._unpaired -= sum(tag[0] == "w:tc" for tag in self._within(name, written))
 
     # Text
 
@@ -90,14 +89,16 @@ class Story:
     def _shown(self, text: str, effects: Effects) -> str:
         if effects.is_hidden and self._table and text.strip():
             self._table.hiding.add(self._table.last)
-        if self._run.is_moved_up and self._is_smaller():
+        if self._run.is_moved_up and self._looks_raised():
             effects = effects._replace(is_raised=True)
         return effects.show(text)
 
-    def _is_smaller(self) -> bool:
-        """Than the run before it. Text of the same size is only moved up to sit better."""
-        before = self._passage.formats[-1:]
-        return any(isinstance(run, Run) and self._run.size < run.size for run in before)
+    def _looks_raised(self) -> bool:
+        """Text as large as that before it is only moved up to sit better."""
+        passage = self._passage
+        if not (passage.pieces and isinstance(before := passage.formats[-1], Run)):
+            return False
+        return self._run.size < before.size or passage.pieces[-1].endswith(DOWN)
 
     def _character(self, name: str, written: str) -> None:
         self._write(_CHARACTERS[name])
@@ -116,12 +117,13 @@ class Story:
         for tag, own, _, text in self._within(name, written):
             if tag in _NOT_SHOWN:
                 self._skip(tag, own)
-            elif tag.startswith("m:"):
+            elif tag.startswith("m:") and tag != "m:t":
                 element = etree.SubElement(path[-1], tag[2:], dict(attributes(own)))
-                element.text = unescape(text)
-                path += [] if tag == "m:t" or own.endswith("/") else [element]
+                path += [] if own.endswith("/") else [element]
             elif tag.startswith("/m:") and path[1:]:
                 path.pop()
+            if text:
+                etree.SubElement(path[-1], "t").text = unescape(text)
         self._passage.add(equation(path[0]), _NO_RUN)
 
     def _field(self, name: str, written: str) -> None:
@@ -156,6 +158,7 @@ class Story:
             (self._table or self).notes.append(note)
 
     def _note(self, name: str, written: str) -> None:
+        self._runs_on = False
         self.note_starts[len(self.body.starts)] = attributes(written).get("id", "")
 
     def _embedded(self, name: str, written: str) -> None:
@@ -169,9 +172,7 @@ class Story:
     def _paragraph(self, own: str) -> None:
         passage, paragraph = self._passage, self._document.styles.paragraph(own)
         self._style, self._run = paragraph.style, _NO_RUN
-        self._is_item = paragraph.list_item is not None
         if self._runs_on:  # the two are one, with this one's properties
-            self._runs_on = False
             passage.formats[passage.starts[-1]] = paragraph
         elif self._table:
             passage.pieces.append("\n")
@@ -179,19 +180,12 @@ class Story:
         else:
             passage.starts.append(len(passage.pieces))
             passage.add(NEW_UNIT, paragraph)
-        if paragraph.list_item:
+        self._runs_on = paragraph.is_end_deleted and bool(passage.starts)
+        if paragraph.list_item and not self._runs_on:
             items = self._document.lists.items
             if self._table:
                 self._table.list_items.setdefault(self._table.last, len(items))
             items.append(paragraph.list_item)
-
-    def _deletion(self, name: str, written: str) -> None:
-        """Of what it holds, or else of the end of the paragraph."""
-        inside = list(self._within(name, written))
-        if not inside[1:] and self._run is _NO_RUN and self._passage.starts:
-            self._runs_on = True
-            if self._is_item:
-                self._document.lists.items[-1] = "", 0
 
     # Tables and text boxes
 
@@ -199,20 +193,23 @@ class Story:
         """A text box is no part of a cell, and follows the table that it is anchored in."""
         if written.endswith("/"):
             return
-        self._outer.append((self._passage, self._style, self._run))
+        self._outer.append((self._passage, self._style, self._run, self._runs_on))
         self._document.options.limits.check("table_depth", len(self._outer))
         self._table = Table(next(self._document.numbers)) if name == "w:tbl" else None
-        holders = (passage for passage, _, _ in reversed(self._outer))
+        holders = (passage for passage, *_ in reversed(self._outer))
         holder = next(each for each in holders if self._table or not isinstance(each, Table))
         self._passage, self._runs_on = self._table or Passage(), False
         holder.inner[holder.last].append(self._passage)
 
     def _end(self, name: str, written: str) -> None:
+        if not self._outer:
+            raise ValueError("a table or text box ends that has not begun")
         ended = self._table
-        self._passage, self._style, self._run = self._outer.pop()
+        self._passage, self._style, self._run, self._runs_on = self._outer.pop()
         self._table = self._passage if isinstance(self._passage, Table) else None
-        self._runs_on = False
         if ended:
+            self._runs_on = False
+            self._unpaired -= len(ended.cells) + len(ended.rows)
             ended.nest = nest_of(ended, self._document)
             if self._table:
                 self._table.add(f" {stand_in(ended.nest.table.grid, self._document.options)} ")
@@ -233,6 +230,9 @@ class Story:
             if "<w:del" in own:
                 del table.rows[-1], table.row_starts[-1]
                 self._skip("w:tr", "")
+
+    def _row_end(self, name: str, written: str) -> None:
+        self._unpaired += 1
 
     def _cell(self, own: str) -> None:
         if table := self._table:
@@ -263,21 +263,13 @@ _STEPS: dict[str, Callable[[Story, str, str], None]] = {
     **dict.fromkeys(("w:sym", "w16se:symEx"), Story._symbol),  # the second is an emoji
     **dict.fromkeys(("w:footnote", "w:endnote"), Story._note),
     **dict.fromkeys(("w:altChunk", "o:OLEObject"), Story._embedded),
-    **dict.fromkeys(("w:del", "w:moveFrom"), Story._deletion),
     **dict.fromkeys(("w:tbl", "w:txbxContent"), Story._begin),
     **dict.fromkeys(("/w:tbl", "/w:txbxContent"), Story._end),
+    "/w:tr": Story._row_end,
     "w:hyperlink": Story._link,
     "m:oMath": Story._equation,
     "w:fldChar": Story._field,
 }
 _TAGS = tag_pattern(
-    {
-        "w:r",
-        *_PARTS,
-        *_STEPS,
-        *_OF_FORM_FIELDS,
-        "/w:tr",
-        "/w:fldChar",
-        *(f"/{name}" for name in _NOT_SHOWN),
-    }
+    {"w:r", *_PARTS, *_STEPS, *_OF_FORM_FIELDS, "/w:fldChar", *(f"/{name}" for name in _NOT_SHOWN)}
 )

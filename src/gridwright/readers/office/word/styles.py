@@ -9,9 +9,15 @@ from typing import NamedTuple
 from gridwright.grid import Align
 from gridwright.readers.office.package import count
 from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, Effects
-from gridwright.readers.office.word.markup import Properties, attributes, is_on, properties, value
+from gridwright.readers.office.word.markup import (
+    Properties,
+    attributes,
+    elements,
+    is_on,
+    properties,
+    value,
+)
 
-_IDENTIFIER = re.compile(r"""w:styleId\s*=\s*["']([^"']*)""")
 _HEADING = re.compile(r"heading ?([1-9])|title")
 _DEEPEST = 20  # styles based on one another
 _TEXT_SIZE = 220  # twentieths of a point
@@ -32,6 +38,7 @@ class Run(NamedTuple):
 class Paragraph:
     def __init__(self, settings: Properties) -> None:
         self.settings, self.style = settings, value(settings, "pStyle")
+        self.is_end_deleted = "del" in settings or "moveFrom" in settings
         number = value(settings, "numId")
         self.list_item = (number, count(value(settings, "ilvl"), 0)) if number else None
 
@@ -61,7 +68,7 @@ class Styles:
     def __init__(self, xml: str, *, keep_hidden: bool) -> None:
         self._xml, self._keep_hidden = xml, keep_hidden
         self.paragraph, self.run = cache(self._paragraph), cache(self._run)
-        self._style = cache(self._inherited)
+        self._style, self._own = cache(self._inherited), cache(self._defined)
 
     @cached_property
     def language(self) -> str:
@@ -92,8 +99,7 @@ class Styles:
 
     @cached_property
     def _definitions(self) -> dict[str, str]:
-        definitions = self._xml.split("<w:style ")[1:]
-        return {found[1]: xml for xml in definitions if (found := _IDENTIFIER.search(xml))}
+        return elements(self._xml, "style", "styleId")
 
     def _inherited(self, style: str, region: str = "") -> Properties:
         """Of a style and those it is based on. A table's style also has some for each region."""
@@ -101,10 +107,12 @@ class Styles:
         for _ in range(_DEEPEST):
             if not style or style not in self._definitions:
                 break
-            whole, *regions = self._definitions[style].split("<w:tblStylePr")
-            own = properties(whole)
-            style = value(own, "basedOn")
-            if region:
-                own = properties("".join(each for each in regions if region in each[:25]))
-            settings = {**own, **settings}
+            settings = {**self._own(style, region), **settings}
+            style = value(self._own(style, ""), "basedOn")
         return settings
+
+    def _defined(self, style: str, region: str) -> Properties:
+        xml = self._definitions[style]
+        if region:
+            return properties(elements(xml, "tblStylePr", "type").get(region, ""))
+        return properties(xml.partition("<w:tblStylePr")[0])
