@@ -181,8 +181,14 @@ LAYERED = {
 
 @pytest.mark.parametrize("name", LAYERED)
 @pytest.mark.parametrize("more", [{}, {"is_packed": True}, {"page_entries": FIELD}], ids=range(3))
-def test_a_hidden_layer_is_left_out(name, more):
+def test_a_hidden_layer_is_left_out(name, more, caplog):
     assert read(pdf_with(**LAYERED[name], **more)) == (ROWS, ["note"])
+    assert not caplog.records
+
+
+def test_a_page_that_is_cropped_to_nothing_is_refused():
+    with pytest.raises(gridwright.GridwrightError, match="no usable size"):
+        gridwright.read(pdf_with(cells(), page_entries="/CropBox [900 900 950 950]"))
 
 
 def test_a_hidden_layer_is_read_on_request():

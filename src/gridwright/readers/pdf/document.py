@@ -95,7 +95,7 @@ class Pdf:
             self._document.close()
             self._document = self._open()
         self._original = page = self._holder.enter_context(closing(self._document[number - 1]))
-        if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()):
+        if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()) or 0 in page.get_size():
             raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
         self._page = self._holder.enter_context(with_fields(page, number - 1))
         self._number = number

@@ -4,7 +4,7 @@ PDFium does not say what shows, so the part in question is drawn with and withou
 """
 
 from contextlib import closing
-from ctypes import byref, c_ulong, create_string_buffer
+from ctypes import byref, c_ulong, cast, create_string_buffer, string_at
 from typing import Any
 
 import numpy as np
@@ -19,27 +19,51 @@ from gridwright.readers.pdf.graphics import Graphics
 from gridwright.readers.pdf.objects import FORM, PATH, TEXT, Objects, page_objects
 
 _LAYER_MARK = "OC\0".encode("utf-16-le")  # for "optional content"
-_UNPAINTED_TEXT = pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP
+_MOST_LAYERS = 200  # beyond this the paths are a map or a plan, and only the text matters
+_SAMPLE, _TEXT_PIXELS = 10, 300  # texts of a layer that are drawn apart, and how long
 _MOST_PAIRS = 20_000_000  # of fills and texts; beyond this the fills are a picture
 _SCALE, _MOST_PIXELS = 2, 2400  # pixels to the point, and along the page's longer side
 _LEGIBLE = 0.2  # of a character's ink
 
 
 def in_hidden_layers(page: Any, limits: Limits) -> Indices:
-    """The places of such text and paths. A layer is hidden if, drawn alone, it leaves no ink."""
+    """The places of such text and paths."""
     objects, hidden = page_objects(page, limits), []
     layers, boxes = _layers(objects), shared(objects.bounds(), objects.clips)
     is_asked = (layers != 0) & np.isin(objects.kinds, (TEXT, PATH)) & (thickness(boxes) > 0)
-    is_asked &= ~_are_ocr_text(objects)
+    if len(set(layers[is_asked].tolist())) > _MOST_LAYERS:
+        is_asked &= objects.kinds == TEXT
     calls.object_activate(objects.pointers[objects.kinds != FORM], False)
     for layer in set(layers[is_asked].tolist()):
         places = np.flatnonzero(is_asked & (layers == layer))
         calls.object_activate(objects.pointers[places], True)
-        if not _View(page, boxes[:, places]).drawn().any():
+        if _is_hidden(page, objects.take(places), boxes[:, places]):
             hidden += places.tolist()
         calls.object_activate(objects.pointers[places], False)
     calls.object_activate(objects.pointers, True)
     return np.array(hidden, np.intp)
+
+
+def _is_hidden(page: Any, layer: Objects, boxes: Boxes) -> bool:
+    """Of the only layer that is switched on. The spot of its first object is the quickest look."""
+    if _View(page, boxes[:, :1]).drawn().any() or _View(page, boxes).drawn().any():
+        return False
+    # A scan's text leaves no ink in any layer, and neither does a font that this system lacks.
+    texts = layer.addresses[layer.kinds == TEXT][:_SAMPLE].tolist()
+    return not texts or any(_has_ink(page, text) for text in texts)
+
+
+def _has_ink(page: Any, address: int) -> bool:
+    """Of a text that is drawn apart from the page and its layers."""
+    left, bottom, right, top = calls.object_bounds(calls.pointers(np.array([address])))[:, 0]
+    handle = cast(address, pdfium.FPDF_PAGEOBJECT)
+    scale = _TEXT_PIXELS / max(right - left, top - bottom)
+    if not (bitmap := pdfium.FPDFTextObj_GetRenderedBitmap(page.pdf, page, handle, scale)):
+        return False
+    size = pdfium.FPDFBitmap_GetStride(bitmap) * pdfium.FPDFBitmap_GetHeight(bitmap)
+    pixels = string_at(pdfium.FPDFBitmap_GetBuffer(bitmap), size)
+    pdfium.FPDFBitmap_Destroy(bitmap)
+    return pixels.count(0) < len(pixels)
 
 
 def _layers(objects: Objects) -> NDArray[np.uintp]:
@@ -58,24 +82,16 @@ def _is_layer(mark: int) -> bool:
     return name.raw == _LAYER_MARK
 
 
-def _are_ocr_text(objects: Objects) -> Flags:
-    """The text of a scan leaves no ink in any layer, but says what the picture does."""
-    is_clear = (objects.kinds == TEXT) & (calls.fill_colour(objects.pointers)[3] == 0)
-    return np.asarray(is_clear | np.isin(calls.text_mode(objects.pointers), _UNPAINTED_TEXT))
-
-
 def are_painted_over(characters: Characters, page: Any, objects: Objects, drawn: Graphics) -> Flags:
     """Only what would show without the fills over it counts, which the text of a scan would not."""
     texts, covers = _texts_under_fills(objects, drawn.fill_boxes, drawn.fill_places)
-    is_asked = np.zeros(len(characters.indices), bool)
-    if len(texts):
-        is_asked = np.isin(objects.places_of(characters), texts)
-    if is_asked.any():
+    is_gone = np.zeros(len(characters.indices), bool)
+    if len(texts) and (is_asked := np.isin(objects.places_of(characters), texts)).any():
         view = _View(page, characters.boxes[:, is_asked])
-        ink = view.ink_of(objects, texts)
-        with objects.switched_off(covers):
-            is_asked[is_asked] = ink < _LEGIBLE * view.ink_of(objects, texts)
-    return is_asked
+        if not (ink := view.ink_of(objects, texts)).all():
+            with objects.switched_off(covers):
+                is_gone[is_asked] = ink < _LEGIBLE * view.ink_of(objects, texts)
+    return is_gone
 
 
 def _texts_under_fills(objects: Objects, fills: Boxes, places: Indices) -> tuple[Indices, Indices]:

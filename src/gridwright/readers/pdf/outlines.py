@@ -28,7 +28,7 @@ _SIDEWAYS = np.array([[-0.5], [0], [0.5], [0]])
 
 
 class Painted(NamedTuple):
-    rectangles: Boxes
+    boxes: Boxes  # of the rectangles
     paths: Indices  # that each rectangle is from
     drawings: Boxes
 

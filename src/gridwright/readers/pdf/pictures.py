@@ -14,7 +14,6 @@ from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
 from gridwright.readers.pdf.contents import Contents
 from gridwright.readers.pdf.document import Pdf
-from gridwright.readers.pdf.glance import looks_like_rows
 from gridwright.readers.pdf.graphics import Picture
 
 _LONG_SIDE, _SHORT_SIDE = 50, 15  # points, at the least
@@ -26,6 +25,8 @@ def with_pictures(laid_out: LaidOut, pdf: Pdf, contents: Contents, options: Opti
     page = contents.page
     for picture in _whole(contents.pictures):
         if _may_hold_table(picture, page, options):
+            from gridwright.readers.pdf.glance import looks_like_rows
+
             rendered = partial(pdf.render, page.number, area=picture.box)
             signs = _is_captioned(picture, page) + looks_like_rows(rendered, picture.dpi)
             if signs:
