@@ -23,8 +23,6 @@ def agreeing(
         terms = line.pick(before[::-1])
         for pattern, is_exact in _patterns(terms, line, total, signed):
             votes[pattern] = votes.get(pattern, 0) + 1 + is_exact
-    if not votes:
-        return []
     ranked = sorted(votes, key=lambda pattern: (-votes[pattern], pattern[1] != 0))
     return [_sum(total, before, *pattern) for pattern in ranked[:_MOST]]
 
@@ -34,16 +32,11 @@ def _patterns(
 ) -> Iterator[tuple[_Pattern, bool]]:
     stated = line.values[total]
     for count, run in enumerate(accumulate(terms), 1):
-        gap = run - stated
-        if -count <= gap <= count and _is_near(abs(gap), count, line, total):
+        gap = abs(run - stated)
+        if gap <= count and _is_near(gap, count, line, total):
             yield (count, 0), not gap
-        gap = 2 * terms[count - 1] - run - stated
-        if (
-            -count <= gap <= count
-            and signed
-            and count > 1
-            and _is_near(abs(gap), count, line, total)
-        ):
+        gap = abs(2 * terms[count - 1] - run - stated)
+        if gap <= count and signed and count > 1 and _is_near(gap, count, line, total):
             yield (count, _ALL_BUT_FIRST), not gap
     if signed and len(terms) > 2 and (abs(stated) > 20 or stated % 1):
         yield from ((pattern, True) for pattern in _mixed(terms[:_MOST_MIXED], stated))
@@ -51,9 +44,8 @@ def _patterns(
 
 def _is_near(gap: Value, count: int, line: Line, total: int) -> bool:
     """Small counts are near anything, so for them only an exact sum says something."""
-    if not gap or 4 * gap > abs(line.values[total]):
-        return not gap
-    return bool(2 * gap <= line.step(total) * (count + 1))
+    is_slight = 4 * gap <= abs(line.values[total])
+    return not gap or (is_slight and bool(2 * gap <= line.step(total) * (count + 1)))
 
 
 def _mixed(terms: list[Value], stated: Value) -> Iterator[_Pattern]:

@@ -200,9 +200,8 @@ class _Reading:
         return found if self._is_beyond_doubt(found) else None
 
     def _is_beyond_doubt(self, found: Found) -> bool:
-        if found.surplus <= _MARGIN:
-            return False
-        return all(self.lines[n].is_rate for n, o in enumerate(found.outcomes) if o.excess)
+        pairs = zip(self.lines, found.outcomes, strict=True)
+        return found.surplus > _MARGIN and all(line.is_rate or not o.excess for line, o in pairs)
 
     def _strongest(self, candidates: Iterable[Sum]) -> Found | None:
         weighed = []

@@ -60,8 +60,7 @@ class Down:
     def _claims(self) -> dict[int, Claim]:
         claims = {**self._closing_balances(), **self.outline.claims}
         return {
-            row: "bare" if claim == "bare" or self._repeats_heading(row) else claim
-            for row, claim in claims.items()
+            row: "bare" if self._repeats_heading(row) else claim for row, claim in claims.items()
         }
 
     def _repeats_heading(self, row: int) -> bool:

@@ -135,8 +135,6 @@ def _repeats(view: View, number: int) -> frozenset[int]:
     columns = view.body.columns
     cells, texts = columns[number].cells, columns[number].texts
     left = columns[number - 1].cells if number else ()
-    if len({*cells, *left}) == len(cells) + len(left):
-        return _NONE
     rows = [
         *compress(count(1), map(eq, cells, cells[1:])),
         *compress(count(), map(eq, cells, left)),

@@ -30,8 +30,6 @@ def screen(lines: Sequence[Line], items: Sequence[int]) -> dict[int, int]:
             runs[start, end] = runs.get((start, end), 0) + 1 + is_large
             if abs(values[end]) > _SIZABLE:
                 sizable.add((start, end))
-    if not runs:
-        return {}
     agreed = {run for run, votes in runs.items() if votes > 1}
     if 100 * len(agreed & sizable) > len(items):  # among many subtotals, one line's word will do
         agreed |= sizable

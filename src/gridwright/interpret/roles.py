@@ -25,6 +25,7 @@ _AMOUNT_DUE = (
     "(?i)(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl)betrag"
     "|net à payer"
 )
+_YEAR = r"(?:19|20)\d\d:?"
 _EMPTY_LINE_ITEM = r"(?i)commitments\b|contingenc"  # in balance sheets
 
 
@@ -94,13 +95,9 @@ def _lone_cells(body: Body, grid: Grid) -> dict[int, int]:
         owners = {columns[number].cells[row] for number in filled}
         if len(owners) == 1 and NO_CELL not in owners:
             text = columns[filled[0]].texts[row]
-            if _WORDY(text) or (filled[0] == 0 and (filled[1:] or _is_period(text))):
+            if _WORDY(text) or (filled[0] == 0 and (filled[1:] or re.fullmatch(_YEAR, text))):
                 lone[row] = filled[0]
     return lone
-
-
-def _is_period(text: str) -> bool:
-    return re.fullmatch(r"(?:19|20)\d\d:?", text) is not None
 
 
 def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> dict[int, Claim]:

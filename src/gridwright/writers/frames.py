@@ -30,7 +30,7 @@ def to_pandas(
     if multiindex and flat.columns:
         names: pandas.Index = pandas.MultiIndex.from_tuples(_levelled_paths(flat))
     else:
-        names = _index_of(flat.names)
+        names = pandas.Index(flat.names, _names_dtype())
     frame = _frame(arrays, names, pandas.RangeIndex.from_range(range(len(flat.body_rows))))
     if units := _units(flat):
         frame.attrs = units
@@ -45,21 +45,6 @@ def to_polars(table: Writable, *, decimals: Decimals = "exact") -> polars.DataFr
     from gridwright.writers.arrow import arrow_table
 
     return polars.DataFrame(arrow_table(table.flat(typed=True).with_companions(), decimals))
-
-
-def _index_of(names: list[str]) -> pandas.Index:
-    import pandas
-
-    dtype = _names_dtype()
-    if getattr(dtype, "storage", "") != "pyarrow" or not hasattr(pandas.api, "internals"):
-        return pandas.Index(names, dtype)
-    import pyarrow  # type: ignore[import-untyped]
-
-    # The same index as pandas makes of a list, in half the time.
-    arrays: Any = pandas.arrays
-    strings = arrays.ArrowStringArray(pyarrow.array(names, pyarrow.large_string()), dtype=dtype)
-    index: pandas.Index = pandas.Index(strings, copy=False)
-    return index
 
 
 @cache

@@ -260,3 +260,12 @@ def test_the_rows_around_tell_a_count_or_a_rate_from_an_amount(labels, is_amount
 def test_a_column_of_margins(beside, cell, unit):
     rows = [["Segment", "Revenue", beside, "Margin"], ["North", "1,204", cell, "40"]]
     assert table_of(rows, caption="€ millions").columns[3].unit == unit
+
+
+@pytest.mark.parametrize(
+    ("caption", "unit"),
+    [("In millions, except per share data", "$ per share"), ("In millions, except ratios", "")],
+)
+def test_an_exception_speaks_for_the_rows_with_cents(caption, unit):
+    rows = [["", "2026"], ["Sales", "$1,204"], ["Net income", "310"], ["Basic", "1.57"]]
+    assert table_of(rows, caption=caption).row_units == [None, None, unit]

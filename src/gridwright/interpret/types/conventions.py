@@ -179,12 +179,9 @@ def _outgrows_whole_numbers(sample: Sample, ambiguous: Set[str]) -> bool:
 
 def _is_outnumbered(sample: Sample, mark: str, ambiguous: Set[str]) -> bool:
     """One "3,45" among twenty like "1,234" may be a slip, and must not turn them all around."""
-    if len(sample.texts) < MISFIT_SHARE:
-        return False
-    telling = _shapes_showing(sample, mark)
     if not any(mark in shape for shape in ambiguous):
         return False
-    shown = sample.count(telling)
+    shown = sample.count(_shapes_showing(sample, mark))
     return shown * MISFIT_SHARE <= shown + sample.count(ambiguous)
 
 

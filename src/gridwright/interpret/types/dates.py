@@ -215,8 +215,6 @@ def _order(sample: Sample, conventions: Conventions, pattern: str) -> str | None
 
 
 def _in_order(pattern: str, order: str) -> str:
-    if "%1" not in pattern:
-        return pattern
     if order == "ymd":
         return pattern.replace("%y", "%d").replace("%1", "%y").replace("%2", "%m")
     first, second = _PATTERNS[order]
@@ -227,7 +225,7 @@ def _by_line(lines: set[str], forms: Forms, order: str, calendar: Calendar) -> d
     """The value of each line; None where it has no form, or no calendar or clock has it."""
     readers = {shape: reader(form, order, calendar) for shape, form in forms.items()}
     by_line: dict[str, Any] = dict.fromkeys(lines)
-    for line, shape in zip(lines, shaped("\n".join(lines)).decode().split("\n"), strict=False):
+    for line, shape in zip(lines, shaped("\n".join(lines)).split("\n"), strict=False):
         if shape in readers:
             try:
                 by_line[line] = readers[shape](line)

@@ -137,9 +137,7 @@ def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, 
 
 
 def _column_number(key: str | int, names: list[str]) -> int:
-    if key in names:
-        return names.index(str(key))
-    if str(key).isdecimal() and 1 <= int(key) <= len(names):
+    if key not in names and str(key).isdecimal() and 1 <= int(key) <= len(names):
         return int(key) - 1
     if str(key) in names:  # a year as a header
         return names.index(str(key))

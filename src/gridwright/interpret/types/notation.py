@@ -140,7 +140,7 @@ def parse_number(text: str, decimal_mark: str = ".") -> Number | None:
     line = as_lines([text])
     if may_have_marks(line):
         line = split_marks(line)[0]
-    form = number_form(shaped(line).decode()) if len(line) <= LONGEST else None
+    form = number_form(shaped(line)) if len(line) <= LONGEST else None
     if form is None or decimal_mark not in form.marks:
         return None
     literal = form.literal(line, decimal_mark)

@@ -140,12 +140,11 @@ def _digits(sample: Sample, numbers: Notation, mark: str, gaps: list[int]) -> st
     lines = sample.each_line() if numbers.irregular else []
     for row in sample.rows_with(numbers.irregular):
         each[row] = forms[sample.shapes[row]].literal(lines[row], mark)
-    held = sample.stored.copy()
     for row in gaps:
         each[row] = "0"
-        if held:
+    if held := sample.stored.copy():
+        for row in gaps:
             held[row] = None
-    if held:
         shifts = {s: 2 if form.unit == PERCENT else -form.unit.scale for s, form in forms.items()}
         each = stored.at_stored_precision(each, held, lambda row: shifts[sample.shapes[row]])
     return "\n".join(each)

@@ -19,7 +19,7 @@ _HINTS = (
     *subjects.COUNTS.split("|"),
 )
 _LONGEST = 150  # rows of a list of key figures
-_CENTS = re.compile(r"[.,][09]{2}$|^[09]{1,2}[.,][09]{4}$").search
+_CENTS = re.compile(r"[.,][09]{2}$|^[09]{1,2}[.,][09]{4}$").search  # of shapes
 _FRACTION = re.compile(r"[.,][09]{1,2}$").search
 
 
@@ -69,11 +69,14 @@ class RowUnits:
 
     def _key_figures(self, sample: Sample, numbers: Notation) -> Iterator[int]:
         """Rows such as "Stores" and "Tax rate", where their figures bear the label out."""
-        for row in (*self._things, *self._rates):
-            if (form := numbers.forms.get(sample.shapes[row])) and form.unit == NO_UNIT:
-                size = _size(form.digits)
-                if size.is_rate_among(largest(numbers)) if row in self._rates else not size.places:
-                    yield row
+
+        def sizes(rows: list[int]) -> Iterator[tuple[int, Size]]:
+            for row in rows:
+                if (form := numbers.forms.get(sample.shapes[row])) and form.unit == NO_UNIT:
+                    yield row, _size(form.digits)
+
+        yield from (row for row, size in sizes(self._things) if not size.places)
+        yield from (row for row, size in sizes(self._rates) if size.is_rate_among(largest(numbers)))
 
     @cached_property
     def _things(self) -> list[int]:

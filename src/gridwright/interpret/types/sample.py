@@ -15,7 +15,7 @@ from gridwright.interpret.types import stored
 from gridwright.interpret.types.markers import is_missing_shape, may_have_marks, split_marks
 from gridwright.interpret.types.moments import moment_form
 from gridwright.interpret.types.notation import NO_NUMBERS, notation_of, number_form
-from gridwright.interpret.types.shapes import LONGEST, as_lines, distinct, shaped
+from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
 from gridwright.vocabulary.values import BOOLEAN_WORDS
 
 MISFIT_SHARE = 10  # a column is text where more than one cell in this many does not fit
@@ -25,8 +25,10 @@ _HEADINGS = ("section", "note")
 class Sample:
     """One column's cells as lines and shapes, without row labels and footnote marks."""
 
-    kinds: list[str]  # the distinct shapes
+    lines: str
     _shapes: list[str]
+    kinds: list[str]  # the distinct shapes
+    all_kinds: str  # the same as lines, to search in
     # The shapes by what they may be. There are none of a sort that too many others rule out.
     numbers = NO_NUMBERS
     moments: Collection[str] = ()
@@ -61,17 +63,16 @@ class Sample:
     def shapes(self) -> list[str]:
         """Row by row. Most columns need only their `kinds`."""
         if not self._shapes and self.texts:
-            self._shapes = self._shaped.decode().split("\n")
+            self._shapes = self._shaped.split("\n")
         return self._shapes
 
     def each_line(self) -> list[str]:
         return self.lines.split("\n") if self.texts else []
 
     def _shape(self, lines: str) -> None:
-        self.lines, self._shaped = lines, shaped(lines)
-        self._shapes = []
-        self.all_kinds = distinct(self._shaped)
-        self.kinds = self.all_kinds.split("\n")
+        self.lines, self._shaped, self._shapes = lines, shaped(lines), []
+        self.kinds = list(set(self._shaped.split("\n")))
+        self.all_kinds = "\n".join(self.kinds)
 
     def sort_shapes(self, allowance: int) -> None:
         """`allowance` is how many shapes may be of another sort than the column's."""

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import compress, count
 from unicodedata import normalize
 
 from gridwright.vocabulary.values import (
@@ -44,8 +43,8 @@ def has_scale_word(text: str) -> bool:
 def scale_in(text: str, *, is_caption: bool = False) -> int:
     """As a power of ten; 0 where there is none."""
     tokens = _tokens(text)
-    for place in compress(count(), map(_MAY_BE_SCALE.__contains__, map(str.lower, tokens))):
-        if scale := _scale_at(tokens, place):
+    for place, token in enumerate(tokens):
+        if token.lower() in _MAY_BE_SCALE and (scale := _scale_at(tokens, place)):
             return scale
     if not text.isascii() and (word := re.search(_IDEOGRAPHIC_SCALE, text)):
         return SCALE_WORDS.get(word[1], 0)
@@ -90,10 +89,7 @@ def is_times_a_thousand(text: str, *, is_caption: bool) -> bool:
 @lru_cache(maxsize=16)  # one text is asked for its scale and its currency in turn
 def _tokens(text: str) -> list[str]:
     """Words, numbers and signs, between two blanks. TEUR and DKKm are two each."""
-    tokens = ["", *_TOKENS(text), ""]
-    if _GLUED.keys().isdisjoint(tokens):
-        return tokens
-    return [part for token in tokens for part in _GLUED.get(token, (token,))]
+    return ["", *[part for token in _TOKENS(text) for part in _GLUED.get(token, (token,))], ""]
 
 
 def _scale_at(tokens: list[str], place: int) -> int:

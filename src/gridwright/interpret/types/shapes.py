@@ -4,7 +4,6 @@ A column of any length has few shapes, so each is parsed once and the cells are 
 A column travels as one string with a line for each cell.
 """
 
-import io
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -38,14 +37,10 @@ def as_lines(texts: Sequence[str]) -> str:
     return lines if lines.isascii() else _in_ascii_forms(lines)
 
 
-def shaped(lines: str) -> bytes:
+def shaped(lines: str) -> str:
     """The lines with their digits as 9, but for a zero that starts a number."""
-    return _LEADING_ZERO.sub(_ZERO, lines.encode("utf-8", "replace")).translate(_TO_SHAPE)
-
-
-def distinct(shapes: bytes) -> str:
-    """Each line once. A file's lines are made one at a time, which halves the cost of `split`."""
-    return b"".join(set(io.BytesIO(shapes + b"\n")))[:-1].decode()
+    marked = _LEADING_ZERO.sub(_ZERO, lines.encode("utf-8", "replace"))
+    return marked.translate(_TO_SHAPE).decode()
 
 
 def _in_ascii_forms(lines: str) -> str:

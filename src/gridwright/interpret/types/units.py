@@ -96,8 +96,6 @@ class Units:
     def _completed(self, sample: Sample, own: Unit, header: _Header) -> Unit:
         """What the cells leave unsaid comes from the header, then from around the table."""
         stated, table = header.unit, self.statement.unit
-        if stated == NO_UNIT == table:
-            return own
         if stated == PERCENT and ".999" in sample.kinds:  # a winning "percentage" of .813
             return own
         currency = own.currency or stated.currency
@@ -193,9 +191,7 @@ def _own_statement(first: Sample, found: FoundTable) -> Statement:
     top_rows = [first.column.texts[row] for row in (0, 1) if row in first.roles]
     bracketed = [text for text in top_rows if text[:1] == "("]
     places = (*corner, first.body.title, *bracketed, found.caption, found.text_above)
-    stated = [each for each in map(table_statement, filter(None, places)) if each.unit != NO_UNIT]
-    if len(stated) < 2:
-        return stated[0] if stated else Statement()
+    stated = [table_statement(place) for place in places if place]
     scaled = next((each for each in stated if each.unit.scale), Statement())
     currency = next(filter(None, (each.unit.currency for each in (scaled, *stated))), "")
     return scaled._replace(unit=Unit(currency, scaled.unit.scale))
