@@ -33,7 +33,7 @@ class Canvas:
         places = _places(self.rows, entries.rows), _places(self.cols, entries.cols)
         entry[places] = np.arange(len(has_text), dtype=np.int32)
         self.entry = entry[:-1, :-1]
-        self.looks = np.concatenate([entries.styles, np.zeros(1, np.int32)]).take(self.entry)
+        self.looks = np.concatenate([entries.styles, np.zeros(1, np.int32)])[self.entry]
 
         self.merges = np.zeros((0, 4), int)  # as areas
         self.merge_at = np.full(self.entry.shape, -1, np.int32)  # the one that starts there
@@ -42,7 +42,7 @@ class Canvas:
             merges = np.fromiter(chain.from_iterable(listed), int).reshape(-1, 4)
             self._merge(merges, kinds)
         # In this order, a row's cells are counted a whole column at a time.
-        self.kinds: Array = np.asfortranarray(kinds.take(self.entry))
+        self.kinds: Array = np.asfortranarray(kinds[self.entry])
         self.filled: Array = self.kinds > 0
         self.lines: dict[tuple[int, int, int], Any] = {}  # those that the finder has made
 
@@ -71,7 +71,7 @@ class Canvas:
     def emphasised(self) -> Array:
         """Which positions are bold or shaded."""
         verdicts = np.array([style.bold or bool(style.fill) for style in self.styles])
-        return np.asfortranarray(verdicts.take(self.looks))
+        return np.asfortranarray(verdicts[self.looks])
 
     @cached_property
     def ruled(self) -> Array:
@@ -130,7 +130,7 @@ def _kinds(entries: Entries) -> Array:
     """White space counts as empty. So does one more at the end, which -1 finds."""
     kinds = np.concatenate([entries.kinds, np.zeros(1, np.uint8)]).astype(np.uint8, copy=False)
     is_text = kinds == Kind.TEXT.value
-    texts = (entries.texts if is_text[:-1].all() else entries.texts[is_text[:-1]]).tolist()
+    texts = entries.texts[is_text[:-1]].tolist()
     kinds[is_text] = np.fromiter(map(str.strip, texts), bool, len(texts))
     return kinds
 
@@ -139,19 +139,15 @@ def _axis(used: Array, hidden: Collection[int]) -> Array:
     """The lines that hold text, each with the few that follow it."""
     if not len(used):
         return used
-    is_compact = used.min() >= 0 and used.max() < 8 * len(used)
-    used = np.bincount(used).nonzero()[0] if is_compact else np.unique(used)
-    steps = np.concatenate([used[1:] - used[:-1], [1]])
+    used = np.sort(used)
+    used = used[np.append(True, used[1:] != used[:-1])]  # many times faster than np.unique
+    steps = np.append(used[1:] - used[:-1], 1)
     lines = ranges(used, np.minimum(steps, _WIDEST_GAP + 1))
     return lines[~np.isin(lines, list(hidden))] if hidden else lines
 
 
 def _places(axis: Array, lines: Array) -> Array:
     """Where each line stands on the axis, or -1."""
-    if len(axis) and 0 <= axis[0] <= axis[-1] < 8 * len(lines):
-        places = np.full(axis[-1] + 2, -1)
-        places[axis] = np.arange(len(axis))
-        return places.take(lines, mode="clip")
     places = axis.searchsorted(lines)
     return np.where(np.append(axis, -1)[places] == lines, places, -1)
 

@@ -117,11 +117,11 @@ class _Tidied(NamedTuple):
 def _tidied(stored: Array, kinds: Array, *, folds: bool) -> _Tidied:
     """Fold white space as the other readers do, or only trim it. Numbers and dates need neither."""
     are_words = (kinds != Kind.NUMBER.value) & (kinds != Kind.DATE.value)
-    words = (stored if are_words.all() else stored[are_words]).tolist()
+    words = stored[are_words].tolist()
     texts = folded(words) if folds else list(map(str.strip, words))
     raised = take_raised(texts) if folds and DOWN in "".join(texts) else {}
     if texts == words:
-        return _Tidied(texts if len(texts) == len(stored) else stored.tolist(), {}, {}, set())
+        return _Tidied(stored.tolist(), {}, {}, set())
     stored[are_words], cells = texts, are_words.nonzero()[0].tolist()
     changed = list(compress(zip(cells, words, strict=True), map(ne, words, texts)))
     spaces = ((cell, len(text) - len(text.lstrip())) for cell, text in changed)

@@ -15,7 +15,7 @@ import numpy as np
 from lxml import etree
 
 from gridwright.readers.office.package import Element, parse_xml
-from gridwright.readers.sheets.sheet import Array, objects, ranges
+from gridwright.readers.sheets.sheet import Array, objects
 
 _OPEN, _EQUALS, _CLOSE, _QUOTE, _APOSTROPHE, _SLASH, _SPACE = b"<=>\"'/ "
 _BLOCK = 1 << 18  # bytes that stay in the processor's cache
@@ -177,16 +177,16 @@ class Markup:
         return starts + 1, np.maximum(stops, starts + 1)
 
     def texts(self, starts: Array, stops: Array) -> list[str]:
-        """They are decoded as one, with a null character after each."""
+        """They are decoded as one, with null characters between them."""
         if not len(starts):
             return []
-        sizes = stops - starts + 1
-        joined = self.at(ranges(starts, sizes))
-        joined[sizes.cumsum() - 1] = 0
-        text = _unescaped(joined.tobytes().decode())
-        if len(texts := text.split("\0")) != len(starts) + 1:
+        texts = _unescaped(b"\0".join(self._slices(starts, stops)).decode()).split("\0")
+        if len(texts) != len(starts):
             raise ValueError("a part holds a null character")
-        return texts[:-1]
+        return texts
+
+    def _slices(self, starts: Array, stops: Array) -> list[bytes]:
+        return [self._data[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
 
     def counts(self, places: Array) -> Array:
         """The whole numbers that these attributes hold, or 0."""
@@ -227,7 +227,10 @@ class Markup:
         numbers /= (10.0 ** np.arange(width + 1)).take((sizes - point) * points, mode="clip")
         np.negative(numbers, out=numbers, where=is_negative)
         others = ((digits + points + is_negative != sizes) | (points > 1) | (digits == 0)).nonzero()
-        numbers[others] = list(map(_float, self.texts(starts[others], stops[others])))
+        try:
+            numbers[others] = list(map(float, self._slices(starts[others], stops[others])))
+        except ValueError:
+            numbers[others] = list(map(_float, self.texts(starts[others], stops[others])))
         return numbers
 
     def strings(self, holders: Elements, name: str, render: Callable[[Element], str]) -> Array:
@@ -245,8 +248,7 @@ class Markup:
 
     def _rendered(self, first: Array, last: Array, render: Callable[[Element], str]) -> list[str]:
         """They are parsed a few at a time, inside the root, which declares their namespaces."""
-        bounds = map(slice, self._starts[first].tolist(), (self._ends(last) + 1).tolist())
-        pieces = list(map(self._data.__getitem__, bounds))
+        pieces = self._slices(self._starts[first], self._ends(last) + 1)
         batches = (b"".join(pieces[at : at + 1000]) for at in range(0, len(pieces), 1000))
         return [render(each) for batch in batches for each in parse_xml(batch.join(self._root))]
 
@@ -283,7 +285,7 @@ def _with_prefixes_in_root(data: bytes) -> bytes:
     """Unlike lxml, the standard library gives each namespace one prefix."""
     from xml.etree.ElementTree import tostring
 
-    etree.strip_tags(root := parse_xml(data), etree.Entity)  # type: ignore[arg-type]
+    etree.strip_tags(root := parse_xml(data), etree.Entity)
     return tostring(root, encoding="unicode").encode()
 
 

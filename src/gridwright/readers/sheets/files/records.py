@@ -2,15 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridwright.readers.sheets.sheet import Array, Entries, Kind, objects
+from gridwright.readers.office.runs import joined, shown
+from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, objects
 
 _ERRORS = objects(256, "#N/A")
 _ERRORS[[0x00, 0x07, 0x0F, 0x17, 0x1D, 0x24]] = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM!".split()
+_BOLD, _SUPERSCRIPT = 700, 1
+
+
+class Font(NamedTuple):
+    name: str = ""
+    size: float = 0.0
+    weight: int = 0
+    script: int = 0
+    is_struck: bool = False
+
+    @property
+    def is_bold(self) -> bool:
+        return self.weight >= _BOLD
+
+    def show(self, text: str) -> str:
+        is_raised = self.script == _SUPERSCRIPT
+        return shown(text, self.name, is_raised=is_raised, is_struck=self.is_struck)
+
+
+class Fonts(dict[int, Font]):
+    def __missing__(self, number: int) -> Font:
+        return Font()
+
+    def rich(self, text: str, runs: Iterable[tuple[int, ...]]) -> str:
+        """Each run is where a font begins, and its number."""
+        runs = [*runs, (len(text), 0)]
+        others = (self[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
+        return Runs(text[: runs[0][0]], joined(others))
 
 
 class Records(NamedTuple):

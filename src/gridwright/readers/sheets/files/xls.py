@@ -19,10 +19,10 @@ from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office import protected
 from gridwright.readers.sheets.area import Area
+from gridwright.readers.sheets.files.records import Font
 from gridwright.readers.sheets.files.xls_cells import (
     Texts,
     Worksheet,
-    font_of,
     with_whole_characters,
 )
 from gridwright.readers.sheets.formats.codes import BUILT_IN
@@ -50,8 +50,9 @@ def read_compound(data: bytes, name: str, options: Options) -> Iterator[Item]:
         raise ValueError(str(error)) from error
     if book.biff_version < _EXCEL_95:
         raise FormatError(f"{name} is older than Excel 95; save it as .xlsx and read that")
-    styles = [_style(book, xf) for xf in book.xf_list] or [Style()]
-    load = partial(_sheet, book, Texts(book), styles)
+    texts = Texts(book)
+    styles = [_style(book, xf, texts.fonts[xf.font_index]) for xf in book.xf_list] or [Style()]
+    load = partial(_sheet, book, texts, styles)
     listed = enumerate(zip(book.sheet_names(), book._sheet_visibility, strict=True))
     tabs = [Tab(title, bool(hidden), partial(load, number)) for number, (title, hidden) in listed]
     return read_tabs(tabs, options)
@@ -86,16 +87,16 @@ def _refuse_loops(document: Any) -> None:
                 sector = document.SSAT[sector]
 
 
-def _style(book: Any, xf: Any) -> Style:
-    stored, font = book.format_map.get(xf.format_key), font_of(book, xf.font_index)
+def _style(book: Any, xf: Any, font: Font) -> Style:
+    stored = book.format_map.get(xf.format_key)
     # Files spell out the built-in currency formats, and leave the others to the reader.
     is_own = xf.format_key not in BUILT_IN or xf.format_key in (5, 6, 7, 8, 41, 42, 43, 44)
     code = stored.format_str if stored and is_own else BUILT_IN.get(xf.format_key)
     colour, border = xf.background.pattern_colour_index, xf.border
     return Style(
         code or "General",
-        font.weight >= 700,
-        font.height / 20,
+        font.is_bold,
+        font.size,
         str(colour) if xf.background.fill_pattern and colour not in _WHITE else "",
         any(getattr(border, f"{side}_line_style") for side in ("top", "left", "bottom", "right")),
         *aligned(xf.alignment.hor_align, xf.alignment.indent_level),

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cached_property
-from itertools import pairwise
 from struct import iter_unpack, pack_into, unpack_from
 from typing import Any
 
 import numpy as np
 from xlrd.biffh import unpack_string_update_pos, unpack_unicode_update_pos
-from xlrd.formatting import Font
 
-from gridwright.readers.office.runs import joined, shown
 from gridwright.readers.sheets.area import Area
-from gridwright.readers.sheets.files.records import Records, cells, numbers_at, rk_numbers
-from gridwright.readers.sheets.sheet import Array, Entries, Kind, Runs, ranges
+from gridwright.readers.sheets.files.records import (
+    Font,
+    Fonts,
+    Records,
+    cells,
+    numbers_at,
+    rk_numbers,
+)
+from gridwright.readers.sheets.sheet import Array, Entries, Kind, ranges
 
 _EXCEL_97 = 80  # the version from which text is Unicode
-_SUPERSCRIPT = 1
 # The head of a CONTINUE record between the halves of a character such as an emoji.
 _PARTED_PAIR = re.compile(rb"<\0(?<=[\xd8-\xdb]<\0)..\x01.[\xdc-\xdf]", re.S)
 _Group = tuple[Records, Kind, Callable[[Records], Any]]  # cells, and how to read what they hold
@@ -49,21 +52,21 @@ class _Record(IntEnum):
     BEGIN = 0x809
 
 
-def font_of(book: Any, index: int) -> Any:
-    return book.font_list[index] if index < len(book.font_list) else Font()
-
-
 class Texts:
     """A workbook's strings, in its version's encoding and with its fonts."""
 
     def __init__(self, book: Any) -> None:
         self.book, self.is_unicode = book, book.biff_version >= _EXCEL_97
+        self.fonts = Fonts(
+            (number, Font(f.name, f.height / 20, f.weight, f.escapement, bool(f.struck_out)))
+            for number, f in enumerate(book.font_list)
+        )
 
     @cached_property
     def shared(self) -> Array:
         strings = np.array(self.book._sharedstrings, object)
         for index, runs in self.book._rich_text_runlist_map.items():
-            strings[index] = self._in_fonts(strings[index], runs)
+            strings[index] = self.fonts.rich(strings[index], runs)
         return strings
 
     def plain(self, body: bytes, at: int) -> tuple[str, int]:
@@ -76,7 +79,7 @@ class Texts:
         text, end = self.plain(body, at)
         layout, size = ("<HH", 2) if self.is_unicode else ("<BB", 1)
         stop = end + size + 2 * size * unpack_from(layout[:2], body, end)[0]
-        return self._in_fonts(text, iter_unpack(layout, body[end + size : stop]))
+        return self.fonts.rich(text, iter_unpack(layout, body[end + size : stop]))
 
     def continued(self, first: bytes, *others: bytes) -> str:
         """A long text goes on in further records, each of which says how wide its letters are."""
@@ -84,16 +87,6 @@ class Texts:
             return self.plain(b"".join([first, *others]), 0)[0]
         parts = first[2:], *others
         return "".join(part[1:].decode("utf-16-le" if part[0] & 1 else "latin-1") for part in parts)
-
-    def _in_fonts(self, text: str, runs: Iterable[tuple[int, ...]]) -> str:
-        runs = [*runs, (len(text), 0)]
-        others = (self._shown(text[at:stop], font) for (at, font), (stop, _) in pairwise(runs))
-        return Runs(text[: runs[0][0]], joined(others))
-
-    def _shown(self, text: str, index: int) -> str:
-        font = font_of(self.book, index)
-        is_raised = font.escapement == _SUPERSCRIPT
-        return shown(text, font.name, is_raised=is_raised, is_struck=bool(font.struck_out))
 
 
 class Worksheet:

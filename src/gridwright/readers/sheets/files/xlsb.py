@@ -5,25 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property, partial
-from itertools import pairwise
 from struct import iter_unpack, unpack_from
-from typing import NamedTuple
 
 import numpy as np
 
 from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office.package import Package
-from gridwright.readers.office.runs import joined, shown
 from gridwright.readers.sheets.area import LAST_COL, Area
-from gridwright.readers.sheets.files.records import Records, cells, rk_numbers
+from gridwright.readers.sheets.files.records import Font, Fonts, Records, cells, rk_numbers
 from gridwright.readers.sheets.formats.codes import BUILT_IN
 from gridwright.readers.sheets.sheet import (
     Array,
     Defined,
     Entries,
     Kind,
-    Runs,
     Sheet,
     Style,
     Tab,
@@ -60,17 +56,6 @@ _SHORT = 11  # records 12 to 18 are 1 to 7 without their column, which is the ne
 _WHITE = b"\xff\xff\xff"
 
 
-class _Font(NamedTuple):
-    height: int
-    flags: int
-    weight: int
-    script: int
-    name: str
-
-    def show(self, text: str) -> str:
-        return shown(text, self.name, is_raised=self.script == 1, is_struck=bool(self.flags & 8))
-
-
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     return read_tabs(_Workbook(package, part).tabs(), options)
 
@@ -100,9 +85,8 @@ class _Workbook:
         return self._related(self.part, "styles")
 
     @cached_property
-    def _fonts(self) -> list[_Font]:
-        bodies = self._formatting.bodies(_Record.FONT)
-        return [_Font._make((*unpack_from("<4H", body), _string(body, 21)[0])) for body in bodies]
+    def _fonts(self) -> Fonts:
+        return Fonts(enumerate(map(_font, self._formatting.bodies(_Record.FONT))))
 
     @cached_property
     def _styles(self) -> list[Style]:
@@ -120,11 +104,16 @@ class _Workbook:
         of_cells = records.only(slice((records.types == _Record.CELL_XFS).argmax(), None))
         styles = []
         for body in of_cells.bodies(_Record.XF):
-            code, font, fill, border, indent, flags = unpack_from("<2x4HxBB", body)
-            height, _, weight, _, face = self._fonts[font]
-            look = weight >= 700, height / 20, fills[fill], borders[border]
-            alignment = aligned(flags & 7, indent)
-            styles.append(Style(codes.get(code, "General"), *look, *alignment, face))
+            code, number, fill, border, indent, flags = unpack_from("<2x4HxBB", body)
+            font = self._fonts[number]
+            look = (
+                font.is_bold,
+                font.size,
+                fills[fill],
+                borders[border],
+                *aligned(flags & 7, indent),
+            )
+            styles.append(Style(codes.get(code, "General"), *look, font.name))
         return styles or [Style()]
 
     @cached_property
@@ -137,9 +126,7 @@ class _Workbook:
         if not body[at] & 1:
             return text
         size = 4 * unpack_from("<I", body, end)[0]
-        runs = [*iter_unpack("<HH", body[end + 4 : end + 4 + size]), (len(text), 0)]
-        others = (self._fonts[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
-        return Runs(text[: runs[0][0]], joined(others))
+        return self._fonts.rich(text, iter_unpack("<HH", body[end + 4 : end + 4 + size]))
 
     def _sheet(self, part: str) -> Sheet:
         records, tables = _records(self.package.read(part)), self._related(part, "table")
@@ -219,6 +206,11 @@ def _string(body: bytes, at: int) -> tuple[str, int]:
     """The text, and where it ends. A length of -1 is for no text at all."""
     end = at + 4 + 2 * max(unpack_from("<i", body, at)[0], 0)
     return body[at + 4 : end].decode("utf-16-le", "replace"), end
+
+
+def _font(body: bytes) -> Font:
+    height, flags, weight, script = unpack_from("<4H", body)
+    return Font(_string(body, 21)[0], height / 20, weight, script, is_struck=bool(flags & 8))
 
 
 def _area(body: bytes) -> Area:

@@ -15,7 +15,7 @@ from gridwright.readers.sheets.formats.digits import number_texts
 Numbers = NDArray[np.float64]
 Objects = NDArray[Any]
 
-_BATCH = 16_384  # numbers whose digits stay in the processor's cache
+_BATCH = 16_384  # numbers at a time, since each takes as much room as the longest
 
 
 def display(code: str, numbers: Numbers, from_1904: bool = False) -> tuple[Objects, Objects]:

@@ -53,8 +53,8 @@ def _general_texts(tokens: Tokens, numbers: Numbers) -> list[str]:
     """Up to 15 digits. Most numbers have few, and are written as a code of #s writes them."""
     scaled = np.rint(np.minimum(numbers, 1e9) * 1e4)
     texts = joined(_fixed(_FEW_DIGITS, scaled.astype(np.int64)), len(numbers))
-    for index in (scaled / 1e4 != numbers).nonzero()[0].tolist():
-        number = numbers.item(index)
+    longer = (scaled / 1e4 != numbers).nonzero()[0]
+    for index, number in zip(longer.tolist(), numbers[longer].tolist(), strict=True):
         text = f"{number:.15G}"
         texts[index] = f"{Decimal(text):f}" if 1e-9 <= number < 1e-4 else text
     before, after = _split(tokens, "general")
