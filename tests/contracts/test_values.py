@@ -276,6 +276,14 @@ def test_coincidences_of_real_series_pass(before, after):
     assert stops(before, after) == set()
 
 
+def test_an_open_that_is_always_the_last_close_passes():
+    def day(first, second, third):
+        return page(Fact=["Open", "Close"], Latest=[second, third], Previous=[first, second])
+
+    closes = ["1029.1531", "1027.5342", "1030.7399", "1013.5997"]
+    assert stops(day(*closes[:3]), day(*closes[1:])) == set()
+
+
 def test_a_log_whose_rows_all_repeat_its_first():
     before = page(Line=range(71, 76), Town=TOWNS[:5], Amount=SIZES[:5])
     after = page(Line=range(76, 81), Town=["Leeds"] * 5, Amount=[812] * 5)

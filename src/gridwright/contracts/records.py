@@ -78,16 +78,19 @@ class Records(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         columns = {key: _stored(column) for key, column in self.columns.items()}
-        return self._asdict() | {"columns": columns, "body_rows": list(self.body_rows)}
+        is_whole_body = self.body_rows == range(self.height)
+        rows = self.height if is_whole_body else self.body_rows
+        return self._asdict() | {"columns": columns, "body_rows": rows}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Records:
         columns = {key: _restored(column) for key, column in data["columns"].items()}
-        return cls(columns, data["body_rows"], list(map(tuple, data["paths"])), data["swings"])
+        rows = range(data["body_rows"]) if isinstance(data["body_rows"], int) else data["body_rows"]
+        return cls(columns, rows, list(map(tuple, data["paths"])), data["swings"])
 
 
 def _stored(column: TypedColumn) -> dict[str, Any]:
-    values = column.values
+    values, lines = column.values, "\n".join(column.texts)
     if column.type in _FROM_TEXT:
         values = [None if value is None else str(value) for value in values]
     return {
@@ -95,7 +98,8 @@ def _stored(column: TypedColumn) -> dict[str, Any]:
         "unit": column.unit,
         "format": column.format,
         "values": values,
-        "texts": list(column.texts),
+        # One string is much quicker to store than many, and will do unless a text has two lines.
+        "texts": lines if lines.count("\n") + 1 == len(values) else list(column.texts),
         "misfits": list(column.misfits.items()),
         "row_units": list(column.row_units.items()),
     }
@@ -104,6 +108,8 @@ def _stored(column: TypedColumn) -> dict[str, Any]:
 def _restored(data: dict[str, Any]) -> TypedColumn:
     if parse := _FROM_TEXT.get(data["type"]):
         data["values"] = [text and parse(text) for text in data["values"]]
+    if isinstance(data["texts"], str):
+        data["texts"] = data["texts"].split("\n")
     data.update(misfits=dict(data["misfits"]), row_units=dict(data["row_units"]))
     return TypedColumn(**data)
 

@@ -102,7 +102,7 @@ def _have_taken(jumps: Sequence[_Jump], sources: Sequence[_Jump]) -> bool:
 
 def exchanged_rows(both: Comparison) -> Iterator[Event]:
     """Rows that hold exactly the figures that another had."""
-    keys = list(both.samples)
+    keys = [key for key in both.samples if not both.has_lag_label(key)]
     if not (keys[1:] and both.rows_are_fixed):
         return
     olds, news = zip(*(both.aligned[key] for key in keys), strict=True)
