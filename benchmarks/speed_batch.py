@@ -49,19 +49,22 @@ def main():
         print(f"the command, 10 documents: {command(few, out):.2f} s")
         folder = arguments.folder or write_documents(Path(root, "in"), arguments.documents)
         paths = [path for path in folder.rglob("*") if path.is_file()]
-        times = {
-            "a loop in one process": seconds_of(loop, paths),
-            "one worker": batch(folder, out, workers=1),
-            "two workers, to chunks": batch(folder, out, workers=2, to="chunks", with_text=True),
-            "two workers": batch(folder, out, workers=2),
-            "again, with nothing new": seconds_of(run_batch, folder, out),
-        }
+
+        def report(name, seconds):
+            print(
+                f"{name:<28}{seconds:>7.1f} s {len(paths) / seconds:>9.1f} documents/s", flush=True
+            )
+            return seconds
+
+        report("a loop in one process", seconds_of(loop, paths))
+        report("two workers, to chunks", batch(folder, out, workers=2, to="chunks", with_text=True))
+        one = report("one worker", batch(folder, out, workers=1))
+        two = report("two workers", batch(folder, out, workers=2))
+        report("again, with nothing new", seconds_of(run_batch, folder, out))
         with cluster(tempfile.mkdtemp(dir=root)) as address:
-            times["Dask, two workers"] = batch(folder, out, scheduler=address)
-    for name, seconds in times.items():
-        print(f"{name:<28}{seconds:>7.1f} s {len(paths) / seconds:>9.1f} documents/s")
-    print(f"two workers against one: {times['one worker'] / times['two workers']:.2f}x")
-    print(f"Dask against two workers: {times['two workers'] / times['Dask, two workers']:.0%}")
+            dask = report("Dask, two workers", batch(folder, out, scheduler=address))
+    print(f"two workers against one: {one / two:.2f}x")
+    print(f"Dask against two workers: {two / dask:.0%}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 Nine tenths of a document are borders, fonts and spacing, nearly always the same ones. A search
 takes each set of them as one string, which is far quicker than building a tree. The search knows
 XML only as Word spells it, so a real parser spells any other part that way first, or refuses it.
+Parts that look usual are not parsed, so not every fault in their XML is seen.
 """
 
 from __future__ import annotations
@@ -23,10 +24,10 @@ Properties = Mapping[str, str]  # by the name of each tag that sets one, its att
 # Two idioms for speed: `(?:x|)` is `(?:x)?`, and _UP_TO_P is `.*?` that stops only before a P.
 _UP_TO_P = r"[^P]*+ (?:P[^P]*+)*?"
 _TAG = rf"""
-    # Its name, and its attributes unless it holds the properties of a cell, row or table.
-    <(NAMES)\b (?: (?<=w:t[cr]Pr) | (?<=w:tblPr) | ([^>]*+) > )
+    # Its name, and its attributes unless it is w:tcPr, w:trPr or w:tblPr.
+    <(NAMES)\b (?: (?<![tb][crl]Pr) ([^>]*+) > |)
     # The properties that it holds, or that come first in it as w:pPr does in w:p, to their end tag.
-    (?: (?: (?<=Pr) | \s*+ <(?=w:(?!tbl))\1Pr\b ) (?![^>]*/>)
+    (?: (?: \s*+ <(?=w:(?!tbl))\1Pr\b | (?<=Pr) ) (?![^>]*/>)
         ( (?<=w:rPr) {_UP_TO_P} (?: (?<=/w:r) Pr\s*> | \Z )
         | {_UP_TO_P} (?: (?: (?<=/w:p) | (?<=/w:t[cr]) | (?<=/w:tbl) ) Pr\s*> | \Z ) )
     |)
@@ -48,8 +49,8 @@ _PREFIXES = {
 }
 _OLD_PREFIX = "ve"  # Word 2007's for mc
 _NAMESPACE = re.compile(r"""xmlns(?::([\w.-]+)|)\s*=\s*["']([^"']*)""")
-_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml([^>]*)>)?\s*(?=<(w:\w+))")
-_OTHER_ENCODING = re.compile(rb"encoding\s*=\s*.(?!utf-8)[a-z]", re.I)
+_DECLARATION = rb"<\?xml(?![^>]*encoding\s*=\s*+.(?!utf-8|UTF-8))[^>]*>"  # of no other encoding
+_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:%b)?\s*(?=<(w:\w+))" % _DECLARATION)
 _OTHER_REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x[9AD]|#9|#10|#13);)")
 _ALL_BUT_BRACKETS = bytes(set(range(1, 256)) - set(b"<>"))  # a null, which XML forbids, stays too
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(["'])(.*?)\2""", re.S)
@@ -58,10 +59,10 @@ _FORMER_PROPERTIES = re.compile(r"<w:(\w++)(?<=PrChange).*?(?:</w:\1|\Z)", re.S)
 
 
 def spelled_as_usual(data: bytes) -> str:
-    root = _ROOT.match(data)
-    if root and not _OTHER_ENCODING.search(root[1] or b"") and _has_paired_brackets(data):
+    """The part's XML as Word would write it, without a declaration."""
+    if (root := _ROOT.match(data)) and _has_paired_brackets(data):
         xml = str(memoryview(data)[root.end() :], "utf-8")
-        if xml[-200:].rstrip().endswith(f"</{root[2].decode()}>") and _is_usual(xml):
+        if xml[-200:].rstrip().endswith(f"</{root[1].decode()}>") and _is_usual(xml):
             return xml
     return _respelled(data)
 
@@ -108,6 +109,7 @@ def _any_of(words: list[str]) -> str:
 
 
 def stretches(xml: str, pattern: re.Pattern[str]) -> Iterator[list[Tag]]:
+    """The tags of some paragraphs at a time."""
     start = 0
     while (end := xml.find("</w:p>", start + _STRETCH)) > 0:
         yield pattern.findall(xml, start, end)

@@ -31,9 +31,12 @@ _CHARACTERS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noB
 _NOT_SHOWN = "w:del", "w:moveFrom", "w:rt", "mc:Fallback", "ve:Fallback"
 _OF_FORM_FIELDS = "w:checkBox", "w:checked", "w:default", "w:listEntry", "w:result"
 _NO_RUN = Run({})
+_LONGEST_PROPERTIES = 10_000  # characters
 
 
 class Story:
+    """Making one reads the part: each tag goes to its method in `_PARTS` or `_STEPS`, below."""
+
     def __init__(self, xml: str, document: Context, note_text: Callable[[str, str], str]) -> None:
         self.body = Passage()
         self.notes: list[str] = []  # those that paragraphs outside tables refer to
@@ -243,7 +246,8 @@ class Story:
             table.formats.append(None)
 
     def _cell_properties(self, own: str) -> None:
-        if self._table:
+        """Those that do not come first. Some programs write a second set, which adds to it."""
+        if self._table and len(self._table.cells[-1]) < _LONGEST_PROPERTIES:
             self._table.cells[-1] += own
 
 
