@@ -1,22 +1,27 @@
 """Run every speed comparison, each in a process of its own. It needs the bench extra."""
 
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from benchmarks.timing import corpus_folder
 
-WITHOUT_CORPUS = {"speed_batch", "speed_score", "speed_writers"}
+
+def passes(name, corpus, cache):
+    print(f"\n{name}", flush=True)
+    arguments = ["--corpus", corpus] if corpus and name != "speed_batch" else []
+    # Cold starts are timed with compiled modules, as an installed package has them.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+    return not subprocess.call([sys.executable, "-m", f"benchmarks.{name}", *arguments], env=env)
 
 
 def main():
     corpus = corpus_folder(__doc__)
-    failed = []
-    for name in sorted(script.stem for script in Path(__file__).parent.glob("speed_*.py")):
-        print(f"\n{name}", flush=True)
-        arguments = ["--corpus", corpus] if corpus and name not in WITHOUT_CORPUS else []
-        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments]).returncode:
-            failed.append(name)
+    names = sorted(script.stem for script in Path(__file__).parent.glob("speed_*.py"))
+    with tempfile.TemporaryDirectory() as cache:
+        failed = [name for name in names if not passes(name, corpus, cache)]
     sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,14 @@ def page(rows):
         cells += [f"{rng.uniform(-99, 999):.2f}" for _ in range(4)]
         lines.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>\n")
     return "".join([*lines, "</tbody></table>"]).encode()
+
+
+def styled(data):
+    """The same page with a class on every cell, and a link of its own in each row."""
+    data = re.sub(rb"<td>(Item (\d+))", rb'<td class="name"><a href="/items/\2">\1</a>', data)
+    return re.sub(rb"<td>(?=[a-z])", b'<td class="place">', data).replace(
+        b"<td>", b'<td class="n">'
+    )
 
 
 def ours(pages):
@@ -76,6 +85,8 @@ def main():
     if corpus:
         web = [path.read_bytes() for path in sorted((corpus / "web").glob("*.html"))]
         compare("web set", lambda: ours(web), peer, lambda: theirs(web), rounds=5)
+    linked = [styled(page(10_000))]
+    compare("10,000 x 10, classes and links", lambda: ours(linked), peer, lambda: theirs(linked))
     compare("100,000 x 10", lambda: ours(large), peer, lambda: theirs(large), rounds=2)
 
 

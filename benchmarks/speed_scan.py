@@ -1,7 +1,6 @@
 """CPU time for a scanned page, beside img2table with rapidocr. Both use the same models.
 
-img2table needs OpenCV's contrib build, so give it an environment of its own:
-pip install ".[ocr]" img2table
+Install img2table last: it needs OpenCV's contrib build, which has to overwrite the plain one.
 """
 
 import os
