@@ -206,8 +206,8 @@ def _later_headers(draft: Draft) -> list[Block]:
     if not (header and draft.has_marked_header):
         return []
     stubs = {row[0].head.text for row in header if row[0].col == 0}
-    labels = {block.head.text for row in header for block in row}
     rows = [row for row in draft.rows[draft.header_rows :] if row and row[0].head.text in stubs]
+    labels = {block.head.text for row in header for block in row} if rows else set()
     return [row[0] for row in rows if any(block.head.text not in labels for block in row)]
 
 

@@ -220,7 +220,7 @@ def _justified_space(words: Sequence[Word], gaps: list[float]) -> float:
 
 def _is_typed_line(words: Sequence[Word], gaps: list[float]) -> bool:
     """Whether it is monospaced text or code, with one space after every word."""
-    if len(words) < 3 or len(gaps) < len(words) - 1:
+    if len(words) < 3 or len(gaps) < len(words) - 1 or max(gaps) > 0.7:
         return False
     is_even = all(abs(_letter_width(w) - gap) < 0.02 for w, gap in zip(words, gaps, strict=False))
     return is_even and 2 * sum(kind_of(word.text) == FIGURE for word in words) < len(words)

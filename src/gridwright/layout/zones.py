@@ -6,9 +6,9 @@ This module finds the strips of white space. `sides.py` says which of them are g
 from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import inf
-from operator import itemgetter
+from operator import itemgetter, ne, not_
 from typing import NamedTuple
 
 from gridwright.grid import Box
@@ -70,7 +70,7 @@ def _tallest_gutter(phrases: list[Phrase], ruling: Ruling) -> _Strip | None:
     for x in _candidates(phrases, rules, size):
         for above, below in _blanks(x, phrases, rules, size):
             start, stop = bisect(middles, above[3]), bisect_left(middles, below[1])
-            count = len([left for left in lefts[start:stop] if left < x])
+            count = bisect_left(sorted(lefts[start:stop]), x)  # of those on its left
             if 1 < count < stop - start - 1:
                 blanks[start, stop, count] = x, above, below, by_height[start:stop]
     strips = filter(None, (_strip(*blank, size) for blank in blanks.values()))
@@ -123,12 +123,16 @@ def _blanks(
 
 def _strip(x: float, above: Box, below: Box, beside: list[Phrase], size: float) -> _Strip | None:
     beside.sort(key=FIRST)
-    top, bottom = _around_columns(x, beside, size) or (above[3], below[1])
-    left = [p for p in beside if p.left < x and top < p.middle < bottom]
-    right = [p for p in beside if p.left >= x and top < p.middle < bottom]
+    top, bottom = above[3], below[1]
+    is_left = [p.left < x for p in beside]
+    left, right = list(compress(beside, is_left)), list(compress(beside, map(not_, is_left)))
+    if reach := _around_columns(beside, is_left, size):
+        top, bottom = reach
+        left, right = _between(top, bottom, left), _between(top, bottom, right)
     (_, top_1, _, bottom_1), (_, top_2, _, bottom_2) = box_around(left), box_around(right)
     upper, lower = max(top_1, top_2) - size, min(bottom_1, bottom_2) + size
-    left, right = ([p for p in side if upper < p.middle < lower] for side in (left, right))
+    if min(top_1, top_2) <= upper or lower <= max(bottom_1, bottom_2):
+        left, right = _between(upper, lower, left), _between(upper, lower, right)
     if len(left) < 2 or len(right) < 2:
         return None
     ends = [above] * (min(top_1, top_2) - above[3] < 1.5 * size)
@@ -136,9 +140,15 @@ def _strip(x: float, above: Box, below: Box, beside: list[Phrase], size: float) 
     return _Strip(lower - upper, x, top, bottom, left, right, ends)
 
 
-def _around_columns(x: float, beside: list[Phrase], size: float) -> tuple[float, float] | None:
+def _between(top: float, bottom: float, phrases: list[Phrase]) -> list[Phrase]:
+    return [phrase for phrase in phrases if top < phrase.middle < bottom]
+
+
+def _around_columns(
+    beside: list[Phrase], is_left: list[bool], size: float
+) -> tuple[float, float] | None:
     """The reach of two long columns, without a table above or below that runs across them."""
-    turns = [n for n in range(1, len(beside)) if (beside[n - 1].left < x) != (beside[n].left < x)]
+    turns = list(compress(range(1, len(beside)), map(ne, is_left, is_left[1:])))
     bounds = [0, *turns, len(beside)]
     runs = zip(bounds, turns, bounds[2:], strict=False)  # two at a time
     long = [(a, b, c) for a, b, c in runs if b - a > 5 and c - b > 5]
