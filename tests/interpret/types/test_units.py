@@ -237,6 +237,7 @@ def test_key_figures_among_amounts(label, cell, unit):
         (["Revenue", "EBIT", "Store count"], False),
         (["Revenue", "EBIT", "Operating margin"], False),
         (["Revenue", "Income tax", "Tax rate"], False),
+        (["Revenue", "Profit before tax", "Net margin"], False),
         (["Revenue", "EBIT", "Return on equity"], False),
         (["Revenue", "Online", "Stores"], True),
         (["Land", "Hotels", "Offices"], True),

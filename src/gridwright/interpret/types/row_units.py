@@ -102,7 +102,7 @@ class RowUnits:
         if not re.search(f"{subjects.RATE}$", label):
             return False
         has_signs = any(PERCENT in each.numbers.units for each in self.samples)
-        is_amount = has_signs or re.search(subjects.COST, " ".join(beside).lower())
+        is_amount = has_signs or re.search(r"\bcosts?\b|cogs|kosten", " ".join(beside).lower())
         return not ("marg" in label and is_amount)
 
     def _is_pay(self, row: int) -> bool:
@@ -121,7 +121,7 @@ class RowUnits:
     def _is_addend(self, row: int, subject: str) -> bool:
         """Whether the next total below a row is a plain one, or one of this subject."""
         claims = self.outline.claims
-        if (total := next((each for each in claims if each > row), None)) is None:
+        if not (total := next((r for r in range(row + 1, row + _LONGEST) if r in claims), 0)):
             return False
         return claims[total] != "named" or re.search(subject, self._labels[total]) is not None
 
