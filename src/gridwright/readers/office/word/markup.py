@@ -51,7 +51,11 @@ _OLD_PREFIX = "ve"  # Word 2007's for mc
 _NAMESPACE = re.compile(r"""xmlns(?::([\w.-]+)|)\s*=\s*["']([^"']*)""")
 _DECLARATION = rb"<\?xml(?![^>]*encoding\s*=\s*+.(?!utf-8|UTF-8))[^>]*>"  # of no other encoding
 _ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:%b)?\s*(?=<(w:\w+))" % _DECLARATION)
-_OTHER_REFERENCE = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x[9AD]|#9|#10|#13);)")
+_UNUSUAL = {  # by their first character, which is far quicker to look for
+    "!": re.compile(r"!(?<=<!)"),  # a comment or a CDATA section
+    "?": re.compile(r"\?(?<=<\?)"),  # a processing instruction
+    "&": re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x[9AD]|#9|#10|#13);)"),  # a rare reference
+}
 _ALL_BUT_BRACKETS = bytes(set(range(1, 256)) - set(b"<>"))  # a null, which XML forbids, stays too
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(["'])(.*?)\2""", re.S)
 _PROPERTY = re.compile(r"<w:([a-zA-Z]++)([^>]*+)")
@@ -74,11 +78,7 @@ def _has_paired_brackets(data: bytes) -> bool:
 
 
 def _is_usual(xml: str) -> bool:
-    """No comments, CDATA sections or instructions, and the usual references and prefixes. A search
-    for one character comes first, since it is far quicker."""
-    if any(sign in xml and f"<{sign}" in xml for sign in "!?"):
-        return False
-    if "&" in xml and _OTHER_REFERENCE.search(xml):
+    if any(sign in xml and pattern.search(xml) for sign, pattern in _UNUSUAL.items()):
         return False
     known = ((prefix, name) for prefix, name in _NAMESPACE.findall(xml) if name in _PREFIXES)
     return all(prefix in (_PREFIXES[name], _OLD_PREFIX) for prefix, name in known)
