@@ -27,9 +27,10 @@ def pandas_array(flat: FlatColumn, decimals: Decimals) -> Any:
     kind, values = flat.column.type, flat.values
     if kind == "text":
         return arrays.StringArray(numpy.fromiter(values, object, len(values)))
-    if kind == "integer" and (integers := _integers(values)):
+    if kind == "integer" and (integers := _from_digits(values) or _integers(values)):
         return arrays.IntegerArray(*integers)
-    if kind == "decimal" and decimals == "float" and (floats := _floats(values)):
+    wants_floats = kind == "decimal" and decimals == "float"
+    if wants_floats and (floats := _from_digits(values) or _floats(values)):
         return arrays.FloatingArray(*floats)
     if kind == "boolean":
         return arrays.BooleanArray(*_masked(values, bool))
@@ -43,8 +44,6 @@ def pandas_array(flat: FlatColumn, decimals: Decimals) -> Any:
 
 def _integers(values: Sequence[Any]) -> Masked | None:
     """None where one does not fit."""
-    if type(values) is Numbers and (parsed := _from_digits(values)):
-        return parsed
     try:
         return _masked(values, numpy.int64)
     except OverflowError:
@@ -53,16 +52,16 @@ def _integers(values: Sequence[Any]) -> Masked | None:
 
 def _floats(values: Sequence[Any]) -> Masked | None:
     """None where one would not print as itself again."""
-    if type(values) is Numbers and (parsed := _from_digits(values)):
-        return parsed
     if (floats := as_floats(values)) is None:
         return None
     array = numpy.array(floats, numpy.float64)
     return array, numpy.isnan(array)
 
 
-def _from_digits(numbers: Numbers) -> Masked | None:
+def _from_digits(numbers: Sequence[Any]) -> Masked | None:
     """Decimals are read as integers and divided, which is as exact and ten times as quick."""
+    if type(numbers) is not Numbers:
+        return None
     digits = f"{numbers.digits}\n".encode()
     characters = numpy.frombuffer(digits, numpy.uint8)
     ends = numpy.flatnonzero(characters == ord("\n"))

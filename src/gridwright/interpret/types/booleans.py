@@ -16,11 +16,10 @@ _WHEN_ASKED |= {"1": True, "0": False, "t": True, "f": False, "x": True}
 def infer_booleans(sample: Sample) -> TypedColumn | None:
     if not (pair := _pair_of(frozenset(sample.booleans))):
         return None
-    words = {shape: word for shape in sample.booleans if (word := shape.casefold()) in pair}
-    misfits = sample.misfits(sample.gaps(words))
+    meanings = {s: s.casefold() == pair[0] for s in sample.booleans if s.casefold() in pair}
+    misfits = sample.misfits(sample.gaps(meanings))
     if not sample.tolerates(misfits):
         return None
-    meanings = {shape: word == pair[0] for shape, word in words.items()}
     values = list(map(meanings.get, sample.shapes))
     return TypedColumn("boolean", values, misfits, format="/".join(pair))
 

@@ -89,7 +89,6 @@ def _separators(digits: str) -> str:
 
 
 notation_of = lru_cache(maxsize=2048)(Notation)
-NO_NUMBERS = Notation(frozenset())
 
 _PARTS = re.compile(
     r"""(?P<before>[^09]{0,12}?)

@@ -14,7 +14,7 @@ from gridwright.interpret.roles import Role
 from gridwright.interpret.types import stored
 from gridwright.interpret.types.markers import is_missing_shape, may_have_marks, split_marks
 from gridwright.interpret.types.moments import moment_form
-from gridwright.interpret.types.notation import NO_NUMBERS, notation_of, number_form
+from gridwright.interpret.types.notation import Notation, notation_of, number_form
 from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
 from gridwright.vocabulary.values import BOOLEAN_WORDS
 
@@ -30,10 +30,10 @@ class Sample:
     kinds: list[str]  # the distinct shapes
     all_kinds: str  # the same as lines, to search in
     # The shapes by what they may be. There are none of a sort that too many others rule out.
-    numbers = NO_NUMBERS
-    moments: Collection[str] = ()
-    booleans: Collection[str] = ()
-    missing: Collection[str] = ()
+    numbers: Notation
+    moments: Collection[str]
+    booleans: Collection[str]
+    missing: Collection[str]
 
     def __init__(self, body: Body, number: int, roles: dict[int, Role], found: FoundTable) -> None:
         self.body, self.number, self.grid = body, number, found.grid
@@ -85,15 +85,9 @@ class Sample:
             sorts = self._sorted_shapes(allowance)
         self.missing = sorts.pop("missing", ())
         needed = len(self.kinds) - len(self.missing) - allowance
-        for sort, shapes in sorts.items():
-            if len(shapes) < needed:
-                continue
-            if sort == "number":
-                self.numbers = notation_of(frozenset(shapes))
-            elif sort == "moment":
-                self.moments = shapes
-            elif sort == "boolean":
-                self.booleans = shapes
+        sorts = {sort: shapes for sort, shapes in sorts.items() if len(shapes) >= needed}
+        self.numbers = notation_of(frozenset(sorts.get("number", ())))
+        self.moments, self.booleans = sorts.get("moment", ()), sorts.get("boolean", ())
 
     def _sorted_shapes(self, allowance: int) -> dict[str, list[str]]:
         """Nothing, once too many are plain text."""
