@@ -1,6 +1,18 @@
-"""`python -m gridwright` is the `gridwright` command."""
+"""The `gridwright` command, which `python -m gridwright` also runs."""
 
-from gridwright.cli import main
+import atexit
+import gc
+
+
+def run() -> None:
+    # Most of what a command makes lives to its end, so searching it for garbage is wasted.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
+
+    from gridwright.cli import main
+
+    main(prog_name="gridwright")
+
 
 if __name__ == "__main__":
-    main(prog_name="gridwright")
+    run()
