@@ -367,8 +367,8 @@ def test_other_prefixes_for_embedded_files_and_emoji():
         lambda xml: xml.replace("</w:tr><w:tr>", "</w:tr>"),
         lambda xml: xml.replace("</w:tc><w:tc>", "</w:tc>"),
         lambda xml: xml.replace("</w:rPr>", "", 1),
+        lambda xml: xml.replace("</w:r></w:p>", "</w:p>", 1),
     ],
-    ids=["<", "no end", "cut short", "&", "null", "no start", "no row", "no cell", "open rPr"],
 )
 def test_broken_xml_is_refused(change):
     with pytest.raises(FormatError, match="damaged"):

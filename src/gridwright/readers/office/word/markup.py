@@ -2,8 +2,8 @@
 
 Nine tenths of a document are borders, fonts and spacing, nearly always the same ones. A search
 takes each set of them as one string, which is far quicker than building a tree. The search knows
-XML only as Word spells it, so a real parser spells any other part that way first, or refuses it.
-Parts that look usual are not parsed, so not every fault in their XML is seen.
+XML only as Word spells it, so a part that is unusual, or whose tags do not balance, goes to a real
+parser first, which respells or refuses it.
 """
 
 from __future__ import annotations
@@ -50,13 +50,13 @@ _PREFIXES = {
 _OLD_PREFIX = "ve"  # Word 2007's for mc
 _NAMESPACE = re.compile(r"""xmlns(?::([\w.-]+)|)\s*=\s*["']([^"']*)""")
 _DECLARATION = rb"<\?xml(?![^>]*encoding\s*=\s*+.(?!utf-8|UTF-8))[^>]*>"  # of no other encoding
-_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:%b)?\s*(?=<(w:\w+))" % _DECLARATION)
+_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:%b)?\s*(?=<w:)" % _DECLARATION)
 _UNUSUAL = {  # by their first character, which is far quicker to look for
     "!": re.compile(r"!(?<=<!)"),  # a comment or a CDATA section
     "?": re.compile(r"\?(?<=<\?)"),  # a processing instruction
     "&": re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#x[9AD]|#9|#10|#13);)"),  # a rare reference
 }
-_ALL_BUT_BRACKETS = bytes(set(range(1, 256)) - set(b"<>"))  # a null, which XML forbids, stays too
+_ALL_BUT_PUNCTUATION = bytes(set(range(1, 256)) - set(b'<>/:"'))  # XML forbids a null, so it stays
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(["'])(.*?)\2""", re.S)
 _PROPERTY = re.compile(r"<w:([a-zA-Z]++)([^>]*+)")
 _FORMER_PROPERTIES = re.compile(r"<w:(\w++)(?<=PrChange).*?(?:</w:\1|\Z)", re.S)
@@ -64,17 +64,19 @@ _FORMER_PROPERTIES = re.compile(r"<w:(\w++)(?<=PrChange).*?(?:</w:\1|\Z)", re.S)
 
 def spelled_as_usual(data: bytes) -> str:
     """The part's XML as Word would write it, without a declaration."""
-    if (root := _ROOT.match(data)) and _has_paired_brackets(data):
-        xml = str(memoryview(data)[root.end() :], "utf-8")
-        if xml[-200:].rstrip().endswith(f"</{root[1].decode()}>") and _is_usual(xml):
+    if (root := _ROOT.match(data)) and _is_balanced(part := data[root.end() :]):
+        xml = part.decode()
+        if _is_usual(xml):
             return xml
     return _respelled(data)
 
 
-def _has_paired_brackets(data: bytes) -> bool:
-    """Then none stands in a text or an attribute, and each tag ends at the next `>`."""
-    brackets = data.translate(None, _ALL_BUT_BRACKETS)
-    return brackets == b"<>" * (len(brackets) // 2)
+def _is_balanced(xml: bytes) -> bool:
+    """Whether each tag ends at the next `>`, and as many elements end as begin."""
+    signs = xml.translate(None, _ALL_BUT_PUNCTUATION)
+    brackets = signs.translate(None, b'/:"')
+    tags = len(brackets) // 2
+    return brackets == b"<>" * tags and tags == 2 * signs.count(b"</") + signs.count(b"/>")
 
 
 def _is_usual(xml: str) -> bool:

@@ -10,7 +10,7 @@ from itertools import chain
 from lxml import etree
 
 from gridwright.readers.nesting import stand_in
-from gridwright.readers.office.package import count, parse_xml
+from gridwright.readers.office.package import count
 from gridwright.readers.office.runs import Effects, equation, shown
 from gridwright.readers.office.word.grids import Context, nest_of
 from gridwright.readers.office.word.lists import roman
@@ -50,11 +50,8 @@ class Story:
         self._outer: list[tuple[Passage, str, Run, bool]] = []  # these four, before a table or box
         self._fields: list[tuple[Passage, int] | None] = []  # where a code began; None in a result
         self._references: Counter[str] = Counter()
-        self._unpaired = xml.count("</w:tc>")  # the ends of cells and rows, less their starts
         self._tags = chain.from_iterable(stretches(xml, _TAGS))
         self._read()
-        if self._unpaired or self._outer:
-            parse_xml(xml.encode())  # which says what is missing
 
     def _read(self) -> None:
         run = self._document.styles.run
@@ -80,7 +77,8 @@ class Story:
             yield tag
 
     def _skip(self, name: str, written: str) -> None:
-        self._unpaired -= sum(tag[0] == "w:tc" for tag in self._within(name, written))
+        for _ in self._within(name, written):
+            pass
 
     # Text
 
@@ -212,7 +210,6 @@ class Story:
         self._table = self._passage if isinstance(self._passage, Table) else None
         if ended:
             self._runs_on = False
-            self._unpaired -= len(ended.cells) + len(ended.rows)
             ended.nest = nest_of(ended, self._document)
             if self._table:
                 self._table.add(f" {stand_in(ended.nest.table.grid, self._document.options)} ")
@@ -233,9 +230,6 @@ class Story:
             if "<w:del" in own:
                 del table.rows[-1], table.row_starts[-1]
                 self._skip("w:tr", "")
-
-    def _row_end(self, name: str, written: str) -> None:
-        self._unpaired += 1
 
     def _cell(self, own: str) -> None:
         if table := self._table:
@@ -269,11 +263,9 @@ _STEPS: dict[str, Callable[[Story, str, str], None]] = {
     **dict.fromkeys(("w:altChunk", "o:OLEObject"), Story._embedded),
     **dict.fromkeys(("w:tbl", "w:txbxContent"), Story._begin),
     **dict.fromkeys(("/w:tbl", "/w:txbxContent"), Story._end),
-    "/w:tr": Story._row_end,
     "w:hyperlink": Story._link,
     "m:oMath": Story._equation,
     "w:fldChar": Story._field,
 }
-_TAGS = tag_pattern(
-    {"w:r", *_PARTS, *_STEPS, *_OF_FORM_FIELDS, "/w:fldChar", *(f"/{name}" for name in _NOT_SHOWN)}
-)
+_ENDS = (f"/{name}" for name in ("w:tr", "w:fldChar", *_NOT_SHOWN))  # of what may be skipped
+_TAGS = tag_pattern({"w:r", *_PARTS, *_STEPS, *_OF_FORM_FIELDS, *_ENDS})
