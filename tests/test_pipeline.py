@@ -53,8 +53,9 @@ def test_a_page_without_tables_is_an_empty_document():
         (b'```json\n[{"a": 1, "b": 2}]\n```', "JSON"),
         (b'<?xml version="1.0"?><Workbook xmlns="urn:x">', "Excel 2003 XML file; save it as"),
         (rb"{\rtf1 text}", "RTF file"),
+        (b"\x09\x00\x04\x00\x02\x00\x10\x00", "from before Excel 95"),
     ],
-    ids=["missing", "markup", "text file", "empty", "binary", "fenced", "xml", "rtf"],
+    ids=["missing", "markup", "text file", "empty", "binary", "fenced", "xml", "rtf", "biff"],
 )
 def test_a_bad_source_names_its_cause(source, cause):
     with pytest.raises(gridwright.GridwrightError, match=cause):

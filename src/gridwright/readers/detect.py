@@ -16,9 +16,11 @@ _SIGNATURE = re.compile(
 _OTHER_FORMAT = re.compile(
     rb"<(?:(?P<excel>(?:ss:)?Workbook\s+xmlns)|(?P<odf>office:document\s)"
     rb'|(?P<word>\?mso-application progid="Word))|\A(?P<rtf>\{\\rtf)'
+    rb"|\A(?P<biff>\x09[\x00\x02\x04\x08][\x04-\x10]\x00)"
 )
 _OTHER_FORMATS = {
     "excel": ("an Excel 2003 XML file", ".xlsx"),
+    "biff": ("an Excel file from before Excel 95", ".xlsx"),
     "odf": ("a flat OpenDocument file", ".ods, .odt or .odp"),
     "word": ("a Word XML file", ".docx"),
     "rtf": ("an RTF file", ".docx"),
