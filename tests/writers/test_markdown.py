@@ -64,3 +64,21 @@ def test_with_text_puts_tables_in_place():
     document = read_html(f"<h1>Year</h1><p>Before</p>{SALES}<p>After</p>", with_text=True)
     write(document, out, "markdown")
     assert out.getvalue() == f"# Year\n\nBefore\n\n{sales().to_markdown()}\nAfter\n"
+
+
+@pytest.mark.parametrize(
+    ("format", "settings", "expected"),
+    [
+        ("markdown", {}, "900<br>950"),
+        ("markdown", {"style": "markdown_grid"}, "900; 950"),
+        ("html", {}, "900<br>950"),
+        ("chunks", {}, "900; 950"),
+        ("text", {}, "900; 950"),
+    ],
+)
+@pytest.mark.parametrize("long", [False, True])
+def test_figures_on_two_lines_are_not_one_number(format, settings, expected, long):
+    page = "<table><tr><th>Site<th>Area<tr><td>York<td>900<br>950<tr><td>Leeds<td>1 200"
+    out = io.StringIO()
+    write(read_html(f"{page}<tr><td>Bath<td>2 400<br>planned", long=long), out, format, **settings)
+    assert all(text in out.getvalue() for text in (expected, "1 200", "2 400 planned"))

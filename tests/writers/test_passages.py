@@ -5,6 +5,7 @@ import random
 import pytest
 
 import gridwright
+from gridwright.found import Paragraph
 from tests.support import read_html
 from tests.writers.grids import SALES
 
@@ -75,3 +76,26 @@ def test_passages_fit_and_lose_nothing(seed):
     found = [each["text"] for each in of_page("<p>" + "<p>".join(texts), chunk_size=size)]
     assert max(map(len, found)) <= size
     assert "".join("".join(found).replace("\\", "").split()) == "".join("".join(texts).split())
+
+
+def written(items, format):
+    out = io.StringIO()
+    gridwright.write(items, out, format)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "chunks"])
+@pytest.mark.parametrize("caption_at", [1, 2, 3])
+def test_a_caption_and_notes_that_are_paragraphs_too_come_once(format, caption_at):
+    (table,) = read_html(SALES, with_text=True)
+    found = table.view.found._replace(caption="Turnover", notes=("Audited.",))
+    table.view.found = found
+    items = [Paragraph("Before"), Paragraph("In euros"), table, Paragraph("Audited.")]
+    items.insert(caption_at, Paragraph("Turnover"))
+    text = written([*items, Paragraph("After")], format).replace('"caption": "Turnover"', "")
+    assert {text.count(word) for word in ("Before", "euros", "Turnover", "Audited", "After")} == {1}
+
+
+def test_a_captions_words_stay_in_headings_and_in_prose_elsewhere():
+    page = f"<p>Sales<p>One<h2>Sales</h2>{SALES}<p>Two<p>Sales"
+    assert written(read_html(page, with_text=True), "markdown").count("Sales") == 4

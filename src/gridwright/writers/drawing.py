@@ -11,7 +11,7 @@ from rich.cells import cell_len, chop_cells
 from gridwright.findings import counted
 from gridwright.grid import Grid
 from gridwright.writers.columns import escaped
-from gridwright.writers.layout import Layout, stretches
+from gridwright.writers.layout import Layout, figures_apart, stretches
 from gridwright.writers.printable import printable
 from gridwright.writers.settings import Settings
 from gridwright.writers.writable import Writable
@@ -59,7 +59,7 @@ def _title(table: Writable, caption: str) -> str:
 
 
 def _texts(grid: Grid) -> list[str]:
-    texts = list(grid.texts)
+    texts = list(escaped(grid.texts, figures_apart))
     for index in grid.source.raised:
         parts = (text.translate(_RAISED) if up else text for text, up in stretches(grid, index))
         texts[index] = "".join(parts)

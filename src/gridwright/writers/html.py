@@ -9,9 +9,9 @@ from gridwright.findings import counted, doubts
 from gridwright.found import Paragraph
 from gridwright.grid import NO_CELL, Evidence, Grid, RowGroup
 from gridwright.writers.columns import escaped
-from gridwright.writers.layout import Layout, stretches
+from gridwright.writers.layout import Layout, stacked_figures, stretches
 from gridwright.writers.settings import Settings, Style
-from gridwright.writers.writable import Item, Writable, without_findings
+from gridwright.writers.writable import Item, Writable, said_once
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Tables</title>\n'
 _PREVIEW_ROWS = 60
@@ -31,7 +31,7 @@ class _Look(NamedTuple):
 
 def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
     out.write(_PAGE)
-    for item in without_findings(items):
+    for item in said_once(items):
         if isinstance(item, Paragraph):
             out.write(block(item))
         else:
@@ -130,7 +130,9 @@ def _implied_groups(grid: Grid, look: _Look) -> list[RowGroup]:
 
 
 def _cells(grid: Grid, look: _Look) -> list[str]:
-    contents = list(escaped(grid.texts, escape))
+    stacked = stacked_figures(grid)
+    texts = [stacked.get(text, text) for text in grid.texts] if stacked else grid.texts
+    contents = list(escaped(texts, escape))
     for index in (*grid.source.raised, *grid.source.labels):
         contents[index] = _content(grid, index)
     starts = grid.row_starts

@@ -3,6 +3,7 @@
 Formats for people start from this, so that they show what CSV shows and keep the shape too.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -21,6 +22,8 @@ _T = TypeVar("_T")
 
 _LONGEST_STATEMENT = 1000  # rows; a longer table is not searched for indentation
 _DEEPEST_INDENT = 6
+_SPACE_IN_DIGITS = re.compile(r" (?<=\d )\d")  # the space comes first, to be found quickly
+_BREAK_IN_DIGITS = re.compile(r"\n(?<=\d\n)(?=\d)")
 
 
 class _Slot(NamedTuple):
@@ -36,6 +39,12 @@ class Layout:
         titles = filter(None, [self.view.found.caption, self.view.body.title])
         self.caption = " ".join(dict.fromkeys(titles))
         self.flat = table.flat(typed=False)
+        if stacked := stacked_figures(self.source):
+            columns = [
+                column._replace(values=[stacked.get(text, text) for text in column.values])
+                for column in self.flat.columns
+            ]
+            self.flat = self.flat._replace(columns=columns)
         self.height, self.width = len(self.flat.body_rows), len(self.flat.columns)
         by_name = {} if self.view.options.long else {c.name: c for c in self.view.body.columns}
         self._origins: list[BodyColumn | None] = list(map(by_name.get, self.flat.names))
@@ -152,6 +161,22 @@ class Layout:
     @cached_property
     def _shown(self) -> Sequence[str]:
         return display_texts(self.source)
+
+
+def stacked_figures(grid: Grid) -> dict[str, str]:
+    """Texts that are one figure above another, each with its line break: 12 345 is one number."""
+    if not _SPACE_IN_DIGITS.search("\n".join(grid.texts)):
+        return {}
+    stacked: dict[str, bool] = {}
+    for cell, text in enumerate(grid.texts):
+        if text.count(" ") == 1 and _SPACE_IN_DIGITS.search(text) and stacked.get(text, True):
+            stacked[text] = grid.evidence(cell).multiline
+    return {text: text.replace(" ", "\n") for text in compress(stacked, stacked.values())}
+
+
+def figures_apart(text: str) -> str:
+    """For formats in which a line break becomes a space."""
+    return _BREAK_IN_DIGITS.sub("; ", text)
 
 
 def _taken(values: Sequence[_T], rows: Sequence[int]) -> Sequence[_T]:

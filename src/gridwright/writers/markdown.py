@@ -9,9 +9,9 @@ from gridwright.found import Paragraph
 from gridwright.grid import Grid
 from gridwright.writers.columns import Part, escaped, woven
 from gridwright.writers.html import on_one_line, tidy_html
-from gridwright.writers.layout import Layout, covered, stretches
+from gridwright.writers.layout import Layout, covered, figures_apart, stretches
 from gridwright.writers.settings import Settings, Style
-from gridwright.writers.writable import Item, Writable, without_findings
+from gridwright.writers.writable import Item, Writable, said_once
 
 _STARTS_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 _AT_A_WORDS_EDGE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # inside a word it is no emphasis
@@ -20,7 +20,7 @@ _STARTS_A_BLOCK = re.compile(r"^(?=[-+#=])|(?<=\d)(?=[.)](?: |$))")
 
 def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
     heading = ""
-    for index, item in enumerate(without_findings(items)):
+    for index, item in enumerate(said_once(items)):
         out.write("\n" if index else "")
         if isinstance(item, Paragraph):
             out.write(block(item))
@@ -56,6 +56,8 @@ def escape_all(texts: Sequence[str], line_break: str = " ") -> list[str]:
 
 
 def _without_markup(text: str, line_break: str) -> str:
+    if line_break == " ":
+        text = figures_apart(text)
     for sign in "\\`*[]|~":
         text = text.replace(sign, "\\" + sign)
     text = _STARTS_AN_ENTITY.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")

@@ -9,7 +9,7 @@ from gridwright.found import Paragraph
 from gridwright.writers import chunks, html, markdown
 from gridwright.writers.settings import Settings
 from gridwright.writers.values import to_json
-from gridwright.writers.writable import Item, Writable, without_findings
+from gridwright.writers.writable import Item, Writable, said_once
 
 # Where text is cut if it has to be, best first: after a sentence, after a word, anywhere.
 _BREAKS = [re.compile(end, re.DOTALL).match for end in (r".*(?:[.!?]\s|[。！？])", r".*\s", r".*")]
@@ -21,7 +21,7 @@ def write(items: Iterable[Item], out: TextIO, settings: Settings) -> list[Findin
     prose = _Prose(out, settings)
 
     def tables() -> Iterator[tuple[Writable, list[str]]]:
-        for item in without_findings(items):
+        for item in said_once(items, with_notes=False):
             if isinstance(item, Paragraph):
                 prose.add(item)
             else:
