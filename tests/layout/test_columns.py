@@ -1,3 +1,5 @@
+import pytest
+
 from tests.layout.sketch import MARGIN, merged, read, tables_in
 
 
@@ -103,3 +105,48 @@ def test_a_tables_own_lines_give_it_back():
     boxes = [cell.box for cell in table.grid.cells()]
     area = (*boxes[0][:2], *boxes[-1][2:])
     assert read(page, area=area, column_lines=sorted({box[0] for box in boxes})) == read(page)
+
+
+def test_a_dollar_sign_close_after_a_figure_leads_the_next():
+    assert read("""
+                     Plans     Currency      Other      Total
+        Opening    $    (495) $    (241) $      16 $    (720)
+        Change            (2)        30          4        32
+        Sold       $       — $        — $        3 $       3
+        Closing    $ (1,497) $     (211) $      23 $ (1,685)
+    """)[1:] == [
+        ["Opening", "$(495)", "$(241)", "$16", "$(720)"],
+        ["Change", "(2)", "30", "4", "32"],
+        ["Sold", "$—", "$—", "$3", "$3"],
+        ["Closing", "$(1,497)", "$(211)", "$23", "$(1,685)"],
+    ]
+
+
+def test_a_dollar_sign_close_after_a_count_leads_the_amount():
+    assert read("""
+                   Shares      Amount
+        Opening       310 $     1,200
+        Issued         20          90
+        Closing       330 $     1,290
+    """)[1] == ["Opening", "310", "$1,200"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("1 200 $", "950 $", "2 150 $"),
+        ("950 $", "3", "12"),
+        ("12,50 $", "25,00 $", "2"),
+        ("12,50 €", "1,200", "4"),
+        ("12.50 $", "25.00 $", "37.50 $"),
+        ("950 $", "15 %", "4"),
+    ],
+)
+def test_trailing_signs_stay(cells):
+    figures = "".join(cell.rjust(12) for cell in cells)
+    assert read(f"""
+        Article       Mars       Avril         Mai
+        Sapin {figures}
+        Chêne {figures}
+        Orme  {figures}
+    """)[1] == ["Sapin", *cells]

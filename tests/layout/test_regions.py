@@ -194,3 +194,33 @@ def test_a_few_tidy_rows_of_words_are_a_table():
         Ann Lee    Chair        Leeds
         Bo Chan    Treasurer    York
     """)[1] == ["Ann Lee", "Chair", "Leeds"]
+
+
+def two_ruled_halves(opening):
+    return f"""
+        --------------------------------------
+        Millions          Plans   Other  Total
+        --------------------------------------
+        Opening 2025        495     241    736
+        Change                2      30     32
+        Closing 2025        497     271    768
+        --------------------------------------
+
+        --------------------------------------
+        {opening}
+        Change                1       4      5
+        Closing 2024        484     147    631
+        --------------------------------------
+    """
+
+
+def test_an_empty_row_between_two_rules_does_not_end_the_table():
+    found = read(two_ruled_halves("Opening 2024        483     143    626"))
+    assert [row[1] for row in found] == ["Plans", "495", "2", "497", "483", "1", "484"]
+
+
+@pytest.mark.parametrize(
+    "header", ["Thousands         Loans   Bonds  Total", "Thousands          2023    2024   2025"]
+)
+def test_a_header_after_an_empty_ruled_row_starts_another_table(header):
+    assert [len(rows(table)) for table in tables_in(two_ruled_halves(header))] == [4, 3]

@@ -78,6 +78,14 @@ class Step:
             and not self._starts_anew(is_adjacent=False)
         )
 
+    def has_same_figures(self) -> bool:
+        """Whether the next row is no header, but has figures in line with those of a known row."""
+        return any(
+            line.values == row.values > 0 and line.size == row.size and _lines_up(line, row)
+            for line in self.coming[:1]
+            for row in self.known
+        ) and not self._starts_anew(is_adjacent=False)
+
     def _is_total(self) -> bool:
         """An invoice keeps its totals at the foot of the page, however few its items are."""
         amount, above = self.first.phrases[-1], self.last.phrases[-1]

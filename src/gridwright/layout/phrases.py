@@ -8,6 +8,7 @@ from itertools import pairwise
 from math import inf
 
 from gridwright.layout import tolerances as tol
+from gridwright.layout.dollars import with_dollars_leading
 from gridwright.layout.page import Rule, Word
 from gridwright.layout.ruling import Edges
 from gridwright.layout.text import Line, Phrase, joined, phrases_to_lines
@@ -69,7 +70,7 @@ def words_to_lines(words: Sequence[Word], walls: Edges) -> list[Line]:
     bounds = pairwise(_phrase_bounds(words, walls))
     phrases = [Phrase(words[start:stop], start, stop - 1) for start, stop in bounds]
     _level_turned(phrases)
-    lines = phrases_to_lines(_unstretched(phrases, walls))
+    lines = with_dollars_leading(phrases_to_lines(_unstretched(phrases, walls)), walls)
     return [_attached(line, walls) if line.is_split else line for line in lines]
 
 

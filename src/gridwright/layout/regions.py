@@ -98,7 +98,10 @@ def _are_ruled_apart(region: Region, seed: Region, step: Step, following: list[L
     if above and below and below.top - above.bottom < 0.7 * first.size:
         return False
     if above and below and above.drawn and below.drawn and above.stop - above.start > 1:
-        return is_adjacent or not has_values or (above.walled and below.walled)
+        is_empty_row = below.top - above.bottom < 2.4 * first.size and step.has_same_figures()
+        return (
+            (is_adjacent and not is_empty_row) or not has_values or (above.walled and below.walled)
+        )
     if above and above.walled and len(step.own) > 2:
         return first.top - above.bottom > 0.8 * first.size or not (has_values or below)
     if below and below.walled and (len(following) > 2 or last.values or not is_adjacent):
