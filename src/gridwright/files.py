@@ -1,4 +1,4 @@
-"""Writing a file so that a failure never leaves half of it."""
+"""Writing a file so that a failure never leaves half of it, and never over its source."""
 
 import os
 from collections.abc import Iterator
@@ -25,3 +25,9 @@ def replacing(target: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         if os.path.exists(draft):
             draft.unlink()
+
+
+def refuse_source(path: Path, source: str) -> None:
+    source = os.path.expanduser(source)
+    if os.path.isfile(source) and os.path.exists(path) and os.path.samefile(source, path):
+        raise WriteError(f"{path} is the document being read; write to another file")

@@ -7,13 +7,13 @@ from pathlib import Path
 from gridwright.cli.shared.messages import say
 from gridwright.cli.shared.streams import source_of
 from gridwright.errors import OptionError
-from gridwright.files import replacing
+from gridwright.files import refuse_source, replacing
 from gridwright.findings import counted
 from gridwright.options import Options
 from gridwright.pipeline import read_content
 from gridwright.sources.local import load
 from gridwright.table import Document
-from gridwright.writers.export import is_folder, make_folder, refuse_source
+from gridwright.writers.export import is_folder, make_folder
 from gridwright.writers.names import source_stem
 from gridwright.writers.notices import Review
 from gridwright.writers.overlay import overlays

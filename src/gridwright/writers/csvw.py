@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
-from gridwright.files import replacing
+from gridwright.files import refuse_source, replacing
 from gridwright.findings import Finding, doubts
 from gridwright.interpret.flat import Flat, FlatColumn
 from gridwright.writers.delimited import write_flat
-from gridwright.writers.export import refuse_source
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.records import json_list, json_object, json_rows
 from gridwright.writers.settings import Settings
