@@ -276,3 +276,12 @@ def test_total_in_the_place_of_a_rank():
 def test_total_as_a_kind_among_words_is_data():
     rows = "Place|Eclipse|Seconds\nChile|Annular|445\nEgypt|Partial|383\nSpain|Total|138"
     assert set(sketch(rows).row_roles) == {"data"}
+
+
+def test_one_label_of_a_long_list_that_adds_up_by_chance_is_no_total():
+    rng = random.Random(1)
+    lines = ["|Amount"]
+    for month, lucky in (("May", "41,273"), ("June", "25,618"), ("July", "66,891")):
+        lines += [f"{month}:|", f"Lucky|{lucky}"]
+        lines += [f"Shop {number}|{rng.randrange(10_000, 99_999):,}" for number in range(60)]
+    assert set(sketch("\n".join(lines)).row_roles) == {"section", "data"}

@@ -32,6 +32,7 @@ _BALANCE = (
 _PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
 _LONGEST_STATEMENT = 150
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
+_UNSUMMED_LINES = 30  # in a row, after which this is no section of totals
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
 
 
@@ -121,12 +122,23 @@ class Down:
         for row, text in enumerate(texts):
             if text and row not in self.outline.lone:
                 alike.setdefault(text, []).append(row)
-        tried = (Sum(rows[-1], rows[:-1]) for rows in alike.values() if len(rows) > 2)
-        proven = [f for each in tried if (f := weigh(self.figures, each, _SAME_LABEL)).is_proven]
+        tried = [Sum(rows[-1], rows[:-1]) for rows in alike.values() if len(rows) > 2]
+        proven = self._proven_from_the_end(tried)
         totals = {found.sum.total for found in proven}
         known = {(f.sum.total, *f.sum.addends) for f in self.found if f.is_proven}
         self.found = [f for f in self.found if f.is_proven or f.sum.total not in totals]
         self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
+
+    def _proven_from_the_end(self, tried: list[Sum]) -> list[Found]:
+        """Among the thousands of labels of a plain list, some would add up by chance."""
+        proven, misses = [], 0
+        for each in sorted(tried, reverse=True):
+            if (found := weigh(self.figures, each, _SAME_LABEL)).is_proven:
+                proven.append(found)
+            misses = 0 if found.is_proven else misses + 1
+            if misses > _UNSUMMED_LINES:
+                break
+        return proven[::-1]
 
     def roles(self) -> Sequence[Role]:
         """The outline's roles, with what the arithmetic has shown."""
