@@ -42,7 +42,13 @@ def test_the_following_tables_are_those_with_a_like_header():
 
 @pytest.mark.parametrize("above", ["(In millions)", "Key figures (in millions, except as noted)"])
 def test_words_of_one_table_are_not_the_next_one_s(above):
-    assert last_unit(f"<p>{above}</p>", TABLE, TABLE) == "$"
+    assert last_unit(f"<p>{above}</p>", TABLE, "<h3>Other</h3>", TABLE) == "$"
+
+
+def test_a_like_table_with_no_word_between_goes_on_from_the_one_before():
+    other = "<table><tr><th>Name<th>Fee<tr><td>Ann<td>$850<tr><td>Bo<td>$640</table>"
+    assert last_unit("<p>(In millions)</p>", TABLE, TABLE, TABLE) == "$ millions"
+    assert last_unit("<p>(In millions)</p>", TABLE, other) == "$"
 
 
 @pytest.mark.parametrize(

@@ -21,20 +21,38 @@ class LeadIns:
     """Takes a document's tables in order."""
 
     def __init__(self) -> None:
-        self._for_all = self._for_several = ""
-        self._top: set[str] = set()  # of the first of those several
+        self._for_all = ""
+        self._for_several: FoundTable | None = None  # the first of them
+        self._last_introduced: FoundTable | None = None
 
     def added_to(self, found: FoundTable) -> FoundTable:
-        own = f"{found.caption}\n{found.text_above}".strip()
+        own = _words_above(found)
         is_introduced = len(own) > _LONGEST_HEADING or own.endswith((":", "."))
-        if self._for_several and (is_introduced or self._top.isdisjoint(_top_texts(found))):
-            self._for_several = ""
-        earlier = tuple(filter(None, (self._for_several, self._for_all)))
-        if own and re.search(_FOR_SEVERAL, own.lower()):
-            self._for_several, self._top = own, _top_texts(found)
-        if own and _states_scale_for_all(own):
-            self._for_all = own
+        if is_introduced or not _has_like_header(found, self._for_several):
+            self._for_several = None
+        # With no word between them, a table goes on from the one before.
+        if own or not _has_like_header(found, self._last_introduced):
+            self._last_introduced = None
+        tables = filter(None, (self._last_introduced, self._for_several))
+        earlier = tuple(filter(None, (*map(_words_above, tables), self._for_all)))
+        if own:
+            self._remember(own, found)
         return found._replace(lead_ins=earlier) if earlier else found
+
+    def _remember(self, words: str, found: FoundTable) -> None:
+        self._last_introduced = found
+        if re.search(_FOR_SEVERAL, words.lower()):
+            self._for_several = found
+        if _states_scale_for_all(words):
+            self._for_all = words
+
+
+def _words_above(found: FoundTable) -> str:
+    return f"{found.caption}\n{found.text_above}".strip()
+
+
+def _has_like_header(found: FoundTable, earlier: FoundTable | None) -> bool:
+    return earlier is not None and not _top_texts(found).isdisjoint(_top_texts(earlier))
 
 
 def _top_texts(found: FoundTable) -> set[str]:

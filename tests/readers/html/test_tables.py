@@ -144,12 +144,6 @@ def test_a_skipped_column_index_leaves_a_gap():
     assert read_html(f"<div role=table>{rows}</div>")[0].rows() == [["x", "", "5"]]
 
 
-def test_one_lead_in_serves_tables_that_follow_each_other():
-    page = f"<p>In millions:</p>{small('a')}{small('b')}<h2>Other</h2>{small('c')}"
-    lead_ins = [table.view.found.lead_ins for table in read_html(page)]
-    assert lead_ins == [(), ("In millions:",), ()]
-
-
 def test_a_table_element_with_a_role_is_one_table():
     assert first_words(read_html(small("a", "role=grid"))) == ["a"]
 
