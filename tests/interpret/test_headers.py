@@ -175,3 +175,10 @@ def test_users_give_the_header():
 def test_row_headers_get_paths():
     nested = table("<th>Area|<th>Site|<th>Tons", "<th rowspan=2>North|<th>Mill|4", "<th>Quay|5")
     assert nested.row_paths == [("North", "Mill"), ("North", "Quay")]
+
+
+@pytest.mark.parametrize("label", ["All regions", "Gesamtumsatz", "Razem"])
+def test_a_leading_total_in_header_cells_stays_data(label):
+    head = "<th>Region|<th colspan=3>Sales", f"<th>{label}|<th>100|<th>250|<th>375"
+    rows = table(*head, "North|40|100|175", "South|60|150|200").rows()
+    assert rows[0] == [label, "100", "250", "375"]

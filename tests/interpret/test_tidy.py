@@ -117,3 +117,7 @@ def test_borders_that_miss_each_other_make_no_column():
     ]
     assert names(*lines) == ["Item", "Qty", "Cost"]
     assert table(*lines).rows() == [["Glue", "1", "3"], ["Tape", "4", "7"]]
+
+
+def test_a_typed_line_of_mixed_signs_is_no_row():
+    assert table("<th>Item|<th>Cost", "-=-=|-=-=", "Glue|3").rows() == [["Glue", "3"]]

@@ -190,12 +190,17 @@ def may_name(line: Sequence[str]) -> bool:
     if not numbers or not line[0]:
         return True
     steps = {later - earlier for earlier, later in pairwise(numbers)}
-    return steps in ({1}, {-1}) or (len(numbers) > 2 and min(steps) > 0 and not claim(texts[0]))
+    return steps in ({1}, {-1}) or (len(numbers) > 2 and min(steps) > 0 and not _is_total(texts[0]))
 
 
 def _digits_of_figure(text: str) -> str:
     is_figure = kind_of(text) is Kind.NUMBER or re.fullmatch(r"\d+-\d{5,}", text)
     return re.sub(r"\D", "", text) if is_figure else ""
+
+
+def _is_total(text: str) -> bool:
+    """More loosely than a total's claim, since a row taken for a header is lost to the data."""
+    return bool(claim(text)) or text.lower().startswith(("total", "all", "sum", "gesamt"))
 
 
 def _is_run_of_years(texts: list[str]) -> bool:

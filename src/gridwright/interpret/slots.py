@@ -38,8 +38,7 @@ class Slots:
         if "" in self.filled[: grid.height * width : width]:
             filled = self.filled
             rows = [row for row in rows if any(filled[row * width : (row + 1) * width])]
-        ends = "".join(self.filled[: 4 * width] + self.filled[-3 * width :])
-        if "------" in ends or "======" in ends or "______" in ends:
+        if _RULE.search("".join(self.filled[: 4 * width] + self.filled[-3 * width :])):
             rows = [row for row in rows if not _RULE.fullmatch("".join(self.row(row)))]
         if tall := [cell for cell, (rowspan, _) in grid.spans.items() if rowspan > 1]:
             rows = list(filter(grid.source.row_lengths.__getitem__, rows))
