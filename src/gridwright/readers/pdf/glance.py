@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from gridwright.readers.pdf.geometry import Flags, Indices
+from gridwright.readers.profiles import runs
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -77,7 +78,7 @@ def _is_fine_print(strokes: Flags) -> bool:
 def _has_rows(strokes: Flags, leading: float) -> bool:
     """`leading` is the least usual blank between rows, in line heights."""
     lines = _print(strokes)
-    rows = [line for line in lines if len(_runs(line.printed)) > 1]
+    rows = [line for line in lines if len(runs(line.printed)) > 1]
     pairs = [(*pair, count) for pair in pairwise(rows) if (count := _shared_gutters(*pair))]
     gutters = sum(count for *_, count in pairs)
     blanks = [_blank(above, below) for above, below, _ in pairs]
@@ -113,7 +114,7 @@ def _bands(strokes: Flags) -> Indices:
     """The top and bottom of each line of print. Lines that touch part where strokes are fewest."""
     counts = strokes.sum(axis=1, dtype=np.uint16)
     peaks = sliding_window_view(np.pad(counts, 8), 17).max(axis=1)
-    return _runs(counts > np.maximum(7, 0.35 * peaks))
+    return runs(counts > np.maximum(7, 0.35 * peaks))
 
 
 def _line(strokes: Flags, top: int, bottom: int) -> _Line:
@@ -135,10 +136,5 @@ def _shared_gutters(above: _Line, below: _Line) -> int:
     if _blank(above, below) > _FARTHEST_ROW:
         return 0
     either, both = above.printed | below.printed, above.printed & below.printed
-    columns = sum(bool(both[left:right].any()) for left, right in _runs(either))
+    columns = sum(bool(both[left:right].any()) for left, right in runs(either))
     return max(columns - 1, 0) if both.sum() > 0.2 * either.sum() else 0
-
-
-def _runs(flags: Flags) -> Indices:
-    closed = np.concatenate([[False], flags, [False]])
-    return np.flatnonzero(closed[1:] != closed[:-1]).reshape(-1, 2)

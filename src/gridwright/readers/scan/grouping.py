@@ -3,8 +3,9 @@
 import numpy as np
 
 from gridwright.limits import Limits
+from gridwright.readers.profiles import runs
 from gridwright.readers.scan.marks import MARK, Marks, middle_bands
-from gridwright.readers.scan.pixels import Array, Blobs, at_centres, blobs_of, painted, runs
+from gridwright.readers.scan.pixels import Array, Blobs, at_centres, blobs_of, painted
 
 _WORD_GAP = 1.2  # in letters
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridwright.readers.profiles import runs
 from gridwright.readers.scan.ink import strokes
 from gridwright.readers.scan.pixels import (
     Array,
@@ -13,7 +14,6 @@ from gridwright.readers.scan.pixels import (
     closed,
     dilated,
     painted,
-    runs,
 )
 
 # In letters.

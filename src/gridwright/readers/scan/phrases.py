@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from gridwright.limits import Limits
+from gridwright.readers.profiles import runs
 from gridwright.readers.scan.grouping import group_boxes, group_marks
 from gridwright.readers.scan.marks import Marks
-from gridwright.readers.scan.pixels import Array, dilated, runs
+from gridwright.readers.scan.pixels import Array, dilated
 
 
 @dataclass(frozen=True)

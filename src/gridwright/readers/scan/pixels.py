@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwright.readers.profiles import runs
+
 Array = NDArray[Any]
 
 
@@ -79,12 +81,6 @@ def painted(shape: tuple[int, ...], boxes: Array) -> Array:
     for left, top, right, bottom in np.maximum(boxes, 0).astype(int).tolist():
         mask[top:bottom, left:right] = 1
     return mask
-
-
-def runs(flags: Array) -> Array:
-    """The start and stop of each stretch of true values."""
-    padded = np.concatenate([[False], flags, [False]])
-    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
 
 
 def weighted_median(values: Array, weights: Array) -> float:

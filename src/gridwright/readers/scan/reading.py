@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from gridwright.layout.page import Word
+from gridwright.readers.profiles import runs
 from gridwright.readers.scan.phrases import Phrase
-from gridwright.readers.scan.pixels import Array, blobs_of, runs
+from gridwright.readers.scan.pixels import Array, blobs_of
 from gridwright.readers.scan.punctuation import dash
 from gridwright.readers.scan.recognition import Character, Line, recogniser
 from gridwright.readers.scan.words import (

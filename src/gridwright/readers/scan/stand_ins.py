@@ -9,8 +9,9 @@ import re
 import numpy as np
 
 from gridwright.layout.page import Word
+from gridwright.readers.profiles import runs
 from gridwright.readers.scan.phrases import Phrase
-from gridwright.readers.scan.pixels import Array, closed, runs
+from gridwright.readers.scan.pixels import Array, closed
 from gridwright.readers.scan.reading import Reader
 from gridwright.readers.scan.recognition import Character
 from gridwright.readers.scan.words import words_of
