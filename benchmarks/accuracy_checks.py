@@ -16,11 +16,11 @@ from decimal import Decimal
 import gridwright
 from benchmarks.timing import corpus_folder, cpu_seconds
 from gridwright.checks import run_checks
-from gridwright.found import FoundTable
-from gridwright.grid import Cells
+from gridwright.core.grid import Cells
+from gridwright.core.items import FoundTable
+from gridwright.core.placement import place
 from gridwright.interpret.view import View
 from gridwright.options import DEFAULTS
-from gridwright.placement import place
 
 FIGURE = re.compile(r"\$? ?(\()? ?\$?(\d{1,3}(?:,\d{3})*(?:\.\d+)?) ?\)?")
 DASH = re.compile(r"\$? ?[-–—]")

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import gridwright
 from benchmarks.timing import cpu_seconds
-from gridwright.writers.formats import FORMATS
+from gridwright.writers.registry import FORMATS
 from tests.readers.office.files import converted
 from tests.robustness.documents import BUILDERS, html, sales, xlsx
 

@@ -18,7 +18,7 @@ from timeit import timeit
 
 import gridwright
 from benchmarks.timing import corpus_folder, cpu_seconds, report
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 

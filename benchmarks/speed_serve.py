@@ -10,8 +10,8 @@ import pandas
 import pdfplumber
 
 from benchmarks.timing import compare, corpus_folder, cpu_seconds
-from gridwright.serve.server import Server
-from tests.correcting.statements import COLUMN_LINES, stock_pdf, stock_rows
+from gridwright.review.server import Server
+from tests.templates.statements import COLUMN_LINES, stock_pdf, stock_rows
 
 TOKEN = "a-token-for-this-benchmark-only"
 BY_TEXT = {"vertical_strategy": "text", "horizontal_strategy": "text"}

@@ -21,7 +21,7 @@ import pyarrow
 
 import gridwright
 from benchmarks.timing import compare, corpus_folder, cpu_seconds, report
-from gridwright.writers.formats import FORMATS
+from gridwright.writers.registry import FORMATS
 
 SMALL, LARGE = 10, 20_000
 CHUNK_ROWS = 20  # about what 2,000 characters hold

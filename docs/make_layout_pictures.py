@@ -7,7 +7,7 @@ from PIL import ImageDraw
 from reportlab.pdfgen.canvas import Canvas
 
 import gridwright
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.layout.text import box_around
 from gridwright.layout.view import View
 from gridwright.options import DEFAULTS

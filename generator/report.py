@@ -6,8 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import gridwright
+from gridwright.core.placement import place_cells
 from gridwright.metrics import Report, score
-from gridwright.placement import place_cells
 
 
 def reports(folder: Path) -> dict[str, Report]:

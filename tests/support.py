@@ -6,11 +6,11 @@ import shutil
 import pytest
 
 import gridwright
-from gridwright.found import FoundTable
-from gridwright.grid import Cells, Evidence
-from gridwright.limits import Limits
+from gridwright.core.grid import Cells, Evidence
+from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place
 from gridwright.options import DEFAULTS
-from gridwright.placement import place
 
 
 def table_of(rows, *, header_rows=1, caption="", text_above="", language="", **options):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gridwright.limits import Limits
+from gridwright.core.limits import Limits
 from gridwright.options import NAMES
 
 ROOT = Path(__file__).parents[1]

@@ -5,7 +5,7 @@ import pytest
 
 import gridwright
 from gridwright import errors
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 from gridwright.pipeline import _best_reading
 from tests.support import read_html, table_of
 

@@ -1,12 +1,12 @@
 """Examples for the network that says how likely a table is right."""
 
 from gridwright import Cell, Limits
+from gridwright.core.placement import place_cells
 from gridwright.layout.cells import draft_to_grid
 from gridwright.layout.doubt import evidence, find_signs
 from gridwright.layout.view import View
 from gridwright.metrics import score
 from gridwright.options import DEFAULTS
-from gridwright.placement import place_cells
 
 RIGHT_FROM = 0.9  # TEDS
 

@@ -4,7 +4,7 @@ import json
 from contextlib import closing
 from random import Random
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf
 from training.variations import varied

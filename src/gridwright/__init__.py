@@ -1,10 +1,10 @@
 """Tables out of web pages, PDFs, Office files and scans, with their shape intact."""
 
+from gridwright.core.findings import Finding
+from gridwright.core.grid import Cell
+from gridwright.core.limits import Limits
 from gridwright.errors import GridwrightError, ReviewWarning
-from gridwright.findings import Finding
-from gridwright.grid import Cell
-from gridwright.interpret.flat import Column
-from gridwright.limits import Limits
+from gridwright.interpret.records.flat import Column
 from gridwright.pipeline import iter_tables, read
 from gridwright.table import Document, Table
 from gridwright.version import __version__

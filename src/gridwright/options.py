@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
+from gridwright.core.limits import Limits
 from gridwright.errors import OptionError
-from gridwright.limits import Limits
 
 CHOICES = {
     "visibility": ("visible", "all"),

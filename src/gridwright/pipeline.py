@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridwright import readers
-from gridwright.content import Content, is_url
+from gridwright.core.content import Content, is_url
+from gridwright.core.findings import Finding, doubts
+from gridwright.core.items import FoundTable, Paragraph
 from gridwright.errors import ReviewWarning, ShapeError
-from gridwright.findings import Finding, doubts
-from gridwright.found import FoundTable, Paragraph
-from gridwright.interpret.lead_ins import LeadIns
+from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.sources.local import Source, load
 from gridwright.table import Document, Table
@@ -47,8 +47,8 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
     if options.contract is None:
         yield from results
         return
+    from gridwright.contracts.apply import apply_contract
     from gridwright.contracts.candidate import Candidate
-    from gridwright.contracts.emitting import apply_contract
 
     document = Document(results)
     offered = [Candidate(table.view, table.number, document.findings) for table in document]
@@ -61,10 +61,10 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
         content = content.declared_as(options.encoding)
     read_items = readers.read
     if options.template:
-        from gridwright.correcting import fitting
-        from gridwright.templates import with_template
+        from gridwright.templates import apply
+        from gridwright.templates.template import with_template
 
-        options, read_items = with_template(options), fitting.read
+        options, read_items = with_template(options), apply.read
     number = filled = 0
     lead_ins = LeadIns()
     for item in read_items(content, options):

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
+from gridwright.core.findings import Finding, Position, counted, doubts
+from gridwright.core.grid import Cell, Grid
+from gridwright.core.items import FoundTable, Paragraph, Parent
 from gridwright.errors import ReviewWarning
-from gridwright.findings import Finding, Position, counted, doubts
-from gridwright.found import FoundTable, Paragraph, Parent
-from gridwright.grid import Cell, Grid
-from gridwright.interpret.flat import Column, Fill, Flat
-from gridwright.interpret.roles import Role
-from gridwright.interpret.shaping import columns_named, flatten
+from gridwright.interpret.records.flat import Column, Fill, Flat
+from gridwright.interpret.records.select import columns_named, flatten
+from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.options import DEFAULTS, Options
 from gridwright.writers.methods import Exports
@@ -153,7 +153,7 @@ class Table(Exports):
     def findings(self) -> list[Finding]:
         findings = [*self.view.findings, *self._report.findings]
         if rules := self.view.options.rules:
-            from gridwright.checks.rules import run_rules
+            from gridwright.checks.user_rules import run_rules
 
             findings += run_rules(rules, self.with_options(rules=()))
         return findings

@@ -15,8 +15,8 @@ def out(tmp_path):
 @pytest.fixture
 def in_process(monkeypatch):
     """Read in this process, for tests that are not about isolation and need no start-up."""
-    from gridwright.batch import executors
-    from gridwright.batch.reading import read_documents
+    from gridwright.batch.workers import executors
+    from gridwright.batch.workers.read_documents import read_documents
 
     def read(run, job, documents):
         return read_documents(job, documents, lambda attempt: None)

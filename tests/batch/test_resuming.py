@@ -6,9 +6,11 @@ from itertools import count
 
 import pytest
 
-from gridwright.batch import listing, reading, run_batch
-from gridwright.batch.dataset import open_dataset
-from gridwright.batch.folders import LocalFolder
+from gridwright.batch import run_batch
+from gridwright.batch.inputs import listing
+from gridwright.batch.output.dataset import open_dataset
+from gridwright.batch.output.folders import LocalFolder
+from gridwright.batch.workers import read_documents
 from gridwright.errors import WriteError
 from tests.batch.datasets import figs, numbered, outcomes, page, query, write
 
@@ -37,7 +39,7 @@ def test_a_rerun_goes_by_content(folder, out):
 @pytest.mark.usefixtures("settled")
 def test_untouched_files_are_not_even_opened(folder, out, monkeypatch):
     run_batch(write(folder, numbered(3)), out)
-    monkeypatch.delattr(reading, "load")
+    monkeypatch.delattr(read_documents, "load")
     assert counts(run_batch(folder, out)) == (0, 3, 0)
 
 

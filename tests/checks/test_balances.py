@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from gridwright.interpret.body import Carried
+from gridwright.interpret.body.columns import Carried
 from tests.checks.sketch import doubts, kinds, named, sketch
 from tests.support import table_of
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from gridwright.cli.shared.results import needing_a_table
+from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError
-from gridwright.findings import Finding
 from gridwright.options import DEFAULTS
 from tests.cli.running import PROGRAM, run
 from tests.writers.grids import SALES, sales

@@ -2,8 +2,8 @@
 
 import gridwright
 from gridwright.contracts.candidate import Candidate
-from gridwright.contracts.drafting import draft
-from gridwright.contracts.judging import examine, judge
+from gridwright.contracts.compare import examine, judge
+from gridwright.contracts.infer import draft
 
 
 def tables_of(text):

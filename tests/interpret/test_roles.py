@@ -1,6 +1,6 @@
 import pytest
 
-from gridwright.vocabulary.totals import claim, claims
+from gridwright.text.totals import claim, claims
 from tests.support import read_html, table_of
 
 

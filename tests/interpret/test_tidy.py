@@ -1,7 +1,7 @@
-from gridwright.found import FoundTable
-from gridwright.grid import Cell, Evidence
-from gridwright.limits import Limits
-from gridwright.placement import place_cells
+from gridwright.core.grid import Cell, Evidence
+from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place_cells
 from gridwright.table import Table
 from tests.interpret.test_headers import names, table
 

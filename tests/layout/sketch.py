@@ -7,7 +7,7 @@ leading `*` makes a word bold.
 import re
 import textwrap
 
-from gridwright.found import FoundTable
+from gridwright.core.items import FoundTable
 from gridwright.layout import find_tables, join_pages, lay_out
 from gridwright.layout.page import Page, Rule, Word
 from gridwright.options import DEFAULTS

@@ -1,4 +1,4 @@
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 from gridwright.layout.doubt import moved
 from tests.layout.sketch import tables_in
 

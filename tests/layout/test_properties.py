@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from gridwright.grid import Cell, Evidence
+from gridwright.core.grid import Cell, Evidence
 from gridwright.layout import fill_grid, lay_out
 from gridwright.layout.page import Fill, Page, Rule, Word
 from gridwright.options import DEFAULTS

@@ -1,7 +1,7 @@
 import pytest
 
-from gridwright.findings import Finding
-from gridwright.found import FoundTable, Paragraph
+from gridwright.core.findings import Finding
+from gridwright.core.items import FoundTable, Paragraph
 from gridwright.layout import find_tables
 from gridwright.layout.page import Fill, Page
 from gridwright.options import DEFAULTS

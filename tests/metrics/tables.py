@@ -4,9 +4,9 @@ from functools import cache
 
 from apted import APTED, Config
 
-from gridwright.grid import Cell, Evidence
-from gridwright.limits import Limits
-from gridwright.placement import place_cells
+from gridwright.core.grid import Cell, Evidence
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place_cells
 
 
 def grid_of(cells, height=0):

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from gridwright import Limits
+from gridwright.core.grid import Cell
 from gridwright.errors import LimitError
-from gridwright.grid import Cell
 from gridwright.metrics import compare, grits_con, grits_loc, grits_top, teds, teds_struct
 from tests.metrics import tables
 from tests.metrics.tables import grid_of, plain

@@ -10,7 +10,7 @@ from reportlab.platypus import SimpleDocTemplate, Table
 
 import gridwright
 from tests.readers.office.files import converted
-from tests.readers.sheets.books import written
+from tests.readers.workbooks.books import written
 from tests.support import shape
 
 HEIGHT, WIDTH = 6, 4

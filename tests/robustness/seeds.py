@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf
 from tests.checks import test_balances

@@ -15,17 +15,17 @@ from hypothesis import strategies as st
 
 import gridwright
 from gridwright.contracts.candidate import Candidate
-from gridwright.contracts.drafting import draft
 from gridwright.contracts.file import from_toml, to_toml
-from gridwright.found import FoundTable
+from gridwright.contracts.infer import draft
+from gridwright.core.items import FoundTable
 from gridwright.layout import join_pages, lay_out
 from gridwright.options import DEFAULTS
-from gridwright.readers.scan.vision.replies import NoAnswer, tables_in
-from gridwright.readers.sheets.formats import display, display_text
-from gridwright.writers.export import export
-from gridwright.writers.formats import FORMATS
+from gridwright.readers.scan.models.vision.replies import NoAnswer, tables_in
+from gridwright.readers.workbooks.number_formats import display, display_text
+from gridwright.writers.destination import export
+from gridwright.writers.registry import FORMATS
 from gridwright.writers.settings import Settings
-from tests.readers.sheets import test_xlsb
+from tests.readers.workbooks import test_xlsb
 from tests.robustness import mutations, seeds
 from tests.support import table_of
 

@@ -10,7 +10,7 @@ import gridwright
 from gridwright.contracts.file import from_toml
 from gridwright.layout import find_tables
 from gridwright.options import DEFAULTS
-from gridwright.readers.sheets.formats import display
+from gridwright.readers.workbooks.number_formats import display
 from tests.readers.office.files import docx, odf
 from tests.robustness.documents import pdf, sales
 from tests.robustness.seeds import laid_pages

@@ -11,7 +11,7 @@ from html import escape
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from gridwright.writers.formats import FORMATS
+from gridwright.writers.registry import FORMATS
 from tests.cli.running import run
 
 TEXTS = [

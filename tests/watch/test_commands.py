@@ -10,7 +10,7 @@ import pytest
 import gridwright
 from gridwright.errors import DriftError, NoTableError, ReviewWarning
 from gridwright.watch import Change, WatchError
-from gridwright.writers.formats import FORMATS
+from gridwright.writers.registry import FORMATS
 from tests.contracts import samples
 from tests.watch.pages import ERROR_PAGE, NAMES, RENAMED, ROWS, page, records, risen
 

@@ -36,7 +36,7 @@ def start_worker(watched, rounds=None):
     context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
     if can_fork:  # so that no worker spends its time on imports
         own = [name for name in sys.modules if name.startswith("gridwright.")]
-        late = ["gridwright.writers.cells"]
+        late = ["gridwright.writers.formats.cells"]
         context.set_forkserver_preload(["pytest", *own, *late])
     reports, done = context.Pipe(duplex=False)
     worker = context.Process(target=keep_running, args=(watched.store, watched.page, done, rounds))

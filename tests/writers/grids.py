@@ -3,11 +3,11 @@
 from hypothesis import strategies as st
 
 import gridwright
-from gridwright.found import FoundTable
-from gridwright.grid import Cells, Evidence, RowGroup
-from gridwright.limits import Limits
+from gridwright.core.grid import Cells, Evidence, RowGroup
+from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place
 from gridwright.options import DEFAULTS
-from gridwright.placement import place
 from tests.support import read_html
 
 SALES = """<table><caption>Sales</caption>

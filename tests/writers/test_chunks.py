@@ -5,11 +5,11 @@ import pickle
 import pytest
 
 import gridwright
+from gridwright.core.grid import Cells, Evidence
+from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place
 from gridwright.errors import OptionError
-from gridwright.found import FoundTable
-from gridwright.grid import Cells, Evidence
-from gridwright.limits import Limits
-from gridwright.placement import place
 from gridwright.writers import write
 from tests.support import read_html, table_of
 from tests.writers.grids import sales, statement

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwright.interpret.flat import Column, Flat, FlatColumn
+from gridwright.interpret.records.flat import Column, Flat, FlatColumn
 from gridwright.writers import write
-from gridwright.writers.delimited import write_flat
+from gridwright.writers.formats.delimited import write_flat
 from gridwright.writers.settings import Settings
 from tests.support import table_of
 from tests.writers.grids import sales

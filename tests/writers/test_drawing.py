@@ -1,6 +1,6 @@
 from rich.cells import cell_len
 
-from gridwright.writers.drawing import draw
+from gridwright.writers.formats.box_drawing import draw
 from tests.support import table_of
 from tests.writers.grids import sales
 

@@ -4,11 +4,11 @@ import json
 import pytest
 
 import gridwright
+from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, OptionError, ReviewWarning, WriteError
-from gridwright.findings import Finding
 from gridwright.writers import write
-from gridwright.writers.formats import FORMATS, format_of
 from gridwright.writers.names import file_stem, source_stem
+from gridwright.writers.registry import FORMATS, format_of
 from tests.support import read_html
 from tests.writers.grids import SALES, sales
 

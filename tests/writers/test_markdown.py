@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from gridwright.writers import write
-from gridwright.writers.markdown import paragraph
+from gridwright.writers.formats.markdown import paragraph
 from tests.support import read_html, table_of
 from tests.writers.grids import SALES, TRICKY, sales, statement
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import gridwright
-from gridwright.found import Paragraph
+from gridwright.core.items import Paragraph
 from tests.support import read_html
 from tests.writers.grids import SALES
 

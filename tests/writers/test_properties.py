@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 import gridwright
-from gridwright.grid import Cells
+from gridwright.core.grid import Cells
 from gridwright.writers import write
 from tests.support import read_html, shape, table_of
 from tests.writers.grids import table_from, tables

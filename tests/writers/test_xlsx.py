@@ -8,10 +8,10 @@ import openpyxl
 import pytest
 
 import gridwright
+from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, WriteError
-from gridwright.findings import Finding
 from gridwright.writers import write
-from gridwright.writers.xlsx.comments import boxes_xml
+from gridwright.writers.formats.xlsx.comments import boxes_xml
 from tests.support import read_html, table_of
 from tests.writers.grids import sales, statement
 from tests.writers.typed_tables import every_type

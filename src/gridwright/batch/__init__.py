@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from gridwright.batch.entries import Entry, Summary
-from gridwright.extras import needs_extra
+from gridwright.core.extras import needs_extra
 
 if TYPE_CHECKING:
-    from gridwright.batch.running import run_batch
+    from gridwright.batch.run import run_batch
 
 __all__ = ["Entry", "Summary", "run_batch"]
 
@@ -16,5 +16,5 @@ def __getattr__(name: str) -> Any:
     if name != "run_batch":
         raise AttributeError(name)
     with needs_extra("batch", "a batch run"):
-        from gridwright.batch.running import run_batch
+        from gridwright.batch.run import run_batch
     return run_batch

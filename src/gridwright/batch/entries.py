@@ -5,7 +5,7 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 from gridwright.sources.urls import public
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS, NAMES, Options
-from gridwright.writers.formats import WITH_TEXT, format_named
+from gridwright.writers.registry import WITH_TEXT, format_named
 from gridwright.writers.settings import Settings
 
 # They decide whether a document can be read, and not what its tables are.
@@ -57,7 +57,7 @@ def _try_out(options: Options) -> None:
 
         load(options.contract)
     if options.template:
-        from gridwright.templates import with_template
+        from gridwright.templates.template import with_template
 
         with_template(options)
     for rule in options.rules:

@@ -6,11 +6,11 @@ from itertools import chain
 from typing import Any
 
 from gridwright.batch.entries import Listed
-from gridwright.batch.patterns import is_wanted, split_glob
-from gridwright.content import Content
+from gridwright.batch.inputs.patterns import is_wanted, split_glob
+from gridwright.core.content import Content
+from gridwright.core.extras import needs_extra
+from gridwright.core.limits import Limits
 from gridwright.errors import GridwrightError, SourceError
-from gridwright.extras import needs_extra
-from gridwright.limits import Limits
 from gridwright.sources.urls import public
 
 Info = dict[str, Any]  # fsspec's description of a file

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from decimal import Context, localcontext
 from typing import NamedTuple
 
-from gridwright.checks.across import check_across
 from gridwright.checks.balances import check_balance
-from gridwright.checks.down import Down
+from gridwright.checks.date_order import check_dates
 from gridwright.checks.figures import Figures, figures_of
-from gridwright.checks.hidden import WithHidden
 from gridwright.checks.mismatches import findings_of
-from gridwright.checks.order import check_dates
+from gridwright.checks.percentages import check_shares
 from gridwright.checks.row_count import check_row_count
 from gridwright.checks.shape import Shape
-from gridwright.checks.shares import check_shares
 from gridwright.checks.tally import Tally
-from gridwright.checks.verdicts import Verdicts
-from gridwright.findings import Finding, counted
-from gridwright.interpret.roles import Role
+from gridwright.checks.totals.additive_columns import Verdicts
+from gridwright.checks.totals.column_totals import Down
+from gridwright.checks.totals.hidden import WithHidden
+from gridwright.checks.totals.row_totals import check_across
+from gridwright.core.findings import Finding, counted
+from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 
 _EXACT = Context(prec=80, traps=[])  # whatever the calling program has set for itself

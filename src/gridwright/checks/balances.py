@@ -10,8 +10,8 @@ from typing import NamedTuple
 from gridwright.checks.figures import Figures, Value
 from gridwright.checks.mismatches import Mismatch, shown
 from gridwright.checks.tally import Tally
-from gridwright.findings import Finding, counted
-from gridwright.interpret.types.notation import parse_number
+from gridwright.core.findings import Finding, counted
+from gridwright.interpret.types.number_formats import parse_number
 from gridwright.interpret.view import View
 
 _BALANCE = (

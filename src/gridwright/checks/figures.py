@@ -8,11 +8,11 @@ from itertools import compress, count, islice
 from operator import eq
 from typing import Any
 
-from gridwright.grid import NO_CELL
-from gridwright.interpret.body import BodyColumn
+from gridwright.core.grid import NO_CELL
+from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.types import Numbers, TypedColumn
 from gridwright.interpret.types.markers import is_missing
-from gridwright.interpret.types.notation import parse_number
+from gridwright.interpret.types.number_formats import parse_number
 from gridwright.interpret.view import View
 
 Value = Any  # int or Decimal, which mix freely in arithmetic

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gridwright.checks.figures import Value
-from gridwright.findings import Finding, Severity
+from gridwright.core.findings import Finding, Severity
 from gridwright.interpret.view import View
 
 Spot = tuple[int, int]  # a body row and a body column

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gridwright.checks.mismatches import quoted
-from gridwright.findings import Finding, counted
-from gridwright.interpret.roles import Role
+from gridwright.core.findings import Finding, counted
+from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 
 _NUMBER = r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3}){1,3}(?!\d)|\d{1,9}(?!\d)"

@@ -7,10 +7,10 @@ from itertools import compress, count, islice
 from operator import not_
 
 from gridwright.checks.mismatches import quoted, row_name
-from gridwright.findings import Finding
-from gridwright.interpret.kinds import Kind, kind_of
-from gridwright.interpret.roles import Role
+from gridwright.core.findings import Finding
+from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
+from gridwright.text.kinds import Kind, kind_of
 
 _SAMPLE = 12  # to twice as many rows tell how a column looks
 _SHORT = 24

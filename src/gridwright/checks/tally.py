@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from gridwright.checks.figures import Figures
 from gridwright.checks.mismatches import Mismatch, Spot
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 
 # A sum of rounded figures is exact at most three times in four. So many exact sums show that the
 # figures were not rounded one by one, where one sum is off by one last place, or by more.

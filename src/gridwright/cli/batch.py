@@ -14,7 +14,7 @@ from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, clear_progress, say
 from gridwright.cli.shared.output import settings_flags, strict_flag
 from gridwright.cli.shared.reading import reading_keywords
-from gridwright.findings import counted
+from gridwright.core.findings import counted
 from gridwright.sources.urls import public
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from gridwright.cli.shared.output import verbose_flag
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.results import no_table, options_of, results
 from gridwright.cli.shared.streams import standard_output
-from gridwright.findings import Finding, counted, doubts
+from gridwright.core.findings import Finding, counted, doubts
 from gridwright.table import Document, Table
 from gridwright.writers.printable import printable
 
@@ -42,7 +42,7 @@ def command(
     Exits with 3 if a table or the document needs review.
     """
     if rules:
-        from gridwright.checks.rules import load_rules
+        from gridwright.checks.user_rules import load_rules
 
         keywords["rules"] = load_rules(rules)
     options = options_of(keywords)

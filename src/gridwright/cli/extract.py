@@ -12,9 +12,9 @@ from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.results import needing_a_table, options_of, results
 from gridwright.errors import OptionError
-from gridwright.writers.export import choose_format, is_folder
-from gridwright.writers.formats import WITH_TEXT
+from gridwright.writers.destination import choose_format, is_folder
 from gridwright.writers.notices import Review
+from gridwright.writers.registry import WITH_TEXT
 
 _EXAMPLES = """
     gridwright extract page.html                     # draw the tables
@@ -51,7 +51,7 @@ def command(
     options = options_of(keywords | {"with_text": with_text})
     review = Review(notes=verbose)
     if _wants_pictures(output):
-        from gridwright.cli._pictures import write_pictures
+        from gridwright.cli.shared.overlays import write_pictures
 
         write_pictures(source, options, output.target, review)
     else:

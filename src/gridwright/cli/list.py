@@ -12,7 +12,7 @@ from gridwright.cli.shared.output import strict_flag
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.results import needing_a_table, options_of, results
 from gridwright.cli.shared.streams import standard_output
-from gridwright.findings import Finding, counted, doubts
+from gridwright.core.findings import Finding, counted, doubts
 from gridwright.table import Table
 from gridwright.writers.printable import printable
 from gridwright.writers.values import to_json

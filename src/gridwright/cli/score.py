@@ -13,8 +13,8 @@ from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import progress, say
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.streams import standard_output
+from gridwright.core.findings import counted
 from gridwright.errors import FormatError, LimitError
-from gridwright.findings import counted
 from gridwright.options import DEFAULTS, NAMES, Options
 from gridwright.pipeline import read_content
 from gridwright.readers.detect import reader_name
@@ -91,7 +91,9 @@ def _reports(truth: str, result: str, options: Options, ignore_spaces: bool) -> 
 
 def _read(path: Path, options: Options) -> Document:
     content = load(path, options.limits)
-    if reader_name(content) == "json_records":  # another tool's layout would be scored as a table
+    if (
+        reader_name(content) == "text.json_records"
+    ):  # another tool's layout would be scored as a table
         raise FormatError(f"{path} is JSON, but not in the cells format")
     return Document(read_content(content, options))
 

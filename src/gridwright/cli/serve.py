@@ -13,8 +13,8 @@ from gridwright.cli.shared.messages import say
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import source_of
+from gridwright.core.extras import needs_extra
 from gridwright.errors import OptionError
-from gridwright.extras import needs_extra
 from gridwright.options import DEFAULTS
 
 _EXAMPLES = """
@@ -59,8 +59,8 @@ def command(
     your token.
     """
     with needs_extra("serve", "gridwright serve"):
-        from gridwright.serve.access import user_token
-        from gridwright.serve.server import Server
+        from gridwright.review.api.access import user_token
+        from gridwright.review.server import Server
     from gridwright.sources.local import load
 
     token = user_token(Path(click.get_app_dir("gridwright")), renew=new_token)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridwright.cli import _watch_text as text
+from gridwright.cli.shared import watch_text as text
 from gridwright.cli.shared.help import Callback, Command, Decorator
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report, say
 from gridwright.cli.shared.output import Output, emit, output_flags
@@ -15,9 +15,9 @@ from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import standard_output
 from gridwright.cli.shared.values import TEXT
+from gridwright.core.files import replacing
+from gridwright.core.findings import counted
 from gridwright.errors import OptionError
-from gridwright.files import replacing
-from gridwright.findings import counted
 
 if TYPE_CHECKING:
     from gridwright.contracts.contract import Hold

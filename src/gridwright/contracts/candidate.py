@@ -12,12 +12,12 @@ from gridwright.checks import Report, run_checks
 from gridwright.contracts.contract import ANY, Spans, fingerprint
 from gridwright.contracts.labels import path_identity
 from gridwright.contracts.records import Rows, in_rows, is_blank
-from gridwright.findings import Finding, Position
-from gridwright.grid import NO_CELL
+from gridwright.core.findings import Finding, Position
+from gridwright.core.grid import NO_CELL
 from gridwright.interpret.types import TypedColumn
-from gridwright.interpret.types.statements import table_statement
+from gridwright.interpret.units.stated import table_statement
 from gridwright.interpret.view import View
-from gridwright.vocabulary.values import NO_UNIT, Unit
+from gridwright.text.units import NO_UNIT, Unit
 
 
 class Candidate:

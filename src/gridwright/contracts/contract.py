@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from gridwright.contracts.events import DEFAULT_ACTIONS, Action
+from gridwright.contracts.drift.events import DEFAULT_ACTIONS, Action
 from gridwright.contracts.labels import label_of, path_identity
 from gridwright.errors import GridwrightError
 

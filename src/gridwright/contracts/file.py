@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import Any, get_args, get_origin
 
 from gridwright.contracts.contract import ANY, Contract, ContractColumn, ContractError, Hold
-from gridwright.contracts.events import ALWAYS_QUARANTINED, DEFAULT_ACTIONS, Action
+from gridwright.contracts.drift.events import ALWAYS_QUARANTINED, DEFAULT_ACTIONS, Action
 from gridwright.contracts.labels import identity, label_of, path_identity
 from gridwright.interpret.types import ColumnType
 from gridwright.options import suggestion

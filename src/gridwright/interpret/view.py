@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from gridwright.findings import Finding, Position
-from gridwright.found import FoundTable
-from gridwright.grid import NO_CELL
-from gridwright.interpret.arrange import arrange
-from gridwright.interpret.body import Body
-from gridwright.interpret.roles import Outline, outline
+from gridwright.core.findings import Finding, Position
+from gridwright.core.grid import NO_CELL
+from gridwright.core.items import FoundTable
+from gridwright.interpret.body.build import arrange
+from gridwright.interpret.body.columns import Body
+from gridwright.interpret.rows.roles import Outline, outline
 from gridwright.interpret.types import TypedColumn
 from gridwright.options import Options
 
@@ -28,7 +28,7 @@ class View:
 
     @cached_property
     def typed(self) -> list[TypedColumn]:
-        from gridwright.interpret.types.deciding import type_columns
+        from gridwright.interpret.types.infer import type_columns
 
         return type_columns(self.body, self.outline, self.found, self.options)
 

@@ -4,13 +4,13 @@ from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gridwright.grid import Align, Box, Cells, Evidence, Grid
+from gridwright.core.grid import Align, Box, Cells, Evidence, Grid
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, Draft
 from gridwright.layout.page import Page
 from gridwright.layout.text import Phrase, written
-from gridwright.limits import Limits
-from gridwright.placement import place
 
 # last row, last col, bold, left, confidence, multiline
 _Facts = tuple[int, int, bool, float, float | None, bool]

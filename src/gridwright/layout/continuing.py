@@ -6,7 +6,7 @@ from itertools import takewhile
 from gridwright.layout import tolerances as tol
 from gridwright.layout.text import Line, Phrase, are_interleaved, blank_between
 from gridwright.layout.wording import FIGURE, is_caption
-from gridwright.vocabulary.totals import claim
+from gridwright.text.totals import claim
 
 _RECENT = 12  # rows that stand for a region's columns
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from gridwright.findings import Finding, Position, counted
+from gridwright.core.findings import Finding, Position, counted
 from gridwright.layout import tolerances as tol
 from gridwright.layout.draft import Block, Draft
 from gridwright.layout.header import is_data

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import inf
 from typing import Literal, NamedTuple
 
-from gridwright.grid import Box
+from gridwright.core.grid import Box
 from gridwright.layout import tolerances as tol
 from gridwright.layout.ruling import Edge, Ruling
 from gridwright.layout.text import Line, Phrase, box_around, switches

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gridwright.findings import Finding
-from gridwright.found import FoundTable, Item
-from gridwright.grid import Box
+from gridwright.core.findings import Finding
+from gridwright.core.grid import Box
+from gridwright.core.items import FoundTable, Item
 from gridwright.layout import tolerances as tol
 from gridwright.layout.cells import draft_to_grid
 from gridwright.layout.doubt import lost_header, weigh

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from gridwright.findings import Finding
-from gridwright.found import FoundTable, Item, Paragraph, is_near_miss
-from gridwright.grid import Cell
+from gridwright.core.findings import Finding
+from gridwright.core.grid import Cell
+from gridwright.core.items import FoundTable, Item, Paragraph, is_near_miss
 from gridwright.layout.seams import Break, End, LaidOut, Seam
 from gridwright.layout.stitching import Stitched, header_labels
 from gridwright.layout.text import Line
 from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
-from gridwright.vocabulary.totals import claim
+from gridwright.text.totals import claim
 
 _PAGE_END = 0.6  # of its height: a table that stops above this was not cut off by the page
 

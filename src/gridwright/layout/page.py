@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from gridwright.grid import Box
+from gridwright.core.grid import Box
 
 ASCENT, DESCENT = 0.8, 0.2  # how far a word's box reaches from its baseline, in text sizes
 

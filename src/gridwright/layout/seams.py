@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridwright.found import FoundTable, Item
-from gridwright.grid import Box, Cell, Evidence
+from gridwright.core.grid import Box, Cell, Evidence
+from gridwright.core.items import FoundTable, Item
 from gridwright.layout import tolerances as tol
 from gridwright.layout.cells import least_confidence
 from gridwright.layout.text import Line, Phrase, written

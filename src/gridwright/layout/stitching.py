@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from gridwright.findings import Finding
-from gridwright.found import FoundTable
-from gridwright.grid import Cell, Grid, Raised
+from gridwright.core.findings import Finding
+from gridwright.core.grid import Cell, Grid, Raised
+from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place_cells
 from gridwright.layout.doubt import moved
 from gridwright.layout.wording import NIL, TEXT, kind_of
-from gridwright.limits import Limits
-from gridwright.placement import place_cells
 
 
 def _header_height(grid: Grid) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gridwright.found import Paragraph
+from gridwright.core.items import Paragraph
 from gridwright.layout import tolerances as tol
 from gridwright.layout.text import Line, blank_between, usual_size, written
 from gridwright.layout.wording import BULLET, CAPTION, LIST_MARKER, NOTE, is_caption

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from math import inf
 from operator import attrgetter, ne
 
-from gridwright.grid import Box, Raised
+from gridwright.core.grid import Box, Raised
 from gridwright.layout import tolerances as tol
 from gridwright.layout.page import Word
 from gridwright.layout.wording import (

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gridwright.grid import Box
+from gridwright.core.grid import Box
 from gridwright.layout.draft import Draft
 from gridwright.layout.page import Page, turned_box
 from gridwright.layout.phrases import without_leaders, words_to_lines

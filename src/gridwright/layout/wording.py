@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from gridwright.vocabulary.values import LIKE_A_CURRENCY as _CURRENCY
+from gridwright.text.units import LIKE_A_CURRENCY as _CURRENCY
 
 _DIGITS = r"[-+−–±~≈<>≤≥]?\s?[.,]?\d[\d.,'’\s]*"
 _FIGURE = re.compile(

@@ -11,7 +11,7 @@ from math import inf
 from operator import itemgetter, ne, not_
 from typing import NamedTuple
 
-from gridwright.grid import Box
+from gridwright.core.grid import Box
 from gridwright.layout.ruling import Edge, Ruling
 from gridwright.layout.sides import Side, are_independent, are_whole
 from gridwright.layout.text import (

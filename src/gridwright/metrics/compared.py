@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwright.grid import NO_CELL, Grid
-from gridwright.limits import Limits
+from gridwright.core.grid import NO_CELL, Grid
+from gridwright.core.limits import Limits
 
 Floats = NDArray[np.float64]
 Leaf = tuple[str, int, int]  # text, rowspan, colspan

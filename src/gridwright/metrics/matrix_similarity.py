@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cdist
 
-from gridwright.limits import Limits
+from gridwright.core.limits import Limits
 from gridwright.metrics.alignment import best_gains, best_pairs, extended
 from gridwright.metrics.compared import Floats, Matrix, Scorable, as_compared, check_effort
 

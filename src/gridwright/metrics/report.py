@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from gridwright.limits import Limits
+from gridwright.core.limits import Limits
 from gridwright.metrics.compared import Scorable, as_compared
 from gridwright.metrics.matrix_similarity import grits_con, grits_loc, grits_top
 from gridwright.metrics.pairing import pair_tables

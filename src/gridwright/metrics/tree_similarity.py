@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from gridwright.limits import Limits
+from gridwright.core.limits import Limits
 from gridwright.metrics.alignment import best_gains, extended
 from gridwright.metrics.compared import Floats, Leaf, Scorable, as_compared, check_effort
 

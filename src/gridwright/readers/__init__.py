@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from gridwright.content import Content
-from gridwright.found import Item
+from gridwright.core.content import Content
+from gridwright.core.items import Item
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 

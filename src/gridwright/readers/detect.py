@@ -2,7 +2,7 @@
 
 import re
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.errors import FormatError
 
 _SIGNATURES = {
@@ -58,11 +58,11 @@ def _text_reader(head: str, content: Content) -> str:
     if len(_BINARY.findall(head)) > len(head) / 100:
         raise FormatError(f"{name} is binary data, not a web page, PDF, Office file or image")
     if head[0] == "{" and _CELLS_FORMAT.search(content.data):
-        return "cells"
+        return "text.cells"
     if re.match(r'\{\s*"|\[\s*[\[{\]]', head) or _LATE_JSON.match(head):
-        return "json_records"
+        return "text.json_records"
     if "html" in (content.content_type or "") or re.search(
         r"<table\b.*<t[dh]\b", head, re.I | re.S
     ):
         return "html"
-    return "delimited"
+    return "text.delimited"

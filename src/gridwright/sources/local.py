@@ -3,9 +3,9 @@
 import os
 from typing import BinaryIO
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.limits import Limits
 from gridwright.errors import SourceError
-from gridwright.limits import Limits
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 _CHUNK = 1 << 24

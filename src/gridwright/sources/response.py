@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.sources.urls import public
 
 NOT_MODIFIED = 304

@@ -2,18 +2,18 @@
 
 import json
 
-from gridwright.content import Content
 from gridwright.contracts import Contract
 from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.compare import Verdict
 from gridwright.contracts.file import from_toml
-from gridwright.contracts.judging import Verdict
 from gridwright.contracts.records import Records
+from gridwright.core.content import Content
 from gridwright.pipeline import read_content
 from gridwright.readers.detect import reader_name
+from gridwright.watch.capture import Document, page_part
 from gridwright.watch.model import Snapshot, Status, WatchError
 from gridwright.watch.settings import offline
 from gridwright.watch.store import Store
-from gridwright.watch.taking import Document, page_part
 from gridwright.web.reading import Capture, Reading
 
 FETCHED: tuple[Status, ...] = ("accepted", "unchanged", "quarantined", "rejected")
@@ -118,7 +118,7 @@ def _with_table(snapshot: Snapshot, table: Candidate) -> Snapshot:
 
 def _evidence(table: Candidate) -> dict[str, bytes]:
     """The placed cells and the paths as this version read them, whatever a later one will."""
-    from gridwright.writers.cells import cells_file
+    from gridwright.writers.formats.cells import cells_file
 
     cells = cells_file(table.view.found).encode()
     return {"cells": cells, "paths": _encoded([c.path for c in table.body.columns])}

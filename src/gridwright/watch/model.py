@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from gridwright.contracts import Contract, Event
+from gridwright.core.findings import Finding
 from gridwright.errors import GridwrightError
-from gridwright.findings import Finding
 from gridwright.version import __version__
 
 # A run gives one of the first four. A `superseded` one was overtaken by a run that began later.

@@ -9,9 +9,9 @@ from itertools import product
 from typing import Any
 from urllib.parse import quote
 
-from gridwright.content import is_url
+from gridwright.core.content import is_url
+from gridwright.core.limits import Limits
 from gridwright.errors import OptionError, SourceError
-from gridwright.limits import Limits
 from gridwright.options import DEFAULTS, Options
 from gridwright.sources.urls import HIDDEN, credentials, names_credential, public
 

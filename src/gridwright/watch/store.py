@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from gridwright.contracts import Event
 from gridwright.contracts.file import from_toml, to_toml
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 from gridwright.options import suggestion
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
 

@@ -11,18 +11,20 @@ from pathlib import Path
 from typing import Any, get_args
 
 from gridwright.contracts import Contract
+from gridwright.contracts.apply import export_findings, records_view
 from gridwright.contracts.contract import Hold
-from gridwright.contracts.emitting import export_findings, records_view
 from gridwright.contracts.file import load
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS
 from gridwright.table import Table
-from gridwright.watch import adding, reviewing, running
-from gridwright.watch.differences import Diff, difference
-from gridwright.watch.explaining import Explanation, explain
+from gridwright.watch import add as adding
+from gridwright.watch import review as reviewing
+from gridwright.watch import run as running
+from gridwright.watch.diff import Diff, difference
+from gridwright.watch.explain import Explanation, explain
 from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
-from gridwright.watch.reviewing import Review
+from gridwright.watch.review import Review
 from gridwright.watch.store import Mode, opened, transaction
 
 PathLike = str | os.PathLike[str]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
-from gridwright.findings import Finding, counted
+from gridwright.core.findings import Finding, counted
 from gridwright.options import Options
 from gridwright.table import Table
 

@@ -5,12 +5,12 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal
 
-from gridwright.content import Content
-from gridwright.findings import Finding, doubts
-from gridwright.found import Paragraph
-from gridwright.grid import Cell
+from gridwright.core.content import Content
+from gridwright.core.findings import Finding, doubts
+from gridwright.core.grid import Cell
+from gridwright.core.items import Paragraph
+from gridwright.core.placement import place_cells
 from gridwright.options import Options
-from gridwright.placement import place_cells
 from gridwright.table import Table
 
 Result = Table | Paragraph | Finding

@@ -64,7 +64,7 @@ def _references(response: Response, selector: str | None) -> Iterator[str]:
     kind = reader_name(response.content)
     if kind == "html":
         yield from _in_markup(LexborHTMLParser(response.content.text()), selector)
-    elif kind == "json_records":
+    elif kind == "text.json_records":
         yield from _in_json(response.content.text())
 
 

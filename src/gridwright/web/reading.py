@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gridwright.content import Content
-from gridwright.findings import Finding
-from gridwright.found import FoundTable
+from gridwright.core.content import Content
+from gridwright.core.findings import Finding
+from gridwright.core.items import FoundTable
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 from gridwright.table import Table
@@ -50,7 +50,7 @@ class Reading:
             return first, []
         if set(map(reader_name, pages)) != {"json_records"}:
             return joined(first, [self.page(page, is_first=False) for page in pages[1:]])
-        from gridwright.readers.json_records import read_pages  # fields vary from page to page
+        from gridwright.readers.text.json_records import read_pages
 
         wholes: dict[str, FoundTable] = {t.locator: t for t in read_pages(pages, self.options)}
         return [table.with_found(wholes[table.selector]) for table in tables_in(first)], []

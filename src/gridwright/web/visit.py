@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.findings import Finding, counted
 from gridwright.errors import MissingExtraError, SourceError
-from gridwright.findings import Finding, counted
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 from gridwright.sources.http import Fetcher

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
-    from gridwright.writers.export import Target
+    from gridwright.writers.destination import Target
     from gridwright.writers.writable import Item, Writable
 
 
@@ -20,7 +20,7 @@ def write(
     A file's ending gives the format. A folder gets one file a table, as CSV unless `format` says
     otherwise. See `Settings` for the keywords.
     """
-    from gridwright.writers.export import export, items_of
+    from gridwright.writers.destination import export, items_of
     from gridwright.writers.notices import Review, log_changes
     from gridwright.writers.settings import Settings
 

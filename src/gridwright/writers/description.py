@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import Any
 
-from gridwright.findings import doubts
-from gridwright.interpret.flat import Flat, FlatColumn
+from gridwright.core.findings import doubts
+from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.writers.names import source_name
 from gridwright.writers.writable import Writable
 

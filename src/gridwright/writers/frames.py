@@ -6,8 +6,8 @@ from collections import Counter
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from gridwright.extras import needs_extra
-from gridwright.interpret.flat import Flat
+from gridwright.core.extras import needs_extra
+from gridwright.interpret.records.flat import Flat
 from gridwright.writers.machine_numbers import Decimals, check_decimals
 from gridwright.writers.writable import Writable
 
@@ -42,7 +42,7 @@ def to_polars(table: Writable, *, decimals: Decimals = "exact") -> polars.DataFr
         import arro3.core  # noqa: F401
         import polars
 
-    from gridwright.writers.arrow import arrow_table
+    from gridwright.writers.formats.arrow import arrow_table
 
     return polars.DataFrame(arrow_table(table.flat(typed=True).with_companions(), decimals))
 

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
-    from gridwright.writers.chunks import Chunk
-    from gridwright.writers.export import Target
+    from gridwright.writers.destination import Target
+    from gridwright.writers.formats.chunks import Chunk
     from gridwright.writers.machine_numbers import Decimals
     from gridwright.writers.settings import Markup, Style
     from gridwright.writers.writable import Writable
@@ -53,7 +53,7 @@ class Exports:
     def to_html(self, target: Target, *, style: Style = ...) -> None: ...
     def to_html(self, target: Target | None = None, *, style: Style = "minimal_html") -> str | None:
         """A `<table>` with its merged cells. A target gets a whole page."""
-        from gridwright.writers.html import table_html
+        from gridwright.writers.formats.html import table_html
         from gridwright.writers.settings import Settings
 
         self.warn_of_doubts()
@@ -69,7 +69,7 @@ class Exports:
         self, target: Target | None = None, *, style: Style = "minimal_html"
     ) -> str | None:
         """A pipe table. One with merged cells is HTML, unless the style is `markdown_grid`."""
-        from gridwright.writers.markdown import table_markdown
+        from gridwright.writers.formats.markdown import table_markdown
         from gridwright.writers.settings import Settings
 
         self.warn_of_doubts()
@@ -78,7 +78,7 @@ class Exports:
         return self._export("markdown", target, {"style": style})
 
     def _export(self, format: str, target: Target | None, settings: dict[str, Any]) -> str | None:
-        from gridwright.writers.export import export_table
+        from gridwright.writers.destination import export_table
         from gridwright.writers.notices import log_changes
         from gridwright.writers.settings import Settings
 
@@ -103,7 +103,7 @@ class Exports:
         return to_polars(self._table, decimals=decimals)
 
     def to_arrow(self, *, decimals: Decimals = "exact") -> arro3.core.Table:
-        from gridwright.writers.arrow import to_arrow
+        from gridwright.writers.formats.arrow import to_arrow
 
         self.warn_of_doubts()
         return to_arrow(self._table, decimals=decimals)
@@ -118,7 +118,7 @@ class Exports:
 
         A row is never cut, so one that is too large by itself makes a larger chunk.
         """
-        from gridwright.writers.chunks import split
+        from gridwright.writers.formats.chunks import split
         from gridwright.writers.settings import Settings
 
         Settings.of(chunk_size=max_size, chunk_markup=markup)
@@ -126,6 +126,6 @@ class Exports:
         return list(split(self._table, max_size, measure, markup))
 
     def _repr_html_(self) -> str:
-        from gridwright.writers.html import preview
+        from gridwright.writers.formats.html import preview
 
         return preview(self._table)

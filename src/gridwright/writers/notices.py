@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from gridwright.core.findings import Finding
+from gridwright.core.items import Paragraph
 from gridwright.errors import ReviewWarning
-from gridwright.findings import Finding
-from gridwright.found import Paragraph
 from gridwright.writers.writable import Item
 
 _Item = TypeVar("_Item", bound=Item)

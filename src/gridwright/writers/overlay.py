@@ -8,10 +8,10 @@ from typing import Protocol
 
 from PIL import Image, ImageDraw, ImageFont
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.findings import Finding, doubts
+from gridwright.core.grid import Box, Cell, Grid
 from gridwright.errors import WriteError
-from gridwright.findings import Finding, doubts
-from gridwright.grid import Box, Cell, Grid
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 
@@ -52,7 +52,7 @@ def page_picture(
 
         return render_page(content, number, options, dpi), dpi / 72
     if reader == "scan":
-        from gridwright.readers.scan.pictures import page_picture as frame
+        from gridwright.readers.scan.image.files import page_picture as frame
 
         return frame(content, number, options), 1
     raise WriteError("png draws tables over their page, so it needs a PDF or an image")

@@ -9,7 +9,7 @@ import numpy
 import pandas
 from pandas import arrays
 
-from gridwright.interpret.flat import FlatColumn
+from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types import Numbers
 from gridwright.writers.machine_numbers import Decimals, as_floats
 

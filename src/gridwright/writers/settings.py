@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple, get_args
 
 from gridwright.errors import OptionError
-from gridwright.interpret.flat import Fill, Flat
+from gridwright.interpret.records.flat import Fill, Flat
 from gridwright.options import suggestion
 from gridwright.writers.writable import Writable
 

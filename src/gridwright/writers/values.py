@@ -7,7 +7,7 @@ from decimal import Decimal
 from json.encoder import encode_basestring
 from typing import Any
 
-from gridwright.interpret.flat import FlatColumn
+from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types import Numbers
 from gridwright.interpret.types.column import with_misfits
 from gridwright.writers.columns import escaped

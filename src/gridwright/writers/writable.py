@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from gridwright.findings import Finding
-from gridwright.found import Paragraph
-from gridwright.interpret.flat import Fill, Flat
-from gridwright.interpret.roles import Role
+from gridwright.core.findings import Finding
+from gridwright.core.items import Paragraph
+from gridwright.interpret.records.flat import Fill, Flat
+from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 
 

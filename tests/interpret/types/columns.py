@@ -1,10 +1,10 @@
 """Small typed tables for tests."""
 
-from gridwright.found import FoundTable
-from gridwright.grid import Cells, Evidence
-from gridwright.limits import Limits
+from gridwright.core.grid import Cells, Evidence
+from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place
 from gridwright.options import DEFAULTS
-from gridwright.placement import place
 from gridwright.table import Table
 from tests.support import table_of
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridwright.interpret.types.markers import is_missing
-from gridwright.interpret.types.notation import Number, parse_number
+from gridwright.interpret.types.number_formats import Number, parse_number
 from tests.interpret.types.columns import kinds, labelled, shown, typed
 from tests.support import read_html, table_of
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 
 import gridwright
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.items import Paragraph
 from gridwright.errors import LimitError, OptionError
-from gridwright.found import Paragraph
 from gridwright.readers.html import table_markup
 from tests.strategies import as_markup, loose_rows
 from tests.support import read_html, shape

@@ -9,8 +9,8 @@ import gridwright
 from gridwright.errors import FormatError, GridwrightError, LimitError, PasswordError
 from tests.readers.office import test_odf, test_slides, test_word
 from tests.readers.office.files import converted, docx, edited, odf, pptx, unzipped, zipped
-from tests.readers.sheets import test_workbooks, test_xlsb
-from tests.readers.sheets.books import written
+from tests.readers.workbooks import test_workbooks, test_xlsb
+from tests.readers.workbooks.books import written
 
 SAMPLES = {
     "docx": lambda: docx(test_word.SMALL),

@@ -4,8 +4,8 @@ import re
 import pytest
 
 import gridwright
+from gridwright.core.grid import Raised
 from gridwright.errors import FormatError, LimitError
-from gridwright.grid import Raised
 from tests.readers.office.files import RELATIONS, STRICT, TRANSITIONAL, docx, edited, equation
 from tests.support import shape
 

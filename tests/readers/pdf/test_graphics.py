@@ -1,6 +1,6 @@
 import pytest
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.layout.ruling import rules_to_ruling
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf

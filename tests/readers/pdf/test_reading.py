@@ -10,7 +10,7 @@ from reportlab import rl_config
 from reportlab.lib.utils import ImageReader
 
 import gridwright
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.errors import FormatError, LimitError, OptionError, PasswordError
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count, render_page
@@ -114,7 +114,7 @@ def test_processes_get_the_same_result(monkeypatch):
 
 @pytest.fixture
 def without_ocr(monkeypatch):
-    monkeypatch.setitem(sys.modules, "gridwright.readers.scan.ocr", None)
+    monkeypatch.setitem(sys.modules, "gridwright.readers.scan.tables", None)
 
 
 def pasted(picture, box, text=""):

@@ -7,10 +7,10 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from generator.engines.chromium import offline_tab
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf
-from gridwright.readers.pdf.spelling import spelled
+from gridwright.readers.pdf.glyph_text import spelled
 from tests.readers.pdf.drawing import ROWS, draw_rows, only_table, pdf_of, texts
 from tests.support import program
 

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwright.readers.scan.mesh import turned
-from gridwright.readers.scan.paper import without_paper_lines
-from gridwright.readers.scan.pixels import blobs_of
+from gridwright.readers.scan.image.mesh import turned
+from gridwright.readers.scan.image.morphology import blobs_of
+from gridwright.readers.scan.image.paper import without_paper_lines
 
 CORNERS = np.array([(0, 0), (300, 0), (0, 200), (300, 200)])
 

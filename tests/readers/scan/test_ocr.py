@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.items import Paragraph
 from gridwright.errors import OptionError
-from gridwright.found import Paragraph
 from gridwright.layout.page import Word
 from gridwright.options import DEFAULTS
 from gridwright.readers import scan
-from gridwright.readers.scan import networks
-from gridwright.readers.scan.doubts import with_script_doubt
-from gridwright.readers.scan.recognition import Recogniser, recogniser
+from gridwright.readers.scan import onnx_sessions
+from gridwright.readers.scan.ocr.doubts import with_script_doubt
+from gridwright.readers.scan.ocr.recognizer import Recogniser, recogniser
 from tests.readers.scan.drawing import (
     ROWS,
     cell_box,
@@ -225,8 +225,11 @@ def test_the_tuned_model_gives_the_odds_of_the_bundled_one():
     line = Image.new("L", (480, 48), 255)
     ImageDraw.Draw(line).text((6, 2), "Quay works (2019) -4,065.13", 0, font(34))
     bundled, tuned = (
-        networks.run(network, np.asarray(line)[None])[0]
-        for network in (networks.session(networks.bundled("rec")), recogniser(None).network)
+        onnx_sessions.run(network, np.asarray(line)[None])[0]
+        for network in (
+            onnx_sessions.session(onnx_sessions.bundled("rec")),
+            recogniser(None).network,
+        )
     )
     assert np.abs(bundled - tuned).max(axis=1).mean() < 0.02
 
@@ -234,7 +237,7 @@ def test_the_tuned_model_gives_the_odds_of_the_bundled_one():
 def test_another_recognition_model_is_used(tmp_path):
     import onnx
 
-    model = onnx.load(networks.bundled("rec"))
+    model = onnx.load(onnx_sessions.bundled("rec"))
     characters = model.metadata_props.pop().value
     onnx.save(model, tmp_path / "own.onnx")
     with pytest.raises(OptionError, match="lists no characters"):
@@ -244,7 +247,7 @@ def test_another_recognition_model_is_used(tmp_path):
     assert (table.cells[0].text, kinds(table) & {"unreadable_script"}) == ("Яegion", set())
 
 
-@pytest.mark.parametrize("path", ["missing.onnx", __file__, str(networks.bundled("cls"))])
+@pytest.mark.parametrize("path", ["missing.onnx", __file__, str(onnx_sessions.bundled("cls"))])
 def test_a_file_that_is_no_recognition_model_is_an_error(path):
     with pytest.raises(OptionError, match="ocr_model"):
         only_table(drawn(), ocr_model=path)

@@ -6,10 +6,10 @@ import pytest
 from PIL import Image
 
 import gridwright
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.errors import FormatError, LimitError, OptionError
 from gridwright.options import DEFAULTS
-from gridwright.readers.scan.pictures import page_count, page_picture
+from gridwright.readers.scan.image.files import page_count, page_picture
 from tests.readers.scan.drawing import ROWS, drawn, saved, scanned, texts
 
 

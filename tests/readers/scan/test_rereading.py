@@ -1,10 +1,10 @@
 import pytest
 
-from gridwright.grid import Cell, Evidence
-from gridwright.limits import Limits
-from gridwright.placement import place_cells
-from gridwright.readers.scan.doubts import lost_points, odd_separators, unsure
-from gridwright.readers.scan.recognition import Recogniser
+from gridwright.core.grid import Cell, Evidence
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place_cells
+from gridwright.readers.scan.ocr.doubts import lost_points, odd_separators, unsure
+from gridwright.readers.scan.ocr.recognizer import Recogniser
 from tests.readers.scan.drawing import drawn, kinds, only_table, texts
 
 BILL = [

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.errors import OptionError, SourceError
 from gridwright.layout.page import Page, Word
 from gridwright.options import DEFAULTS
 from gridwright.readers import scan
-from gridwright.readers.scan.opinions import consult
-from gridwright.readers.scan.scene import Scene
-from gridwright.readers.scan.transformer import grids, models
+from gridwright.readers.scan.models.fallback import consult
+from gridwright.readers.scan.models.page_image import Scene
+from gridwright.readers.scan.models.transformer import grids, models
 from tests.readers.scan.drawing import ROWS, cell_box, drawn, font, kinds, only_table, saved, texts
 from tests.support import unavailable
 

@@ -13,15 +13,15 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import gridwright
+from gridwright.core.items import FoundTable
 from gridwright.errors import OptionError, SourceError
-from gridwright.found import FoundTable
 from gridwright.layout.page import Page, Word
 from gridwright.options import DEFAULTS
-from gridwright.readers.scan.opinions import consult
-from gridwright.readers.scan.scene import Scene
-from gridwright.readers.scan.vision import client, grounding
-from gridwright.readers.scan.vision.replies import tables_in
-from gridwright.readers.scan.vision.sanitising import sanitise
+from gridwright.readers.scan.models.fallback import consult
+from gridwright.readers.scan.models.page_image import Scene
+from gridwright.readers.scan.models.vision import client, grounding
+from gridwright.readers.scan.models.vision.replies import tables_in
+from gridwright.readers.scan.models.vision.sanitising import sanitise
 from tests.readers.scan.drawing import ROWS, drawn, kinds, only_table, saved, texts
 from tests.readers.scan.test_rereading import BILL, misread
 

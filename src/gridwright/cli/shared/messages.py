@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 from gridwright.writers.printable import printable
 
 NEEDS_REVIEW = 3  # the exit code

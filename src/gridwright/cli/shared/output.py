@@ -9,10 +9,10 @@ import click
 from gridwright.cli.shared.help import Callback, Flag, with_flags
 from gridwright.cli.shared.messages import report, say
 from gridwright.cli.shared.streams import standard_output
-from gridwright.findings import counted
-from gridwright.interpret.flat import Fill
-from gridwright.writers.export import export, is_folder
-from gridwright.writers.formats import FORMATS
+from gridwright.core.findings import counted
+from gridwright.interpret.records.flat import Fill
+from gridwright.writers.destination import export, is_folder
+from gridwright.writers.registry import FORMATS
 from gridwright.writers.settings import Markup, Settings, Style
 from gridwright.writers.writable import Item
 

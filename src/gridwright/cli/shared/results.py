@@ -6,9 +6,9 @@ from typing import Any
 
 from gridwright.cli.shared.messages import clear_progress, progress
 from gridwright.cli.shared.streams import source_of
-from gridwright.cores import cores
+from gridwright.core.cpus import cores
+from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError
-from gridwright.findings import Finding
 from gridwright.options import DEFAULTS, Options
 from gridwright.pipeline import Result, read_source
 

@@ -1,4 +1,4 @@
-"""Typed values, decided once for each column. `deciding.py` does it, and is loaded only then."""
+"""Typed values, decided once for each column. `infer.py` does it, and is loaded only then."""
 
 from gridwright.interpret.types.column import ColumnType, Numbers, TypedColumn
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from gridwright.interpret.types.column import TypedColumn
 from gridwright.interpret.types.sample import Sample
-from gridwright.vocabulary.values import BOOLEAN_FORMATS
+from gridwright.text.units import BOOLEAN_FORMATS
 
 _PAIRS = [pair.split("/") for pair in BOOLEAN_FORMATS]
 # Alone, these are as likely Norway, north, Japanese or a unit: the column must show both words.

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 
 ColumnType = Literal["text", "integer", "decimal", "date", "datetime", "time", "boolean"]
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 
+from gridwright.core.items import FoundTable
 from gridwright.errors import OptionError
-from gridwright.found import FoundTable
 from gridwright.interpret.types import locales, stored
 from gridwright.interpret.types.identifiers import are_identifiers
 from gridwright.interpret.types.sample import MISFIT_SHARE, Sample

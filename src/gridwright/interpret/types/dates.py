@@ -9,8 +9,8 @@ from typing import Any
 from gridwright.interpret.types import locales
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
+from gridwright.interpret.types.date_formats import Calendar, MomentForm, moment_form, reader
 from gridwright.interpret.types.identifiers import names_identifiers
-from gridwright.interpret.types.moments import Calendar, MomentForm, moment_form, reader
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.types.shapes import shaped
 

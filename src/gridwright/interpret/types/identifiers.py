@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from gridwright.interpret.types.notation import Notation, NumberForm
+from gridwright.interpret.types.number_formats import Notation, NumberForm
 from gridwright.interpret.types.sample import Sample
-from gridwright.vocabulary.values import NO_UNIT
+from gridwright.text.units import NO_UNIT
 
 _IDENTIFYING_HEADER = re.compile(
     r"""(?: ^ (?: zip | postcode | plz | cep | isbn | issn | ean | upc | gtin | sku | cusip | cik

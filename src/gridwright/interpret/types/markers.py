@@ -3,7 +3,7 @@
 import re
 
 from gridwright.interpret.types.shapes import as_lines
-from gridwright.vocabulary.values import LIKE_A_SIGN
+from gridwright.text.units import LIKE_A_SIGN
 
 _MISSING = re.compile(
     LIKE_A_SIGN

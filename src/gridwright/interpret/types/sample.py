@@ -6,17 +6,17 @@ from functools import lru_cache
 from itertools import compress, count
 from typing import Any
 
-from gridwright.findings import Finding, Severity
-from gridwright.found import FoundTable
-from gridwright.grid import NO_CELL
-from gridwright.interpret.body import Body
-from gridwright.interpret.roles import Role
+from gridwright.core.findings import Finding, Severity
+from gridwright.core.grid import NO_CELL
+from gridwright.core.items import FoundTable
+from gridwright.interpret.body.columns import Body
+from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import stored
+from gridwright.interpret.types.date_formats import moment_form
 from gridwright.interpret.types.markers import is_missing_shape, may_have_marks, split_marks
-from gridwright.interpret.types.moments import moment_form
-from gridwright.interpret.types.notation import Notation, notation_of, number_form
+from gridwright.interpret.types.number_formats import Notation, notation_of, number_form
 from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
-from gridwright.vocabulary.values import BOOLEAN_WORDS
+from gridwright.text.units import BOOLEAN_WORDS
 
 MISFIT_SHARE = 10  # a column is text where more than one cell in this many does not fit
 _HEADINGS = ("section", "note")

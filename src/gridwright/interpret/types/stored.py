@@ -9,9 +9,9 @@ from itertools import compress, count, product
 from operator import ne
 from typing import Any
 
-from gridwright.grid import NO_CELL, Grid
-from gridwright.interpret.body import BodyColumn
-from gridwright.interpret.types.notation import Number, number_form, parse_number
+from gridwright.core.grid import NO_CELL, Grid
+from gridwright.interpret.body.columns import BodyColumn
+from gridwright.interpret.types.number_formats import Number, number_form, parse_number
 
 # A number shown as "555-0100" or "(212) 555-0100" is an identifier; one shown as "1 1/2" is not.
 _IN_PARTS = r"[09][-)][^/]*[09]|[09] [09][^/]*$"

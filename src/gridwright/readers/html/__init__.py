@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from gridwright.content import Content, is_url
+from gridwright.core.content import Content, is_url
+from gridwright.core.findings import Finding, counted
+from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError
-from gridwright.findings import Finding, counted
-from gridwright.found import FoundTable, Item
 from gridwright.options import DEFAULTS, Options
 from gridwright.readers.html.page import Element, Page
 from gridwright.readers.html.prose import with_prose
 from gridwright.readers.html.tree import count_commented_tables, landmarks, parse, uncomment_tables
-from gridwright.readers.nesting import unnest
+from gridwright.readers.nested_tables import unnest
 
 
 def read(content: Content, options: Options) -> Iterator[Item]:

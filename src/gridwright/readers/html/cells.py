@@ -6,7 +6,7 @@ from itertools import accumulate, compress, count, pairwise
 from operator import sub
 from typing import NamedTuple, TypeVar
 
-from gridwright.grid import Cells, RowGroup
+from gridwright.core.grid import Cells, RowGroup
 from gridwright.readers.html import markup
 from gridwright.readers.html.evidence import CellMarkup
 from gridwright.readers.html.markup import Group, TableEffects, TableMarkup

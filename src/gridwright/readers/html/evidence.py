@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from urllib.parse import urljoin
 
-from gridwright.grid import Align, Evidence
+from gridwright.core.grid import Align, Evidence
 from gridwright.readers.html.effects import STRUCK
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.text import unescaped

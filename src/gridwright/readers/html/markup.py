@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from gridwright.grid import Section
+from gridwright.core.grid import Section
 from gridwright.readers.html.effects import Effects
 from gridwright.readers.html.evidence import stated_scope
 from gridwright.readers.html.places import hides

@@ -11,12 +11,12 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from gridwright.content import is_url
-from gridwright.findings import Finding, counted
-from gridwright.found import FoundTable
-from gridwright.grid import Grid
+from gridwright.core.content import is_url
+from gridwright.core.findings import Finding, counted
+from gridwright.core.grid import Grid
+from gridwright.core.items import FoundTable
+from gridwright.core.placement import place
 from gridwright.options import Options
-from gridwright.placement import place
 from gridwright.readers.html.aria import aria_markup, role_of
 from gridwright.readers.html.cells import TableCells, cells_of
 from gridwright.readers.html.markup import TableEffects, element_markup
@@ -24,7 +24,7 @@ from gridwright.readers.html.places import Place, Places
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.surroundings import caption_of, text_above, text_below
 from gridwright.readers.html.text import text_of
-from gridwright.readers.nesting import Nest, stand_in
+from gridwright.readers.nested_tables import Nest, stand_in
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _HEADING_TOOLS = re.compile(r" ?(?:\[[^\[\]\d]{1,40}\]|¶)$")  # "[edit]", or a permanent link

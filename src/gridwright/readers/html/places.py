@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from gridwright.limits import Limits
+from gridwright.core.limits import Limits
 
 _DISPLAY_NONE = re.compile(r"(?:^|[;\s])display\s*:\s*none", re.I)
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.A)

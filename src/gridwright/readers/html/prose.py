@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from gridwright.found import FoundTable, Item, Paragraph
+from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.readers.html.effects import BLOCKS, Effects
 from gridwright.readers.html.places import hides
 from gridwright.readers.html.text import NEXT, serialised, shown
-from gridwright.readers.raised import on_the_line
+from gridwright.readers.superscripts import on_the_line
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from gridwright.grid import Raised
+from gridwright.core.grid import Raised
 from gridwright.readers.html.effects import Effects
-from gridwright.readers.raised import DOWN, UP, UP_TO_NOTE, on_the_line, take_raised
+from gridwright.readers.superscripts import DOWN, UP, UP_TO_NOTE, on_the_line, take_raised
 
 NEXT = "\0"  # starts a piece of text, such as a cell: the parser lets no NUL through
 LEFT_OUT = "left out"  # the flag of a piece that had hidden text

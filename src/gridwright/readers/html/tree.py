@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from gridwright.limits import Limits
+from gridwright.core.limits import Limits
 from gridwright.readers.html.styles import StyleSheet
 
 _TAGS_PARSED_QUICKLY = 20_000  # however they nest

@@ -8,9 +8,9 @@ from importlib import import_module
 
 from lxml import etree
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.items import Item
 from gridwright.errors import FormatError, GridwrightError, PasswordError
-from gridwright.found import Item
 from gridwright.options import Options
 from gridwright.readers.office.package import ENTITIES, Package
 
@@ -29,10 +29,10 @@ _DAMAGE = (
     OverflowError,
 )
 _MAIN_PARTS = {
-    "word/document.xml": "office.word",
-    "ppt/presentation.xml": "office.slides",
-    "xl/workbook.xml": "sheets.files.xlsx",
-    "xl/workbook.bin": "sheets.files.xlsb",
+    "word/document.xml": "word",
+    "ppt/presentation.xml": "slides",
+    "xl/workbook.xml": "workbooks.files.xlsx",
+    "xl/workbook.bin": "workbooks.files.xlsb",
 }
 
 
@@ -42,7 +42,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         if content.data.startswith(b"PK"):
             yield from _read_package(Package(content.data, options.limits), name, options)
         else:
-            from gridwright.readers.sheets.files.xls import read_compound
+            from gridwright.readers.workbooks.files.xls import read_compound
 
             yield from read_compound(content.data, name, options)
     except GridwrightError:
@@ -78,7 +78,7 @@ def _main_part(package: Package, name: str) -> tuple[str, str]:
         if manifest in package and b"encryption-data" in package.read(manifest):
             raise protected(name)
         is_sheets = "mimetype" in package and b"spreadsheet" in package.read("mimetype")
-        return "sheets.files.ods" if is_sheets else "office.odf", "content.xml"
+        return "workbooks.files.ods" if is_sheets else "opendocument", "content.xml"
     if "encrypted-package" in package:
         raise protected(name)
     for part in [*package.related("", "officeDocument"), *_MAIN_PARTS]:

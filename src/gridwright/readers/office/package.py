@@ -10,8 +10,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from gridwright.core.limits import Limits
 from gridwright.errors import FormatError, PasswordError
-from gridwright.limits import Limits
 
 Element = Any  # lxml's, whose stubs make every attribute a union with bytes
 

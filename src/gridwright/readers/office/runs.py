@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gridwright.grid import Align
+from gridwright.core.grid import Align
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.raised import marked
+from gridwright.readers.superscripts import marked
 
 
 def _signs(codes: Iterable[int], signs: str) -> dict[int, str]:

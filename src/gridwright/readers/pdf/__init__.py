@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.findings import counted
+from gridwright.core.items import Item
 from gridwright.errors import OptionError
-from gridwright.findings import counted
-from gridwright.found import Item
 from gridwright.layout import LaidOut, join_pages
 from gridwright.options import Options
 from gridwright.readers.pdf.document import Pdf

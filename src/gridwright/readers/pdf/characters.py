@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwright.limits import Limits
-from gridwright.readers.pdf import calls
+from gridwright.core.limits import Limits
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Indices,
@@ -41,22 +41,22 @@ class Characters(NamedTuple):
         return Characters(self.text_page, self.to_page, *(f.take(chosen, -1) for f in fields))
 
     def origins(self) -> Points:
-        return moved_points(calls.char_origin(self.text_page, self.indices), self.to_page)
+        return moved_points(pdfium_ffi.char_origin(self.text_page, self.indices), self.to_page)
 
     def unreadable_share(self) -> float:
         """Of those whose font does not say what its glyphs mean."""
         sample = self.indices[:: len(self.indices) // _SAMPLE + 1]
-        return int(calls.char_is_unmapped(self.text_page, sample).sum()) / max(len(sample), 1)
+        return int(pdfium_ffi.char_is_unmapped(self.text_page, sample).sum()) / max(len(sample), 1)
 
 
 @contextmanager
 def page_characters(page: Any, limits: Limits) -> Iterator[Characters]:
     with closing(page.get_textpage()) as loaded:
-        text_page, count = calls.pointer(calls.address(loaded.raw)), loaded.count_chars()
+        text_page, count = pdfium_ffi.pointer(pdfium_ffi.address(loaded.raw)), loaded.count_chars()
         limits.check("page_words", count / _LONGEST_WORD)
         codes, to_page = _codes(text_page, count), to_shown(page)
         inked = np.flatnonzero(_IS_INKED.take(codes, mode="clip"))
-        boxes = calls.char_box(text_page, inked)
+        boxes = pdfium_ffi.char_box(text_page, inked)
         boxes[~(abs(boxes) < _FARTHEST)] = 0
         positions = inked - ((codes == ord("\r")) | (codes == ord("\n"))).cumsum()[inked]
         yield Characters(
@@ -67,9 +67,9 @@ def page_characters(page: Any, limits: Limits) -> Iterator[Characters]:
 def _codes(text_page: Any, count: int) -> NDArray[np.uint32]:
     """One for each index. The bulk call is quicker, but may skip some or give two for one."""
     units = np.zeros(2 * count + 1, np.uint16)
-    written = calls.page_text.once(text_page, 0, count, calls.pointer(units.ctypes.data))
+    written = pdfium_ffi.page_text.once(text_page, 0, count, pdfium_ffi.pointer(units.ctypes.data))
     has_surrogates = ((units >= 0xD800) & (units < 0xE000)).any()
     if written == count + 1 and not has_surrogates:
         return units[:count].astype(np.uint32)
-    codes = calls.char_code(text_page, np.arange(count))
+    codes = pdfium_ffi.char_code(text_page, np.arange(count))
     return np.where(codes > 0x10FFFF, 0xFFFD, codes)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gridwright.findings import Finding
+from gridwright.core.findings import Finding
 from gridwright.layout.page import Page, Word
 from gridwright.options import Options
 from gridwright.readers.pdf.characters import page_characters

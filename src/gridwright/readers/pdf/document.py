@@ -11,16 +11,16 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.findings import Finding, counted
+from gridwright.core.grid import Box
 from gridwright.errors import FormatError, OptionError, PasswordError
-from gridwright.findings import Finding, counted
-from gridwright.grid import Box
 from gridwright.options import Options
-from gridwright.readers.pdf.calls import LOCK
 from gridwright.readers.pdf.contents import Contents
-from gridwright.readers.pdf.fields import with_fields
+from gridwright.readers.pdf.form_fields import with_fields
 from gridwright.readers.pdf.hidden import in_hidden_layers
-from gridwright.readers.pdf.streams import damaged_streams, may_have_layers
+from gridwright.readers.pdf.pdfium_ffi import LOCK
+from gridwright.readers.pdf.raw_file import damaged_streams, may_have_layers
 from gridwright.readers.pdf.tags import content_ids_to_cells
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwright.grid import Box
+from gridwright.core.grid import Box
+from gridwright.core.limits import Limits
 from gridwright.layout.page import Fill, Rule
-from gridwright.limits import Limits
-from gridwright.readers.pdf import calls
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Flags,
@@ -52,7 +52,7 @@ class Graphics:
         whole = images.bounds()
         boxes = shared(whole, images.clips)
         is_picture = thickness(boxes) > THICKEST_RULE
-        pixels = calls.image_size(images.pointers[is_picture]).prod(0, float)
+        pixels = pdfium_ffi.image_size(images.pointers[is_picture]).prod(0, float)
         dpi = 72 * np.sqrt(pixels / (whole[2:] - whole[:2])[:, is_picture].prod(0))
         self.pictures = as_tuples(Picture, _listed(boxes[:, is_picture]), dpi.tolist())
         self.rules += as_tuples(Rule, *boxes[:, ~is_picture & (thickness(boxes) >= 0)].tolist())
@@ -71,11 +71,11 @@ def _listed(boxes: Boxes) -> list[Box]:
 
 def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Indices, Colours, list[Box]]:
     """Those that show, in painting order, with their paths and colours; and what else is drawn."""
-    sizes = calls.path_size(paths.pointers)
+    sizes = pdfium_ffi.path_size(paths.pointers)
     limits.check("page_rules", sizes.sum())
-    is_filled, is_stroked = calls.path_mode(paths.pointers) != 0
-    fill = _colours(calls.fill_colour, paths, is_filled)
-    stroke = _colours(calls.stroke_colour, paths, is_stroked)
+    is_filled, is_stroked = pdfium_ffi.path_mode(paths.pointers) != 0
+    fill = _colours(pdfium_ffi.fill_colour, paths, is_filled)
+    stroke = _colours(pdfium_ffi.stroke_colour, paths, is_stroked)
     is_filled, is_stroked = fill != _UNPAINTED, stroke != _UNPAINTED
     is_plain = is_filled & ~is_stroked & (sizes == _RECTANGLE)  # the most common needs no points
     plain = np.flatnonzero(is_plain)
@@ -94,7 +94,7 @@ def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Indices, Colours
     return boxes[:, order], path[order], colours[order], drawings
 
 
-def _colours(getter: calls.Getter, paths: Objects, is_painted: Flags) -> Colours:
+def _colours(getter: pdfium_ffi.Getter, paths: Objects, is_painted: Flags) -> Colours:
     """As they look on white paper."""
     colours = np.full(len(is_painted), _UNPAINTED)
     if is_painted.any():

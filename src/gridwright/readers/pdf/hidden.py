@@ -11,8 +11,8 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from gridwright.limits import Limits
-from gridwright.readers.pdf import calls
+from gridwright.core.limits import Limits
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import Boxes, Flags, Indices, shared, spread, thickness
 from gridwright.readers.pdf.graphics import Graphics
@@ -33,14 +33,14 @@ def in_hidden_layers(page: Any, limits: Limits) -> Indices:
     is_asked = (layers != 0) & np.isin(objects.kinds, (TEXT, PATH)) & (thickness(boxes) > 0)
     if len(set(layers[is_asked].tolist())) > _MOST_LAYERS:
         is_asked &= objects.kinds == TEXT
-    calls.object_activate(objects.pointers[objects.kinds != FORM], False)
+    pdfium_ffi.object_activate(objects.pointers[objects.kinds != FORM], False)
     for layer in set(layers[is_asked].tolist()):
         places = np.flatnonzero(is_asked & (layers == layer))
-        calls.object_activate(objects.pointers[places], True)
+        pdfium_ffi.object_activate(objects.pointers[places], True)
         if _is_hidden(page, objects.take(places), boxes[:, places]):
             hidden += places.tolist()
-        calls.object_activate(objects.pointers[places], False)
-    calls.object_activate(objects.pointers, True)
+        pdfium_ffi.object_activate(objects.pointers[places], False)
+    pdfium_ffi.object_activate(objects.pointers, True)
     return np.array(hidden, np.intp)
 
 
@@ -55,7 +55,9 @@ def _is_hidden(page: Any, layer: Objects, boxes: Boxes) -> bool:
 
 def _has_ink(page: Any, address: int) -> bool:
     """Of a text that is drawn apart from the page and its layers."""
-    left, bottom, right, top = calls.object_bounds(calls.pointers(np.array([address])))[:, 0]
+    left, bottom, right, top = pdfium_ffi.object_bounds(pdfium_ffi.pointers(np.array([address])))[
+        :, 0
+    ]
     handle = cast(address, pdfium.FPDF_PAGEOBJECT)
     scale = _TEXT_PIXELS / max(right - left, top - bottom)
     if not (bitmap := pdfium.FPDFTextObj_GetRenderedBitmap(page.pdf, page, handle, scale)):
@@ -68,8 +70,8 @@ def _has_ink(page: Any, address: int) -> bool:
 
 def _layers(objects: Objects) -> NDArray[np.uintp]:
     """Each one's innermost layer mark, or else its form, since a form may name a layer too."""
-    owner, number = spread(calls.mark_count(objects.pointers))
-    marks = calls.object_mark(objects.pointers[owner], calls.longs(number))
+    owner, number = spread(pdfium_ffi.mark_count(objects.pointers))
+    marks = pdfium_ffi.object_mark(objects.pointers[owner], pdfium_ffi.longs(number))
     is_layer = np.isin(marks, [mark for mark in set(marks.tolist()) if _is_layer(mark)])
     layers = objects.forms.copy()
     layers[owner[is_layer]] = marks[is_layer]
@@ -78,7 +80,7 @@ def _layers(objects: Objects) -> NDArray[np.uintp]:
 
 def _is_layer(mark: int) -> bool:
     name = create_string_buffer(len(_LAYER_MARK))
-    calls.mark_name.once(calls.pointer(mark), name, c_ulong(len(name)), byref(c_ulong()))
+    pdfium_ffi.mark_name.once(pdfium_ffi.pointer(mark), name, c_ulong(len(name)), byref(c_ulong()))
     return name.raw == _LAYER_MARK
 
 
@@ -105,7 +107,7 @@ def _texts_under_fills(objects: Objects, fills: Boxes, places: Indices) -> tuple
     is_over = (left < far[0]) & (near[0] < right) & (top < far[1]) & (near[1] < bottom)
     is_over &= places[:, None] > texts
     is_cover = is_over.any(1)
-    is_cover[is_cover] = calls.object_is_see_through(objects.pointers[places[is_cover]]) == 0
+    is_cover[is_cover] = pdfium_ffi.object_is_see_through(objects.pointers[places[is_cover]]) == 0
     return texts[is_over[is_cover].any(0)], places[is_cover]
 
 

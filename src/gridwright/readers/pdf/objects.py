@@ -9,8 +9,8 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from gridwright.limits import Limits
-from gridwright.readers.pdf import calls
+from gridwright.core.limits import Limits
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import (
     Boxes,
@@ -36,7 +36,7 @@ class Objects(NamedTuple):
     """An object's place is its index here. A form is a group of objects, and not one to fill in."""
 
     addresses: NDArray[np.uintp]
-    pointers: calls.Pointers
+    pointers: pdfium_ffi.Pointers
     kinds: NDArray[np.intc]
     forms: NDArray[np.uintp]  # the address of the one that holds each, or 0
     to_page: Matrices  # from the space of that form
@@ -48,7 +48,7 @@ class Objects(NamedTuple):
 
     def places_of(self, characters: Characters) -> Indices:
         """Of the text object that draws each."""
-        addresses = calls.char_object(characters.text_page, characters.indices)
+        addresses = pdfium_ffi.char_object(characters.text_page, characters.indices)
         order = self.addresses.argsort()
         return order[self.addresses[order].searchsorted(addresses)]
 
@@ -58,25 +58,25 @@ class Objects(NamedTuple):
         kinds, self.kinds[places] = self.kinds[places], pdfium.FPDF_PAGEOBJ_UNKNOWN
         # PDFium skips a text that repeats one in the same spot, even if that one is switched off.
         texts = self.pointers[list(set(places[kinds == TEXT].tolist()))]
-        calls.object_transform(texts, _HALF_TURN)
-        calls.object_activate(self.pointers[places], False)
+        pdfium_ffi.object_transform(texts, _HALF_TURN)
+        pdfium_ffi.object_activate(self.pointers[places], False)
         try:
             yield
         finally:
-            calls.object_activate(self.pointers[places], True)
-            calls.object_transform(texts, _HALF_TURN)
+            pdfium_ffi.object_activate(self.pointers[places], True)
+            pdfium_ffi.object_transform(texts, _HALF_TURN)
             self.kinds[places] = kinds
 
     def bounds(self) -> Boxes:
-        return moved_boxes(calls.object_bounds(self.pointers), self.to_page)
+        return moved_boxes(pdfium_ffi.object_bounds(self.pointers), self.to_page)
 
     def own_to_page(self) -> Matrices:
-        return chained(calls.object_matrix(self.pointers), self.to_page)
+        return chained(pdfium_ffi.object_matrix(self.pointers), self.to_page)
 
 
 def page_objects(page: Any, limits: Limits) -> Objects:
     count = pdfium.FPDFPage_CountObjects(page)
-    addresses = calls.page_object(page.raw, np.arange(count))
+    addresses = pdfium_ffi.page_object(page.raw, np.arange(count))
     sheet = np.array([0, 0, *page.get_size()], float)[:, None]
     within = np.zeros_like(addresses), to_shown(page).repeat(count, 1), sheet.repeat(count, 1)
     return _opened(addresses, within, limits)[0]
@@ -86,15 +86,15 @@ def _opened(
     addresses: NDArray[np.uintp], within: tuple[Any, Matrices, Boxes], limits: Limits
 ) -> tuple[Objects, Indices]:
     """Those objects and what their forms hold, and which of those given each one came from."""
-    pointers = calls.pointers(addresses)
-    outer = Objects(addresses, pointers, calls.object_type(pointers), *within)
+    pointers = pdfium_ffi.pointers(addresses)
+    outer = Objects(addresses, pointers, pdfium_ffi.object_type(pointers), *within)
     _narrow_clips(outer, limits)
     sources, is_form = np.arange(len(addresses)), outer.kinds == FORM
     if not is_form.any():
         return outer, sources
     forms = outer.take(sources[is_form])
-    form, number = spread(calls.form_size(forms.pointers))
-    held = calls.form_object(forms.pointers[form], calls.longs(number))
+    form, number = spread(pdfium_ffi.form_size(forms.pointers))
+    held = pdfium_ffi.form_object(forms.pointers[form], pdfium_ffi.longs(number))
     within = forms.addresses[form], forms.own_to_page()[:, form], forms.clips[:, form]
     inner, inner_sources = _opened(held, within, limits)
     sources = np.concatenate([sources, sources[is_form][form[inner_sources]]])
@@ -104,19 +104,19 @@ def _opened(
 
 def _narrow_clips(objects: Objects, limits: Limits) -> None:
     """An object has any number of clipping paths, and shares them with its neighbours."""
-    clips = calls.pointers(calls.object_clip(objects.pointers))
-    owner, path = spread(np.maximum(calls.clip_paths(clips), 0))
+    clips = pdfium_ffi.pointers(pdfium_ffi.object_clip(objects.pointers))
+    owner, path = spread(np.maximum(pdfium_ffi.clip_paths(clips), 0))
     if not len(owner):
         return
-    first_points = calls.clip_segment(clips[owner], path, 0)
+    first_points = pdfium_ffi.clip_segment(clips[owner], path, 0)
     owner, path, first_points = (each[first_points != 0] for each in (owner, path, first_points))
     _, distinct, which = np.unique(first_points, return_index=True, return_inverse=True)
-    sizes = calls.clip_path_size(clips[owner[distinct]], path[distinct])
+    sizes = pdfium_ffi.clip_path_size(clips[owner[distinct]], path[distinct])
     limits.check("page_rules", sizes.sum())
     group, place = spread(sizes)
     item = distinct[group]
-    segments = calls.pointers(calls.clip_segment(clips[owner[item]], path[item], place))
-    points = moved_points(calls.segment_point(segments), objects.to_page[:, owner[item]])
+    segments = pdfium_ffi.pointers(pdfium_ffi.clip_segment(clips[owner[item]], path[item], place))
+    points = moved_points(pdfium_ffi.segment_point(segments), objects.to_page[:, owner[item]])
     boxes = around(points, np.flatnonzero(place == 0))[:, which]
     for edges, narrow, own in zip(objects.clips, _NARROWER, boxes, strict=True):
         narrow.at(edges, owner, own)

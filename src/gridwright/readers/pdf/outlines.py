@@ -6,7 +6,7 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
-from gridwright.readers.pdf import calls
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Flags,
@@ -39,11 +39,11 @@ class Outlines:
     def __init__(self, paths: Objects, sizes: NDArray[Any]) -> None:
         self._paths, self._to_page = paths, paths.own_to_page()
         self._path, place = spread(sizes)
-        segments = calls.pointers(calls.path_segment(paths.pointers[self._path], place))
+        segments = pdfium_ffi.pointers(pdfium_ffi.path_segment(paths.pointers[self._path], place))
         self._points = moved_points(
-            calls.segment_point(segments), self._to_page.take(self._path, 1)
+            pdfium_ffi.segment_point(segments), self._to_page.take(self._path, 1)
         )
-        kinds = calls.segment_type(segments)
+        kinds = pdfium_ffi.segment_type(segments)
         self._is_step = (kinds != pdfium.FPDF_SEGMENT_MOVETO) & (place > 0)
         self._is_line = self._is_step & (kinds != pdfium.FPDF_SEGMENT_BEZIERTO)
         self._starts = np.flatnonzero(~self._is_step)
@@ -75,7 +75,7 @@ class Outlines:
         )
         is_drawing &= ~self._is_panel(self._sums((across + down) * is_square))
         bends = around(np.where(is_bent, steps, _NOWHERE), self._starts)
-        widths = calls.stroke_width(self._paths.pointers)[0] * np.hypot(*self._to_page[:2])
+        widths = pdfium_ffi.stroke_width(self._paths.pointers)[0] * np.hypot(*self._to_page[:2])
         lines = steps + widths[self._path] * np.where(is_level, _UP_AND_DOWN, _SIDEWAYS)
         is_rule = is_square & is_stroked[self._path]
         return Painted(lines[:, is_rule], self._path[is_rule], bends[:, is_drawing])

@@ -1,8 +1,8 @@
 """One page of a PDF to its items: from the text layer, and by OCR where it has none."""
 
+from gridwright.core.findings import Finding
+from gridwright.core.grid import Box
 from gridwright.errors import MissingExtraError
-from gridwright.findings import Finding
-from gridwright.grid import Box
 from gridwright.layout import LaidOut, lay_out
 from gridwright.options import Options
 from gridwright.readers.pdf.contents import Contents

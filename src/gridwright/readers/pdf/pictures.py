@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 
+from gridwright.core.findings import Finding
+from gridwright.core.grid import Box
+from gridwright.core.items import FoundTable, Item
 from gridwright.errors import MissingExtraError
-from gridwright.findings import Finding
-from gridwright.found import FoundTable, Item
-from gridwright.grid import Box
 from gridwright.layout import LaidOut
 from gridwright.layout.page import Page
 from gridwright.layout.wording import CAPTION
@@ -25,7 +25,7 @@ def with_pictures(laid_out: LaidOut, pdf: Pdf, contents: Contents, options: Opti
     page = contents.page
     for picture in _whole(contents.pictures):
         if _may_hold_table(picture, page, options):
-            from gridwright.readers.pdf.glance import looks_like_rows
+            from gridwright.readers.pdf.ocr_prefilter import looks_like_rows
 
             rendered = partial(pdf.render, page.number, area=picture.box)
             signs = _is_captioned(picture, page) + looks_like_rows(rendered, picture.dpi)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gridwright.readers.pdf import calls
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import Flags, Floats, Indices, moved_vectors
 
@@ -23,28 +23,28 @@ _LARGEST = 1e5  # points
 def sizes_and_turns(characters: Characters) -> tuple[Floats, Indices]:
     """Their size on the page, and the way that they run."""
     text, indices = characters.text_page, characters.indices
-    a, b, c, d, *_ = matrices = calls.char_matrix(text, indices)
+    a, b, c, d, *_ = matrices = pdfium_ffi.char_matrix(text, indices)
     across, down = moved_vectors(matrices[:2], characters.to_page)
     length, quarters = np.hypot(a, b), np.arctan2(-down, across) / (np.pi / 2)
-    sizes = calls.char_font_size(text, indices) * (abs(a * d - b * c) / length)
+    sizes = pdfium_ffi.char_font_size(text, indices) * (abs(a * d - b * c) / length)
     is_square = (abs(quarters - quarters.round()) < _SLANT) & (length > 0) & (length < 1e9)
     turns = np.where(is_square, (quarters.round() + 2 * (sizes < 0)) % 4, SLANTED)
     sizes = abs(sizes)
     is_odd = ~((sizes >= 1) & (sizes < _LARGEST))
     if is_odd.any():  # a Type 3 font may keep its scale in its glyphs
-        _, top, _, bottom = calls.char_box(text, indices[is_odd])
+        _, top, _, bottom = pdfium_ffi.char_box(text, indices[is_odd])
         sizes[is_odd] = np.fmin(np.fmax(abs(top - bottom), 1), _LARGEST)
     return sizes, turns.astype(np.intp)
 
 
-def are_bold(text_objects: calls.Pointers) -> Flags:
-    fonts = calls.text_font(text_objects).tolist()
-    bold = {font: _is_bold(calls.pointer(font)) for font in set(fonts)}
+def are_bold(text_objects: pdfium_ffi.Pointers) -> Flags:
+    fonts = pdfium_ffi.text_font(text_objects).tolist()
+    bold = {font: _is_bold(pdfium_ffi.pointer(font)) for font in set(fonts)}
     return np.fromiter(map(bold.__getitem__, fonts), bool, len(fonts))
 
 
 def _is_bold(font: Any) -> bool:
     name = create_string_buffer(256)
-    calls.font_name.once(font, name, c_size_t(len(name)))
+    pdfium_ffi.font_name.once(font, name, c_size_t(len(name)))
     is_named_bold = _BOLD.search(name.value.rpartition(b"+")[2])
-    return bool(is_named_bold or max(calls.font_flags.once(font), 0) & _FORCE_BOLD)
+    return bool(is_named_bold or max(pdfium_ffi.font_flags.once(font), 0) & _FORCE_BOLD)

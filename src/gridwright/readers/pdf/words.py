@@ -5,10 +5,10 @@ from itertools import compress, repeat
 
 import numpy as np
 
+from gridwright.core.limits import Limits
 from gridwright.layout.page import ASCENT, DESCENT, Word
 from gridwright.layout.wording import RIGHT_TO_LEFT
-from gridwright.limits import Limits
-from gridwright.readers.pdf import calls
+from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import (
     Boxes,
@@ -18,8 +18,8 @@ from gridwright.readers.pdf.geometry import (
     around,
     as_tuples,
 )
+from gridwright.readers.pdf.glyph_text import in_reading_order, spelled
 from gridwright.readers.pdf.objects import Objects
-from gridwright.readers.pdf.spelling import in_reading_order, spelled
 from gridwright.readers.pdf.styles import SLANTED, are_bold, sizes_and_turns
 
 _WORD_GAP = 0.14  # of the line's height: a wider gap parts two words, even with no space in it
@@ -48,7 +48,7 @@ def characters_to_words(
     is_bold[first], is_shown[again] = True, False
     in_cells: Iterable[int] = repeat(0)
     if cells:
-        in_cells = map(cells.get, calls.content_id(owners.pointers)[owner].tolist(), repeat(0))
+        in_cells = map(cells.get, pdfium_ffi.content_id(owners.pointers)[owner].tolist(), repeat(0))
     styles = sizes.tolist(), is_bold.tolist(), turns.tolist(), repeat(None), is_glued.tolist()
     words = as_tuples(Word, texts, *boxes.tolist(), *styles, in_cells)
     return list(compress(words, is_shown.tolist()))

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
-from gridwright.content import Content
+from gridwright.core.content import Content
 from gridwright.layout import LaidOut
 from gridwright.options import Options
 from gridwright.readers.pdf.document import Pdf

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.extras import needs_extra
+from gridwright.core.findings import counted
+from gridwright.core.grid import Box
+from gridwright.core.items import Item
 from gridwright.errors import OptionError
-from gridwright.extras import needs_extra
-from gridwright.findings import counted
-from gridwright.found import Item
-from gridwright.grid import Box
 from gridwright.layout import LaidOut, join_pages
 from gridwright.layout.page import Page
 from gridwright.options import Options
-from gridwright.readers.scan.pictures import ImageFile
+from gridwright.readers.scan.image.files import ImageFile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,7 +33,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
 def read_picture(picture: Image, number: int, box: Box, options: Options) -> LaidOut:
     """Read a picture that covers `box` on its page. Cell boxes come back in the box's unit."""
     with needs_extra("ocr", "reading a scan or an image"):
-        from gridwright.readers.scan.ocr import read_by_ocr
+        from gridwright.readers.scan.tables import read_by_ocr
 
         return read_by_ocr(picture, number, box, options)
 
@@ -41,8 +41,8 @@ def read_picture(picture: Image, number: int, box: Box, options: Options) -> Lai
 def with_models(laid_out: LaidOut, page: Page, picture: Image, options: Options) -> LaidOut:
     """Consult the models that the options name about a page that has its own text."""
     with needs_extra("ocr", "consulting a model"):
-        from gridwright.readers.scan.opinions import consult
-        from gridwright.readers.scan.scene import Scene
+        from gridwright.readers.scan.models.fallback import consult
+        from gridwright.readers.scan.models.page_image import Scene
 
         scene = Scene(page, picture, (0, 0, page.width, page.height))
         return laid_out._replace(items=consult(laid_out.items, scene, options))

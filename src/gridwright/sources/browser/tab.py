@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from gridwright.content import Content
+from gridwright.core.content import Content
+from gridwright.core.extras import needs_extra
+from gridwright.core.findings import Finding
 from gridwright.errors import SourceError
-from gridwright.extras import needs_extra
-from gridwright.findings import Finding
 from gridwright.options import Options
 from gridwright.sources.browser.launch import chromium, uses_sandbox
 from gridwright.sources.http import Fetcher

@@ -1,0 +1,152 @@
+"""The output: four folders of Parquet files, written a numbered part at a time.
+
+A part counts once its manifest is there, which is written last. A document that is read again goes
+into a new part, and is then taken out of its old one, again with the manifest last. So after a kill
+at any moment, the manifests alone say what is left over.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from operator import attrgetter
+
+from arro3.core import Table
+
+from gridwright.batch.entries import Entry
+from gridwright.batch.output import schema
+from gridwright.batch.output.folders import LOCK, Folder, folder_at
+from gridwright.batch.output.index import Known, Ledger
+from gridwright.batch.workers.read_documents import Parcel
+from gridwright.errors import WriteError
+from gridwright.sources.urls import public
+
+FORMAT, VERSION = "gridwright.batch", 1
+_MARKER = "dataset.json"
+_FILES = "files"
+_PART = re.compile(r"part-(\d+)(?:\.parquet)?")
+_DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+_MOST_BYTES = 16_000_000  # of files and packed cells and values, in one part
+_MOST_ROWS = 20_000  # of the manifest and the tables
+
+
+@contextmanager
+def open_dataset(location: str) -> Iterator["Dataset"]:
+    folder = folder_at(location)
+    _check_is_ours(folder, public(location))
+    with folder.locked(), closing(Ledger()) as ledger:
+        folder.write(_MARKER, json.dumps({"format": FORMAT, "version": VERSION}).encode())
+        yield Dataset(folder, ledger)
+
+
+def _check_is_ours(folder: Folder, location: str) -> None:
+    """Leftovers are removed from the folder, so it must hold nothing of anyone else's."""
+    names = [name for name in folder.names("") if name != LOCK and name[0] != "."]
+    if not names:
+        return
+    try:
+        marker = json.loads(folder.read(_MARKER)) if _MARKER in names else {}
+        is_ours, is_newer = marker["format"] == FORMAT, marker["version"] > VERSION
+    except (ValueError, KeyError, TypeError):
+        is_ours = is_newer = False
+    if not is_ours:
+        raise WriteError(f"{location} has other files in it; give a new or empty folder")
+    if is_newer:
+        raise WriteError(f"{location} was written by a newer gridwright; upgrade to continue it")
+
+
+def _part_name(folder: str, part: int) -> str:
+    return f"{folder}/part-{part:06}" + ("" if folder == _FILES else ".parquet")
+
+
+def _share_of_part(parcel: Parcel) -> float:
+    size = sum(map(len, parcel.packed.values())) + sum(len(data) for _, data in parcel.files)
+    return size / _MOST_BYTES + (len(parcel.entries) + len(parcel.tables)) / _MOST_ROWS
+
+
+class Dataset:
+    def __init__(self, folder: Folder, ledger: Ledger) -> None:
+        self._folder, self.ledger = folder, ledger
+        parts = {int(it[1]) for it in map(_PART.fullmatch, folder.names("manifest")) if it}
+        for part in sorted(parts):
+            manifest = self._read("manifest", part)
+            ledger.enter(part, zip(*(manifest[f].to_pylist() for f in Known._fields), strict=True))
+        self._remove_unfinished(parts)
+        self.remove_outdated()
+        self._part = max(parts, default=0)
+        self._waiting: list[Parcel] = []
+        self._fullness = 0.0
+
+    def add(self, parcel: Parcel) -> None:
+        """In one step, since Ctrl-C may come between any two."""
+        if entries := list(filter(self._is_news, parcel.entries)):
+            self._waiting.append(parcel._replace(entries=entries))
+            self._fullness += _share_of_part(parcel)
+        if self._fullness >= 1:
+            self.commit()
+
+    def _is_news(self, entry: Entry) -> bool:
+        """A share that is offline for a day must not cost the tables that were read from it."""
+        earlier = None if entry.sha256 else self.ledger.get(entry.document_id)
+        return not (earlier and earlier.status == "done")
+
+    def commit(self) -> None:
+        parcels, self._waiting, self._fullness = self._waiting, [], 0
+        if not parcels:
+            return
+        self._part += 1
+        self._write_tables(self._part, [parcel for parcel in parcels if parcel.packed])
+        entries = [entry for parcel in parcels for entry in parcel.entries]
+        manifest = schema.of_rows("manifest", [entry._asdict() for entry in entries])
+        self._write("manifest", self._part, [manifest])
+        self.ledger.enter(self._part, map(attrgetter(*Known._fields), entries))
+
+    def _write_tables(self, part: int, parcels: list[Parcel]) -> None:
+        files = _part_name(_FILES, part)
+        self._folder.write_many({f"{files}/{k}": data for it in parcels for k, data in it.files})
+        for name in ("cells", "values"):
+            pieces = [schema.unpacked(parcel.packed[name]) for parcel in parcels]
+            self._write(name, part, pieces or [schema.of_columns(name, {})])
+        rows = (row for parcel in parcels for row in parcel.tables)
+        placed = [row | {"file": row["file"] and f"{files}/{row['file']}"} for row in rows]
+        self._write("tables", part, [schema.of_rows("tables", placed)])
+
+    def remove_outdated(self) -> None:
+        for part, table_counts in self.ledger.take_outdated():
+            manifest = schema.without_documents(self._read("manifest", part), set(table_counts))
+            if not manifest.num_rows:
+                for name in ("manifest", "tables", "values", "cells", _FILES):
+                    self._folder.remove(_part_name(name, part))
+                continue
+            self._remove_tables(part, {name for name, count in table_counts.items() if count})
+            self._remove_files(part, set(table_counts))
+            self._write("manifest", part, [manifest])
+
+    def _remove_tables(self, part: int, document_ids: set[str]) -> None:
+        if not document_ids:
+            return
+        for name in ("cells", "values", "tables"):
+            self._write(
+                name, part, [schema.without_documents(self._read(name, part), document_ids)]
+            )
+
+    def _remove_files(self, part: int, document_ids: set[str]) -> None:
+        files = _part_name(_FILES, part)
+        for document_id in document_ids.intersection(self._folder.names(files)):
+            self._folder.remove(f"{files}/{document_id}")
+
+    def _remove_unfinished(self, parts: set[int]) -> None:
+        for folder in (*schema.SCHEMAS, _FILES):
+            for name in self._folder.names(folder):
+                part = _PART.fullmatch(name)
+                if (part and int(part[1]) not in parts) or _DRAFT.fullmatch(name):
+                    self._folder.remove(f"{folder}/{name}")
+
+    def _read(self, name: str, part: int) -> Table:
+        data = self._folder.read(file := _part_name(name, part))
+        if not data[4:].endswith(b"PAR1"):  # as after a copy that was cut short; arro3 would panic
+            raise WriteError(f"the dataset's {file} is damaged; restore it, or use a new folder")
+        return schema.from_parquet(data)
+
+    def _write(self, name: str, part: int, pieces: list[Table]) -> None:
+        self._folder.write(_part_name(name, part), schema.to_parquet(pieces))

@@ -1,0 +1,107 @@
+"""A table as rows of the dataset, and as a file."""
+
+import io
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from gridwright.batch.job import Job
+from gridwright.batch.output.schema import Columns
+from gridwright.core.items import Paragraph
+from gridwright.interpret.types.column import with_misfits
+from gridwright.table import Table
+from gridwright.writers.destination import export
+from gridwright.writers.names import source_stem
+from gridwright.writers.registry import FORMATS
+from gridwright.writers.values import plain_column
+
+File = tuple[str, bytes]  # its name and content
+
+
+def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any]:
+    return {
+        "document_id": document_id,
+        "table_number": table.number,
+        "source": table.source,
+        "caption": table.caption,
+        "heading": table.heading,
+        "selector": table.selector,
+        "pages": table.pages,
+        "height": table.grid.height,
+        "width": table.grid.width,
+        "records": len(table.row_roles),
+        "columns": [(it.name, it.path, it.type, it.unit) for it in table.columns],
+        "notes": table.notes,
+        "confidence": table.confidence,
+        "needs_review": table.needs_review,
+        "findings": table.findings,
+        "verified": table.verified,
+        "file": file,
+    }
+
+
+def cell_columns(table: Table, document_id: str) -> Columns:
+    grid, header_rows = table.grid, set(table.view.body.header_rows)
+    count = len(grid.texts)
+    rows = [slot // grid.width for slot in grid.slots]
+    rowspans, colspans = [1] * count, [1] * count
+    for index, span in grid.spans.items():
+        rowspans[index], colspans[index] = span
+    return {
+        "document_id": [document_id] * count,
+        "table_number": [table.number] * count,
+        "row": rows,
+        "col": [slot % grid.width for slot in grid.slots],
+        "rowspan": rowspans,
+        "colspan": colspans,
+        "text": grid.texts,
+        "raised": list(map(grid.source.raised.get, range(count), repeat(()))),
+        "is_header": list(map(header_rows.__contains__, rows)),
+        "page": _pages(table),
+    }
+
+
+def _pages(table: Table) -> list[int | None]:
+    cells = range(len(table.grid.texts))
+    if len(table.pages) < 2:
+        return [table.page] * len(cells)
+    return [table.grid.evidence(cell).page for cell in cells]
+
+
+def value_columns(table: Table, document_id: str) -> Iterator[Columns]:
+    """The records in long form, so that tables of every shape fit one schema."""
+    count = len(table.row_roles)
+    of_records: Columns = {
+        "document_id": [document_id] * count,
+        "table_number": [table.number] * count,
+        "record": range(count),
+        "role": table.row_roles,
+        "row_path": list(map(table.view.options.separator.join, table.row_paths)),
+    }
+    for flat in table.flat(typed=True).columns:
+        texts: Sequence[Any] = plain_column(flat, None)
+        is_numeric = flat.column.type in ("integer", "decimal")
+        yield {
+            **of_records,
+            "column_name": [flat.column.name] * count,
+            "value": with_misfits(texts, flat.misfits),
+            # By way of text, a number too large for a float becomes infinite instead of raising.
+            "number": [text and float(text) for text in texts] if is_numeric else [None] * count,
+            "unit": list(map(flat.row_units.get, range(count), repeat(flat.column.unit))),
+        }
+
+
+def files(items: Sequence[Table | Paragraph], job: Job, ending: str = "") -> list[File]:
+    """As `extract` writes them to a folder. The main one comes first."""
+    if not (job.format and items):
+        return []
+    if job.format == "csvw":  # which has its metadata beside it
+        with TemporaryDirectory() as folder:
+            export(items, folder, job.format, job.settings)
+            return [(path.name, path.read_bytes()) for path in sorted(Path(folder).iterdir())]
+    settings = job.settings._replace(bom=job.settings.bom is not False)
+    export(items, file := io.BytesIO(), job.format, settings)
+    name = source_stem(items[0].source) + ending + FORMATS[job.format].suffixes[0]
+    return [(name, file.getvalue())]

@@ -1,0 +1,1 @@
+"""The processes that read a batch's documents."""

@@ -1,0 +1,170 @@
+"""Which rows are totals or nested subtotals of others."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from gridwright.checks.figures import Figures
+from gridwright.checks.totals.addends import closing_averages, row_groups
+from gridwright.checks.totals.search import Found, Layout, discover, weigh
+from gridwright.checks.totals.sums import Sum
+from gridwright.interpret.rows.labels import RowLabels, repeats
+from gridwright.interpret.rows.roles import Role
+from gridwright.interpret.units.quantities import COST
+from gridwright.interpret.view import View
+from gridwright.text.totals import Claim
+
+_RESULT = (
+    r"^$|\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"
+    r"|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided|used"
+    r"|saldo|solde|résultat|resultado|risultato)\b|(?:ergebnis|gewinn)\b"
+)
+_WHOLE = (
+    r"(?i)(?:all|alle|tous|toutes|todos|todas|tutti|tutte|entire|whole)\b"
+    r"|(?:world(?:wide)?|global|overall|combined|nationwide|welt|monde|mundo)$"
+)
+_BALANCE = (
+    r"(?i)(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
+    r"|(?:outstanding|(?:non-?|un)vested)(?:,| at| as )"
+)
+_PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
+_LONGEST_STATEMENT = 150
+_SAME_LABEL = 12  # bits needed for a sum over the rows of one label
+_UNSUMMED_LINES = 30  # in a row, after which this is no section of totals
+_MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
+
+
+@lru_cache(maxsize=4096)
+def _names_result(label: str) -> bool:
+    return re.search(_RESULT, label.lower()) is not None
+
+
+class Down:
+    def __init__(self, view: View, figures: Sequence[Figures], *, claimed_only: bool) -> None:
+        self.view, self.figures, self.outline = view, figures, view.outline
+        outline = view.outline
+        self.labels = RowLabels(view.body, view.grid, outline.label_columns, outline.lone)
+        self.breaks = [row for row in outline.lone if outline.roles[row] == "section"]
+        self.averages = closing_averages(view, figures)
+        self.found: list[Found] = []
+        claims = self._claims()
+        hints = self._is_result, self._heads, self._is_profit
+        for rows in row_groups(view, figures, self.averages):
+            own = {row: claims[row] for row in rows if row in claims} if claims else {}
+            layout = Layout(rows, own, self.breaks, *hints, claimed_only)
+            self.found += discover(figures, layout)
+        if len(self.breaks) > 1 or outline.label_columns > 1:
+            self._add_sums_by_label()
+
+    def _claims(self) -> dict[int, Claim]:
+        claims = {**self._closing_balances(), **self.outline.claims}
+        return {
+            row: "bare" if self._repeats_heading(row) else claim for row, claim in claims.items()
+        }
+
+    def _repeats_heading(self, row: int) -> bool:
+        """Under a section or a column "Revenue", "Total revenue" is as plain as "Total"."""
+        label = self.labels.text(row)
+        if repeats(label, self.section_of(row)):
+            return True
+        return label.lower() in [f"total {line.title.lower()}" for line in self.figures]
+
+    def _closing_balances(self) -> dict[int, Claim]:
+        """A balance, its movements and the next balance."""
+        labels = self.view.body.columns[0].texts
+        if len(labels) > _LONGEST_STATEMENT or not self.labels.count:
+            return {}
+        balances = [row for row, label in enumerate(labels) if re.match(_BALANCE, label)]
+        return {
+            row: "named"
+            for opening, row in pairwise(balances)
+            if row - opening > 1 and row - 1 not in self.outline.lone
+        }
+
+    def section_of(self, row: int) -> str:
+        above = bisect(self.breaks, row)
+        return self.labels.text(self.breaks[above - 1]) if above else ""
+
+    def _is_result(self, row: int) -> bool:
+        labels = self.labels
+        return _names_result(labels.text(row)) or (
+            labels.is_bold(row) and not labels.is_bold(row - 1)
+        )
+
+    def _is_profit(self, tried: Sum) -> bool:
+        """Whether the labels spell out a difference: a profit is what is left after costs."""
+        text = self.labels.text
+        is_step = len(tried.plus) == 1 and tried.minus and re.search(_PROFIT, text(tried.total))
+        return bool(is_step) and all(re.search(COST, text(row).lower()) for row in tried.minus)
+
+    def _heads(self, first: int, last: int) -> bool:
+        """Whether a row is the whole of those up to `last`, rather than `last` what is left."""
+        labels = self.labels
+        if last in self.outline.claims or self._is_result(last):
+            return False
+        if re.match(_WHOLE, labels.text(first)):
+            return True
+        return last - first >= _MANY_PARTS or (
+            labels.indent(last) == labels.indent(first + 1) and self._stands_out(first, last)
+        )
+
+    def _stands_out(self, row: int, other: int) -> bool:
+        labels = self.labels
+        is_bolder = labels.is_bold(row) > labels.is_bold(other)
+        return is_bolder or labels.indent(row) < labels.indent(other)
+
+    def _add_sums_by_label(self) -> None:
+        """A closing section may total the others line by line: "Sales" of every segment."""
+        texts = self.view.body.columns[max(self.labels.count - 1, 0)].texts
+        alike: dict[str, list[int]] = {}
+        for row, text in enumerate(texts):
+            if text and row not in self.outline.lone:
+                alike.setdefault(text, []).append(row)
+        tried = [Sum(rows[-1], rows[:-1]) for rows in alike.values() if len(rows) > 2]
+        proven = self._proven_from_the_end(tried)
+        totals = {found.sum.total for found in proven}
+        known = {(f.sum.total, *f.sum.addends) for f in self.found if f.is_proven}
+        self.found = [f for f in self.found if f.is_proven or f.sum.total not in totals]
+        self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
+
+    def _proven_from_the_end(self, tried: list[Sum]) -> list[Found]:
+        """Among the thousands of labels of a plain list, some would add up by chance."""
+        proven, misses = [], 0
+        for each in sorted(tried, reverse=True):
+            if (found := weigh(self.figures, each, _SAME_LABEL)).is_proven:
+                proven.append(found)
+            misses = 0 if found.is_proven else misses + 1
+            if misses > _UNSUMMED_LINES:
+                break
+        return proven[::-1]
+
+    def roles(self) -> Sequence[Role]:
+        """The outline's roles, with what the arithmetic has shown."""
+        claims = self.outline.claims
+        if not (self.found or claims or self.averages):
+            return self.outline.roles
+        roles = list(self.outline.roles)
+        for row, claim in () if self.breaks else claims.items():
+            if claim == "named" and not self.labels.is_bold(row):
+                roles[row] = "data"
+        totals = [found.sum for found in self.found if self._is_total(found)]
+        taken = {row for total in totals for row in total.addends}
+        for row, _, _ in totals:
+            roles[row] = "subtotal" if row in taken or claims.get(row) == "sub" else "total"
+        for row in self.averages:
+            roles[row] = "total"
+        return roles
+
+    def _is_total(self, found: Found) -> bool:
+        """Arithmetic alone cannot tell a whole and its parts from a start and what is left."""
+        row, plus, minus = found.sum
+        if not found.is_proven:
+            return self.outline.roles[row] != "data"
+        if row in self.outline.claims or (not minus and plus[0] < row) or len(self.found) > 2:
+            return True
+        if minus:
+            return self._is_result(row) or len(self.found) > 1
+        is_named = re.match(_WHOLE, self.labels.text(row)) is not None
+        return is_named or len(plus) > 2 * _MANY_PARTS or self._stands_out(row, plus[-1])

@@ -1,0 +1,171 @@
+"""Totals across the rows: found on a sample of rows, then checked on all."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, count
+from math import prod
+from operator import add, sub
+
+from gridwright.checks.figures import Figures, Value, speaks_of_rate
+from gridwright.checks.mismatches import Mismatch
+from gridwright.checks.tally import Tally
+from gridwright.checks.totals.prefilter import screen
+from gridwright.checks.totals.search import Found, Layout, discover, weigh
+from gridwright.checks.totals.sums import TELLING, Outcome, Sum, outcome
+from gridwright.core.findings import Severity, counted
+from gridwright.interpret.view import View
+from gridwright.text.totals import Claim, claim
+
+_SAMPLE = 6
+_SAME_TITLE = 12  # bits needed for a sum over the columns of one title
+
+
+class _Row:
+    """A row as a line, whose items are the columns of figures."""
+
+    is_rate = False
+
+    def __init__(self, figures: Sequence[Figures], row: int) -> None:
+        self.figures, self.row = figures, row
+        self.values = [column.at(row) for column in figures]
+
+    def pick(self, items: Sequence[int]) -> list[Value]:
+        return [self.values[item] for item in items]
+
+    def outgrows(self, items: Sequence[int], limit: Value) -> bool:
+        return bool(sum(self.pick(items)) > limit)
+
+    def step(self, item: int) -> Value:
+        return self.figures[item].step(self.row)
+
+
+def check_across(view: View, figures: Sequence[Figures], tally: Tally) -> None:
+    percents = [column for column in figures if column.is_percent]
+    for alike in [column for column in figures if not column.is_percent], percents:
+        if len(alike) > 2:
+            for found in _sums(view, alike):
+                _check(view, alike, found, tally)
+
+
+def _sums(view: View, figures: Sequence[Figures]) -> list[Found]:
+    claimed, items = _claims(figures), range(len(figures))
+    rows = _sample(view)
+    titles = [column.title for column in figures]
+    is_grouped = len(set(titles)) + 1 < len(titles)
+    lines = [_Row(figures, row) for row in rows]
+    is_likely = claimed or screen(lines[:3], items)
+    found = discover(lines, Layout(items, claimed)) if is_likely else []
+    if is_grouped:
+        weighed = (weigh(lines, tried, _SAME_TITLE) for tried in _by_title(titles, claimed))
+        by_title = {each.sum.total: each for each in weighed if each.is_proven}
+        found = [f for f in found if f.sum.total not in by_title or not f.sum.minus]
+        found += by_title.values()
+    by_columns = {frozenset([f.sum.total, *f.sum.addends]): f for f in found if f.is_proven}
+    if not by_columns and len(rows) == 1:
+        return [each for each in found if _is_plain_sum(figures, each)]
+    return list(by_columns.values())
+
+
+def _is_plain_sum(figures: Sequence[Figures], found: Found) -> bool:
+    """A single row has no others to show the rule: it takes like figures and a "Total" last."""
+    [result] = found.outcomes
+    sorts = {(column.typed.type, column.typed.unit, column.is_rate) for column in figures}
+    is_closing = found.sum.total == len(figures) - 1 and claim(figures[-1].title) == "bare"
+    is_product = result.terms and prod(result.terms[-2:]) == result.stated
+    return is_closing and len(sorts) == 1 and bool(result.bits) and not is_product
+
+
+def _sample(view: View) -> list[int]:
+    """Rows from both ends in turn: the last, being totals, are often the fullest."""
+    height, lone = len(view.outline.roles), view.outline.lone
+    spread = range(height - 1, -1, -(height // (2 * _SAMPLE) or 1))
+    rows = [row for row in spread if row not in lone]
+    return list(dict.fromkeys(chain(*zip(rows, reversed(rows), strict=True))))[:_SAMPLE]
+
+
+def _claims(figures: Sequence[Figures]) -> dict[int, Claim]:
+    """A column is a total by any step of its header path, the innermost first."""
+    return {
+        item: claimed
+        for item, column in enumerate(figures)
+        for step in column.column.path
+        if (claimed := claim(step))
+    }
+
+
+def _by_title(titles: Sequence[str], claimed: dict[int, Claim]) -> Iterator[Sum]:
+    """One group of columns may total the others title by title: "Men" of every region."""
+    alike: dict[str, list[int]] = {}
+    for item, title in enumerate(titles):
+        alike.setdefault(title, []).append(item)
+    for items in alike.values():
+        if len(items) > 2:
+            leads = items[0] in claimed and items[-1] not in claimed
+            yield Sum(items[0], items[1:]) if leads else Sum(items[-1], items[:-1])
+
+
+def _excesses(figures: Sequence[Figures], tried: Sum) -> Sequence[Value]:
+    excesses = figures[tried.total].values
+    for items, operation in (tried.plus, sub), (tried.minus, add):
+        for item in items:
+            excesses = list(map(operation, excesses, figures[item].values))
+    return excesses
+
+
+def _check(view: View, figures: Sequence[Figures], found: Found, tally: Tally) -> None:
+    tried, total = found.sum, figures[found.sum.total]
+    inexact = list(compress(count(), _excesses(figures, tried)))
+    exact = len(list(filter(None, total.values))) - sum(1 for row in inexact if total.values[row])
+    results = dict(_outcomes(figures, tried, inexact))
+    failed = [row for row, result in results.items() if not result.holds]
+    holding = exact + len(results) - len(failed)
+    if len(failed) > max(holding, not found.is_proven):
+        return
+    tally.totals += holding
+    tally.exact[total.measure] += exact
+    is_named = any(map(claim, total.column.path))
+    is_rule = len(failed) <= max(holding // 5, 1) and (is_named or _is_firm(found))
+    for row, result in results.items():
+        mismatch = _mismatch(figures, found, row, result)
+        if result.holds and not total.is_percent:
+            tally.add_rounded(total, mismatch._replace(needs_crossing=not is_named))
+        elif not result.holds and not tally.confirmed.issuperset(mismatch.spots):
+            is_near = result.bits >= TELLING and not view.body.columns[0].texts[row].startswith("%")
+            is_sure = is_near or (is_rule and _should_add(view, total, row, result))
+            tally.mismatches.append(mismatch._replace(needs_crossing=not is_sure))
+
+
+def _outcomes(
+    figures: Sequence[Figures], tried: Sum, rows: Sequence[int]
+) -> Iterator[tuple[int, Outcome]]:
+    """Of the rows that state both the total and its parts."""
+    columns = [figures[item] for item in (tried.total, *tried.addends)]
+    for row in rows:
+        if columns[0].given[row] is not None and not any(c.is_unknown(row) for c in columns):
+            result = outcome(_Row(figures, row), tried)
+            if result.terms:
+                yield row, result
+
+
+def _is_firm(found: Found) -> bool:
+    """Small counts agree by habit, as games are won or lost until one is drawn."""
+    bits = sorted(o.bits for o in found.outcomes if o.holds and o.bits)
+    return len(bits) > 1 and bits[len(bits) // 2] >= TELLING
+
+
+def _should_add(view: View, total: Figures, row: int, result: Outcome) -> bool:
+    """Rows of rates and averages stand among a statement's amounts."""
+    if row in total.typed.row_units or ("%" in total.column.texts[row] and not total.is_percent):
+        return False
+    labels = view.body.columns[: view.outline.label_columns or 1]
+    if any(speaks_of_rate(column.texts[row]) for column in labels):
+        return False
+    return bool(result.bits) or not result.is_like_an_average
+
+
+def _mismatch(figures: Sequence[Figures], found: Found, row: int, result: Outcome) -> Mismatch:
+    tried = found.sum
+    severity: Severity = "error" if found.is_proven else "doubt"
+    sources = [(row, figures[item].number) for item in sorted(tried.addends)]
+    reason = f"the {'difference' if tried.minus else 'sum'} of {counted(len(sources), 'column')} is"
+    spot, expected = (row, figures[tried.total].number), result.stated - result.excess
+    return Mismatch("row_total", severity, spot, sources, expected, result.stated, reason)

@@ -1,0 +1,104 @@
+"""Records as a table again, under the contract's names, for every writer to take."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.compare import Verdict, judge
+from gridwright.contracts.contract import Contract, ContractColumn
+from gridwright.contracts.drift.events import Event
+from gridwright.contracts.file import load
+from gridwright.contracts.labels import label_of
+from gridwright.contracts.records import Records
+from gridwright.core.findings import Finding, counted, doubts
+from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, RowGroup
+from gridwright.core.items import FoundTable
+from gridwright.core.placement import place
+from gridwright.errors import DriftError
+from gridwright.interpret.body.columns import Body, BodyColumn
+from gridwright.interpret.rows.roles import Outline
+from gridwright.interpret.types import TypedColumn
+from gridwright.interpret.view import View
+from gridwright.options import Options
+
+
+def drift_error(verdict: Verdict) -> DriftError:
+    first, *others = (event for event in verdict.events if event.stops)
+    more = f" (and {counted(len(others), 'more event')})" if others else ""
+    message = f"the table breaks the contract: {first.type}: {first.message}{more}"
+    return DriftError(message, verdict.events)
+
+
+def apply_contract(
+    path: str | os.PathLike[str], tables: Sequence[Candidate], options: Options
+) -> tuple[View, int]:
+    """The contract's table among these, as it is to be emitted, and its number."""
+    contract = load(path)
+    verdict = judge(contract, tables)
+    records = verdict.passing(contract)
+    if records is None or verdict.table is None:
+        raise drift_error(verdict)
+    findings = export_findings(verdict.events, verdict.table.findings)
+    view = records_view(contract, records, options, findings)
+    view.found = view.found._replace(pages=verdict.table.view.found.pages)
+    return view, verdict.table.number
+
+
+def export_findings(events: Sequence[Event], findings: Sequence[Finding]) -> list[Finding]:
+    """What the user of the records should know. The source's positions mean nothing there."""
+    own = [finding._replace(cells=()) for finding in doubts(findings)]
+    return own + [
+        Finding(event.type, "doubt", f"held back: {event.message}")
+        if event.stops
+        else Finding(event.type, "note", event.message)
+        for event in events
+    ]
+
+
+def records_view(
+    contract: Contract, records: Records, options: Options, findings: Sequence[Finding] = ()
+) -> View:
+    """A view whose stages are given and not inferred, so that it says just what was accepted."""
+    columns = [(column, records.columns[column.key]) for column in contract.columns]
+    grid = _grid(columns, records.height, options)
+    found = FoundTable(grid, contract.caption, contract.heading, findings=tuple(findings))
+    view = View(found, replace(options, checks=False, contract=None, names=None))
+    view.body = Body(
+        [_body_column(grid, number, *column) for number, column in enumerate(columns)],
+        range(1, grid.height),
+        header_rows=(0,),
+    )
+    view.typed = [typed for _, typed in columns]
+    view.outline = _outline(contract, records)
+    return view
+
+
+def _grid(
+    columns: Sequence[tuple[ContractColumn, TypedColumn]], height: int, options: Options
+) -> Grid:
+    width = len(columns)
+    texts = [""] * (width * (height + 1))
+    for number, (column, typed) in enumerate(columns):
+        texts[number::width] = [column.name, *typed.texts]
+    cells = Cells(
+        texts,
+        [width] * (height + 1),
+        groups=[RowGroup("head", 1), RowGroup("body", height)],
+        evidence=([Evidence(header=True)] * width + [PLAIN] * (width * height)).__getitem__,
+    )
+    return place(cells, options.limits)
+
+
+def _body_column(grid: Grid, number: int, column: ContractColumn, typed: TypedColumn) -> BodyColumn:
+    path = column.path if label_of(column.path) == column.name else (column.name,)
+    return BodyColumn(column.name, path, "given", (number,), typed.texts, grid.column(number)[1:])
+
+
+def _outline(contract: Contract, records: Records) -> Outline:
+    keys = [column.key for column in contract.columns]
+    labels = next((n for n, key in enumerate(keys) if key not in contract.row_key), len(keys))
+    paths = list(zip(*(records.columns[key].texts for key in keys[:labels]), strict=True))
+    return Outline(
+        ["data"] * records.height, labels, records.paths or paths or [()] * records.height
+    )

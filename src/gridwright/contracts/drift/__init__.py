@@ -1,0 +1,1 @@
+"""How a table has changed against its contract: header, notation, shape and values."""

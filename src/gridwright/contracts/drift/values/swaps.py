@@ -1,0 +1,176 @@
+"""Columns that hold each other's values, under headers that did not change."""
+
+import re
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
+from itertools import compress, count
+from math import log10
+from operator import ne
+from typing import Any
+
+from gridwright.contracts.drift.events import Event
+from gridwright.contracts.drift.values.comparison import (
+    MOMENTS,
+    MOST_ROWS,
+    SWAPPED,
+    Comparison,
+    evidence_needed,
+    nearby_pairs,
+)
+from gridwright.contracts.drift.values.movement import Sample
+
+# Powers of ten by which a column moved as a whole.
+_CLOSE = 0.02  # below it, two columns may have moved as one
+_LAG = 0.6  # below it, "Previous" may just have taken over from "Latest"
+_LOWER = re.compile(r"\b(?:min(?:imum)?|low(?:est)?|net|bid)\b", re.I)
+_UPPER = re.compile(r"\b(?:max(?:imum)?|high(?:est)?|gross|ask)\b", re.I)
+_WORDS, _DIGITS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*"), re.compile(r"\d+")
+
+
+def exact_swaps(both: Comparison) -> Iterator[Event]:
+    """Exactly each other's last values, in nearly all rows in which the two changed."""
+    for place, key in enumerate(both.moved):
+        old, new = both.aligned[key]
+        first = next(compress(count(), map(ne, old, new)))
+        for other in both.moved[place + 1 :]:
+            others_old, others_new = both.aligned[other]
+            if new[first] == others_old[first] and old[first] == others_new[first]:
+                yield from _exchange(both, key, other)
+
+
+def _exchange(both: Comparison, one: str, other: str) -> Iterator[Event]:
+    old, new = (
+        list(zip(*side, strict=True))
+        for side in zip(both.aligned[one], both.aligned[other], strict=True)
+    )
+    rows = zip(both.new_rows, old, new, strict=True)
+    crossed = {row: then for row, then, now in rows if then != now == then[::-1]}
+    if len(crossed) < 0.8 * sum(map(ne, old, new)):
+        return
+    if 2 * len(crossed) <= len(old):  # any of the rows might have crossed by chance
+        needed = evidence_needed(len(both.moved) * len(old))
+    else:  # where nothing else moved at all, chance has had few tries
+        needed = 1.5 if len(both.moved) == 2 <= len(old) else evidence_needed(len(both.moved))
+    if 2 * both.difference(one, other, crossed.values()) > needed:
+        yield both.event("values_swapped", [one, other], SWAPPED, list(crossed))
+
+
+def swapped_numbers(both: Comparison) -> Iterator[Event]:
+    """Columns that are much nearer to another's last numbers, which that one has given up."""
+    sources = {key: max(_sources(both, key), default=(0.0, key)) for key in both.samples}
+    swapped: dict[str, None] = {}
+    for key, (evidence, source) in sources.items():
+        sources_evidence, _ = sources[source]
+        if (weaker := min(evidence, sources_evidence)) <= 0:
+            continue
+        away = abs(both.fit(*both.samples[key]).level)
+        if away < _LAG and both.has_lag_label(key, source):
+            continue
+        joint = 1.5 * weaker if away < _CLOSE else min(evidence + sources_evidence, 2 * weaker + 1)
+        if joint > evidence_needed(len(sources) ** 2 // 2) + (both.new.height == 1):
+            swapped |= dict.fromkeys((key, source))
+    if swapped:
+        yield both.event("values_swapped", list(swapped), SWAPPED)
+
+
+def _sources(both: Comparison, key: str) -> Iterator[tuple[float, str]]:
+    """The columns whose last numbers this one may have taken, with the evidence."""
+    old, new = both.samples[key]
+    distances = {source: new.distance(guess) for source, (guess, _) in both.samples.items()}
+    for source in nsmallest(4, distances, distances.__getitem__):
+        guess = both.samples[source][0]
+        places = (guess.step == new.step) - (old.step == new.step)  # decimal places move too
+        if places > 0 or distances[source] < distances[key]:
+            yield both.evidence_of(key, guess) + places * min(both.new.height, 4) / 2, source
+
+
+def inverted_ratio(both: Comparison) -> Iterator[Event]:
+    """Columns that keep in step, as a buying and a selling rate do, however far both move."""
+    for one, other in nearby_pairs(() if both.is_mostly_new else both.samples):
+        evidence = _evidence_of_inversion([*both.samples[one], *both.samples[other]])
+        if evidence > 2.7 and not both.has_lag_label(one, other):
+            yield both.event("values_swapped", [one, other], SWAPPED)
+
+
+def _evidence_of_inversion(samples: Sequence[Sample]) -> float:
+    moved = missed = rows = 0.0
+    for old, new, others_old, others_new in zip(*(each.values for each in samples), strict=True):
+        if (least := min(old, new, others_old, others_new)) > 0 and old != others_old:
+            before, after = log10(old / others_old), log10(new / others_new)
+            if before * after >= 0:
+                return 0
+            rows += 1
+            moved += abs(after - before)
+            missed += abs(after + before) + max(each.step for each in samples) / least / 4
+    return rows and min(rows, 10) * log10(moved / missed / 3)
+
+
+def reversed_order(both: Comparison) -> Iterator[Event]:
+    """A minimum that now exceeds its maximum, or an end that comes before its start."""
+    for one, other in _ordered_pairs(both):
+        if set(map(_order, both.whole[one], both.whole[other])) == {-1, 1}:
+            yield both.event("values_swapped", [one, other], "their order is reversed in every row")
+
+
+def _ordered_pairs(both: Comparison) -> Iterator[tuple[str, str]]:
+    has_rows = min(both.old.height, both.new.height) > 2
+    for kind in MOMENTS if has_rows else ():
+        yield from nearby_pairs(both.of_kind(both.changed, kind))
+    for upper in both.samples:
+        rest, is_upper = _UPPER.subn("", both.labels[upper])
+        if is_upper and (has_rows or len(rest) < 5):  # not "High income"
+            yield from ((k, upper) for k in both.samples if _LOWER.sub("", both.labels[k]) == rest)
+
+
+def _order(ones: Sequence[Any], others: Sequence[Any]) -> int:
+    """-1 or 1 where one column is never above or never below the other, and seldom equal."""
+    pairs = [pair for pair in zip(ones[:MOST_ROWS], others, strict=False) if None not in pair]
+    try:
+        below, above = sum(a < b for a, b in pairs), sum(a > b for a, b in pairs)
+    except TypeError:  # only one has a time zone
+        return 0
+    is_ordered = not min(below, above) and 2 * (below + above) > len(pairs)
+    return (1 if above else -1) if is_ordered else 0
+
+
+def swapped_texts(both: Comparison) -> Iterator[Event]:
+    """Texts that only another column had. This needs no key, which may be one of the two."""
+    keys = [key for key, (_, fresh) in both.words.items() if fresh]
+    forms = {key: list(map(_forms, both.whole[key])) for key in keys}
+    for one, other in nearby_pairs(keys):
+        if _have_swapped_forms(forms[one], forms[other]):
+            yield both.event("values_swapped", [one, other], SWAPPED)
+        elif not both.has_lag_label(one, other):
+            yield from _taken_texts(both, one, other)
+
+
+def _taken_texts(both: Comparison, one: str, other: str) -> Iterator[Event]:
+    (known, fresh), (others_known, others_fresh) = both.words[one], both.words[other]
+    taken, given = fresh & others_known, others_fresh & known
+    if not (taken or given) or 10 * len(known & others_known) > len(known):
+        return
+    rows, back = both.rows_with(one, taken), both.rows_with(other, given)
+    # Home and away teams come from one pool, so some cross by chance while others stay.
+    stayed = both.rows_with(one, known) | both.rows_with(other, others_known)
+    if max(len(rows), len(back)) >= max(0.6 * both.new.height, 2, 5 * len(stayed)):
+        yield both.event("values_swapped", [one, other], SWAPPED)
+    elif len(rows & back) > len(rows ^ back) and _were_one_row(both, one, other, rows & back):
+        yield both.event("values_swapped", [one, other], SWAPPED, sorted(rows & back))
+
+
+def _have_swapped_forms(one: Sequence[set[str]], other: Sequence[set[str]]) -> bool:
+    """As when a column of names has codes such as "B12", and that of the codes has names."""
+    (old, new), (others_old, others_new) = one, other
+    have_left = old.isdisjoint(new) and others_old.isdisjoint(others_new)
+    return have_left and bool(new & others_old) and bool(others_new & old)
+
+
+def _forms(texts: Sequence[str | None]) -> set[str]:
+    """The form of "Gate 12" is "a 9"."""
+    return {_DIGITS.sub("9", _WORDS.sub("a", text)) for text in texts[:20] if text}
+
+
+def _were_one_row(both: Comparison, one: str, other: str, rows: set[int]) -> bool:
+    """Whether most of these rows hold, crosswise, two texts that one row had before."""
+    before, now = set(both.old.rows([other, one])), both.new.rows([one, other])
+    return 2 * sum(now[row] in before for row in rows) > len(rows)

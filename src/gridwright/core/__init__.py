@@ -1,0 +1,1 @@
+"""What every stage builds on: the grid, findings, limits, bytes and files."""

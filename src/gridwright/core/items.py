@@ -1,0 +1,55 @@
+"""What readers yield, in source order: tables with their surroundings, paragraphs and findings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from gridwright.core.findings import Finding, Position
+from gridwright.core.grid import Grid
+
+
+class Parent(NamedTuple):
+    """The cell that holds a nested table."""
+
+    locator: str
+    row: int
+    col: int
+
+
+class FoundTable(NamedTuple):
+    grid: Grid
+    caption: str = ""
+    heading: str = ""  # the nearest one above, a slide's title or a sheet's name
+    text_above: str = ""  # the last line or two before the table, which may state its units
+    text_below: str = ""  # the line after it, which may state its row count
+    notes: tuple[str, ...] = ()  # footnotes and source lines that belong to it
+    language: str = ""  # the document's, as a BCP 47 tag
+    pages: tuple[int, ...] = ()  # 1-based pages, slides or sheets
+    locator: str = ""  # finds it again: a CSS selector, "Sheet1!B3:F20"
+    parent: Parent | None = None
+    findings: tuple[Finding, ...] = ()  # the reader's; placement's are on the grid
+    confidence: float | None = None  # that a grid found by geometry is right, from 0 to 1
+    # Rows and columns that the visibility policy left out still count in totals, so the checks
+    # run on this grid, which has them. Its cells share `source_row` and `source_cell` with `grid`.
+    with_hidden: Grid | None = None
+    # Other readings, tried in order while cells are in doubt. Each is given those cells, and the
+    # pipeline keeps whichever reading leaves fewer doubts.
+    second_opinions: tuple[Callable[[FoundTable, Sequence[Position]], FoundTable | None], ...] = ()
+    lead_ins: tuple[str, ...] = ()  # words above earlier tables that speak for this one too
+
+
+class Paragraph(NamedTuple):
+    """Text outside tables. Readers yield it only under the `with_text` option."""
+
+    text: str
+    heading_level: int = 0  # 0 for body text
+    page: int | None = None
+    source: str = ""  # the document's path or URL, which the pipeline fills in
+
+
+Item = FoundTable | Paragraph | Finding
+
+
+def is_near_miss(item: Item) -> bool:
+    return isinstance(item, Finding) and item.kind == "near_miss"

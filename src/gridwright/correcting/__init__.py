@@ -1,1 +1,0 @@
-"""Corrections by hand: edits of cells, lines drawn anew, and templates that repeat them."""

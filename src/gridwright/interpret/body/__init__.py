@@ -1,0 +1,1 @@
+"""From a grid to named columns over body rows."""

@@ -1,0 +1,53 @@
+"""A grid's display text, position by position."""
+
+import re
+from collections.abc import Sequence
+from itertools import compress, pairwise
+
+from gridwright.core.grid import NO_CELL, Grid
+from gridwright.interpret.body.superscripts import display_texts
+
+_RULE = re.compile(r"[-=_]{6,}")  # a line typed under the header, or above a total
+
+
+class Slots:
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.width = grid, grid.width
+        # By cell, and row by row with a merged cell's text in every position that it covers.
+        # They are tuples, which the garbage collector goes through once and not every time.
+        self.texts = self.filled = display_texts(grid)
+        if not isinstance(grid.owners, range):
+            self.filled = tuple(map(self.texts.__getitem__, grid.owners))
+        self._speaking: dict[int, list[int]] = {}
+
+    def row(self, row: int) -> Sequence[str]:
+        return self.filled[row * self.width : (row + 1) * self.width]
+
+    def speaking(self, row: int) -> list[int]:
+        """The cells that put text in a row, each once."""
+        if row not in self._speaking:
+            self._speaking[row] = list(dict.fromkeys(compress(self.grid.row(row), self.row(row))))
+        return self._speaking[row]
+
+    def rows_with_content(self) -> Sequence[int]:
+        """All rows but spacers, typed lines, and those that are drawn with no height."""
+        grid, width = self.grid, self.width
+        rows: Sequence[int] = range(grid.height)
+        if not width:
+            return []
+        if "" in self.filled[: grid.height * width : width]:
+            filled = self.filled
+            rows = [row for row in rows if any(filled[row * width : (row + 1) * width])]
+        if _RULE.search("".join(self.filled[: 4 * width] + self.filled[-3 * width :])):
+            rows = [row for row in rows if not _RULE.fullmatch("".join(self.row(row)))]
+        if tall := [cell for cell, (rowspan, _) in grid.spans.items() if rowspan > 1]:
+            rows = list(filter(grid.source.row_lengths.__getitem__, rows))
+            opening = {grid.slots[cell] // width for cell in tall}
+            below = {row: after for row, after in pairwise(rows) if row in opening}
+            if flat := {row for row in below if self._only_opens(row, below[row])}:
+                rows = [row for row in rows if row not in flat]
+        return rows
+
+    def _only_opens(self, row: int, below: int) -> bool:
+        """Whether every cell of a row goes on into the next, which then says all that it does."""
+        return set(self.grid.row(row)) - {NO_CELL} <= set(self.grid.row(below))

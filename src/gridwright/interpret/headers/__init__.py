@@ -1,0 +1,1 @@
+"""Which rows are the header, and each column's path in it."""

@@ -1,0 +1,1 @@
+"""The rows and columns that are exported, as text or typed."""

@@ -1,0 +1,1 @@
+"""Each body row's label, path and role."""

@@ -1,0 +1,162 @@
+"""What names each row, how that name is set, and the paths that follow from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple, overload
+
+from gridwright.core.grid import Evidence, Grid
+from gridwright.interpret.body.columns import Body
+from gridwright.text.totals import claim
+
+Path = tuple[str, ...]
+
+_STEP = 0.3  # the least difference of indentation that shows, in units of the text size
+_DEEPEST = 12
+
+
+class RowLabels:
+    def __init__(self, body: Body, grid: Grid, count: int, lone: Mapping[int, int]) -> None:
+        self.columns, self.grid, self.count, self.lone = body.columns, grid, count, lone
+
+    def _column(self, row: int) -> int:
+        if row in self.lone:
+            return self.lone[row]
+        if self.count < 2:
+            return 0
+        return next((n for n in reversed(range(self.count)) if self.columns[n].texts[row]), 0)
+
+    def _evidence(self, row: int) -> Evidence:
+        return self.grid.evidence(self.columns[self._column(row)].cells[row])
+
+    def text(self, row: int) -> str:
+        """The row's innermost label."""
+        return self.columns[self._column(row)].texts[row]
+
+    def parts(self, row: int) -> Path:
+        """The row's labels from left to right, a merged one once."""
+        if row in self.lone:
+            return (self.text(row).rstrip(":： "),)
+        texts = (column.texts[row].rstrip(":： ") for column in self.columns[: self.count])
+        return tuple(dict.fromkeys(filter(None, texts)))
+
+    def is_bold(self, row: int) -> bool:
+        evidence = self._evidence(row)
+        return evidence.bold or evidence.header
+
+    def indent(self, row: int) -> int:
+        """In steps that show. A label that starts in a later grid column is indented too."""
+        column = self.columns[self._column(row)]
+        if not column.texts[row]:
+            return 0
+        skipped = self.grid.position(column.cells[row])[1] - column.grid_cols[0]
+        return round((self._evidence(row).indent + max(skipped, 0)) / _STEP)
+
+    def runs_across(self, row: int) -> bool:
+        """Whether the row's one cell is merged over most of the columns beside the labels."""
+        covered = sum(1 for column in self.columns if column.texts[row])
+        return covered > 1 and 2 * covered >= len(self.columns)
+
+
+class _Heading(NamedTuple):
+    path: Path
+    indent: int
+    is_section: bool
+    rank: int = 0  # among sections of one indentation, a higher one encloses a lower
+
+
+class RowPaths(Sequence[Path]):
+    """Each row's sections and less indented labels, then its own. Computed on first use."""
+
+    def __init__(self, labels: RowLabels, roles: Sequence[str]) -> None:
+        self.labels, self.roles = labels, roles
+
+    def __len__(self) -> int:
+        return len(self.roles)
+
+    @overload
+    def __getitem__(self, index: int) -> Path: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Path]: ...
+    def __getitem__(self, index: int | slice) -> Path | list[Path]:
+        return self._paths[index]
+
+    @cached_property
+    def _paths(self) -> list[Path]:
+        return list(self._walk())
+
+    def _walk(self) -> Iterator[Path]:
+        above: list[_Heading] = []
+        nested = False  # whether the innermost section's rows are indented under it
+        for row, role in enumerate(self.roles):
+            own, indent = self.labels.parts(row), self.labels.indent(row)
+            if role == "note" or not own:
+                yield own if role == "note" else _path(above, own)
+            elif role == "section":
+                heading = self._open_section(above, row, indent)
+                nested = self.labels.indent(row + 1) > indent
+                yield heading.path
+            elif role != "data" and not self._leads(row, indent):
+                yield _close_section(above, own, indent)
+            else:
+                while above and _ends(above[-1], indent, nested=nested):
+                    above.pop()
+                yield (path := _path(above, own))
+                if len(above) < _DEEPEST:
+                    above.append(_Heading(path, indent, is_section=False))
+
+    def _leads(self, row: int, indent: int) -> bool:
+        """Whether a total stands above its parts."""
+        if self.roles[row + 1 : row + 2] != ["data"] or self.labels.indent(row + 1) <= indent:
+            return False
+        parts = row + 1
+        while self.roles[parts : parts + 1] == ["data"] and self.labels.indent(parts) > indent:
+            parts += 1
+        return parts == len(self.roles) or not claim(self.labels.text(parts)) or not row
+
+    def _open_section(self, above: list[_Heading], row: int, indent: int) -> _Heading:
+        text = self.labels.parts(row)[0]
+        if above and self.roles[row - 1] == "section" and text[:1].islower():  # a second line
+            *outer, start = above[-1].path
+            if not start.islower():
+                above[-1] = above[-1]._replace(path=(*outer, f"{start} {text}"), rank=1)
+                return above[-1]
+        stacked = self.roles[row + 1] == "section" and self.labels.indent(row + 1) <= indent
+        rank = 2 * stacked + self.labels.is_bold(row)
+        while above and (
+            not above[-1].is_section or (above[-1].indent, rank) >= (indent, above[-1].rank)
+        ):
+            if row and self.roles[row - 1] == "section":
+                break
+            above.pop()
+        del above[_DEEPEST:]
+        above.append(_Heading(_path(above, self.labels.parts(row)), indent, True, rank))
+        return above[-1]
+
+
+def _path(above: Sequence[_Heading], own: Path) -> Path:
+    return above[-1].path + own if above else own
+
+
+def _ends(heading: _Heading, indent: int, *, nested: bool) -> bool:
+    """A section whose rows stand flush with it lasts until its total or the next section."""
+    if heading.is_section and (heading.rank > 1 or not nested):
+        return False
+    return heading.indent >= indent
+
+
+def _close_section(above: list[_Heading], own: Path, indent: int) -> Path:
+    """A total belongs to the section that it names, or else to the innermost, and ends it."""
+    above[:] = [heading for heading in above if heading.is_section]
+    named = [n for n, heading in enumerate(above) if repeats(own[-1], heading.path[-1])]
+    if named:
+        del above[named[-1] + 1 :]
+    path = _path(above, own)
+    if above and (named or (above[-1].rank < 2 and above[-1].indent <= indent)):
+        above.pop()
+    return path
+
+
+def repeats(total: str, section: str) -> bool:
+    """Whether a total's label names a section, as "Total assets" names "Assets:"."""
+    total, section = total.casefold(), section.rstrip(":： ").casefold()
+    return bool(section) and section in total

@@ -1,0 +1,164 @@
+"""Each column's type: the one that the user asked for, or the first that holds."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, cast, get_args
+
+from gridwright.core.findings import counted
+from gridwright.core.items import FoundTable
+from gridwright.errors import OptionError
+from gridwright.interpret.body.columns import Body
+from gridwright.interpret.rows.roles import Outline, Role
+from gridwright.interpret.types.booleans import booleans_as_asked, infer_booleans
+from gridwright.interpret.types.column import ColumnType, TypedColumn
+from gridwright.interpret.types.conventions import Conventions
+from gridwright.interpret.types.dates import dates_as_asked, dates_by_pattern, infer_dates
+from gridwright.interpret.types.number_formats import NUMBER_FORMATS
+from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
+from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.units.column_units import Units
+from gridwright.options import Options, suggestion
+from gridwright.text.units import BOOLEAN_FORMATS
+
+_TYPES = get_args(ColumnType)
+_NUMBERS = ("integer", "decimal", *NUMBER_FORMATS.values())
+_BOOLEANS = ("boolean", *BOOLEAN_FORMATS)
+_EXPECTED = {"integer": "whole numbers", "decimal": "numbers", "boolean": "yes and no"}
+_FOOTER = 6  # rows
+
+
+def type_columns(
+    body: Body, outline: Outline, found: FoundTable, options: Options
+) -> list[TypedColumn]:
+    asked = {} if options.types is None else _asked_types(options.types, body)
+    if not body.columns:
+        return []
+    roles = _rows_apart(body, outline.roles)
+    samples = [Sample(body, number, roles, found) for number in range(len(body.columns))]
+    for number in asked:
+        if asked[number] != "text":
+            samples[number].sort_shapes(allowance=len(samples[number].kinds))
+    conventions = Conventions(samples, found, options.locale)
+    units = Units(samples, outline, found, options)
+    columns = []
+    for sample in samples:
+        kind = asked.get(sample.number)
+        typed = (
+            _as_asked(sample, conventions, units, kind)
+            if kind
+            else _infer(sample, conventions, units)
+        )
+        columns.append(_finished(sample, typed) if typed else _as_text(sample, conventions))
+    return columns
+
+
+def _rows_apart(body: Body, roles: Sequence[Role]) -> dict[int, Role]:
+    """The rows that are no records. Some count as data, such as the VAT below an invoice."""
+    height = len(roles)
+    if roles.count("data") == height:
+        return {}
+    last = range(1, height)[-_FOOTER:] if roles[-1] == "total" else ()
+    first = body.columns[0].texts
+    footer = next((row for row in last if roles[row] == "subtotal" or not first[row]), height)
+    return {row: role for row, role in enumerate(roles) if role != "data" or row >= footer}
+
+
+def _infer(sample: Sample, conventions: Conventions, units: Units) -> TypedColumn | None:
+    typed = infer_numbers(sample, conventions, units) if sample.numbers.forms else None
+    if not typed and sample.moments:
+        typed = infer_dates(sample, conventions)
+    return infer_booleans(sample) if not typed and sample.booleans else typed
+
+
+def _as_asked(
+    sample: Sample, conventions: Conventions, units: Units, asked: str
+) -> TypedColumn | None:
+    if asked == "text":
+        return None
+    if asked in _NUMBERS:
+        return numbers_as_asked(sample, conventions, units, asked)
+    if asked in _BOOLEANS:
+        return booleans_as_asked(sample, asked)
+    if asked in _TYPES:
+        return dates_as_asked(sample, conventions, cast(ColumnType, asked))
+    return dates_by_pattern(sample, conventions, asked)
+
+
+def _as_text(sample: Sample, conventions: Conventions) -> TypedColumn:
+    texts = sample.texts
+    values: list[Any] = [text or None for text in texts] if "" in sample.kinds else list(texts)
+    for row, label in sample.labels.items():
+        values[row] = label
+    mark = conventions.loose_decimal_mark(sample)
+    findings, shown = tuple(sample.findings), sample.column.texts
+    return TypedColumn("text", values, findings=findings, decimal_mark=mark, texts=shown)
+
+
+def _finished(sample: Sample, column: TypedColumn) -> TypedColumn:
+    """With the text of what does not fit, and the findings that say so."""
+    if not (column.misfits or sample.labels or sample.marks or sample.findings):
+        return column._replace(texts=sample.column.texts)
+    rows = [row for row in column.misfits if not sample.repeats_label(row)]
+    _report_misfits(sample, column.type, rows)
+    marks = {row: mark for row, mark in sample.marks.items() if row not in column.misfits}
+    if marks:
+        shown = ", ".join(list(dict.fromkeys(marks.values()))[:5])
+        message = (
+            f"has footnote marks ({shown}) in {counted(len(marks), 'cell')}, left out of the values"
+        )
+        sample.report("footnote_mark", "note", message, marks)
+    misfits = dict(sorted((sample.labels | {row: sample.texts[row] for row in rows}).items()))
+    findings = tuple(sample.findings)
+    return column._replace(misfits=misfits, findings=findings, texts=sample.column.texts)
+
+
+def _report_misfits(sample: Sample, kind: ColumnType, rows: list[int]) -> None:
+    expected = _EXPECTED.get(kind, f"{kind}s")
+    labels = [row for row in rows if sample.is_label(row)]
+    wrong = sorted(set(rows).difference(labels))
+    if wrong:
+        more = f" and {counted(len(wrong) - 1, 'more cell')}" if wrong[1:] else ""
+        message = f"holds {expected}, but also {sample.texts[wrong[0]][:60]!r}{more}, kept as text"
+        sample.report("wrong_type", "doubt", message, wrong)
+    if labels:
+        example = sample.texts[labels[0]][:60]
+        message = f"holds {expected} and {counted(len(labels), 'label')} such as {example!r}"
+        sample.report("label_among_values", "note", f"{message}, kept as text", labels)
+
+
+def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, str]:
+    names = [column.name for column in body.columns]
+    if types == "text":
+        return dict.fromkeys(range(len(names)), "text")
+    if not isinstance(types, Mapping):
+        raise OptionError(f'types is "text" or a mapping of columns to types, not {types!r}')
+    return {_column_number(key, names): _checked_type(kind) for key, kind in types.items()}
+
+
+def _column_number(key: str | int, names: list[str]) -> int:
+    if key not in names and str(key).isdecimal() and 1 <= int(key) <= len(names):
+        return int(key) - 1
+    if str(key) in names:  # a year as a header
+        return names.index(str(key))
+    hint = suggestion(str(key), names) or f"; it has {counted(len(names), 'column')}"
+    raise OptionError(f"types names {key!r}, which is no column of this table{hint}")
+
+
+def _checked_type(kind: object) -> str:
+    if isinstance(kind, str) and (
+        kind in (*_TYPES, *_NUMBERS, *_BOOLEANS) or _is_date_format(kind)
+    ):
+        return kind
+    raise OptionError(
+        f"a column's type is one of {', '.join(_TYPES)}, or a format such as %d/%m/%Y or 1.234,5; "
+        f"not {kind!r}"
+    )
+
+
+def _is_date_format(pattern: str) -> bool:
+    try:
+        datetime.strptime(datetime(2001, 2, 3, tzinfo=UTC).strftime(pattern), pattern)
+    except (ValueError, re.error):
+        return False
+    return "%" in pattern

@@ -1,0 +1,1 @@
+"""Units and scales: of a table, a column or a row."""

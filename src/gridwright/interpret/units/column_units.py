@@ -1,0 +1,241 @@
+"""A column's unit: from its cells, then its header, then the words around the table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from gridwright.core.items import FoundTable
+from gridwright.interpret.rows.roles import Outline
+from gridwright.interpret.types.number_formats import Notation
+from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.units import quantities
+from gridwright.interpret.units.row_units import RowUnits, Size, largest
+from gridwright.interpret.units.stated import Statement, label_unit, table_statement
+from gridwright.options import Options
+from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.units import NO_UNIT, PERCENT, Unit, same_unit
+
+_PERIOD = r"(?i)(?:FY|[QH][1-4]) ?(?:\d\d){0,2}|.*\bended\b.*|(?:19|20)\d\d \S{1,6}"
+_YEARS = r"(?:(?:1[89]|20)\d\d\n+)+"
+# Statements print these in single rows among their amounts.
+_ASIDES = frozenset(
+    [*(Unit(measure=word) for word in "% x × pp bp bps pts days years".split()), Unit("p")]
+)
+
+
+class ColumnUnits(NamedTuple):
+    unit: Unit
+    by_row: Mapping[int, Unit] = {}
+    stray: Unit | None = None  # cells with this unit do not fit the column
+
+
+class _Header(NamedTuple):
+    unit: Unit
+    is_period: bool  # under a heading such as "2026", it is the rows that say what is measured
+
+
+class Units:
+    def __init__(
+        self, samples: Sequence[Sample], outline: Outline, found: FoundTable, options: Options
+    ) -> None:
+        self.samples, self.label_columns = samples, outline.label_columns
+        self.rescale = options.rescale
+        self.statement, self.is_inherited = Statement(), False
+        if options.types or any(sample.numbers.forms for sample in samples):
+            self.statement = _own_statement(samples[0], found)
+            if found.lead_ins and not self.statement.unit.scale:
+                self._inherit(found)
+        self.rows = RowUnits(samples, outline, self.statement)
+
+    def _inherit(self, found: FoundTable) -> None:
+        earlier = next((s for s in map(table_statement, found.lead_ins) if s.unit.scale), None)
+        # A table that names a currency and no scale means what it says: "Prices in CHF".
+        if earlier and not self.statement.unit.currency and self._may_be_in(earlier.unit, found):
+            self.statement, self.is_inherited = earlier, True
+
+    def _may_be_in(self, unit: Unit, found: FoundTable) -> bool:
+        """Whether a table may hold rounded amounts, and not prices or counts."""
+        about = f"{found.caption} {found.text_above} {self.samples[0].header}".lower()
+        return (
+            (bool(unit.currency) or self._shows_currency)
+            and (self._amounts.places < 2 or self._amounts.whole > 2)
+            and not re.search(quantities.NEVER_ROUNDED, about)
+        )
+
+    def of_column(self, sample: Sample, numbers: Notation) -> ColumnUnits | None:
+        """None where the column mixes currencies or measures."""
+        header = _header(sample.column.path)
+        written, stray = numbers.units, None
+        asides = self._asides(sample, numbers, header) if len(written) > 1 else {}
+        if asides:
+            written = written.difference(asides.values())
+        own = min(written, default=NO_UNIT)
+        if len(written) > 1:
+            marked = written - {NO_UNIT}
+            if len(set(map(same_unit, marked))) > 1:
+                return None
+            own = min(marked)
+            if NO_UNIT in written and not _may_be_left_out(sample, numbers, own):
+                is_rare = 2 * len(_rows_in(sample, numbers, NO_UNIT)) > sample.count(numbers.forms)
+                own, stray = (NO_UNIT, own) if is_rare else (own, NO_UNIT)
+        unit = own if own.measure or own.scale else self._completed(sample, own, header)
+        # Under the header "Price (€)", the row "Coffee (kg)" is in euros like the others.
+        is_open = unit.scale or (unit.currency and not header.unit.currency)
+        if not unit.measure and (is_open or (unit == NO_UNIT and header.is_period)):
+            asides = self.rows.among_amounts(sample, numbers, unit) | asides
+        return ColumnUnits(unit, asides, stray)
+
+    def as_asked(self, sample: Sample, numbers: Notation) -> ColumnUnits:
+        """In a column that has to be numbers, cells that disagree keep a unit each."""
+        found = self.of_column(sample, numbers)
+        if found and found.stray is None:
+            return found
+        return ColumnUnits(NO_UNIT, _cell_units(sample, numbers))
+
+    def _completed(self, sample: Sample, own: Unit, header: _Header) -> Unit:
+        """What the cells leave unsaid comes from the header, then from around the table."""
+        stated, table = header.unit, self.statement.unit
+        if stated == PERCENT and ".999" in sample.kinds:  # a winning "percentage" of .813
+            return own
+        currency = own.currency or stated.currency
+        if stated.measure == "per share" or (stated.measure == "shares" and not currency):
+            return self.statement.of_shares(stated, currency)
+        if stated.measure and not currency:
+            return stated
+        if stated.scale or table == NO_UNIT:
+            return Unit(currency, stated.scale)
+        if not (currency or self._holds_amounts(sample, header)):
+            return NO_UNIT
+        scale = 0 if re.search(quantities.PRICE, sample.title.lower()) else table.scale
+        if scale and self.is_inherited and self.rescale:
+            message = f"was rescaled as {Unit(scale=scale)}, by the words above an earlier table"
+            sample.report("assumed_scale", "doubt", message)
+        return Unit(currency or table.currency, scale)
+
+    def _holds_amounts(self, sample: Sample, header: _Header) -> bool:
+        """The table's scale is not that of its years, ranks, rates and counts."""
+        title = sample.title.lower()
+        if sample.number < self.label_columns or re.search(quantities.COLUMN_WITHOUT_UNIT, title):
+            return False
+        if self._holds_rates(sample):
+            return False
+        if header.is_period or re.search(quantities.MONEY, title):
+            return True
+        is_beside_money = any(re.search(quantities.MONEY, s.title.lower()) for s in self.samples)
+        is_in_money = is_beside_money or self.statement.unit.currency
+        may_be_years = sample.number == 0 or len(sample.texts) > 1
+        return not (
+            (self.is_inherited and not self._shows_currency)
+            or (may_be_years and re.fullmatch(_YEARS, sample.lines.lstrip() + "\n"))
+            or (is_beside_money and re.fullmatch(quantities.THINGS, title))
+            or (is_in_money and re.search(quantities.NOT_MONEY, title))
+            or self._holds_fractions(sample)
+        )
+
+    def _holds_rates(self, sample: Sample) -> bool:
+        """They are small, and named as rates."""
+        title = sample.title.lower()
+        return largest(sample.numbers).is_rate_among(self._amounts) and self.rows.names_rate(
+            title, beside=[each.title for each in self.samples]
+        )
+
+    def _holds_fractions(self, sample: Sample) -> bool:
+        """They have more places than the amounts, and are named as ratios or are all below 1."""
+        places, usual = largest(sample.numbers).places, self._amounts.places
+        if all(digits[0] in "0.," for digits in sample.numbers.digits):
+            return places > min(usual, 2)
+        return places > usual and bool(re.search(quantities.MAYBE_RATIO, sample.title.lower()))
+
+    @cached_property
+    def _amounts(self) -> Size:
+        """Of the table's largest figures, percentages and other measures aside."""
+        amounts = (each.numbers.where(lambda form: not form.unit.measure) for each in self.samples)
+        return max(map(largest, amounts), key=Size.rank)
+
+    @property
+    def _shows_currency(self) -> bool:
+        return any(unit.currency for each in self.samples for unit in each.numbers.units)
+
+    def _asides(self, sample: Sample, numbers: Notation, header: _Header) -> dict[int, Unit]:
+        """In a statement, the cells that are percentages, multiples or pence among its amounts."""
+        units = numbers.units & _ASIDES
+        if not units or (
+            numbers.units == {PERCENT, NO_UNIT} and self._are_percentages(sample, numbers)
+        ):
+            return {}
+        cells = _cell_units(sample, numbers.where(lambda form: form.unit in units))
+        if units != {PERCENT} and (
+            units == numbers.units or 2 * len(cells) > sample.count(numbers.forms)
+        ):
+            return {}
+        is_statement = self.statement.unit.scale or sample.roles or header.is_period
+        return cells if is_statement or all(map(self.rows.is_of_percentages, cells)) else {}
+
+    def _are_percentages(self, sample: Sample, numbers: Notation) -> bool:
+        """Whether the cells without the sign are percentages too."""
+        if _header(sample.column.path).unit == PERCENT:
+            return True
+        bare = numbers.where(lambda form: form.unit == NO_UNIT)
+        has_thousands = any("," in shape for shape in bare.ambiguous)
+        if has_thousands or not _may_be_left_out(sample, numbers, PERCENT):
+            return False
+        # The labels may set the two kinds apart: "Margin 45%", "Employees 340".
+        is_ratio, signed = self.rows.is_labelled_as_ratio, _rows_in(sample, numbers, PERCENT)
+        return not all(map(is_ratio, signed)) or any(map(is_ratio, sample.rows_with(bare.forms)))
+
+
+def _own_statement(first: Sample, found: FoundTable) -> Statement:
+    """From the table's corner, title, first rows or caption, or the line above it."""
+    corner = () if first.numbers.forms else first.column.path
+    top_rows = [first.column.texts[row] for row in (0, 1) if row in first.roles]
+    bracketed = [text for text in top_rows if text[:1] == "("]
+    places = (*corner, first.body.title, *bracketed, found.caption, found.text_above)
+    stated = [table_statement(place) for place in places if place]
+    scaled = next((each for each in stated if each.unit.scale), Statement())
+    currency = next(filter(None, (each.unit.currency for each in (scaled, *stated))), "")
+    return scaled._replace(unit=Unit(currency, scaled.unit.scale))
+
+
+@lru_cache(maxsize=4096)
+def _header(path: tuple[str, ...]) -> _Header:
+    title = path[-1] if path else ""
+    is_period = kind_of(title) in (Kind.YEAR, Kind.DATE) or re.fullmatch(_PERIOD, title)
+    is_open = is_period and not re.search(quantities.PRICE, " ".join(path).lower())
+    unit = _header_unit(path)
+    if title.lower().endswith("shares") and not (unit.currency or unit.measure):
+        unit = unit._replace(measure="shares")
+    return _Header(unit, bool(is_open))
+
+
+def _header_unit(path: tuple[str, ...]) -> Unit:
+    """The nearest header to the values has the last word."""
+    units = [label_unit(part) for part in reversed(path)]
+    nearest = next((unit for unit in units if unit.measure), NO_UNIT)
+    if nearest.measure not in ("", "shares"):
+        return nearest
+    currency = next((unit.currency for unit in units if unit.currency), "")
+    scale = next((unit.scale for unit in units if unit.scale), 0)
+    return nearest._replace(scale=scale) if nearest.measure else Unit(currency, scale)
+
+
+def _may_be_left_out(sample: Sample, numbers: Notation, unit: Unit) -> bool:
+    """Statements print `$` and `%` only in the first row and in totals; not so "million"."""
+    if unit.scale or unit.currency:
+        return not unit.scale and unit not in _ASIDES
+    forms = numbers.forms
+    first = next(shape for shape in sample.shapes if shape in forms)
+    return (
+        forms[first].unit == unit
+        or _header(sample.column.path).unit == unit
+        or all(form.unit == unit or form.digits == "0" for form in forms.values())
+    )
+
+
+def _rows_in(sample: Sample, numbers: Notation, unit: Unit) -> list[int]:
+    return sample.rows_with(numbers.shapes_where(lambda form: form.unit == unit))
+
+
+def _cell_units(sample: Sample, numbers: Notation) -> dict[int, Unit]:
+    forms, shapes = numbers.forms, sample.shapes
+    return {row: forms[shapes[row]].unit for row in sample.rows_with(forms)}

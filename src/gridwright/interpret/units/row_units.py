@@ -1,0 +1,212 @@
+"""The rows of a statement that are not in their column's unit: per share, counts, ratios."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from gridwright.interpret.rows.roles import Outline
+from gridwright.interpret.types.number_formats import Notation
+from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.units import quantities
+from gridwright.interpret.units.stated import Statement, label_unit
+from gridwright.text.units import NO_UNIT, PERCENT, Unit
+
+# A label without any of these states no unit, and most labels have none.
+_HINTS = (
+    *"share|%|percent|eps|dilutive|denominator|(|（|price| per |days | ratio| count".split("|"),
+    *"aktie|par action|acción|ação|azione|aandeel|aksje|株当|每股|주당|акцию".split("|"),
+    *quantities.COUNTS.split("|"),
+)
+_LONGEST = 150  # rows of a list of key figures
+_CENTS = re.compile(r"[.,][09]{2}$|^[09]{1,2}[.,][09]{4}$").search  # of shapes
+_FRACTION = re.compile(r"[.,][09]{1,2}$").search
+
+
+class Size(NamedTuple):
+    """How long a figure is before its decimal mark, and after."""
+
+    whole: int
+    places: int
+
+    def rank(self) -> tuple[int, int]:
+        return self.whole, -self.places
+
+    def is_rate_among(self, amounts: "Size") -> bool:
+        """Whether it is below a hundred, and they are not."""
+        return self.whole <= 2 < amounts.whole
+
+
+class RowUnits:
+    def __init__(self, samples: Sequence[Sample], outline: Outline, statement: Statement) -> None:
+        self.samples, self.outline, self.statement = samples, outline, statement
+        self._label_texts = samples[max(outline.label_columns - 1, 0)].column.texts  # innermost
+        self._is_of_percentages: dict[int, bool] = {}  # by row; every column asks
+
+    def among_amounts(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
+        """The rows whose label, section or decimal places say that they are something else."""
+        by_row: dict[int, Unit] = {}
+        if unit.scale:
+            by_row = dict.fromkeys(self._key_figures(sample, numbers), NO_UNIT)
+            by_row |= self._finer_rows(sample, numbers, unit)
+        for row, (stated, is_inherited) in self._stated_by_row.items():
+            if not (form := numbers.forms.get(sample.shapes[row])):
+                continue
+            if stated.measure == "per share":
+                # Under "Earnings per share" stands also the net income that is divided.
+                if not is_inherited or _CENTS(form.digits):
+                    by_row[row] = self.statement.of_shares(stated, unit.currency)
+            elif stated.measure == "price":
+                if not is_inherited:
+                    by_row[row] = Unit(stated.currency or unit.currency)
+            elif (form.unit.currency and (stated.measure or not stated.scale)) or self._is_pay(row):
+                continue
+            elif stated.measure == "shares":
+                by_row[row] = self.statement.of_shares(stated, unit.currency)
+            else:
+                by_row[row] = stated._replace(currency=stated.currency or form.unit.currency)
+        return by_row
+
+    def _key_figures(self, sample: Sample, numbers: Notation) -> Iterator[int]:
+        """Rows such as "Stores" and "Tax rate", where their figures bear the label out."""
+
+        def sizes(rows: list[int]) -> Iterator[tuple[int, Size]]:
+            for row in rows:
+                if (form := numbers.forms.get(sample.shapes[row])) and form.unit == NO_UNIT:
+                    yield row, _size(form.digits)
+
+        yield from (row for row, size in sizes(self._things) if not size.places)
+        yield from (row for row, size in sizes(self._rates) if size.is_rate_among(largest(numbers)))
+
+    @cached_property
+    def _things(self) -> list[int]:
+        """They are counted where they follow the amounts and are not parts of one."""
+        rows = self._rows_named(rf"(?:total )?{quantities.THINGS}(?: at .*| open| \(.*)?")
+        if not rows or re.search(quantities.CHANNEL, "\n".join(self._labels[rows[0] - 1 :])):
+            return []
+        return [
+            row
+            for row in rows
+            if re.search(quantities.MONEY, "\n".join(self._labels[:row]))
+            and not re.search(quantities.MONEY, " ".join(self._path(row)).lower())
+            and not self._is_addend(row, "revenue|sales")
+        ]
+
+    @cached_property
+    def _rates(self) -> list[int]:
+        rows = self._rows_named(f".*{quantities.RATE}")
+        return [row for row in rows if self.names_rate(self._labels[row], [self._labels[row - 1]])]
+
+    def names_rate(self, label: str, beside: Sequence[str]) -> bool:
+        """A margin is an amount beside the costs, and where percentages have their sign."""
+        if not re.search(f"{quantities.RATE}$", label):
+            return False
+        has_signs = any(PERCENT in each.numbers.units for each in self.samples)
+        is_amount = has_signs or re.search(r"\bcosts?\b|cogs|kosten", " ".join(beside).lower())
+        return not ("marg" in label and is_amount)
+
+    def _is_pay(self, row: int) -> bool:
+        """Among costs that add up, "Employees" is what they are paid."""
+        is_staff = re.fullmatch(quantities.STAFF, self._labels[row]) is not None
+        return is_staff and self._is_addend(row, quantities.COST)
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return list(map(str.lower, self._label_texts))
+
+    def _rows_named(self, pattern: str) -> list[int]:
+        is_named = re.compile(pattern).fullmatch
+        return [row for row, label in enumerate(self._labels[:_LONGEST]) if is_named(label)]
+
+    def _is_addend(self, row: int, subject: str) -> bool:
+        """Whether the next total below a row is a plain one, or one of this subject."""
+        claims = self.outline.claims
+        if not (total := next((r for r in range(row + 1, row + _LONGEST) if r in claims), 0)):
+            return False
+        return claims[total] != "named" or re.search(subject, self._labels[total]) is not None
+
+    def _finer_rows(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
+        """Rows with more decimal places than the amounts, if some words bear the difference out."""
+        if not (shapes := _finer_shapes(numbers)):
+            return {}
+        rows, exception = sample.rows_with(shapes), self.statement.exception
+        by_row = {row: own for row in rows if (own := self._of_fraction(row, unit)) is not None}
+        if exception is not None and len(rows) * 2 < sample.count(numbers.forms):
+            if not exception.measure:  # "except ratios"
+                return dict.fromkeys(rows, exception) | by_row
+            in_cents = [row for row in rows if _CENTS(numbers.forms[sample.shapes[row]].digits)]
+            return dict.fromkeys(in_cents, exception._replace(currency=unit.currency)) | by_row
+        return by_row
+
+    def _of_fraction(self, row: int, unit: Unit) -> Unit | None:
+        label = self._label_texts[row]
+        if (stated := label_unit(label)).measure or stated.scale:
+            return None
+        if stated.currency or re.search(quantities.PRICE, label.lower()):
+            return Unit(stated.currency or unit.currency)
+        return NO_UNIT if re.search(quantities.QUOTIENT, label.lower()) else None
+
+    @cached_property
+    def _stated_by_row(self) -> dict[int, tuple[Unit, bool]]:
+        """What the nearest label on each row's path states, and whether it is a section's."""
+        columns = self.samples[: self.outline.label_columns]
+        hinting = {
+            label.rstrip(":： ") for each in columns for label in _hinting(each.column.texts)
+        }
+        units = {label: unit for label in hinting if (unit := _row_unit(label)) is not None}
+        stated: dict[int, tuple[Unit, bool]] = {}
+        for row in range(len(self.outline.roles) if units else 0):
+            path = self._path(row)
+            if nearest := next((label for label in reversed(path) if label in units), None):
+                stated[row] = units[nearest], nearest != path[-1]
+            elif row - 1 in stated and path[-1].lower() == "diluted":  # the sum of a section
+                stated[row] = stated[row - 1][0], True
+        return stated
+
+    def is_labelled_as_ratio(self, row: int) -> bool:
+        return re.search(quantities.MAYBE_RATIO, " ".join(self._path(row)).lower()) is not None
+
+    def is_of_percentages(self, row: int) -> bool:
+        if row not in self._is_of_percentages:
+            forms = (each.numbers.forms.get(each.shapes[row]) for each in self.samples)
+            units = [form.unit for form in forms if form]
+            is_throughout = len(units) > 1 and set(units) == {PERCENT}
+            self._is_of_percentages[row] = is_throughout or self.is_labelled_as_ratio(row)
+        return self._is_of_percentages[row]
+
+    def _path(self, row: int) -> Sequence[str]:
+        return self.outline.paths[row] or [self.samples[0].column.texts[row]]
+
+
+@lru_cache(maxsize=2048)
+def _finer_shapes(numbers: Notation) -> frozenset[str]:
+    """The shapes with more decimal places than the column's largest figures have."""
+    usual = largest(numbers).places
+    return numbers.shapes_where(lambda form: _size(form.digits).places > usual)
+
+
+@lru_cache(maxsize=2048)
+def largest(numbers: Notation) -> Size:
+    return max(map(_size, numbers.digits), key=Size.rank, default=Size(0, 0))
+
+
+def _size(digits: str) -> Size:
+    fraction = digits[0] in "0.," or _FRACTION(digits) or _CENTS(digits)
+    whole = re.sub(r"[.,][09]+$", "", digits) if fraction else digits
+    return Size(len(whole), max(len(digits) - len(whole) - 1, 0))
+
+
+def _hinting(labels: Sequence[str]) -> set[str]:
+    joined = "\n".join(labels).lower()
+    hints = [hint for hint in _HINTS if hint in joined]
+    return {label for hint in hints for label in labels if hint in label.lower()}
+
+
+@lru_cache(maxsize=4096)
+def _row_unit(label: str) -> Unit | None:
+    unit, lowered = label_unit(label), label.lower()
+    if unit.measure or unit.scale:
+        return unit
+    if re.search(quantities.ROW_OF_PRICES, lowered):
+        return unit._replace(measure="price")
+    return NO_UNIT if re.fullmatch(quantities.ROW_WITHOUT_UNIT, lowered) else None

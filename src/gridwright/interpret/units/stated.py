@@ -1,0 +1,165 @@
+"""What a caption, a header or a row's label says of units.
+
+Most texts say nothing, so the patterns are compiled when a text first needs them.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from gridwright.interpret.units.scales import (
+    COUNTED_IN,
+    currency_in,
+    currency_named,
+    has_scale_word,
+    is_times_a_thousand,
+    scale_in,
+)
+from gridwright.text.units import MEASURES, NO_UNIT, PERCENT, SCALE_LETTERS, SCALE_WORDS, Unit
+
+_LAST = 32  # characters that hold its last words
+_LONGEST = 400  # of the text above a table, only the end speaks of it
+
+_SCALE_WORD = "|".join(sorted(SCALE_WORDS, key=len, reverse=True))
+_AMOUNT = (
+    r"(?i)(?:[a-z]{0,2}[$€£¥₹]\s?\d|(?<![\d.,])(?!(?:19|20)\d\d )\d)[\d.,]*"
+    rf"\s(?:{_SCALE_WORD})\b(?:\s\w+)?"
+)
+# "Millions of homes" is prose, unless the words before or after make it a unit.
+_MANY = (
+    rf"(?i)\b(?:{_SCALE_WORD}) (?:of|von|de|di) ((?:U\.S\.|\(\d+\)|[^.,;:(])+)"
+    r"|^\w+ons (?=[a-z]+ed\b)"
+)
+_STATING = (
+    r"(?i)(?:^|[,:] |\b(?:amounts|figures|values|data|are|expressed|stated|shown) )"
+    r"[ie][nm] $"
+)
+_EXCEPT = r"(?i)\b(?:except|excluding|außer|sauf|excepto)\b"
+_SHARES_SCALE = r"(?i)\bshares\b(?!\s+and\b)[^.;$]{0,30}?\bin (thousands|millions|billions)"
+_SHARES_EXCEPTED = r"(?i)(?<!per[- ])\bshares?\b"
+_BRACKETS = r"[(\[（]([^()\[\]（）]{1,120})[)\]）]"
+_LAST_WORDS = r"\b[ie]n (\S{1,8}(?: \w+)?)\W*$"
+_MEASURE = r"(?:[(\[]\s*(?:in )?|,\s|\bin\s)([^\s()\[\]]+|sq \w+)\s*(?:[)\]]|$)"
+_HEADER_MEASURES = MEASURES | {"s", "h", "t", "miles", "feet"}
+_PERCENT = (
+    r"(?<![\d\s])\s*%|^%|(?<!\d )\b(?:per ?cent(?:ages?)?|pct|prozent|pourcentage"
+    r"|porcentaje)\b"
+)
+_PER_SHARE = (
+    r"\bper[- ](?:(?:basic|diluted|common|ordinary|class \w|and)[- ]){0,4}(?:share|ads)\b|\beps\b"
+    r"|\b(?:(?:je|pro) \w*aktie|par action|por acción|por ação"
+    r"|per (?:azione|aandeel|aktie|aksje))\b"
+    r"|株当た?り|每股|주당|на акцию"
+)
+_SHARE_COUNT = (
+    r"(?:total |basic |diluted )?(?:number of |weighted[- ]average |average )"
+    r"(?:[\w-]+ ){0,5}shares\b|(?:diluted |basic )?shares(?:,| \()|denominator"
+    r"|(?:common )?shares (?:used|outstanding)|(?:basic|diluted) shares"
+    r"|.*\(in shares\)|.*anti-?dilutive"
+    r"|(?:effect of dilutive|dilutive (?:effect|impact) of) (?!.*(?:interest|income))"
+)
+# "Dividends ($0.25 per share)" and "Income used for earnings per share" are whole amounts.
+_ONLY_MENTIONS = r"[$€£]\s?\.?\d|\d\.\d|\b(?:par value|used|numerator)\b"
+# A letter alone is a scale only after what comes in millions: "Length (m)" is none. And (b) is
+# mostly a footnote.
+_LETTER_AFTER_AMOUNT = (
+    r"\b(?:revenues?|sales|turnover|income|profit|assets|budget|gdp|gross|cap|population|pop|users"
+    r"|viewers|subscribers|passengers|param(?:eter)?s)\.? ?\(([km]|(?<=(?:ams|ers) \()b)\)"
+)
+
+
+class Statement(NamedTuple):
+    """Such as "$ in millions, except shares in thousands"."""
+
+    unit: Unit = NO_UNIT
+    share_scale: int | None = None  # where numbers of shares have another than the rest
+    exception: Unit | None = None  # of the rows with fractions among whole amounts
+
+    def of_shares(self, stated: Unit, currency: str) -> Unit:
+        """Complete the unit of a number of shares, or of an amount per share."""
+        if stated.measure == "per share":
+            return stated._replace(currency=stated.currency or currency or self.unit.currency)
+        usual = 0 if self.unit.currency else self.unit.scale
+        scale = usual if self.share_scale is None else self.share_scale
+        return stated._replace(scale=stated.scale or scale)
+
+
+@lru_cache(maxsize=1024)
+def table_statement(text: str) -> Statement:
+    """From a caption or the line above, where "$5 billion" is prose and states no unit."""
+    last_line = text.rpartition("\n")[2]
+    text = " ".join(text[-_LONGEST:].split())
+    brackets = re.findall(_BRACKETS, text)
+    for clause in map(_without_amounts, reversed(brackets)):
+        if scale_in(clause, is_caption=True):
+            return _statement(clause)
+    prose = re.sub(_MANY, _unless_prose, _without_amounts(text)) if has_scale_word(text) else text
+    if scale_in(prose, is_caption=True):
+        return _statement(prose)
+    if is_times_a_thousand(last_line, is_caption=True):
+        return _statement(last_line)
+    short = [each for each in brackets if len(each) <= 12]
+    stated = " ".join([*short, *re.findall(_LAST_WORDS, text[-_LAST:])])
+    return Statement(Unit(currency_in(_without_amounts(stated))))
+
+
+def _without_amounts(text: str) -> str:
+    return re.sub(_AMOUNT, "", text) if has_scale_word(text) else text
+
+
+def _statement(clause: str) -> Statement:
+    rule, exceptions = [*re.split(_EXCEPT, clause, maxsplit=1), ""][:2]
+    currency = currency_in(rule, is_scaled=True)
+    scale = scale_in(re.sub(_SHARES_SCALE, "", rule), is_caption=True)
+    if currency and not scale:  # "dollars and shares in thousands"
+        scale = scale_in(rule)
+    return Statement(Unit(currency, scale), _share_scale(clause, exceptions), _excepted(exceptions))
+
+
+def _unless_prose(many: re.Match[str]) -> str:
+    words = re.split(_EXCEPT, many[1] or "")[0].split()
+    last = "".join(words[-1:])
+    names_unit = (
+        last.lower() in COUNTED_IN
+        or last.lower() in MEASURES
+        or currency_named(last, beside_scale=False)
+    )
+    is_stated = many[1] and re.search(_STATING, many.string[: many.start()])
+    return many[0] if is_stated or (names_unit and len(words) <= 3) else ""
+
+
+def _share_scale(clause: str, exceptions: str) -> int | None:
+    if shares := re.search(_SHARES_SCALE, clause):
+        return SCALE_WORDS[shares[1].lower()]
+    return 0 if re.search(_SHARES_EXCEPTED, exceptions) else None
+
+
+def _excepted(exceptions: str) -> Unit | None:
+    if not exceptions:
+        return None
+    return Unit(measure="per share") if re.search(_PER_SHARE, exceptions.lower()) else NO_UNIT
+
+
+@lru_cache(maxsize=4096)
+def label_unit(label: str) -> Unit:
+    """From a column's header or a row's label."""
+    label = _without_amounts(" ".join(label[:_LONGEST].split()))
+    label = re.split(_EXCEPT, label, maxsplit=1)[0]
+    lowered = label.lower()
+    if re.match(_SHARE_COUNT, lowered):
+        return Unit(scale=scale_in(label), measure="shares")
+    if re.search(_PER_SHARE, lowered) and not re.search(_ONLY_MENTIONS, lowered):
+        return Unit(currency_in(label), measure="per share")
+    if letter := re.search(_LETTER_AFTER_AMOUNT, lowered):
+        return Unit(currency_in(label), SCALE_LETTERS[letter[1]])
+    scale = scale_in(label)
+    currency = currency_in(label, is_scaled=bool(scale))
+    if not scale and re.search(_PERCENT, lowered):
+        return PERCENT
+    return Unit(currency, scale, "" if currency else _measure(label))
+
+
+def _measure(label: str) -> str:
+    """Such as "km", or "mg/L" from one that is known."""
+    found = re.findall(_MEASURE, label)
+    return next((each for each in found if each.partition("/")[0] in _HEADER_MEASURES), "")

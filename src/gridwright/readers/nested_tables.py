@@ -1,0 +1,43 @@
+"""Tables inside tables, for every format that has them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gridwright.core.grid import Grid
+from gridwright.core.items import FoundTable, Parent
+from gridwright.options import Options
+
+
+class Nest(NamedTuple):
+    """A table, and the tables inside it with the index of the cell that holds each, if any."""
+
+    table: FoundTable
+    inner: Sequence[tuple[int | None, "Nest"]] = ()
+
+
+def stand_in(grid: Grid, options: Options) -> str:
+    """What the outer cell's text has in the place of a nested table."""
+    if options.nested == "text":
+        return " ".join(filter(None, grid.texts))
+    return f"[{grid.height}×{grid.width} table]"
+
+
+def unnest(nest: Nest, parent: Parent | None = None) -> Iterator[FoundTable]:
+    """The outer table, unless it is blank or only frames the others, and then those inside it."""
+    table = nest.table
+    is_returned = _has_own_content(nest)
+    if is_returned:
+        yield table._replace(parent=parent) if parent else table
+    for index, inner in nest.inner:
+        if is_returned and index is not None:
+            yield from unnest(inner, Parent(table.locator, *table.grid.position(index)))
+        else:
+            yield from unnest(inner, parent)
+
+
+def _has_own_content(nest: Nest) -> bool:
+    grid = nest.table.grid
+    holders = {index for index, inner in nest.inner if any(inner.table.grid.texts)}
+    if not holders:
+        return any(grid.texts) or bool(grid.source.labels)
+    return any(text and index not in holders for index, text in enumerate(grid.texts))

@@ -1,0 +1,168 @@
+"""OpenDocument texts (ODT) and presentations (ODP)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count as counting
+
+from gridwright.core.grid import PLAIN, Evidence
+from gridwright.core.items import Item, Paragraph
+from gridwright.options import Options
+from gridwright.readers.nested_tables import Nest, stand_in
+from gridwright.readers.office.package import Element, Package, count, is_true
+from gridwright.readers.office.runs import ALIGNMENTS
+from gridwright.readers.office.surroundings import Block, Text, distinct_tables, flow, unread
+from gridwright.readers.office.table_builder import Draft
+from gridwright.readers.opendocument.text import (
+    DRAW,
+    OFFICE,
+    PARAGRAPHS,
+    TABLE,
+    TEXT,
+    Styles,
+    is_bold,
+    points,
+)
+from gridwright.readers.superscripts import as_prose
+
+_PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
+_TOP = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}y"
+_LINK = "{http://www.w3.org/1999/xlink}href"
+_ROLE, _ROW, _CELL = _PRESENTATION + "class", TABLE + "table-row", TABLE + "table-cell"
+_OUT_OF_FLOW = {
+    TEXT + "tracked-changes",
+    TEXT + "note",
+    OFFICE + "annotation",
+    _PRESENTATION + "notes",
+}
+_FURNITURE = "page-number", "date-time", "footer", "header"
+_SHAPING = dict.fromkeys(
+    f"{TABLE}number-{name}" for name in ("columns-repeated", "rows-spanned", "columns-spanned")
+).keys()
+_TEXT_SIZE = 11  # points
+
+
+def read(package: Package, part: str, options: Options) -> Iterator[Item]:
+    root = package.xml(part)
+    styles = Styles(package, root, keep_hidden=options.visibility == "all")
+    reader = _Reader(styles, options)
+    for number, page in enumerate(root.iterfind(f"{OFFICE}body/*/{DRAW}page"), 1):
+        if options.wants_page(number):
+            shapes = sorted(page, key=_reading_order)
+            yield from flow(reader.blocks(shapes), options, styles.language, number)
+    for body in root.iterfind(f"{OFFICE}body/{OFFICE}text"):
+        yield from flow(reader.blocks(body), options, styles.language)
+        if options.with_text:
+            yield from map(Paragraph, reader.notes(body))
+        margins = reader.blocks(styles.common.iterfind(OFFICE + "master-styles"))
+        yield from flow(distinct_tables(margins), options, styles.language)
+    yield from unread(_workbooks(package), "embedded workbook")
+
+
+def _reading_order(shape: Element) -> tuple[bool, float]:
+    """The title, and then from the top down. A group is where its first shape is."""
+    top = next(filter(None, (each.get(_TOP) for each in shape.iter())), None)
+    return shape.get(_ROLE) != "title", points(top)
+
+
+def _workbooks(package: Package) -> int:
+    manifest = "META-INF/manifest.xml"
+    return package.read(manifest).count(b"opendocument.spreadsheet") if manifest in package else 0
+
+
+class _Reader:
+    def __init__(self, styles: Styles, options: Options) -> None:
+        self.styles, self.options = styles, options
+        self.numbers, self.repeated = counting(1), 0
+
+    def blocks(self, elements: Element) -> Iterator[Block]:
+        for element in elements:
+            tag, role = element.tag, element.get(_ROLE)
+            if tag == TABLE + "table":
+                yield self._table(element, 1)
+            elif role == "title":
+                yield Text(" ".join(map(self.styles.text, element.iter(PARAGRAPHS))), 1)
+            elif not (tag in _OUT_OF_FLOW or role in _FURNITURE or self.styles.is_hidden(element)):
+                if tag in PARAGRAPHS:
+                    yield self._paragraph(element)
+                if len(element):  # a paragraph may anchor a frame
+                    yield from self.blocks(element)
+
+    def notes(self, element: Element) -> list[str]:
+        """Each with its number. They are taken out, so that they are given once."""
+        notes = []
+        for note in list(element.iter(TEXT + "note")):
+            notes.append(as_prose(" ".join(map(self.styles.text, note))))
+            note.tag = TEXT + "span"
+        return notes
+
+    def _paragraph(self, paragraph: Element) -> Text:
+        lineage = self.styles.of(paragraph)["lineage"].split()
+        level = count(paragraph.get(TEXT + "outline-level")) if paragraph.tag == TEXT + "h" else 0
+        text = self.styles.text(paragraph)
+        return Text(text, level or int("Title" in lineage), "Caption" in lineage)
+
+    def _table(self, table: Element, depth: int) -> Nest:
+        self.options.limits.check("table_depth", depth)
+        draft, locator = Draft(self.options.limits), f"table {next(self.numbers)}"
+        inner = self._take_inner(table, depth)
+        draft.notes += self.notes(table)
+        has_header = is_true(table.get(TABLE + "use-first-row-styles"))
+        for row in table.iter(_ROW):
+            is_header = row.getparent().tag == TABLE + "table-header-rows"
+            self._add_row(row, draft, is_header or (has_header and not draft.lengths))
+        for index, cell in enumerate(draft.cells if inner else ()):
+            draft.inner += ((index, nest) for nest in inner.pop(cell, ()))
+        return draft.finish(self._evidence, locator)
+
+    def _take_inner(self, table: Element, depth: int) -> dict[Element, list[Nest]]:
+        """By the cell that holds them. They leave their stand-ins behind."""
+        inner: dict[Element, list[Nest]] = {}
+        for each in list(table.iterdescendants(table.tag)):
+            if next(each.iterancestors(table.tag), None) is table:
+                nest = self._table(each, depth + 1)
+                inner.setdefault(next(each.iterancestors(_CELL), None), []).append(nest)
+                paragraph = each.makeelement(PARAGRAPHS[0])
+                paragraph.text = stand_in(nest.table.grid, self.options)
+                each.getparent().replace(each, paragraph)
+        return inner
+
+    def _add_row(self, row: Element, draft: Draft, is_header: bool) -> None:
+        cells = list(row.iterchildren(_CELL))
+        texts = list(map(self.styles.text, cells))
+        if self._is_deleted(row, texts):
+            return
+        copies = count(row.get(TABLE + "number-rows-repeated"))
+        shapes = list(map(_shape, cells))
+        self.repeated += copies * max(sum(shape[0] for shape in shapes), 1) - len(cells)
+        self.options.limits.check("filled_slots", self.repeated)
+        for _ in range(copies):
+            for cell, text, (repeats, rowspan, colspan) in zip(cells, texts, shapes, strict=True):
+                for _ in range(repeats):
+                    draft.add(text, cell, rowspan, colspan)
+            draft.end_row(is_header=is_header)
+
+    def _is_deleted(self, row: Element, texts: list[str]) -> bool:
+        """LibreOffice leaves an empty row with this mark where a deletion is tracked."""
+        mark = self.styles.properties(row.get(TABLE + "style-name")).get("text-changes-only")
+        return mark == "false" and not "".join(texts).strip()
+
+    def _evidence(self, cell: Element) -> Evidence:
+        paragraph = next(cell.iter(PARAGRAPHS), None)
+        if paragraph is None:
+            return PLAIN
+        own = self.styles.of(paragraph)
+        spans = [] if (paragraph.text or "").strip() else paragraph.findall(TEXT + "span")
+        return Evidence(
+            bold=all(is_bold(own | each) for each in list(map(self.styles.of, spans)) or [{}]),
+            align=ALIGNMENTS.get(own.get("text-align", ""), ""),
+            indent=points(own.get("margin-left")) / _TEXT_SIZE,
+            links=tuple(link.get(_LINK, "") for link in cell.iter(TEXT + "a")),
+        )
+
+
+def _shape(cell: Element) -> tuple[int, ...]:
+    """How often it is repeated, and its spans."""
+    if _SHAPING.isdisjoint(cell.keys()):
+        return 1, 1, 1
+    return tuple(count(cell.get(name)) for name in _SHAPING)

@@ -1,0 +1,1 @@
+"""From a picture to a level page of ink, rules and phrases."""

@@ -1,0 +1,77 @@
+"""What belongs to the paper and not to a table: a notebook's ruling, a margin, a fold, dirt."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.layout.page import Rule, Word
+from gridwright.readers.scan.image.morphology import Array
+
+_LEAST_LINES = 6  # that run on outside a table
+_UPRIGHT, _LONG, _OVERHANG = 6, 15, 20  # in letters
+
+
+class Lines(NamedTuple):
+    across: Array
+    down: Array
+    folds: Array  # the x of each line that parts two pages, or two columns of text
+
+
+def without_paper_lines(across: Array, down: Array, size: float) -> Lines:
+    """A line that runs far past a table's uprights is cut back to the rules it meets, if any."""
+    across = _without_ruling(across, down, size)
+    near, far = across[:, None, :2] - size / 2, across[:, None, 2:] + size / 2
+    meets = ((near < down[:, 2:]) & (down[:, :2] < far)).min(axis=2)
+    lengths = down[:, 3] - down[:, 1]
+    uprights = np.sort(lengths[meets.any(axis=0) & (lengths > _UPRIGHT * size)])
+    usual = uprights[-3] if len(uprights) > 2 else np.inf
+    overhangs = lengths > usual + _OVERHANG * size
+    is_fold, down = overhangs & (meets.sum(axis=0) < 3), down.copy()
+    for index in np.flatnonzero(overhangs & ~is_fold):
+        ys = across[meets[:, index], 1]
+        down[index, 1::2] = np.clip(down[index, 1::2], ys.min(), ys.max())
+    return Lines(across, down[~is_fold], np.sort(down[is_fold, 0]))
+
+
+def _without_ruling(across: Array, down: Array, size: float) -> Array:
+    """Where lines go on at the same pitch beyond a table's uprights, keep those within them."""
+    ys = across[:, 1::2].mean(axis=1)
+    left, top, _, bottom = down[down[:, 3] - down[:, 1] > _UPRIGHT * size].T
+    is_gridded = ((top - size < ys[:, None]) & (ys[:, None] < bottom + size)).sum(axis=1) > 3
+    is_long = across[:, 2] - across[:, 0] > _LONG * size
+    inner, outer = (_pitches(ys[is_long & flags], size) for flags in (is_gridded, ~is_gridded))
+    if len(inner) < 2 or (np.abs(outer / np.median(inner) - 1) < 0.12).sum() < _LEAST_LINES:
+        return across
+    within: Array = across[is_gridded & (across[:, 2] > left.min())]
+    within[:, 0] = np.maximum(within[:, 0], left.min())
+    return within
+
+
+def _pitches(ys: Array, size: float) -> Array:
+    steps = np.diff(np.sort(ys))
+    return steps[steps > size]
+
+
+def scraps(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size: float) -> set[int]:
+    """Short, unclear marks to either side of all clear text and rules, such as punch holes."""
+    texts = {index: "".join(word.text for word in words) for index, words in phrases.items()}
+    sure = {
+        i: min(word.confidence or 0 for word in phrases[i]) for i, text in texts.items() if text
+    }
+    clear = [index for index in sure if sure[index] > 0.8 and len(texts[index]) > 3]
+    if sum(any(map(str.isalpha, texts[index])) for index in clear) < 10:
+        return set()
+    left = np.quantile([phrases[i][0].left for i in clear], 0.1)  # a few have such a mark in them
+    right = max(phrases[i][-1].right for i in clear)
+    for rule in rules:
+        if rule.right - rule.left > _LONG * size:
+            left, right = min(left, rule.left), max(right, rule.right - size)
+    dirt = set()
+    for side in (
+        [index for index in sure if phrases[index][-1].right < left],
+        [index for index in sure if phrases[index][0].left > right + size],
+    ):
+        if sum(sure[index] > 0.95 and texts[index].isalnum() for index in side) < 0.5 * len(side):
+            dirt |= {index for index in side if len(texts[index]) < 4}
+    return dirt

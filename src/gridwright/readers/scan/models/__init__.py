@@ -1,0 +1,1 @@
+"""Table models that run only when asked for: Table Transformer and vision models."""

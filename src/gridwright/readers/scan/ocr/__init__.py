@@ -1,0 +1,1 @@
+"""From the pictures of phrases to words."""

@@ -1,0 +1,149 @@
+"""Turn a phrase's characters into words with boxes, sizes and confidence."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.layout.page import ASCENT, DESCENT, Word
+from gridwright.readers.scan.image.morphology import Array
+from gridwright.readers.scan.image.phrases import Phrase
+from gridwright.readers.scan.ocr.punctuation import as_printed
+from gridwright.readers.scan.ocr.recognizer import Character
+
+CAP_HEIGHT, _X_HEIGHT = 0.72, 0.52  # in ems
+WIDE_SCRIPT = re.compile(r"[\u2e80-\ud7ff]")
+_TALL = re.compile(r"[^acegmnopqrsuvwxyz\W]|[($%/]")
+_ON_BASELINE = re.compile(r"[^gjpqyQJ\W]+")
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LOWERED = str.maketrans(_SUPERSCRIPTS, "0123456789")
+_RAISED_SIZE, _RAISED_BY = 0.65, 0.35  # in ems
+
+
+class Type(NamedTuple):
+    """How a phrase is set, in the pixels of its picture."""
+
+    baseline: float
+    em: float
+
+
+def confidence(characters: Sequence[Character]) -> float:
+    return min((c.confidence for c in characters if c.text != " "), default=0.0)
+
+
+def word_at(text: str, left: float, right: float, setting: Type, sureness: float) -> Word:
+    baseline, em = setting
+    top, bottom = baseline - ASCENT * em, baseline + DESCENT * em
+    return Word(text, float(left), top, float(right), bottom, em, confidence=sureness)
+
+
+def words_of(phrase: Phrase, characters: Sequence[Character], size: float) -> list[Word]:
+    """Divide the characters at the gaps in the ink that are spaces, and around superscripts."""
+    letters = [character for character in characters if character.text.strip()]
+    if not letters:
+        return []
+    setting = type_of(phrase.ink, "".join(c.text for c in letters), size)
+    letters = as_printed(letters, phrase, *setting)
+    inked, raised = phrase.pieces, raised_runs(phrase, setting)
+    spaces = _spaces(characters, inked, setting.em)
+    breaks = [(0, 0, inked[0, 0]), *spaces, (len(letters), inked[-1, 1], 0)]
+    on_page = setting._replace(baseline=phrase.top + setting.baseline)
+    return [
+        word._replace(left=word.left + phrase.left, right=word.right + phrase.left)
+        for (start, _, left), (stop, right, _) in pairwise(breaks)
+        for word in _parts(letters[start:stop], left, max(right, left + 1), raised, on_page)
+    ]
+
+
+def _parts(
+    letters: list[Character], left: float, right: float, raised: Array, setting: Type
+) -> Iterator[Word]:
+    """A footnote's number read as one more digit would change a value, so it is its own word."""
+    baseline, em = setting
+    is_raised = [_is_raised(letter, raised, em) for letter in letters]
+    edges = [
+        left - _bearing(letters[0]) * em,
+        *((before.x + after.x) / 2 for before, after in pairwise(letters)),
+        right + _bearing(letters[-1]) * em,
+    ]
+    start = 0
+    for is_high, run in groupby(is_raised):
+        stop = start + len(list(run))
+        own = Type(baseline - _RAISED_BY * em, _RAISED_SIZE * em) if is_high else setting
+        text, sureness = (
+            "".join(c.text for c in letters[start:stop]),
+            confidence(letters[start:stop]),
+        )
+        yield word_at(text.translate(_LOWERED), edges[start], edges[stop], own, sureness)._replace(
+            glued=start > 0
+        )
+        start = stop
+
+
+def _is_raised(letter: Character, raised: Array, em: float) -> bool:
+    is_plain = letter.text.isascii() and (letter.text.isalnum() or letter.text in "+-,")
+    is_high = any(left - 0.1 * em < letter.x < right + 0.2 * em for left, right in raised)
+    return letter.text in _SUPERSCRIPTS or (is_plain and is_high)
+
+
+def raised_runs(phrase: Phrase, setting: Type) -> Array:
+    """The stretches of a phrase whose glyphs stand well above its baseline."""
+    (baseline, em), inked = setting, phrase.pieces
+    rows = np.logical_or.reduceat(phrase.ink, inked[:, 0], axis=1)  # of each piece
+    foot, head = len(rows) - rows[::-1].argmax(axis=0), rows.argmax(axis=0)
+    is_high = (foot < baseline - 0.2 * em) & (head < baseline - 0.62 * em)
+    tallest = (foot - head)[~is_high].max(initial=0)
+    high: Array = inked[
+        is_high
+        & (foot - head > 0.27 * em)
+        & (foot - head < 0.85 * tallest + 0.15 * em * (tallest < 0.6 * em))
+    ]
+    return high
+
+
+def _bearing(letter: Character) -> float:
+    """The white that a letter keeps beside its ink, in ems. Boxes in a PDF include it."""
+    return 0.11 if letter.text == "1" else 0.05
+
+
+def _spaces(characters: Sequence[Character], inked: Array, em: float) -> list[tuple[int, int, int]]:
+    """For each space, the count of letters before it, and its left and right."""
+    gaps = list(zip(inked[:-1, 1].tolist(), inked[1:, 0].tolist(), strict=True))
+    middles = [(left + right) / 2 for left, right in gaps]
+    places = [index for index, character in enumerate(characters) if character.text.strip()]
+    spaces = []
+    for count, (first, second) in enumerate(pairwise(places), 1):
+        before, after = characters[first], characters[second]
+        between = gaps[bisect(middles, before.x) : bisect(middles, after.x)]
+        middle = int(before.x + after.x) // 2
+        left, right = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
+        if second - first > 1 or right - left > _widest_gap(before.text + after.text) * em:
+            least = (0.2 + _bearing(before) + _bearing(after)) * em
+            slack = max(0, int(least) - (right - left) + 2) // 2
+            spaces.append((count, left - slack, right + slack))
+    return spaces
+
+
+def _widest_gap(pair: str) -> float:
+    """That is still no space, in ems."""
+    return 0.62 if "1" in pair or not pair.isalnum() or WIDE_SCRIPT.search(pair) else 0.4
+
+
+def type_of(ink: Array, text: str, size: float) -> Type:
+    top, bottom = (np.flatnonzero(ink.any(axis=1))[[0, -1]] + (0, 1)).tolist()
+    if WIDE_SCRIPT.search(text):
+        return Type(top + 0.87 * (bottom - top), (bottom - top) / 0.92)
+    if not any(map(str.isalnum, text)):
+        return Type((top + bottom + size) / 2, size / CAP_HEIGHT)
+    inked = ink[:, ink.any(axis=0)]
+    baseline = bottom
+    if not _ON_BASELINE.fullmatch(text):
+        feet = np.convolve(np.bincount(len(ink) - inked[::-1].argmax(axis=0)), (2, 3, 2), "same")
+        lowest = int(top + 0.65 * (bottom - top))
+        baseline = lowest + int(feet[lowest:].argmax())
+    return Type(
+        baseline, max(1, baseline - top) / (CAP_HEIGHT if _TALL.search(text) else _X_HEIGHT)
+    )

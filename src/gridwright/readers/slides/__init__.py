@@ -1,0 +1,209 @@
+"""PowerPoint presentations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from lxml import etree
+
+from gridwright.core.findings import Finding, counted
+from gridwright.core.grid import Evidence
+from gridwright.core.items import Item
+from gridwright.options import Options
+from gridwright.readers.nested_tables import Nest
+from gridwright.readers.office.package import (
+    Element,
+    Package,
+    count,
+    is_true,
+    local_name,
+    may_hold,
+    parse_xml,
+    relation_id,
+)
+from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, equation, joined, shown
+from gridwright.readers.office.surroundings import Block, Text, flow, unread
+from gridwright.readers.office.table_builder import WIDEST_SPAN, Draft
+
+_TITLES = "title", "ctrTitle"
+_FURNITURE = "sldNum", "dt", "ftr", "hdr"
+_NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}"
+_TITLE_SIZE = 2000  # hundredths of a point
+_TEXT_SIZE = 228_600  # 18 points
+_NEW_CELL = "\0"  # which XML cannot hold
+
+
+def read(package: Package, part: str, options: Options) -> Iterator[Item]:
+    relations, hidden, embedded = package.relations(part), 0, 0
+    for number, entry in enumerate(package.xml(part).iterfind("{*}sldIdLst/{*}sldId"), 1):
+        if not options.wants_page(number):
+            continue
+        data = package.read(name := relations[relation_id(entry)].target)
+        if options.with_text or may_hold(data, b"tbl", b"Excel.Sheet"):
+            slide = _Slide(parse_xml(data), number, package, name, options)
+            yield from flow(slide.blocks(), options, slide.language, number)
+            hidden, embedded = hidden + slide.hidden_tables, embedded + slide.workbooks
+    if hidden:
+        message = (
+            f"{counted(hidden, 'hidden table')} passed over; the visibility option 'all' reads them"
+        )
+        yield Finding("hidden_tables", "note", message)
+    yield from unread(embedded, "embedded workbook")
+
+
+class _Slide:
+    def __init__(
+        self, root: Element, number: int, package: Package, part: str, options: Options
+    ) -> None:
+        self.root, self.number, self.options = root, number, options
+        self.package, self.part = package, part
+        self.hidden_tables = self._tables = 0
+        objects = (each for each in root.iter("{*}oleObj") if _is_workbook(each))
+        self.workbooks = len({each.get("spid") or each.get("name") for each in objects})
+        etree.strip_elements(root, "{*}Fallback")
+        _spell_out(root)
+
+    @property
+    def language(self) -> str:
+        return next(filter(None, (run.get("lang") for run in self.root.iter("{*}rPr"))), "")
+
+    def blocks(self) -> list[Block]:
+        """The title, and then the shapes from the top down."""
+        shapes = sorted(self.root.iter("{*}sp", "{*}graphicFrame"), key=_top)
+        title = _title(shapes)
+        shapes.sort(key=lambda shape: shape is not title)
+        return [block for shape in shapes for block in self._blocks_of(shape, shape is title)]
+
+    def _blocks_of(self, shape: Element, is_title: bool) -> Iterator[Block]:
+        tables = list(shape.iter("{*}tbl"))
+        if self.options.visibility == "visible" and _is_hidden(shape):
+            self.hidden_tables += len(tables)
+        elif tables:
+            yield from map(self._table, tables)
+        elif is_title:
+            yield Text(_text(shape), 1)
+        elif _placeholder(shape) not in _FURNITURE:
+            yield from (Text(_text(paragraph)) for paragraph in shape.iter("{*}p"))
+
+    def _table(self, table: Element) -> Nest:
+        """Every position has a cell; those that a merge covers are only there to hold the place."""
+        draft = Draft(self.options.limits)
+        rows = [list(row.iterchildren("{*}tc")) for row in table.iterchildren("{*}tr")]
+        texts = iter(_text(table).split(_NEW_CELL)[1:])
+        has_header = _has_header(_first(table, "tblPr"))
+        header_rows = max(
+            (count(cell.get("rowSpan")) for row in rows[:1] for cell in row), default=0
+        )
+        covering: dict[int, tuple[int, int]] = {}  # by column: a merged cell, and its end row
+        for number, cells in enumerate(rows):
+            for col, (cell, text) in enumerate(zip(cells, texts, strict=False)):
+                if col in covering and number < covering[col][1]:
+                    draft.cover(covering[col][0], text)
+                elif not cell.keys():
+                    draft.add(text, cell)
+                else:
+                    rowspan, colspan = count(cell.get("rowSpan")), count(cell.get("gridSpan"))
+                    merged = draft.add(text, cell, rowspan, colspan), number + rowspan
+                    for covered in range(col, col + min(colspan, WIDEST_SPAN, len(cells))):
+                        covering[covered] = merged
+            draft.end_row(is_header=has_header and number < header_rows)
+        self._tables += 1
+        return draft.finish(self._evidence, f"slide {self.number}, table {self._tables}")
+
+    def _evidence(self, cell: Element) -> Evidence:
+        runs = [text.getparent() for text in cell.iter("{*}t") if (text.text or "").strip()]
+        paragraph = _first(cell, "pPr")
+        names = map(relation_id, cell.iter("{*}hlinkClick"))
+        links = (self.package.relations(self.part).get(name) for name in names)
+        return Evidence(
+            bold=bool(runs) and all(is_true(run[0].get("b")) for run in runs),
+            align=ALIGNMENTS.get(paragraph.get("algn"), ""),
+            indent=count(paragraph.get("marL"), 0) / _TEXT_SIZE or count(paragraph.get("lvl"), 0),
+            links=tuple(link.target for link in links if link and link.is_external),
+        )
+
+
+def _has_header(properties: Element) -> bool:
+    """Every new table has the flag, so it counts only under a style that shows it."""
+    is_shown = all(style.text not in _NO_STYLE for style in properties)
+    return is_shown and is_true(properties.get("firstRow"))
+
+
+def _is_workbook(embedded: Element) -> bool:
+    return bool(embedded.get("progId", "").startswith("Excel.Sheet"))
+
+
+def _spell_out(slide: Element) -> None:
+    """Write equations, and runs that show something other than their characters, as plain text."""
+    for formula in list(slide.iter("{*}oMath")):
+        text, formula[:] = equation(formula), [etree.Element("t")]
+        formula[0].text = text
+    for first in slide.iter("{*}rPr"):
+        for properties in _unusual_runs(first.tag.removesuffix("}rPr")[1:])(slide):
+            for piece in properties.itersiblings("{*}t"):
+                piece.text = _shown(piece.text or "", properties)
+        return
+
+
+@cache
+def _unusual_runs(namespace: str) -> Element:
+    fonts = " ".join(f"|{font}|" for font in SYMBOL_FONTS)
+    has_font = f"(a:latin | a:sym)[contains('{fonts}', concat('|', @typeface, '|'))]"
+    path = f"descendant::a:rPr[@baseline != '0' or @strike != 'noStrike' or {has_font}]"
+    return etree.XPath(path, namespaces={"a": namespace})
+
+
+def _shown(text: str, properties: Element) -> str:
+    """A run's `sym` font is that of its private characters only."""
+    fonts = {local_name(each): each.get("typeface") for each in properties}
+    is_private = "\uf000" <= text.strip()[:1] <= "\uf0ff"
+    return shown(
+        text,
+        fonts.get("sym" if is_private else "latin") or "",
+        is_raised=(properties.get("baseline") or "0")[0] in "123456789",
+        is_struck=properties.get("strike") in ("sngStrike", "dblStrike"),
+    )
+
+
+def _text(element: Element) -> str:
+    """With raised text between marks, and white space not yet folded."""
+    pieces = element.iter("{*}tc", "{*}p", "{*}br", "{*}t")
+    return joined([_break_at(piece.tag) or piece.text or "" for piece in pieces])
+
+
+@cache
+def _break_at(tag: str) -> str:
+    return {"tc": _NEW_CELL, "t": ""}.get(tag.rpartition("}")[2], "\n")
+
+
+def _placeholder(shape: Element) -> str:
+    return str(_first(shape, "ph").get("type", ""))
+
+
+def _is_hidden(shape: Element) -> bool:
+    shapes = shape, *shape.iterancestors("{*}grpSp")
+    return any(is_true(_first(each, "cNvPr").get("hidden")) for each in shapes)
+
+
+def _first(element: Element, name: str) -> Element:
+    """Or something that has no attributes."""
+    return next(element.iter("{*}" + name), {})
+
+
+def _top(shape: Element) -> int:
+    """Shapes in a group keep their order, at the place of the group."""
+    outermost = [shape, *shape.iterancestors("{*}grpSp")][-1]
+    return count(_first(outermost, "off").get("y"), 0)
+
+
+def _title(shapes: list[Element]) -> Element | None:
+    """Where the slide has no place for one, its topmost text, if that is one large line."""
+    for shape in shapes:
+        if _placeholder(shape) in _TITLES:
+            return shape
+    for shape in shapes:
+        if text := _text(shape).strip():
+            is_large = count(_first(shape, "rPr").get("sz")) >= _TITLE_SIZE
+            return shape if is_large and "\n" not in text else None
+    return None

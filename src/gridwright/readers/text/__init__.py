@@ -1,0 +1,1 @@
+"""Plain-text formats: CSV, JSON and our own `cells`."""

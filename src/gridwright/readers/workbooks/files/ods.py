@@ -1,0 +1,162 @@
+"""OpenDocument spreadsheets. They store each cell's displayed text beside its value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.core.items import Item
+from gridwright.core.limits import Limits
+from gridwright.options import Options
+from gridwright.readers.office.package import Element, Package, count
+from gridwright.readers.office.runs import ALIGNMENTS
+from gridwright.readers.opendocument.text import OFFICE, TABLE, Styles, is_bold, points
+from gridwright.readers.workbooks.apply_format import translate_symbols
+from gridwright.readers.workbooks.area import LAST_COL, LAST_ROW, Area
+from gridwright.readers.workbooks.canvas import positions
+from gridwright.readers.workbooks.files.markup import Markup
+from gridwright.readers.workbooks.files.ods_cells import NAMESPACES, CellElements, counts
+from gridwright.readers.workbooks.sheet import Array, Entries, Sheet, Style, Tab, ranges
+from gridwright.readers.workbooks.workbook import read_tabs
+
+_BLANKS_KEPT = 30  # of a run of blank cells that differ only in their place
+_TEXT_SIZE = 10  # points
+
+
+def read(package: Package, part: str, options: Options) -> Iterator[Item]:
+    return read_tabs(_Workbook(package, part, options.limits).tabs(), options)
+
+
+class _Looks(dict[str | None, int]):
+    """Numbers for the cell styles, by their names."""
+
+    def __init__(self, styles: Styles) -> None:
+        self.styles, self.listed = styles, [Style()]
+        self[None] = 0
+
+    def __missing__(self, name: str) -> int:
+        own = self.styles.properties(name)
+        fill = own.get("background-color", "")
+        style = Style(
+            bold=is_bold(own),
+            size=points(own.get("font-size")) or _TEXT_SIZE,
+            fill="" if fill in ("transparent", "#ffffff") else fill,
+            ruled=any(key.startswith("border") and value != "none" for key, value in own.items()),
+            align=ALIGNMENTS.get(own.get("text-align", ""), ""),
+            indent=points(own.get("margin-left")) / _TEXT_SIZE,
+            font=re.sub(r"(?<! )\d$", "", own.get("font-name", "")),  # Symbol1 is Symbol too
+        )
+        self[name] = len(self.listed)
+        self.listed.append(style)
+        return self[name]
+
+
+class _Placed(NamedTuple):
+    """A sheet's cell elements, and the area that each one fills by being repeated."""
+
+    cells: Array
+    tops: Array
+    lefts: Array
+    heights: Array
+    widths: Array
+
+
+class _Workbook:
+    """All the sheets are in one part. Rows and cells are numbered through the whole of it."""
+
+    def __init__(self, package: Package, part: str, limits: Limits) -> None:
+        xml = Markup(package.read(part), NAMESPACES)
+        rows = xml.elements(TABLE + "table-row")
+        self.root, self.limits = xml.tree_without(rows), limits
+        self.looks = _Looks(Styles(package, self.root, keep_hidden=True))
+        self.cells = CellElements(xml, self.looks.styles, self.looks)
+        self.row_copies = counts(xml, rows.first, "rows-repeated")
+        visibility = xml.attribute(rows.first, TABLE + "visibility")
+        self.is_collapsed = xml.spell(visibility, b"collapse")  # and not "filter"
+        self.first_cells, self.last_cells = map(self.cells.tags.searchsorted, rows)
+
+    def tabs(self) -> list[Tab]:
+        properties = self.looks.styles.properties
+        return [
+            Tab(
+                table.get(TABLE + "name", ""),
+                properties(table.get(TABLE + "style-name")).get("display") == "false",
+                partial(self._sheet, table),
+            )
+            for table in self.root.iterfind(f"*/{OFFICE}spreadsheet/{TABLE}table")
+        ]
+
+    def _sheet(self, table: Element) -> Sheet:
+        runs = [(int(run.get("start")), int(run.get("stop"))) for run in _own(table, "run")]
+        starts, stops = np.array(runs, int).reshape(-1, 2).T
+        rows = ranges(starts, stops - starts)
+        heights = self.row_copies[rows]
+        tops = np.minimum(heights.cumsum() - heights, LAST_ROW // 2)
+        placed = self._placed(rows, tops)
+        column_looks, hidden_cols = self._columns(table)
+        entries = self._entries(placed, column_looks)
+        translate_symbols(entries, self.looks.listed)
+        hidden_rows = set()
+        if (is_hidden := self.is_collapsed[rows]).any():
+            has_text = np.isin(tops, entries.rows[entries.kinds > 0])
+            heights = np.where(has_text, heights, np.minimum(heights, _BLANKS_KEPT))
+            hidden_rows = set(ranges(tops[is_hidden], heights[is_hidden]).tolist())
+        return Sheet(entries, self.looks.listed, self._merges(placed), hidden_rows, hidden_cols)
+
+    def _placed(self, rows: Array, tops: Array) -> _Placed:
+        sizes = self.last_cells[rows] - self.first_cells[rows]
+        cells = ranges(self.first_cells[rows], sizes)
+        widths = self.cells.copies[cells]
+        before = np.append(0, widths.cumsum())
+        lefts = np.minimum(before[:-1] - before[sizes.cumsum() - sizes].repeat(sizes), LAST_COL)
+        return _Placed(
+            cells, tops.repeat(sizes), lefts, self.row_copies[rows].repeat(sizes), widths
+        )
+
+    def _merges(self, placed: _Placed) -> list[Area]:
+        spans = self.cells.spans[:, placed.cells]
+        is_merged = (spans > 1).any(axis=0)
+        corners = np.array([placed.tops[is_merged], placed.lefts[is_merged]])
+        return list(map(Area, *corners.tolist(), *(corners + spans[:, is_merged]).tolist()))
+
+    def _columns(self, table: Element) -> tuple[Array, set[int]]:
+        """The style that each column gives its cells, and the hidden columns."""
+        looks, hidden, start = np.zeros(LAST_COL + 1, np.int32), set[int](), 0
+        for column in _own(table, TABLE + "table-column"):
+            stop = min(start + count(column.get(TABLE + "number-columns-repeated")), LAST_COL)
+            looks[start:stop] = self.looks[column.get(TABLE + "default-cell-style-name")]
+            if column.get(TABLE + "visibility") == "collapse":
+                hidden.update(range(start, stop))
+            start = stop
+        return looks, hidden
+
+    def _entries(self, placed: _Placed, column_looks: Array) -> Entries:
+        """With repeated cells written out. Blank ones count only for their borders or shading."""
+        own, (cells, tops, lefts, heights, widths) = self.cells, placed
+        is_filled = own.kinds[cells] > 0
+        bottoms, rights = _ends(tops, heights, is_filled), _ends(lefts, widths, is_filled)
+        is_drawn = np.array([style.ruled or bool(style.fill) for style in self.looks.listed])
+        is_drawn[0] = is_drawn[column_looks].any()  # a cell with no style has its column's
+        bottoms = np.where(is_filled | is_drawn[own.looks[cells]], bottoms, tops)
+        sizes = (bottoms - tops) * (rights - lefts).astype(float)
+        self.limits.check("filled_slots", np.maximum(sizes - 1, 0).sum())
+        copies, (rows, cols) = positions(np.array([tops, lefts, bottoms, rights]).T)
+        cells = cells[copies]
+        looks = np.where(own.looks[cells], own.looks[cells], column_looks.take(cols, mode="clip"))
+        return Entries(rows, cols, looks, own.kinds[cells], own.texts[cells], own.values[cells])
+
+
+def _ends(starts: Array, copies: Array, is_filled: Array) -> Array:
+    """Blank cells are repeated only a little way, and not past the last text."""
+    last = (starts + copies).max(initial=0, where=is_filled)
+    blank = np.clip(last, starts, starts + np.minimum(copies, _BLANKS_KEPT))
+    return np.where(is_filled, starts + copies, blank)
+
+
+def _own(table: Element, tag: str) -> Iterator[Element]:
+    """Without those of a table that is drawn on the sheet."""
+    return (each for each in table.iter(tag) if next(each.iterancestors(table.tag)) is table)

@@ -1,0 +1,233 @@
+"""XLSB workbooks: the parts of XLSX, as binary records ([MS-XLSB])."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cached_property, partial
+from struct import iter_unpack, unpack_from
+
+import numpy as np
+
+from gridwright.core.items import Item
+from gridwright.options import Options
+from gridwright.readers.office.package import Package
+from gridwright.readers.workbooks.apply_format import displayed
+from gridwright.readers.workbooks.area import LAST_COL, Area
+from gridwright.readers.workbooks.files.records import Font, Fonts, Records, cells, rk_numbers
+from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
+from gridwright.readers.workbooks.sheet import (
+    Array,
+    Defined,
+    Entries,
+    Kind,
+    Sheet,
+    Style,
+    Tab,
+    aligned,
+    filled_in,
+    unfiltered,
+)
+from gridwright.readers.workbooks.workbook import read_tabs
+
+
+class _Record(IntEnum):
+    SHARED_STRING = 19
+    FONT = 43
+    FORMAT = 44
+    FILL = 45
+    BORDER = 46
+    XF = 47
+    COLUMNS = 60
+    SHEET_END = 130
+    WORKBOOK_SETTINGS = 153
+    SHEET = 156
+    FILTER = 161
+    FILTER_COLUMN = 163
+    MERGE = 176
+    TABLE = 343
+    CELL_XFS = 617
+
+
+# Cell records. Those of formulas, from 8 on, begin as those of values do.
+_ROW, _BLANK, _RK, _SHARED, _RICH = 0, 1, 2, 7, 62
+_ERROR, _BOOLEAN, _REAL, _STRING = (3, 11), (4, 10), (5, 9), (6, 8)
+_SHORT = 11  # records 12 to 18 are 1 to 7 without their column, which is the next one
+_WHITE = b"\xff\xff\xff"
+
+
+def read(package: Package, part: str, options: Options) -> Iterator[Item]:
+    return read_tabs(_Workbook(package, part).tabs(), options)
+
+
+class _Workbook:
+    def __init__(self, package: Package, part: str) -> None:
+        self.package, self.part = package, part
+        self.records = _records(package.read(part))
+        settings = self.records.bodies(_Record.WORKBOOK_SETTINGS)
+        self.from_1904 = any(body[0] & 1 for body in settings)
+
+    def tabs(self) -> list[Tab]:
+        relations, tabs = self.package.relations(self.part), []
+        for body in self.records.bodies(_Record.SHEET):
+            identifier, end = _string(body, 8)
+            relation = relations.get(identifier)
+            is_cells = relation and relation.kind == "worksheet"
+            load = partial(self._sheet, relation.target) if relation and is_cells else Sheet.blank
+            tabs.append(Tab(_string(body, end)[0], body[0] != 0, load))
+        return tabs
+
+    def _related(self, part: str, kind: str) -> Records:
+        return _records(b"".join(map(self.package.read, self.package.related(part, kind))))
+
+    @cached_property
+    def _formatting(self) -> Records:
+        return self._related(self.part, "styles")
+
+    @cached_property
+    def _fonts(self) -> Fonts:
+        return Fonts(enumerate(map(_font, self._formatting.bodies(_Record.FONT))))
+
+    @cached_property
+    def _styles(self) -> list[Style]:
+        if not len((records := self._formatting).types):
+            return [Style()]
+        codes = BUILT_IN | {
+            unpack_from("<H", body)[0]: _string(body, 2)[0]
+            for body in records.bodies(_Record.FORMAT)
+        }
+        fills = [
+            body[4:12].hex() if body[0] and body[8:11] != _WHITE else ""
+            for body in records.bodies(_Record.FILL)
+        ]
+        borders = [any(body[1:41:10]) for body in records.bodies(_Record.BORDER)]
+        of_cells = records.only(slice((records.types == _Record.CELL_XFS).argmax(), None))
+        styles = []
+        for body in of_cells.bodies(_Record.XF):
+            code, number, fill, border, indent, flags = unpack_from("<2x4HxBB", body)
+            font = self._fonts[number]
+            look = (
+                font.is_bold,
+                font.size,
+                fills[fill],
+                borders[border],
+                *aligned(flags & 7, indent),
+            )
+            styles.append(Style(codes.get(code, "General"), *look, font.name))
+        return styles or [Style()]
+
+    @cached_property
+    def _strings(self) -> Array:
+        bodies = self._related(self.part, "sharedStrings").bodies(_Record.SHARED_STRING)
+        return np.array([self._rich(body, 0) for body in bodies], object)
+
+    def _rich(self, body: bytes, at: int) -> str:
+        text, end = _string(body, at + 1)
+        if not body[at] & 1:
+            return text
+        size = 4 * unpack_from("<I", body, end)[0]
+        return self._fonts.rich(text, iter_unpack("<HH", body[end + 4 : end + 4 + size]))
+
+    def _sheet(self, part: str) -> Sheet:
+        records, tables = _records(self.package.read(part)), self._related(part, "table")
+        if _Record.SHEET_END not in records.types:
+            raise ValueError("a sheet has no end")
+        rows = records.of(_ROW)
+        hidden = rows.field(0, "u4")[rows.field(11, "u1") & 0x10 > 0]
+        return Sheet(
+            displayed(Entries.joined(self._cells(records)), self._styles, self.from_1904),
+            self._styles,
+            merges=list(map(_area, records.bodies(_Record.MERGE))),
+            hidden_rows=unfiltered(hidden, [*_filters(records), *_filters(tables)]),
+            hidden_cols=_hidden_cols(records),
+            defined=[Defined(_area(body), body[24]) for body in tables.bodies(_Record.TABLE)],
+        )
+
+    def _cells(self, records: Records) -> Iterator[Entries]:
+        listed, places = _placed(records)
+        for types, kind, contents in (
+            ([_BLANK], Kind.EMPTY, lambda own: ""),
+            ([_RK], Kind.NUMBER, lambda own: rk_numbers(own.field(8, "i4"))),
+            (_REAL, Kind.NUMBER, lambda own: own.field(8, "f8")),
+            (_BOOLEAN, Kind.BOOLEAN, lambda own: own.field(8, "u1")),
+            (_ERROR, Kind.ERROR, lambda own: own.field(8, "u1")),
+            ([_SHARED], Kind.TEXT, lambda own: self._strings[own.field(8, "u4")]),
+            (_STRING, Kind.TEXT, lambda own: [_string(body, 8)[0] for body in own.bodies()]),
+            ([_RICH], Kind.TEXT, lambda own: [self._rich(body, 8) for body in own.bodies()]),
+        ):
+            chosen = listed.where(*types)
+            yield cells([each[chosen] for each in places], kind, contents(listed.only(chosen)))
+
+
+def _placed(records: Records) -> tuple[Records, list[Array]]:
+    """The records of cells, all in their long form, and their rows, columns and styles."""
+    listed = records.only((records.types <= _SHORT + _SHARED) | (records.types == _RICH))
+    is_row, is_short = listed.types == _ROW, (listed.types > _SHORT) & (listed.types != _RICH)
+    # A row's record counts as a cell before the first, so that short ones can follow it.
+    given = np.where(is_row, 1, (listed.field(0, "u4") % LAST_COL + 2) * ~is_short)
+    rows = listed.only(is_row).field(0, "u4")[is_row.cumsum()[~is_row] - 1] & 0xFFFFFFF
+    types, starts = listed.types - _SHORT * is_short, listed.starts - 4 * is_short
+    listed = listed._replace(types=types, starts=starts).only(~is_row)
+    return listed, [rows, filled_in(given)[~is_row] - 2, listed.field(4, "u4") & 0xFFFFFF]
+
+
+def _records(data: bytes) -> Records:
+    """A record's type and its size each take seven bits from a byte, until one is under 128."""
+    heads, longer, at, end = [], {}, 0, len(data)
+    while at < end:
+        heads.append(at)
+        size = data[at + 1]
+        if data[at] < 128 > size:
+            at += size + 2
+        else:
+            kind, at = _varying(data, at)
+            size, at = _varying(data, at)
+            longer[len(heads) - 1] = kind, at
+            at += size
+    if at > end:
+        raise ValueError("a record is cut off")
+    bounds = np.array([*heads, end])
+    types, starts = np.frombuffer(data, np.uint8)[bounds[:-1]].astype(np.int32), bounds[:-1] + 2
+    if longer:
+        types[list(longer)], starts[list(longer)] = zip(*longer.values(), strict=True)
+    return Records(data, types, starts, bounds[1:])
+
+
+def _varying(data: bytes, at: int) -> tuple[int, int]:
+    number = 0
+    for place, byte in enumerate(data[at : at + 4]):
+        number |= (byte & 0x7F) << 7 * place
+        if byte < 0x80:
+            return number, at + place + 1
+    raise ValueError("a record has no end")
+
+
+def _string(body: bytes, at: int) -> tuple[str, int]:
+    """The text, and where it ends. A length of -1 is for no text at all."""
+    end = at + 4 + 2 * max(unpack_from("<i", body, at)[0], 0)
+    return body[at + 4 : end].decode("utf-16-le", "replace"), end
+
+
+def _font(body: bytes) -> Font:
+    height, flags, weight, script = unpack_from("<4H", body)
+    return Font(_string(body, 21)[0], height / 20, weight, script, is_struck=bool(flags & 8))
+
+
+def _area(body: bytes) -> Area:
+    top, bottom, left, right = unpack_from("<4I", body)
+    return Area(top, left, bottom + 1, right + 1)
+
+
+def _filters(records: Records) -> list[Area]:
+    is_set = (records.types[:-1] == _Record.FILTER) & (records.types[1:] == _Record.FILTER_COLUMN)
+    return list(map(_area, records.only(is_set.nonzero()[0]).bodies()))
+
+
+def _hidden_cols(records: Records) -> set[int]:
+    columns = (unpack_from("<II8xH", body) for body in records.bodies(_Record.COLUMNS))
+    return {
+        col
+        for first, last, flags in columns
+        if flags & 1
+        for col in range(first, min(last + 1, LAST_COL))
+    }

@@ -1,0 +1,185 @@
+"""Find the tables of a sheet: take those that the file defines, and cut the rest apart, across and
+down, until each part is one table or only text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+from gridwright.readers.workbooks.area import Area
+from gridwright.readers.workbooks.canvas import Canvas
+from gridwright.readers.workbooks.finder.edges import split_edges
+from gridwright.readers.workbooks.finder.forms import is_letterhead, split_letterhead
+from gridwright.readers.workbooks.finder.lines import HEAD, SAMPLE, Line, Lines, is_header
+from gridwright.readers.workbooks.finder.sides import (
+    split_margin,
+    split_repeats,
+    split_sideways,
+    split_touching,
+)
+from gridwright.readers.workbooks.finder.stacks import split_stacked
+from gridwright.readers.workbooks.sheet import Defined
+from gridwright.readers.workbooks.wording import NOTE
+
+# The ways to part an area. The first that finds something is taken.
+_SPLITS = (
+    split_stacked,
+    split_sideways,
+    split_letterhead,
+    split_edges,
+    split_margin,
+    split_repeats,
+    split_touching,
+)
+
+
+def find_tables(canvas: Canvas) -> list[Defined]:
+    """In reading order. Afterwards `canvas.filled` holds only what stands outside the tables."""
+    tables = _defined(canvas)
+    parts = list(_parts(canvas))
+    found = sorted(filter(_is_table, parts), key=attrgetter("area"))
+    tops = [table.area.top for table in tables] + [part.area.top for part in found]
+    if found and found[0].area.bottom <= max(tops) and is_letterhead(found[0]):
+        del found[0]
+    if not tables and not found:
+        found = _lesser_tables(parts)
+    for part in found:
+        is_only_header = len(part) == 1 and all(each.sort == "word" for each in part[0].pieces)
+        tables.append(Defined(part.area, int(is_only_header)))
+    for table in tables:
+        canvas.take_out(table.area)
+    return sorted(tables)
+
+
+def trim(canvas: Canvas, area: Area) -> Area | None:
+    filled = canvas.filled[area.slices]
+    rows, cols = filled.any(axis=1).nonzero()[0], filled.any(axis=0).nonzero()[0]
+    if not len(rows):
+        return None
+    top, left = area.top + rows.item(0), area.left + cols.item(0)
+    return Area(top, left, area.top + rows.item(-1) + 1, area.left + cols.item(-1) + 1)
+
+
+def _defined(canvas: Canvas) -> list[Defined]:
+    """Those with a header. The others are mostly the sections of one table."""
+    tables = []
+    for area, header_rows in canvas.sheet.defined:
+        located = canvas.locate(area)
+        if header_rows and (shown := trim(canvas, located)):
+            canvas.take_out(shown)
+            tables.append(Defined(shown, int(canvas.rows[shown.top] == area.top)))
+    return [_grown(canvas, *table) for table in tables]
+
+
+def _grown(canvas: Canvas, area: Area, header_rows: int) -> Defined:
+    """People type rows and columns beside a defined table, and group its columns above."""
+    top, left, bottom, right = area
+    filled = canvas.filled
+    while (
+        right < canvas.whole.right and filled[top, right] and filled[top + 1 : bottom, right].any()
+    ):
+        right += 1
+    while left and filled[top + 1 : bottom, left - 1].sum() > (bottom - top) / 2:
+        left -= 1
+    while bottom < canvas.whole.bottom and filled[bottom, left:right].sum() > 1:
+        bottom += 1
+    for line in Lines(canvas, Area(bottom, left, bottom + 2, right)).between(0, 1):
+        bottom = line.row + 1 if line.is_total else bottom
+    for line in Lines(canvas, Area(max(top - 1, 0), left, top, right)).between(0, 1):
+        if line.last.col > left and line.last.is_merged_across and not line.is_fields:
+            top, header_rows = top - 1, header_rows and header_rows + 1
+    canvas.take_out(Area(top, left, bottom, right))
+    return Defined(Area(top, left, bottom, right), header_rows)
+
+
+def _parts(canvas: Canvas) -> Iterator[Lines]:
+    pending = [canvas.whole]
+    while pending:
+        if area := trim(canvas, pending.pop()):
+            lines = Lines(canvas, area)
+            if lines.counts.max() == 1:
+                trimmed = filter(None, (trim(canvas, part) for part in _split_text(lines)))
+                yield from (Lines(canvas, part) for part in trimmed)
+            elif parts := _split(lines):
+                pending += parts
+            else:
+                yield lines
+
+
+def _split(lines: Lines) -> list[Area]:
+    return next(filter(None, (split(lines) for split in _SPLITS)), [])
+
+
+def _split_text(lines: Lines) -> list[Area]:
+    """In a single column, part lists from the titles and sentences around them."""
+    breaks = [index for index in lines.after_gaps().tolist() if _is_break(lines, index)]
+    return [part for part in lines.split_at(breaks) if part.bottom - part.top > 1]
+
+
+def _is_break(lines: Lines, index: int) -> bool:
+    line, above = lines[index].first, lines[index - 1].first
+    is_other = line.col != above.col or line.is_emphasised
+    return is_other or above.is_prose or line.is_prose
+
+
+def _is_table(lines: Lines) -> bool:
+    if lines.counts.max() == 1:
+        return len(lines) > 2 and _is_list(lines) and _is_headed_list(lines.between(0, SAMPLE))
+    is_headed = any(is_header(lines, at) for at in range(min(len(lines), 3)) if len(lines[at]) > 1)
+    rows = lines.several(0, HEAD if is_headed and (lines.counts[:HEAD] > 1).sum() > 4 else SAMPLE)
+    if len(rows) < 2:
+        return bool(rows) and len(lines) > 2 and len(rows[0]) > 2 and rows[0].is_emphasised
+    if _are_details(rows):
+        return False
+    if is_headed:
+        return True
+    is_signed = len(rows) < 4 and NOTE.match(rows[0].first.text) and not rows[0].number_columns
+    if is_signed or _most([line.is_note for line in rows]):
+        return False
+    # Labels with their values, such as who prepared the sheet and when, are text around a table.
+    if _most([bool(line.number_columns) for line in rows]):
+        return len(rows) > 2 or min(map(len, rows)) > 2
+    if _most([line.is_fields for line in rows]):
+        return False
+    return len(rows) > 4 or min(map(len, rows)) > 2
+
+
+def _are_details(rows: list[Line]) -> bool:
+    """A few labels, with a name beside one and a date or a number beside another."""
+    are_pairs = len(rows) < 5 and all(len(row) == 2 and row.first.sort == "word" for row in rows)
+    is_alike = all(row.last.looks_like(rows[0].last) for row in rows)
+    sorts = {row.last.sort for row in rows[1:]} - {"filler"}
+    return are_pairs and is_alike and "word" in sorts and len(sorts) > 1
+
+
+def _most(verdicts: list[bool]) -> bool:
+    return sum(verdicts) > len(verdicts) / 2
+
+
+def _is_list(lines: Lines) -> bool:
+    pieces = [line.first for line in lines.between(0, SAMPLE)]
+    is_short = _most([piece.text.count(" ") < 5 for piece in pieces])
+    is_prose = sum(piece.is_prose for piece in pieces) > len(pieces) / 3
+    return is_short and not is_prose and len({piece.col for piece in pieces}) == 1
+
+
+def _is_headed_list(lines: list[Line]) -> bool:
+    head, *items = (line.first for line in lines)
+    if all(item.sort != "word" for item in items):
+        return head.sort == "word"
+    is_set_off = head.is_emphasised and not any(item.looks_like(head) for item in items)
+    fewest = 3 if head.style.fill and all(item.sort == "word" for item in items) else 4
+    is_text = any(line.is_note or line.is_fields for line in lines)
+    return is_set_off and len(items) >= fewest and not is_text
+
+
+def _lesser_tables(parts: list[Lines]) -> list[Lines]:
+    """A sheet's only content is its table, though it be one row, one column or a form."""
+    blocks = [part for part in parts if part.counts.max() > 1]
+    return blocks or [part for part in parts if _is_list(part) and _is_long_enough(part)]
+
+
+def _is_long_enough(lines: Lines) -> bool:
+    """Two or three lines of words are more likely a cover note than a list."""
+    is_meant = lines.canvas.sheet.is_plain_text or lines[len(lines) - 1].first.sort != "word"
+    return len(lines) > (1 if is_meant else 3)

@@ -1,0 +1,145 @@
+"""Where a table ends, and the notes and other blocks beneath it begin."""
+
+from __future__ import annotations
+
+from bisect import bisect
+
+from gridwright.readers.workbooks.finder.lines import SAMPLE, Line, Lines, Piece
+from gridwright.readers.workbooks.wording import NOTE
+
+
+def last_line(lines: Lines, anchor: int) -> int:
+    """Drop notes from the bottom, and blocks after a blank row that don't go on with the table."""
+    last, gaps = len(lines) - 1, lines.after_gaps().tolist()
+    while last > anchor:
+        start = gaps[before - 1] if (before := bisect(gaps, last)) else 0
+        is_apart = start > anchor + 1 and lines.gap_before(start)
+        if is_apart and not _goes_on(lines, anchor, start, last):
+            last = start - 1
+        elif _is_footer(lines, anchor, last):
+            last -= 1
+        else:
+            break
+    return last
+
+
+def _goes_on(lines: Lines, anchor: int, start: int, last: int) -> bool:
+    """Whether the lines from `start`, which follow a blank row, are more of the table above."""
+    table = lines.several(anchor, min(start, anchor + SAMPLE))
+    block = lines.between(start, min(last + 1, start + SAMPLE))
+    if not table or _counts_on(block[0], lines[start - 1]) or _is_ruled_through(lines, start):
+        return True
+    is_as_wide = len(block) > 1 and block[1].columns == table[-1].columns
+    if is_as_wide and lines.is_section_label(start, lines.index_of(table[0].row)):
+        return True
+    is_closed = lines[start - 1].is_total and not any(line.number_columns for line in block)
+    if not is_closed and _has_rows_of(table, block, lines.gap_before(start)):
+        return True
+    return _is_more_labels(lines, start, block)
+
+
+def _has_rows_of(table: list[Line], block: list[Line], gap: int) -> bool:
+    numbers = set().union(*(line.number_columns for line in table))
+    columns = set().union(*(line.columns for line in table))
+    full = sorted(map(len, table))[len(table) // 2]
+    is_wordy = 2 * sum(line.is_note for line in table) > len(table)  # its own rows look like notes
+    rows = [line for line in block if (is_wordy or not line.is_note) and line.columns & columns]
+    is_titled = len(block[0]) == 1 and len(rows) > 2
+    is_jotting = len(block) == 1 and len(block[0]) == 2 and not block[0].is_emphasised
+    is_set_apart = gap > 1 and (is_titled or is_jotting)
+    for line in rows:
+        shared = line.number_columns & (numbers or columns)  # so far there may be only a header
+        is_full = len(line) > 1 and len(line.columns & columns) >= 0.6 * full
+        if line.is_total and (shared or line.last.col >= max(columns)):
+            return True
+        if is_set_apart and numbers and len(line) < full:
+            continue
+        if is_full and (shared or not numbers or _is_data_without_numbers(line, numbers)):
+            return True
+        if shared and (len(line) == 1 or not numbers or max(shared) >= max(numbers) - 1):
+            return True
+    values = [line for line in rows if line.number_columns]
+    return gap == 1 and bool(values) and all(_is_set_as(line, table) for line in values[:5])
+
+
+def _is_set_as(line: Line, table: list[Line]) -> bool:
+    """Whether each of a line's cells has the format of some cell above it."""
+    above = {(piece.col, piece.sort, piece.style.code) for row in table for piece in row.pieces}
+    is_alike = all((piece.col, piece.sort, piece.style.code) in above for piece in line.pieces)
+    return is_alike and not line.is_fields
+
+
+def _is_data_without_numbers(line: Line, numbers: set[int]) -> bool:
+    """Its numbers are missing or marked as such; they have not given way to other text."""
+    words = any(piece.sort == "word" and piece.col in numbers for piece in line.pieces)
+    return not (words or line.is_fields)
+
+
+def _counts_on(line: Line, above: Line) -> bool:
+    """As where item 3 follows item 2, and so is no numbered note."""
+    first, before = line.first.text[:9], above.first.text[:9]
+    if not (first.isdecimal() and before.isdecimal() and line.first.col == above.first.col):
+        return False
+    return int(first) == int(before) + 1 and not above.is_note
+
+
+def _is_ruled_through(lines: Lines, start: int) -> bool:
+    """Whether the blank rows above a line are a form's unused rows, and it is one of them."""
+    canvas, area = lines.canvas, lines.area
+    rows = slice(lines[start - 1].row, lines[start].row + 1)
+    return (
+        bool((canvas.ruled[rows, area.slices[1]].mean(axis=1) > 0.6).all())
+        and not lines[start].is_note
+    )
+
+
+def _is_more_labels(lines: Lines, start: int, block: list[Line]) -> bool:
+    """A section of a form that nobody has filled in is still within the table's borders."""
+    rows = [line.row for line in block[:3]]
+    drawn = lines.canvas.drawn[rows, lines.area.slices[1]]
+    is_labels = all(not line.is_note and not line.first.is_prose for line in block[:3])
+    is_framed = drawn.mean() > 0.7 and block[-1].first.style.ruled
+    return is_labels and is_framed and len(block) > 1 and lines.gap_before(start) < 3
+
+
+def _is_footer(lines: Lines, anchor: int, index: int) -> bool:
+    """Whether a last line, close under the table, is a note and not a row without values."""
+    line, above = lines[index], lines[index - 1]
+    if len(line) > 1 and (not line.is_note or line.last.sort == "number"):
+        return False
+    body = lines.several(anchor, anchor + SAMPLE)
+    if len(line) > 1:
+        return max(map(len, body)) > len(line) and not _is_keyed_row(line, body)
+    piece, rows = line.first, (*body[1:], *lines.several(index - 5, index))
+    peers = [other for row in rows for other in row.pieces if other.col == piece.col]
+    if piece.sort != "word":
+        return piece.sort == "filler" and piece.col == body[0].first.col
+    if above.is_total and above.is_emphasised:
+        return True
+    is_word = piece.text.isalpha() and index == len(lines) - 1  # `Notes`, with none to follow
+    if any(_traits(piece)) and not is_word and _traits(piece) not in map(_traits, peers):
+        return True
+    is_ruled = lines.canvas.ruled[line.row, lines.area.slices[1]].all()
+    if not piece.is_merged_across and (is_ruled or (len(body) == 1 and not body[0].number_columns)):
+        return False  # within the borders, or all that stands under a header
+    is_alike = any(piece.looks_like(other) and piece.end == other.end for other in peers)
+    longest = max((len(other.text) for other in peers), default=0)
+    is_short = piece.style.ruled or len(piece.text) <= max(
+        40 if lines.canvas.sheet.is_plain_text else 25, 1.3 * longest
+    )
+    return (len(above) == 1 and above.is_note) or not (is_alike and is_short)
+
+
+def _traits(piece: Piece) -> tuple[str, bool, bool]:
+    """What makes text look like a note, unless the table's own cells are like that."""
+    return piece.text[0] if NOTE.match(piece.text) else "", piece.is_prose, ": " in piece.text
+
+
+def _is_keyed_row(line: Line, body: list[Line]) -> bool:
+    """A short key and a sentence are a row where the table has such in the same columns."""
+    return any(
+        other.col == line.last.col and other.text.count(" ") > 3
+        for row in body[1:]
+        for other in row.pieces
+        if row.first.col == line.first.col and row.first.sort == line.first.sort
+    )

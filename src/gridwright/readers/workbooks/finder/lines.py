@@ -1,0 +1,298 @@
+"""One row of an area, as a person reads it: a title, a header, data, a note."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import count, pairwise
+from typing import Literal, NamedTuple, cast
+
+import numpy as np
+
+from gridwright.readers.superscripts import DOWN, as_prose, plain
+from gridwright.readers.workbooks.area import Area
+from gridwright.readers.workbooks.canvas import Canvas
+from gridwright.readers.workbooks.sheet import Array, Kind, Style
+from gridwright.readers.workbooks.wording import COLUMN_NAME, NOTE
+from gridwright.text.totals import claim
+from gridwright.text.units import LIKE_A_CURRENCY
+
+Sort = Literal["word", "number", "period", "filler"]
+
+HEAD = 12  # lines at the top of a table, which hold its header and first rows
+SAMPLE = 40  # lines that show what a table is like
+
+_VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
+_VALUE_SORTS[Kind.DATE] = "period"
+_NUMBER = (
+    rf"[-+−(<>~]? ?(?:{LIKE_A_CURRENCY} ?)?[-(]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?"
+    rf"(?:\W{{0,3}}|{LIKE_A_CURRENCY}|[CD]R)(?<!\+)"  # 50+ names a band
+)
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T]\d\d?:\d\d\S*)?|\d\d?:\d\d(?::\d\d)?"
+_FILLER = r"(?i:[\W_]{1,3}|[-=_.*]+|n[./]?[adms]\.?|nan|nil|null|none|tb[acd]|poa)"
+_SORTS = re.compile(f"(?P<period>{_DATE})|(?P<number>{_NUMBER})|(?P<filler>{_FILLER})")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_RESULT = re.compile(
+    r"\b(?:net|gross|balance|average|mean|tax|vat|gst|profit|surplus|difference|variance|discount"
+    r"|shipping|due|gesamt\w+)\b",
+    re.I,
+)
+
+
+def _names_result(text: str) -> bool:
+    return bool(claim(text) or _RESULT.search(text))
+
+
+class Piece(NamedTuple):
+    """A cell with text."""
+
+    col: int
+    end: int  # past its last column
+    bottom: int  # past its last row
+    sort: Sort
+    text: str
+    style: Style
+
+    @property
+    def is_emphasised(self) -> bool:
+        return self.style.bold or bool(self.style.fill)
+
+    @property
+    def is_merged_across(self) -> bool:
+        return self.end > self.col + 1
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) > 60 or (self.text[-1] in ".!。" and self.text.count(" ") > 3)
+
+    def is_set_as(self, other: Piece) -> bool:
+        return self.col == other.col and self.looks_like(other)
+
+    def looks_like(self, other: Piece) -> bool:
+        return self.style[1:4] == other.style[1:4]  # weight, size and background
+
+
+class Line:
+    def __init__(self, row: int, pieces: Sequence[Piece]) -> None:
+        self.row, self.pieces = row, pieces
+        self.first, self.last = pieces[0], pieces[-1]
+        self.columns = {piece.col for piece in pieces}
+        for piece in pieces:
+            if piece.end > piece.col + 1:
+                self.columns.update(range(piece.col, piece.end))
+        self.number_columns = {piece.col for piece in pieces if piece.sort == "number"}
+        self.is_emphasised = sum([piece.is_emphasised for piece in pieces]) > 0.7 * len(pieces)
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    @property
+    def is_shaded(self) -> bool:
+        return sum(bool(piece.style.fill) for piece in self.pieces) > 0.7 * len(self)
+
+    @property
+    def text(self) -> str:
+        return " ".join(piece.text for piece in self.pieces)
+
+    @property
+    def is_total(self) -> bool:
+        words = (piece.text for piece in self.pieces if piece.sort == "word")
+        return bool(self.number_columns) and any(map(_names_result, words))
+
+    @property
+    def is_note(self) -> bool:
+        """By its own words, or a mark in one cell and a sentence in the next."""
+        if len(self) == 2 and len(self.first.text) < 4 and self.last.text.count(" ") > 5:
+            return True
+        is_short = len(self) < 3 and self.last.sort != "number"
+        return is_short and NOTE.match(self.text) is not None
+
+    @property
+    def is_fields(self) -> bool:
+        """As in `Date: | 3 May | Ref: A12`."""
+        labels = sum(piece.text[-1] in ":：" for piece in self.pieces)
+        inline = sum(": " in piece.text for piece in self.pieces)
+        return 2 * (labels + inline) >= max(len(self) - 1, 1)
+
+
+class Lines:
+    """The rows of an area that hold text, each made on first use."""
+
+    def __init__(self, canvas: Canvas, area: Area) -> None:
+        self.canvas, self.area = canvas, area
+        counts = canvas.filled[area.slices].sum(axis=1, dtype=np.int32)
+        self.used = counts.nonzero()[0]  # the rows, counted from the area's top
+        self.rows, self.counts = self.used + area.top, counts[self.used]
+        self.headers: dict[int, bool] = {}  # what `is_header` has found
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> Line:
+        return self._line(self.rows.item(index))
+
+    def _line(self, row: int) -> Line:
+        made, key = self.canvas.lines, (row, self.area.left, self.area.right)
+        if (line := made.get(key)) is None:
+            line = made[key] = Line(row, _with_periods(self._pieces(row)))
+        return line
+
+    def between(self, start: int, stop: int) -> list[Line]:
+        return list(map(self._line, self.rows[max(start, 0) : max(stop, 0)].tolist()))
+
+    def several(self, start: int, stop: int) -> list[Line]:
+        """The lines of more than one cell."""
+        return [line for line in self.between(start, stop) if line.first is not line.last]
+
+    def first_col(self, start: int, stop: int) -> int:
+        """The leftmost column in which one of these lines of several cells begins."""
+        rows = self.rows[start:stop][self.counts[start:stop] > 1]
+        return self.area.left + int(self.canvas.filled[rows, self.area.slices[1]].any(0).argmax())
+
+    def numbers(self, line: Line) -> dict[int, float]:
+        """The values that a line stores as numbers, by column."""
+        entries, values = self.canvas.entry[line.row], self.canvas.sheet.entries.values
+        kinds, cols = self.canvas.kinds[line.row], sorted(line.number_columns)
+        return {col: values[entries[col]] for col in cols if kinds[col] == Kind.NUMBER}
+
+    def after_gaps(self) -> Array:
+        """The lines that follow a blank row."""
+        return (self.rows[1:] - self.rows[:-1] > 1).nonzero()[0] + 1
+
+    def index_of(self, row: int) -> int:
+        return int(self.rows.searchsorted(row))
+
+    def split_at(self, indexes: Sequence[int]) -> list[Area]:
+        """The area in parts, of which each but the first begins with one of these lines."""
+        tops = [self.area.top, *self.rows[list(indexes)].tolist(), self.area.bottom]
+        return [self.area.between_rows(top, bottom) for top, bottom in pairwise(tops)]
+
+    def gap_before(self, index: int) -> int:
+        """The blank rows above a line. Rows that a merge from above reaches are not blank."""
+        if not index or (row := self.rows.item(index)) == self.rows.item(index - 1) + 1:
+            return 0
+        reached = max(piece.bottom for piece in self[index - 1].pieces)
+        return max(int(row) - reached, 0)
+
+    def is_section_label(self, index: int, start: int) -> bool:
+        """Whether a lone cell is set as an earlier one is, within the table that `start` begins."""
+        label, table = self[index], self.between(start, min(index, start + SAMPLE))
+        return len(label) == 1 and any(
+            len(above) > 1 and len(line) == 1 and line.first.is_set_as(label.first)
+            for above, line in pairwise(table)
+        )
+
+    def _pieces(self, row: int) -> list[Piece]:
+        canvas, texts = self.canvas, self.canvas.sheet.entries.texts
+        place, pieces = (row, self.area.slices[1]), []
+        matrices = canvas.filled, canvas.entry, canvas.kinds, canvas.looks, canvas.merge_at
+        cells = zip(count(self.area.left), *[matrix[place].tolist() for matrix in matrices])
+        for col, is_filled, entry, kind, look, merge in cells:
+            if is_filled:
+                bottom, end = (
+                    canvas.merges[merge, 2:].tolist() if merge >= 0 else (row + 1, col + 1)
+                )
+                text, sort = _read(texts[entry], kind)
+                pieces.append(Piece(col, end, bottom, sort, text, canvas.styles[look]))
+        return pieces
+
+
+def _read(stored: str, kind: int) -> tuple[str, Sort]:
+    if kind in _VALUE_SORTS:
+        return stored, _VALUE_SORTS[kind]
+    text = plain(stored) or "?"
+    sort = cast(Sort, match.lastgroup if (match := _SORTS.fullmatch(text)) else "word")
+    return (as_prose(stored) or text) if DOWN in stored else text, sort
+
+
+def _with_periods(pieces: list[Piece]) -> list[Piece]:
+    """Years and counts such as 1, 2, 3 name columns, where they are a row's only numbers."""
+    numbers = [piece.text for piece in pieces if piece.sort == "number"]
+    if not numbers or not all(text.isdecimal() and len(text) < 5 for text in numbers):
+        return pieces
+    steps = {int(second) - int(first) for first, second in pairwise(numbers)}
+    stands_out = all(piece.is_emphasised for piece in pieces if piece.sort == "number")
+    if all(map(_YEAR.fullmatch, numbers)):
+        is_corner = len(pieces) > 3 and all(piece.sort == "word" for piece in pieces[1:])
+        is_series = bool(steps - {0}) and all(abs(step) <= 10 for step in steps)
+        is_labels = stands_out or is_series or is_corner
+    else:
+        is_labels = stands_out and steps == {1} and len(numbers) > 3
+    if not is_labels or (len(numbers) == 1 and _names_result(pieces[0].text)):
+        return pieces
+    return [piece._replace(sort="period") if piece.sort == "number" else piece for piece in pieces]
+
+
+def body_under(lines: Lines, index: int) -> list[Line]:
+    """The first few lines of data after a line, past any further lines of header."""
+    following, above = lines.several(index + 1, index + HEAD), lines[index]
+    for at, line in enumerate(following[:5]):
+        if line.number_columns:
+            return _before_next_header(following[at : at + 4])
+        is_grouped = above.last.is_merged_across and line.row <= above.row + 2
+        if line.is_emphasised > above.is_emphasised or not (
+            line.row == above.row + 1 or is_grouped
+        ):
+            return following[: at or 4]  # words, and then a new header
+        above = line
+    return following[:4]
+
+
+def _before_next_header(rows: list[Line]) -> list[Line]:
+    for at, (above, line) in enumerate(pairwise(rows), 1):
+        if line.row > above.row + 1 and not line.number_columns:
+            return rows[:at]
+    return rows
+
+
+def contrast(line: Line, body: Sequence[Line]) -> int:
+    """How many of a line's cells name a column of numbers or dates beneath it."""
+    beneath: dict[int, set[Sort]] = {}
+    for piece in (piece for other in body for piece in other.pieces if piece.sort != "filler"):
+        beneath.setdefault(piece.col, set()).add(piece.sort)
+    named = {"word": ({"number"}, {"period"}), "period": ({"number"},)}
+    return sum(
+        any(beneath.get(col) in named.get(piece.sort, ()) for col in range(piece.col, piece.end))
+        for piece in line.pieces
+    )
+
+
+def stands_out(line: Line, body: Sequence[Line]) -> bool:
+    """Whether a line is set as a header is, and the lines beneath it are not."""
+    return line.is_emphasised and any(
+        not other.is_emphasised or not other.last.looks_like(line.last) for other in body[:2]
+    )
+
+
+def reads_as_header(line: Line, body: Sequence[Line]) -> bool:
+    """Over words and with no style, a header is known by the usual names of columns."""
+    if len(body) < 2 or any(piece.sort != "word" for piece in line.pieces):
+        return False
+    names, *others = (
+        sum(bool(COLUMN_NAME.fullmatch(piece.text)) for piece in each.pieces)
+        for each in (line, *body)
+    )
+    return names >= max(2, len(line) / 3) and max(others) < names / 2
+
+
+def is_header(lines: Lines, index: int) -> bool:
+    if index not in lines.headers:
+        lines.headers[index] = _is_header(lines, index)
+    return lines.headers[index]
+
+
+def _is_header(lines: Lines, index: int) -> bool:
+    line = lines[index]
+    if len(line.number_columns) > len(line) / 5 or line.is_fields:
+        return False
+    if all(piece.sort == "filler" and piece.text not in "%$€£#" for piece in line.pieces[1:]):
+        return False  # as `Total | - | -`
+    body = body_under(lines, index)
+    named = contrast(line, body)
+    if line.number_columns:
+        return stands_out(line, body) and named > len(line) / 2
+    dates = {piece.col for other in body for piece in other.pieces if piece.sort == "period"}
+    is_dated = sum(piece.sort == "period" and piece.col in dates for piece in line.pieces)
+    if named or is_dated:
+        return named > is_dated
+    return stands_out(line, body) or reads_as_header(line, body)

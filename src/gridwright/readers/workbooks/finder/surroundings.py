@@ -1,0 +1,88 @@
+"""Give the text outside a sheet's tables to the table that it belongs to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.readers.workbooks.area import Area
+from gridwright.readers.workbooks.canvas import Canvas
+from gridwright.readers.workbooks.finder.lines import Line, Lines, Piece
+from gridwright.readers.workbooks.wording import TABLE_TITLE
+
+_CAPTION_LINES = 4
+_CAPTION_LENGTH = 250
+_NO_TITLE = re.compile(r"\(.*\)|[\W\d]*|(?:back|return) to .{1,20}|page \d+ of \d+", re.I)
+
+
+class Around(NamedTuple):
+    above: list[Line]
+    below: list[Line]  # and beside
+
+    @property
+    def titles(self) -> list[Line]:
+        return list(filter(_is_title, self.above))[-_CAPTION_LINES:]
+
+    @property
+    def caption(self) -> str:
+        return " – ".join(line.text for line in self.titles)
+
+
+def _is_title(line: Line) -> bool:
+    is_field = line.is_fields and (len(line) > 1 or not line.is_emphasised)
+    is_field = is_field and not TABLE_TITLE.match(line.text)
+    is_pair = len(line) > 1 and (line.last.sort != "word" or not line.last.is_emphasised)
+    is_text = len(line.text) > _CAPTION_LENGTH or _NO_TITLE.fullmatch(line.text)
+    return not (is_field or is_text or (is_pair and len(line.first.text) < 20))
+
+
+def surroundings(canvas: Canvas, tables: Sequence[Area]) -> list[Around]:
+    around = [Around([], []) for _ in tables]
+    bounds = np.array(tables).T
+    for run in _runs(Lines(canvas, canvas.whole)):
+        is_notes = run[0].is_note
+        for line in run:
+            owned: dict[int, list[Piece]] = {}
+            for group in _groups(line):
+                owner = _owner(bounds, line.row, group[0], run, is_notes=is_notes)
+                owned.setdefault(owner, []).extend(group)
+            for owner, pieces in owned.items():
+                around[owner][line.row >= tables[owner].top].append(Line(line.row, pieces))
+    return around
+
+
+def _runs(lines: Lines) -> Iterator[list[Line]]:
+    """Lines with no blank row between them. A bold line after plain ones begins a new run."""
+    run: list[Line] = []
+    for index, line in enumerate(lines.between(0, len(lines))):
+        if run and (lines.gap_before(index) or line.is_emphasised > run[-1].is_emphasised):
+            yield run
+            run = []
+        run.append(line)
+    if run:
+        yield run
+
+
+def _groups(line: Line) -> Iterator[list[Piece]]:
+    """Cells that touch."""
+    group = [line.first]
+    for piece in line.pieces[1:]:
+        if piece.col > group[-1].end:
+            yield group
+            group = []
+        group.append(piece)
+    yield group
+
+
+def _owner(bounds: np.ndarray, row: int, piece: Piece, run: list[Line], *, is_notes: bool) -> int:
+    """The nearest table, where a title may stand further from its table than a note does."""
+    top, left, bottom, right = bounds
+    aside = np.maximum(0, np.maximum(left - piece.end + 1, piece.col - right + 1))
+    is_title = run[0].is_emphasised and not is_notes
+    to_next = np.maximum(top - run[-1].row - 1, 0) + (20 if is_notes else 0)
+    from_last = np.maximum(run[0].row - bottom, 0) + (20 if is_title else 0.5)
+    away = np.where(row < top, to_next, np.where(row >= bottom, from_last, 2))
+    return int(np.argmin(away + 3 * aside))

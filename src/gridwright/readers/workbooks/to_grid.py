@@ -1,0 +1,163 @@
+"""An area of a canvas as a grid."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from math import prod
+from operator import ne
+from typing import NamedTuple
+
+import numpy as np
+
+from gridwright.core.findings import Finding, counted
+from gridwright.core.grid import Cells, Evidence, Grid, Raised
+from gridwright.core.limits import Limits
+from gridwright.core.placement import place_on_sheet
+from gridwright.readers.superscripts import DOWN, take_raised
+from gridwright.readers.workbooks.area import Area, cell_name
+from gridwright.readers.workbooks.canvas import Canvas, positions
+from gridwright.readers.workbooks.sheet import Array, Kind, Style, folded
+
+_SPACE = 0.3  # its width, in units of the text size
+_FAULTS = {
+    Kind.ERROR: ("error_cell", "an error in place of a value in {count}, first at {first}"),
+    Kind.UNCOMPUTED: (
+        "uncomputed_formula",
+        "a formula with no stored result in {count}, first at {first}; "
+        "open the workbook in a spreadsheet program, recalculate and save it",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class _Looks:
+    """Evidence on demand."""
+
+    styles: Sequence[Style]
+    of_cells: Array
+    indents: Mapping[int, float]
+    header_cells: int
+    multiline: Container[int]
+
+    def __call__(self, index: int) -> Evidence:
+        style = self.styles[self.of_cells[index]]
+        return Evidence(
+            header=index < self.header_cells,
+            bold=style.bold,
+            align=style.align,
+            indent=style.indent + self.indents.get(index, 0.0),
+            multiline=index in self.multiline,
+        )
+
+    @property
+    def are_telling(self) -> bool:
+        """A table with no marks of any kind is read as plain text is."""
+        marked = [style.bold or style.indent > 0 for style in self.styles]
+        is_styled = any(marked) and np.array(marked).take(self.of_cells).any()
+        return bool(is_styled or self.indents or self.header_cells or self.multiline)
+
+
+def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[Grid, list[Finding]]:
+    """The grid, and the findings about cells that hold no value."""
+    entries, is_plain = canvas.sheet.entries, canvas.sheet.is_plain_text
+    rows: slice | Array
+    rows, cols = area.slices
+    if is_plain and not (is_used := canvas.kinds[area.slices].any(axis=1)).all():
+        rows = is_used.nonzero()[0] + area.top
+    kinds = canvas.kinds[rows, cols]
+    starts, spans = _merged(canvas, area, kinds.shape)
+    own, own_kinds = canvas.entry[rows, cols][starts], kinds[starts]
+    stored, lengths = entries.texts.take(own), starts.sum(axis=1).tolist()
+    stored[own_kinds == 0] = ""
+    values = None
+    if kinds.max() > Kind.TEXT:
+        values = entries.values.take(own)
+        values[own < 0] = None
+    texts, indents, raised, multiline = _tidied(stored, own_kinds, folds=not is_plain)
+    if is_plain:  # a space after a separator is no indent
+        indents = {index: size for index, size in indents.items() if not index % kinds.shape[1]}
+    head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
+    looks = _Looks(canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline)
+    limits.check("filled_slots", starts.size - len(texts))
+    limits.check("repeated_text", sum(len(texts[at]) * prod(span) for at, span in spans.items()))
+    cells = Cells(
+        texts,
+        lengths,
+        spans,
+        evidence=looks if looks.are_telling else None,
+        raised=raised,
+        values=None if values is None else values.tolist(),
+        source_rows=canvas.rows[rows].tolist(),
+        source_cols=canvas.cols[cols].tolist(),
+    )
+    return place_on_sheet(cells, starts), _faults(kinds, canvas.rows[rows], canvas.cols[cols])
+
+
+def _shaded_rows(canvas: Canvas, area: Area) -> int:
+    """A band of colour over plain rows marks a header. Stripes don't."""
+    top = area.between_rows(area.top, min(area.bottom, area.top + 3))
+    fills = [
+        {canvas.styles[look].fill for look in looks[kinds > 0].tolist()}
+        for looks, kinds in zip(canvas.looks[top.slices], canvas.kinds[top.slices], strict=True)
+    ]
+    first, *below = fills
+    is_words = (canvas.kinds[area.top, area.slices[1]] != Kind.NUMBER).all()
+    return int(bool(is_words and below) and "" not in first and all(map(first.isdisjoint, below)))
+
+
+class _Tidied(NamedTuple):
+    texts: list[str]
+    indents: dict[int, float]  # that leading spaces made
+    raised: dict[int, tuple[Raised, ...]]
+    multiline: set[int]
+
+
+def _tidied(stored: Array, kinds: Array, *, folds: bool) -> _Tidied:
+    """Fold white space as the other readers do, or only trim it. Numbers and dates need neither."""
+    are_words = (kinds != Kind.NUMBER.value) & (kinds != Kind.DATE.value)
+    words = stored[are_words].tolist()
+    texts = folded(words) if folds else list(map(str.strip, words))
+    raised = take_raised(texts) if folds and DOWN in "".join(texts) else {}
+    if texts == words:
+        return _Tidied(stored.tolist(), {}, {}, set())
+    stored[are_words], cells = texts, are_words.nonzero()[0].tolist()
+    changed = list(compress(zip(cells, words, strict=True), map(ne, words, texts)))
+    spaces = ((cell, len(text) - len(text.lstrip())) for cell, text in changed)
+    return _Tidied(
+        stored.tolist(),
+        {cell: count * _SPACE for cell, count in spaces if count},
+        {cells[index]: runs for index, runs in raised.items()},
+        {cell for cell, text in changed if folds and "\n" in text.strip()},
+    )
+
+
+def _merged(
+    canvas: Canvas, area: Area, shape: tuple[int, ...]
+) -> tuple[Array, dict[int, tuple[int, int]]]:
+    """Where cells start, and the spans of merges cut back to the area. What is left of a merge
+    that starts outside the area is blank cells."""
+    starts = np.ones(shape, bool)
+    if not len(merges := canvas.merges_from(area)):
+        return starts, {}
+    merges = np.minimum(merges - area[:2] * 2, shape * 2)
+    merges = merges[(merges[:, 2:] - merges[:, :2]).prod(axis=1) > 1]
+    tops, lefts, bottoms, rights = merges.T
+    starts[positions(merges)[1]] = False
+    starts[tops, lefts] = True
+    indexes = starts.ravel().nonzero()[0].searchsorted(tops * shape[1] + lefts).tolist()
+    spans = zip((bottoms - tops).tolist(), (rights - lefts).tolist(), strict=True)
+    return starts, dict(zip(indexes, spans, strict=True))
+
+
+def _faults(kinds: Array, rows: Array, cols: Array) -> list[Finding]:
+    if kinds.max() < Kind.ERROR:
+        return []
+    findings = []
+    for kind, (name, message) in _FAULTS.items():
+        if cells := tuple((row, col) for row, col in np.argwhere(kinds == kind).tolist()):
+            first = cell_name(rows[cells[0][0]], cols[cells[0][1]])
+            text = message.format(count=counted(len(cells), "cell"), first=first)
+            findings.append(Finding(name, "doubt", text, cells))
+    return findings

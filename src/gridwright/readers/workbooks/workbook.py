@@ -1,0 +1,165 @@
+"""From a workbook's sheets to tables and findings."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gridwright.core.findings import Finding, counted
+from gridwright.core.grid import Grid
+from gridwright.core.items import FoundTable, Item, Paragraph
+from gridwright.errors import OptionError
+from gridwright.options import Options, suggestion
+from gridwright.readers.workbooks.area import Area, cell_name
+from gridwright.readers.workbooks.canvas import Canvas
+from gridwright.readers.workbooks.finder import find_tables, trim
+from gridwright.readers.workbooks.finder.lines import Line, Lines
+from gridwright.readers.workbooks.finder.surroundings import Around, surroundings
+from gridwright.readers.workbooks.sheet import Array, Defined, Kind, Sheet, Tab
+from gridwright.readers.workbooks.to_grid import cut
+
+_HINT = "the visibility option 'all' reads them"
+
+
+def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
+    name, area = requested(options)
+    wanted = _named(tabs, name)
+    skipped = []
+    for number, tab in enumerate(tabs, 1):
+        if tab not in wanted or not options.wants_page(number):
+            continue
+        if tab.hidden and options.visibility == "visible" and name is None:
+            skipped.append(tab.name)
+        else:
+            yield from SheetTables(tab.load(), options, tab.name, (number,)).items(area)
+    if skipped:
+        names = ", ".join(map(repr, skipped))
+        message = f"{counted(len(skipped), 'hidden sheet')} passed over ({names}); {_HINT}"
+        yield Finding("hidden_tables", "note", message)
+
+
+def requested(options: Options) -> tuple[str | None, Area | None]:
+    """The sheet and the range that the user names, in two options or as Sheet1!B3:F20."""
+    if options.cell_range is None:
+        return options.sheet, None
+    sheet, _, cells = str(options.cell_range).rpartition("!")
+    if (area := Area.parse(cells)) is None:
+        raise OptionError(f"cell_range is written like B3:F20, not {options.cell_range!r}")
+    if sheet.startswith("'"):
+        sheet = sheet[1:-1].replace("''", "'")
+    return sheet or options.sheet, area
+
+
+def _named(tabs: Sequence[Tab], name: str | None) -> Sequence[Tab]:
+    if name is None:
+        return tabs
+    wanted = str(name).strip().casefold()
+    if found := [tab for tab in tabs if tab.name.strip().casefold() == wanted]:
+        return found
+    names = [tab.name for tab in tabs]
+    hint = suggestion(str(name), names) or f"; the sheets are {', '.join(map(repr, names))}"
+    raise OptionError(f"there is no sheet named {name!r}{hint}")
+
+
+class SheetTables:
+    def __init__(
+        self, sheet: Sheet, options: Options, name: str = "", pages: tuple[int, ...] = ()
+    ) -> None:
+        self.sheet, self.options, self.name, self.pages = sheet, options, name, pages
+        self.canvas = Canvas(sheet, options.limits, with_hidden=options.visibility == "all")
+
+    def items(self, chosen: Area | None = None) -> Iterator[Item]:
+        canvas = self.canvas
+        if chosen:
+            if area := trim(canvas, canvas.locate(chosen)):
+                yield self._table(Defined(area, 0), Around([], []))
+            return
+        if tables := find_tables(canvas):
+            areas = [table.area for table in tables]
+            for table, around in zip(tables, surroundings(canvas, areas), strict=True):
+                if self.options.with_text:
+                    yield from self._paragraphs(around.above, but=set(around.titles))
+                yield self._table(table, around)
+        elif self.options.with_text:
+            lines = Lines(canvas, canvas.whole)
+            yield from self._paragraphs(lines.between(0, len(lines)))
+        yield from self._left_out()
+
+    def _paragraphs(self, lines: list[Line], but: Collection[Line] = ()) -> Iterator[Paragraph]:
+        page = self.pages[0] if self.pages else None
+        return (Paragraph(line.text, page=page) for line in lines if line not in but)
+
+    def _table(self, table: Defined, around: Around) -> FoundTable:
+        grid, findings = cut(self.canvas, *table, self.options.limits)
+        area = self.canvas.on_sheet(table.area)
+        rows, cols = self._hidden
+        hidden = _described(_within(rows, *area[::2]), _within(cols, *area[1::2]))
+        if hidden:
+            findings.append(Finding("hidden_content", "note", f"{hidden} left out"))
+        return FoundTable(
+            grid,
+            caption=around.caption,
+            heading=self.name,
+            text_above="\n".join(line.text for line in around.above),
+            text_below=around.below[0].text if around.below else "",
+            notes=tuple(line.text for line in around.below),
+            pages=self.pages,
+            locator=self._prefix + area.name,
+            findings=tuple(findings),
+            with_hidden=self._with_hidden(area, table.header_rows) if hidden else None,
+        )
+
+    @property
+    def _prefix(self) -> str:
+        if not self.name or self.name.isidentifier():
+            return self.name and f"{self.name}!"
+        return "'{}'!".format(self.name.replace("'", "''"))
+
+    @cached_property
+    def _hidden(self) -> tuple[Array, Array]:
+        """The rows and the columns that hold text and are left out."""
+        sheet = self.sheet
+        if self.options.visibility == "all":
+            return np.zeros(0), np.zeros(0)
+        return (
+            _used(sheet.entries.rows, sheet.hidden_rows, sheet.entries.texts),
+            _used(sheet.entries.cols, sheet.hidden_cols, sheet.entries.texts),
+        )
+
+    @cached_property
+    def _full_canvas(self) -> Canvas:
+        return Canvas(self.sheet, self.options.limits, with_hidden=True)
+
+    def _with_hidden(self, area: Area, header_rows: int) -> Grid:
+        full = self._full_canvas
+        return cut(full, full.locate(area), header_rows, self.options.limits)[0]
+
+    def _left_out(self) -> Iterator[Finding]:
+        canvas, where = self.canvas, f" of sheet {self.name!r}" if self.name else ""
+        if hidden := _described(*map(len, self._hidden)):
+            yield Finding("hidden_content", "note", f"{hidden}{where} left out")
+        if canvas.concealed:
+            message = f"{counted(canvas.concealed, 'cell')} under merged cells{where} left out"
+            yield Finding("hidden_content", "note", message)
+        if len(loose := np.argwhere(canvas.filled & (canvas.kinds == Kind.NUMBER.value))):
+            first = cell_name(canvas.rows[loose[0, 0]], canvas.cols[loose[0, 1]])
+            message = f"{counted(len(loose), 'number')} outside the tables{where}, first at {first}"
+            yield Finding("outside_tables", "note", message)
+
+
+def _used(lines: Array, hidden: Collection[int], texts: Array) -> Array:
+    if not hidden:
+        return lines[:0]
+    chosen = np.isin(lines, list(hidden))
+    return np.unique(lines[chosen][texts[chosen].astype(bool)])
+
+
+def _within(lines: Array, start: int, stop: int) -> int:
+    return int(lines.searchsorted(stop) - lines.searchsorted(start))
+
+
+def _described(rows: int, cols: int) -> str:
+    counts = (rows, "hidden row"), (cols, "hidden column")
+    return " and ".join(counted(number, noun) for number, noun in counts if number)

@@ -1,0 +1,1 @@
+"""The HTTP API behind the review page and the browser extension."""

@@ -1,0 +1,160 @@
+"""Tables as the API gives them: a summary of each, and a window of its rows."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+from gridwright.core.findings import Finding
+from gridwright.core.grid import NO_CELL, Box, Cell, Grid
+from gridwright.layout.page import outline_of
+from gridwright.table import Table
+from gridwright.templates.frames import frames_of
+from gridwright.writers.values import plain
+
+Json = dict[str, Any]
+
+_WINDOW_CELLS = 3000
+_FEWEST_ROWS, _MOST_ROWS = 20, 200  # in a window
+_MOST_HEADER_ROWS = 12
+_MOST_NAMED_CELLS = 2000  # of one finding
+_SEEN = "header", "bold", "align", "indent", "page", "edited"  # evidence, sent where it is set
+
+
+def findings(found: Iterable[Finding]) -> list[Json]:
+    """Errors first, and notes last."""
+    ordered = sorted(found, key=lambda finding: ("error", "doubt", "note").index(finding.severity))
+    return [each._asdict() | {"cells": each.cells[:_MOST_NAMED_CELLS]} for each in ordered]
+
+
+def summary(table: Table) -> Json:
+    return {
+        "number": table.number,
+        "caption": table.caption,
+        "heading": table.heading,
+        "pages": table.pages,
+        "selector": table.selector,
+        "height": table.grid.height,
+        "width": table.grid.width,
+        "rows": len(table.row_roles),
+        "columns": [
+            {"name": column.name, "path": column.path, "type": column.type, "unit": column.unit}
+            for column in table.columns
+        ],
+        "needs_review": table.needs_review,
+        "findings": findings(table.findings),
+        "verified": table.verified,
+    }
+
+
+def window(table: Table, rows: range) -> Json:
+    """Some rows of the grid under its header, with what was concluded about them."""
+    body = table.view.body
+    own = range(*(bisect_left(body.grid_rows, row) for row in (rows.start, rows.stop)))
+    return {
+        "start": rows.start,
+        "stop": rows.stop,
+        "header_rows": list(body.header_rows),
+        "grid": _under_header(table, rows),
+        "records": _records(table, own),
+    }
+
+
+def as_in_source(table: Table, rows: range) -> Json:
+    """For a document that has no pages to draw: the grid with the text around it."""
+    found = table.view.found
+    around = ("heading", "text_above", "caption", "notes", "text_below")
+    return {name: getattr(found, name) for name in around} | {"grid": _under_header(table, rows)}
+
+
+def _under_header(table: Table, window: range) -> Json:
+    grid = table.grid
+    rows = sorted({*table.view.body.header_rows[:_MOST_HEADER_ROWS], *window})
+    indexes = sorted(set(chain.from_iterable(map(grid.row, rows))) - {NO_CELL})
+    cells = [_cell(grid.cell(index)) for index in indexes]
+    return {"height": grid.height, "width": grid.width, "rows": rows, "cells": cells}
+
+
+def _cell(cell: Cell) -> Json:
+    row, col, rowspan, colspan, text, seen = cell[:6]
+    described: Json = {"row": row, "col": col, "rowspan": rowspan, "colspan": colspan, "text": text}
+    for name in _SEEN:
+        if value := getattr(seen, name):
+            described[name] = value
+    if seen.box:
+        described["box"] = _rounded(seen.box)
+    if cell.raised:
+        described["raised"] = [stretch[:2] for stretch in cell.raised]
+    if cell.label:
+        described["label"] = cell.label
+    return described
+
+
+def _rounded(box: Box) -> list[float]:
+    return [round(float(edge), 2) for edge in box]
+
+
+def _records(table: Table, own: range) -> Json:
+    """Every column and row, whatever the options leave out of an export."""
+    view = table.view
+    columns = list(zip(view.body.columns, view.typed, strict=True))
+    is_whole = len(table.row_roles) == len(view.body.grid_rows) and not view.options.long
+    roles = table.row_roles if is_whole else view.outline.roles
+    return {
+        "columns": [
+            {"name": source.name, "type": typed.type, "unit": typed.unit, "cols": source.grid_cols}
+            for source, typed in columns
+        ],
+        "rows": [
+            {
+                "row": view.body.grid_rows[row],
+                "role": roles[row],
+                "values": [t.misfits.get(row) or plain(t.values[row]) for _, t in columns],
+                "cells": [view.position(row, number) for number in range(len(columns))],
+            }
+            for row in own
+        ],
+    }
+
+
+def rows_around(grid: Grid, row: int) -> range:
+    """The window that has a row. On a drawn page, that is the rows of the page."""
+    row = min(row, max(grid.height - 1, 0))
+    start, stop = 0, grid.height
+    if page := grid.height and _page_of(grid, row):
+        start, stop = (first_row_on(grid, number) for number in (page, page + 1))
+    size = min(max(_WINDOW_CELLS // max(grid.width, 1), _FEWEST_ROWS), _MOST_ROWS)
+    start += max(row - start, 0) // size * size
+    return range(start, min(start + size, stop))
+
+
+def first_row_on(grid: Grid, page: int) -> int:
+    return bisect_right(range(grid.height), page - 1, key=lambda row: _page_of(grid, row))
+
+
+def _page_of(grid: Grid, row: int) -> int:
+    pages = (seen.page or 0 for seen in map(grid.evidence, grid.row(row)) if seen.box)
+    return min(pages, default=0)
+
+
+def _cells_on(grid: Grid, page: int) -> range:
+    return range(*(grid.row_starts[first_row_on(grid, number)] for number in (page, page + 1)))
+
+
+def frame(grid: Grid, row: int) -> Json | None:
+    """The area and the lines on the page that has a row."""
+    if not grid.height or not (page := _page_of(grid, row)):
+        return None
+    found = frames_of(map(grid.cell, _cells_on(grid, page))).get(page)
+    return found and found._asdict() | {"area": _rounded(found.area)}
+
+
+def end_areas(grid: Grid) -> dict[int, list[float]]:
+    """Its areas on its first and last page, which are the only ones that other tables can share."""
+    pages = {_page_of(grid, 0), _page_of(grid, grid.height - 1)} if grid.height else set()
+    areas = {}
+    for page in filter(None, pages):
+        seen = map(grid.evidence, _cells_on(grid, page))
+        if boxes := [each.box for each in seen if each.box and each.page == page]:
+            areas[page] = _rounded(outline_of(boxes))
+    return areas

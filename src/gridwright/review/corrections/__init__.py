@@ -1,0 +1,1 @@
+"""Corrections by hand: edited cells, redrawn lines, undo and redo."""

@@ -1,0 +1,151 @@
+"""Read a table again under an area or lines that the user has changed, and keep their edits."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from gridwright import readers
+from gridwright.core.content import Content
+from gridwright.core.findings import Finding, counted
+from gridwright.core.grid import Box, Cell
+from gridwright.core.items import FoundTable
+from gridwright.core.placement import place_cells
+from gridwright.errors import NoTableError, OptionError
+from gridwright.layout.page import holds_centre, outline_of
+from gridwright.options import Options
+from gridwright.review.corrections.edits import merged
+from gridwright.review.corrections.replace_cells import Block, edited_positions, with_cells
+from gridwright.table import Table
+from gridwright.templates.frames import Frame, Lines, frames_of, joined, read_frame
+
+_SAME_PLACE = 0.6  # the share of their common outline that two boxes of one cell have in common
+
+
+class Drawn(NamedTuple):
+    """A table as it was read, before any edit of its cells, and what the user has drawn for it."""
+
+    found: FoundTable
+    column_lines: Lines | None = None  # for all its pages
+    frames: Mapping[int, Frame] = {}  # by page: areas and row lines
+
+
+def draw(content: Content, frame: Frame, options: Options) -> Drawn:
+    """A table that the reader did not find."""
+    return Drawn(_needed(content, frame, options), None, {frame.page: frame})
+
+
+def redraw(
+    content: Content,
+    drawn: Drawn,
+    options: Options,
+    page: int,
+    *,
+    area: Box | None = None,
+    column_lines: Lines | None = None,
+    row_lines: Lines | None = None,
+) -> Drawn:
+    """Column lines hold on every page. A new area lets the reader find the rows again."""
+    old = drawn.found
+    seen = frames_of(old.grid.cells())
+    if not seen or (page not in seen and not area):
+        raise OptionError(f"the table has no lines on page {page}")
+    frames = {number: Frame(number, frame.area) for number, frame in seen.items()}
+    frames |= drawn.frames
+    frames[page] = Frame(page, area) if area else frames[page]
+    if row_lines is not None:
+        frames[page] = frames[page]._replace(row_lines=row_lines)
+    lines = drawn.column_lines if column_lines is None else column_lines
+    if lines is None and len(frames) > 1:
+        lines = seen.get(page, seen[min(seen)]).column_lines
+    parts = _parts(old, options) if column_lines is None and len(frames) > 1 else {}
+    for number in frames.keys() - parts.keys() | {page}:
+        parts[number] = _needed(content, frames[number]._replace(column_lines=lines), options)
+    new = joined([parts[number] for number in sorted(parts)], lines or (), options.limits)
+    if len(old.pages) > 1 and not area and _lost_characters(old, new):
+        new = _with_split_rows(content, old, new, lines if column_lines else None, options)
+    new = old._replace(grid=new.grid, pages=new.pages, findings=new.findings, confidence=None)
+    return Drawn(new, lines, frames)
+
+
+def _needed(content: Content, frame: Frame, options: Options) -> FoundTable:
+    if found := read_frame(content, frame, options):
+        return found
+    raise NoTableError(f"there is no text in that area of page {frame.page}")
+
+
+def _parts(found: FoundTable, options: Options) -> dict[int, FoundTable]:
+    """A joined table, cut at its page breaks."""
+    rows: dict[int, list[Cell]] = {}
+    for cell in found.grid.cells():
+        rows.setdefault(cell.row, []).append(cell)
+    by_page: dict[int, list[Cell]] = {}
+    for cells in rows.values():
+        page = min((cell.page for cell in cells if cell.page), default=found.pages[0])
+        by_page.setdefault(page, []).extend(cells)
+    return {page: _part(found, page, cells, options) for page, cells in by_page.items()}
+
+
+def _part(found: FoundTable, page: int, cells: list[Cell], options: Options) -> FoundTable:
+    top, last = cells[0].row, cells[-1].row
+    grid = place_cells((Cell(cell.row - top, *cell[1:8]) for cell in cells), options.limits)
+    findings = tuple(
+        finding._replace(cells=own)
+        for finding in found.findings
+        if (own := tuple((row - top, col) for row, col in finding.cells if top <= row <= last))
+        or not finding.cells
+    )
+    return FoundTable(grid, pages=(page,), findings=findings)
+
+
+def _with_split_rows(
+    content: Content, old: FoundTable, new: FoundTable, lines: Lines | None, options: Options
+) -> FoundTable:
+    """The rest of a row that a page break split lies in no cell's box, so in no page's area.
+
+    New column lines can be read without areas, which leaves the joining to the reader.
+    """
+    if lines:
+        unframed = replace(options, progress=None).updated(pages=old.pages, column_lines=lines)
+        for item in readers.read(content, unframed):
+            if isinstance(item, FoundTable) and _characters(item) == _characters(old):
+                return item
+    message = (
+        f"{counted(_lost_characters(old, new), 'character')} lay outside the areas and went "
+        "missing; check the rows at page breaks, and widen the area there"
+    )
+    return new._replace(findings=(*new.findings, Finding("text_left_out", "doubt", message)))
+
+
+def _lost_characters(old: FoundTable, new: FoundTable) -> int:
+    return (_characters(old) - _characters(new)).total()
+
+
+def _characters(found: FoundTable) -> Counter[str]:
+    return Counter(filter(str.isalnum, "".join(found.grid.texts)))
+
+
+def with_edits_of(old: Table, found: FoundTable) -> tuple[Table, int]:
+    """The new reading with each edit that still has its place, and how many have none."""
+    new = old.with_found(found)
+    edited = [cell for at in edited_positions(old) if (cell := old.cell_at(*at))]
+    kept = [cell for edit in edited if (cell := _in_place_of(edit, new))]
+    return with_cells(new, kept) if kept else new, len(edited) - len(kept)
+
+
+def _in_place_of(edit: Cell, table: Table) -> Cell | None:
+    if not edit.box:
+        return None
+    on_page = (cell for cell in table.cells if cell.page == edit.page)
+    inside = [cell for cell in on_page if cell.box and holds_centre(edit.box, cell.box)]
+    boxes = [cell.box for cell in inside if cell.box]
+    if not boxes or _likeness(outline_of(boxes), edit.box) < _SAME_PLACE:
+        return None
+    top, left, bottom, right = Block.around(map(Block.of, inside))
+    is_block = (bottom - top) * (right - left) == sum(c.rowspan * c.colspan for c in inside)
+    return merged(inside, edit.text) if is_block else None
+
+
+def _likeness(one: Box, other: Box) -> float:
+    xs, ys = sorted([*one[::2], *other[::2]]), sorted([*one[1::2], *other[1::2]])
+    return (xs[2] - xs[1]) * (ys[2] - ys[1]) / ((xs[3] - xs[0]) * (ys[3] - ys[0]))

@@ -1,0 +1,162 @@
+"""Taking a snapshot of a source: nothing here touches the store."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from gridwright.contracts import Contract, ContractError, Event
+from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.compare import Verdict, judge
+from gridwright.contracts.find_table import locate
+from gridwright.contracts.records import Records
+from gridwright.core.content import is_url
+from gridwright.core.findings import Finding
+from gridwright.errors import FormatError, GridwrightError, OptionError, ShapeError
+from gridwright.options import Options
+from gridwright.pipeline import read_content
+from gridwright.sources.local import load
+from gridwright.sources.response import NOT_MODIFIED, Response, conditions
+from gridwright.sources.session import Session
+from gridwright.table import Table
+from gridwright.watch.model import Snapshot
+from gridwright.watch.settings import Settings
+from gridwright.web.completeness import shortfall
+from gridwright.web.reading import Capture, Reading
+
+# What a source can cause by no longer being the document that it was.
+UNREADABLE = (FormatError, OptionError, ShapeError)
+
+
+class Document(NamedTuple):
+    """What was captured, and the means to read it."""
+
+    reading: Reading
+    capture: Capture
+
+    def tables(self) -> list[Candidate]:
+        results = self.reading.results(self.capture)
+        findings = [item for item in results if isinstance(item, Finding)]
+        return [Candidate(t.view, t.number, findings) for t in results if isinstance(t, Table)]
+
+    def verdict(self, contract: Contract, last: Records | None) -> Verdict:
+        try:
+            verdict = judge(contract, self.tables(), last)
+        except (*UNREADABLE, ContractError) as error:
+            return Verdict([Event("table_missing", str(error))])
+        if verdict.table is None and self.capture.findings:
+            reasons = [Event("doubt_raised", finding.message) for finding in self.capture.findings]
+            return Verdict([*verdict.events, *reasons])
+        return verdict
+
+
+class Taken(NamedTuple):
+    snapshot: Snapshot  # not yet judged
+    parts: Mapping[str, bytes]
+    document: Document | None  # None where it failed, or the server said that nothing was modified
+
+
+def take(
+    blank: Snapshot,
+    options: Mapping[str, Any],
+    contract: Contract | None,
+    last: Snapshot | None,
+    session: Session,
+) -> Taken:
+    """Fill in a blank snapshot. `last` is the one before it, for a conditional request."""
+    settings = Settings(blank.url, options)
+    reading = Reading(read_content, settings.options)
+    if not is_url(settings.source):
+        file = load(settings.source, settings.options.limits)
+        return _described(blank, reading, Capture([file]), file.data)
+    try:
+        response, capture = _visited(settings, reading, contract, last, session)
+    except GridwrightError as error:
+        raise type(error)(settings.public(str(error))) from None
+    snapshot = blank._replace(
+        final_url=settings.public(response.url),
+        http_status=response.status,
+        headers=settings.public_headers(response.headers),
+    )
+    if last and not capture.pages:
+        return Taken(_unmodified(snapshot, last), {}, None)
+    return _described(
+        snapshot, reading, _public(capture, settings), settings.public_body(response.body)
+    )
+
+
+def _unmodified(snapshot: Snapshot, last: Snapshot) -> Snapshot:
+    same = {name: getattr(last, name) for name in ("pages", "visit_findings", "digest")}
+    validators = {k: v for k, v in last.headers.items() if k in ("etag", "last-modified")}
+    parts = {k: v for k, v in last.parts.items() if k in ("body", page_part(0))}
+    return snapshot._replace(headers={**validators, **snapshot.headers}, parts=parts, **same)
+
+
+def _conditions(last: Snapshot | None) -> dict[str, str]:
+    """That a page is as it was says nothing about its scripts' data, or about further pages."""
+    if not last or last.viewport or len(last.pages) > 1:
+        return {}
+    is_whole = all(finding.kind == "more_pages" for finding in last.visit_findings)
+    return conditions(last.headers) if is_whole else {}
+
+
+def _visited(
+    settings: Settings,
+    reading: Reading,
+    contract: Contract | None,
+    last: Snapshot | None,
+    session: Session,
+) -> tuple[Response, Capture]:
+    from gridwright.sources.http import Fetcher
+    from gridwright.web.visit import Visit
+
+    fetcher = Fetcher(settings.source, settings.options, session, obey_robots=True)
+    response = fetcher.get(fetcher.url, _conditions(last))
+    if last and response.status == NOT_MODIFIED:
+        if settings.public(response.url) == last.final_url:
+            return response, Capture(())
+        response = fetcher.get(fetcher.url)  # the redirect leads to another document now
+    visit = Visit(fetcher, reading, partial(_shortfall, contract, settings.options))
+    try:
+        return response, visit.capture(response)
+    except UNREADABLE:  # kept as it came; reading it for the verdict will say why
+        return response, Capture([response.content])
+    finally:
+        settings.note_cookies(fetcher.cookies)
+
+
+def _shortfall(contract: Contract | None, options: Options, tables: Sequence[Table]) -> str | None:
+    """Only the contract's table is wanted, whatever others the page has or lacks."""
+    if contract:
+        found = locate(contract, [Candidate(t.view, t.number) for t in tables], None).table
+        tables = [table for table in tables if found and table.number == found.number]
+    return shortfall(tables, options)
+
+
+def _public(capture: Capture, settings: Settings) -> Capture:
+    return capture._replace(
+        pages=[
+            page._replace(data=settings.public_body(page.data), name=settings.public(page.name))
+            for page in capture.pages
+        ],
+        findings=tuple(f._replace(message=settings.public(f.message)) for f in capture.findings),
+    )
+
+
+def _described(snapshot: Snapshot, reading: Reading, capture: Capture, body: bytes) -> Taken:
+    digest = hashlib.sha256(repr(capture.findings).encode())
+    for page in capture.pages:
+        digest.update(f"{len(page.data)} {page.content_type!a}".encode())
+        digest.update(page.data)
+    parts = {"body": body} | {page_part(n): page.data for n, page in enumerate(capture.pages)}
+    snapshot = snapshot._replace(
+        viewport=capture.viewport,
+        pages=[(page.name, page.content_type) for page in capture.pages],
+        visit_findings=capture.findings,
+        digest=digest.hexdigest(),
+    )
+    return Taken(snapshot, parts, Document(reading, capture))
+
+
+def page_part(index: int) -> str:
+    return f"page-{index + 1}"

@@ -1,0 +1,116 @@
+"""Which format goes where: one file, a folder of them, or a stream."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, NamedTuple, cast
+
+from gridwright.core.findings import Finding
+from gridwright.core.items import Paragraph
+from gridwright.errors import NoTableError, OptionError, WriteError
+from gridwright.writers.names import Unique, source_stem
+from gridwright.writers.registry import FORMATS, WITH_TEXT, Format, format_named, format_of
+from gridwright.writers.run import to_file, to_stream
+from gridwright.writers.settings import Settings
+from gridwright.writers.writable import Item, Writable, only_tables, without_findings
+
+Target = str | os.PathLike[str] | IO[Any]
+
+
+class Written(NamedTuple):
+    paths: list[Path]
+    findings: list[Finding]  # what had to be changed, such as guarded cells
+
+
+def items_of(tables: Any) -> Iterable[Item]:
+    """A table, a document or any iterable of tables, as the items to write."""
+    if hasattr(tables, "view"):
+        return [tables]
+    if hasattr(tables, "findings"):
+        return [*tables.items, *tables.findings]
+    if isinstance(tables, str | bytes | os.PathLike):
+        raise OptionError("write takes the tables first, and then where to write them")
+    return cast("Iterable[Item]", tables)
+
+
+def export(
+    items: Iterable[Item], target: Target, format: str | None, settings: Settings
+) -> Written:
+    """Write items as they come. Nothing is created before the first table has been read."""
+    chosen = choose_format(target, format)
+    first, items = _peek(items)
+    with_text = isinstance(first, Paragraph) or first.view.options.with_text
+    if with_text:
+        chosen = WITH_TEXT.get(chosen.name, chosen)
+    if not isinstance(target, str | os.PathLike):
+        return Written([], to_stream(items, target, chosen, settings))
+    path = Path(target).expanduser()
+    if not is_folder(target):
+        return Written([path], to_file(items, path, chosen, settings))
+    files = _whole(items) if with_text and chosen.name in WITH_TEXT else _each_table(items)
+    return _to_folder(files, path, chosen, settings)
+
+
+def export_table(table: Writable, target: Target, format: str, settings: Settings) -> list[Finding]:
+    """One table by itself, to a file of any name or to a stream."""
+    if isinstance(target, str | os.PathLike):
+        return to_file([table], Path(target).expanduser(), FORMATS[format], settings)
+    return to_stream([table], target, FORMATS[format], settings)
+
+
+def choose_format(target: Target, format: str | None) -> Format:
+    if format:
+        return format_named(format)
+    if isinstance(target, str | os.PathLike) and not is_folder(target):
+        return format_of(os.fspath(target))
+    return FORMATS["csv"]
+
+
+def is_folder(target: str | os.PathLike[str]) -> bool:
+    """One that exists, a name that ends in a slash, or a new name with no ending."""
+    name = os.path.expanduser(target)
+    if os.path.exists(name):
+        return os.path.isdir(name)
+    return name.endswith(("/", os.sep)) or "." not in os.path.basename(name)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WriteError(f"cannot make the folder {folder}: {error.strerror}") from error
+
+
+def _peek(items: Iterable[Item]) -> tuple[Writable | Paragraph, Iterator[Item]]:
+    rest = iter(items)
+    before: list[Finding] = []
+    for item in rest:
+        if not isinstance(item, Finding):
+            return item, chain(before, [item], rest)
+        before.append(item)
+    raise NoTableError("there is no table to write")
+
+
+def _each_table(items: Iterable[Item]) -> Iterator[tuple[str, list[Item]]]:
+    for table in only_tables(items):
+        yield f"{source_stem(table.source)}-{table.number}", [table]
+
+
+def _whole(items: Iterable[Item]) -> Iterable[tuple[str, list[Item]]]:
+    everything = list(items)
+    source = next(item.source for item in without_findings(everything))
+    return [(source_stem(source) if source else "document", everything)]
+
+
+def _to_folder(
+    files: Iterable[tuple[str, list[Item]]], folder: Path, format: Format, settings: Settings
+) -> Written:
+    make_folder(folder)
+    written, unique = Written([], []), Unique()
+    for stem, items in files:
+        path = folder / (unique(stem) + format.suffixes[0])
+        for finding in to_file(items, path, format, settings):
+            written.findings.append(finding._replace(message=f"{path.name}: {finding.message}"))
+        written.paths.append(path)
+    return written

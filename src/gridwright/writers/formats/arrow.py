@@ -1,0 +1,108 @@
+"""Arrow tables, Arrow's own file format and Parquet, with paths, units and source as metadata."""
+
+import json
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import count
+from typing import Any, BinaryIO
+
+from gridwright.core.extras import needs_extra
+from gridwright.interpret.records.flat import Column, Flat, FlatColumn
+from gridwright.interpret.types import Numbers
+from gridwright.writers.description import describe
+from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
+from gridwright.writers.settings import Settings
+from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
+from gridwright.writers.writable import Writable
+
+with needs_extra("arrow", "Arrow and Parquet output"):
+    import arro3.io
+    from arro3.core import Array, DataType, Field, Schema, Table
+
+_DIGITS = 38  # of the widest decimal that every Arrow reader has
+
+
+def to_arrow(table: Writable, *, decimals: Decimals) -> Table:
+    return _described(table, table.flat(typed=True), decimals)
+
+
+def write_arrow(table: Writable, out: BinaryIO, settings: Settings) -> None:
+    arro3.io.write_ipc(_described(table, settings.flat(table)), out)
+
+
+def write_parquet(table: Writable, out: BinaryIO, settings: Settings) -> None:
+    data = _described(table, settings.flat(table))
+    # Also among Parquet's own keys, for readers that do not look into the Arrow schema.
+    metadata = data.schema.metadata_str
+    arro3.io.write_parquet(data, out, compression="snappy", key_value_metadata=metadata)
+
+
+def _described(table: Writable, flat: Flat, decimals: Decimals = "exact") -> Table:
+    flat = flat.with_companions()
+    return arrow_table(flat, decimals, {"gridwright": json.dumps(describe(table, flat))})
+
+
+def arrow_table(flat: Flat, decimals: Decimals, metadata: dict[str, str] | None = None) -> Table:
+    check_decimals(decimals)
+    arrays = [_array(column, decimals) for column in flat.columns]
+    fields = [_field(each.column, a.type) for each, a in zip(flat.columns, arrays, strict=True)]
+    schema = Schema(fields, metadata=metadata)
+    if not arrays:
+        return Table.from_batches([], schema=schema)
+    return Table.from_arrays(arrays, schema=schema)
+
+
+def _field(column: Column, kind: DataType) -> Field:
+    metadata = {"path": json.dumps(column.path)} | ({"unit": column.unit} if column.unit else {})
+    name = column.name.replace("\0", "\ufffd")  # the C interface would end the name there
+    return Field(name, kind, nullable=True, metadata=metadata)
+
+
+def _array(flat: FlatColumn, decimals: Decimals) -> Array:
+    kind, values = flat.column.type, flat.values
+    if kind == "text":
+        return Array(values, DataType.string())
+    if kind == "boolean":
+        return Array(values, DataType.bool())
+    if kind == "integer" and fit_64_bits(values):
+        return (_parsed if isinstance(values, Numbers) else Array)(values, DataType.int64())
+    if kind in ("integer", "decimal"):
+        return _numbers(values, prefer_floats=kind == "decimal" and decimals == "float")
+    return _moments(flat)
+
+
+def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
+    """The first of decimals, floats and text that holds every number as it is."""
+    lines = numbers.digits if isinstance(numbers, Numbers) else "\n".join(plain_numbers(numbers))
+    places = _places(digits_as_zeros(f"\n{lines}").replace("-", ""))
+    if (prefer_floats or places is None) and as_floats(numbers) is not None:
+        return _parsed(numbers, DataType.float64())
+    return _parsed(
+        numbers, DataType.string() if places is None else DataType.decimal128(_DIGITS, places)
+    )
+
+
+def _parsed(numbers: Sequence[Any], kind: DataType) -> Array:
+    """Arrow reads the digits itself. A long column needs no Python object for each."""
+    if not isinstance(numbers, Numbers):
+        return Array(plain_numbers(numbers, None), DataType.string()).cast(kind)
+    lines = "\n".join(plain_numbers(numbers, '""')) if numbers.gaps else numbers.digits
+    file, schema = BytesIO(lines.encode()), Schema([Field("", kind)])
+    batches = arro3.io.read_csv(file, schema, has_header=False, batch_size=len(numbers))
+    return batches.read_next_batch().column(0)
+
+
+def _places(shapes: str) -> int | None:
+    """The most that any line such as 00.0 has; None where Arrow's decimals are too short."""
+    places = next(n for n in count() if "." + "0" * (n + 1) not in shapes)
+    return None if "E" in shapes or "\n" + "0" * (_DIGITS - places + 1) in shapes else places
+
+
+def _moments(flat: FlatColumn) -> Array:
+    array = Array(plain_column(flat, None), DataType.string())
+    is_zoned = getattr(next(filter(None, flat.values), None), "tzinfo", None) is not None
+    if flat.column.type == "date":
+        return array.cast(DataType.date32())
+    if flat.column.type == "datetime":
+        return array.cast(DataType.timestamp("us", tz="UTC" if is_zoned else None))
+    return array if is_zoned else array.cast(DataType.time64("us"))  # Arrow's times have no zone

@@ -1,0 +1,189 @@
+"""Tables drawn with box characters, merges and all, to fit a terminal."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from shutil import get_terminal_size
+from typing import TextIO, TypeVar
+
+from rich.cells import cell_len, chop_cells
+
+from gridwright.core.findings import counted
+from gridwright.core.grid import Grid
+from gridwright.writers.columns import escaped
+from gridwright.writers.merged_grid import Layout, figures_apart, stretches
+from gridwright.writers.printable import printable
+from gridwright.writers.settings import Settings
+from gridwright.writers.writable import Writable
+
+_T = TypeVar("_T")
+_SCREEN_ROWS = 500  # a terminal forgets the top of anything much longer
+_FILE_WIDTH = 160
+_NARROWEST = 16  # a column is not squeezed below this to fit
+_BETWEEN = 3  # " │ "
+_JUNCTIONS = " ───│┘└┴│┐┌┬│┤├┼"  # by the arms: left 1, right 2, up 4, down 8
+_RAISED = str.maketrans(
+    "0123456789()+-abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
+)
+
+
+def write(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
+    on_screen = out.isatty()
+    width = get_terminal_size().columns if on_screen else _FILE_WIDTH
+    for index, table in enumerate(tables):
+        out.write("\n" if index else "")
+        lines = draw(table, width, _SCREEN_ROWS if on_screen else None)
+        out.writelines(f"{line}\n" for line in lines)
+
+
+def draw(table: Writable, width: int, most_rows: int | None = None) -> Iterator[str]:
+    """A table that is too wide goes on below itself, under its first column again."""
+    layout = Layout(table)
+    rows = range(layout.height)[:most_rows]
+    yield printable(_title(table, layout.caption))
+    if layout.width and (rows or layout.header_rows):
+        whole = _Box(layout, rows, range(layout.width))
+        for band in _bands(whole.widths, width):
+            box = whole if len(band) == layout.width else _Box(layout, rows, band)
+            yield from box.lines(width)
+    if len(rows) < layout.height:
+        yield f"… and {counted(layout.height - len(rows), 'more row')}; -o or --to gives them all"
+    yield from map(printable, table.view.found.notes)
+
+
+def _title(table: Writable, caption: str) -> str:
+    found = table.view.found
+    page = f", page {found.pages[0]}" if found.pages else ""
+    name = caption or found.heading
+    return f"Table {table.number}{page}" + (f": {name}" if name else "")
+
+
+def _texts(grid: Grid) -> list[str]:
+    texts = list(escaped(grid.texts, figures_apart))
+    for index in grid.source.raised:
+        parts = (text.translate(_RAISED) if up else text for text, up in stretches(grid, index))
+        texts[index] = "".join(parts)
+    return list(escaped([" ".join(text.split()) for text in texts], printable))
+
+
+def _total(widths: Sequence[int]) -> int:
+    return sum(widths) + _BETWEEN * len(widths) + 1
+
+
+def _bands(widths: list[int], room: int) -> Iterator[list[int]]:
+    band: list[int] = []
+    for col in range(len(widths)):
+        if len(band) > 1 and _total([min(widths[c], _NARROWEST) for c in [*band, col]]) > room:
+            yield band
+            band = [0]
+        band.append(col)
+    if band:
+        yield band
+
+
+def _inner(widths: Sequence[int]) -> int:
+    return sum(widths) + _BETWEEN * (len(widths) - 1)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    if cell_len(text) <= width:
+        return [text]
+    lines: list[str] = []
+    for word in re.findall(r"^ *[^ ]+|[^ ]+", text):
+        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
+            lines[-1] += " " + word
+        else:
+            lines += chop_cells(word, width)
+    return lines
+
+
+class _Box:
+    def __init__(self, layout: Layout, rows: range, columns: Sequence[int]) -> None:
+        self.grid = grid = layout.grid(rows, columns)
+        self.top = layout.header_rows
+        self.numeric = [layout.numeric[col] for col in columns]
+        self.texts = _texts(grid)
+        for index, indent in zip(grid.column(0)[self.top :], layout.indents, strict=False):
+            if indent and self.texts[index]:
+                self.texts[index] = "  " * indent + self.texts[index].lstrip()
+        self.sizes = [len(text) if text.isascii() else cell_len(text) for text in self.texts]
+        for index, (_, colspan) in grid.spans.items():
+            self.sizes[index] *= colspan == 1  # a wide cell sets no column's width
+        # One wide character has to fit.
+        self.widths = [max(2, *self._down(self.sizes, col)) for col in range(grid.width)]
+
+    def _down(self, of_cells: Sequence[_T], col: int) -> Iterator[_T]:
+        return map(of_cells.__getitem__, self.grid.column(col))
+
+    def lines(self, room: int) -> Iterator[str]:
+        self._fit(room)
+        merged, wrapping = self._merged_rows(), self._wrapping_rows()
+        columns = map(self._column, range(self.grid.width))
+        for row, texts in enumerate(zip(*columns, strict=True)):
+            if row <= self.top or row - 1 in merged or row in merged:
+                yield self._rule(row)
+            for line in self._parts(row) if row in merged or row in wrapping else [texts]:
+                yield f"│ {' │ '.join(line)} │"
+        yield self._rule(self.grid.height)
+
+    def _column(self, col: int) -> list[str]:
+        """Its texts at its width, for the rows in which each cell is one short line."""
+        width = self.widths[col]
+        pairs = zip(self._down(self.texts, col), self._down(self.sizes, col), strict=True)
+        pad = str.rjust if self.numeric[col] else str.ljust
+        return [pad(text, width + len(text) - size) for text, size in pairs]
+
+    def _fit(self, room: int) -> None:
+        """Narrow the widest columns until all fit; give any room that is left to merged cells."""
+        self.widths = widths = [min(width, max(room, 2)) for width in self.widths]
+        while _total(widths) > room and max(widths) > 2:
+            widths[widths.index(max(widths))] -= 1
+        for index, (_, colspan) in self.grid.spans.items():
+            start = self.grid.position(index)[1]
+            lacking = cell_len(self.texts[index]) - _inner(widths[start : start + colspan])
+            for step in range(min(lacking, room - _total(widths))):
+                widths[start + step % colspan] += 1
+
+    def _merged_rows(self) -> set[int]:
+        starts = ((self.grid.position(i)[0], span[0]) for i, span in self.grid.spans.items())
+        return {row for start, rowspan in starts for row in range(start, start + rowspan)}
+
+    def _wrapping_rows(self) -> set[int]:
+        return {
+            row
+            for col, width in enumerate(self.widths)
+            for row, size in enumerate(self._down(self.sizes, col))
+            if size > width
+        }
+
+    def _owners(self, row: int) -> list[int | None]:
+        """A row's cells, with nothing to either side, and nothing above or below the table."""
+        inside = 0 <= row < self.grid.height
+        return [None, *(self.grid.row(row) if inside else [None] * self.grid.width), None]
+
+    def _rule(self, row: int) -> str:
+        above, below, line = self._owners(row - 1), self._owners(row), ""
+        for col, width in enumerate([*self.widths, -2]):
+            left, right = above[col] != below[col], above[col + 1] != below[col + 1]
+            up, down = above[col] != above[col + 1], below[col] != below[col + 1]
+            line += _JUNCTIONS[left + 2 * right + 4 * up + 8 * down] + " ─"[right] * (width + 2)
+        return line
+
+    def _parts(self, row: int) -> Iterator[list[str]]:
+        """For each line of a row, what each of its cells shows."""
+        cells = [self._cell(index, row) for index, _ in groupby(self.grid.row(row))]
+        for line in range(max(len(lines) for lines, _ in cells)):
+            yield [lines[line] if line < len(lines) else " " * width for lines, width in cells]
+
+    def _cell(self, index: int, row: int) -> tuple[list[str], int]:
+        (start, col), colspan = self.grid.position(index), self.grid.span(index)[1]
+        width = _inner(self.widths[col : col + colspan])
+        share = (0.5 if row < self.top else 0) if colspan > 1 else self.numeric[col]
+        lines = _wrapped(self.texts[index] if start == row else "", width)
+        return [_padded(line, width, share) for line in lines], width
+
+
+def _padded(text: str, width: int, share_before: float) -> str:
+    spare = width - cell_len(text)
+    before = int(spare * share_before)
+    return " " * before + text + " " * (spare - before)

@@ -1,0 +1,98 @@
+"""JSON and JSON Lines: one object for each row."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from gridwright.core.findings import doubts
+from gridwright.core.items import Paragraph
+from gridwright.interpret.records.flat import Flat
+from gridwright.writers.columns import Part, woven
+from gridwright.writers.settings import Settings
+from gridwright.writers.values import json_column, to_json
+from gridwright.writers.writable import Item, Writable, without_findings
+
+
+def write_json(table: Writable, out: TextIO, settings: Settings) -> None:
+    out.writelines(_records(settings.flat(table)))
+    out.write("\n")
+
+
+def write_jsonl(table: Writable, out: TextIO, settings: Settings) -> None:
+    flat = settings.flat(table)
+    out.writelines(woven([*_record(flat), "\n"], len(flat.body_rows)))
+
+
+def write_items(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
+    """A document's headings, paragraphs and tables, as one list of typed items."""
+    entries = (
+        [_paragraph_item(item)] if isinstance(item, Paragraph) else _table_item(item, settings)
+        for item in without_findings(items)
+    )
+    out.writelines(json_list(entries))
+    out.write("\n")
+
+
+def json_list(entries: Iterable[Iterable[str]]) -> Iterator[str]:
+    """A list with each entry on a new line. An entry comes as the pieces of its JSON."""
+    before = "[\n"
+    for entry in entries:
+        yield before
+        yield from entry
+        before = ",\n"
+    yield "[]" if before == "[\n" else "\n]"
+
+
+def json_rows(parts: Sequence[Part], height: int) -> Iterator[str]:
+    """A list of the rows that the parts make, each on its line."""
+    batches = woven([",\n", *parts], height)
+    yield "[" + next(batches, "")[1:]
+    yield from batches
+    yield "\n]" if height else "]"
+
+
+def json_object(fields: dict[str, object], last: str, value: Iterable[str]) -> Iterator[str]:
+    """An object whose last field is too long to be held, and comes in pieces."""
+    yield f'{to_json(fields)[:-1]}, "{last}": '
+    yield from value
+    yield "}"
+
+
+def _records(flat: Flat) -> Iterator[str]:
+    return json_rows(_record(flat), len(flat.body_rows))
+
+
+def _record(flat: Flat) -> list[Part]:
+    if flat.gather or not flat.columns:
+        return [list(map(to_json, flat.records())) or "{}"]
+    parts: list[Part] = []
+    before = "{"
+    for each in flat.columns:
+        quotes, texts = json_column(each)
+        parts += f"{before}{to_json(each.column.name)}: {quotes}", texts
+        before = f"{quotes}, "
+    return [*parts, f"{quotes}}}"]
+
+
+def _paragraph_item(paragraph: Paragraph) -> str:
+    level = paragraph.heading_level
+    kind = {"type": "heading", "level": level} if level else {"type": "paragraph"}
+    return to_json({**kind, "page": paragraph.page, "text": paragraph.text})
+
+
+def _table_item(table: Writable, settings: Settings) -> Iterator[str]:
+    flat, found = settings.flat(table), table.view.found
+    columns = [each.column for each in flat.columns]
+    about = {
+        "type": "table",
+        "number": table.number,
+        "page": found.pages[0] if found.pages else None,
+        "pages": found.pages,
+        "caption": table.caption,
+        "notes": found.notes,
+        "needs_review": bool(doubts(table.findings)),
+        "columns": [
+            {"name": column.name, "path": column.path, "type": column.type, "unit": column.unit}
+            for column in columns
+        ],
+    }
+    return json_object(about, "records", _records(flat))

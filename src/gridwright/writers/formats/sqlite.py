@@ -1,0 +1,122 @@
+"""SQLite: tables are added to a database, in one transaction."""
+
+import hashlib
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from gridwright.core.files import replacing
+from gridwright.errors import WriteError
+from gridwright.interpret.records.flat import Flat, FlatColumn
+from gridwright.writers.description import describe
+from gridwright.writers.machine_numbers import as_floats, fit_64_bits
+from gridwright.writers.names import Unique, source_stem
+from gridwright.writers.settings import Settings
+from gridwright.writers.values import plain_column
+from gridwright.writers.writable import Writable
+
+CATALOGUE = "gridwright_tables"
+_MOST_VALUES = 999  # in a statement, by the limit of older SQLites
+
+
+def write(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
+    try:
+        if path.exists():
+            _add(tables, path, settings)
+        else:
+            with replacing(path) as draft:
+                _add(tables, draft, settings)
+    except sqlite3.Error as error:
+        raise WriteError(f"cannot write {path}: {error}") from error
+
+
+def _add(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
+    with closing(sqlite3.connect(path, isolation_level=None)) as database, database:
+        database.execute("BEGIN IMMEDIATE")
+        names = _Names(database)
+        entries = []
+        for table in tables:
+            flat = settings.flat(table).with_companions()
+            if flat.columns:
+                name = names.for_table(table)
+                _create(database, name, flat)
+                entries.append((name, _origin(table), json.dumps(describe(table, flat))))
+        database.execute(
+            f"CREATE TABLE IF NOT EXISTS {CATALOGUE} "
+            "(name TEXT PRIMARY KEY, origin TEXT, description TEXT)"
+        )
+        database.executemany(f"INSERT OR REPLACE INTO {CATALOGUE} VALUES (?, ?, ?)", entries)
+
+
+class _Names:
+    """A table replaces only its own earlier copy: the same number of the same source."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        self.unique = Unique()
+        for name in present:
+            self.unique(name)
+        self.earlier: dict[str, str] = {}
+        if CATALOGUE in present:
+            query = f"SELECT origin, name FROM {CATALOGUE} WHERE origin IS NOT NULL"
+            self.earlier = dict(database.execute(query))
+
+    def for_table(self, table: Writable) -> str:
+        if name := self.earlier.pop(_origin(table) or "", None):
+            return name
+        stem = re.sub(r"[-.]", "_", source_stem(table.source))
+        # Names that start so would need quoting, or are reserved.
+        prefix = "t_" if re.match(r"\d|sqlite(?:_|$)", stem, re.IGNORECASE) else ""
+        return self.unique(f"{prefix}{stem}_{table.number}")
+
+
+def _origin(table: Writable) -> str | None:
+    """A digest, so that the file does not tell the folders of the machine that wrote it."""
+    source = table.source
+    if "://" not in source:
+        if not os.path.isfile(source):
+            return None
+        source = os.path.realpath(source)
+    return hashlib.sha256(ascii((source, table.number)).encode()).hexdigest()[:16]
+
+
+def _create(database: sqlite3.Connection, name: str, flat: Flat) -> None:
+    unique = Unique()  # SQLite tells no "Total" from "total"
+    kinds, values = zip(*map(_column, flat.columns), strict=True)
+    names = [_quoted(unique(each.replace("\0", "\ufffd"))) for each in flat.names]
+    columns = ", ".join(f"{each} {kind}" for each, kind in zip(names, kinds, strict=True))
+    database.execute(f"DROP TABLE IF EXISTS {_quoted(name)}")
+    database.execute(f"CREATE TABLE {_quoted(name)} ({columns})")
+    _insert(database, name, values)
+
+
+def _insert(database: sqlite3.Connection, name: str, columns: Sequence[Sequence[Any]]) -> None:
+    """Many rows to a statement, which is quicker than one each."""
+    width = len(columns)
+    values: list[Any] = [None] * (width * len(columns[0]))
+    for col, column in enumerate(columns):
+        values[col::width] = column
+    row, step = f"({','.join('?' * width)})", max(_MOST_VALUES // width, 1) * width
+    for start in range(0, len(values), step):
+        batch = values[start : start + step]
+        rows = ",".join([row] * (len(batch) // width))
+        database.execute(f"INSERT INTO {_quoted(name)} VALUES {rows}", batch)
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _column(flat: FlatColumn) -> tuple[str, Sequence[Any]]:
+    """Numbers that 64 bits do not hold are kept as text, digit for digit."""
+    kind, values = flat.column.type, flat.values
+    if kind in ("text", "boolean") or (kind == "integer" and fit_64_bits(values)):
+        return kind.upper(), values
+    if kind == "decimal" and (floats := as_floats(values)) is not None:
+        return "REAL", floats  # it stores NaN as NULL
+    return "TEXT", plain_column(flat, None)

@@ -1,0 +1,53 @@
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gridwright.readers.workbooks.files.markup import Markup
+
+NUMBERS = st.floats(allow_nan=False).map(repr) | st.from_regex(
+    r"-?[0-9]{1,9}\.?[0-9]{0,9}", fullmatch=True
+)
+
+
+def markup(body):
+    return Markup(f"<root>{body}</root>".encode())
+
+
+@given(st.lists(NUMBERS))
+def test_numbers_are_exactly_those_of_float(texts):
+    xml = markup("".join(f"<v>{text}</v>" for text in texts))
+    assert xml.numbers(*xml.contents(xml.tags("v"), "v")).tolist() == list(map(float, texts))
+
+
+def test_what_is_no_number():
+    xml = markup("<v>1.2.3</v><v>-</v><v>1-2</v><v>n/a</v><v/>")
+    assert np.isnan(xml.numbers(*xml.contents(xml.tags("v"), "v"))).all()
+
+
+@given(st.lists(st.text("a é€<&>\"'=\n")))
+def test_any_text(texts):
+    xml = markup("".join(f'<si><t x="1">{escape(text)}</t></si>' for text in texts))
+    assert xml.strings(xml.elements("si"), "t", str).tolist() == texts
+
+
+def test_an_attribute_is_known_by_its_whole_name():
+    xml = markup('<c spans="7" s="12" as="3"/><c xml:s="4"/><cc s="5"/><c\ns="6"><v s="9"/></c>')
+    assert xml.counts(xml.attribute(xml.tags("c"), "s")).tolist() == [12, 0, 6]
+
+
+def test_references_are_those_of_xml_and_not_of_html():
+    xml = markup("<si><t>&#233;&#x1F600;&#55357;&#56832;&#150;&amp;copy;&apos;</t></si>")
+    assert xml.strings(xml.elements("si"), "t", str).tolist() == ["é😀😀\x96&copy;'"]
+
+
+def test_only_the_outermost_elements_count():
+    xml = markup('<a><b><a/><a></a></b></a>\n<a x="1>2" />\n<a></a>')
+    assert [tags.tolist() for tags in xml.elements("a")] == [[1, 8, 9], [7, 8, 10]]
+
+
+def test_tags_that_are_not_in_pairs():
+    with pytest.raises(ValueError, match="not in pairs"):
+        markup("<a></b><b></b>").elements("a")
