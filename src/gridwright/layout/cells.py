@@ -8,9 +8,10 @@ from gridwright.core.grid import Align, Box, Cells, Evidence, Grid
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
 from gridwright.layout import tolerances as tol
+from gridwright.layout.cell_text import written
 from gridwright.layout.draft import Block, Draft
 from gridwright.layout.page import Page
-from gridwright.layout.text import Phrase, written
+from gridwright.layout.text import Phrase
 
 # last row, last col, bold, left, confidence, multiline
 _Facts = tuple[int, int, bool, float, float | None, bool]

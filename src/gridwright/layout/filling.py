@@ -7,11 +7,11 @@ import numpy as np
 from gridwright.core.grid import Cell
 from gridwright.core.items import FoundTable
 from gridwright.core.placement import place_cells
+from gridwright.layout.cell_text import written
 from gridwright.layout.cells import least_confidence
 from gridwright.layout.page import Page, Word
 from gridwright.layout.phrases import without_leaders, words_to_lines
 from gridwright.layout.ruling import Edges
-from gridwright.layout.text import written
 from gridwright.options import Options
 
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from gridwright.core.grid import Box, Cell, Evidence
 from gridwright.core.items import FoundTable, Item
 from gridwright.layout import tolerances as tol
+from gridwright.layout.cell_text import written
 from gridwright.layout.cells import least_confidence
-from gridwright.layout.text import Line, Phrase, written
+from gridwright.layout.text import Line, Phrase
 from gridwright.layout.wording import CONTINUED, is_caption
 
 _PAGE_NUMBER = re.compile(

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from gridwright.core.items import Paragraph
 from gridwright.layout import tolerances as tol
-from gridwright.layout.text import Line, blank_between, usual_size, written
+from gridwright.layout.cell_text import written
+from gridwright.layout.text import Line, blank_between, usual_size
 from gridwright.layout.wording import BULLET, CAPTION, LIST_MARKER, NOTE, is_caption
 
 
