@@ -48,7 +48,7 @@ class Reading:
         first = self.page(pages[0])
         if len(pages) == 1:
             return first, []
-        if set(map(reader_name, pages)) != {"json_records"}:
+        if set(map(reader_name, pages)) != {"text.json_records"}:
             return joined(first, [self.page(page, is_first=False) for page in pages[1:]])
         from gridwright.readers.text.json_records import read_pages
 
