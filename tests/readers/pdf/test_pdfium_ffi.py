@@ -10,7 +10,7 @@ from gridwright.readers.pdf import pdfium_ffi
 from tests.readers.pdf.test_hidden import SCAN, cells, pdf_with, white_out
 
 FUNCTIONS = {
-    name: each for name, each in vars(pdfium_ffi).items() if isinstance(each, pdfium_ffi.Function)
+    name: each for name, each in vars(pdfium_ffi).items() if isinstance(each, pdfium_ffi.PdfiumCall)
 }
 TAGS = (
     "/MarkInfo << /Marked true >> /StructTreeRoot << /K 10 0 R"

@@ -10,7 +10,7 @@ from generator.engines.chromium import offline_tab
 from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf
-from gridwright.readers.pdf.glyph_text import spelled
+from gridwright.readers.pdf.glyph_text import normalize_glyphs
 from tests.readers.pdf.drawing import ROWS, draw_rows, only_table, pdf_of, texts
 from tests.support import program
 
@@ -243,7 +243,7 @@ def test_chinese_wraps_without_a_space():
     ids=["ligature", "surrogates", "accent", "hyphen", "symbol"],
 )
 def test_spelling(glyphs, text):
-    assert spelled(glyphs) == text
+    assert normalize_glyphs(glyphs) == text
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridwright.readers.scan.image.mesh import turned
-from gridwright.readers.scan.image.morphology import blobs_of
+from gridwright.readers.scan.image.morphology import connected_components
 from gridwright.readers.scan.image.paper import without_paper_lines
 
 CORNERS = np.array([(0, 0), (300, 0), (0, 200), (300, 200)])
@@ -21,7 +21,7 @@ def test_points_map_there_and_back(angle, scale, seed):
 @given(st.integers(0, 99), st.floats(0, 1))
 def test_each_blob_has_the_box_and_area_of_its_pixels(seed, density):
     mask = np.random.default_rng(seed).random((9, 14)) < density
-    blobs = blobs_of(mask)
+    blobs = connected_components(mask)
     assert blobs.areas.sum() == mask.sum()
     for label, box in enumerate(blobs.boxes.tolist(), 1):
         ys, xs = np.nonzero(blobs.labels == label)

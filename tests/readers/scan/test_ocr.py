@@ -13,7 +13,7 @@ from gridwright.options import DEFAULTS
 from gridwright.readers import scan
 from gridwright.readers.scan import onnx_sessions
 from gridwright.readers.scan.ocr.doubts import with_script_doubt
-from gridwright.readers.scan.ocr.recognizer import Recogniser, recogniser
+from gridwright.readers.scan.ocr.recognizer import Recognizer, recognizer
 from tests.readers.scan.drawing import (
     ROWS,
     cell_box,
@@ -179,14 +179,14 @@ def with_prose():
 
 
 def test_prose_far_from_tables_is_not_recognised_but_a_caption_is(monkeypatch):
-    seen, read = [], Recogniser.read
+    seen, read = [], Recognizer.read
 
     def spy(*arguments):
         readings = read(*arguments)
         seen.extend("".join(character.text for character in reading) for reading in readings)
         return readings
 
-    monkeypatch.setattr(Recogniser, "read", spy)
+    monkeypatch.setattr(Recognizer, "read", spy)
     table = only_table(with_prose())
     assert table.caption == "Table 2: Stock held in each of the regions at year end"
     assert table.view.found.text_below == PROSE
@@ -224,14 +224,14 @@ def test_a_page_of_unreadable_words_is_reported(confidence, expected):
 def test_the_tuned_model_gives_the_odds_of_the_bundled_one():
     line = Image.new("L", (480, 48), 255)
     ImageDraw.Draw(line).text((6, 2), "Quay works (2019) -4,065.13", 0, font(34))
-    bundled, tuned = (
+    bundled, quantized = (
         onnx_sessions.run(network, np.asarray(line)[None])[0]
         for network in (
             onnx_sessions.session(onnx_sessions.bundled("rec")),
-            recogniser(None).network,
+            recognizer(None).network,
         )
     )
-    assert np.abs(bundled - tuned).max(axis=1).mean() < 0.02
+    assert np.abs(bundled - quantized).max(axis=1).mean() < 0.02
 
 
 def test_another_recognition_model_is_used(tmp_path):

@@ -4,7 +4,7 @@ from gridwright.core.grid import Cell, Evidence
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place_cells
 from gridwright.readers.scan.ocr.doubts import lost_points, odd_separators, unsure
-from gridwright.readers.scan.ocr.recognizer import Recogniser
+from gridwright.readers.scan.ocr.recognizer import Recognizer
 from tests.readers.scan.drawing import drawn, kinds, only_table, texts
 
 BILL = [
@@ -19,12 +19,12 @@ BILL = [
 
 def alter(monkeypatch, change):
     """Pass each reading, with its line, through a function."""
-    read = Recogniser.read
+    read = Recognizer.read
 
     def altered(self, lines, expected=""):
         return list(map(change, read(self, lines, expected), lines))
 
-    monkeypatch.setattr(Recogniser, "read", altered)
+    monkeypatch.setattr(Recognizer, "read", altered)
 
 
 def misread(monkeypatch, right, wrong, *, always=False):
@@ -94,10 +94,12 @@ def test_a_separator_is_held_against_figures_of_the_same_pattern(values, likely)
     assert odd_separators(column(*values)) == likely
 
 
-@pytest.mark.parametrize(("sureness", "expected"), [(0.8, "39.4"), (0.99, "39,4")])
-def test_the_column_decides_a_separator_only_if_the_ink_is_unclear(monkeypatch, sureness, expected):
+@pytest.mark.parametrize(("certainty", "expected"), [(0.8, "39.4"), (0.99, "39,4")])
+def test_the_column_decides_a_separator_only_if_the_ink_is_unclear(
+    monkeypatch, certainty, expected
+):
     def blurred(characters, _):
-        return [c._replace(confidence=sureness) if c.text == "," else c for c in characters]
+        return [c._replace(confidence=certainty) if c.text == "," else c for c in characters]
 
     alter(monkeypatch, blurred)
     rows = [["Item", "Mass"], ["Flour", "12.5"], ["Salt", "39,4"], ["Oil", "7.2"], ["Tea", "8.1"]]

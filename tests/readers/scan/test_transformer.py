@@ -6,8 +6,8 @@ from gridwright.errors import OptionError, SourceError
 from gridwright.layout.page import Page, Word
 from gridwright.options import DEFAULTS
 from gridwright.readers import scan
-from gridwright.readers.scan.models.fallback import consult
-from gridwright.readers.scan.models.page_image import Scene
+from gridwright.readers.scan.models.fallback import consult_models
+from gridwright.readers.scan.models.page_image import PageImage
 from gridwright.readers.scan.models.transformer import grids, models
 from tests.readers.scan.drawing import ROWS, cell_box, drawn, font, kinds, only_table, saved, texts
 from tests.support import unavailable
@@ -31,7 +31,7 @@ def born_digital(picture):
             length = font().getlength(text)
             start = right - 12 - length if col else left + 12
             words.append(Word(text, start, bottom - 33, start + length, bottom - 9, 24))
-    return Scene(Page(1, *picture.size, words), picture, (0, 0, *picture.size))
+    return PageImage(Page(1, *picture.size, words), picture, (0, 0, *picture.size))
 
 
 @pytest.mark.usefixtures("downloaded")
@@ -44,7 +44,7 @@ def test_the_model_gives_the_grid_and_ocr_the_text():
 
 @pytest.mark.usefixtures("downloaded")
 def test_it_finds_a_table_that_geometry_missed():
-    [found] = consult([], born_digital(drawn(rules=False, extra_height=700)), WITH_MODEL)
+    [found] = consult_models([], born_digital(drawn(rules=False, extra_height=700)), WITH_MODEL)
     assert (texts(found), kinds(found)) == (ROWS, {"model_table"})
 
 
@@ -52,10 +52,10 @@ def test_an_implausible_grid_is_dropped(monkeypatch):
     columns = [(x, 0, x + 0.05, 1) for x in np.arange(0, 1, 0.05)]
     rows = [(0, y, 1, y + 0.2) for y in np.arange(0, 1, 0.2)]
     labels = np.array([1] * len(columns) + [2] * len(rows))
-    seen = models.Objects(labels, np.ones(len(labels)), np.array(columns + rows))
-    monkeypatch.setattr(grids, "look", lambda *_: seen)
-    scene = born_digital(drawn())
-    assert grids.model_grid(scene, scene.area, WITH_MODEL) is None
+    seen = models.Detections(labels, np.ones(len(labels)), np.array(columns + rows))
+    monkeypatch.setattr(grids, "detect", lambda *_: seen)
+    image = born_digital(drawn())
+    assert grids.model_grid(image, image.area, WITH_MODEL) is None
 
 
 @pytest.mark.usefixtures("downloaded")

@@ -17,8 +17,8 @@ from gridwright.core.items import FoundTable
 from gridwright.errors import OptionError, SourceError
 from gridwright.layout.page import Page, Word
 from gridwright.options import DEFAULTS
-from gridwright.readers.scan.models.fallback import consult
-from gridwright.readers.scan.models.page_image import Scene
+from gridwright.readers.scan.models.fallback import consult_models
+from gridwright.readers.scan.models.page_image import PageImage
 from gridwright.readers.scan.models.vision import client, grounding
 from gridwright.readers.scan.models.vision.replies import tables_in
 from gridwright.readers.scan.models.vision.sanitising import sanitise
@@ -185,7 +185,7 @@ def test_a_model_never_overwrites_a_files_own_text(server, rows, is_taken):
     page = Page(1, 40, 40, [Word(text, x, y, x + 5, y + 10, 10) for text, x, y in places])
     own = grounding.grounded(*tables_in(markup(SMALL), DEFAULTS), page.words, page)
     options = DEFAULTS.updated(**server.keywords)
-    [found] = consult([own], Scene(page, PICTURE, (0, 0, 40, 40)), options)
+    [found] = consult_models([own], PageImage(page, PICTURE, (0, 0, 40, 40)), options)
     server.replies = [answer(rows)]
     assert isinstance(found.second_opinions[0](found, []), FoundTable) is is_taken
 

@@ -14,9 +14,9 @@ from gridwright.readers.pdf.geometry import (
     Indices,
     Matrices,
     Points,
-    moved_boxes,
-    moved_points,
-    to_shown,
+    display_matrix,
+    transform_boxes,
+    transform_points,
 )
 
 _IS_INKED = np.ones(0x10000, bool)
@@ -41,7 +41,7 @@ class Characters(NamedTuple):
         return Characters(self.text_page, self.to_page, *(f.take(chosen, -1) for f in fields))
 
     def origins(self) -> Points:
-        return moved_points(pdfium_ffi.char_origin(self.text_page, self.indices), self.to_page)
+        return transform_points(pdfium_ffi.char_origin(self.text_page, self.indices), self.to_page)
 
     def unreadable_share(self) -> float:
         """Of those whose font does not say what its glyphs mean."""
@@ -54,13 +54,13 @@ def page_characters(page: Any, limits: Limits) -> Iterator[Characters]:
     with closing(page.get_textpage()) as loaded:
         text_page, count = pdfium_ffi.pointer(pdfium_ffi.address(loaded.raw)), loaded.count_chars()
         limits.check("page_words", count / _LONGEST_WORD)
-        codes, to_page = _codes(text_page, count), to_shown(page)
+        codes, to_page = _codes(text_page, count), display_matrix(page)
         inked = np.flatnonzero(_IS_INKED.take(codes, mode="clip"))
         boxes = pdfium_ffi.char_box(text_page, inked)
         boxes[~(abs(boxes) < _FARTHEST)] = 0
         positions = inked - ((codes == ord("\r")) | (codes == ord("\n"))).cumsum()[inked]
         yield Characters(
-            text_page, to_page, inked, positions, codes[inked], moved_boxes(boxes, to_page)
+            text_page, to_page, inked, positions, codes[inked], transform_boxes(boxes, to_page)
         )
 
 

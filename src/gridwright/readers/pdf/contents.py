@@ -15,10 +15,10 @@ from gridwright.readers.pdf.hidden import are_painted_over
 from gridwright.readers.pdf.objects import TEXT, page_objects
 from gridwright.readers.pdf.words import characters_to_words
 
-_MOST_COATS = 5  # of paint over the same text
+_MOST_OVERPAINTS = 5  # of paint over the same text
 
 
-class Contents:
+class PageContent:
     def __init__(
         self, page: Any, number: int, hidden: Indices, cells: Mapping[int, int], options: Options
     ) -> None:
@@ -32,7 +32,7 @@ class Contents:
             self._left_out.add("is in a hidden layer")
         with objects.switched_off(hidden):
             self._drawn = drawn = Graphics(objects, options.limits)
-            words = self._words(page, _MOST_COATS if options.visibility == "visible" else 0)
+            words = self._words(page, _MOST_OVERPAINTS if options.visibility == "visible" else 0)
         width, height = page.get_size()
         self.page = Page(number, width, height, words, drawn.rules, drawn.fills, drawn.drawings)
         self.pictures = drawn.pictures
@@ -46,11 +46,14 @@ class Contents:
         )
         return [Finding("hidden_content", "doubt" if self._cuts_word else "note", message)]
 
-    def _words(self, page: Any, coats: int) -> list[Word]:
+    def _words(self, page: Any, overpaints: int) -> list[Word]:
         objects, words = self._objects, []
         with page_characters(page, self._limits) as characters:
             self.unreadable = characters.unreadable_share()
-            if coats and (gone := are_painted_over(characters, page, objects, self._drawn)).any():
+            if (
+                overpaints
+                and (gone := are_painted_over(characters, page, objects, self._drawn)).any()
+            ):
                 self._left_out.add("was painted over")
                 goes_on = (np.diff(characters.positions) == 1) & (np.diff(characters.boxes[0]) >= 0)
                 self._cuts_word |= bool((goes_on & np.diff(gone)).any())
@@ -58,6 +61,6 @@ class Contents:
                 # new value often does. So the rest of the page is read again without the old text.
                 places = objects.places_of(characters)
                 with objects.switched_off(places[gone]):
-                    words = self._words(page, coats - 1)
+                    words = self._words(page, overpaints - 1)
                 characters = characters.take(np.flatnonzero(np.isin(places, places[gone]) & ~gone))
             return words + characters_to_words(characters, objects, self._cells, self._limits)

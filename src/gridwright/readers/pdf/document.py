@@ -16,8 +16,8 @@ from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Box
 from gridwright.errors import FormatError, OptionError, PasswordError
 from gridwright.options import Options
-from gridwright.readers.pdf.contents import Contents
-from gridwright.readers.pdf.form_fields import with_fields
+from gridwright.readers.pdf.contents import PageContent
+from gridwright.readers.pdf.form_fields import flatten_fields
 from gridwright.readers.pdf.hidden import in_hidden_layers
 from gridwright.readers.pdf.pdfium_ffi import LOCK
 from gridwright.readers.pdf.raw_file import damaged_streams, may_have_layers
@@ -97,7 +97,7 @@ class Pdf:
         self._original = page = self._holder.enter_context(closing(self._document[number - 1]))
         if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()) or 0 in page.get_size():
             raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
-        self._page = self._holder.enter_context(with_fields(page, number - 1))
+        self._page = self._holder.enter_context(flatten_fields(page, number - 1))
         self._number = number
 
     @cached_property
@@ -105,13 +105,13 @@ class Pdf:
         data, options = self._content.data, self._options
         return options.visibility == "visible" and may_have_layers(data, options.limits)
 
-    def read(self, number: int) -> Contents:
+    def read(self, number: int) -> PageContent:
         with self._loaded(number) as page:
             hidden = np.empty(0, np.intp)
             if self._may_hide_layers:  # a copy has the objects in their places, but no layers
                 hidden = in_hidden_layers(self._original, self._options.limits)
             cells = content_ids_to_cells(page.raw) if self._is_tagged else {}
-            return Contents(page, number, hidden, cells, self._options)
+            return PageContent(page, number, hidden, cells, self._options)
 
     def render(self, number: int, dpi: float, area: Box | None = None) -> Image:
         scale = dpi / 72

@@ -11,7 +11,7 @@ _TYPED = pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT
 
 
 @contextmanager
-def with_fields(page: Any, index: int) -> Iterator[Any]:
+def flatten_fields(page: Any, index: int) -> Iterator[Any]:
     """The page, or a copy that has its fields drawn on top as a viewer shows them."""
     if not any(_are_fields(page)):
         yield page

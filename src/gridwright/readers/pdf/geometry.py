@@ -17,7 +17,7 @@ Matrices = Floats  # a, b, c, d, e and f; one column serves for all items
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
 
-def to_shown(page: Any) -> Matrices:
+def display_matrix(page: Any) -> Matrices:
     """From PDF's space to points from the top left of the page as a viewer shows it."""
     left, bottom, right, top = page.get_bbox()
     matrix = {
@@ -29,29 +29,29 @@ def to_shown(page: Any) -> Matrices:
     return np.array(matrix, float)[:, None]
 
 
-def moved_vectors(vectors: Points, by: Matrices) -> Points:
+def transform_vectors(vectors: Points, by: Matrices) -> Points:
     return by[:2] * vectors[:1] + by[2:4] * vectors[1:]
 
 
-def moved_points(points: Points, by: Matrices) -> Points:
-    return moved_vectors(points, by) + by[4:]
+def transform_points(points: Points, by: Matrices) -> Points:
+    return transform_vectors(points, by) + by[4:]
 
 
-def moved_boxes(boxes: Boxes, by: Matrices) -> Boxes:
+def transform_boxes(boxes: Boxes, by: Matrices) -> Boxes:
     """Exact for quarter turns."""
-    return between(moved_points(boxes[:2], by), moved_points(boxes[2:], by))
+    return boxes_between(transform_points(boxes[:2], by), transform_points(boxes[2:], by))
 
 
-def chained(inner: Matrices, outer: Matrices) -> Matrices:
-    linear = moved_vectors(inner[:2], outer), moved_vectors(inner[2:4], outer)
-    return np.concatenate([*linear, moved_points(inner[4:], outer)])
+def compose(inner: Matrices, outer: Matrices) -> Matrices:
+    linear = transform_vectors(inner[:2], outer), transform_vectors(inner[2:4], outer)
+    return np.concatenate([*linear, transform_points(inner[4:], outer)])
 
 
-def between(one: Points, other: Points) -> Boxes:
+def boxes_between(one: Points, other: Points) -> Boxes:
     return np.concatenate([np.minimum(one, other), np.maximum(one, other)])
 
 
-def around(items: Points | Boxes, starts: Indices) -> Boxes:
+def bounding_boxes(items: Points | Boxes, starts: Indices) -> Boxes:
     """A box around each run of items."""
     near, far = (
         np.minimum.reduceat(items[:2], starts, 1),
@@ -60,7 +60,7 @@ def around(items: Points | Boxes, starts: Indices) -> Boxes:
     return np.concatenate([near, far])
 
 
-def shared(a: Boxes, b: Boxes) -> Boxes:
+def intersection(a: Boxes, b: Boxes) -> Boxes:
     """The overlap, which is inside out where there is none."""
     return np.concatenate([np.maximum(a[:2], b[:2]), np.minimum(a[2:], b[2:])])
 
@@ -70,13 +70,13 @@ def thickness(boxes: Boxes) -> Floats:
     return np.asarray(np.minimum(*(boxes[2:] - boxes[:2])))
 
 
-def spread(sizes: NDArray[Any]) -> tuple[Indices, Indices]:
+def expand_groups(sizes: NDArray[Any]) -> tuple[Indices, Indices]:
     """For groups of these sizes: the group of each member, and its place in that group."""
     groups = np.arange(len(sizes)).repeat(sizes)
     return groups, np.arange(len(groups)) - (sizes.cumsum() - sizes)[groups]
 
 
-def joined(parts: Iterable[Iterable[Any]]) -> list[NDArray[Any]]:
+def concatenated(parts: Iterable[Iterable[Any]]) -> list[NDArray[Any]]:
     """Each part has the same fields. Their items are put one after the other."""
     return [np.concatenate(field, -1) for field in zip(*parts, strict=True)]
 

@@ -20,7 +20,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\uffff]")
 
 
 @lru_cache(1024)
-def spelled(word: str) -> str:
+def normalize_glyphs(word: str) -> str:
     """Rejoin surrogate halves and loose accents, and take ligatures apart."""
     word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     word = _CONTROL.sub("\ufffd", word.translate(_HYPHENS | _SYMBOLS))

@@ -14,11 +14,11 @@ from gridwright.readers.pdf.geometry import (
     Flags,
     Indices,
     as_tuples,
-    joined,
-    shared,
+    concatenated,
+    intersection,
     thickness,
 )
-from gridwright.readers.pdf.objects import IMAGE, PATH, Objects
+from gridwright.readers.pdf.objects import IMAGE, PATH, PageObjects
 from gridwright.readers.pdf.outlines import THICKEST_RULE, Outlines
 
 _RECTANGLE = 5  # segments
@@ -35,7 +35,7 @@ class Picture(NamedTuple):
 
 
 class Graphics:
-    def __init__(self, objects: Objects, limits: Limits) -> None:
+    def __init__(self, objects: PageObjects, limits: Limits) -> None:
         self.rules: list[Rule] = []
         self.fills: list[Fill] = []
         self.drawings: list[Box] = []
@@ -47,17 +47,17 @@ class Graphics:
         if len(paths := np.flatnonzero(objects.kinds == PATH)):
             self._add_paths(objects.take(paths), paths, limits)
 
-    def _add_images(self, images: Objects) -> None:
+    def _add_images(self, images: PageObjects) -> None:
         """Some writers draw rules as stretched pixels."""
         whole = images.bounds()
-        boxes = shared(whole, images.clips)
+        boxes = intersection(whole, images.clips)
         is_picture = thickness(boxes) > THICKEST_RULE
         pixels = pdfium_ffi.image_size(images.pointers[is_picture]).prod(0, float)
         dpi = 72 * np.sqrt(pixels / (whole[2:] - whole[:2])[:, is_picture].prod(0))
         self.pictures = as_tuples(Picture, _listed(boxes[:, is_picture]), dpi.tolist())
         self.rules += as_tuples(Rule, *boxes[:, ~is_picture & (thickness(boxes) >= 0)].tolist())
 
-    def _add_paths(self, paths: Objects, places: Indices, limits: Limits) -> None:
+    def _add_paths(self, paths: PageObjects, places: Indices, limits: Limits) -> None:
         boxes, path, colours, self.drawings = _rectangles(paths, limits)
         is_rule, is_fill = _rules_and_fills(boxes, colours)
         self.fill_boxes, self.fill_places = boxes[:, is_fill], places[path[is_fill]]
@@ -69,7 +69,7 @@ def _listed(boxes: Boxes) -> list[Box]:
     return list(zip(*boxes.tolist(), strict=True))
 
 
-def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Indices, Colours, list[Box]]:
+def _rectangles(paths: PageObjects, limits: Limits) -> tuple[Boxes, Indices, Colours, list[Box]]:
     """Those that show, in painting order, with their paths and colours; and what else is drawn."""
     sizes = pdfium_ffi.path_size(paths.pointers)
     limits.check("page_rules", sizes.sum())
@@ -88,13 +88,13 @@ def _rectangles(paths: Objects, limits: Limits) -> tuple[Boxes, Indices, Colours
                 boxes, path, drawn = paint(is_painted)
                 parts.append((boxes, rest[path], colours[path]))
                 drawings += _listed(drawn)
-    boxes, path, colours = joined(parts)
-    boxes, order = shared(boxes, paths.clips[:, path]), path.argsort(kind="stable")
+    boxes, path, colours = concatenated(parts)
+    boxes, order = intersection(boxes, paths.clips[:, path]), path.argsort(kind="stable")
     order = order[thickness(boxes)[order] >= 0]
     return boxes[:, order], path[order], colours[order], drawings
 
 
-def _colours(getter: pdfium_ffi.Getter, paths: Objects, is_painted: Flags) -> Colours:
+def _colours(getter: pdfium_ffi.PdfiumGetter, paths: PageObjects, is_painted: Flags) -> Colours:
     """As they look on white paper."""
     colours = np.full(len(is_painted), _UNPAINTED)
     if is_painted.any():

@@ -14,9 +14,16 @@ from numpy.typing import NDArray
 from gridwright.core.limits import Limits
 from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
-from gridwright.readers.pdf.geometry import Boxes, Flags, Indices, shared, spread, thickness
+from gridwright.readers.pdf.geometry import (
+    Boxes,
+    Flags,
+    Indices,
+    expand_groups,
+    intersection,
+    thickness,
+)
 from gridwright.readers.pdf.graphics import Graphics
-from gridwright.readers.pdf.objects import FORM, PATH, TEXT, Objects, page_objects
+from gridwright.readers.pdf.objects import FORM, PATH, TEXT, PageObjects, page_objects
 
 _LAYER_MARK = "OC\0".encode("utf-16-le")  # for "optional content"
 _MOST_LAYERS = 200  # beyond this the paths are a map or a plan, and only the text matters
@@ -29,7 +36,7 @@ _LEGIBLE = 0.2  # of a character's ink
 def in_hidden_layers(page: Any, limits: Limits) -> Indices:
     """The places of such text and paths."""
     objects, hidden = page_objects(page, limits), []
-    layers, boxes = _layers(objects), shared(objects.bounds(), objects.clips)
+    layers, boxes = _layers(objects), intersection(objects.bounds(), objects.clips)
     is_asked = (layers != 0) & np.isin(objects.kinds, (TEXT, PATH)) & (thickness(boxes) > 0)
     if len(set(layers[is_asked].tolist())) > _MOST_LAYERS:
         is_asked &= objects.kinds == TEXT
@@ -44,9 +51,9 @@ def in_hidden_layers(page: Any, limits: Limits) -> Indices:
     return np.array(hidden, np.intp)
 
 
-def _is_hidden(page: Any, layer: Objects, boxes: Boxes) -> bool:
+def _is_hidden(page: Any, layer: PageObjects, boxes: Boxes) -> bool:
     """Of the only layer that is switched on. The spot of its first object is the quickest look."""
-    if _View(page, boxes[:, :1]).drawn().any() or _View(page, boxes).drawn().any():
+    if _Crop(page, boxes[:, :1]).drawn().any() or _Crop(page, boxes).drawn().any():
         return False
     # A scan's text leaves no ink in any layer, and neither does a font that this system lacks.
     texts = layer.addresses[layer.kinds == TEXT][:_SAMPLE].tolist()
@@ -68,9 +75,9 @@ def _has_ink(page: Any, address: int) -> bool:
     return pixels.count(0) < len(pixels)
 
 
-def _layers(objects: Objects) -> NDArray[np.uintp]:
+def _layers(objects: PageObjects) -> NDArray[np.uintp]:
     """Each one's innermost layer mark, or else its form, since a form may name a layer too."""
-    owner, number = spread(pdfium_ffi.mark_count(objects.pointers))
+    owner, number = expand_groups(pdfium_ffi.mark_count(objects.pointers))
     marks = pdfium_ffi.object_mark(objects.pointers[owner], pdfium_ffi.longs(number))
     is_layer = np.isin(marks, [mark for mark in set(marks.tolist()) if _is_layer(mark)])
     layers = objects.forms.copy()
@@ -84,19 +91,23 @@ def _is_layer(mark: int) -> bool:
     return name.raw == _LAYER_MARK
 
 
-def are_painted_over(characters: Characters, page: Any, objects: Objects, drawn: Graphics) -> Flags:
+def are_painted_over(
+    characters: Characters, page: Any, objects: PageObjects, drawn: Graphics
+) -> Flags:
     """Only what would show without the fills over it counts, which the text of a scan would not."""
     texts, covers = _texts_under_fills(objects, drawn.fill_boxes, drawn.fill_places)
     is_gone = np.zeros(len(characters.indices), bool)
     if len(texts) and (is_asked := np.isin(objects.places_of(characters), texts)).any():
-        view = _View(page, characters.boxes[:, is_asked])
+        view = _Crop(page, characters.boxes[:, is_asked])
         if not (ink := view.ink_of(objects, texts)).all():
             with objects.switched_off(covers):
                 is_gone[is_asked] = ink < _LEGIBLE * view.ink_of(objects, texts)
     return is_gone
 
 
-def _texts_under_fills(objects: Objects, fills: Boxes, places: Indices) -> tuple[Indices, Indices]:
+def _texts_under_fills(
+    objects: PageObjects, fills: Boxes, places: Indices
+) -> tuple[Indices, Indices]:
     """The texts whose middle line an opaque fill is later drawn across, and those fills."""
     texts = np.flatnonzero(objects.kinds[: places.max(initial=0)] == TEXT)
     if not 0 < len(texts) * len(places) < _MOST_PAIRS:
@@ -111,7 +122,7 @@ def _texts_under_fills(objects: Objects, fills: Boxes, places: Indices) -> tuple
     return texts[is_over[is_cover].any(0)], places[is_cover]
 
 
-class _View:
+class _Crop:
     """The part of a page that holds some boxes."""
 
     def __init__(self, page: Any, boxes: Boxes) -> None:
@@ -130,7 +141,7 @@ class _View:
         with closing(self._page.render(scale=self._scale, **settings)) as bitmap:
             return np.array(bitmap.to_numpy())
 
-    def ink_of(self, objects: Objects, places: Indices) -> Indices:
+    def ink_of(self, objects: PageObjects, places: Indices) -> Indices:
         """How many pixels those objects change in each box."""
         with objects.switched_off(places):
             without = self.drawn(paper=(255,) * 4)

@@ -16,13 +16,13 @@ from gridwright.readers.pdf.geometry import (
     Boxes,
     Indices,
     Matrices,
-    around,
-    chained,
-    joined,
-    moved_boxes,
-    moved_points,
-    spread,
-    to_shown,
+    bounding_boxes,
+    compose,
+    concatenated,
+    display_matrix,
+    expand_groups,
+    transform_boxes,
+    transform_points,
 )
 
 TEXT, PATH = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH
@@ -32,7 +32,7 @@ _HALF_TURN = byref(pdfium.FS_MATRIX(-1, 0, 0, -1, 0, 0))  # two of them undo eac
 _NARROWER = np.maximum, np.maximum, np.minimum, np.minimum  # for each edge of a box
 
 
-class Objects(NamedTuple):
+class PageObjects(NamedTuple):
     """An object's place is its index here. A form is a group of objects, and not one to fill in."""
 
     addresses: NDArray[np.uintp]
@@ -42,9 +42,9 @@ class Objects(NamedTuple):
     to_page: Matrices  # from the space of that form
     clips: Boxes  # nothing of it shows outside this
 
-    def take(self, chosen: Indices) -> "Objects":
+    def take(self, chosen: Indices) -> "PageObjects":
         fields: Iterable[Any] = self
-        return Objects(*(field.take(chosen, -1) for field in fields))
+        return PageObjects(*(field.take(chosen, -1) for field in fields))
 
     def places_of(self, characters: Characters) -> Indices:
         """Of the text object that draws each."""
@@ -68,44 +68,44 @@ class Objects(NamedTuple):
             self.kinds[places] = kinds
 
     def bounds(self) -> Boxes:
-        return moved_boxes(pdfium_ffi.object_bounds(self.pointers), self.to_page)
+        return transform_boxes(pdfium_ffi.object_bounds(self.pointers), self.to_page)
 
     def own_to_page(self) -> Matrices:
-        return chained(pdfium_ffi.object_matrix(self.pointers), self.to_page)
+        return compose(pdfium_ffi.object_matrix(self.pointers), self.to_page)
 
 
-def page_objects(page: Any, limits: Limits) -> Objects:
+def page_objects(page: Any, limits: Limits) -> PageObjects:
     count = pdfium.FPDFPage_CountObjects(page)
     addresses = pdfium_ffi.page_object(page.raw, np.arange(count))
     sheet = np.array([0, 0, *page.get_size()], float)[:, None]
-    within = np.zeros_like(addresses), to_shown(page).repeat(count, 1), sheet.repeat(count, 1)
-    return _opened(addresses, within, limits)[0]
+    within = np.zeros_like(addresses), display_matrix(page).repeat(count, 1), sheet.repeat(count, 1)
+    return _expand_forms(addresses, within, limits)[0]
 
 
-def _opened(
+def _expand_forms(
     addresses: NDArray[np.uintp], within: tuple[Any, Matrices, Boxes], limits: Limits
-) -> tuple[Objects, Indices]:
+) -> tuple[PageObjects, Indices]:
     """Those objects and what their forms hold, and which of those given each one came from."""
     pointers = pdfium_ffi.pointers(addresses)
-    outer = Objects(addresses, pointers, pdfium_ffi.object_type(pointers), *within)
+    outer = PageObjects(addresses, pointers, pdfium_ffi.object_type(pointers), *within)
     _narrow_clips(outer, limits)
     sources, is_form = np.arange(len(addresses)), outer.kinds == FORM
     if not is_form.any():
         return outer, sources
     forms = outer.take(sources[is_form])
-    form, number = spread(pdfium_ffi.form_size(forms.pointers))
+    form, number = expand_groups(pdfium_ffi.form_size(forms.pointers))
     held = pdfium_ffi.form_object(forms.pointers[form], pdfium_ffi.longs(number))
     within = forms.addresses[form], forms.own_to_page()[:, form], forms.clips[:, form]
-    inner, inner_sources = _opened(held, within, limits)
+    inner, inner_sources = _expand_forms(held, within, limits)
     sources = np.concatenate([sources, sources[is_form][form[inner_sources]]])
     order = sources.argsort(kind="stable")
-    return Objects(*joined([outer, inner])).take(order), sources[order]
+    return PageObjects(*concatenated([outer, inner])).take(order), sources[order]
 
 
-def _narrow_clips(objects: Objects, limits: Limits) -> None:
+def _narrow_clips(objects: PageObjects, limits: Limits) -> None:
     """An object has any number of clipping paths, and shares them with its neighbours."""
     clips = pdfium_ffi.pointers(pdfium_ffi.object_clip(objects.pointers))
-    owner, path = spread(np.maximum(pdfium_ffi.clip_paths(clips), 0))
+    owner, path = expand_groups(np.maximum(pdfium_ffi.clip_paths(clips), 0))
     if not len(owner):
         return
     first_points = pdfium_ffi.clip_segment(clips[owner], path, 0)
@@ -113,10 +113,10 @@ def _narrow_clips(objects: Objects, limits: Limits) -> None:
     _, distinct, which = np.unique(first_points, return_index=True, return_inverse=True)
     sizes = pdfium_ffi.clip_path_size(clips[owner[distinct]], path[distinct])
     limits.check("page_rules", sizes.sum())
-    group, place = spread(sizes)
+    group, place = expand_groups(sizes)
     item = distinct[group]
     segments = pdfium_ffi.pointers(pdfium_ffi.clip_segment(clips[owner[item]], path[item], place))
-    points = moved_points(pdfium_ffi.segment_point(segments), objects.to_page[:, owner[item]])
-    boxes = around(points, np.flatnonzero(place == 0))[:, which]
+    points = transform_points(pdfium_ffi.segment_point(segments), objects.to_page[:, owner[item]])
+    boxes = bounding_boxes(points, np.flatnonzero(place == 0))[:, which]
     for edges, narrow, own in zip(objects.clips, _NARROWER, boxes, strict=True):
         narrow.at(edges, owner, own)

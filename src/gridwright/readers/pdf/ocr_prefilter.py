@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 _DPI, _CLOSE_DPI = 144, 360  # the distances below are in pixels, for usual print at the first
 _CONTRAST = 24  # in grey levels, at the side of a stroke
 _LOWEST_LINE, _FINE_PRINT, _TALLEST_LINE = 5, 7, 60
-_WALL = 64  # a power of two
+_RULE_LENGTH = 64  # a power of two
 _FARTHEST_ROW = 10  # line heights, with room for a wrapped cell
 _FEW_GUTTERS, _MANY_GUTTERS = 3, 8  # counted between each two rows
 
 
-class _Line(NamedTuple):
+class _PrintedLine(NamedTuple):
     top: int
     bottom: int
     printed: Flags  # along the line
@@ -50,22 +50,24 @@ def _strokes(grey: NDArray[np.uint8]) -> Flags:
     """The sides of letters."""
     steps = np.maximum(grey[:, 1:], grey[:, :-1]) - np.minimum(grey[:, 1:], grey[:, :-1])
     is_on_plain_ground = np.count_nonzero(steps < 3) > 0.4 * steps.size
-    return _without_walls(steps > _CONTRAST) if is_on_plain_ground else np.zeros((1, 1), bool)
-
-
-def _without_walls(strokes: Flags) -> Flags:
-    """Vertical rules and the sides of bars are taller than any letter."""
-    margin = np.zeros((_WALL - 1, strokes.shape[1]), bool)
-    is_wall = _window_sums(np.concatenate([margin, strokes, margin])) > 0.8 * min(
-        _WALL, len(strokes)
+    return (
+        _without_vertical_rules(steps > _CONTRAST) if is_on_plain_ground else np.zeros((1, 1), bool)
     )
-    return np.asarray(strokes & (_window_sums(is_wall) == 0))
+
+
+def _without_vertical_rules(strokes: Flags) -> Flags:
+    """Vertical rules and the sides of bars are taller than any letter."""
+    margin = np.zeros((_RULE_LENGTH - 1, strokes.shape[1]), bool)
+    is_rule = _window_sums(np.concatenate([margin, strokes, margin])) > 0.8 * min(
+        _RULE_LENGTH, len(strokes)
+    )
+    return np.asarray(strokes & (_window_sums(is_rule) == 0))
 
 
 def _window_sums(flags: Flags) -> NDArray[np.uint8]:
     """Down each column, over `_WALL` rows at a time."""
     sums, reach = flags.view(np.uint8), 1
-    while reach < _WALL:
+    while reach < _RULE_LENGTH:
         sums, reach = sums[:-reach] + sums[reach:], 2 * reach
     return sums
 
@@ -93,20 +95,20 @@ def _has_rows(strokes: Flags, leading: float) -> bool:
     return bool(is_filled or gutters >= _MANY_GUTTERS) and covered > 0.2 * len(strokes)
 
 
-def _print(strokes: Flags) -> list[_Line]:
+def _print(strokes: Flags) -> list[_PrintedLine]:
     """Its lines of print; none if it is mostly something else."""
     bands = [(a, b) for a, b in _bands(strokes).tolist() if _LOWEST_LINE <= b - a <= _TALLEST_LINE]
     lines = [_line(strokes, top, bottom) for top, bottom in bands]
     return lines if lines and _ink(lines, strokes) > 0.6 else []
 
 
-def _ink(lines: list[_Line], strokes: Flags) -> float:
+def _ink(lines: list[_PrintedLine], strokes: Flags) -> float:
     """The share of all strokes that are in print."""
     counts = (np.count_nonzero(strokes[top:bottom] & printed) for top, bottom, printed in lines)
     return float(sum(counts) / np.count_nonzero(strokes))
 
 
-def _blank(above: _Line, below: _Line) -> float:
+def _blank(above: _PrintedLine, below: _PrintedLine) -> float:
     return (below.top - above.bottom) / max(above.bottom - above.top, below.bottom - below.top)
 
 
@@ -117,7 +119,7 @@ def _bands(strokes: Flags) -> Indices:
     return runs(counts > np.maximum(7, 0.35 * peaks))
 
 
-def _line(strokes: Flags, top: int, bottom: int) -> _Line:
+def _line(strokes: Flags, top: int, bottom: int) -> _PrintedLine:
     """Letters are dense with strokes, where a curve or a tick is not."""
     counts, height = strokes[top:bottom].sum(axis=0, dtype=np.uint8), bottom - top
     inked = np.flatnonzero(counts)
@@ -128,10 +130,10 @@ def _line(strokes: Flags, top: int, bottom: int) -> _Line:
         if stop - start > 0.4 * height:
             part = slice(inked[start], inked[stop - 1] + 1)
             printed[part] = counts[part].sum() > 0.2 * height * len(counts[part])
-    return _Line(top, bottom, printed)
+    return _PrintedLine(top, bottom, printed)
 
 
-def _shared_gutters(above: _Line, below: _Line) -> int:
+def _shared_gutters(above: _PrintedLine, below: _PrintedLine) -> int:
     """How often both lines are blank, between places where both have print."""
     if _blank(above, below) > _FARTHEST_ROW:
         return 0

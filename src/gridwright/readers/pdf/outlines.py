@@ -11,13 +11,13 @@ from gridwright.readers.pdf.geometry import (
     Boxes,
     Flags,
     Indices,
-    around,
-    between,
-    moved_points,
-    spread,
+    bounding_boxes,
+    boxes_between,
+    expand_groups,
     thickness,
+    transform_points,
 )
-from gridwright.readers.pdf.objects import Objects
+from gridwright.readers.pdf.objects import PageObjects
 
 THICKEST_RULE = 3.2  # points
 _STRAIGHT = 0.6  # points that a line may stray from level or plumb
@@ -36,18 +36,18 @@ class Painted(NamedTuple):
 class Outlines:
     """The points of paths. Each ends a step from the one before, unless it starts an outline."""
 
-    def __init__(self, paths: Objects, sizes: NDArray[Any]) -> None:
+    def __init__(self, paths: PageObjects, sizes: NDArray[Any]) -> None:
         self._paths, self._to_page = paths, paths.own_to_page()
-        self._path, place = spread(sizes)
+        self._path, place = expand_groups(sizes)
         segments = pdfium_ffi.pointers(pdfium_ffi.path_segment(paths.pointers[self._path], place))
-        self._points = moved_points(
+        self._points = transform_points(
             pdfium_ffi.segment_point(segments), self._to_page.take(self._path, 1)
         )
         kinds = pdfium_ffi.segment_type(segments)
         self._is_step = (kinds != pdfium.FPDF_SEGMENT_MOVETO) & (place > 0)
         self._is_line = self._is_step & (kinds != pdfium.FPDF_SEGMENT_BEZIERTO)
         self._starts = np.flatnonzero(~self._is_step)
-        self._boxes = around(self._points, self._starts)
+        self._boxes = bounding_boxes(self._points, self._starts)
         before = np.arange(-1, len(place) - 1)
         before[self._starts] = np.append(self._starts[1:], len(place))[: len(self._starts)] - 1
         self._before = self._points.take(before, 1)  # an outline's last point is before its first
@@ -65,7 +65,7 @@ class Outlines:
         return Painted(boxes[:, plain], paths[plain], boxes[:, drawn])
 
     def stroked(self, is_stroked: Flags) -> Painted:
-        steps = between(self._before, self._points)
+        steps = boxes_between(self._before, self._points)
         across, down = steps[2:] - steps[:2]
         is_level = self._is_line & (down <= _STRAIGHT) & (across > down)
         is_square = is_level | (self._is_line & (across <= _STRAIGHT))
@@ -74,7 +74,7 @@ class Outlines:
             4 * self._sums(is_bent) > np.diff(self._starts, append=len(is_bent))
         )
         is_drawing &= ~self._is_panel(self._sums((across + down) * is_square))
-        bends = around(np.where(is_bent, steps, _NOWHERE), self._starts)
+        bends = bounding_boxes(np.where(is_bent, steps, _NOWHERE), self._starts)
         widths = pdfium_ffi.stroke_width(self._paths.pointers)[0] * np.hypot(*self._to_page[:2])
         lines = steps + widths[self._path] * np.where(is_level, _UP_AND_DOWN, _SIDEWAYS)
         is_rule = is_square & is_stroked[self._path]

@@ -5,10 +5,10 @@ from gridwright.core.grid import Box
 from gridwright.errors import MissingExtraError
 from gridwright.layout import LaidOut, lay_out
 from gridwright.options import Options
-from gridwright.readers.pdf.contents import Contents
+from gridwright.readers.pdf.contents import PageContent
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.graphics import Picture
-from gridwright.readers.pdf.pictures import by_ocr, with_pictures
+from gridwright.readers.pdf.pictures import read_area_by_ocr, with_pictures
 
 _OCR_DPI = 200
 _MODEL_DPI = 150
@@ -22,13 +22,13 @@ def read_page(pdf: Pdf, number: int, options: Options) -> LaidOut:
     return laid_out._replace(items=[*laid_out.items, *contents.findings()])
 
 
-def _laid_out(pdf: Pdf, contents: Contents, options: Options) -> LaidOut:
+def _laid_out(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
     page, number, pictures = contents.page, contents.page.number, contents.pictures
     if reason := _why_unusable(contents):
         whole = 0, 0, page.width, page.height
         dpi = max(pictures, key=lambda p: _area(p.box)).dpi if pictures else _OCR_DPI
         try:
-            return by_ocr(pdf, number, Picture(whole, dpi), options)
+            return read_area_by_ocr(pdf, number, Picture(whole, dpi), options)
         except MissingExtraError as error:
             message = f"page {number} was not read: {reason}, and {error}"
             return LaidOut(number, [Finding("unread_page", "doubt", message)])
@@ -44,7 +44,7 @@ def _area(box: Box) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
-def _why_unusable(contents: Contents) -> str:
+def _why_unusable(contents: PageContent) -> str:
     page = contents.page
     if contents.unreadable > 0.5:
         return "its fonts do not say which letters their glyphs are"

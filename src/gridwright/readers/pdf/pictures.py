@@ -12,7 +12,7 @@ from gridwright.layout import LaidOut
 from gridwright.layout.page import Page
 from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
-from gridwright.readers.pdf.contents import Contents
+from gridwright.readers.pdf.contents import PageContent
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.graphics import Picture
 
@@ -21,9 +21,9 @@ _COARSEST_DPI = 30  # a screenshot that fills a slide has about 50
 _SEAM = 1.5  # points between two strips of one picture
 
 
-def with_pictures(laid_out: LaidOut, pdf: Pdf, contents: Contents, options: Options) -> LaidOut:
+def with_pictures(laid_out: LaidOut, pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
     page = contents.page
-    for picture in _whole(contents.pictures):
+    for picture in _join_strips(contents.pictures):
         if _may_hold_table(picture, page, options):
             from gridwright.readers.pdf.ocr_prefilter import looks_like_rows
 
@@ -35,14 +35,14 @@ def with_pictures(laid_out: LaidOut, pdf: Pdf, contents: Contents, options: Opti
     return laid_out
 
 
-def by_ocr(pdf: Pdf, number: int, picture: Picture, options: Options) -> LaidOut:
+def read_area_by_ocr(pdf: Pdf, number: int, picture: Picture, options: Options) -> LaidOut:
     from gridwright.readers import scan
 
     image = pdf.render(number, min(max(picture.dpi, 150), 300), picture.box)
     return scan.read_picture(image, number, picture.box, options)
 
 
-def _whole(pictures: Iterable[Picture]) -> list[Picture]:
+def _join_strips(pictures: Iterable[Picture]) -> list[Picture]:
     """Printer drivers cut a picture into strips, and draw one after the other."""
     whole: list[Picture] = []
     for picture in pictures:
@@ -86,7 +86,7 @@ def _items(
     """The picture's tables, or else why there are none."""
     message = f"page {number} has a picture that may be a table"
     try:
-        found = by_ocr(pdf, number, picture, options.updated(with_text=False)).items
+        found = read_area_by_ocr(pdf, number, picture, options.updated(with_text=False)).items
     except MissingExtraError as error:
         return [Finding("unread_picture", "doubt", f"{message}, and {error}")]
     message += ", but OCR found none in it"

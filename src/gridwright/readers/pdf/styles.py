@@ -8,7 +8,7 @@ import numpy as np
 
 from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
-from gridwright.readers.pdf.geometry import Flags, Floats, Indices, moved_vectors
+from gridwright.readers.pdf.geometry import Flags, Floats, Indices, transform_vectors
 
 SLANTED = -1  # in place of a number of quarter turns
 
@@ -24,7 +24,7 @@ def sizes_and_turns(characters: Characters) -> tuple[Floats, Indices]:
     """Their size on the page, and the way that they run."""
     text, indices = characters.text_page, characters.indices
     a, b, c, d, *_ = matrices = pdfium_ffi.char_matrix(text, indices)
-    across, down = moved_vectors(matrices[:2], characters.to_page)
+    across, down = transform_vectors(matrices[:2], characters.to_page)
     length, quarters = np.hypot(a, b), np.arctan2(-down, across) / (np.pi / 2)
     sizes = pdfium_ffi.char_font_size(text, indices) * (abs(a * d - b * c) / length)
     is_square = (abs(quarters - quarters.round()) < _SLANT) & (length > 0) & (length < 1e9)

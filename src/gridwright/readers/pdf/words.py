@@ -15,18 +15,18 @@ from gridwright.readers.pdf.geometry import (
     Flags,
     Floats,
     Indices,
-    around,
     as_tuples,
+    bounding_boxes,
 )
-from gridwright.readers.pdf.glyph_text import in_reading_order, spelled
-from gridwright.readers.pdf.objects import Objects
+from gridwright.readers.pdf.glyph_text import in_reading_order, normalize_glyphs
+from gridwright.readers.pdf.objects import PageObjects
 from gridwright.readers.pdf.styles import SLANTED, are_bold, sizes_and_turns
 
 _WORD_GAP = 0.14  # of the line's height: a wider gap parts two words, even with no space in it
 
 
 def characters_to_words(
-    characters: Characters, objects: Objects, cells: Mapping[int, int], limits: Limits
+    characters: Characters, objects: PageObjects, cells: Mapping[int, int], limits: Limits
 ) -> list[Word]:
     """Those that are not clipped away or slanted. `cells` has the table cell of each content id."""
     starts, is_glued = _word_starts(characters)
@@ -42,9 +42,9 @@ def characters_to_words(
     sizes, turns = sizes_and_turns(firsts.take(samples))
     sizes, turns, is_bold = sizes[owner], turns[owner], are_bold(owners.pointers)[owner]
     texts = _texts(characters, starts)
-    boxes = _on_baselines(around(characters.boxes, starts), firsts, sizes, turns)
+    boxes = _on_baselines(bounding_boxes(characters.boxes, starts), firsts, sizes, turns)
     is_shown = _are_within(boxes, owners.clips.take(owner, 1)) & (turns != SLANTED)
-    first, again = _doubles(texts, boxes, sizes, np.flatnonzero(is_shown))
+    first, again = _overprints(texts, boxes, sizes, np.flatnonzero(is_shown))
     is_bold[first], is_shown[again] = True, False
     in_cells: Iterable[int] = repeat(0)
     if cells:
@@ -98,7 +98,7 @@ def _texts(characters: Characters, starts: Indices) -> list[str]:
     for index in np.flatnonzero(~is_ascii).tolist():
         if RIGHT_TO_LEFT.match(texts[index]) and runs_rightward[index]:
             texts[index] = in_reading_order(texts[index])
-        texts[index] = spelled(texts[index])
+        texts[index] = normalize_glyphs(texts[index])
     return texts
 
 
@@ -119,7 +119,7 @@ def _are_within(boxes: Boxes, clips: Boxes) -> Flags:
     return np.asarray(is_level & (boxes[2] > clips[0]) & (boxes[0] < clips[2]))
 
 
-def _doubles(
+def _overprints(
     texts: list[str], boxes: Boxes, sizes: Floats, among: Indices
 ) -> tuple[Indices, Indices]:
     """Words that are printed twice, slightly apart, to look bold: the first and second of each."""

@@ -41,11 +41,11 @@ def read_picture(picture: Image, number: int, box: Box, options: Options) -> Lai
 def with_models(laid_out: LaidOut, page: Page, picture: Image, options: Options) -> LaidOut:
     """Consult the models that the options name about a page that has its own text."""
     with needs_extra("ocr", "consulting a model"):
-        from gridwright.readers.scan.models.fallback import consult
-        from gridwright.readers.scan.models.page_image import Scene
+        from gridwright.readers.scan.models.fallback import consult_models
+        from gridwright.readers.scan.models.page_image import PageImage
 
-        scene = Scene(page, picture, (0, 0, page.width, page.height))
-        return laid_out._replace(items=consult(laid_out.items, scene, options))
+        image = PageImage(page, picture, (0, 0, page.width, page.height))
+        return laid_out._replace(items=consult_models(laid_out.items, image, options))
 
 
 def _pages(file: ImageFile, numbers: list[int], options: Options) -> Iterator[LaidOut]:

@@ -15,7 +15,7 @@ _TENSOR, _ATTRIBUTE = _SCHEMA["TensorProto"], _SCHEMA["AttributeProto"]
 _TYPES = {"float32": _TENSOR.FLOAT, "int8": _TENSOR.INT8, "int64": _TENSOR.INT64}
 
 
-class Graph:
+class OnnxGraph:
     """Values go by their names. Nodes may stand in any order, as onnxruntime sorts them."""
 
     def __init__(self, model: bytes = b"") -> None:

@@ -85,7 +85,7 @@ def text_mask(grey: Array) -> Array:
     return resized(run(_network("det"), small[None])[0, 0], width, height) > 0.3
 
 
-def upside_down_odds(lines: list[Array]) -> float:
+def upside_down_probability(lines: list[Array]) -> float:
     """From 0 to 1, for pictures of lines that all lie the same way."""
     stack = np.full((len(lines), 48, 192), 128, np.uint8)
     for slot, line in zip(stack, lines, strict=True):

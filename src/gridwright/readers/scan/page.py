@@ -1,4 +1,4 @@
-"""A picture as a page of words and rules. Text is recognised only when it is asked for."""
+"""A picture as a page of words and rules. Text is recognized only when it is asked for."""
 
 from collections.abc import Iterable
 
@@ -6,46 +6,52 @@ import numpy as np
 
 from gridwright.layout.page import Fill, Page, Rule, Word
 from gridwright.options import Options
-from gridwright.readers.scan.image.binarize import find_fills, separate
-from gridwright.readers.scan.image.components import find_marks
-from gridwright.readers.scan.image.coordinates import Frame, Places
-from gridwright.readers.scan.image.deskew import Straight, page_around
+from gridwright.readers.scan.image.binarize import find_fills, separate_ink
+from gridwright.readers.scan.image.components import find_components
+from gridwright.readers.scan.image.coordinates import PageFrame, ShownBoxes
+from gridwright.readers.scan.image.deskew import Deskewed, page_around
 from gridwright.readers.scan.image.morphology import dilated
-from gridwright.readers.scan.image.paper import scraps
-from gridwright.readers.scan.image.phrases import Phrase, find_phrases
-from gridwright.readers.scan.image.rules import take_rules
-from gridwright.readers.scan.ocr.fonts import typeset
-from gridwright.readers.scan.ocr.placeholders import stand_ins
-from gridwright.readers.scan.ocr.read_phrases import FULL, QUICK, Reader, illegible
+from gridwright.readers.scan.image.paper import margin_noise
+from gridwright.readers.scan.image.phrases import PhraseImage, find_phrases
+from gridwright.readers.scan.image.rules import extract_rules
+from gridwright.readers.scan.ocr.fonts import normalize_fonts
+from gridwright.readers.scan.ocr.placeholders import placeholders
+from gridwright.readers.scan.ocr.read_phrases import FULL, QUICK, PhraseReader, illegible
 
 _SMALL = 0.62  # in letters
 
 
-class Sheet:
+class ScannedPage:
     """Its own boxes are in the straightened picture's pixels."""
 
-    def __init__(self, straight: Straight, frame: Frame, options: Options) -> None:
-        self.grey, self.size, _, text, is_photo = straight
-        self.frame, self.places = frame, Places(frame)
-        # Small or blurred print, which was enlarged, needs all of the recogniser's resolution.
-        is_coarse = abs(np.linalg.det(straight.mesh.matrix[:, :2])) < 0.5
-        self.reader = Reader(options.ocr_model, self.size, FULL if is_coarse or is_photo else QUICK)
-        self.unevenness = 3 if straight.mesh.bends or is_photo else 1 + 0.5 * is_coarse
-        strength, ground = separate(self.grey, self.size)
+    def __init__(self, deskewed: Deskewed, frame: PageFrame, options: Options) -> None:
+        self.grey, self.size, _, text, is_photo = deskewed
+        self.frame, self.places = frame, ShownBoxes(frame)
+        # Small or blurred print, which was enlarged, needs all of the recognizer's resolution.
+        is_coarse = abs(np.linalg.det(deskewed.mesh.matrix[:, :2])) < 0.5
+        self.reader = PhraseReader(
+            options.ocr_model, self.size, FULL if is_coarse or is_photo else QUICK
+        )
+        self.unevenness = 3 if deskewed.mesh.bends or is_photo else 1 + 0.5 * is_coarse
+        strength, ground = separate_ink(self.grey, self.size)
         if text is not None:
             strength *= page_around(text, self.size)
-        ruling = take_rules(strength, self.size, 1 if straight.mesh.bends else 0, text)
-        marks = find_marks(strength, ruling.mask, self.size)
+        ruling = extract_rules(strength, self.size, 1 if deskewed.mesh.bends else 0, text)
+        marks = find_components(strength, ruling.mask, self.size)
         self.drawings = marks.drawings(self.size).tolist()
-        self.phrases = find_phrases(strength, marks, ruling.down, self.size, options.limits)
+        self.phrases = find_phrases(strength, marks, ruling.vertical, self.size, options.limits)
         self.boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)
-        self.rules, self.walls, self.folds = ruling.rules(self.boxes), ruling.down, ruling.folds
+        self.rules, self.vertical_rules, self.folds = (
+            ruling.rules(self.boxes),
+            ruling.vertical,
+            ruling.folds,
+        )
         self.fills = [] if is_photo else find_fills(ground, self.size)
         self.detected = None if text is None else dilated(text, 3, self.size / 2)
         darkest = [phrase.picture.min() for phrase in self.phrases if phrase.width > 3 * self.size]
         self.darkness = max(1.0, 255 - float(np.median(darkest or 0)))  # of ordinary print
         self.words: dict[int, list[Word]] = {}  # of the phrases that were read
-        self._stand_ins: dict[int, list[Word]] = {}
+        self._placeholders: dict[int, list[Word]] = {}
 
     def read(self, indexes: Iterable[int]) -> None:
         new = sorted(set(indexes) - self.words.keys())
@@ -53,25 +59,25 @@ class Sheet:
         new = [index for index in new if not self._is_dirt(self.phrases[index])]
         readings = self.reader.words([self.phrases[index] for index in new])
         for index, words in zip(new, readings, strict=True):
-            self.words[index] = self._credible(self.phrases[index], words)
+            self.words[index] = self._legible_words(self.phrases[index], words)
 
-    def glance(self, indexes: Iterable[int]) -> None:
+    def read_openings(self, indexes: Iterable[int]) -> None:
         """Read only how these phrases begin, which tells a caption or a note."""
         for index in indexes:
             if index not in self.words:
                 phrase = self.phrases[index]
-                self._stand_ins[index] = stand_ins(phrase, index, self.size, self.reader)
+                self._placeholders[index] = placeholders(phrase, index, self.size, self.reader)
 
     def page(self, number: int) -> Page:
-        """In the frame's units. Phrases that were not read have stand-ins for their words."""
-        for index in set(range(len(self.phrases))) - self.words.keys() - self._stand_ins.keys():
-            self._stand_ins[index] = stand_ins(self.phrases[index], index, self.size)
-        known = self._stand_ins | self.words
+        """In the frame's units. Phrases that were not read have placeholders for their words."""
+        for index in set(range(len(self.phrases))) - self.words.keys() - self._placeholders.keys():
+            self._placeholders[index] = placeholders(self.phrases[index], index, self.size)
+        known = self._placeholders | self.words
         kept = [
             (self.phrases[index], known[index])
-            for index in sorted(known.keys() - scraps(known, self.rules, self.size))
+            for index in sorted(known.keys() - margin_noise(known, self.rules, self.size))
         ]
-        words = typeset(kept, self.unevenness, self.folds)
+        words = normalize_fonts(kept, self.unevenness, self.folds)
         level = self.frame.levelled
         return Page(
             number,
@@ -83,32 +89,32 @@ class Sheet:
             shown=self.places,
         )
 
-    def _is_unseen(self, phrase: Phrase) -> bool:
+    def _is_undetected(self, phrase: PhraseImage) -> bool:
         """The detector passes over dirt in a photo, and also over some lone digits and dashes."""
         left, top, right, bottom = phrase.box
         return self.detected is not None and self.detected[top:bottom, left:right].mean() < 0.2
 
-    def _is_dirt(self, phrase: Phrase) -> bool:
+    def _is_dirt(self, phrase: PhraseImage) -> bool:
         darkness = (255 - int(phrase.picture.min())) / self.darkness
         is_small = phrase.height < _SMALL * self.size
-        if self._is_unseen(phrase):
+        if self._is_undetected(phrase):
             return darkness < 0.45 or (is_small and phrase.width < 1.6 * phrase.height)
         # A smudge, or what JPEG leaves beside a rule.
         return darkness < (0.35 if is_small else 0.17) and phrase.width < 2 * self.size
 
-    def _credible(self, phrase: Phrase, words: list[Word]) -> list[Word]:
+    def _legible_words(self, phrase: PhraseImage, words: list[Word]) -> list[Word]:
         """What is small, or unseen by the detector, has to read well to count."""
-        text, is_unseen = "".join(word.text for word in words), self._is_unseen(phrase)
+        text, is_undetected = "".join(word.text for word in words), self._is_undetected(phrase)
         is_clear = all((word.confidence or 0) > 0.75 for word in words)
         if phrase.height < _SMALL * self.size:
-            is_long = phrase.width > self.size and not is_unseen
+            is_long = phrase.width > self.size and not is_undetected
             return words if is_clear or is_long or "*" in text else []
-        if is_unseen:
+        if is_undetected:
             return words if text.isalnum() and (is_clear or text.isascii()) else []
         return words or [illegible(phrase, self.size)]
 
 
-def _levelled(word: Word, frame: Frame) -> Word:
+def _levelled(word: Word, frame: PageFrame) -> Word:
     left, top, right, bottom = frame.levelled(word[1:5])
     return word._replace(
         left=left, top=top, right=right, bottom=bottom, size=word.size * frame.unit

@@ -12,15 +12,15 @@ from gridwright.core.items import FoundTable, Item
 from gridwright.layout import LaidOut
 from gridwright.layout.page import Page
 from gridwright.options import Options
-from gridwright.readers.scan.image.coordinates import Frame, levelled_options, outline
-from gridwright.readers.scan.image.deskew import straighten
+from gridwright.readers.scan.image.coordinates import PageFrame, levelled_options, outline
+from gridwright.readers.scan.image.deskew import deskew
 from gridwright.readers.scan.image.morphology import centres_within, one_thread
-from gridwright.readers.scan.models.page_image import Scene
+from gridwright.readers.scan.models.page_image import PageImage
 from gridwright.readers.scan.ocr.doubts import with_script_doubt
 from gridwright.readers.scan.ocr.placeholders import is_prose, phrases_named
-from gridwright.readers.scan.ocr.recognizer import recogniser
+from gridwright.readers.scan.ocr.recognizer import recognizer
 from gridwright.readers.scan.ocr.reread import Rereader
-from gridwright.readers.scan.page import Sheet
+from gridwright.readers.scan.page import ScannedPage
 
 _CAPTION_REACH, _NOTE_REACH = 12, 6  # in letters
 _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's head or foot
@@ -29,16 +29,16 @@ _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's h
 @one_thread()
 def read_by_ocr(picture: Image.Image, number: int, box: Box, options: Options) -> LaidOut:
     picture = _with_square_pixels(picture)
-    straight = straighten(np.asarray(picture.convert("L")), recogniser(options.ocr_model))
-    if straight is None:
+    deskewed = deskew(np.asarray(picture.convert("L")), recognizer(options.ocr_model))
+    if deskewed is None:
         return LaidOut(number, [])
-    sheet = Sheet(straight, Frame.of(straight.mesh, picture.size, box), options)
-    options = levelled_options(options, sheet.frame)
-    laid_out, page = _lay_out(sheet, number, options)
-    items = [_with_second_look(item, sheet, page) for item in laid_out.items]
-    items = with_script_doubt(items, sheet.words.values(), number)
+    scanned = ScannedPage(deskewed, PageFrame.of(deskewed.mesh, picture.size, box), options)
+    options = levelled_options(options, scanned.frame)
+    laid_out, page = _lay_out(scanned, number, options)
+    items = [_with_doubts_reread(item, scanned, page) for item in laid_out.items]
+    items = with_script_doubt(items, scanned.words.values(), number)
     if options.table_model or options.vision_url:
-        items = _with_models(items, sheet, page, options)
+        items = _with_models(items, scanned, page, options)
     return laid_out._replace(items=items)
 
 
@@ -50,22 +50,22 @@ def _with_square_pixels(picture: Image.Image) -> Image.Image:
     return picture
 
 
-def _lay_out(sheet: Sheet, number: int, options: Options) -> tuple[LaidOut, Page]:
-    """Recognise no more than the tables need. With the result comes the page that was laid out."""
+def _lay_out(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidOut, Page]:
+    """Recognize no more than the tables need. With the result comes the page that was laid out."""
     if options.area and not options.vision_url:
-        is_wanted = centres_within(sheet.boxes, sheet.frame.pixels(options.area))
+        is_wanted = centres_within(scanned.boxes, scanned.frame.pixels(options.area))
     else:
         needs_all = bool(options.with_text or options.table_model or options.vision_url)
-        is_wanted = ~is_prose(sheet.boxes, sheet.walls, sheet.size) | needs_all
-    wanted, has_glanced = set(np.flatnonzero(is_wanted).tolist()), False
+        is_wanted = ~is_prose(scanned.boxes, scanned.vertical_rules, scanned.size) | needs_all
+    wanted, has_read_openings = set(np.flatnonzero(is_wanted).tolist()), False
     while True:
-        sheet.read(wanted)
-        page = sheet.page(number)
+        scanned.read(wanted)
+        page = scanned.page(number)
         laid_out = layout.lay_out(page, options)
         wanted = phrases_named(" ".join(_texts(laid_out)))
-        if not has_glanced and (near := _near_tables(sheet, page, laid_out) - wanted):
-            sheet.glance(near)
-            has_glanced = True
+        if not has_read_openings and (near := _near_tables(scanned, page, laid_out) - wanted):
+            scanned.read_openings(near)
+            has_read_openings = True
         elif not wanted:
             return laid_out, page
 
@@ -89,25 +89,27 @@ def _texts(laid_out: LaidOut) -> Iterator[str]:
     yield from (chr(int(part[:8], 16)) for m in messages for part in m.split("\\U")[1:])
 
 
-def _near_tables(sheet: Sheet, page: Page, laid_out: LaidOut) -> set[int]:
+def _near_tables(scanned: ScannedPage, page: Page, laid_out: LaidOut) -> set[int]:
     near: set[int] = set()
     for table in _tables(laid_out.items):
-        _, top, _, bottom = sheet.frame.pixels(outline(table.grid, page))
-        band = 0, top - _CAPTION_REACH * sheet.size, np.inf, bottom + _NOTE_REACH * sheet.size
-        near.update(np.flatnonzero(centres_within(sheet.boxes, band)).tolist())
-    return near - sheet.words.keys()
+        _, top, _, bottom = scanned.frame.pixels(outline(table.grid, page))
+        band = 0, top - _CAPTION_REACH * scanned.size, np.inf, bottom + _NOTE_REACH * scanned.size
+        near.update(np.flatnonzero(centres_within(scanned.boxes, band)).tolist())
+    return near - scanned.words.keys()
 
 
-def _with_second_look(item: Item, sheet: Sheet, page: Page) -> Item:
+def _with_doubts_reread(item: Item, scanned: ScannedPage, page: Page) -> Item:
     if not isinstance(item, FoundTable):
         return item
-    rereader = Rereader.of(sheet, page.number, outline(item.grid, page))
+    rereader = Rereader.of(scanned, page.number, outline(item.grid, page))
     return rereader.settled(item._replace(second_opinions=(rereader,)))
 
 
-def _with_models(items: list[Item], sheet: Sheet, page: Page, options: Options) -> list[Item]:
-    from gridwright.readers.scan.models.fallback import consult
+def _with_models(
+    items: list[Item], scanned: ScannedPage, page: Page, options: Options
+) -> list[Item]:
+    from gridwright.readers.scan.models.fallback import consult_models
 
-    picture = Image.fromarray(sheet.grey)
-    area = sheet.frame.levelled((0, 0, *picture.size))
-    return consult(items, Scene(page, picture, area), options)
+    picture = Image.fromarray(scanned.grey)
+    area = scanned.frame.levelled((0, 0, *picture.size))
+    return consult_models(items, PageImage(page, picture, area), options)

@@ -12,8 +12,8 @@ from gridwright.layout.page import Fill
 from gridwright.readers.scan.image.morphology import (
     Array,
     at_least,
-    blobs_of,
     closed,
+    connected_components,
     dilated,
     eroded,
     opened,
@@ -25,7 +25,7 @@ _FAINTEST_TEXT = 28
 _STROKE_EDGE = 0.38  # of the darkest ink nearby
 
 
-class Ink(NamedTuple):
+class InkLayers(NamedTuple):
     strength: Array  # 0 on paper or shading, up to 255 on a stroke
     ground: Array  # the page without its strokes
 
@@ -47,7 +47,7 @@ def has_pictures(grey: Array) -> bool:
     return bool(opened(closed(is_picture, 5, 5), 25, 25).mean() > 0.02)
 
 
-def separate(grey: Array, size: float) -> Ink:
+def separate_ink(grey: Array, size: float) -> InkLayers:
     reach = 1.1 * size
     ground = closed(grey, reach, reach)
     darkest = max(30, int(np.percentile(_thinned(ground, 9), 90)) // 2)  # or grain becomes ink
@@ -63,7 +63,7 @@ def separate(grey: Array, size: float) -> Ink:
         strength = np.where(eroded(reverse, 0.4 * size, 0.4 * size), light, strength)
         ground = np.where(reverse, fill, ground)
     grain = np.full_like(strength, np.median(_thinned(strength, 5)))
-    return Ink(cv2.subtract(strength, grain), ground)
+    return InkLayers(cv2.subtract(strength, grain), ground)
 
 
 def strokes(strength: Array, size: float) -> Array:
@@ -82,7 +82,7 @@ def find_fills(ground: Array, size: float) -> list[Fill]:
     step = max(1, int(size / 5))
     tones = cv2.medianBlur(_thinned(ground, step), 3)
     is_even = dilated(tones, 3, 3) - eroded(tones, 3, 3) < 7
-    patches = blobs_of(is_even & (tones < np.percentile(tones, 90) - 7))
+    patches = connected_components(is_even & (tones < np.percentile(tones, 90) - 7))
     is_large = (patches.widths * step > 2 * size) & (patches.heights * step > 1.1 * size)
     is_fill = is_large & (patches.areas > 0.8 * patches.widths * patches.heights)
     fills = []
@@ -123,7 +123,7 @@ def _light_on_dark(grey: Array, size: float) -> Array | None:
 
 
 def _fills_around(seeds: Array, has_tone: Array, unit: float) -> Array:
-    patches = blobs_of(has_tone)
+    patches = connected_components(has_tone)
     # A fill has stretches with no letter in them, which heavy dark type has not.
     solid = opened(has_tone, 3 * unit, 0.2 * unit) | opened(has_tone, unit, unit)
     numbers = np.arange(1, len(patches.areas) + 1)

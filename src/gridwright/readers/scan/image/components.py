@@ -10,8 +10,8 @@ from gridwright.readers.scan.image.morphology import (
     Array,
     Blobs,
     at_centres,
-    blobs_of,
     closed,
+    connected_components,
     dilated,
     painted,
 )
@@ -23,7 +23,7 @@ _SPECK = 0.008  # in square letters
 _ALL_AROUND = np.array([-1, -1, 1, 1])
 
 
-class Marks(NamedTuple):
+class Components(NamedTuple):
     blobs: Blobs
     is_text: Array
     is_faint: Array  # too slight to go by, but perhaps a point
@@ -36,18 +36,18 @@ class Marks(NamedTuple):
         return boxes
 
 
-def find_marks(strength: Array, rules: Array, size: float) -> Marks:
+def find_components(strength: Array, rules: Array, size: float) -> Components:
     """`strength` is the ink without its rules, and `rules` the mask of where they were."""
     mask = strokes(strength, size)
-    marks = blobs_of(mask)
+    marks = connected_components(mask)
     if _part_lines(marks, mask, size):
-        marks = blobs_of(mask)
+        marks = connected_components(mask)
     is_speck, is_dirt = marks.areas < _SPECK * size**2, _is_dirt(marks, size)
     is_text = (marks.heights < _TALLEST * size) & ~(
         is_speck | is_dirt | _is_residue(marks, rules, size)
     )
     is_text &= ~_in_leaders(marks, is_text, size)
-    return Marks(marks, is_text, is_speck & ~is_dirt, _stacks(marks, is_text, size))
+    return Components(marks, is_text, is_speck & ~is_dirt, _stacks(marks, is_text, size))
 
 
 def middle_bands(boxes: Array, share: float) -> Array:
@@ -113,7 +113,7 @@ def _in_leaders(marks: Blobs, is_text: Array, size: float) -> Array:
     is_dot &= at_centres(lettering | painted(shape, under), marks.boxes) == 0
     reach = np.where(marks.widths < 0.4 * size, 0.9, 0.3)[is_dot, None] * size
     links = painted(shape, middle_bands(marks.boxes[is_dot], 0.3) + reach * np.array([-1, 0, 1, 0]))
-    chains = blobs_of(links > lettering)
+    chains = connected_components(links > lettering)
     numbers = at_centres(chains.labels, marks.boxes) * is_dot
     is_chain = np.bincount(numbers, minlength=len(chains.areas) + 1)[1:] >= 5
     in_chain: Array = np.concatenate([[False], is_chain])[numbers]
@@ -126,16 +126,20 @@ def _stacks(marks: Blobs, is_text: Array, size: float) -> Array:
     if not is_seed.any():
         return np.zeros(len(is_text), int)
     # A sideways line goes on through its shorter words, as long as nothing stands beside them.
-    pieces = blobs_of(closed(marks.mask(is_text), 0.35 * size, 1))
+    pieces = connected_components(closed(marks.mask(is_text), 0.35 * size, 1))
     upright = pieces.mask(pieces.widths > 1.9 * size)
     is_free = is_narrow & ~at_centres(closed(upright, size, size), marks.boxes)
-    lines = blobs_of(closed(painted(upright.shape, marks.boxes[is_free]), 1, 0.8 * size))
+    lines = connected_components(
+        closed(painted(upright.shape, marks.boxes[is_free]), 1, 0.8 * size)
+    )
     numbers = at_centres(lines.labels, marks.boxes) * is_free
     return np.where(np.isin(numbers, numbers[is_seed]), numbers, 0)
 
 
 def _in_sideways_word(marks: Blobs, is_narrow: Array, size: float) -> Array:
-    words = blobs_of(closed(painted(marks.labels.shape, marks.boxes[is_narrow]), 1, 0.4 * size))
+    words = connected_components(
+        closed(painted(marks.labels.shape, marks.boxes[is_narrow]), 1, 0.4 * size)
+    )
     numbers = at_centres(words.labels, marks.boxes) * is_narrow
     is_lying = (marks.heights < np.minimum(1.1 * marks.widths, 1.05 * size)) | (
         marks.heights > 2 * size

@@ -14,7 +14,7 @@ from gridwright.readers.scan.image.mesh import Mesh
 from gridwright.readers.scan.image.morphology import Array
 
 
-class Frame(NamedTuple):
+class PageFrame(NamedTuple):
     """Straightened, but in the unit of the page as it is shown.
 
     So pages of one document can be compared, and a page that lay level keeps its coordinates.
@@ -26,7 +26,7 @@ class Frame(NamedTuple):
     extent: tuple[float, float]
 
     @classmethod
-    def of(cls, mesh: Mesh, pixels: tuple[int, int], box: Box) -> Frame:
+    def of(cls, mesh: Mesh, pixels: tuple[int, int], box: Box) -> PageFrame:
         """For a picture with this many pixels, that covers this box."""
         corner, extent = np.array(box[:2]), np.subtract(box[2:], box[:2])
         matrix = mesh.matrix * (extent / pixels)[:, None]
@@ -59,10 +59,10 @@ class Frame(NamedTuple):
         return self.mesh.from_source(np.reshape(points, (-1, 2))) * self.unit + self.origin
 
 
-class Places:
+class ShownBoxes:
     """Gives the place of a frame's box on the page as it is shown, and remembers it."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: PageFrame) -> None:
         self.frame = frame
         self.known: dict[Box, Box] = {}
 
@@ -75,12 +75,12 @@ class Places:
 def outline(grid: Grid, page: Page) -> Box:
     """In the page's own coordinates, which its cells' boxes have left if it was straightened."""
     shown = [box for index in range(len(grid.texts)) if (box := grid.evidence(index).box)]
-    known = page.shown.known if isinstance(page.shown, Places) else {}
+    known = page.shown.known if isinstance(page.shown, ShownBoxes) else {}
     origins = {place: box for box, place in known.items()}
     return outline_of(origins.get(place, place) for place in shown)
 
 
-def levelled_options(options: Options, frame: Frame) -> Options:
+def levelled_options(options: Options, frame: PageFrame) -> Options:
     """The user gives places on the page as it is shown."""
     left, top, right, bottom = options.area or frame.shown((0, 0, *frame.extent))
     x, y = (left + right) / 2, (top + bottom) / 2

@@ -6,23 +6,23 @@ import cv2
 import numpy as np
 
 from gridwright.readers.scan import onnx_sessions
-from gridwright.readers.scan.image.binarize import has_pictures, is_photo, separate, strokes
-from gridwright.readers.scan.image.dewarp import unbent
+from gridwright.readers.scan.image.binarize import has_pictures, is_photo, separate_ink, strokes
+from gridwright.readers.scan.image.dewarp import dewarp
 from gridwright.readers.scan.image.mesh import Mesh, turned
 from gridwright.readers.scan.image.morphology import (
     Array,
     Blobs,
     at_centres,
     at_least,
-    blobs_of,
     closed,
+    connected_components,
     dilated,
     opened,
     resized,
     scaled,
     weighted_median,
 )
-from gridwright.readers.scan.ocr.recognizer import Line, Recogniser
+from gridwright.readers.scan.ocr.recognizer import LineImage, Recognizer
 
 _SMALLEST, _ENLARGED, _LARGEST = 13, 18, 30  # letter heights, in pixels
 _SURVEY_PIXELS, _SURVEYED = 5_000_000, 9  # for a first look, and the least letter height in it
@@ -30,7 +30,7 @@ _MOST_PIXELS = 60_000_000
 _MOST_SIDE = 30_000  # OpenCV warps nothing larger than 32,767
 
 
-class Straight(NamedTuple):
+class Deskewed(NamedTuple):
     grey: Array
     size: float  # the height of a typical letter
     mesh: Mesh  # back to the picture
@@ -38,7 +38,7 @@ class Straight(NamedTuple):
     is_photo: bool
 
 
-class _Run(NamedTuple):
+class _TextRun(NamedTuple):
     """Letters that follow each other closely: a word, or several."""
 
     centre: tuple[float, float]
@@ -47,7 +47,7 @@ class _Run(NamedTuple):
     angle: float
 
 
-def straighten(grey: Array, recogniser: Recogniser) -> Straight | None:
+def deskew(grey: Array, recognizer: Recognizer) -> Deskewed | None:
     """None for a picture with nothing like letters in it."""
     most = min(1.0, _MOST_SIDE / max(grey.shape))
     zoom = min(most, (_SURVEY_PIXELS / grey.size) ** 0.5)
@@ -60,22 +60,22 @@ def straighten(grey: Array, recogniser: Recogniser) -> Straight | None:
         closer = min(most / zoom, 1.5 * _SURVEYED / size, 3)
         zoom, size, survey = zoom * closer, size * closer, scaled(grey, zoom * closer)
         text = None if text is None else resized(text.view(np.uint8), *survey.shape[::-1]) > 0
-    strength = separate(survey, size).strength
+    strength = separate_ink(survey, size).strength
     if text is not None:
         strength *= page_around(text, size)
-    marks = blobs_of(strokes(strength, size))
+    marks = connected_components(strokes(strength, size))
     if not len(marks.areas):
         return None
-    angle, size = _direction(strength, marks, size, text, recogniser)
+    angle, size = _direction(strength, marks, size, text, recognizer)
     scale = _working_scale(size / zoom, grey.shape) / zoom
     outline, margin = (_printed_part(marks, size), 1) if text is None else (_hull(text), 8)
     mesh = turned(outline, angle, scale, margin * size * scale)
     size *= scale
-    mesh = unbent(mesh, strength, size, photo)
+    mesh = dewarp(mesh, strength, size, photo)
     if text is not None:
         text = mesh.flatten(text.view(np.uint8) * 255, 0) > 127
     mesh = mesh._replace(matrix=mesh.matrix / zoom)
-    return Straight(_flattened(grey, mesh, min(1.0, scale * zoom)), size, mesh, text, photo)
+    return Deskewed(_flattened(grey, mesh, min(1.0, scale * zoom)), size, mesh, text, photo)
 
 
 def _flattened(grey: Array, mesh: Mesh, shrink: float) -> Array:
@@ -121,7 +121,9 @@ def _letter_size(grey: Array, text: Array | None) -> float:
     if text is None and np.median(grey[::4, ::4]) < 100:
         grey = 255 - grey
     ground = closed(grey, 2 * size, 2 * size)
-    marks = blobs_of(strokes(cv2.divide(ground - grey, at_least(ground, 30), scale=255), size))
+    marks = connected_components(
+        strokes(cv2.divide(ground - grey, at_least(ground, 30), scale=255), size)
+    )
     short, long = np.sort([marks.widths, marks.heights], axis=0)
     is_letter = (short >= 3) & (long >= 5) & (long < 12 * short) & (marks.areas > short * long / 6)
     is_letter &= short < min(grey.shape) / 2
@@ -134,7 +136,7 @@ def _letter_size(grey: Array, text: Array | None) -> float:
 
 
 def _direction(
-    strength: Array, marks: Blobs, size: float, text: Array | None, recogniser: Recogniser
+    strength: Array, marks: Blobs, size: float, text: Array | None, recognizer: Recognizer
 ) -> tuple[float, float]:
     """The angle at which the text reads, and the height of its letters."""
     is_letter = np.maximum(marks.widths, marks.heights) < 12 * size
@@ -144,7 +146,7 @@ def _direction(
     words = _runs(opened(closed(marks.mask(is_letter), 0.45 * size, 0.45 * size), 2, 2), size)
     angle = _main_angle(words)
     along = [word for word in words if abs(np.sin(word.angle - angle)) < 0.25]
-    if along and _is_upside_down([_picture(w, angle, strength) for w in along[:8]], recogniser):
+    if along and _is_upside_down([_picture(w, angle, strength) for w in along[:8]], recognizer):
         angle += np.pi
     heights = marks.heights if abs(np.cos(angle)) > 0.7 else marks.widths
     is_letter &= (heights > 0.5 * size) & (heights < 2.5 * size)
@@ -153,7 +155,7 @@ def _direction(
     return _refined(angle, strength, size), size
 
 
-def _runs(mask: Array, size: float) -> list[_Run]:
+def _runs(mask: Array, size: float) -> list[_TextRun]:
     """The longest first."""
     found = []
     for outline in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -161,11 +163,11 @@ def _runs(mask: Array, size: float) -> list[_Run]:
         if height > length:
             length, height, degrees = height, length, degrees + 90
         if 0.5 * size < height < 3 * size and length > 1.8 * max(height, size):
-            found.append(_Run((x, y), length, height + 1, np.radians(degrees)))
+            found.append(_TextRun((x, y), length, height + 1, np.radians(degrees)))
     return sorted(found, key=lambda run: -run.length / run.height)
 
 
-def _main_angle(words: list[_Run]) -> float:
+def _main_angle(words: list[_TextRun]) -> float:
     if len(words) < 3:
         return 0.0
     angles, lengths = np.array([(word.angle, word.length) for word in words]).T
@@ -178,7 +180,7 @@ def _main_angle(words: list[_Run]) -> float:
     return float(rough + weighted_median(apart[near], lengths[near] ** 2))
 
 
-def _picture(word: _Run, angle: float, strength: Array) -> Array:
+def _picture(word: _TextRun, angle: float, strength: Array) -> Array:
     own = angle + (word.angle - angle + np.pi / 2) % np.pi - np.pi / 2
     width, height = int(min(word.length, 7 * word.height) + word.height / 2), int(1.4 * word.height)
     linear = np.array([[np.cos(own), -np.sin(own)], [np.sin(own), np.cos(own)]])
@@ -187,13 +189,13 @@ def _picture(word: _Run, angle: float, strength: Array) -> Array:
     return 255 - cv2.convertScaleAbs(crop, alpha=255 / max(1, crop.max()))
 
 
-def _is_upside_down(lines: list[Array], recogniser: Recogniser) -> bool:
+def _is_upside_down(lines: list[Array], recognizer: Recognizer) -> bool:
     """The small classifier settles most pages. A page is turned only if it reads better so."""
-    if onnx_sessions.upside_down_odds(lines) < 0.2:
+    if onnx_sessions.upside_down_probability(lines) < 0.2:
         return False
 
     def legibility(pictures: list[Array]) -> float:
-        readings = recogniser.read([Line(picture, 0.8) for picture in pictures])
+        readings = recognizer.read([LineImage(picture, 0.8) for picture in pictures])
         sure = [character.confidence**4 for reading in readings for character in reading]
         return sum(sure) * sum(sure) / max(1, len(sure))
 

@@ -36,7 +36,7 @@ class _Offsets(NamedTuple):
     strip: float
 
 
-def unbent(mesh: Mesh, strength: Array, size: float, is_photo: bool) -> Mesh:
+def dewarp(mesh: Mesh, strength: Array, size: float, is_photo: bool) -> Mesh:
     """`strength` is the ink of the picture that the mesh maps to."""
     flat = mesh.flatten(strength, 0)
     if not is_photo and _is_level(flat, size) and _is_level(_uprights(flat, size), size):

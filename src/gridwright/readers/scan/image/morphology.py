@@ -46,7 +46,7 @@ def one_thread() -> Iterator[None]:
         cv2.setNumThreads(threads)
 
 
-def blobs_of(mask: Array) -> Blobs:
+def connected_components(mask: Array) -> Blobs:
     # Labelling visits every pixel, so one blank row stands for many.
     is_inked = _bytes(mask).max(axis=1) > 0
     rows = np.flatnonzero(is_inked | np.r_[True, is_inked[:-1]])

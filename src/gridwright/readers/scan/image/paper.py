@@ -12,38 +12,38 @@ _LEAST_LINES = 6  # that run on outside a table
 _UPRIGHT, _LONG, _OVERHANG = 6, 15, 20  # in letters
 
 
-class Lines(NamedTuple):
-    across: Array
-    down: Array
+class RuleBoxes(NamedTuple):
+    horizontal: Array
+    vertical: Array
     folds: Array  # the x of each line that parts two pages, or two columns of text
 
 
-def without_paper_lines(across: Array, down: Array, size: float) -> Lines:
+def without_paper_lines(horizontal: Array, vertical: Array, size: float) -> RuleBoxes:
     """A line that runs far past a table's uprights is cut back to the rules it meets, if any."""
-    across = _without_ruling(across, down, size)
-    near, far = across[:, None, :2] - size / 2, across[:, None, 2:] + size / 2
-    meets = ((near < down[:, 2:]) & (down[:, :2] < far)).min(axis=2)
-    lengths = down[:, 3] - down[:, 1]
+    horizontal = _without_ruling(horizontal, vertical, size)
+    near, far = horizontal[:, None, :2] - size / 2, horizontal[:, None, 2:] + size / 2
+    meets = ((near < vertical[:, 2:]) & (vertical[:, :2] < far)).min(axis=2)
+    lengths = vertical[:, 3] - vertical[:, 1]
     uprights = np.sort(lengths[meets.any(axis=0) & (lengths > _UPRIGHT * size)])
     usual = uprights[-3] if len(uprights) > 2 else np.inf
     overhangs = lengths > usual + _OVERHANG * size
-    is_fold, down = overhangs & (meets.sum(axis=0) < 3), down.copy()
+    is_fold, vertical = overhangs & (meets.sum(axis=0) < 3), vertical.copy()
     for index in np.flatnonzero(overhangs & ~is_fold):
-        ys = across[meets[:, index], 1]
-        down[index, 1::2] = np.clip(down[index, 1::2], ys.min(), ys.max())
-    return Lines(across, down[~is_fold], np.sort(down[is_fold, 0]))
+        ys = horizontal[meets[:, index], 1]
+        vertical[index, 1::2] = np.clip(vertical[index, 1::2], ys.min(), ys.max())
+    return RuleBoxes(horizontal, vertical[~is_fold], np.sort(vertical[is_fold, 0]))
 
 
-def _without_ruling(across: Array, down: Array, size: float) -> Array:
+def _without_ruling(horizontal: Array, vertical: Array, size: float) -> Array:
     """Where lines go on at the same pitch beyond a table's uprights, keep those within them."""
-    ys = across[:, 1::2].mean(axis=1)
-    left, top, _, bottom = down[down[:, 3] - down[:, 1] > _UPRIGHT * size].T
+    ys = horizontal[:, 1::2].mean(axis=1)
+    left, top, _, bottom = vertical[vertical[:, 3] - vertical[:, 1] > _UPRIGHT * size].T
     is_gridded = ((top - size < ys[:, None]) & (ys[:, None] < bottom + size)).sum(axis=1) > 3
-    is_long = across[:, 2] - across[:, 0] > _LONG * size
+    is_long = horizontal[:, 2] - horizontal[:, 0] > _LONG * size
     inner, outer = (_pitches(ys[is_long & flags], size) for flags in (is_gridded, ~is_gridded))
     if len(inner) < 2 or (np.abs(outer / np.median(inner) - 1) < 0.12).sum() < _LEAST_LINES:
-        return across
-    within: Array = across[is_gridded & (across[:, 2] > left.min())]
+        return horizontal
+    within: Array = horizontal[is_gridded & (horizontal[:, 2] > left.min())]
     within[:, 0] = np.maximum(within[:, 0], left.min())
     return within
 
@@ -53,7 +53,7 @@ def _pitches(ys: Array, size: float) -> Array:
     return steps[steps > size]
 
 
-def scraps(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size: float) -> set[int]:
+def margin_noise(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size: float) -> set[int]:
     """Short, unclear marks to either side of all clear text and rules, such as punch holes."""
     texts = {index: "".join(word.text for word in words) for index, words in phrases.items()}
     sure = {

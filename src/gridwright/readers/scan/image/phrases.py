@@ -8,13 +8,13 @@ import numpy as np
 
 from gridwright.core.limits import Limits
 from gridwright.readers.profiles import runs
-from gridwright.readers.scan.image.components import Marks
+from gridwright.readers.scan.image.components import Components
 from gridwright.readers.scan.image.morphology import Array, dilated
-from gridwright.readers.scan.image.text_lines import group_boxes, group_marks
+from gridwright.readers.scan.image.text_lines import group_boxes, group_components
 
 
 @dataclass(frozen=True)
-class Phrase:
+class PhraseImage:
     left: int  # of the picture, which has a margin around the text
     top: int
     picture: Array  # dark on white, without its neighbours
@@ -46,23 +46,25 @@ class Phrase:
         outline = cv2.magnitude(*(cv2.Scharr(ink, -1, dx, 1 - dx) for dx in (0, 1))).sum()
         return float(ink.sum() / (outline + 1) * np.sqrt(ink.max() / 255))
 
-    def between(self, left: int, right: int) -> "Phrase":
+    def between(self, left: int, right: int) -> "PhraseImage":
         """The part in these columns of its picture."""
-        return Phrase(
+        return PhraseImage(
             self.left + left, self.top, self.picture[:, left:right], self.ink[:, left:right]
         )
 
 
 def find_phrases(
-    strength: Array, marks: Marks, walls: Array, size: float, limits: Limits
-) -> list[Phrase]:
-    """`strength` is the ink without its rules, and `walls` the boxes of the vertical ones."""
-    groups = group_marks(marks, walls, size, limits)
+    strength: Array, marks: Components, vertical_rules: Array, size: float, limits: Limits
+) -> list[PhraseImage]:
+    """`strength` is the ink without its rules."""
+    groups = group_components(marks, vertical_rules, size, limits)
     sideways = set(groups[marks.stacks > 0].tolist())
     # For each label, its group; -1 for ink that is no text, and 0 for paper.
     owners = np.concatenate([[0], np.where(marks.is_faint, 0, np.where(groups, groups, -1))])
     phrases = (
-        Phrase(*_cut_out(strength, marks.blobs.labels, owners, group, box, size), group in sideways)
+        PhraseImage(
+            *_cut_out(strength, marks.blobs.labels, owners, group, box, size), group in sideways
+        )
         for group, box in group_boxes(groups, marks.blobs.boxes).items()
     )
     return [phrase for phrase in phrases if not _is_speck(phrase, size)]
@@ -79,11 +81,11 @@ def _cut_out(
     own = owner == group
     is_kept = ~dilated((owner != 0) & ~own, 5, 5) & dilated(own, 0.9 * size, 0.4 * size)
     ink = strength[window] * (is_kept | dilated(own, 3, 3))
-    # The recogniser does worse on anything sharpened or darkened, so the tones stay as they are.
+    # The recognizer does worse on anything sharpened or darkened, so the tones stay as they are.
     return left, top, 255 - ink, own
 
 
-def _is_speck(phrase: Phrase, size: float) -> bool:
+def _is_speck(phrase: PhraseImage, size: float) -> bool:
     """A lone dash or star is a value, and so are two dots. One dot is dirt."""
     if phrase.height >= 0.42 * size or phrase.width > max(0.25 * size, 1.3 * phrase.height):
         return False

@@ -11,8 +11,8 @@ from gridwright.readers.scan.image.morphology import (
     Array,
     Blobs,
     at_least,
-    blobs_of,
     closed,
+    connected_components,
     dilated,
     opened,
     pooled,
@@ -21,24 +21,24 @@ from gridwright.readers.scan.image.morphology import (
 from gridwright.readers.scan.image.paper import without_paper_lines
 
 # Lengths, in letters. A rule shorter than `_FREE` has to end on other rules, or it is a letter.
-_SHORTEST_ACROSS, _SHORTEST_DOWN, _FREE, _SHORTEST_DOTTED = 2.2, 1.5, 3.6, 7
+_SHORTEST_HORIZONTAL, _SHORTEST_VERTICAL, _FREE, _SHORTEST_DOTTED = 2.2, 1.5, 3.6, 7
 _LONGER_THAN_WORDS = 20
 _THIN, _THICKEST = 0.45, 0.8
 _FAINTEST = 12
 _HALO = 4  # pixels beside a rule that its blur reaches
 
 
-class Ruling(NamedTuple):
-    across: Array  # boxes
-    down: Array
+class FoundRules(NamedTuple):
+    horizontal: Array  # boxes
+    vertical: Array
     folds: Array  # the x of each
-    dotted: Array  # across, too: rules, or leaders
+    dotted: Array  # horizontal: rules, or leaders
     mask: Array  # of what was taken out of the ink
 
     def rules(self, texts: Array) -> list[Rule]:
         """Dots that stand on a line of these boxes of text are leaders."""
         dotted = [box for box in self.dotted if not _leads(box, texts)]
-        return [Rule(*box.tolist()) for box in (*self.across, *self.down, *dotted)]
+        return [Rule(*box.tolist()) for box in (*self.horizontal, *self.vertical, *dotted)]
 
 
 def _leads(dots: Array, texts: Array) -> bool:
@@ -48,7 +48,7 @@ def _leads(dots: Array, texts: Array) -> bool:
     return bool((is_near & (top < y) & (y < bottom + 0.05 * heights)).any())
 
 
-class _Lines(NamedTuple):
+class _RuleCandidates(NamedTuple):
     """Candidates that run along the rows of a picture, or of its transpose."""
 
     blobs: Blobs
@@ -68,39 +68,43 @@ class _Lines(NamedTuple):
             strength[window] = rest * (~mask[window] | (rest > 0.35 * halo.max()))
 
 
-def take_rules(strength: Array, size: float, wobble: float, text: Array | None) -> Ruling:
+def extract_rules(strength: Array, size: float, wobble: float, text: Array | None) -> FoundRules:
     """Erases them from `strength`. A rule may stray `wobble` pixels from the straight."""
     faintest = _FAINTEST + noise(strength) // 2
-    across = _lines(strength, size, _SHORTEST_ACROSS * size, wobble, faintest)
-    down = _lines(transposed(strength), size, _SHORTEST_DOWN * size, wobble, faintest)
+    horizontal = _lines(strength, size, _SHORTEST_HORIZONTAL * size, wobble, faintest)
+    vertical = _lines(transposed(strength), size, _SHORTEST_VERTICAL * size, wobble, faintest)
     if text is not None:  # blurred words can be as even as a rule
-        inside = np.bincount(across.blobs.labels[text], minlength=len(across.boxes) + 1)[1:]
-        across.is_clear[(inside > 0.5 * across.blobs.areas) & (across.blobs.widths < 12 * size)] = (
-            False
-        )
-    long_across = across.is_clear & (across.blobs.widths > _FREE * size)
-    keep_down = down.is_clear & (down.blobs.widths > _FREE * size)
-    keep_down |= _ends_on(down, across.boxes[long_across], size)
-    keep_down |= _continues(down, keep_down, size) | _crosses(down, across.boxes[long_across], size)
-    keep_across = long_across | _ends_on(across, down.boxes[keep_down], size)
-    keep_across |= _underlines(across, strength, size)
+        inside = np.bincount(horizontal.blobs.labels[text], minlength=len(horizontal.boxes) + 1)[1:]
+        horizontal.is_clear[
+            (inside > 0.5 * horizontal.blobs.areas) & (horizontal.blobs.widths < 12 * size)
+        ] = False
+    is_long = horizontal.is_clear & (horizontal.blobs.widths > _FREE * size)
+    keep_vertical = vertical.is_clear & (vertical.blobs.widths > _FREE * size)
+    keep_vertical |= _ends_on(vertical, horizontal.boxes[is_long], size)
+    keep_vertical |= _continues(vertical, keep_vertical, size) | _crosses(
+        vertical, horizontal.boxes[is_long], size
+    )
+    keep_horizontal = is_long | _ends_on(horizontal, vertical.boxes[keep_vertical], size)
+    keep_horizontal |= _underlines(horizontal, strength, size)
     mask = np.zeros(strength.shape, bool)
-    across.erase(keep_across, strength, mask)
-    down.erase(keep_down, strength.T, mask.T)
+    horizontal.erase(keep_horizontal, strength, mask)
+    vertical.erase(keep_vertical, strength.T, mask.T)
     dotted = _dotted(strength, size, wobble)
     for box in dotted:
         _erase_dots(strength, box, size)
     gap = size * (1.5 if wobble else 0.4)
-    level = _mended(across.boxes[keep_across], size, gap)
-    upright = _mended(down.boxes[keep_down], size, gap)[:, [1, 0, 3, 2]]
-    return Ruling(*without_paper_lines(level, upright, size), dotted, mask)
+    level = _joined_pieces(horizontal.boxes[keep_horizontal], size, gap)
+    upright = _joined_pieces(vertical.boxes[keep_vertical], size, gap)[:, [1, 0, 3, 2]]
+    return FoundRules(*without_paper_lines(level, upright, size), dotted, mask)
 
 
-def _lines(strength: Array, size: float, shortest: float, wobble: float, faintest: int) -> _Lines:
+def _lines(
+    strength: Array, size: float, shortest: float, wobble: float, faintest: int
+) -> _RuleCandidates:
     unbroken = opened(dilated(strength, 1, 1 + 2 * wobble), shortest, 1)
     ridge = cv2.subtract(unbroken, opened(unbroken, 1, _THICKEST * size + 2 * wobble))
     edge = cv2.convertScaleAbs(dilated(ridge, 1, 0.4 * size), alpha=0.35)
-    lines = blobs_of(ridge > at_least(edge, faintest))
+    lines = connected_components(ridge > at_least(edge, faintest))
     thicknesses = np.maximum(lines.areas / lines.widths - 2 * wobble, 1)
     is_clear = lines.widths >= shortest
     for index in np.flatnonzero(is_clear).tolist():
@@ -108,7 +112,7 @@ def _lines(strength: Array, size: float, shortest: float, wobble: float, faintes
     boxes = lines.boxes.astype(float)
     # A rule that sags has a tall box, and its area tells how thick it is.
     boxes[:, 1::2] += np.maximum(lines.heights - thicknesses, 0)[:, None] * (0.5, -0.5)
-    return _Lines(lines, unbroken, boxes, is_clear)
+    return _RuleCandidates(lines, unbroken, boxes, is_clear)
 
 
 def _is_rule(
@@ -160,7 +164,7 @@ def _is_thin(strength: Array, box: Array, size: float) -> bool:
     return bool(is_bare and bottom - top < 0.35 * size)
 
 
-def _ends_on(lines: _Lines, crossing: Array, size: float) -> Array:
+def _ends_on(lines: _RuleCandidates, crossing: Array, size: float) -> Array:
     """Which lines run from one of the crossing rules to another."""
     left, top, right, bottom = lines.boxes[lines.is_clear].T[:, :, None]
     start, near, stop, far = (crossing + size * np.array([-0.3, -0.2, 0.3, 0.2])).T
@@ -171,7 +175,7 @@ def _ends_on(lines: _Lines, crossing: Array, size: float) -> Array:
     return ends
 
 
-def _crosses(lines: _Lines, crossing: Array, size: float) -> Array:
+def _crosses(lines: _RuleCandidates, crossing: Array, size: float) -> Array:
     """Which lines run through one of the crossing rules, further than a descender would."""
     left, top, right, bottom = lines.boxes[lines.is_clear].T[:, :, None]
     start, near, stop, far = crossing.T
@@ -181,7 +185,7 @@ def _crosses(lines: _Lines, crossing: Array, size: float) -> Array:
     return crosses
 
 
-def _underlines(lines: _Lines, strength: Array, size: float) -> Array:
+def _underlines(lines: _RuleCandidates, strength: Array, size: float) -> Array:
     """Which lines have letters standing on them."""
     underlines = lines.is_clear & (lines.blobs.heights < 0.25 * size)
     for index in np.flatnonzero(underlines):
@@ -191,7 +195,7 @@ def _underlines(lines: _Lines, strength: Array, size: float) -> Array:
     return underlines
 
 
-def _continues(lines: _Lines, kept: Array, size: float) -> Array:
+def _continues(lines: _RuleCandidates, kept: Array, size: float) -> Array:
     """Which short lines are in line with a rule, as the piece in a table's header often is."""
     left, top, right, bottom = lines.boxes.T
     is_tall = lines.is_clear & (right - left > 1.75 * size)
@@ -202,7 +206,7 @@ def _continues(lines: _Lines, kept: Array, size: float) -> Array:
     return continues
 
 
-def _mended(boxes: Array, size: float, gap: float) -> Array:
+def _joined_pieces(boxes: Array, size: float, gap: float) -> Array:
     """Join the pieces of rules that print or light has broken."""
     boxes = boxes[np.argsort(boxes[:, 0])]
     middles, is_kept = boxes[:, 1::2].mean(axis=1), np.ones(len(boxes), bool)

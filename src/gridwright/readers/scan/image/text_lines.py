@@ -4,20 +4,28 @@ import numpy as np
 
 from gridwright.core.limits import Limits
 from gridwright.readers.profiles import runs
-from gridwright.readers.scan.image.components import MARK, Marks, middle_bands
-from gridwright.readers.scan.image.morphology import Array, Blobs, at_centres, blobs_of, painted
+from gridwright.readers.scan.image.components import MARK, Components, middle_bands
+from gridwright.readers.scan.image.morphology import (
+    Array,
+    Blobs,
+    at_centres,
+    connected_components,
+    painted,
+)
 
 _WORD_GAP = 1.2  # in letters
 
 
-def group_marks(marks: Marks, walls: Array, size: float, limits: Limits) -> Array:
-    """For each mark, the number of its group, or 0. `walls` are the boxes of vertical rules."""
+def group_components(
+    marks: Components, vertical_rules: Array, size: float, limits: Limits
+) -> Array:
+    """For each mark, the number of its group, or 0."""
     blobs, is_text, _, stacks = marks
-    groups = _bands(blobs, is_text & (stacks == 0), walls, size)
+    groups = _bands(blobs, is_text & (stacks == 0), vertical_rules, size)
     groups = np.where(stacks > 0, stacks + groups.max(initial=0), groups)
     limits.check("page_words", len(np.unique(groups)))
     for _ in range(2):  # a point may be all that links two halves
-        groups = _with_small_parts(groups, blobs, walls, size)
+        groups = _with_small_parts(groups, blobs, vertical_rules, size)
     return _one_line_each(groups, blobs, size, stacks > 0)
 
 
@@ -34,22 +42,22 @@ def group_boxes(groups: Array, boxes: Array) -> dict[int, list[int]]:
     return dict(zip(numbers.tolist(), np.hstack([low, high]).tolist(), strict=True))
 
 
-def _bands(marks: Blobs, is_text: Array, walls: Array, size: float) -> Array:
+def _bands(marks: Blobs, is_text: Array, vertical_rules: Array, size: float) -> Array:
     """For each mark, the number of its group: neighbours whose middles are level."""
     bands = middle_bands(marks.boxes, 0.2)
     is_low = marks.heights < MARK * size
     is_dot = is_low & (marks.widths < 1.5 * marks.heights)
     reach = np.clip(marks.heights, size, 2 * size) * np.where(is_dot, 0.3, _WORD_GAP / 2)
     bands[:, 0::2] += reach[:, None] * (-1, 1)
-    barred = painted(marks.labels.shape, walls + np.array([0, 0, 1, 0]))
+    barred = painted(marks.labels.shape, vertical_rules + np.array([0, 0, 1, 0]))
     linked = painted(marks.labels.shape, bands[is_text]) > barred
-    groups: Array = at_centres(blobs_of(linked).labels, marks.boxes) * is_text
+    groups: Array = at_centres(connected_components(linked).labels, marks.boxes) * is_text
     alone = is_text & (groups == 0)
     groups[alone] = groups.max(initial=0) + 1 + np.arange(alone.sum())
     return groups
 
 
-def _with_small_parts(groups: Array, marks: Blobs, walls: Array, size: float) -> Array:
+def _with_small_parts(groups: Array, marks: Blobs, vertical_rules: Array, size: float) -> Array:
     """Give points, accents, superscripts and the pieces of a letter to the phrase beside them."""
     found = group_boxes(groups, marks.boxes)
     numbers, boxes = np.array(list(found), int), np.array(list(found.values())).reshape(-1, 4)
@@ -61,7 +69,7 @@ def _with_small_parts(groups: Array, marks: Blobs, walls: Array, size: float) ->
         near = by_top[slice(*np.searchsorted(tops, (top - 3 * size, bottom + size)))]
         near = near[rank[near] < rank[part]]
         for host in near[_hosts(box, boxes[near], size)]:
-            if not _is_walled(walls, box, boxes[host]):
+            if not _is_ruled_apart(vertical_rules, box, boxes[host]):
                 hosts[numbers[part]] = hosts[numbers[host]]
                 break
     merged: Array = hosts[groups]
@@ -84,11 +92,11 @@ def _hosts(part: Array, others: Array, size: float) -> Array:
     return fitting[np.argsort((outside + np.maximum(beside, 0))[fitting])]
 
 
-def _is_walled(walls: Array, part: Array, host: Array) -> bool:
+def _is_ruled_apart(vertical_rules: Array, part: Array, host: Array) -> bool:
     left, right = sorted([max(part[0], host[0]), min(part[2], host[2])])
     y = (part[1] + part[3]) / 2
-    is_level = (walls[:, 1] <= y) & (y <= walls[:, 3])
-    return bool((is_level & (walls[:, 2] >= left) & (walls[:, 0] <= right)).any())
+    is_level = (vertical_rules[:, 1] <= y) & (y <= vertical_rules[:, 3])
+    return bool((is_level & (vertical_rules[:, 2] >= left) & (vertical_rules[:, 0] <= right)).any())
 
 
 def _one_line_each(groups: Array, marks: Blobs, size: float, is_sideways: Array) -> Array:

@@ -9,24 +9,24 @@ from gridwright.core.items import FoundTable, Item, is_near_miss
 from gridwright.layout.page import holds_centre
 from gridwright.options import Options
 from gridwright.readers.scan.image.coordinates import outline
-from gridwright.readers.scan.models.page_image import Scene
+from gridwright.readers.scan.models.page_image import PageImage
 from gridwright.readers.scan.models.vision import client, grounding, replies
 from gridwright.readers.scan.ocr.doubts import with_doubts
 
 _CAPTION_ROOM, _MARGIN = 4, 1  # around a table that is sent to the vision model, in text sizes
 
 
-def consult(items: list[Item], scene: Scene, options: Options) -> list[Item]:
+def consult_models(items: list[Item], image: PageImage, options: Options) -> list[Item]:
     options = options.updated(progress=None, rules=())  # opinions have to pickle
     if options.vision_url:
         client.endpoint(options)
-    items = [_with_opinions(i, scene, options) if isinstance(i, FoundTable) else i for i in items]
+    items = [_with_opinions(i, image, options) if isinstance(i, FoundTable) else i for i in items]
     if options.table_model and not options.area:
-        items = _with_found(items, list(_detected(items, scene, options)))
+        items = _with_found(items, list(_detected(items, image, options)))
     has_table = any(isinstance(item, FoundTable) for item in items)
-    may_have = any(map(is_near_miss, items)) or not scene.has_own_text or not scene.page.words
+    may_have = any(map(is_near_miss, items)) or not image.has_own_text or not image.page.words
     if options.vision_url and may_have and not has_table:
-        items = _with_found(items, _seen(scene, options.area or scene.area, options))
+        items = _with_found(items, _vision_tables(image, options.area or image.area, options))
     return items
 
 
@@ -35,36 +35,36 @@ def _with_found(items: list[Item], found: Sequence[Item]) -> list[Item]:
     return [*(item for item in items if not (has_table and is_near_miss(item))), *found]
 
 
-def _with_opinions(table: FoundTable, scene: Scene, options: Options) -> FoundTable:
+def _with_opinions(table: FoundTable, image: PageImage, options: Options) -> FoundTable:
     kinds = ((options.table_model, _ModelGrid), (options.vision_url, _VisionReading))
     opinions = [
-        kind(scene, outline(table.grid, scene.page), options) for wanted, kind in kinds if wanted
+        kind(image, outline(table.grid, image.page), options) for wanted, kind in kinds if wanted
     ]
     return table._replace(second_opinions=(*table.second_opinions, *opinions))
 
 
-def _detected(items: list[Item], scene: Scene, options: Options) -> Iterator[FoundTable]:
+def _detected(items: list[Item], image: PageImage, options: Options) -> Iterator[FoundTable]:
     from gridwright.readers.scan.models.transformer.grids import find_areas, model_grid
 
-    taken = [outline(item.grid, scene.page) for item in items if isinstance(item, FoundTable)]
-    for area in find_areas(scene, options):
+    taken = [outline(item.grid, image.page) for item in items if isinstance(item, FoundTable)]
+    for area in find_areas(image, options):
         is_new = not any(holds_centre(area, other) or holds_centre(other, area) for other in taken)
-        if is_new and (table := model_grid(scene, area, options)):
+        if is_new and (table := model_grid(image, area, options)):
             taken.append(area)
             message = "only Table Transformer takes this for a table"
             yield with_doubts(table._replace(findings=(Finding("model_table", "doubt", message),)))
 
 
-def _seen(scene: Scene, area: Box, options: Options) -> list[Item]:
+def _vision_tables(image: PageImage, area: Box, options: Options) -> list[Item]:
     """The vision model's tables in an area, or the finding that says why there are none."""
-    picture, area = scene.crop(area)
+    picture, area = image.crop(area)
     try:
         tables = replies.tables_in(client.ask(replies.QUESTION, picture, options), options)
     except client.NoAnswer as reason:
-        message = f"page {scene.page.number}: no reading from the vision model, as {reason}"
+        message = f"page {image.page.number}: no reading from the vision model, as {reason}"
         return [Finding("vision_failed", "doubt", message)]
-    words = scene.words_in(area)
-    return [grounding.grounded(table, words, scene.page) for table in tables]
+    words = image.words_in(area)
+    return [grounding.grounded(table, words, image.page) for table in tables]
 
 
 def _in_place_of(found: FoundTable, rival: FoundTable) -> FoundTable:
@@ -80,7 +80,7 @@ def _shape(table: FoundTable) -> list[tuple[object, ...]]:
 
 @dataclass(frozen=True)
 class _ModelGrid:
-    scene: Scene
+    image: PageImage
     area: Box
     options: Options
 
@@ -92,7 +92,7 @@ class _ModelGrid:
         unread = {cell for f in found.findings if f.kind == "hard_to_read" for cell in f.cells}
         if is_given or len(found.pages) > 1 or (doubted and unread.issuperset(doubted)):
             return None
-        if not (rival := model_grid(self.scene, self.area, options)):
+        if not (rival := model_grid(self.image, self.area, options)):
             return None
         unsure = [finding for finding in found.findings if finding.kind.startswith("uncertain")]
         others = tuple(finding for finding in found.findings if finding not in unsure)
@@ -106,22 +106,22 @@ class _ModelGrid:
 
 @dataclass(frozen=True)
 class _VisionReading:
-    scene: Scene
+    image: PageImage
     area: Box
     options: Options
 
     def __call__(self, found: FoundTable, doubted: Sequence[Position]) -> FoundTable | None:
-        words = self.scene.words_in(self.area)
+        words = self.image.words_in(self.area)
         if len(found.pages) > 1 or not words:
             return None
         (left, top, right, bottom), size = self.area, words[len(words) // 2].size
         margin = _MARGIN * size
         around = left - margin, top - _CAPTION_ROOM * size, right + margin, bottom + margin
-        match _seen(self.scene, around, self.options):
+        match _vision_tables(self.image, around, self.options):
             case [Finding() as failure]:
                 return found._replace(findings=(*found.findings, failure))
             case [FoundTable() as rival]:
-                if self.scene.has_own_text and not grounding.keeps_text(rival, words):
+                if self.image.has_own_text and not grounding.keeps_text(rival, words):
                     return None
                 findings = rival.findings + grounding.omissions(rival, found.grid.texts)
                 return _in_place_of(found, rival._replace(findings=findings))

@@ -9,7 +9,7 @@ from gridwright.core.grid import Box
 from gridwright.layout.page import Page, Word, holds_centre
 
 
-class Scene(NamedTuple):
+class PageImage(NamedTuple):
     page: Page
     picture: Image  # upright and level
     area: Box  # of the page, that the picture covers

@@ -1,4 +1,4 @@
-"""What may be misread: by the recogniser's confidence, and by what the rest of a column has."""
+"""What may be misread: by the recognizer's confidence, and by what the rest of a column has."""
 
 import re
 from collections import Counter

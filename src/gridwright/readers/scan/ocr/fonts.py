@@ -8,7 +8,7 @@ import numpy as np
 
 from gridwright.layout.page import ASCENT, Word
 from gridwright.readers.scan.image.morphology import Array, weighted_median
-from gridwright.readers.scan.image.phrases import Phrase
+from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.punctuation import SAME_IN_CAPITALS
 
 _SAME_SIZE = 0.17  # as a log ratio
@@ -18,8 +18,8 @@ _APOSTROPHE = re.compile(r"(?<=[^\W\d])['’]")
 _BOLDER = 0.115  # strokes, than those of the page's regular type
 
 
-def typeset(
-    phrases: Sequence[tuple[Phrase, list[Word]]], unevenness: float, folds: Array
+def normalize_fonts(
+    phrases: Sequence[tuple[PhraseImage, list[Word]]], unevenness: float, folds: Array
 ) -> list[Word]:
     """`unevenness` is 1 for a scan, and more where letters are measured less well."""
     read = [(phrase, words) for phrase, words in phrases if words]

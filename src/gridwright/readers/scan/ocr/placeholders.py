@@ -1,7 +1,7 @@
-"""Words that hold the place of text which has not been recognised.
+"""Words that hold the place of text which has not been recognized.
 
-Prose is most of the text on most pages, and recognising takes most of the time. So the layout
-engine first sees prose as stand-ins, and a phrase is read once its stand-ins turn up in a result.
+Prose is most of the text on most pages, and recognizing takes most of the time. So the layout
+engine first sees prose as placeholders, and a phrase is read once they turn up in a result.
 """
 
 import re
@@ -11,8 +11,8 @@ import numpy as np
 from gridwright.layout.page import Word
 from gridwright.readers.profiles import runs
 from gridwright.readers.scan.image.morphology import Array, closed
-from gridwright.readers.scan.image.phrases import Phrase
-from gridwright.readers.scan.ocr.read_phrases import Reader
+from gridwright.readers.scan.image.phrases import PhraseImage
+from gridwright.readers.scan.ocr.read_phrases import PhraseReader
 from gridwright.readers.scan.ocr.recognizer import Character
 from gridwright.readers.scan.ocr.words import words_of
 
@@ -24,7 +24,9 @@ _OPENING = 6
 _PROSE, _WIDEST_SPACE, _BULLET = 20, 1.6, 1.5
 
 
-def stand_ins(phrase: Phrase, index: int, size: float, reader: Reader | None = None) -> list[Word]:
+def placeholders(
+    phrase: PhraseImage, index: int, size: float, reader: PhraseReader | None = None
+) -> list[Word]:
     """With a reader, the opening words are real."""
     inked = runs(closed(phrase.ink.max(axis=0, keepdims=True), 0.35 * size, 1)[0])
     characters: list[Character] = []
@@ -42,7 +44,7 @@ def phrases_named(text: str) -> set[int]:
     return {ord(tag) - _FIRST_TAG for tag in _TAG.findall(text)}
 
 
-def is_prose(boxes: Array, walls: Array, size: float) -> Array:
+def is_prose(boxes: Array, vertical_rules: Array, size: float) -> Array:
     """Which phrases belong to a long line with no rules around, and at most a bullet beside it."""
     prose = np.zeros(len(boxes), bool)
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
@@ -55,6 +57,9 @@ def is_prose(boxes: Array, walls: Array, size: float) -> Array:
             gaps = boxes[line[1:], 0] - np.maximum.accumulate(boxes[line[:-1], 2])
             parts = np.split(line, np.flatnonzero(gaps > _WIDEST_SPACE * size) + 1)
             is_long = all(np.ptp(boxes[part, 0::2]) > _PROSE * size for part in parts)
-            crossed = ((walls[:, 1] < middles[line[0]]) & (middles[line[0]] < walls[:, 3])).sum()
+            crossed = (
+                (vertical_rules[:, 1] < middles[line[0]])
+                & (middles[line[0]] < vertical_rules[:, 3])
+            ).sum()
             prose[line] = is_long and crossed < 3
     return prose

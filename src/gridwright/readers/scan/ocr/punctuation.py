@@ -1,12 +1,12 @@
-"""The recogniser hardly tells dashes apart, quotes, or some capitals. Their ink does."""
+"""The recognizer hardly tells dashes apart, quotes, or some capitals. Their ink does."""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from gridwright.readers.scan.image.morphology import Array, blobs_of, dilated
-from gridwright.readers.scan.image.phrases import Phrase
+from gridwright.readers.scan.image.morphology import Array, connected_components, dilated
+from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.recognizer import Character
 
 SAME_IN_CAPITALS = frozenset("cosuvwxz")
@@ -19,7 +19,7 @@ def dash(ems: float) -> str:
 
 
 def as_printed(
-    letters: Sequence[Character], phrase: Phrase, baseline: float, em: float
+    letters: Sequence[Character], phrase: PhraseImage, baseline: float, em: float
 ) -> list[Character]:
     letters, ink = list(letters), phrase.ink
     pitch = np.ptp(np.flatnonzero(ink.any(axis=0))) / len(letters)
@@ -45,7 +45,7 @@ def as_printed(
 
 def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
     """Of the thin, raised stroke nearest to x; or 0."""
-    marks = blobs_of(ink)
+    marks = connected_components(ink)
     is_near = np.maximum(marks.boxes[:, 0] - x, x - marks.boxes[:, 2]) < 0.25 * em
     is_raised = (marks.boxes[:, 3] < baseline - 0.08 * em) & (marks.heights < 0.26 * em)
     if (is_near & is_raised).any():
@@ -53,14 +53,14 @@ def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
     # It touches a neighbour, so it is the stretch that has no ink higher or lower.
     top, bottom = ink.argmax(axis=0), len(ink) - ink[::-1].argmax(axis=0)
     is_dash = ink.any(axis=0) & (top > baseline - 0.5 * em) & (bottom < baseline - 0.08 * em)
-    strokes = blobs_of((is_dash & (bottom - top < 0.26 * em))[None])
+    strokes = connected_components((is_dash & (bottom - top < 0.26 * em))[None])
     distances = np.maximum(strokes.boxes[:, 0] - x, x - strokes.boxes[:, 2])
     return float(strokes.widths[distances < 0.25 * em].max(initial=0)) / em
 
 
-def _is_curled(phrase: Phrase, x: float, baseline: float, em: float) -> bool:
+def _is_curled(phrase: PhraseImage, x: float, baseline: float, em: float) -> bool:
     """By the lean of its grey tones, which is far steadier than that of so few pixels."""
-    marks = blobs_of(phrase.ink)
+    marks = connected_components(phrase.ink)
     left, top, right, bottom = marks.boxes.T
     is_quote = (bottom < baseline - 0.3 * em) & (bottom - top > 0.18 * em)
     for index in np.flatnonzero(is_quote & (np.abs((left + right) / 2 - x) < 0.35 * em))[:1]:

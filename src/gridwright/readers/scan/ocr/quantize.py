@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from gridwright.readers.scan import onnx_sessions
 from gridwright.readers.scan.image.morphology import Array
-from gridwright.readers.scan.onnx_graphs import Graph, floats
+from gridwright.readers.scan.onnx_graphs import OnnxGraph, floats
 
 _LARGEST_WEIGHT = 64  # with all 8 bits, sums overflow on processors without VNNI
 _SAMPLE = "Net income 1,204.75 (38%) a day"
@@ -24,8 +24,8 @@ class _Layer(NamedTuple):
     biases: Any
 
 
-def tuned(path: Path) -> bytes:
-    graph = Graph(path.read_bytes())
+def quantized(path: Path) -> bytes:
+    graph = OnnxGraph(path.read_bytes())
     odds = graph.body.output[0].name
     _take_any_height(graph)
     layers = _large_layers(graph)
@@ -35,7 +35,7 @@ def tuned(path: Path) -> bytes:
     return graph.giving(odds)
 
 
-def _take_any_height(graph: Graph) -> None:
+def _take_any_height(graph: OnnxGraph) -> None:
     """It is trained on lines 48 pixels high, and pools the three rows that are left of them.
 
     With a mean over however many rows there are, it reads clear print as well from 32.
@@ -49,7 +49,7 @@ def _take_any_height(graph: Graph) -> None:
     pool.input[0] = graph.op("ReduceMean", pool.input[0], axes=[2])
 
 
-def _large_layers(graph: Graph) -> list[_Layer]:
+def _large_layers(graph: OnnxGraph) -> list[_Layer]:
     """Those that mix the channels of every pixel, and the last, which scores 18,000 characters."""
     stored = {tensor.name: tensor for tensor in graph.body.initializer}
     layers = [
@@ -65,7 +65,7 @@ def _mixes_pixel(outputs: int, inputs: int, *kernel: int) -> bool:
     return kernel == (1, 1) and inputs >= 96 and 0.5 <= outputs / inputs <= 2
 
 
-def _mean_inputs(graph: Graph, layers: list[_Layer]) -> list[Array]:
+def _mean_inputs(graph: OnnxGraph, layers: list[_Layer]) -> list[Array]:
     """What each channel of each layer is given on average, for an ordinary line of text."""
     line = Image.new("L", (400, 32), 255)
     ImageDraw.Draw(line).text((4, 0), _SAMPLE, 0, ImageFont.load_default(26))
@@ -74,7 +74,7 @@ def _mean_inputs(graph: Graph, layers: list[_Layer]) -> list[Array]:
     return [given.mean(axis=(0, 2, 3) if given.ndim == 4 else (0, 1)) for given in inputs]
 
 
-def _multiply_in_bytes(graph: Graph, layer: _Layer, usual: Array) -> None:
+def _multiply_in_bytes(graph: OnnxGraph, layer: _Layer, usual: Array) -> None:
     features, weights = layer.product.input[0], floats(layer.weights)
     if is_picture := weights.ndim == 4:
         features, weights = graph.op("Transpose", features, perm=[0, 2, 3, 1]), weights.squeeze().T

@@ -9,17 +9,17 @@ import numpy as np
 
 from gridwright.layout.page import Word
 from gridwright.readers.profiles import runs
-from gridwright.readers.scan.image.morphology import Array, blobs_of
-from gridwright.readers.scan.image.phrases import Phrase
+from gridwright.readers.scan.image.morphology import Array, connected_components
+from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.punctuation import dash
-from gridwright.readers.scan.ocr.recognizer import Character, Line, recogniser
+from gridwright.readers.scan.ocr.recognizer import Character, LineImage, recognizer
 from gridwright.readers.scan.ocr.words import (
     CAP_HEIGHT,
     WIDE_SCRIPT,
-    Type,
+    FontMetrics,
     confidence,
+    font_metrics,
     raised_runs,
-    type_of,
     word_at,
     words_of,
 )
@@ -30,71 +30,75 @@ _FAINT = 0.3  # of a phrase's darkest ink
 _IN_PIECES = re.compile('["“”%…‰ЫыЮю]')
 
 
-class Reader(NamedTuple):
+class PhraseReader(NamedTuple):
     """For the phrases of one page."""
 
     model: str | None
     size: float
     zoom: float  # of the first reading
 
-    def words(self, phrases: Sequence[Phrase]) -> list[list[Word]]:
+    def words(self, phrases: Sequence[PhraseImage]) -> list[list[Word]]:
         """The words of each phrase."""
-        plain = [_sideways_words(p, self) if p.sideways else _mark(p, self.size) for p in phrases]
+        plain = [
+            _sideways_words(p, self) if p.sideways else _dash_or_dots(p, self.size) for p in phrases
+        ]
         rest = [phrase for phrase, words in zip(phrases, plain, strict=True) if words is None]
-        lines = [_framed(phrase, self.size, self._first_zoom(phrase)) for phrase in rest]
-        read = map(self._words, rest, recogniser(self.model).read(lines))
+        lines = [_padded_line(phrase, self.size, self._first_zoom(phrase)) for phrase in rest]
+        read = map(self._words, rest, recognizer(self.model).read(lines))
         return [next(read) if words is None else words for words in plain]
 
     def characters(
-        self, phrase: Phrase, zoom: float, margin: float = 0.2, expected: str = ""
+        self, phrase: PhraseImage, zoom: float, margin: float = 0.2, expected: str = ""
     ) -> list[Character]:
-        return recogniser(self.model).read([_framed(phrase, self.size, zoom, margin)], expected)[0]
+        return recognizer(self.model).read(
+            [_padded_line(phrase, self.size, zoom, margin)], expected
+        )[0]
 
-    def _first_zoom(self, phrase: Phrase) -> float:
+    def _first_zoom(self, phrase: PhraseImage) -> float:
         """Descenders make a line taller, so its letters narrower, until thin ones get lost."""
-        ascent = CAP_HEIGHT * type_of(phrase.ink, "Ag", self.size).em
+        ascent = CAP_HEIGHT * font_metrics(phrase.ink, "Ag", self.size).em
         return max(self.zoom, min(0.9, QUICK * phrase.height / ascent))
 
-    def _words(self, phrase: Phrase, characters: list[Character]) -> list[Word]:
+    def _words(self, phrase: PhraseImage, characters: list[Character]) -> list[Word]:
         if [c.text for c in characters] == ["S"]:  # a blurred dollar sign is the likelier
             characters = self.characters(phrase, FULL, expected="$")
-        elif _merit(phrase, characters) < _SURE:
-            characters = self._with_care(phrase, characters)
+        elif _quality(phrase, characters) < _SURE:
+            characters = self._read_closely(phrase, characters)
         if len(characters) == 1 and (dagger := _dagger(phrase, characters[0])):
             characters = [characters[0]._replace(text=dagger)]
         words = words_of(phrase, characters, self.size)
         # A bar is what is left of a rule.
         return [word._replace(text=text) for word in words if (text := word.text.strip("|"))]
 
-    def _with_care(self, phrase: Phrase, first: list[Character]) -> list[Character]:
+    def _read_closely(self, phrase: PhraseImage, first: list[Character]) -> list[Character]:
         expected = "*" if phrase.height < 0.75 * self.size else ""
         closer = self.characters(phrase, self.zoom + 0.34, expected=expected)
-        characters = max(closer, first, key=lambda read: _merit(phrase, read))
+        characters = max(closer, first, key=lambda read: _quality(phrase, read))
         if characters:
             characters = characters + self._last_mark(phrase, characters)
         if _unread_pieces(phrase, characters) > 1:  # letters that the model does not know
             return [c._replace(confidence=min(c.confidence, _UNSURE)) for c in characters]
         return characters
 
-    def _last_mark(self, phrase: Phrase, characters: list[Character]) -> list[Character]:
-        """The recogniser often passes over a footnote's mark, and reads it well on its own."""
-        setting = type_of(phrase.ink, "".join(c.text for c in characters), self.size)
-        for left, right in raised_runs(phrase, setting)[-1:].tolist():
-            if left > characters[-1].x + 0.15 * setting.em:
+    def _last_mark(self, phrase: PhraseImage, characters: list[Character]) -> list[Character]:
+        """The recognizer often passes over a footnote's mark, and reads it well on its own."""
+        metrics = font_metrics(phrase.ink, "".join(c.text for c in characters), self.size)
+        for left, right in raised_runs(phrase, metrics)[-1:].tolist():
+            if left > characters[-1].x + 0.15 * metrics.em:
                 smaller = self._replace(size=0.6 * self.size)
                 mark = smaller.characters(phrase.between(left, right), FULL)[:1]
                 return [character._replace(x=(left + right) / 2) for character in mark]
         return []
 
 
-def illegible(phrase: Phrase, size: float) -> Word:
+def illegible(phrase: PhraseImage, size: float) -> Word:
     """Ink that is no character of the model's. Leaving it out would empty a cell in silence."""
     left, _, right, bottom = phrase.box
-    return word_at("\ufffd", left, right, Type(bottom, size / CAP_HEIGHT), 0.0)
+    return word_at("\ufffd", left, right, FontMetrics(bottom, size / CAP_HEIGHT), 0.0)
 
 
-def _framed(phrase: Phrase, size: float, zoom: float, margin: float = 0.2) -> Line:
-    """The phrase with as much white around it as the recogniser expects."""
+def _padded_line(phrase: PhraseImage, size: float, zoom: float, margin: float = 0.2) -> LineImage:
+    """The phrase with as much white around it as the recognizer expects."""
     x, y, width, height = cv2.boundingRect(phrase.ink.view(np.uint8))
     # A minus sign may be too faint for the mask.
     tones = 255 - phrase.picture[y + height // 3 : y + height - height // 4].min(axis=0)
@@ -105,22 +109,24 @@ def _framed(phrase: Phrase, size: float, zoom: float, margin: float = 0.2) -> Li
     padded = cv2.copyMakeBorder(
         phrase.picture, above, above, beside, beside, cv2.BORDER_CONSTANT, value=(255,)
     )
-    return Line(padded[y : y + height + 2 * above, x : x + width + 2 * beside], zoom, x - beside)
+    return LineImage(
+        padded[y : y + height + 2 * above, x : x + width + 2 * beside], zoom, x - beside
+    )
 
 
-def _merit(phrase: Phrase, characters: Sequence[Character]) -> float:
+def _quality(phrase: PhraseImage, characters: Sequence[Character]) -> float:
     return confidence(characters) - 0.5 * (_unread_pieces(phrase, characters) > 0)
 
 
-def _unread_pieces(phrase: Phrase, characters: Sequence[Character]) -> int:
+def _unread_pieces(phrase: PhraseImage, characters: Sequence[Character]) -> int:
     """How many more pieces the ink falls into than these characters would."""
     text = "".join(character.text for character in characters).replace(" ", "")
     pieces = len(text) + len(_IN_PIECES.findall(text)) + 2 * len(WIDE_SCRIPT.findall(text))
     return len(phrase.pieces) - pieces
 
 
-def _dagger(phrase: Phrase, character: Character) -> str:
-    """The recogniser takes one for a Chinese character, which would be as wide as it is tall."""
+def _dagger(phrase: PhraseImage, character: Character) -> str:
+    """The recognizer takes one for a Chinese character, which would be as wide as it is tall."""
     if not WIDE_SCRIPT.match(character.text) or phrase.width >= 0.66 * phrase.height:
         return ""
     rows = phrase.ink.sum(axis=1)
@@ -129,31 +135,31 @@ def _dagger(phrase: Phrase, character: Character) -> str:
     return "‡" if len(runs(rows > 0.7 * rows.max())) > 1 else "†"
 
 
-def _mark(phrase: Phrase, size: float) -> list[Word] | None:
-    """A lone dash or a few dots, which the recogniser would drop or take for a character."""
+def _dash_or_dots(phrase: PhraseImage, size: float) -> list[Word] | None:
+    """A lone dash or a few dots, which the recognizer would drop or take for a character."""
     if phrase.height > 0.36 * size or not _is_solid(phrase):
         return None
     left, top, right, bottom = phrase.box
-    parts, em = blobs_of(phrase.ink), size / CAP_HEIGHT
+    parts, em = connected_components(phrase.ink), size / CAP_HEIGHT
     if (parts.widths < 1.5 * parts.heights).all() and len(parts.areas) > 1:
-        return [word_at("." * len(parts.areas), left, right, Type(bottom, em), 1.0)]
+        return [word_at("." * len(parts.areas), left, right, FontMetrics(bottom, em), 1.0)]
     dashes = "".join(map(dash, parts.widths[np.argsort(parts.boxes[:, 0])] / em))
-    return [word_at(dashes, left, right, Type((top + bottom) / 2 + 0.28 * em, em), 1.0)]
+    return [word_at(dashes, left, right, FontMetrics((top + bottom) / 2 + 0.28 * em, em), 1.0)]
 
 
-def _is_solid(phrase: Phrase) -> bool:
+def _is_solid(phrase: PhraseImage) -> bool:
     """Unlike very small print."""
     filled: Array = phrase.ink.sum(axis=0)
     return bool(filled[filled > 0].mean() > 0.55 * phrase.height or phrase.height < 6)
 
 
-def _sideways_words(phrase: Phrase, reader: Reader) -> list[Word]:
+def _sideways_words(phrase: PhraseImage, reader: PhraseReader) -> list[Word]:
     def reading(turns: int) -> list[Character]:
         picture, ink = (np.rot90(part, -turns).copy() for part in (phrase.picture, phrase.ink))
-        return reader.characters(Phrase(0, 0, picture, ink), 0.8)
+        return reader.characters(PhraseImage(0, 0, picture, ink), 0.8)
 
     readings = {turns: reading(turns) for turns in (1, 3)}
     turns = max(readings, key=lambda turns: sum(c.confidence**4 for c in readings[turns]))
     text = "".join(character.text for character in readings[turns]).strip()
-    em, sureness = reader.size / CAP_HEIGHT, confidence(readings[turns])
-    return [Word(text, *phrase.box, em, turns=turns, confidence=sureness)] if text else []
+    em, certainty = reader.size / CAP_HEIGHT, confidence(readings[turns])
+    return [Word(text, *phrase.box, em, turns=turns, confidence=certainty)] if text else []

@@ -11,14 +11,14 @@ import numpy as np
 from gridwright.errors import OptionError
 from gridwright.readers.scan import onnx_sessions
 from gridwright.readers.scan.image.morphology import Array, resized
-from gridwright.readers.scan.ocr.quantize import tuned
+from gridwright.readers.scan.ocr.quantize import quantized
 
 _HEIGHT, _LOW_HEIGHT = 48, 32
 _NARROWEST, _WIDEST = 24, 6000
 _SLICE, _BATCH = 8, 640  # pixels across
 
 
-class Line(NamedTuple):
+class LineImage(NamedTuple):
     picture: Array
     zoom: float  # below 1 is quicker, and above it sees more
     left: int = 0  # the x of its edge
@@ -30,14 +30,14 @@ class Character(NamedTuple):
     confidence: float
 
 
-class Recogniser:
+class Recognizer:
     """A PaddleOCR recognition model: for each slice of a line, the odds of each character."""
 
     def __init__(self, path: str | None) -> None:
         self.network = (
             onnx_sessions.own_model(path)
             if path
-            else onnx_sessions.session(tuned(onnx_sessions.bundled("rec")))
+            else onnx_sessions.session(quantized(onnx_sessions.bundled("rec")))
         )
         height = self.network.get_inputs()[0].shape[2]
         self.height = height if isinstance(height, int) else _HEIGHT
@@ -56,7 +56,7 @@ class Recogniser:
             raise OptionError(f"ocr_model: {path} lists no characters; put one a line in {beside}")
         return beside.read_text(encoding="utf-8-sig").rstrip("\n").split("\n")
 
-    def read(self, lines: Sequence[Line], expected: str = "") -> list[list[Character]]:
+    def read(self, lines: Sequence[LineImage], expected: str = "") -> list[list[Character]]:
         """Where the ink allows several characters, those that are `expected` are preferred.
 
         Their confidence stays what the ink alone gives.
@@ -69,13 +69,13 @@ class Recogniser:
                 readings[index] = self._decoded(own, lines[index], expected)
         return readings
 
-    def _fitted(self, line: Line) -> Array:
+    def _fitted(self, line: LineImage) -> Array:
         rows, cols = line.picture.shape
         width = min(max(line.zoom * self.height * cols / rows, _NARROWEST), _WIDEST)
         height = self.low_height if line.zoom < 1 else self.height
         return resized(line.picture, _SLICE * round(width / _SLICE), height)
 
-    def _decoded(self, odds: Array, line: Line, expected: str) -> list[Character]:
+    def _decoded(self, odds: Array, line: LineImage, expected: str) -> list[Character]:
         best = (odds * self._preference(expected) if expected else odds).argmax(axis=1)
         starts = np.flatnonzero(np.diff(best, prepend=-1))
         middles = (starts + np.append(starts[1:], len(best))) / 2
@@ -115,5 +115,5 @@ def _batches(pictures: list[Array]) -> Iterator[list[int]]:
 
 
 @cache
-def recogniser(path: str | None) -> Recogniser:
-    return Recogniser(path)
+def recognizer(path: str | None) -> Recognizer:
+    return Recognizer(path)

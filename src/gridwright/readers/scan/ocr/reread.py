@@ -11,7 +11,7 @@ from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid
 from gridwright.core.items import FoundTable
 from gridwright.readers.scan.image.morphology import Array, centres_within
-from gridwright.readers.scan.image.phrases import Phrase
+from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.doubts import (
     FIGURE,
     expectations,
@@ -19,10 +19,10 @@ from gridwright.readers.scan.ocr.doubts import (
     unsure,
     with_doubts,
 )
-from gridwright.readers.scan.ocr.read_phrases import Reader
+from gridwright.readers.scan.ocr.read_phrases import PhraseReader
 from gridwright.readers.scan.ocr.recognizer import Character
 from gridwright.readers.scan.ocr.words import confidence, words_of
-from gridwright.readers.scan.page import Sheet
+from gridwright.readers.scan.page import ScannedPage
 
 _VIEWS = ((1.3, 0.12), (1.0, 0.4), (1.5, 0.28))  # zoom and margin
 _CERTAIN = 0.97
@@ -34,19 +34,19 @@ class Rereader:
     """A second opinion. It knows no totals, so it cannot bend a digit to fit one."""
 
     page: int
-    phrases: Sequence[Phrase]
+    phrases: Sequence[PhraseImage]
     texts: Sequence[str]  # without spaces
     boxes: Array  # on the page as it is shown
-    reader: Reader
+    reader: PhraseReader
 
     @classmethod
-    def of(cls, sheet: Sheet, page: int, area: Box) -> "Rereader":
+    def of(cls, scanned: ScannedPage, page: int, area: Box) -> "Rereader":
         """For the table in an area of the sheet's frame."""
-        inside = np.flatnonzero(centres_within(sheet.boxes, sheet.frame.pixels(area))).tolist()
-        read = [i for i in inside if sheet.words.get(i) and not sheet.phrases[i].sideways]
-        texts = ["".join(word.text for word in sheet.words[index]) for index in read]
-        boxes = sheet.frame.mesh.source_boxes(sheet.boxes[read])
-        return cls(page, [sheet.phrases[index] for index in read], texts, boxes, sheet.reader)
+        inside = np.flatnonzero(centres_within(scanned.boxes, scanned.frame.pixels(area))).tolist()
+        read = [i for i in inside if scanned.words.get(i) and not scanned.phrases[i].sideways]
+        texts = ["".join(word.text for word in scanned.words[index]) for index in read]
+        boxes = scanned.frame.mesh.source_boxes(scanned.boxes[read])
+        return cls(page, [scanned.phrases[index] for index in read], texts, boxes, scanned.reader)
 
     def settled(self, found: FoundTable) -> FoundTable:
         """The table after a closer look at the cells that do not fit their columns."""
@@ -99,8 +99,8 @@ class Rereader:
         support = {text: sum(votes[text]) + len(votes[text]) for text in allowed}
         support[cell.text] -= 1.5 * bool(expected or likely)  # its column speaks against it
         text = max(support, key=support.__getitem__)
-        sureness = sum(votes[text]) / (len(_VIEWS) + 1)
-        return cell._replace(text=text, evidence=cell.evidence._replace(confidence=sureness))
+        certainty = sum(votes[text]) / (len(_VIEWS) + 1)
+        return cell._replace(text=text, evidence=cell.evidence._replace(confidence=certainty))
 
 
 def _with_separators(characters: list[Character], likely: str) -> list[Character]:
@@ -109,11 +109,11 @@ def _with_separators(characters: list[Character], likely: str) -> list[Character
     if sum(character.text in ".," for character in characters) != len(marks):
         return characters
     changed = []
-    for text, x, sureness in characters:
+    for text, x, certainty in characters:
         mark = marks.pop(0) if text in ".," else text
-        if mark != text and sureness < _CERTAIN:
-            text, sureness = mark, 1 - sureness
-        changed.append(Character(text, x, sureness))
+        if mark != text and certainty < _CERTAIN:
+            text, certainty = mark, 1 - certainty
+        changed.append(Character(text, x, certainty))
     return changed
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gridwright.layout.page import ASCENT, DESCENT, Word
 from gridwright.readers.scan.image.morphology import Array
-from gridwright.readers.scan.image.phrases import Phrase
+from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.punctuation import as_printed
 from gridwright.readers.scan.ocr.recognizer import Character
 
@@ -23,7 +23,7 @@ _LOWERED = str.maketrans(_SUPERSCRIPTS, "0123456789")
 _RAISED_SIZE, _RAISED_BY = 0.65, 0.35  # in ems
 
 
-class Type(NamedTuple):
+class FontMetrics(NamedTuple):
     """How a phrase is set, in the pixels of its picture."""
 
     baseline: float
@@ -34,23 +34,23 @@ def confidence(characters: Sequence[Character]) -> float:
     return min((c.confidence for c in characters if c.text != " "), default=0.0)
 
 
-def word_at(text: str, left: float, right: float, setting: Type, sureness: float) -> Word:
-    baseline, em = setting
+def word_at(text: str, left: float, right: float, metrics: FontMetrics, certainty: float) -> Word:
+    baseline, em = metrics
     top, bottom = baseline - ASCENT * em, baseline + DESCENT * em
-    return Word(text, float(left), top, float(right), bottom, em, confidence=sureness)
+    return Word(text, float(left), top, float(right), bottom, em, confidence=certainty)
 
 
-def words_of(phrase: Phrase, characters: Sequence[Character], size: float) -> list[Word]:
+def words_of(phrase: PhraseImage, characters: Sequence[Character], size: float) -> list[Word]:
     """Divide the characters at the gaps in the ink that are spaces, and around superscripts."""
     letters = [character for character in characters if character.text.strip()]
     if not letters:
         return []
-    setting = type_of(phrase.ink, "".join(c.text for c in letters), size)
-    letters = as_printed(letters, phrase, *setting)
-    inked, raised = phrase.pieces, raised_runs(phrase, setting)
-    spaces = _spaces(characters, inked, setting.em)
+    metrics = font_metrics(phrase.ink, "".join(c.text for c in letters), size)
+    letters = as_printed(letters, phrase, *metrics)
+    inked, raised = phrase.pieces, raised_runs(phrase, metrics)
+    spaces = _spaces(characters, inked, metrics.em)
     breaks = [(0, 0, inked[0, 0]), *spaces, (len(letters), inked[-1, 1], 0)]
-    on_page = setting._replace(baseline=phrase.top + setting.baseline)
+    on_page = metrics._replace(baseline=phrase.top + metrics.baseline)
     return [
         word._replace(left=word.left + phrase.left, right=word.right + phrase.left)
         for (start, _, left), (stop, right, _) in pairwise(breaks)
@@ -59,10 +59,10 @@ def words_of(phrase: Phrase, characters: Sequence[Character], size: float) -> li
 
 
 def _parts(
-    letters: list[Character], left: float, right: float, raised: Array, setting: Type
+    letters: list[Character], left: float, right: float, raised: Array, metrics: FontMetrics
 ) -> Iterator[Word]:
     """A footnote's number read as one more digit would change a value, so it is its own word."""
-    baseline, em = setting
+    baseline, em = metrics
     is_raised = [_is_raised(letter, raised, em) for letter in letters]
     edges = [
         left - _bearing(letters[0]) * em,
@@ -72,12 +72,12 @@ def _parts(
     start = 0
     for is_high, run in groupby(is_raised):
         stop = start + len(list(run))
-        own = Type(baseline - _RAISED_BY * em, _RAISED_SIZE * em) if is_high else setting
-        text, sureness = (
+        own = FontMetrics(baseline - _RAISED_BY * em, _RAISED_SIZE * em) if is_high else metrics
+        text, certainty = (
             "".join(c.text for c in letters[start:stop]),
             confidence(letters[start:stop]),
         )
-        yield word_at(text.translate(_LOWERED), edges[start], edges[stop], own, sureness)._replace(
+        yield word_at(text.translate(_LOWERED), edges[start], edges[stop], own, certainty)._replace(
             glued=start > 0
         )
         start = stop
@@ -89,9 +89,9 @@ def _is_raised(letter: Character, raised: Array, em: float) -> bool:
     return letter.text in _SUPERSCRIPTS or (is_plain and is_high)
 
 
-def raised_runs(phrase: Phrase, setting: Type) -> Array:
+def raised_runs(phrase: PhraseImage, metrics: FontMetrics) -> Array:
     """The stretches of a phrase whose glyphs stand well above its baseline."""
-    (baseline, em), inked = setting, phrase.pieces
+    (baseline, em), inked = metrics, phrase.pieces
     rows = np.logical_or.reduceat(phrase.ink, inked[:, 0], axis=1)  # of each piece
     foot, head = len(rows) - rows[::-1].argmax(axis=0), rows.argmax(axis=0)
     is_high = (foot < baseline - 0.2 * em) & (head < baseline - 0.62 * em)
@@ -132,18 +132,18 @@ def _widest_gap(pair: str) -> float:
     return 0.62 if "1" in pair or not pair.isalnum() or WIDE_SCRIPT.search(pair) else 0.4
 
 
-def type_of(ink: Array, text: str, size: float) -> Type:
+def font_metrics(ink: Array, text: str, size: float) -> FontMetrics:
     top, bottom = (np.flatnonzero(ink.any(axis=1))[[0, -1]] + (0, 1)).tolist()
     if WIDE_SCRIPT.search(text):
-        return Type(top + 0.87 * (bottom - top), (bottom - top) / 0.92)
+        return FontMetrics(top + 0.87 * (bottom - top), (bottom - top) / 0.92)
     if not any(map(str.isalnum, text)):
-        return Type((top + bottom + size) / 2, size / CAP_HEIGHT)
+        return FontMetrics((top + bottom + size) / 2, size / CAP_HEIGHT)
     inked = ink[:, ink.any(axis=0)]
     baseline = bottom
     if not _ON_BASELINE.fullmatch(text):
         feet = np.convolve(np.bincount(len(ink) - inked[::-1].argmax(axis=0)), (2, 3, 2), "same")
         lowest = int(top + 0.65 * (bottom - top))
         baseline = lowest + int(feet[lowest:].argmax())
-    return Type(
+    return FontMetrics(
         baseline, max(1, baseline - top) / (CAP_HEIGHT if _TALL.search(text) else _X_HEIGHT)
     )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from gridwright.readers.scan.image.morphology import Array
-from gridwright.readers.scan.onnx_graphs import Graph
+from gridwright.readers.scan.onnx_graphs import OnnxGraph
 
 WIDTH, STRIDE = 256, 32
 _HEADS, _LAYERS = 8, 6
@@ -58,7 +58,7 @@ def _timm_name(name: str) -> str:
     return name.removeprefix(_BACKBONE).removeprefix("model.")
 
 
-class _Detr(Graph):
+class _Detr(OnnxGraph):
     def __init__(self, weights: Mapping[str, Array]) -> None:
         super().__init__()
         self.model.ir_version = 8

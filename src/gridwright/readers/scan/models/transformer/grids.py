@@ -11,8 +11,13 @@ from gridwright.layout import fill_grid
 from gridwright.layout.page import outline_of
 from gridwright.options import Options
 from gridwright.readers.scan.image.morphology import Array, centres_within
-from gridwright.readers.scan.models.page_image import Scene
-from gridwright.readers.scan.models.transformer.models import DETECTION, STRUCTURE, Objects, look
+from gridwright.readers.scan.models.page_image import PageImage
+from gridwright.readers.scan.models.transformer.models import (
+    DETECTION,
+    STRUCTURE,
+    Detections,
+    detect,
+)
 
 _TABLE, _COLUMN, _ROW, _HEADER, _SECTION, _SPAN = range(6)
 _SURE_OF_TABLE = 0.9
@@ -20,28 +25,28 @@ _SLACK = 0.015 * np.array([-1, -1, 1, 1])  # the model's outline often cuts the 
 _MOST_CUT, _MOST_EMPTY = 0.03, 0.6  # shares of the words, and of the cells
 
 
-def find_areas(scene: Scene, options: Options) -> list[Box]:
-    tables = look(scene.picture, DETECTION, options.table_model).boxes_of(_TABLE, _SURE_OF_TABLE)
-    return [tuple(box) for box in _on_page(tables + _SLACK, scene.area).tolist()]
+def find_areas(image: PageImage, options: Options) -> list[Box]:
+    tables = detect(image.picture, DETECTION, options.table_model).boxes_of(_TABLE, _SURE_OF_TABLE)
+    return [tuple(box) for box in _on_page(tables + _SLACK, image.area).tolist()]
 
 
-def model_grid(scene: Scene, area: Box, options: Options) -> FoundTable | None:
+def model_grid(image: PageImage, area: Box, options: Options) -> FoundTable | None:
     """None where the model's grid is implausible."""
-    words = scene.words_in(area)
+    words = image.words_in(area)
     if len(words) < 4:
         return None
     boxes = np.array([word[1:5] for word in words])
     extent = np.array(outline_of(word[1:5] for word in words))
     margin = float(np.median([word.size for word in words])) * np.array([-0.5, -0.5, 0.5, 0.5])
-    picture, seen = scene.crop(tuple((extent + margin).tolist()))
-    objects = look(picture, STRUCTURE, options.table_model)
+    picture, seen = image.crop(tuple((extent + margin).tolist()))
+    objects = detect(picture, STRUCTURE, options.table_model)
     objects = objects._replace(boxes=_on_page(objects.boxes, seen))
     xs = _boundaries(objects.boxes_of(_COLUMN)[:, 0::2], boxes[:, 0::2])
     ys = _boundaries(objects.boxes_of(_ROW)[:, 1::2], boxes[:, 1::2])
     if min(len(xs), len(ys)) < 3:
         return None
     slots = list(_slots(objects, xs, ys))
-    found = fill_grid(scene.page._replace(words=words), slots, options)
+    found = fill_grid(image.page._replace(words=words), slots, options)
     is_plausible = found.grid.texts.count("") <= _MOST_EMPTY * len(slots)
     return found if is_plausible and _share_cut(slots, boxes) <= _MOST_CUT else None
 
@@ -72,7 +77,7 @@ def _boundaries(bands: Array, words: Array) -> Array:
     return np.array([words.min(), *sorted(cuts), words.max()])
 
 
-def _slots(objects: Objects, xs: Array, ys: Array) -> Iterator[Cell]:
+def _slots(objects: Detections, xs: Array, ys: Array) -> Iterator[Cell]:
     positions = np.array(list(product(range(len(ys) - 1), range(len(xs) - 1))))
     rows, cols = positions.T
     boxes = np.c_[xs[cols], ys[rows], xs[cols + 1], ys[rows + 1]]

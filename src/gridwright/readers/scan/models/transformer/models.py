@@ -21,7 +21,7 @@ _LONGER_SIDE = 800
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
-class Objects(NamedTuple):
+class Detections(NamedTuple):
     """What a model sees, the surest first."""
 
     labels: Array
@@ -33,7 +33,7 @@ class Objects(NamedTuple):
         return boxes
 
 
-def look(picture: Image.Image, model: str, source: bool | str) -> Objects:
+def detect(picture: Image.Image, model: str, source: bool | str) -> Detections:
     """`source` is the `table_model` option."""
     zoom = _LONGER_SIDE / max(picture.size)
     width, height = (max(graph.STRIDE, round(side * zoom)) for side in picture.size)
@@ -44,7 +44,7 @@ def look(picture: Image.Image, model: str, source: bool | str) -> Objects:
     order = np.argsort(-odds.max(axis=1))
     centres, halves = boxes[order, :2], boxes[order, 2:] / 2
     corners = np.hstack([centres - halves, centres + halves]).astype(float)
-    return Objects(odds.argmax(axis=1)[order], odds.max(axis=1)[order], corners)
+    return Detections(odds.argmax(axis=1)[order], odds.max(axis=1)[order], corners)
 
 
 @cache
