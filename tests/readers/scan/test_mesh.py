@@ -36,13 +36,16 @@ def lines(ys, uprights):
 def test_a_notebooks_ruling_and_margin_stop_at_the_table():
     uprights = [(20, 0, 900), *((x, 450, 600) for x in (120, 220, 320, 420))]
     kept = without_paper_lines(*lines(range(0, 900, 30), uprights), 10)
-    assert kept.across[:, 1].tolist() == list(range(450, 601, 30))
-    assert kept.down[0, 1::2].tolist() == [450, 600]
+    assert kept.horizontal[:, 1].tolist() == list(range(450, 601, 30))
+    assert kept.vertical[0, 1::2].tolist() == [450, 600]
 
 
 def test_a_fold_is_no_rule_and_a_plain_grid_stays_whole():
     uprights = [(x, 0, 150) for x in (0, 120, 220, 500)]
     across, down = lines(range(0, 151, 30), [*uprights, (540, 0, 900)])
     kept = without_paper_lines(across, down, 10)
-    assert (kept.across.tolist(), kept.down.tolist()) == (across.tolist(), down[:-1].tolist())
+    assert (kept.horizontal.tolist(), kept.vertical.tolist()) == (
+        across.tolist(),
+        down[:-1].tolist(),
+    )
     assert kept.folds.tolist() == [540]

@@ -20,8 +20,7 @@ from gridwright.options import DEFAULTS
 from gridwright.readers.scan.models.fallback import consult_models
 from gridwright.readers.scan.models.page_image import PageImage
 from gridwright.readers.scan.models.vision import client, grounding
-from gridwright.readers.scan.models.vision.replies import tables_in
-from gridwright.readers.scan.models.vision.sanitising import sanitise
+from gridwright.readers.scan.models.vision.replies import sanitise, tables_in
 from tests.readers.scan.drawing import ROWS, drawn, kinds, only_table, saved, texts
 from tests.readers.scan.test_rereading import BILL, misread
 

@@ -1,59 +1,40 @@
 """Build and edit ONNX models."""
 
-import runpy
 from itertools import count
 from typing import Any
 
-import numpy as np
+from onnx import ModelProto, TensorProto, helper, numpy_helper
 
 from gridwright.readers.scan.image.morphology import Array
-from gridwright.readers.scan.onnx_sessions import package_folder
-
-# Only the format's schema is needed. Importing the onnx package takes as long as reading a page.
-_SCHEMA = runpy.run_path(str(package_folder("onnx") / "onnx_ml_pb2.py"))
-_TENSOR, _ATTRIBUTE = _SCHEMA["TensorProto"], _SCHEMA["AttributeProto"]
-_TYPES = {"float32": _TENSOR.FLOAT, "int8": _TENSOR.INT8, "int64": _TENSOR.INT64}
 
 
 class OnnxGraph:
     """Values go by their names. Nodes may stand in any order, as onnxruntime sorts them."""
 
     def __init__(self, model: bytes = b"") -> None:
-        self.model = _SCHEMA["ModelProto"].FromString(model)
+        self.model = ModelProto.FromString(model)
         self.body = self.model.graph
         self.numbers = count()
 
-    def op(self, kind: str, *inputs: str | Array, **attributes: int | list[int]) -> str:
+    def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
         """Add a node, and name its output. Its kind may begin with a domain."""
         domain, _, kind = kind.rpartition(".")
         names = [given if isinstance(given, str) else self.constant(given) for given in inputs]
         output = f"node{next(self.numbers)}"
-        node = self.body.node.add(op_type=kind, domain=domain, input=names, output=[output])
-        for name, value in attributes.items():
-            if isinstance(value, int):
-                node.attribute.add(name=name, type=_ATTRIBUTE.INT, i=value)
-            else:
-                node.attribute.add(name=name, type=_ATTRIBUTE.INTS, ints=value)
+        self.body.node.append(helper.make_node(kind, names, [output], domain=domain, **attributes))
         return output
 
     def constant(self, values: Array) -> str:
         name = f"constant{next(self.numbers)}"
-        kind, data = _TYPES[values.dtype.name], values.tobytes()
-        self.body.initializer.add(name=name, dims=values.shape, data_type=kind, raw_data=data)
+        self.body.initializer.append(numpy_helper.from_array(values, name))
         return name
 
-    def take(self, *names: str) -> None:
-        """Declare inputs, of any shape."""
+    def add_inputs(self, *names: str) -> None:
+        """Of any shape."""
         for name in names:
-            self.body.input.add(name=name).type.tensor_type.elem_type = _TENSOR.FLOAT
+            self.body.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
 
-    def giving(self, *names: str) -> bytes:
-        """The model, with these values as its outputs."""
+    def serialize(self, *outputs: str) -> bytes:
         del self.body.output[:]
-        for name in names:
-            self.body.output.add(name=name)
+        self.body.output.extend(map(helper.make_empty_tensor_value_info, outputs))
         return bytes(self.model.SerializeToString())
-
-
-def floats(tensor: Any) -> Array:
-    return np.frombuffer(tensor.raw_data, np.float32).reshape(tensor.dims)

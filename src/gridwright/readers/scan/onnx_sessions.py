@@ -2,7 +2,7 @@
 
 import os
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import files
 from pathlib import Path
 from typing import Any
 
@@ -24,18 +24,11 @@ def session(model: Path | bytes) -> Any:
     return onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
 
 
-def package_folder(name: str) -> Path:
-    """For a file of a package that would be slow to import."""
-    package = find_spec(name)
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError(name)
-    return Path(package.origin).parent
-
-
 def bundled(role: str) -> Path:
     """The `det`, `rec` or `cls` model."""
-    for path in sorted(package_folder("rapidocr").glob(f"models/*_{role}_*.onnx")):
-        return path
+    for path in sorted(files("rapidocr") or ()):
+        if path.match(f"models/*_{role}_*.onnx"):
+            return Path(path.locate())
     raise MissingExtraError("the installed rapidocr has no models: pip install rapidocr==3.10.0")
 
 

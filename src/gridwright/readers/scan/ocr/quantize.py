@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from onnx.numpy_helper import to_array
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwright.readers.scan import onnx_sessions
 from gridwright.readers.scan.image.morphology import Array
-from gridwright.readers.scan.onnx_graphs import OnnxGraph, floats
+from gridwright.readers.scan.onnx_graphs import OnnxGraph
 
 _LARGEST_WEIGHT = 64  # with all 8 bits, sums overflow on processors without VNNI
 _SAMPLE = "Net income 1,204.75 (38%) a day"
@@ -32,7 +33,7 @@ def quantized(path: Path) -> bytes:
     for layer, usual in zip(layers, _mean_inputs(graph, layers), strict=True):
         _multiply_in_bytes(graph, layer, usual)
     graph.model.opset_import.add(domain="com.microsoft", version=1)  # onnxruntime's own operators
-    return graph.giving(odds)
+    return graph.serialize(odds)
 
 
 def _take_any_height(graph: OnnxGraph) -> None:
@@ -69,19 +70,19 @@ def _mean_inputs(graph: OnnxGraph, layers: list[_Layer]) -> list[Array]:
     """What each channel of each layer is given on average, for an ordinary line of text."""
     line = Image.new("L", (400, 32), 255)
     ImageDraw.Draw(line).text((4, 0), _SAMPLE, 0, ImageFont.load_default(26))
-    probe = onnx_sessions.session(graph.giving(*(layer.product.input[0] for layer in layers)))
+    probe = onnx_sessions.session(graph.serialize(*(layer.product.input[0] for layer in layers)))
     inputs = probe.run(None, onnx_sessions.feed(probe, np.asarray(line)[None]))
     return [given.mean(axis=(0, 2, 3) if given.ndim == 4 else (0, 1)) for given in inputs]
 
 
 def _multiply_in_bytes(graph: OnnxGraph, layer: _Layer, usual: Array) -> None:
-    features, weights = layer.product.input[0], floats(layer.weights)
+    features, weights = layer.product.input[0], to_array(layer.weights)
     if is_picture := weights.ndim == 4:
         features, weights = graph.op("Transpose", features, perm=[0, 2, 3, 1]), weights.squeeze().T
     scales = np.abs(weights).max(axis=0) / _LARGEST_WEIGHT + 1e-9
     rounded = np.rint(weights / scales)
     # Rounding shifts each output, and the shifts add up to misread letters unless they are undone.
-    biases = floats(layer.biases).ravel() + usual @ weights - usual @ rounded * scales
+    biases = to_array(layer.biases).ravel() + usual @ weights - usual @ rounded * scales
     inputs = features, rounded.astype(np.int8), scales, "", biases
     result = graph.op("com.microsoft.DynamicQuantizeMatMul", *inputs)
     if is_picture:

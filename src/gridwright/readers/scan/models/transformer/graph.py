@@ -28,18 +28,18 @@ _TO_TIMM_NAMES: tuple[tuple[str, Any], ...] = (
 
 
 def build(weights: Mapping[str, Array]) -> bytes:
-    """From `pixels` and `places` to each query's class `odds` and its box."""
+    """From `pixels` and `positions` to each query's class `odds` and its box."""
     graph = _Detr(weights)
     states = graph.decoder(graph.encoder(graph.backbone("pixels")))
     odds = graph.op("Softmax", graph.linear(states, "class_labels_classifier"))
     for layer in range(3):
         states = graph.linear(states, f"bbox_predictor.layers.{layer}")
         states = graph.op("Relu" if layer < 2 else "Sigmoid", states)
-    graph.take("pixels", "places")
-    return graph.giving(odds, states)
+    graph.add_inputs("pixels", "positions")
+    return graph.serialize(odds, states)
 
 
-def places(height: int, width: int) -> Array:
+def position_encoding(height: int, width: int) -> Array:
     """The sine encoding of each position that the backbone leaves of a picture of this size."""
     rows, cols = -(-height // STRIDE), -(-width // STRIDE)
     periods = 10_000 ** (np.arange(WIDTH // 4) / (WIDTH // 4))
@@ -120,13 +120,13 @@ class _Detr(OnnxGraph):
 
     def encoder(self, x: str) -> str:
         for name in (f"encoder.layers.{layer}" for layer in range(_LAYERS)):
-            x = self.feed_forward(self.self_attention(x, name, "places"), name)
+            x = self.feed_forward(self.self_attention(x, name, "positions"), name)
         return self.norm(x, "encoder.layernorm")
 
     def decoder(self, memory: str) -> str:
         learnt = self.weights["query_position_embeddings.weight"]
         queries, x = self.constant(learnt), self.constant(np.zeros_like(learnt))
-        keys = self.op("Add", memory, "places")
+        keys = self.op("Add", memory, "positions")
         for name in (f"decoder.layers.{layer}" for layer in range(_LAYERS)):
             x = self.self_attention(x, name, queries)
             asking = self.op("Add", self.norm(x, f"{name}.encoder_attn_layer_norm"), queries)

@@ -39,7 +39,10 @@ def detect(picture: Image.Image, model: str, source: bool | str) -> Detections:
     width, height = (max(graph.STRIDE, round(side * zoom)) for side in picture.size)
     fitted = picture.convert("RGB").resize((width, height), Image.Resampling.BILINEAR)
     pixels = ((np.asarray(fitted) / 255 - _MEAN) / _DEVIATION).astype(np.float32)
-    feed = {"pixels": pixels.transpose(2, 0, 1)[None], "places": graph.places(height, width)}
+    feed = {
+        "pixels": pixels.transpose(2, 0, 1)[None],
+        "positions": graph.position_encoding(height, width),
+    }
     odds, boxes = _network(model, source).run(None, feed)
     order = np.argsort(-odds.max(axis=1))
     centres, halves = boxes[order, :2], boxes[order, 2:] / 2
