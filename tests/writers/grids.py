@@ -1,6 +1,9 @@
 """Random and small tables for the writers' tests."""
 
+from xml.etree import ElementTree
+
 from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
 
 import gridwright
 from gridwright.core.grid import Cells, Evidence, RowGroup
@@ -8,6 +11,7 @@ from gridwright.core.items import FoundTable
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
 from gridwright.options import DEFAULTS
+from tests.readers.office.files import unzipped
 from tests.support import read_html
 
 SALES = """<table><caption>Sales</caption>
@@ -84,3 +88,9 @@ def tables(draw, most_rows=6):
             [Evidence(header=i < in_head) for i in range(len(cells))].__getitem__,
         )
     )
+
+
+def shared_strings(workbook):
+    """Decoded a run at a time, as Excel does; openpyxl decodes only some escapes."""
+    items = ElementTree.fromstring(unzipped(workbook).get("xl/sharedStrings.xml", "<sst/>"))
+    return ["".join(unescape(run.text or "") for run in i.iterfind(".//{*}t")) for i in items]

@@ -15,7 +15,7 @@ import gridwright
 from gridwright.core.grid import Cells
 from gridwright.writers import write
 from tests.support import read_html, shape, table_of
-from tests.writers.grids import table_from, tables
+from tests.writers.grids import shared_strings, table_from, tables
 
 pytestmark = pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
 STYLES = ["minimal_html", "markdown_grid", "styled_html"]
@@ -62,9 +62,9 @@ def test_markdown_shows_every_text_as_text(table, style):
 
 @given(tables())
 def test_a_workbook_has_every_text_as_text(table):
-    sheet = openpyxl.load_workbook(io.BytesIO(written(table, "xlsx"))).active
+    sheet = openpyxl.load_workbook(io.BytesIO(file := written(table, "xlsx"))).active
     cells = [cell for row in sheet.iter_rows() for cell in row if cell.value is not None]
-    texts = [openpyxl.utils.escape.unescape(cell.value) for cell in cells]
+    texts = shared_strings(file)
     note = sheet["A1"].comment
     assert not missing(table, "\n".join([sheet.title, note.text if note else "", *texts]))
     assert {cell.data_type for cell in cells} <= {"s"}

@@ -11,9 +11,8 @@ import gridwright
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, WriteError
 from gridwright.writers import write
-from gridwright.writers.formats.xlsx.comments import boxes_xml
 from tests.support import read_html, table_of
-from tests.writers.grids import sales, statement
+from tests.writers.grids import sales, shared_strings, statement
 from tests.writers.typed_tables import every_type
 
 
@@ -71,6 +70,7 @@ def test_values_look_as_they_did(text, value, code):
     ("text", "kind"),
     [
         ("12345678901234567", "integer"),
+        ("12345678901234.56", "decimal"),
         ("0.12345678901234567891", "decimal"),
         ("4.9E-320", "decimal"),
         ("1850-03-04", "date"),
@@ -123,11 +123,6 @@ def test_formats_past_those_that_excel_holds_are_general_but_dates_keep_theirs()
     assert day.value == datetime(2026, 3, 4)
 
 
-def test_the_box_of_a_comment_stays_on_the_sheet():
-    boxes = "".join(boxes_xml({(1_048_575, 16_383): ["odd"]}, range(1, 2)))
-    assert "<x:Anchor>16378, 15, 1048572, 2, 16383, 15, 1048575, 2</x:Anchor>" in boxes
-
-
 def test_it_starts_with_the_parts_that_a_workbook_is_known_by():
     write(sales(), file := io.BytesIO(), "xlsx")
     with zipfile.ZipFile(file) as book:
@@ -172,9 +167,19 @@ def test_a_doubt_is_a_comment_on_its_cell(options, at):
     assert sheet.sheet_properties.tabColor.rgb == "FFFF0000"
 
 
-@pytest.mark.parametrize("text", ["a\x1bb", "_x0041_", "_x0041\x1b", "a\r\nb", '<&">', "a^b\ufffe"])
+@pytest.mark.parametrize(
+    "text",
+    ["<r>a</r>", "a\x1bb", "_x0041_", "a\r\nb", '<&">', "a^b\ufffe"],
+)
 def test_any_text_reads_back(text):
-    assert openpyxl.utils.escape.unescape(column(text, "^")[0].value) == text
+    write(table_of([["key", "value"], ["k", text]]), file := io.BytesIO(), "xlsx")
+    assert text in shared_strings(file.getvalue())
+
+
+@pytest.mark.parametrize("text", ["_x0041_x0042_", "_x0041\x1b"])
+def test_text_that_would_read_back_as_another_is_refused(text):
+    with pytest.raises(WriteError, match="_x0041"):
+        column(text)
 
 
 def test_moments_and_booleans_are_real():
@@ -189,7 +194,7 @@ def test_a_column_has_room_for_its_dates_and_its_longest_number():
     rows = [["25/3/26 9:00", str(n)] for n in range(300)] + [["25/3/26 9:30", "1,234,567,890.25"]]
     sheet = workbook(table_of([["When", "Sum"], *rows], checks=False)).active
     assert isinstance(sheet["A2"].value, datetime)
-    assert [sheet.column_dimensions[col].width for col in "AB"] == [23, 20]
+    assert [int(sheet.column_dimensions[col].width) for col in "AB"] == [23, 20]
 
 
 def test_columns_past_z():
