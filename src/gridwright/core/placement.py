@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, groupby, pairwise, repeat, starmap
 from operator import add, attrgetter, itemgetter, mul
-from typing import Any
 
 from gridwright.core.findings import Finding, Position, counted
 from gridwright.core.grid import NO_CELL, Cell, Cells, Grid, RowGroup
@@ -39,22 +37,6 @@ def place_cells(cells: Iterable[Cell], limits: Limits, height: int = 0) -> Grid:
     covered_until = [0] * width
     rows = [_without_gaps(by_row.get(row, []), covered_until) for row in range(height)]
     return place(_gathered(rows), limits)
-
-
-def place_on_sheet(cells: Cells, starts: Any) -> Grid:
-    """The grid that `place` gives, at once, for cells that tile a rectangle as a sheet's do.
-
-    `starts` is a NumPy matrix that is true where a cell starts.
-    """
-    height, width = starts.shape
-    if not cells.spans:
-        return Grid(cells, height, width, range(starts.size), range(starts.size), {})
-    owners = (starts.cumsum(dtype="q") - 1).reshape(height, width)
-    slots = array("q", starts.ravel().nonzero()[0].astype("q").tobytes())
-    for index, (rowspan, colspan) in cells.spans.items():
-        row, col = divmod(slots[index], width)
-        owners[row : row + rowspan, col : col + colspan] = index
-    return Grid(cells, height, width, array("q", owners.tobytes()), slots, cells.spans)
 
 
 def _without_gaps(starting: list[Cell], covered_until: list[int]) -> list[Cell]:

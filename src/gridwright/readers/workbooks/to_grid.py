@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from math import prod
 from operator import ne
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ import numpy as np
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Cells, Evidence, Grid, Raised
 from gridwright.core.limits import Limits
-from gridwright.core.placement import place_on_sheet
+from gridwright.core.placement import place
 from gridwright.readers.superscripts import DOWN, take_raised
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas, positions
@@ -80,8 +79,6 @@ def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[G
         indents = {index: size for index, size in indents.items() if not index % kinds.shape[1]}
     head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
     looks = _Looks(canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline)
-    limits.check("filled_slots", starts.size - len(texts))
-    limits.check("repeated_text", sum(len(texts[at]) * prod(span) for at, span in spans.items()))
     cells = Cells(
         texts,
         lengths,
@@ -92,7 +89,7 @@ def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[G
         source_rows=canvas.rows[rows].tolist(),
         source_cols=canvas.cols[cols].tolist(),
     )
-    return place_on_sheet(cells, starts), _faults(kinds, canvas.rows[rows], canvas.cols[cols])
+    return place(cells, limits), _faults(kinds, canvas.rows[rows], canvas.cols[cols])
 
 
 def _shaded_rows(canvas: Canvas, area: Area) -> int:
