@@ -11,8 +11,8 @@ from gridwright.checks.figures import Figures, Value
 from gridwright.checks.mismatches import Mismatch, shown
 from gridwright.checks.tally import Tally
 from gridwright.core.findings import Finding, counted
-from gridwright.interpret.types.number_formats import parse_number
 from gridwright.interpret.view import View
+from gridwright.text.numbers import parse_number
 
 _BALANCE = (
     "balan[cs]|sald[oi]|solde|kontostand|bestand|running|cumul|kumul|remaining|zůstatek|bakiye"

@@ -11,9 +11,10 @@ from typing import Any
 from gridwright.core.grid import NO_CELL
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.types import Numbers, TypedColumn
-from gridwright.interpret.types.markers import is_missing
-from gridwright.interpret.types.number_formats import parse_number
 from gridwright.interpret.view import View
+from gridwright.text.kinds import kind_of
+from gridwright.text.markers import is_missing
+from gridwright.text.numbers import parse_number
 
 Value = Any  # int or Decimal, which mix freely in arithmetic
 
@@ -21,9 +22,6 @@ _NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
 _FIRST_PART = 16
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
-_LOOKS_NUMERIC = re.compile(
-    r"\W{0,4}(?:[A-Z]{1,3}\W{0,2})?\d[\d.,'’\s]*\W{0,3}[^\W\d]{0,3}\W?$"
-).match
 _NIL = re.compile(r"[^\w.…*?]*").fullmatch  # a blank or a dash is nought; "n/a" and ".." are not
 _RATE = re.compile(
     r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"
@@ -126,7 +124,7 @@ def _is_numeric(view: View, number: int) -> bool:
     if len(texts) > _LONGEST_MIXED and view.options.types is None:
         return False
     sample = list(islice(filter(None, texts), _SAMPLE))
-    numeric = len(list(filter(_LOOKS_NUMERIC, sample)))
+    numeric = sum(kind_of(text).is_amount for text in sample)
     return numeric > 1 and 2 * numeric > sum(not is_missing(text) for text in sample)
 
 

@@ -15,7 +15,8 @@ from gridwright.text.kinds import Kind, kind_of
 _SAMPLE = 12  # to twice as many rows tell how a column looks
 _SHORT = 24
 _MOST = 50  # findings of one kind
-_LOOKS = {Kind.TEXT: "words", Kind.DATE: "date", Kind.NUMBER: "number", Kind.YEAR: "number"}
+_LOOKS = dict.fromkeys((Kind.NUMBER, Kind.FIGURES, Kind.YEAR), "number")
+_LOOKS |= {Kind.TEXT: "words", Kind.DIGITS: "words", Kind.DATE: "date", Kind.PERIOD: "date"}
 _FIGURES = frozenset(["number", "percent", "date"])
 _UNFINISHED = r"(?:[,&/-]|\b(?:and|or|of|for|the|to|in|on|with|by|from))$"
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.types.column import picked
-from gridwright.interpret.types.markers import is_missing
+from gridwright.text.markers import is_missing
 
 RowKey = tuple[Any, ...]
 Rows = Sequence[int]

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from gridwright.core.items import FoundTable
 from gridwright.templates.frames import Lines, first_column
+from gridwright.text.kinds import Kind, kind_of
 
 _ALIKE = 85  # of 100, for two wordings of one text
 _OPENING = 30  # characters that tell a line from others, whatever it goes on to say
@@ -101,7 +102,8 @@ def is_figure(text: str) -> bool:
 
 def may_be_value(text: str) -> bool:
     """Also "n/a" or "pending", but no sentence and no page number."""
-    return len(_LETTER.findall(text)) <= _MOST_LETTERS and not is_page_number(text)
+    is_value = kind_of(text) is not Kind.TEXT or len(_LETTER.findall(text)) <= _MOST_LETTERS
+    return is_value and not is_page_number(text)
 
 
 def is_page_number(text: str) -> bool:

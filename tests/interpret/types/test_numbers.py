@@ -5,8 +5,8 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gridwright.interpret.types.markers import is_missing
-from gridwright.interpret.types.number_formats import Number, parse_number
+from gridwright.text.markers import is_missing
+from gridwright.text.numbers import Number, parse_number
 from tests.interpret.types.columns import kinds, labelled, shown, typed
 from tests.support import read_html, table_of
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gridwright.interpret.body.columns import Origin
 from gridwright.interpret.body.slots import Slots
 from gridwright.interpret.headers.inference import DEEPEST, Sample, may_name
-from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.kinds import kind_of
 from gridwright.text.units import names_scale
 
 _SAMPLE = 12  # rows that show what a column holds
@@ -144,7 +144,7 @@ def _is_marked(slots: Slots, row: int, *, is_first: bool) -> bool:
     if is_first or "col" in scopes:
         return heading > len(cells) / 2 and bool(scopes[-1] or heading > 2)
     # A row of totals is often set in header cells too.
-    is_data = any(kind_of(slots.texts[cell]) is Kind.NUMBER for cell in cells)
+    is_data = any(kind_of(slots.texts[cell]).is_amount for cell in cells)
     return heading >= max(len(cells) - (not scopes[0]), 1) and (
         not is_data or (_leaves_groups_open(slots, row - 1) and _divides_groups(slots, row))
     )

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from gridwright.interpret.body.slots import Slots
+from gridwright.text import kinds
 from gridwright.text.field_names import is_field_name
-from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.kinds import Kind
 from gridwright.text.totals import claim
 from gridwright.text.units import LIKE_A_SIGN
 
@@ -17,6 +18,14 @@ _LONGEST_NAME = 40
 _SIGNS = re.compile(rf"-*(?:(?:{LIKE_A_SIGN}|%)-*)+")
 _BACKGROUND = re.compile(r"background[^;]*", re.I)
 _HEADER_CLASS = re.compile(r"head|title|hdr|\bth\b", re.I)
+_AS_GOOD_AS = {Kind.STATUS: Kind.MISSING, Kind.FIGURES: Kind.NUMBER, Kind.DIGITS: Kind.TEXT}
+
+
+def kind_of(text: str) -> Kind:
+    kind = kinds.kind_of(text)
+    if kind is Kind.PERIOD:
+        return Kind.YEAR if text[:4].isdecimal() else Kind.DATE
+    return _AS_GOOD_AS.get(kind, kind)
 
 
 class Sample:

@@ -9,9 +9,10 @@ from functools import cached_property
 
 from gridwright.core.items import FoundTable
 from gridwright.errors import OptionError
-from gridwright.interpret.types import locales, stored
+from gridwright.interpret.types import stored
 from gridwright.interpret.types.identifiers import are_identifiers
 from gridwright.interpret.types.sample import MISFIT_SHARE, Sample
+from gridwright.text import locales
 
 _DAY_AND_MONTH = r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d\d(?:\d\d)?\b)"
 # To speak for another column, a date must not be a sort code, a version or a score.

@@ -6,23 +6,19 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
 from typing import Any
 
-from gridwright.interpret.types import locales
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
-from gridwright.interpret.types.date_formats import Calendar, MomentForm, moment_form, reader
 from gridwright.interpret.types.identifiers import names_identifiers
 from gridwright.interpret.types.sample import Sample
-from gridwright.interpret.types.shapes import shaped
+from gridwright.text import locales
+from gridwright.text.dates import Calendar, MomentForm, moment_form, reader
+from gridwright.text.shapes import shaped
 
 Forms = dict[str, MomentForm]
 
 # Tried where the document does not say its language, or says it wrongly. They agree on every name
 # that they share. Loading them all takes long, so a word must first look like a month.
 _COMMON_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "id", "ro", "ru", "uk")
-_LIKE_A_MONTH = (
-    "[ji]an|ene|gen|f[eé][bv]|m[aä][aryijg]|mrt|mei|a[pbv]r|[ji]u[nli]|giu|lug|a[uo][gû]|ag[ou]"
-    "|se[pt]|o[ckut]t|no[vi]|d[eéi][czs]|[а-яі]"
-)
 _DURATION = (
     r"(?i)\b(?:length|duration|elapsed|lap|pace|split|gap|score|result|ratio|verse|a?toi|mp"
     r"|min(?:ute)?s?|hours|runtime|possession|dauer|länge|ergebnis|durée|duración|durata)\b"
@@ -150,7 +146,7 @@ def _calendar_words(forms: Iterable[MomentForm], language: str) -> Mapping[str, 
     own = locales.calendar_words(language)
     known = max(locales.ENGLISH_WORDS, own, key=lambda known: len(words & known.keys()))
     unknown = names - known.keys()
-    if len(unknown) * 4 <= len(names) or not all(re.match(_LIKE_A_MONTH, n) for n in names):
+    if len(unknown) * 4 <= len(names) or not all(re.match(locales.LIKE_A_MONTH, n) for n in names):
         return known
     others = map(locales.calendar_words, _COMMON_LANGUAGES)
     return next((other for other in others if words <= other.keys()), known)

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from gridwright.interpret.types.number_formats import Notation, NumberForm
 from gridwright.interpret.types.sample import Sample
+from gridwright.text.numbers import Notation, NumberForm
 from gridwright.text.units import NO_UNIT
 
 _IDENTIFYING_HEADER = re.compile(

@@ -14,11 +14,11 @@ from gridwright.interpret.types.booleans import booleans_as_asked, infer_boolean
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.dates import dates_as_asked, dates_by_pattern, infer_dates
-from gridwright.interpret.types.number_formats import NUMBER_FORMATS
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.units.column_units import Units
 from gridwright.options import Options, suggestion
+from gridwright.text.numbers import NUMBER_FORMATS
 from gridwright.text.units import BOOLEAN_FORMATS
 
 _TYPES = get_args(ColumnType)

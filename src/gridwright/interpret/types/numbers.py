@@ -8,9 +8,9 @@ from gridwright.interpret.types import stored
 from gridwright.interpret.types.column import Numbers, TypedColumn, as_objects
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import are_identifiers
-from gridwright.interpret.types.number_formats import NUMBER_FORMATS, Notation, literals
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.units.column_units import ColumnUnits, Units
+from gridwright.text.numbers import NUMBER_FORMATS, Notation, literals
 from gridwright.text.units import NO_UNIT, PERCENT
 
 _LONG = 64  # rows; for fewer, making the numbers at once is no dearer than putting it off

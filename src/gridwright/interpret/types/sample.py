@@ -12,10 +12,10 @@ from gridwright.core.items import FoundTable
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import stored
-from gridwright.interpret.types.date_formats import moment_form
-from gridwright.interpret.types.markers import is_missing_shape, may_have_marks, split_marks
-from gridwright.interpret.types.number_formats import Notation, notation_of, number_form
-from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
+from gridwright.text.dates import moment_form
+from gridwright.text.markers import is_missing_shape, may_have_marks, split_marks
+from gridwright.text.numbers import Notation, notation_of, number_form
+from gridwright.text.shapes import LONGEST, as_lines, shaped
 from gridwright.text.units import BOOLEAN_WORDS
 
 MISFIT_SHARE = 10  # a column is text where more than one cell in this many does not fit

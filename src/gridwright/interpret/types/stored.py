@@ -11,7 +11,7 @@ from typing import Any
 
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.interpret.body.columns import BodyColumn
-from gridwright.interpret.types.number_formats import Number, number_form, parse_number
+from gridwright.text.numbers import Number, number_form, parse_number
 
 # A number shown as "555-0100" or "(212) 555-0100" is an identifier; one shown as "1 1/2" is not.
 _IN_PARTS = r"[09][-)][^/]*[09]|[09] [09][^/]*$"

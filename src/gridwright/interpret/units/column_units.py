@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from gridwright.core.items import FoundTable
 from gridwright.interpret.rows.roles import Outline
-from gridwright.interpret.types.number_formats import Notation
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.units import quantities
 from gridwright.interpret.units.row_units import RowUnits, Size, largest
 from gridwright.interpret.units.stated import Statement, label_unit, table_statement
 from gridwright.options import Options
-from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.kinds import kind_of
+from gridwright.text.numbers import Notation
 from gridwright.text.units import NO_UNIT, PERCENT, Unit, same_unit
 
 _PERIOD = r"(?i)(?:FY|[QH][1-4]) ?(?:\d\d){0,2}|.*\bended\b.*|(?:19|20)\d\d \S{1,6}"
@@ -200,7 +200,7 @@ def _own_statement(first: Sample, found: FoundTable) -> Statement:
 @lru_cache(maxsize=4096)
 def _header(path: tuple[str, ...]) -> _Header:
     title = path[-1] if path else ""
-    is_period = kind_of(title) in (Kind.YEAR, Kind.DATE) or re.fullmatch(_PERIOD, title)
+    is_period = kind_of(title).is_temporal or re.fullmatch(_PERIOD, title)
     is_open = is_period and not re.search(quantities.PRICE, " ".join(path).lower())
     unit = _header_unit(path)
     if title.lower().endswith("shares") and not (unit.currency or unit.measure):

@@ -6,10 +6,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gridwright.interpret.rows.roles import Outline
-from gridwright.interpret.types.number_formats import Notation
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.units import quantities
 from gridwright.interpret.units.stated import Statement, label_unit
+from gridwright.text.numbers import Notation
 from gridwright.text.units import NO_UNIT, PERCENT, Unit
 
 # A label without any of these states no unit, and most labels have none.

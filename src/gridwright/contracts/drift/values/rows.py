@@ -8,7 +8,7 @@ from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.values.comparison import MOMENTS, Comparison
 from gridwright.contracts.records import Records, gaps_in
 from gridwright.core.findings import counted
-from gridwright.interpret.types.number_formats import parse_number
+from gridwright.text.numbers import parse_number
 from gridwright.text.units import CURRENCY_SIGN
 
 _EMPTIED = 0.15  # of all cells

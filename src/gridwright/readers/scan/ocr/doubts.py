@@ -8,8 +8,8 @@ from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import Cell, Grid
 from gridwright.core.items import FoundTable, Item
 from gridwright.layout.page import Word
+from gridwright.text.kinds import is_numeral
 
-FIGURE = re.compile(r"\W{0,3}\d[\d\W]*")
 _DIGITS = "0123456789.,"
 _FRACTION = re.compile(r"\W{0,3}(\d[\d.,]*?)[.,](\d{1,2}|\d{4,}|(?<=0\.)\d{3})(?![\d.,])")
 _SEPARATOR = re.compile(r"(?<=\d)[.,](?= ?\W?\d)")
@@ -33,7 +33,7 @@ def with_doubts(found: FoundTable) -> FoundTable:
 def unsure(grid: Grid) -> Iterator[Position]:
     expected = expectations(grid)
     for cell in grid.cells():
-        least = _SURE_OF_FIGURES if FIGURE.fullmatch(cell.text) else _SURE_OF_WORDS
+        least = _SURE_OF_FIGURES if is_numeral(cell.text) else _SURE_OF_WORDS
         if cell[:2] in expected and any(map(str.isdigit, cell.text)):
             least = _SURE_OF_MISFITS
         if cell.confidence is not None and cell.confidence < least:
@@ -44,7 +44,7 @@ def expectations(grid: Grid) -> dict[Position, str]:
     """For each cell that looks like a slip of OCR, the characters that its column has there."""
     expected = dict.fromkeys(lost_points(grid), ".,")
     for column in _columns(grid):
-        odd = [cell for cell in column if not FIGURE.fullmatch(cell.text)]
+        odd = [cell for cell in column if not is_numeral(cell.text)]
         if len(odd) <= 0.3 * len(column):
             expected |= {c[:2]: _DIGITS for c in odd if 0 < sum(map(str.isalpha, c.text)) <= 2}
     return expected
@@ -81,7 +81,7 @@ def odd_separators(grid: Grid) -> dict[Position, str]:
 
 def _separators(text: str) -> list[tuple[int, Hashable]]:
     """Where each stands, and its job: which it is, in a figure of what pattern."""
-    places = [mark.start() for mark in _SEPARATOR.finditer(text)] if FIGURE.fullmatch(text) else []
+    places = [mark.start() for mark in _SEPARATOR.finditer(text)] if is_numeral(text) else []
     pattern = tuple(bool(_GROUPING.match(text, place)) for place in places)
     return [(place, (pattern, index)) for index, place in enumerate(places)]
 
@@ -116,4 +116,4 @@ def with_script_doubt(items: list[Item], phrases: Iterable[list[Word]], page: in
 
 def _is_wordy(words: list[Word]) -> bool:
     is_long = bool(words) and words[-1].right - words[0].left > 1.5 * words[0].size
-    return is_long and not all(FIGURE.fullmatch(word.text) for word in words)
+    return is_long and not all(is_numeral(word.text) for word in words)

@@ -13,7 +13,6 @@ from gridwright.core.items import FoundTable
 from gridwright.readers.scan.image.morphology import Array, centres_within
 from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.doubts import (
-    FIGURE,
     expectations,
     odd_separators,
     unsure,
@@ -23,6 +22,7 @@ from gridwright.readers.scan.ocr.read_phrases import PhraseReader
 from gridwright.readers.scan.ocr.recognizer import Character
 from gridwright.readers.scan.ocr.words import confidence, words_of
 from gridwright.readers.scan.page import ScannedPage
+from gridwright.text.kinds import is_numeral
 
 _VIEWS = ((1.3, 0.12), (1.0, 0.4), (1.5, 0.28))  # zoom and margin
 _CERTAIN = 0.97
@@ -95,7 +95,7 @@ class Rereader:
             if len(votes) == 1 and min(votes[cell.text]) > _CERTAIN:
                 return cell
         # A figure that turned into a word would only escape the check that it failed.
-        allowed = filter(FIGURE.fullmatch, votes) if FIGURE.fullmatch(cell.text) else votes
+        allowed = filter(is_numeral, votes) if is_numeral(cell.text) else votes
         support = {text: sum(votes[text]) + len(votes[text]) for text in allowed}
         support[cell.text] -= 1.5 * bool(expected or likely)  # its column speaks against it
         text = max(support, key=support.__getitem__)

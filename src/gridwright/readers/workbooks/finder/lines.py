@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import count, pairwise
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.sheet import Array, Kind, Style
 from gridwright.readers.workbooks.wording import COLUMN_NAME, NOTE
+from gridwright.text.kinds import is_duration, kind_of
 from gridwright.text.totals import claim
-from gridwright.text.units import LIKE_A_CURRENCY
 
 Sort = Literal["word", "number", "period", "filler"]
 
@@ -24,13 +24,6 @@ SAMPLE = 40  # lines that show what a table is like
 
 _VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
 _VALUE_SORTS[Kind.DATE] = "period"
-_NUMBER = (
-    rf"[-+−(<>~]? ?(?:{LIKE_A_CURRENCY} ?)?[-(]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?"
-    rf"(?:\W{{0,3}}|{LIKE_A_CURRENCY}|[CD]R)(?<!\+)"  # 50+ names a band
-)
-_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T]\d\d?:\d\d\S*)?|\d\d?:\d\d(?::\d\d)?"
-_FILLER = r"(?i:[\W_]{1,3}|[-=_.*]+|n[./]?[adms]\.?|nan|nil|null|none|tb[acd]|poa)"
-_SORTS = re.compile(f"(?P<period>{_DATE})|(?P<number>{_NUMBER})|(?P<filler>{_FILLER})")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RESULT = re.compile(
     r"\b(?:net|gross|balance|average|mean|tax|vat|gst|profit|surplus|difference|variance|discount"
@@ -201,8 +194,16 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
     if kind in _VALUE_SORTS:
         return stored, _VALUE_SORTS[kind]
     text = plain(stored) or "?"
-    sort = cast(Sort, match.lastgroup if (match := _SORTS.fullmatch(text)) else "word")
-    return (as_prose(stored) or text) if DOWN in stored else text, sort
+    return (as_prose(stored) or text) if DOWN in stored else text, _sort_of(text)
+
+
+def _sort_of(text: str) -> Sort:
+    kind = kind_of(text)
+    if (kind.is_amount and not is_duration(text)) or _YEAR.fullmatch(text):
+        return "number"
+    if kind.is_temporal:
+        return "period"
+    return "filler" if kind.is_placeholder or not any(map(str.isalnum, text)) else "word"
 
 
 def _with_periods(pieces: list[Piece]) -> list[Piece]:

@@ -1,6 +1,5 @@
 """Hold a model's table against the words that the page really shows."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -10,21 +9,18 @@ from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Evidence
 from gridwright.core.items import FoundTable
 from gridwright.layout.page import Page, Word
-
-# Spaces may group thousands. A sign or a bracket belongs to the number, and so does its point.
-_NUMBER = re.compile(r"(?:(?<![\w)])[-(][^\w\s(]?)?[.,]?\d+(?: \d{3}(?!\d)|[.,']\d+)*(?:-(?!\S))?")
-_DASHES = str.maketrans("−–—‑’", "----'")
+from gridwright.text.numbers import find_numbers
 
 
 def grounded(table: FoundTable, words: Sequence[Word], page: Page) -> FoundTable:
     """The table with its unsupported numbers flagged, and with the boxes that can be told."""
     # Read as one line, neighbouring cells can look like one grouped number, so both ways count.
-    shown = Counter(number for word in words for number in numbers(word.text))
-    shown |= Counter(number for pair in _runs(words) for number in numbers(pair))
+    shown = Counter(number for word in words for number in find_numbers(word.text))
+    shown |= Counter(number for pair in _runs(words) for number in find_numbers(pair))
     left = shown.copy()
     unsupported = []
     for cell in table.grid.cells():
-        own = numbers(cell.text)
+        own = find_numbers(cell.text)
         left.subtract(own)
         if any(left[number] < 0 for number in own):  # it may be there, but not this often
             unsupported.append(cell[:2])
@@ -35,15 +31,11 @@ def grounded(table: FoundTable, words: Sequence[Word], page: Page) -> FoundTable
     return _located(table, words, page)._replace(findings=(*table.findings, *findings))
 
 
-def numbers(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", text).translate(_DASHES)
-    found = _NUMBER.findall(re.sub(r"(?<![\w)] )(?<![\w)])([-(]) (?=\d)", r"\1", plain))
-    return [re.sub(r"[^-(\d.,]", "", number) for number in found]
-
-
 def omissions(table: FoundTable, texts: Sequence[str]) -> tuple[Finding, ...]:
     """Dropping a row is the easiest way to pass a check, so what OCR saw has to be there too."""
-    seen, given = (sum(len(numbers(text)) for text in side) for side in (texts, table.grid.texts))
+    seen, given = (
+        sum(len(find_numbers(text)) for text in side) for side in (texts, table.grid.texts)
+    )
     if given >= seen or any(finding.kind == "illustrative" for finding in table.findings):
         return ()
     message = f"the vision model's table lacks {counted(seen - given, 'number')} of the page's"

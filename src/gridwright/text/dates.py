@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache, partial
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
-from gridwright.interpret.types.column import ColumnType
+from gridwright.text.locales import ENGLISH_WORDS, LIKE_A_MONTH
+
+MomentType = Literal["date", "datetime", "time"]
 
 _BUDDHIST_YEARS = range(2400, 2700)
 _BUDDHIST_LEAD = 543
@@ -46,7 +48,7 @@ class ClockForm(NamedTuple):
 class MomentForm(NamedTuple):
     day: DayForm | None
     clock: ClockForm | None
-    type: ColumnType
+    type: MomentType
     pattern: str  # shapes of one pattern are one format: seconds, weekdays and short names may vary
     is_iso: bool
 
@@ -89,9 +91,22 @@ def moment_form(shape: str) -> MomentForm | None:
     if not day and (written_day or not found):
         return None
     clock = found and _clock_form(found)
-    kind: ColumnType = "time" if not day else "datetime" if clock else "date"
+    kind: MomentType = "time" if not day else "datetime" if clock else "date"
     pattern = " ".join(part.pattern for part in (day, clock) if part)
     return MomentForm(day, clock, kind, pattern, bool(re.fullmatch(_ISO, shape)))
+
+
+def is_date_shape(shape: str) -> bool:
+    """Whether a shape may be a date or a time, in a language that is not known."""
+    if not (form := moment_form(shape)):
+        return False
+    if not form.day:
+        return True
+    name, weekday = form.day.month_name, form.day.weekday
+    if not name:
+        return not weekday or weekday in ENGLISH_WORDS or bool(re.match(r"\w+\.?,|\w\w\.? ", shape))
+    # Any word between a day and a year will do, but "Room 12, 2020" is no date.
+    return form.day.pattern == "%d %B %Y" or re.match(LIKE_A_MONTH, name) is not None
 
 
 def _day_form(shape: str) -> DayForm | None:

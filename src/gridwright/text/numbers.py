@@ -1,13 +1,14 @@
 """How numbers are written: groupings, decimal marks, signs and units."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridwright.interpret.types.markers import may_have_marks, split_marks
-from gridwright.interpret.types.shapes import LONGEST, as_lines, shaped
+from gridwright.text.markers import without_marks
+from gridwright.text.shapes import LONGEST, as_lines, shaped
 from gridwright.text.units import (
     DOUBTFUL_CURRENCIES,
     MEASURES,
@@ -98,6 +99,7 @@ _PARTS = re.compile(
     (?P<after>[^09]{0,24})""",
     re.VERBOSE,
 )
+_IN_TEXT = r"(?:(?<![\w)])[-(][^\w\s(]?)?[.,]?\d+(?: \d{3}(?!\d)|[.,']\d+)*(?:-(?!\S))?"
 _AFFIX = r"([^-+()#]*)"
 _SIGNS = re.compile(rf"{_AFFIX}([-+(]?){_AFFIX}#{_AFFIX}([-)]?){_AFFIX}")
 # Bank statements mark the side of an amount: credit or debit, overdrawn, Haben or Soll.
@@ -136,9 +138,7 @@ def literals(lines: str, decimal_mark: str) -> str:
 
 def parse_number(text: str, decimal_mark: str = ".") -> Number | None:
     """One cell as a number, for cells that their column's type leaves as text."""
-    line = as_lines([text])
-    if may_have_marks(line):
-        line = split_marks(line)[0]
+    line = without_marks(as_lines([text]))
     form = number_form(shaped(line)) if len(line) <= LONGEST else None
     if form is None or decimal_mark not in form.marks:
         return None
@@ -147,6 +147,13 @@ def parse_number(text: str, decimal_mark: str = ".") -> Number | None:
         return Number(int(literal), str(form.unit), 0)
     value = Decimal(literal)
     return Number(value, str(form.unit), -int(value.as_tuple().exponent))
+
+
+def find_numbers(text: str) -> list[str]:
+    """The numbers in running text, each with its sign and separators, but without spaces."""
+    line = as_lines([unicodedata.normalize("NFKC", text)])
+    found = re.findall(_IN_TEXT, re.sub(r"(?<![\w)] )(?<![\w)])([-(]) (?=\d)", r"\1", line))
+    return [re.sub(r"[^-(\d.,]", "", number) for number in found]
 
 
 @lru_cache(maxsize=8192)

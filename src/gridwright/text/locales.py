@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from babel import Locale
 
+# How the names of months begin, in the common languages
+LIKE_A_MONTH = (
+    "[ji]an|ene|gen|f[eé][bv]|m[aä][aryijg]|mrt|mei|a[pbv]r|[ji]u[nli]|giu|lug|a[uo][gû]|ag[ou]"
+    "|se[pt]|o[ckut]t|no[vi]|d[eéi][czs]|[а-яі]"
+)
 _ENGLISH = {"en": "mdy", "en-us": "mdy", "en-gb": "dmy"}  # too common to load Babel for
 
 

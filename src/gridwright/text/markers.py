@@ -2,17 +2,23 @@
 
 import re
 
-from gridwright.interpret.types.shapes import as_lines
+from gridwright.text.shapes import as_lines
 from gridwright.text.units import LIKE_A_SIGN
 
+# Statistical offices mark a value that exists but is withheld, to keep a respondent's secret.
+_WITHHELD = r"""(?: \*{1,3} | \[[cu]\] | \([ds]\) | n\.?p\.
+    | suppressed | withheld | confidential | redacted | not\ (?:published|disclosed) )"""
 _MISSING = re.compile(
-    LIKE_A_SIGN
-    + r"""?\s*\(?
-    (?: -{1,4} | - \ - | \.{1,4} | … | [·•?:] | \*{1,3} | [†‡]
-      | \#?n[/.\ ]{0,2}a\.? | n[/.]?[md]\.? | k\.\ ?a\. | s/[od] | н/д
+    rf"""{LIKE_A_SIGN}?\s*\(?
+    (?: -{{1,4}} | - \ - | \.{{1,4}} | … | [·•?:] | [†‡] | {_WITHHELD} | \[[wxz]\] | \(x\)
+      | \#?n[/.\ ]{{0,2}}a\.? | n[/.]?[md]\.? | n[/.]s\.? | k\.\ ?a\. | s/[od] | н/д
       | null | none | nan | nil | not\ (?:available|applicable|meaningful) | no\ data
     )?\)?\s*[%€]?""",
     re.IGNORECASE | re.VERBOSE,
+)
+_STATUS = re.compile(
+    r"absent|closed|free|gratis|pending|tb[acd]|poa|unknown|sold out|[✓✗✔✘☑☒☐✅❌×#]|#[a-z/0]+[!?]",
+    re.IGNORECASE,
 )
 # "(3)" is no mark: "45 (3)" is as often two values. Nor is a raised digit, which may be a power.
 _MARK = r"(?:[*†‡§¶ᵃᵇᶜᵈᵉᶠᵖʳ]|\[(?:[a-zA-Z]{1,4} ?)?[0-9]{0,3}\]|\([a-hpr]\)|⁽[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,2}⁾)"
@@ -27,6 +33,19 @@ def is_missing(text: str) -> bool:
 
 def is_missing_shape(shape: str) -> bool:
     return len(shape) < 20 and _MISSING.fullmatch(shape) is not None
+
+
+def is_withheld(shape: str) -> bool:
+    return re.fullmatch(_WITHHELD, shape, re.IGNORECASE | re.VERBOSE) is not None
+
+
+def is_status(line: str) -> bool:
+    """Whether a word or sign is one that often stands among numbers, in the place of one."""
+    return _STATUS.fullmatch(line) is not None
+
+
+def without_marks(lines: str) -> str:
+    return split_marks(lines)[0] if may_have_marks(lines) else lines
 
 
 def may_have_marks(lines: str) -> bool:
