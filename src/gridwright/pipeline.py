@@ -48,10 +48,10 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
         yield from results
         return
     from gridwright.contracts.apply import apply_contract
-    from gridwright.contracts.candidate import Candidate
+    from gridwright.contracts.candidate import CandidateTable
 
     document = Document(results)
-    offered = [Candidate(table.view, table.number, document.findings) for table in document]
+    offered = [CandidateTable(table.view, table.number, document.findings) for table in document]
     view, number = apply_contract(options.contract, offered, options)
     yield Table.of_view(view, number, document[0].source)
 

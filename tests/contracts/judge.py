@@ -1,14 +1,14 @@
 """Judging pages without a store."""
 
 import gridwright
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import examine, judge
 from gridwright.contracts.infer import draft
 
 
 def tables_of(text):
     document = gridwright.read(text.encode())
-    return [Candidate(table.view, table.number, document.findings) for table in document]
+    return [CandidateTable(table.view, table.number, document.findings) for table in document]
 
 
 class Baseline:

@@ -158,7 +158,9 @@ def test_the_start_of_a_table_shows_before_its_last_page_is_read(api, server, mo
             may_go_on.wait(30)
 
     monkeypatch.setattr(open_documents.OpenDocument, "_progress", pausing)
-    path = "/api/documents/" + server.desk.open(Content(stock_pdf(stock_rows(700))), DEFAULTS).id
+    path = (
+        "/api/documents/" + server.documents.open(Content(stock_pdf(stock_rows(700))), DEFAULTS).id
+    )
     while not (state := api.get(path).json())["preview"]:
         assert not state["done"]
     assert api.get(f"{path}/tables/0").json()["records"]["rows"][0]["values"][-1] == "100.50"

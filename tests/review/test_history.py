@@ -13,7 +13,7 @@ from gridwright.errors import NoTableError, OptionError
 from gridwright.options import DEFAULTS
 from gridwright.review.corrections import edits
 from gridwright.review.corrections.history import History
-from gridwright.templates.frames import Frame, frames_of
+from gridwright.templates.frames import TableFrame, frames_of
 from tests.templates.statements import COLUMN_LINES, HEADER, stock_pdf, stock_rows
 
 
@@ -127,7 +127,7 @@ def test_a_template_follows_a_table_that_moves_and_grows(read_like, sample, othe
 
 
 def test_a_template_of_a_drawn_table_without_a_header(read_like):
-    frame = Frame(1, (60, 136, 470, 260), COLUMN_LINES)
+    frame = TableFrame(1, (60, 136, 470, 260), COLUMN_LINES)
     history = History.of_frame(Content(stock_pdf(stock_rows(6))), frame, DEFAULTS, 1)
     history.edit(edits.set_header_rows, 0)
     assert read_like(history, stock_pdf(stock_rows(15)))[0].rows() == stock_rows(15)

@@ -14,7 +14,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import gridwright
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.file import from_toml, to_toml
 from gridwright.contracts.infer import draft
 from gridwright.core.items import FoundTable
@@ -136,7 +136,7 @@ def _sanitise(reply, rng):
 
 def _candidates(page):
     document = gridwright.read(page.encode(), limits=LIMITS)
-    return [Candidate(table.view, table.number, document.findings) for table in document]
+    return [CandidateTable(table.view, table.number, document.findings) for table in document]
 
 
 def _contracts():

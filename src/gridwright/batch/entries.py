@@ -1,15 +1,16 @@
-"""What is known of a document before it is read and afterwards, and of a whole run."""
+"""An input file, its entry in the manifest, and the summary of a run."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
+from gridwright.core.content import url_scheme
 from gridwright.core.findings import Finding
 from gridwright.sources.urls import public
 
 
-class Listed(NamedTuple):
+class InputFile(NamedTuple):
     """A document that is still to be read."""
 
     location: str  # an absolute path, or a URL that may hold credentials
@@ -22,7 +23,7 @@ class Listed(NamedTuple):
 
     @property
     def source(self) -> str:
-        return public(self.location) if "://" in self.location else self.location
+        return public(self.location) if url_scheme(self.location) else self.location
 
 
 class Entry(NamedTuple):

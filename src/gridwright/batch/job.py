@@ -1,4 +1,4 @@
-"""What is asked of every document in a run."""
+"""The options and limits that hold for every document in a run."""
 
 import json
 import os
@@ -39,7 +39,7 @@ def plan(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_
     format = to and format_named(to).name
     if options.with_text and format not in WITH_TEXT:
         raise OptionError(f"with the text, pass --to or to= with one of {', '.join(WITH_TEXT)}")
-    _try_out(options)
+    _check_files_and_rules(options)
     return Job(
         options, format, settings, time_limit, memory_limit, _hash(options, format, settings)
     )
@@ -51,7 +51,7 @@ def _absolute(path: str | os.PathLike[str]) -> Path:
     return file
 
 
-def _try_out(options: Options) -> None:
+def _check_files_and_rules(options: Options) -> None:
     if options.contract:
         from gridwright.contracts.file import load
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from gridwright.batch.entries import Listed
+from gridwright.batch.entries import InputFile
 from gridwright.batch.inputs.patterns import is_wanted, split_glob
-from gridwright.core.content import Content
+from gridwright.core.content import Content, url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.core.limits import Limits
 from gridwright.errors import GridwrightError, SourceError
@@ -31,10 +31,10 @@ def reaching(url: str, failure: type[GridwrightError] = SourceError) -> Iterator
 
 def file_system(url: str) -> tuple[Any, str]:
     """The file system of a URL, and the path in it."""
-    with needs_extra("s3", f"a URL that starts with {url.partition('://')[0]}://"):
+    with needs_extra("s3", f"a URL that starts with {url_scheme(url)}://"):
         import fsspec
 
-        if url.startswith(("s3://", "s3a://")):
+        if url_scheme(url) in ("s3", "s3a"):
             import s3fs  # noqa: F401
     with reaching(url):
         system, path = fsspec.url_to_fs(url, use_listings_cache=False)
@@ -50,7 +50,7 @@ def load(url: str, limits: Limits) -> Content:
     return Content(data, public(url))
 
 
-def documents_in(url: str, out: str) -> Iterator[Listed]:
+def documents_in(url: str, out: str) -> Iterator[InputFile]:
     system, path = file_system(url)
     own, joint, outer = url.partition("::")  # as in zip://*.pdf::s3://bucket/all.zip
     path = path.rstrip("/")
@@ -59,7 +59,7 @@ def documents_in(url: str, out: str) -> Iterator[Listed]:
         for info in _files(system, path):
             location = f"{start}{info['name']}{joint}{outer}"
             if not location.startswith(f"{out}/"):
-                yield Listed(location, _stamp(info))
+                yield InputFile(location, _stamp(info))
 
 
 def _files(system: Any, path: str) -> Iterator[Info]:

@@ -8,13 +8,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain, islice
 from typing import Any
 
-from gridwright.batch.entries import Entry, Listed, Summary
+from gridwright.batch.entries import Entry, InputFile, Summary
 from gridwright.batch.inputs import listing
 from gridwright.batch.job import Job, plan
 from gridwright.batch.output.dataset import Dataset, open_dataset
-from gridwright.batch.output.index import Known
+from gridwright.batch.output.index import IndexRow
 from gridwright.batch.workers.executors import Workers, dask_workers, local_workers
-from gridwright.batch.workers.read_documents import TASK_SECONDS, Parcel
+from gridwright.batch.workers.read_documents import TASK_SECONDS, TaskResult
+from gridwright.core.content import url_scheme
 from gridwright.errors import OptionError, SourceError
 
 Location = str | os.PathLike[str]
@@ -52,19 +53,19 @@ def run_batch(
     given = list(_locations(inputs))
     listing.check_inputs(given)
     out = os.fspath(out)
-    out = out.rstrip("/") if "://" in out else listing.resolved(out)
+    out = out.rstrip("/") if url_scheme(out) else listing.resolved(out)
     unlisted: list[SourceError] = []
-    documents = chain(_found(given, out, unlisted), map(listing.as_is, _locations(listed)))
+    documents = chain(_found(given, out, unlisted), map(listing.single_file, _locations(listed)))
     pool = local_workers(workers) if scheduler is None else dask_workers(scheduler)
-    with pool as crew, open_dataset(out) as dataset:
-        run = _Run(job, crew, dataset, progress, on_failure)
+    with pool as started, open_dataset(out) as dataset:
+        run = _BatchRun(job, started, dataset, progress, on_failure)
         run.read(run.unfinished(documents, retry_failed))
     if unlisted:
         raise unlisted[0]
     return run.summary
 
 
-def _found(inputs: list[str], out: str, unlisted: list[SourceError]) -> Iterator[Listed]:
+def _found(inputs: list[str], out: str, unlisted: list[SourceError]) -> Iterator[InputFile]:
     """An input that cannot be listed must not hold up those after it."""
     for given in inputs:
         try:
@@ -77,7 +78,7 @@ def _locations(given: Location | Iterable[Location]) -> Iterator[str]:
     return (os.fspath(it) for it in ([given] if isinstance(given, str | os.PathLike) else given))
 
 
-class _Run:
+class _BatchRun:
     def __init__(
         self,
         job: Job,
@@ -89,18 +90,18 @@ class _Run:
         self.job, self.workers, self.dataset = job, workers, dataset
         self.progress, self.on_failure = progress, on_failure
         self.summary = Summary()
-        self.tasks: dict[Future[Parcel], Sequence[Listed]] = {}
-        self.returned: deque[Listed] = deque()
+        self.tasks: dict[Future[TaskResult], Sequence[InputFile]] = {}
+        self.returned: deque[InputFile] = deque()
         self.task_size = 1
         self.start = self.last_tick = time.monotonic()
         self.next_commit = 1.0  # seconds into the run
 
-    def unfinished(self, documents: Iterable[Listed], retry_failed: bool) -> Iterator[Listed]:
+    def unfinished(self, documents: Iterable[InputFile], retry_failed: bool) -> Iterator[InputFile]:
         for document in documents:
             self._tick()
-            if not self.dataset.ledger.is_first_sight(document_id := document.document_id):
+            if not self.dataset.index.mark_seen(document_id := document.document_id):
                 continue
-            known = self.dataset.ledger.get(document_id)
+            known = self.dataset.index.get(document_id)
             if not known or known.options_hash != self.job.options_hash:
                 yield document
                 continue
@@ -114,18 +115,18 @@ class _Run:
             else:
                 yield document
 
-    def read(self, documents: Iterator[Listed]) -> None:
+    def read(self, documents: Iterator[InputFile]) -> None:
         try:
-            while self._hand_out(documents):
+            while self._submit_tasks(documents):
                 for task in wait(self.tasks, _TICK, FIRST_COMPLETED).done:
-                    self._take_in(self.workers.parcel(task, self.job, self.tasks.pop(task)))
+                    self._collect(self.workers.result(task, self.job, self.tasks.pop(task)))
                 self._tick()
         finally:
             self.dataset.commit()
             self.dataset.remove_outdated()
         self.summary.seconds = time.monotonic() - self.start
 
-    def _hand_out(self, documents: Iterator[Listed]) -> bool:
+    def _submit_tasks(self, documents: Iterator[InputFile]) -> bool:
         """Whether any work is left."""
         while len(self.tasks) < _TASKS_PER_WORKER * self.workers.threads():
             share = [self.returned.popleft() for _ in range(len(self.returned))[: self.task_size]]
@@ -134,18 +135,18 @@ class _Run:
             self.tasks[self.workers.start(self.job, share)] = share
         return bool(self.tasks)
 
-    def _take_in(self, parcel: Parcel) -> None:
-        self.dataset.add(parcel)
-        self.returned += parcel.unread
-        self.task_size = _task_size(parcel, self.task_size)
-        for known in filter(None, map(self.dataset.ledger.get, parcel.unchanged)):
+    def _collect(self, result: TaskResult) -> None:
+        self.dataset.add(result)
+        self.returned += result.unread
+        self.task_size = _task_size(result, self.task_size)
+        for known in filter(None, map(self.dataset.index.get, result.unchanged)):
             self._skip(known)
-        for entry in parcel.entries:
+        for entry in result.entries:
             self.summary.count(entry)
             if entry.error and self.on_failure:
                 self.on_failure(entry)
 
-    def _skip(self, known: Known) -> None:
+    def _skip(self, known: IndexRow) -> None:
         self.summary.skipped += 1
         self.summary.needing_review += known.needs_review
 
@@ -160,9 +161,9 @@ class _Run:
             self.progress(self.summary)
 
 
-def _task_size(parcel: Parcel, last: int) -> int:
+def _task_size(result: TaskResult, last: int) -> int:
     """About a second's worth of documents like the last ones. It grows slowly and drops at once."""
-    count = len(parcel.entries) + len(parcel.unchanged)
-    seconds = sum(entry.seconds for entry in parcel.entries)
+    count = len(result.entries) + len(result.unchanged)
+    seconds = sum(entry.seconds for entry in result.entries)
     fitting = int(count * TASK_SECONDS / max(seconds, 1e-6))
     return max(1, min(fitting, 2 * last, _MOST_PER_TASK))

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from gridwright.cli.shared.messages import NEEDS_REVIEW, say
+from gridwright.core.content import url_scheme
 from gridwright.errors import DriftError, GridwrightError, OptionError
 from gridwright.version import __version__
 
@@ -32,7 +33,7 @@ class _Commands(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        if "://" in cmd_name or os.path.isfile(cmd_name):
+        if url_scheme(cmd_name) or os.path.isfile(cmd_name):
             ctx.fail("A command comes before the document, as in: gridwright extract SOURCE")
         known = ", ".join(_COMMANDS)
         raise click.UsageError(f"No such command {cmd_name!r}; the commands are {known}.", ctx)

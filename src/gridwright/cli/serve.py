@@ -13,6 +13,7 @@ from gridwright.cli.shared.messages import say
 from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import source_of
+from gridwright.core.content import url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS
@@ -66,13 +67,13 @@ def command(
     token = user_token(Path(click.get_app_dir("gridwright")), renew=new_token)
     if print_token:
         return click.echo(token)
-    if file and "://" in file:
+    if url_scheme(file):
         raise OptionError("serve opens a file; save the page first, or use the browser extension")
     options = DEFAULTS.updated(**keywords)
     content = load(source_of(file), options.limits) if file else None
     for_all = {name: value for name, value in keywords.items() if name in _FOR_ALL.split()}
     server = Server(port, token, Path(store), DEFAULTS.updated(**for_all))
-    place = f"&document={server.desk.open(content, options).id}" if content else ""
+    place = f"&document={server.documents.open(content, options).id}" if content else ""
     say(f"gridwright is at {server.url}/#token={token}{place}")
     say("Press Ctrl+C to stop.")
     if not no_open:

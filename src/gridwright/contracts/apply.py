@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import Verdict, judge
 from gridwright.contracts.contract import Contract, ContractColumn
 from gridwright.contracts.drift.events import Event
 from gridwright.contracts.file import load
+from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.contracts.labels import label_of
-from gridwright.contracts.records import Records
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, RowGroup
 from gridwright.core.items import FoundTable
@@ -31,7 +31,7 @@ def drift_error(verdict: Verdict) -> DriftError:
 
 
 def apply_contract(
-    path: str | os.PathLike[str], tables: Sequence[Candidate], options: Options
+    path: str | os.PathLike[str], tables: Sequence[CandidateTable], options: Options
 ) -> tuple[View, int]:
     """The contract's table among these, as it is to be emitted, and its number."""
     contract = load(path)
@@ -57,7 +57,7 @@ def export_findings(events: Sequence[Event], findings: Sequence[Finding]) -> lis
 
 
 def records_view(
-    contract: Contract, records: Records, options: Options, findings: Sequence[Finding] = ()
+    contract: Contract, records: KeyedRecords, options: Options, findings: Sequence[Finding] = ()
 ) -> View:
     """A view whose stages are given and not inferred, so that it says just what was accepted."""
     columns = [(column, records.columns[column.key]) for column in contract.columns]
@@ -95,7 +95,7 @@ def _body_column(grid: Grid, number: int, column: ContractColumn, typed: TypedCo
     return BodyColumn(column.name, path, "given", (number,), typed.texts, grid.column(number)[1:])
 
 
-def _outline(contract: Contract, records: Records) -> Outline:
+def _outline(contract: Contract, records: KeyedRecords) -> Outline:
     keys = [column.key for column in contract.columns]
     labels = next((n for n, key in enumerate(keys) if key not in contract.row_key), len(keys))
     paths = list(zip(*(records.columns[key].texts for key in keys[:labels]), strict=True))

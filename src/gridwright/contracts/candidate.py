@@ -10,8 +10,8 @@ from typing import Any
 
 from gridwright.checks import Report, run_checks
 from gridwright.contracts.contract import ANY, Spans, fingerprint
+from gridwright.contracts.keyed_records import Rows, in_rows, is_blank
 from gridwright.contracts.labels import path_identity
-from gridwright.contracts.records import Rows, in_rows, is_blank
 from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import NO_CELL
 from gridwright.interpret.types import TypedColumn
@@ -20,15 +20,15 @@ from gridwright.interpret.view import View
 from gridwright.text.units import NO_UNIT, Unit
 
 
-class Candidate:
+class CandidateTable:
     def __init__(self, view: View, number: int = 1, context: Sequence[Finding] = ()) -> None:
         self.view, self.number = view, number
         self.context = context  # the findings of its document
         self.grid, self.body = view.grid, view.body
 
-    def reread(self, **options: Any) -> Candidate:
+    def reread(self, **options: Any) -> CandidateTable:
         view = View(self.view.found, replace(self.view.options, **options))
-        return Candidate(view, self.number, self.context)
+        return CandidateTable(view, self.number, self.context)
 
     @property
     def caption(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import ALWAYS_QUARANTINED, Event
 from gridwright.contracts.drift.headers import HeaderChanges, Sources, by_label
@@ -18,7 +18,7 @@ from gridwright.contracts.drift.shape import finding_events, width_events
 from gridwright.contracts.drift.values import value_events
 from gridwright.contracts.drift.values.comparison import Comparison
 from gridwright.contracts.find_table import locate
-from gridwright.contracts.records import Records, in_rows
+from gridwright.contracts.keyed_records import KeyedRecords, in_rows
 from gridwright.interpret.types import TypedColumn
 
 _MARKED_CELLS = 1000  # of one event
@@ -26,14 +26,14 @@ _MARKED_CELLS = 1000  # of one event
 
 class Verdict(NamedTuple):
     events: Sequence[Event]
-    table: Candidate | None = None
-    records: Records | None = None  # all of them, whether or not they pass
+    table: CandidateTable | None = None
+    records: KeyedRecords | None = None  # all of them, whether or not they pass
 
     @property
     def stops(self) -> bool:
         return any(event.stops for event in self.events)
 
-    def passing(self, contract: Contract) -> Records | None:
+    def passing(self, contract: Contract) -> KeyedRecords | None:
         """The records that may be emitted: all, none, or those that no event blames."""
         stopping = [event for event in self.events if event.stops]
         if not stopping or self.records is None:
@@ -45,10 +45,12 @@ class Verdict(NamedTuple):
         return self.records.take(good) if len(good) > len(held) else None
 
 
-def judge(contract: Contract, tables: Sequence[Candidate], last: Records | None = None) -> Verdict:
+def judge(
+    contract: Contract, tables: Sequence[CandidateTable], last: KeyedRecords | None = None
+) -> Verdict:
     """`last` are the last accepted records. Without them, only the contract is compared."""
 
-    def compare(table: Candidate) -> Comparison:
+    def compare(table: CandidateTable) -> Comparison:
         assert last is not None
         records = _records(contract, table, by_label(contract, table), last)
         return Comparison(contract, last, records)
@@ -61,7 +63,7 @@ def judge(contract: Contract, tables: Sequence[Candidate], last: Records | None 
     return verdict._replace(events=[*events, *verdict.events])
 
 
-def examine(contract: Contract, table: Candidate, last: Records | None = None) -> Verdict:
+def examine(contract: Contract, table: CandidateTable, last: KeyedRecords | None = None) -> Verdict:
     """The verdict on one table, which is taken to be the contract's."""
     header = HeaderChanges(contract, table)
     sources = header.sources
@@ -90,8 +92,8 @@ def _with_action(contract: Contract, event: Event) -> Event:
 
 
 def _records(
-    contract: Contract, table: Candidate, sources: Sources, last: Records | None
-) -> Records:
+    contract: Contract, table: CandidateTable, sources: Sources, last: KeyedRecords | None
+) -> KeyedRecords:
     height, outline = len(table.body.grid_rows), table.view.outline
     absent = TypedColumn("text", [None] * height, texts=[""] * height)
     columns = {
@@ -99,7 +101,7 @@ def _records(
         for column in contract.columns
     }
     paths = list(outline.paths) if "section" in outline.roles else []
-    everything, rows = Records(columns, range(height), paths), table.data_rows
+    everything, rows = KeyedRecords(columns, range(height), paths), table.data_rows
     if last and contract.row_key and len(rows) < height:
         # A record whose values went missing looks like a heading, and one may equal a sum.
         keys = _conformed(contract, everything).rows(contract.row_key)
@@ -108,13 +110,17 @@ def _records(
     return _conformed(contract, everything.take(rows))
 
 
-def _conformed(contract: Contract, records: Records) -> Records:
+def _conformed(contract: Contract, records: KeyedRecords) -> KeyedRecords:
     columns = {each.key: conformed(each, records.columns[each.key]) for each in contract.columns}
     return records._replace(columns=columns)
 
 
 def _column_events(
-    contract: Contract, table: Candidate, sources: Sources, records: Records, last: Records | None
+    contract: Contract,
+    table: CandidateTable,
+    sources: Sources,
+    records: KeyedRecords,
+    last: KeyedRecords | None,
 ) -> Iterator[Event]:
     had_misfits = not {"wrong_type", "label_among_values"}.isdisjoint(contract.known_findings)
     for column in (column for column in contract.columns if column.key in sources):
@@ -124,7 +130,9 @@ def _column_events(
         yield from gap_events(column, records.columns[column.key], before, had_misfits=had_misfits)
 
 
-def _with_cells(event: Event, table: Candidate, sources: Sources, records: Records) -> Event:
+def _with_cells(
+    event: Event, table: CandidateTable, sources: Sources, records: KeyedRecords
+) -> Event:
     """Mark the values that an event blames, or else the headers of its columns."""
     numbers = [sources[key] for key in event.columns if key in sources]
     if event.cells or not numbers:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.headers import by_label
@@ -13,7 +13,7 @@ from gridwright.contracts.labels import identity, path_identity
 from gridwright.core.findings import counted
 from gridwright.interpret.units.stated import label_unit
 
-Compare = Callable[[Candidate], Comparison]  # with the last accepted records
+Compare = Callable[[CandidateTable], Comparison]  # with the last accepted records
 _SAME_DATA = 0.5  # the likeness that shows a table under another title to be the same
 _CLEAR_LEAD = 0.75  # a rival with less than this share of the best resemblance is out
 _SAMPLE = 5000  # cells in which another layout's labels are looked for
@@ -26,11 +26,13 @@ _DATE = re.compile(
 
 
 class Located(NamedTuple):
-    table: Candidate | None
+    table: CandidateTable | None
     events: Sequence[Event] = ()
 
 
-def locate(contract: Contract, tables: Sequence[Candidate], compare: Compare | None) -> Located:
+def locate(
+    contract: Contract, tables: Sequence[CandidateTable], compare: Compare | None
+) -> Located:
     tables = [with_known_depth(contract, table) for table in tables]
     eligible = [table for table in tables if not _is_lookalike(contract, table)]
     if related := [table for table in eligible if _is_related(contract, table)]:
@@ -46,7 +48,7 @@ def locate(contract: Contract, tables: Sequence[Candidate], compare: Compare | N
     return Located(None, [Event("table_missing", message)])
 
 
-def with_known_depth(contract: Contract, table: Candidate) -> Candidate:
+def with_known_depth(contract: Contract, table: CandidateTable) -> CandidateTable:
     """A header that is only inferred may be inferred otherwise from other values."""
     body = table.body
     is_inferred = all(column.origin in ("inferred", "none") for column in body.columns)
@@ -58,16 +60,16 @@ def with_known_depth(contract: Contract, table: Candidate) -> Candidate:
     return other if _share(contract, other) == 1 else table
 
 
-def _share(contract: Contract, table: Candidate) -> float:
+def _share(contract: Contract, table: CandidateTable) -> float:
     return len(by_label(contract, table)) / len(contract.columns)
 
 
-def _is_lookalike(contract: Contract, table: Candidate) -> bool:
+def _is_lookalike(contract: Contract, table: CandidateTable) -> bool:
     title = identity(table.title)
     return title != identity(contract.title) and title in map(identity, contract.lookalikes)
 
 
-def _is_related(contract: Contract, table: Candidate) -> bool:
+def _is_related(contract: Contract, table: CandidateTable) -> bool:
     if not any(column.path for column in contract.columns):  # there is only the width to go by
         return len(table.identities) == len(contract.columns) or _has_caption(contract, table)
     leaves = {path_identity(column.path[-1:]) for column in table.body.columns} - {""}
@@ -81,15 +83,15 @@ def _is_related(contract: Contract, table: Candidate) -> bool:
     )
 
 
-def _has_caption(contract: Contract, table: Candidate) -> bool:
+def _has_caption(contract: Contract, table: CandidateTable) -> bool:
     return bool(contract.caption) and identity(contract.caption) == identity(table.caption)
 
 
-def _has_title(contract: Contract, table: Candidate) -> bool:
+def _has_title(contract: Contract, table: CandidateTable) -> bool:
     return identity(contract.title) == identity(table.title)
 
 
-def _is_variant(contract: Contract, table: Candidate) -> bool:
+def _is_variant(contract: Contract, table: CandidateTable) -> bool:
     if _has_caption(contract, table):
         return True
     text = "\n".join(map(identity, set(table.grid.texts[:_SAMPLE])))
@@ -98,11 +100,11 @@ def _is_variant(contract: Contract, table: Candidate) -> bool:
 
 
 def _rivals(
-    contract: Contract, tables: list[Candidate], compare: Compare | None
-) -> list[Candidate]:
+    contract: Contract, tables: list[CandidateTable], compare: Compare | None
+) -> list[CandidateTable]:
     """The tables that fit best: by header and title, and then by their values."""
 
-    def fit(table: Candidate) -> tuple[float, ...]:
+    def fit(table: CandidateTable) -> tuple[float, ...]:
         return (
             bool(contract.title and contract.lookalikes) and _has_title(contract, table),
             _share(contract, table),
@@ -122,7 +124,7 @@ def _rivals(
     return rivals
 
 
-def _best_of(contract: Contract, tables: list[Candidate], compare: Compare | None) -> Located:
+def _best_of(contract: Contract, tables: list[CandidateTable], compare: Compare | None) -> Located:
     rivals = _rivals(contract, tables, compare) if tables[1:] else tables
     table = rivals[0]
     if rivals[1:]:
@@ -140,7 +142,9 @@ def _best_of(contract: Contract, tables: list[Candidate], compare: Compare | Non
     return Located(table, events)
 
 
-def _split_events(table: Candidate, others: list[Candidate], compare: Compare) -> Iterator[Event]:
+def _split_events(
+    table: CandidateTable, others: list[CandidateTable], compare: Compare
+) -> Iterator[Event]:
     """Rows that moved to a second table under the same header would be lost unnoticed."""
     for other in others:
         if other.identities == table.identities:
@@ -150,7 +154,7 @@ def _split_events(table: Candidate, others: list[Candidate], compare: Compare) -
                 yield Event("table_split", message)
 
 
-def _has_introduction(contract: Contract, table: Candidate) -> bool:
+def _has_introduction(contract: Contract, table: CandidateTable) -> bool:
     wanted = identity(contract.introduction)
     return bool(wanted) and wanted == identity(table.view.found.text_above)
 
@@ -159,7 +163,9 @@ def _undated(title: str) -> str:
     return "".join(filter(str.isalpha, identity(_DATE.sub("", title))))
 
 
-def _title_events(contract: Contract, table: Candidate, compare: Compare | None) -> Iterator[Event]:
+def _title_events(
+    contract: Contract, table: CandidateTable, compare: Compare | None
+) -> Iterator[Event]:
     """Another title is harmless while the values show that the table is the same."""
     if table.title == contract.title:
         return

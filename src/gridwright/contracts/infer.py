@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn
 from gridwright.contracts.drift.headers import by_label
 from gridwright.contracts.drift.shape import standing_kinds
+from gridwright.contracts.keyed_records import NUMERIC, is_blank
 from gridwright.contracts.labels import is_wordy, key_of, unused
-from gridwright.contracts.records import NUMERIC, is_blank
 from gridwright.interpret.types import TypedColumn
 
 _KEY_CANDIDATES = 5  # leading columns
@@ -16,7 +16,7 @@ _LONGEST_KEY = 3
 _MOST_STAND_INS = 10
 
 
-def draft(table: Candidate, document: Sequence[Candidate] = ()) -> Contract:
+def draft(table: CandidateTable, document: Sequence[CandidateTable] = ()) -> Contract:
     columns = _columns(table)
     rows = table.data_rows
     twins = [
@@ -40,13 +40,13 @@ def draft(table: Candidate, document: Sequence[Candidate] = ()) -> Contract:
     )
 
 
-def _introduction(table: Candidate, twins: Sequence[Candidate]) -> str:
+def _introduction(table: CandidateTable, twins: Sequence[CandidateTable]) -> str:
     own = table.view.found.text_above
     others = [twin.view.found.text_above for twin in twins if twin.title == table.title]
     return own if others and own not in others else ""
 
 
-def _columns(table: Candidate) -> tuple[ContractColumn, ...]:
+def _columns(table: CandidateTable) -> tuple[ContractColumn, ...]:
     columns: dict[str, ContractColumn] = {}
     for number, source in enumerate(table.body.columns):
         key = unused(key_of(source.path) or f"column_{number + 1}", columns)
@@ -74,7 +74,7 @@ def _stand_ins(typed: TypedColumn) -> set[str]:
     return words if len(words) <= _MOST_STAND_INS else set()
 
 
-def _row_key(table: Candidate) -> tuple[int, ...]:
+def _row_key(table: CandidateTable) -> tuple[int, ...]:
     """The fewest and leftmost columns that tell the rows apart, or else those that name them."""
     rows, leading = table.data_rows, table.data[:_KEY_CANDIDATES]
     labels = [n for n, typed in enumerate(leading) if _may_name_rows(typed, leading[:n])]
@@ -104,7 +104,9 @@ def _may_name_rows(typed: TypedColumn, before: Sequence[TypedColumn]) -> bool:
     return is_plain and not is_rank and not after_amounts and (is_year or not before)
 
 
-def revised(contract: Contract, table: Candidate, document: Sequence[Candidate]) -> Contract:
+def revised(
+    contract: Contract, table: CandidateTable, document: Sequence[CandidateTable]
+) -> Contract:
     """The contract for a changed table. Columns that are still there keep key, name and aliases."""
     fresh = draft(table, document)
     kept = {number: contract.column(key) for key, number in by_label(contract, table).items()}

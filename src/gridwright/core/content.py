@@ -1,12 +1,22 @@
 """The bytes of one document: what sources give and readers take."""
 
+import re
 from typing import NamedTuple
 
 from gridwright.errors import OptionError
 
+_SCHEME = re.compile(r"(?:\w+::)*([a-z][a-z\d+.-]*)://", re.I)  # fsspec chains, as in cache::s3://
+
+
+def url_scheme(source: object) -> str:
+    """Such as "https" or "s3"; empty for a path, and for all that is no URL."""
+    start = isinstance(source, str) and _SCHEME.match(source)
+    return start[1].lower() if start else ""
+
 
 def is_url(source: object) -> bool:
-    return isinstance(source, str) and source[:8].lower().startswith(("http://", "https://"))
+    """Whether it is fetched over HTTP."""
+    return url_scheme(source) in ("http", "https")
 
 
 class Content(NamedTuple):

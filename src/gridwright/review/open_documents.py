@@ -13,8 +13,7 @@ from gridwright.options import Options
 from gridwright.pipeline import read_content
 from gridwright.review.corrections.history import History
 from gridwright.table import Document, Table
-from gridwright.templates.frames import Frame
-from gridwright.templates.page_images import page_count
+from gridwright.templates.frames import TableFrame, page_count
 
 PREVIEW = 0  # the number of one page of a table, while the rest is being read
 _WORTH_A_PREVIEW = 10  # pages that are still to be read
@@ -57,7 +56,7 @@ class OpenDocument:
                 return history
         raise UnknownError(f"the document has no table {number}")
 
-    def add_drawn(self, frame: Frame) -> History:
+    def add_drawn(self, frame: TableFrame) -> History:
         self.check_is_read()
         number = max((history.table.number for history in self.tables), default=0) + 1
         self.tables.append(History.of_frame(self.content, frame, self.options, number))
@@ -110,7 +109,7 @@ class OpenDocument:
                 self._news.notify_all()
 
 
-class Desk:
+class OpenDocuments:
     def __init__(self) -> None:
         self._open: OrderedDict[str, OpenDocument] = OrderedDict()
         self._lock = threading.Lock()
@@ -125,7 +124,7 @@ class Desk:
             self._open[document.id] = document
         return document
 
-    def documents(self) -> list[OpenDocument]:
+    def recent(self) -> list[OpenDocument]:
         """The one that was used last comes first."""
         with self._lock:
             return list(reversed(self._open.values()))

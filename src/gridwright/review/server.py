@@ -13,9 +13,9 @@ from starlette.routing import Route
 from gridwright.errors import GridwrightError
 from gridwright.options import DEFAULTS, Options
 from gridwright.review.api import extraction_routes, review_routes, watch_routes
-from gridwright.review.api.access import Guard, Keys
+from gridwright.review.api.access import Guard, Tokens
 from gridwright.review.api.responses import answer, failure
-from gridwright.review.open_documents import Desk
+from gridwright.review.open_documents import OpenDocuments
 from gridwright.version import __version__
 from gridwright.writers.registry import FORMATS
 
@@ -34,11 +34,11 @@ class Server:
     """It listens as soon as it is made, and answers once it runs."""
 
     def __init__(self, port: int, token: str, store: Path, options: Options = DEFAULTS) -> None:
-        self.keys, self.desk = Keys(token), Desk()
+        self.keys, self.documents = Tokens(token), OpenDocuments()
         self._socket = _listening(port)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
         app = _application()
-        app.state.keys, app.state.desk = self.keys, self.desk
+        app.state.keys, app.state.documents = self.keys, self.documents
         app.state.store, app.state.options = store, options
         config = uvicorn.Config(
             Guard(app, self.keys),

@@ -7,6 +7,7 @@ from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from gridwright.core.content import url_scheme
 from gridwright.version import __version__
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Session:
         self._lock = Lock()
 
     def client_for(self, url: str) -> httpx2.Client:
-        is_secure = url[:6].lower() == "https:"
+        is_secure = url_scheme(url) == "https"
         with self._lock:
             if is_secure not in self._clients:
                 self._clients[is_secure] = _client(is_secure)

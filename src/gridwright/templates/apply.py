@@ -10,9 +10,15 @@ from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError
 from gridwright.interpret.view import View
 from gridwright.options import Options
-from gridwright.templates.follow_pages import Follower, doubted
-from gridwright.templates.frames import FAR_DOWN, Frame, frames_of, is_sideways, read_frame
-from gridwright.templates.page_images import page_count
+from gridwright.templates.follow_pages import TableFollower, doubted
+from gridwright.templates.frames import (
+    FAR_DOWN,
+    TableFrame,
+    frames_of,
+    is_sideways,
+    page_count,
+    read_frame,
+)
 from gridwright.templates.page_rows import is_figure, rows_of, says, wording
 from gridwright.templates.template import Template, load
 
@@ -39,7 +45,7 @@ def template_of(content: Content, view: View, options: Options) -> Template:
     )
 
 
-def _widened(frame: Frame) -> Frame:
+def _widened(frame: TableFrame) -> TableFrame:
     """A longer text or a larger figure may reach a little past this document's outer cells."""
     left, top, right, bottom = frame.area
     slack = _SLACK * (right - left)
@@ -49,9 +55,9 @@ def _widened(frame: Frame) -> Frame:
     return frame._replace(area=(left, top, right, bottom))
 
 
-def _line_below(content: Content, frame: Frame, options: Options) -> str:
+def _line_below(content: Content, frame: TableFrame, options: Options) -> str:
     left, _, right, bottom = frame.area
-    below = Frame(frame.page, (left, bottom, right, FAR_DOWN), frame.column_lines)
+    below = TableFrame(frame.page, (left, bottom, right, FAR_DOWN), frame.column_lines)
     rows = rows_of(read_frame(content, below, options), frame.column_lines or ())
     return rows[0].text if rows and any(map(str.isalpha, rows[0].text)) else ""
 
@@ -74,7 +80,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         yield from readers.read(content, options.updated(pages=options.pages or template.page))
         return
     if template.area and options.area == template.area and page_count(content, options):
-        items = Follower(content, template, options).items()
+        items = TableFollower(content, template, options).items()
     else:
         items = _with_header(readers.read(content, options), template, options)
     for item in items:

@@ -17,16 +17,17 @@ from gridwright.core.items import FoundTable, Item
 from gridwright.options import Options
 from gridwright.templates.frames import (
     FAR_DOWN,
-    Frame,
+    TableFrame,
     first_table,
     frames_of,
     joined,
+    page_count,
+    page_height,
     read_frame,
     read_items,
 )
-from gridwright.templates.page_images import page_count, page_height
 from gridwright.templates.page_rows import Row, begins_like, first, rows_of, runs_saying
-from gridwright.templates.table_end import Body, Figures, Words, rows_among
+from gridwright.templates.table_end import NumericRows, RowsUnderHeader, TextRows, rows_among
 from gridwright.templates.template import Template
 
 _RUNNING_HEAD = 8  # rows above a table that goes on without its header
@@ -41,13 +42,13 @@ def doubted(found: FoundTable, message: str, cells: tuple[Position, ...] = ()) -
     return found._replace(findings=(*found.findings, doubt))
 
 
-class Follower:
+class TableFollower:
     def __init__(self, content: Content, template: Template, options: Options) -> None:
         assert options.area
         self.content, self.template, self.options = content, template, options
         self.lines = options.column_lines or ()
         self.left, self.top, self.right, self.bottom = options.area
-        self.kind = Figures(template.figures) if template.figures else Words()
+        self.kind = NumericRows(template.figures) if template.figures else TextRows()
         self.parts: list[FoundTable] = []  # of the table that is being followed
         self.is_open = False  # that table may go on at the top of the next page
         self.reached = 0.0  # how far down it came on its last page
@@ -116,7 +117,7 @@ class Follower:
         self.is_open = line is None or len(rows) - line <= _RUNNING_FOOT
         unguided_stop = partial(self._unguided_stop, page, rows[:line])
         stop, doubt = self.kind.end(
-            Body(rows[:line], line is not None, self.is_open, unguided_stop)
+            RowsUnderHeader(rows[:line], line is not None, self.is_open, unguided_stop)
         )
         if taken := (rows[:stop] if self.parts else header + rows[:stop]):
             frame = self._frame(page, taken[0].top, taken[-1].bottom)
@@ -130,14 +131,14 @@ class Follower:
         frames = self._unguided(page, rows[0], since) if rows else {}
         return sum(self._holds(frames[page], row) for row in rows) if frames else 0
 
-    def _unguided(self, page: int, row: Row, since: int) -> dict[int, Frame]:
+    def _unguided(self, page: int, row: Row, since: int) -> dict[int, TableFrame]:
         """By page, the place of the table that has a row when no template guides the reader."""
         options = replace(self.options, area=None, column_lines=None, row_lines=None, progress=None)
         items = readers.read(self.content, options.updated(pages=(max(since, 1), page)))
         tables = (frames_of(item.grid.cells()) for item in items if isinstance(item, FoundTable))
         return next((each for each in tables if page in each and self._holds(each[page], row)), {})
 
-    def _holds(self, frame: Frame, row: Row) -> bool:
+    def _holds(self, frame: TableFrame, row: Row) -> bool:
         """A row's box takes in half of the gaps around it, so its middle may lie outside."""
         left, top, right, bottom = frame.area
         shared = min(bottom, row.bottom) - max(top, row.top)
@@ -148,8 +149,8 @@ class Follower:
         if self.parts and message:
             self.parts[-1] = doubted(self.parts[-1], f"on page {page}, {message}")
 
-    def _frame(self, page: int, top: float, bottom: float) -> Frame:
-        return Frame(page, (self.left, top, self.right, bottom), self.options.column_lines)
+    def _frame(self, page: int, top: float, bottom: float) -> TableFrame:
+        return TableFrame(page, (self.left, top, self.right, bottom), self.options.column_lines)
 
     def _finished(self) -> Iterator[FoundTable]:
         if self.parts:

@@ -16,13 +16,16 @@ from gridwright.core.limits import Limits
 from gridwright.layout.page import outline_of
 from gridwright.layout.stitching import Stitched
 from gridwright.options import Options
+from gridwright.readers.detect import reader_name
+from gridwright.writers.overlay import page_picture
 
 Lines = Sequence[float]
 
 FAR_DOWN = 1e6  # past the foot of any page
+_THUMBNAIL_DPI = 9
 
 
-class Frame(NamedTuple):
+class TableFrame(NamedTuple):
     """Its fields are those options of a read. Lines that are None are left to the reader."""
 
     page: int
@@ -31,7 +34,7 @@ class Frame(NamedTuple):
     row_lines: Lines | None = None
 
 
-def frames_of(cells: Iterable[Cell]) -> dict[int, Frame]:
+def frames_of(cells: Iterable[Cell]) -> dict[int, TableFrame]:
     """By page, the frame that cells were read with. Cells without boxes have none."""
     by_page: defaultdict[int, list[tuple[Cell, Box]]] = defaultdict(list)
     for cell in cells:
@@ -40,12 +43,12 @@ def frames_of(cells: Iterable[Cell]) -> dict[int, Frame]:
     return {page: _frame(page, boxed) for page, boxed in by_page.items()}
 
 
-def _frame(page: int, boxed: list[tuple[Cell, Box]]) -> Frame:
+def _frame(page: int, boxed: list[tuple[Cell, Box]]) -> TableFrame:
     columns = [(cell.col, box) for cell, box in boxed if cell.colspan == 1]
     rows = [(cell.row, box) for cell, box in boxed if cell.rowspan == 1]
     across, down = (rows, columns) if is_sideways(cell for cell, _ in boxed) else (columns, rows)
     area = outline_of(box for _, box in boxed)
-    return Frame(page, area, _inner_edges(across, 0), _inner_edges(down, 1))
+    return TableFrame(page, area, _inner_edges(across, 0), _inner_edges(down, 1))
 
 
 def is_sideways(cells: Iterable[Cell]) -> bool:
@@ -61,7 +64,7 @@ def _inner_edges(numbered: list[tuple[int, Box]], side: int) -> list[float]:
     return sorted(round(float(median(alike)), 2) for alike in edges.values())[1:]
 
 
-def read_items(content: Content, frame: Frame, options: Options) -> list[Item]:
+def read_items(content: Content, frame: TableFrame, options: Options) -> list[Item]:
     framed = replace(options, join_pages=False, with_text=False, progress=None).updated(
         pages=frame.page,
         area=frame.area,
@@ -71,7 +74,7 @@ def read_items(content: Content, frame: Frame, options: Options) -> list[Item]:
     return list(readers.read(content, framed))
 
 
-def read_frame(content: Content, frame: Frame, options: Options) -> FoundTable | None:
+def read_frame(content: Content, frame: TableFrame, options: Options) -> FoundTable | None:
     """The table in a frame; None where there is no text."""
     found = first_table(read_items(content, frame, options))
     if found is None:
@@ -100,3 +103,22 @@ def joined(parts: Sequence[FoundTable], lines: Lines, limits: Limits) -> FoundTa
         start = max(first_column(part.grid, lines) - origin, 0)
         whole.add(part, range(start, start + part.grid.width), False)
     return whole.whole(limits)
+
+
+def page_count(content: Content, options: Options) -> int:
+    """Of a PDF or an image; 0 for a document that has no pages to draw on."""
+    reader = reader_name(content)
+    if reader == "pdf":
+        from gridwright.readers import pdf
+
+        return pdf.page_count(content, options)
+    if reader == "scan":
+        from gridwright.readers.scan.image import files
+
+        return files.page_count(content)
+    return 0
+
+
+def page_height(content: Content, page: int, options: Options) -> float:
+    picture, scale = page_picture(content, page, options, _THUMBNAIL_DPI)
+    return picture.height / scale

@@ -22,12 +22,12 @@ _CLOSE = 1.3  # usual heights: a taller row has taken in half of a gap below it
 _PROSE = 40  # characters
 
 
-class End(NamedTuple):
+class TableEnd(NamedTuple):
     stop: int
     doubt: str = ""
 
 
-class Body(NamedTuple):
+class RowsUnderHeader(NamedTuple):
     """The rows from a header down to the line under the table, or else to the page's end."""
 
     rows: Sequence[Row]
@@ -36,7 +36,7 @@ class Body(NamedTuple):
     unguided_stop: Callable[[], int]  # 0 where no table is found here without the template
 
 
-class Figures(NamedTuple):
+class NumericRows(NamedTuple):
     """For a table whose rows are known by the numbers or dates in these columns."""
 
     columns: tuple[int, ...]
@@ -45,22 +45,22 @@ class Figures(NamedTuple):
         figures = self._of(row)
         return len(row.texts) > 1 and 2 * sum(map(is_figure, figures)) > len(figures)
 
-    def end(self, body: Body) -> End:
+    def end(self, body: RowsUnderHeader) -> TableEnd:
         rows, stop = body.rows, self._stop(body)
         is_settled = body.has_line and (not body.reaches_foot or all(map(self.fits, rows)))
         unguided = 0 if is_settled else body.unguided_stop()
         if 0 < unguided < stop:
             if any(map(self.fits, rows[unguided:stop])):
-                return End(stop, f"the table may end before {rows[unguided].text!r}")
+                return TableEnd(stop, f"the table may end before {rows[unguided].text!r}")
             stop = unguided
         if is_settled and (lost := [row for row in rows[stop:] if self._has_figure(row)]):
-            return End(stop, f"the table may go on with {lost[0].text!r}")
-        return End(stop, rows_among(rows[stop:], self.fits))
+            return TableEnd(stop, f"the table may go on with {lost[0].text!r}")
+        return TableEnd(stop, rows_among(rows[stop:], self.fits))
 
     def _has_figure(self, row: Row) -> bool:
         return any(map(is_figure, self._of(row)))
 
-    def _stop(self, body: Body) -> int:
+    def _stop(self, body: RowsUnderHeader) -> int:
         """After the last row that fits, and any that cling to it: wrapped text, or no values."""
         rows, stop = body.rows, 0
         tallest = _tallest(rows, self.fits)
@@ -80,24 +80,24 @@ class Figures(NamedTuple):
         return [row.texts[col] for col in self.columns if col in row.texts]
 
 
-class Words:
-    """For a table of text alone. Many lines fit it, so the unguided reading has the first say."""
+class TextRows:
+    """For a table of text alone. Many lines fit it, so the reader's own end comes first."""
 
     def fits(self, row: Row) -> bool:
         return len(row.texts) > 1 and not is_running_text(row)
 
-    def end(self, body: Body) -> End:
+    def end(self, body: RowsUnderHeader) -> TableEnd:
         rows, stop = body.rows, body.unguided_stop()
         is_led_on = body.has_line and not body.reaches_foot
         if is_led_on and all(map(self.fits, rows[stop:])):
-            return End(len(rows))
+            return TableEnd(len(rows))
         if not stop:
             stop = max((n for n, row in enumerate(rows, 1) if self.fits(row)), default=0)
             is_plain = stop == len(rows) and all(map(self.fits, rows))
-            return End(stop, "" if is_plain else "nothing shows where the table ends")
+            return TableEnd(stop, "" if is_plain else "nothing shows where the table ends")
         if stop < len(rows) and self.fits(rows[stop]):
-            return End(stop, f"the table may go on with {rows[stop].text!r}")
-        return End(stop, self._break_in(rows[:stop]) or rows_among(rows[stop:], self.fits))
+            return TableEnd(stop, f"the table may go on with {rows[stop].text!r}")
+        return TableEnd(stop, self._break_in(rows[:stop]) or rows_among(rows[stop:], self.fits))
 
     def _break_in(self, rows: Sequence[Row]) -> str:
         """A lone text under a gap may be the title of something else."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridwright.contracts import Contract
 from gridwright.contracts.apply import drift_error
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import Verdict, examine
 from gridwright.contracts.contract import Hold
 from gridwright.contracts.file import validated
@@ -16,15 +16,15 @@ from gridwright.core.findings import doubts
 from gridwright.errors import NoTableError
 from gridwright.pipeline import read_content
 from gridwright.sources.session import Session
-from gridwright.watch.capture import Document, take
-from gridwright.watch.ledger import Ledger
+from gridwright.watch.capture import CapturedDocument, capture_snapshot
+from gridwright.watch.credentials import FIRST_TIME_ONLY, storable
 from gridwright.watch.model import Snapshot, Watch, WatchError, now
-from gridwright.watch.settings import FIRST_TIME_ONLY, storable
 from gridwright.watch.store import Store, transaction
-from gridwright.web.reading import Reading
+from gridwright.watch.stored_watch import StoredWatch
+from gridwright.web.capture import CaptureReader
 
 
-def add(
+def add_watch(
     path: Path,
     name: str,
     source: Any,
@@ -41,7 +41,9 @@ def add(
             _check_unused(store, name)
     blank = Snapshot(name, now(), url=place, options=options)
     with closing(Session()) as session:
-        snapshot, parts, document = take(blank, options | picks, contract, None, session)
+        snapshot, parts, document = capture_snapshot(
+            blank, options | picks, contract, None, session
+        )
     assert document is not None
     contract, verdict = _baseline(document, contract)
     contract = validated(contract._replace(hold=hold or contract.hold))
@@ -50,7 +52,7 @@ def add(
     with transaction(path, "create") as store:
         _check_unused(store, name)
         store.save_watch(Watch(name, place, options, contract))
-        return Ledger(store, name).enter(store.with_parts(snapshot, parts), verdict)
+        return StoredWatch(store, name).enter(store.with_parts(snapshot, parts), verdict)
 
 
 def _check_unused(store: Store, name: str) -> None:
@@ -58,7 +60,7 @@ def _check_unused(store: Store, name: str) -> None:
         raise WatchError(f"there is a watch {name!r} already; `watch remove` deletes it")
 
 
-def _baseline(document: Document, contract: Contract | None) -> tuple[Contract, Verdict]:
+def _baseline(document: CapturedDocument, contract: Contract | None) -> tuple[Contract, Verdict]:
     if contract:
         verdict = document.verdict(contract, None)
         if verdict.passing(contract) is None:
@@ -69,7 +71,7 @@ def _baseline(document: Document, contract: Contract | None) -> tuple[Contract, 
     return contract, examine(contract, table)._replace(events=())
 
 
-def _main_table(document: Document) -> Candidate:
+def _main_table(document: CapturedDocument) -> CandidateTable:
     """The largest of those that the options leave."""
     tables = [table for table in document.tables() if table.body.columns]
     if not tables:
@@ -79,10 +81,10 @@ def _main_table(document: Document) -> Candidate:
     return max(tables, key=lambda table: len(table.body.grid_rows) * len(table.body.columns))
 
 
-def _unpicked(document: Document) -> Document:
+def _unpicked(document: CapturedDocument) -> CapturedDocument:
     """With all the tables that later runs will see, for the contract to know its lookalikes."""
     options = document.reading.options
     everything = options.updated(**dict.fromkeys(FIRST_TIME_ONLY))
     if everything == options:
         return document
-    return document._replace(reading=Reading(read_content, everything))
+    return document._replace(reading=CaptureReader(read_content, everything))

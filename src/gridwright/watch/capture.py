@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from gridwright.contracts import Contract, ContractError, Event
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import Verdict, judge
 from gridwright.contracts.find_table import locate
-from gridwright.contracts.records import Records
+from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.content import is_url
 from gridwright.core.findings import Finding
 from gridwright.errors import FormatError, GridwrightError, OptionError, ShapeError
@@ -19,27 +19,27 @@ from gridwright.sources.local import load
 from gridwright.sources.response import NOT_MODIFIED, Response, conditions
 from gridwright.sources.session import Session
 from gridwright.table import Table
+from gridwright.watch.credentials import ResolvedSource
 from gridwright.watch.model import Snapshot
-from gridwright.watch.settings import Settings
+from gridwright.web.capture import Capture, CaptureReader
 from gridwright.web.completeness import shortfall
-from gridwright.web.reading import Capture, Reading
 
 # What a source can cause by no longer being the document that it was.
 UNREADABLE = (FormatError, OptionError, ShapeError)
 
 
-class Document(NamedTuple):
+class CapturedDocument(NamedTuple):
     """What was captured, and the means to read it."""
 
-    reading: Reading
+    reading: CaptureReader
     capture: Capture
 
-    def tables(self) -> list[Candidate]:
+    def tables(self) -> list[CandidateTable]:
         results = self.reading.results(self.capture)
         findings = [item for item in results if isinstance(item, Finding)]
-        return [Candidate(t.view, t.number, findings) for t in results if isinstance(t, Table)]
+        return [CandidateTable(t.view, t.number, findings) for t in results if isinstance(t, Table)]
 
-    def verdict(self, contract: Contract, last: Records | None) -> Verdict:
+    def verdict(self, contract: Contract, last: KeyedRecords | None) -> Verdict:
         try:
             verdict = judge(contract, self.tables(), last)
         except (*UNREADABLE, ContractError) as error:
@@ -50,38 +50,40 @@ class Document(NamedTuple):
         return verdict
 
 
-class Taken(NamedTuple):
+class Fetched(NamedTuple):
     snapshot: Snapshot  # not yet judged
     parts: Mapping[str, bytes]
-    document: Document | None  # None where it failed, or the server said that nothing was modified
+    document: (
+        CapturedDocument | None
+    )  # None where it failed, or the server said that nothing was modified
 
 
-def take(
+def capture_snapshot(
     blank: Snapshot,
     options: Mapping[str, Any],
     contract: Contract | None,
     last: Snapshot | None,
     session: Session,
-) -> Taken:
+) -> Fetched:
     """Fill in a blank snapshot. `last` is the one before it, for a conditional request."""
-    settings = Settings(blank.url, options)
-    reading = Reading(read_content, settings.options)
-    if not is_url(settings.source):
-        file = load(settings.source, settings.options.limits)
+    source = ResolvedSource(blank.url, options)
+    reading = CaptureReader(read_content, source.options)
+    if not is_url(source.source):
+        file = load(source.source, source.options.limits)
         return _described(blank, reading, Capture([file]), file.data)
     try:
-        response, capture = _visited(settings, reading, contract, last, session)
+        response, capture = _visited(source, reading, contract, last, session)
     except GridwrightError as error:
-        raise type(error)(settings.public(str(error))) from None
+        raise type(error)(source.public(str(error))) from None
     snapshot = blank._replace(
-        final_url=settings.public(response.url),
+        final_url=source.public(response.url),
         http_status=response.status,
-        headers=settings.public_headers(response.headers),
+        headers=source.public_headers(response.headers),
     )
     if last and not capture.pages:
-        return Taken(_unmodified(snapshot, last), {}, None)
+        return Fetched(_unmodified(snapshot, last), {}, None)
     return _described(
-        snapshot, reading, _public(capture, settings), settings.public_body(response.body)
+        snapshot, reading, _public(capture, source), source.public_body(response.body)
     )
 
 
@@ -101,8 +103,8 @@ def _conditions(last: Snapshot | None) -> dict[str, str]:
 
 
 def _visited(
-    settings: Settings,
-    reading: Reading,
+    source: ResolvedSource,
+    reading: CaptureReader,
     contract: Contract | None,
     last: Snapshot | None,
     session: Session,
@@ -110,40 +112,42 @@ def _visited(
     from gridwright.sources.http import Fetcher
     from gridwright.web.visit import Visit
 
-    fetcher = Fetcher(settings.source, settings.options, session, obey_robots=True)
+    fetcher = Fetcher(source.source, source.options, session, obey_robots=True)
     response = fetcher.get(fetcher.url, _conditions(last))
     if last and response.status == NOT_MODIFIED:
-        if settings.public(response.url) == last.final_url:
+        if source.public(response.url) == last.final_url:
             return response, Capture(())
         response = fetcher.get(fetcher.url)  # the redirect leads to another document now
-    visit = Visit(fetcher, reading, partial(_shortfall, contract, settings.options))
+    visit = Visit(fetcher, reading, partial(_shortfall, contract, source.options))
     try:
         return response, visit.capture(response)
     except UNREADABLE:  # kept as it came; reading it for the verdict will say why
         return response, Capture([response.content])
     finally:
-        settings.note_cookies(fetcher.cookies)
+        source.note_cookies(fetcher.cookies)
 
 
 def _shortfall(contract: Contract | None, options: Options, tables: Sequence[Table]) -> str | None:
     """Only the contract's table is wanted, whatever others the page has or lacks."""
     if contract:
-        found = locate(contract, [Candidate(t.view, t.number) for t in tables], None).table
+        found = locate(contract, [CandidateTable(t.view, t.number) for t in tables], None).table
         tables = [table for table in tables if found and table.number == found.number]
     return shortfall(tables, options)
 
 
-def _public(capture: Capture, settings: Settings) -> Capture:
+def _public(capture: Capture, source: ResolvedSource) -> Capture:
     return capture._replace(
         pages=[
-            page._replace(data=settings.public_body(page.data), name=settings.public(page.name))
+            page._replace(data=source.public_body(page.data), name=source.public(page.name))
             for page in capture.pages
         ],
-        findings=tuple(f._replace(message=settings.public(f.message)) for f in capture.findings),
+        findings=tuple(f._replace(message=source.public(f.message)) for f in capture.findings),
     )
 
 
-def _described(snapshot: Snapshot, reading: Reading, capture: Capture, body: bytes) -> Taken:
+def _described(
+    snapshot: Snapshot, reading: CaptureReader, capture: Capture, body: bytes
+) -> Fetched:
     digest = hashlib.sha256(repr(capture.findings).encode())
     for page in capture.pages:
         digest.update(f"{len(page.data)} {page.content_type!a}".encode())
@@ -155,7 +159,7 @@ def _described(snapshot: Snapshot, reading: Reading, capture: Capture, body: byt
         visit_findings=capture.findings,
         digest=digest.hexdigest(),
     )
-    return Taken(snapshot, parts, Document(reading, capture))
+    return Fetched(snapshot, parts, CapturedDocument(reading, capture))
 
 
 def page_part(index: int) -> str:

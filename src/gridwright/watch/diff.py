@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gridwright.contracts import Contract
-from gridwright.contracts.records import Records, paired
-from gridwright.watch.ledger import Ledger
+from gridwright.contracts.keyed_records import KeyedRecords, paired
 from gridwright.watch.model import Snapshot
+from gridwright.watch.stored_watch import StoredWatch
 
 
 class Change(NamedTuple):
@@ -24,9 +24,9 @@ class Diff(NamedTuple):
     changed: Sequence[Change]
 
 
-def difference(ledger: Ledger, before: Snapshot, after: Snapshot) -> Diff:
-    contract = ledger.contract_of(after)
-    old, new = (ledger.records(snapshot, "all-records") for snapshot in (before, after))
+def difference(stored: StoredWatch, before: Snapshot, after: Snapshot) -> Diff:
+    contract = stored.contract_of(after)
+    old, new = (stored.records(snapshot, "all-records") for snapshot in (before, after))
     old_rows, new_rows = paired(old, new, contract.row_key)
     keys = new.rows(contract.row_key)
     columns = [
@@ -41,11 +41,13 @@ def difference(ledger: Ledger, before: Snapshot, after: Snapshot) -> Diff:
         if then_values[then] != now_values[now]
     ]
     added = _others(contract, new, set(new_rows))
-    removed = _others(ledger.contract_of(before), old, set(old_rows))
+    removed = _others(stored.contract_of(before), old, set(old_rows))
     return Diff(before.id, after.id, added, removed, changed)
 
 
-def _others(contract: Contract, records: Records, paired_rows: set[int]) -> list[dict[str, Any]]:
+def _others(
+    contract: Contract, records: KeyedRecords, paired_rows: set[int]
+) -> list[dict[str, Any]]:
     names = [column.name for column in contract.columns]
     rows = enumerate(records.rows([column.key for column in contract.columns]))
     return [dict(zip(names, values, strict=True)) for row, values in rows if row not in paired_rows]

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gridwright.contracts import Contract, ContractColumn
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.drift.events import listed
 from gridwright.contracts.drift.headers import HeaderChanges
+from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.contracts.labels import label_of, path_identity
-from gridwright.contracts.records import Records
 from gridwright.core.grid import NO_CELL, Cell
 from gridwright.interpret.types import TypedColumn
-from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, WatchError
 from gridwright.watch.review import source_table
+from gridwright.watch.stored_watch import StoredWatch
 
 _ORIGINS = {
     "given": "the header_rows or names option",
@@ -32,11 +32,11 @@ class Explanation(NamedTuple):
     reasons: Sequence[str]
 
 
-def explain(ledger: Ledger, snapshot: Snapshot, row: str | int, name: str) -> Explanation:
-    contract = ledger.contract_of(snapshot)
-    records = ledger.records(snapshot, "records" if snapshot.held_rows else "all-records")
+def explain(stored: StoredWatch, snapshot: Snapshot, row: str | int, name: str) -> Explanation:
+    contract = stored.contract_of(snapshot)
+    records = stored.records(snapshot, "records" if snapshot.held_rows else "all-records")
     column, index = contract.column(name), _row_index(contract, records, row)
-    typed, table = records.columns[column.key], source_table(ledger, snapshot)
+    typed, table = records.columns[column.key], source_table(stored, snapshot)
     number = HeaderChanges(contract, table).sources.get(column.key) if table else None
     if table is None or number is None:
         return Explanation(None, snapshot, None, [f"the table has no column {column.label!r}"])
@@ -51,7 +51,7 @@ def explain(ledger: Ledger, snapshot: Snapshot, row: str | int, name: str) -> Ex
     return Explanation(typed.in_place()[index], snapshot, cell, reasons)
 
 
-def _row_index(contract: Contract, records: Records, row: str | int) -> int:
+def _row_index(contract: Contract, records: KeyedRecords, row: str | int) -> int:
     """A row is named by its key, as in "Copper" or "2025 / Q3", or by its number from 1."""
     shown = zip(*(records.columns[key].texts for key in contract.row_key), strict=True)
     typed = [label_of(list(map(str, key))) for key in records.rows(contract.row_key)]
@@ -63,13 +63,13 @@ def _row_index(contract: Contract, records: Records, row: str | int) -> int:
     raise WatchError(f"there is no row {row!r}; the rows are {listed(typed)}")
 
 
-def _of_table(table: Candidate) -> str:
+def _of_table(table: CandidateTable) -> str:
     place = f" at {table.view.found.locator}" if table.view.found.locator else ""
     title = f" ({table.title!r})" if table.title else ""
     return f"table {table.number}{title}{place} is the one that fits the contract"
 
 
-def _of_column(column: ContractColumn, table: Candidate, number: int) -> str:
+def _of_column(column: ContractColumn, table: CandidateTable, number: int) -> str:
     source = table.body.columns[number]
     if path_identity(source.path) == path_identity(column.path):
         link = "the contract's path for"
@@ -79,7 +79,7 @@ def _of_column(column: ContractColumn, table: Candidate, number: int) -> str:
     return f"{header}, from {_ORIGINS[source.origin]}; that is {link} {column.key}"
 
 
-def _of_cell(cell: Cell | None, table: Candidate) -> Iterator[str]:
+def _of_cell(cell: Cell | None, table: CandidateTable) -> Iterator[str]:
     if cell is None:
         yield "the row ends before this column"
         return

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from gridwright.contracts import Contract
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import examine
 from gridwright.contracts.drift.headers import by_label
 from gridwright.contracts.drift.notation import pinned
@@ -16,8 +16,8 @@ from gridwright.contracts.infer import revised
 from gridwright.core.findings import Position
 from gridwright.table import Table
 from gridwright.watch.diff import Diff, difference
-from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, WatchError, now
+from gridwright.watch.stored_watch import StoredWatch
 
 _RELABELLED = ("header_label_changed", "header_path_changed")
 
@@ -47,70 +47,70 @@ class Review(NamedTuple):
         }
 
 
-def review(ledger: Ledger, number: int | None) -> Review:
-    snapshot = _chosen(ledger, number)
-    good = ledger.store.latest(ledger.name, "accepted", before=snapshot.id) or ledger.good()
-    table, before = (source_table(ledger, each) for each in (snapshot, good))
+def review_snapshot(stored: StoredWatch, number: int | None) -> Review:
+    snapshot = _chosen(stored, number)
+    good = stored.store.latest(stored.name, "accepted", before=snapshot.id) or stored.good()
+    table, before = (source_table(stored, each) for each in (snapshot, good))
     marks: dict[Position, list[str]] = {}
     good_marks: dict[Position, list[str]] = {}
-    sources = by_label(ledger.contract_of(good), before) if before else {}
+    sources = by_label(stored.contract_of(good), before) if before else {}
     for event in snapshot.events:
         numbers = [sources[key] for key in event.columns if key in sources]
         for cell in event.cells:
             marks.setdefault(cell, []).append(event.type)
         for cell in before.header_positions(numbers) if before else ():
             good_marks.setdefault(cell, []).append(event.type)
-    diff = difference(ledger, good, snapshot) if "all-records" in snapshot.parts else None
+    diff = difference(stored, good, snapshot) if "all-records" in snapshot.parts else None
     shown, good_shown = _as_table(table, snapshot), _as_table(before, good)
-    return Review(snapshot, shown, good, good_shown, marks, good_marks, diff, ledger.held())
+    return Review(snapshot, shown, good, good_shown, marks, good_marks, diff, stored.held())
 
 
-def _as_table(table: Candidate | None, snapshot: Snapshot) -> Table | None:
+def _as_table(table: CandidateTable | None, snapshot: Snapshot) -> Table | None:
     return Table.of_view(table.view, table.number, snapshot.url) if table else None
 
 
-def source_table(ledger: Ledger, snapshot: Snapshot) -> Candidate | None:
+def source_table(stored: StoredWatch, snapshot: Snapshot) -> CandidateTable | None:
     if snapshot.table is None:
         return None
-    table = _numbered(ledger.document(snapshot).tables(), snapshot.table)
-    return with_known_depth(ledger.contract_of(snapshot), table)
+    table = _numbered(stored.document(snapshot).tables(), snapshot.table)
+    return with_known_depth(stored.contract_of(snapshot), table)
 
 
-def _numbered(tables: Sequence[Candidate], number: int) -> Candidate:
+def _numbered(tables: Sequence[CandidateTable], number: int) -> CandidateTable:
     for table in tables:
         if table.number == number:
             return table
     raise WatchError(f"the snapshot has no table {number}")
 
 
-def _chosen(ledger: Ledger, number: int | None) -> Snapshot:
+def _chosen(stored: StoredWatch, number: int | None) -> Snapshot:
     """By default the newest that is held, or else the last good one if it brought news."""
     if number is not None:
-        return ledger.store.snapshot(ledger.name, number)
-    held, good = ledger.held(), ledger.good()
+        return stored.store.snapshot(stored.name, number)
+    held, good = stored.held(), stored.good()
     if held:
         return ([snapshot for snapshot in held if snapshot.table] or held)[-1]
     if good.events and not good.reviewed:
         return good
-    raise WatchError(f"the watch {ledger.name!r} has nothing to review")
+    raise WatchError(f"the watch {stored.name!r} has nothing to review")
 
 
-def accept(
-    ledger: Ledger, number: int | None, aliases: Mapping[str, str], table_number: int | None
+def accept_snapshot(
+    stored: StoredWatch, number: int | None, aliases: Mapping[str, str], table_number: int | None
 ) -> list[Snapshot]:
-    chosen, held = _chosen(ledger, number), ledger.held()
-    if chosen.id < ledger.good().id or chosen.status in ("unchanged", "superseded"):
+    chosen, held = _chosen(stored, number), stored.held()
+    if chosen.id < stored.good().id or chosen.status in ("unchanged", "superseded"):
         raise WatchError(
-            f"snapshot {chosen.id} is not held: snapshot {ledger.good().id} is the current one"
+            f"snapshot {chosen.id} is not held: snapshot {stored.good().id} is the current one"
         )
-    document = ledger.document(chosen)
+    document = stored.document(chosen)
     if not (table_number := table_number or chosen.table):
         raise WatchError(
             f"snapshot {chosen.id} does not have the table; reject it, or name another of its "
             "tables with --table"
         )
     tables = document.tables()
-    contract = validated(ledger.contract.with_aliases(aliases))
+    contract = validated(stored.contract.with_aliases(aliases))
     table = with_known_depth(contract, _numbered(tables, table_number))
     sources = by_label(contract, table)
     for key in (contract.column(name).key for name in aliases):
@@ -119,43 +119,43 @@ def accept(
     table = pinned(contract, table, sources)
     if any(event.type == "rows_replaced" for event in chosen.events):  # a list that turns over
         contract = contract._replace(actions={"rows_replaced": "accept", **contract.actions})
-    ledger.adopt(revised(contract, table, tables))
-    verdict = examine(ledger.contract, table, ledger.reference())._replace(events=chosen.events)
-    chosen = ledger.enter(chosen._replace(reviewed=now()), verdict, force=True)
-    others = _replay(ledger, [snapshot for snapshot in held if snapshot.id != chosen.id])
+    stored.adopt(revised(contract, table, tables))
+    verdict = examine(stored.contract, table, stored.reference())._replace(events=chosen.events)
+    chosen = stored.enter(chosen._replace(reviewed=now()), verdict, force=True)
+    others = _replay(stored, [snapshot for snapshot in held if snapshot.id != chosen.id])
     return sorted([chosen, *others], key=lambda snapshot: snapshot.id)
 
 
-def adopt(ledger: Ledger, contract: Contract) -> list[Snapshot]:
+def replace_contract(stored: StoredWatch, contract: Contract) -> list[Snapshot]:
     """Take an edited contract. The last good records follow it if they keep it."""
-    held, good = ledger.held(), ledger.good()
-    ledger.adopt(validated(contract))
+    held, good = stored.held(), stored.good()
+    stored.adopt(validated(contract))
     if not good.held_rows:
-        document = ledger.document(good)
-        verdict = document.verdict(contract, ledger.records(good))
+        document = stored.document(good)
+        verdict = document.verdict(contract, stored.records(good))
         if not verdict.stops:
-            ledger.enter(good, verdict._replace(events=good.events), force=True)
-    return _replay(ledger, held)
+            stored.enter(good, verdict._replace(events=good.events), force=True)
+    return _replay(stored, held)
 
 
-def _replay(ledger: Ledger, held: Sequence[Snapshot]) -> list[Snapshot]:
+def _replay(stored: StoredWatch, held: Sequence[Snapshot]) -> list[Snapshot]:
     """Judge snapshots anew, each against the newest records that were accepted."""
     replayed: list[Snapshot] = []
     for _, alike in groupby(held, attrgetter("digest")):
         snapshots = list(alike)
-        verdict = ledger.document(snapshots[0]).verdict(ledger.contract, ledger.reference())
-        passes = verdict.passing(ledger.contract) is not None
+        verdict = stored.document(snapshots[0]).verdict(stored.contract, stored.reference())
+        passes = verdict.passing(stored.contract) is not None
         # The rows that a snapshot has emitted already stay.
         replayed += (
-            ledger.enter(each, verdict) for each in snapshots if passes or not each.held_rows
+            stored.enter(each, verdict) for each in snapshots if passes or not each.held_rows
         )
     return replayed
 
 
-def reject(ledger: Ledger, number: int | None) -> list[Snapshot]:
-    held = [snapshot for snapshot in ledger.held() if number in (None, snapshot.id)]
+def reject_snapshots(stored: StoredWatch, number: int | None) -> list[Snapshot]:
+    held = [snapshot for snapshot in stored.held() if number in (None, snapshot.id)]
     if not held:
         raise WatchError(f"snapshot {number} is not held" if number else "no snapshot is held")
     # The rows that a snapshot has emitted already stay.
     decided = (each._replace(status="accepted" if each.held_rows else "rejected") for each in held)
-    return [ledger.store.save(snapshot._replace(reviewed=now())) for snapshot in decided]
+    return [stored.store.save(snapshot._replace(reviewed=now())) for snapshot in decided]

@@ -1,4 +1,4 @@
-"""The Python face of `gridwright watch`: one method for each command."""
+"""The Python API of `gridwright watch`: one method for each command."""
 
 from __future__ import annotations
 
@@ -17,15 +17,20 @@ from gridwright.contracts.file import load
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS
 from gridwright.table import Table
-from gridwright.watch import add as adding
-from gridwright.watch import review as reviewing
-from gridwright.watch import run as running
+from gridwright.watch.add import add_watch
 from gridwright.watch.diff import Diff, difference
 from gridwright.watch.explain import Explanation, explain
-from gridwright.watch.ledger import Ledger
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
-from gridwright.watch.review import Review
+from gridwright.watch.review import (
+    Review,
+    accept_snapshot,
+    reject_snapshots,
+    replace_contract,
+    review_snapshot,
+)
+from gridwright.watch.run import run_watches
 from gridwright.watch.store import Mode, opened, transaction
+from gridwright.watch.stored_watch import StoredWatch
 
 PathLike = str | os.PathLike[str]
 Snapshots = builtins.list[Snapshot]
@@ -38,9 +43,9 @@ class Watches:
         self.path = Path(store).expanduser().absolute()
 
     @contextmanager
-    def _ledger(self, name: str, mode: Mode = "read") -> Iterator[Ledger]:
+    def _stored(self, name: str, mode: Mode = "read") -> Iterator[StoredWatch]:
         with transaction(self.path, mode) as store:
-            yield Ledger(store, name)
+            yield StoredWatch(store, name)
 
     def add(
         self,
@@ -56,42 +61,42 @@ class Watches:
         With `hold="rows"`, good rows pass where the events blame only others.
         """
         given = _loaded(contract) if contract else None
-        return adding.add(self.path, name, source, options, given, hold)
+        return add_watch(self.path, name, source, options, given, hold)
 
     def run(self, name: str) -> Snapshot:
         """Take a snapshot and judge it. A failed fetch is a status, not an exception."""
-        (snapshot,) = running.run(self.path, [name])
+        (snapshot,) = run_watches(self.path, [name])
         return snapshot
 
     def run_all(self) -> Iterator[Snapshot]:
         """Run each watch as you iterate, by name. Several sites are fetched from at once."""
-        return running.run(self.path, None)
+        return run_watches(self.path, None)
 
     def list(self) -> builtins.list[Watch]:
         """Each watch, with its latest snapshot and the number that are held."""
         with transaction(self.path, "read") as store:
             return [
-                ledger.watch._replace(
-                    latest=store.latest(ledger.name, *get_args(Status)), held=len(ledger.held())
+                stored.watch._replace(
+                    latest=store.latest(stored.name, *get_args(Status)), held=len(stored.held())
                 )
-                for ledger in (Ledger(store, name) for name in store.names())
+                for stored in (StoredWatch(store, name) for name in store.names())
             ]
 
     def history(self, name: str, limit: int | None = None) -> Snapshots:
         """Newest first."""
-        with self._ledger(name) as ledger:
-            return ledger.store.history(name, limit)
+        with self._stored(name) as stored:
+            return stored.store.history(name, limit)
 
     def export(
         self, name: str, snapshot: int | None = None, *, keys: bool = False, **options: Any
     ) -> Table:
         """The last accepted records, under the contract's names or its keys."""
-        with self._ledger(name) as ledger:
-            chosen = _given_or_good(ledger, snapshot)
+        with self._stored(name) as stored:
+            chosen = _given_or_good(stored, snapshot)
             if chosen.status not in ("accepted", "unchanged"):
                 raise WatchError(f"snapshot {chosen.id} is {chosen.status}, and emits nothing")
-            contract, records = ledger.contract_of(chosen), ledger.records(chosen)
-            limits = ledger.watch.options.get("limits")
+            contract, records = stored.contract_of(chosen), stored.records(chosen)
+            limits = stored.watch.options.get("limits")
         if keys:
             columns = tuple(column._replace(name=column.key) for column in contract.columns)
             contract = contract._replace(columns=columns)
@@ -102,17 +107,17 @@ class Watches:
 
     def diff(self, name: str, old: int | None = None, new: int | None = None) -> Diff:
         """By default the newest records, held or not, beside the accepted ones before them."""
-        with self._ledger(name) as ledger:
-            store = ledger.store
-            held = [each for each in ledger.held() if "all-records" in each.parts]
-            after = store.snapshot(name, new) if new else (held or [ledger.good()])[-1]
+        with self._stored(name) as stored:
+            store = stored.store
+            held = [each for each in stored.held() if "all-records" in each.parts]
+            after = store.snapshot(name, new) if new else (held or [stored.good()])[-1]
             before = store.latest(name, "accepted", before=after.id) or after
-            return difference(ledger, store.snapshot(name, old) if old else before, after)
+            return difference(stored, store.snapshot(name, old) if old else before, after)
 
     def review(self, name: str, snapshot: int | None = None) -> Review:
         """By default the newest held snapshot that has the table."""
-        with self._ledger(name) as ledger:
-            return reviewing.review(ledger, snapshot)
+        with self._stored(name) as stored:
+            return review_snapshot(stored, snapshot)
 
     def accept(
         self,
@@ -126,34 +131,34 @@ class Watches:
 
         `aliases` gives, by key or name, the new label of each column that was only renamed.
         """
-        with self._ledger(name, "write") as ledger:
-            return reviewing.accept(ledger, snapshot, aliases or {}, table)
+        with self._stored(name, "write") as stored:
+            return accept_snapshot(stored, snapshot, aliases or {}, table)
 
     def reject(self, name: str, snapshot: int | None = None) -> Snapshots:
         """By default all that are held. They stay in the history."""
-        with self._ledger(name, "write") as ledger:
-            return reviewing.reject(ledger, snapshot)
+        with self._stored(name, "write") as stored:
+            return reject_snapshots(stored, snapshot)
 
     def explain(
         self, name: str, row: str | int, column: str, snapshot: int | None = None
     ) -> Explanation:
-        with self._ledger(name) as ledger:
-            return explain(ledger, _given_or_good(ledger, snapshot), row, column)
+        with self._stored(name) as stored:
+            return explain(stored, _given_or_good(stored, snapshot), row, column)
 
     def contract(self, name: str) -> Contract:
-        with self._ledger(name) as ledger:
-            return ledger.contract
+        with self._stored(name) as stored:
+            return stored.contract
 
     def set_contract(self, name: str, contract: Contract | PathLike) -> Snapshots:
         """Replace the contract, and replay the held snapshots under it."""
-        with self._ledger(name, "write") as ledger:
-            return reviewing.adopt(ledger, _loaded(contract))
+        with self._stored(name, "write") as stored:
+            return replace_contract(stored, _loaded(contract))
 
     def stored(self, name: str, part: str, snapshot: int | None = None) -> bytes:
         """What a snapshot keeps: `body`, `page-1`, `markup`, `cells`, `paths` and so on."""
-        with self._ledger(name) as ledger:
-            chosen = ledger.store.snapshot(name, snapshot) if snapshot else ledger.latest()
-            return ledger.markup(chosen) if part == "markup" else ledger.store.part(chosen, part)
+        with self._stored(name) as stored:
+            chosen = stored.store.snapshot(name, snapshot) if snapshot else stored.latest()
+            return stored.markup(chosen) if part == "markup" else stored.store.part(chosen, part)
 
     def prune(
         self, name: str | None = None, *, keep: int | None = None, days: float | None = None
@@ -167,29 +172,29 @@ class Watches:
         edge = (datetime.now(UTC) - timedelta(days=min(days or 0, 100_000))).isoformat()
         with opened(self.path) as store:
             with store.transaction("write"):
-                ledgers = [Ledger(store, each) for each in ([name] if name else store.names())]
-                count = sum(store.prune(w.name, keep or 0, edge, _in_use(w)) for w in ledgers)
+                watches = [StoredWatch(store, each) for each in ([name] if name else store.names())]
+                count = sum(store.prune(w.name, keep or 0, edge, _in_use(w)) for w in watches)
                 store.drop_unused_blobs()
             store.compact()
         return count
 
     def remove(self, name: str) -> None:
         """Delete a watch and all its snapshots."""
-        with self._ledger(name, "write") as ledger:
-            ledger.store.remove_watch(name)
+        with self._stored(name, "write") as stored:
+            stored.store.remove_watch(name)
 
 
 def _loaded(contract: Contract | PathLike) -> Contract:
     return contract if isinstance(contract, Contract) else load(contract)
 
 
-def _given_or_good(ledger: Ledger, number: int | None) -> Snapshot:
-    return ledger.store.snapshot(ledger.name, number) if number else ledger.good()
+def _given_or_good(stored: StoredWatch, number: int | None) -> Snapshot:
+    return stored.store.snapshot(stored.name, number) if number else stored.good()
 
 
-def _in_use(ledger: Ledger) -> list[int]:
+def _in_use(stored: StoredWatch) -> list[int]:
     """The snapshots that exports, reviews and the next run need."""
-    whole = ledger.store.latest(ledger.name, "accepted", whole=True)
-    unchanged = ledger.store.latest(ledger.name, "unchanged")
-    snapshots = [ledger.good(), ledger.latest(), whole, unchanged, *ledger.held()]
+    whole = stored.store.latest(stored.name, "accepted", whole=True)
+    unchanged = stored.store.latest(stored.name, "unchanged")
+    snapshots = [stored.good(), stored.latest(), whole, unchanged, *stored.held()]
     return [snapshot.id for snapshot in snapshots if snapshot]

@@ -14,13 +14,13 @@ from gridwright.sources.http import Fetcher
 from gridwright.sources.response import Response
 from gridwright.sources.urls import origin, public
 from gridwright.table import Table
-from gridwright.web import links
+from gridwright.web import next_page
+from gridwright.web.capture import Capture, CaptureReader
 from gridwright.web.completeness import awaits_rows, has_variants, states_more_rows
-from gridwright.web.joining import tables_in
-from gridwright.web.reading import Capture, Reading
+from gridwright.web.join_pages import tables_in
 
 if TYPE_CHECKING:
-    from gridwright.sources.browser.tab import Tab
+    from gridwright.sources.browser.tab import BrowserTab
 
 _SCRIPT = re.compile(rb"<script\b|\sonclick=", re.I)
 _STYLE_SHEET = re.compile(rb"<style\b|\bstylesheet\b", re.I)
@@ -33,7 +33,7 @@ def follows_pages(options: Options) -> bool:
 
 
 class Visit:
-    def __init__(self, fetcher: Fetcher, reading: Reading, shortfall: Shortfall) -> None:
+    def __init__(self, fetcher: Fetcher, reading: CaptureReader, shortfall: Shortfall) -> None:
         self.fetcher, self.options = fetcher, fetcher.options
         self._reading, self._shortfall = reading, shortfall
 
@@ -58,9 +58,9 @@ class Visit:
 
     def _is_paged_by_script(self, response: Response) -> bool:
         selector = self.options.next_selector
-        if not follows_pages(self.options) or links.next_url(response, selector):
+        if not follows_pages(self.options) or next_page.next_url(response, selector):
             return False
-        return links.has_next_button(response, selector)
+        return next_page.has_next_button(response, selector)
 
     def _reason_to_render(self, response: Response) -> str | None:
         body, tables = response.body, self._tables(response.content)
@@ -83,14 +83,14 @@ class Visit:
         if follows_pages(self.options):
             doubt = self._follow_links(responses)
         else:
-            doubt = _more_pages() if links.leads_to_more_rows(response) else None
+            doubt = _more_pages() if next_page.leads_to_more_rows(response) else None
         pages = [response.content for response in responses]
         return Capture(pages, findings=(doubt,) if doubt else ())
 
     def _follow_links(self, responses: list[Response]) -> Finding | None:
         """Add the following pages. A doubt says why they are not all."""
         seen, selector = {responses[0].url}, self.options.next_selector
-        while (url := links.next_url(responses[-1], selector)) and url not in seen:
+        while (url := next_page.next_url(responses[-1], selector)) and url not in seen:
             if origin(url) != origin(responses[0].url):
                 return _stopped(len(responses), f"{public(url)} is on another origin")
             if len(responses) == self.options.max_pages:
@@ -146,16 +146,16 @@ class Visit:
     def _has_unshown_rows(self, page: Content) -> bool:
         return states_more_rows(page.data, self._tables(page))
 
-    def _turn_pages(self, tab: "Tab", pages: list[Content]) -> Finding | None:
+    def _turn_pages(self, tab: "BrowserTab", pages: list[Content]) -> Finding | None:
         options = self.options
         if not (options.paginate or options.next_selector):
-            is_part = tab.has_pager(links.NEXT_LABELS) or self._has_unshown_rows(pages[0])
+            is_part = tab.has_pager(next_page.NEXT_LABELS) or self._has_unshown_rows(pages[0])
             return _more_pages() if is_part else None
-        while tab.has_next(links.NEXT_LABELS):
+        while tab.has_next(next_page.NEXT_LABELS):
             if len(pages) == options.max_pages:
                 return _page_limit(len(pages))
             try:
-                if not tab.turn(links.NEXT_LABELS):
+                if not tab.turn(next_page.NEXT_LABELS):
                     break
             except SourceError as error:
                 return _stopped(len(pages), str(error))

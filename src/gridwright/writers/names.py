@@ -5,6 +5,7 @@ import re
 import sys
 from urllib.parse import unquote, urlsplit
 
+from gridwright.core.content import url_scheme
 from gridwright.writers.printable import decoded
 
 _LONGEST_STEM = 50  # characters, of up to four bytes each
@@ -26,7 +27,7 @@ def _is_wordy(char: str) -> bool:
 
 def source_stem(source: str) -> str:
     """What files are named after: the document's name without its folder and ending."""
-    if "://" in source:
+    if url_scheme(source):
         url = urlsplit(source)
         name = unquote(url.path.rstrip("/").rpartition("/")[2])
         return file_stem(os.path.splitext(name)[0] or url.hostname or "")
@@ -35,7 +36,7 @@ def source_stem(source: str) -> str:
 
 def source_name(source: str) -> str:
     """A URL, or a file's name without the folders of the machine that read it."""
-    if "://" in source:
+    if url_scheme(source):
         return source
     return "" if source == "<stdin>" else decoded(os.path.basename(source))
 

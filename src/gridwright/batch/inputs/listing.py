@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gridwright.batch import remote
-from gridwright.batch.entries import Listed
+from gridwright.batch.entries import InputFile
 from gridwright.batch.inputs.patterns import is_wanted, split_glob
-from gridwright.core.content import is_url
+from gridwright.core.content import is_url, url_scheme
 from gridwright.errors import SourceError
 from gridwright.sources.urls import public
 
@@ -19,19 +19,21 @@ _SETTLED = 2.0  # seconds; some file systems give two writes this close the same
 def check_inputs(inputs: Iterable[str]) -> None:
     """Refuse a mistyped path before the run, and not when its turn comes."""
     for given in inputs:
-        if "://" not in given and not os.path.exists(root := _root_and_glob(given)[0]):
+        if not url_scheme(given) and not os.path.exists(root := _root_and_glob(given)[0]):
             raise SourceError(f"cannot read {given}: there is no {root}")
 
 
-def documents_in(given: str, out: str) -> Iterator[Listed]:
+def documents_in(given: str, out: str) -> Iterator[InputFile]:
     """Those of a file, a folder, a glob or a URL, except for the run's own output."""
     if is_url(given):
-        documents = iter([Listed(given)])
-    elif "://" in given:
+        documents = iter([InputFile(given)])
+    elif url_scheme(given):
         documents = remote.documents_in(given, out)
     else:
         root, glob = _root_and_glob(given)
-        documents = _walk(root, (), glob, [out]) if os.path.isdir(root) else iter([as_is(root)])
+        documents = (
+            _walk(root, (), glob, [out]) if os.path.isdir(root) else iter([single_file(root)])
+        )
     if first := next(documents, None):
         yield first
         yield from documents
@@ -39,15 +41,15 @@ def documents_in(given: str, out: str) -> Iterator[Listed]:
         raise SourceError(f"there is no document in {public(given)}")
 
 
-def as_is(path: str) -> Listed:
+def single_file(path: str) -> InputFile:
     """One document. If it cannot be opened, that is for its reader to report."""
-    if "://" in path:
-        return Listed(path)
+    if url_scheme(path):
+        return InputFile(path)
     try:
         path = resolved(path)
-        return Listed(path, _stamp(os.stat(path)))
+        return InputFile(path, _stamp(os.stat(path)))
     except (OSError, ValueError):
-        return Listed(path)
+        return InputFile(path)
 
 
 def resolved(path: str) -> str:
@@ -64,7 +66,7 @@ def _root_and_glob(given: str) -> tuple[str, Sequence[str]]:
 
 def _walk(
     folder: str, names: tuple[str, ...], glob: Sequence[str], closed: list[str]
-) -> Iterator[Listed]:
+) -> Iterator[InputFile]:
     """`closed` has the output and the folders above, which a link may lead back to."""
     if folder in closed:
         return
@@ -79,17 +81,19 @@ def _walk(
                 else:
                     yield from _file(entry)
     except OSError:
-        yield Listed(folder)  # it fails alone, with the reason in the manifest
+        yield InputFile(folder)  # it fails alone, with the reason in the manifest
 
 
-def _file(entry: os.DirEntry[str]) -> Iterator[Listed]:
+def _file(entry: os.DirEntry[str]) -> Iterator[InputFile]:
     try:
         status = entry.stat()
     except OSError:
-        yield Listed(entry.path)
+        yield InputFile(entry.path)
     else:
         if stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
-            yield Listed(resolved(entry.path) if entry.is_symlink() else entry.path, _stamp(status))
+            yield InputFile(
+                resolved(entry.path) if entry.is_symlink() else entry.path, _stamp(status)
+            )
 
 
 def _stamp(status: os.stat_result) -> str | None:

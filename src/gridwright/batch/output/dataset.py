@@ -16,8 +16,8 @@ from arro3.core import Table
 from gridwright.batch.entries import Entry
 from gridwright.batch.output import schema
 from gridwright.batch.output.folders import LOCK, Folder, folder_at
-from gridwright.batch.output.index import Known, Ledger
-from gridwright.batch.workers.read_documents import Parcel
+from gridwright.batch.output.index import IndexRow, ManifestIndex
+from gridwright.batch.workers.read_documents import TaskResult
 from gridwright.errors import WriteError
 from gridwright.sources.urls import public
 
@@ -34,9 +34,9 @@ _MOST_ROWS = 20_000  # of the manifest and the tables
 def open_dataset(location: str) -> Iterator["Dataset"]:
     folder = folder_at(location)
     _check_is_ours(folder, public(location))
-    with folder.locked(), closing(Ledger()) as ledger:
+    with folder.locked(), closing(ManifestIndex()) as index:
         folder.write(_MARKER, json.dumps({"format": FORMAT, "version": VERSION}).encode())
-        yield Dataset(folder, ledger)
+        yield Dataset(folder, index)
 
 
 def _check_is_ours(folder: Folder, location: str) -> None:
@@ -59,60 +59,62 @@ def _part_name(folder: str, part: int) -> str:
     return f"{folder}/part-{part:06}" + ("" if folder == _FILES else ".parquet")
 
 
-def _share_of_part(parcel: Parcel) -> float:
-    size = sum(map(len, parcel.packed.values())) + sum(len(data) for _, data in parcel.files)
-    return size / _MOST_BYTES + (len(parcel.entries) + len(parcel.tables)) / _MOST_ROWS
+def _part_fraction(result: TaskResult) -> float:
+    size = sum(map(len, result.packed.values())) + sum(len(data) for _, data in result.files)
+    return size / _MOST_BYTES + (len(result.entries) + len(result.tables)) / _MOST_ROWS
 
 
 class Dataset:
-    def __init__(self, folder: Folder, ledger: Ledger) -> None:
-        self._folder, self.ledger = folder, ledger
+    def __init__(self, folder: Folder, index: ManifestIndex) -> None:
+        self._folder, self.index = folder, index
         parts = {int(it[1]) for it in map(_PART.fullmatch, folder.names("manifest")) if it}
         for part in sorted(parts):
             manifest = self._read("manifest", part)
-            ledger.enter(part, zip(*(manifest[f].to_pylist() for f in Known._fields), strict=True))
+            index.enter(
+                part, zip(*(manifest[f].to_pylist() for f in IndexRow._fields), strict=True)
+            )
         self._remove_unfinished(parts)
         self.remove_outdated()
         self._part = max(parts, default=0)
-        self._waiting: list[Parcel] = []
+        self._waiting: list[TaskResult] = []
         self._fullness = 0.0
 
-    def add(self, parcel: Parcel) -> None:
+    def add(self, result: TaskResult) -> None:
         """In one step, since Ctrl-C may come between any two."""
-        if entries := list(filter(self._is_news, parcel.entries)):
-            self._waiting.append(parcel._replace(entries=entries))
-            self._fullness += _share_of_part(parcel)
+        if entries := list(filter(self._replaces_earlier, result.entries)):
+            self._waiting.append(result._replace(entries=entries))
+            self._fullness += _part_fraction(result)
         if self._fullness >= 1:
             self.commit()
 
-    def _is_news(self, entry: Entry) -> bool:
+    def _replaces_earlier(self, entry: Entry) -> bool:
         """A share that is offline for a day must not cost the tables that were read from it."""
-        earlier = None if entry.sha256 else self.ledger.get(entry.document_id)
+        earlier = None if entry.sha256 else self.index.get(entry.document_id)
         return not (earlier and earlier.status == "done")
 
     def commit(self) -> None:
-        parcels, self._waiting, self._fullness = self._waiting, [], 0
-        if not parcels:
+        results, self._waiting, self._fullness = self._waiting, [], 0
+        if not results:
             return
         self._part += 1
-        self._write_tables(self._part, [parcel for parcel in parcels if parcel.packed])
-        entries = [entry for parcel in parcels for entry in parcel.entries]
+        self._write_tables(self._part, [result for result in results if result.packed])
+        entries = [entry for result in results for entry in result.entries]
         manifest = schema.of_rows("manifest", [entry._asdict() for entry in entries])
         self._write("manifest", self._part, [manifest])
-        self.ledger.enter(self._part, map(attrgetter(*Known._fields), entries))
+        self.index.enter(self._part, map(attrgetter(*IndexRow._fields), entries))
 
-    def _write_tables(self, part: int, parcels: list[Parcel]) -> None:
+    def _write_tables(self, part: int, results: list[TaskResult]) -> None:
         files = _part_name(_FILES, part)
-        self._folder.write_many({f"{files}/{k}": data for it in parcels for k, data in it.files})
+        self._folder.write_many({f"{files}/{k}": data for it in results for k, data in it.files})
         for name in ("cells", "values"):
-            pieces = [schema.unpacked(parcel.packed[name]) for parcel in parcels]
+            pieces = [schema.unpacked(result.packed[name]) for result in results]
             self._write(name, part, pieces or [schema.of_columns(name, {})])
-        rows = (row for parcel in parcels for row in parcel.tables)
+        rows = (row for result in results for row in result.tables)
         placed = [row | {"file": row["file"] and f"{files}/{row['file']}"} for row in rows]
         self._write("tables", part, [schema.of_rows("tables", placed)])
 
     def remove_outdated(self) -> None:
-        for part, table_counts in self.ledger.take_outdated():
+        for part, table_counts in self.index.take_outdated():
             manifest = schema.without_documents(self._read("manifest", part), set(table_counts))
             if not manifest.num_rows:
                 for name in ("manifest", "tables", "values", "cells", _FILES):

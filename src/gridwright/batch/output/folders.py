@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from gridwright.batch.remote import file_system, reaching
+from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
 from gridwright.writers.destination import make_folder
@@ -122,4 +123,4 @@ Folder = LocalFolder | RemoteFolder
 
 
 def folder_at(location: str) -> Folder:
-    return RemoteFolder(location) if "://" in location else LocalFolder(location)
+    return RemoteFolder(location) if url_scheme(location) else LocalFolder(location)

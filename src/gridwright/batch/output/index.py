@@ -20,7 +20,7 @@ _SCHEMA = """
 """
 
 
-class Known(NamedTuple):
+class IndexRow(NamedTuple):
     """What a rerun needs of a row of the manifest."""
 
     document_id: str
@@ -32,7 +32,7 @@ class Known(NamedTuple):
     needs_review: bool
 
 
-class Ledger:
+class ManifestIndex:
     def __init__(self) -> None:
         self._database = sqlite3.connect("")  # SQLite spills it to a file, and removes that
         self._database.executescript(_SCHEMA)
@@ -45,13 +45,13 @@ class Ledger:
         statement = "INSERT OR REPLACE INTO known VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
         self._database.executemany(statement, ((*row, part) for row in rows))
 
-    def get(self, document_id: str) -> Known | None:
+    def get(self, document_id: str) -> IndexRow | None:
         query = "SELECT * FROM known WHERE document_id = ?"
         row = self._database.execute(query, (document_id,)).fetchone()
-        return Known(*row[:-1]) if row else None
+        return IndexRow(*row[:-1]) if row else None
 
-    def is_first_sight(self, document_id: str) -> bool:
-        """Inputs may overlap."""
+    def mark_seen(self, document_id: str) -> bool:
+        """False if it was seen before in this run, as inputs may overlap."""
         statement = "INSERT OR IGNORE INTO seen VALUES (?)"
         return self._database.execute(statement, (document_id,)).rowcount == 1
 

@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from gridwright.batch.entries import Listed
+from gridwright.batch.entries import InputFile
 from gridwright.batch.job import Job
-from gridwright.batch.workers.read_documents import Attempt, Parcel
-from gridwright.batch.workers.tasks import BatchError, end_run, read_isolated
+from gridwright.batch.workers.isolation import BatchError, end_run, read_isolated
+from gridwright.batch.workers.read_documents import Attempt, TaskResult
 from gridwright.core.cpus import cores
 from gridwright.core.extras import needs_extra
 from gridwright.sources.urls import public
@@ -23,19 +23,23 @@ class Workers(NamedTuple):
     executor: Executor
     run: str
     threads: Callable[[], int]
-    deaths: tuple[type[BaseException], ...] = ()  # raised where a task's workers keep dying
+    lost_worker_errors: tuple[
+        type[BaseException], ...
+    ] = ()  # raised where a task's workers keep dying
 
-    def start(self, job: Job, documents: Sequence[Listed]) -> Future[Parcel]:
+    def start(self, job: Job, documents: Sequence[InputFile]) -> Future[TaskResult]:
         return self.executor.submit(read_isolated, self.run, job, documents)
 
-    def parcel(self, task: Future[Parcel], job: Job, documents: Sequence[Listed]) -> Parcel:
+    def result(
+        self, task: Future[TaskResult], job: Job, documents: Sequence[InputFile]
+    ) -> TaskResult:
         try:
             return task.result()
-        except self.deaths:
+        except self.lost_worker_errors:
             if len(documents) > 1:
-                return Parcel(unread=documents)
+                return TaskResult(unread=documents)
             attempt, reason = Attempt(documents[0], time.monotonic()), "its Dask workers kept dying"
-            return Parcel([attempt.entry(job, error_kind="crash", error=reason)])
+            return TaskResult([attempt.entry(job, error_kind="crash", error=reason)])
         except (CancelledError, OSError, ImportError, RuntimeError) as error:
             cause = " ".join(str(error).split()) or "the scheduler is gone"
             raise BatchError(f"the workers cannot go on: {cause}") from error

@@ -1,4 +1,4 @@
-"""The work itself: documents in, rows out. It runs in a process that may be killed."""
+"""Read documents into rows of the dataset, in a process that may be killed."""
 
 import time
 from collections import defaultdict
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from gridwright import pipeline
 from gridwright.batch import remote
-from gridwright.batch.entries import Entry, Listed
+from gridwright.batch.entries import Entry, InputFile
 from gridwright.batch.job import Job
 from gridwright.batch.output import rows, schema
-from gridwright.core.content import Content, is_url
+from gridwright.core.content import Content, is_url, url_scheme
 from gridwright.errors import GridwrightError
 from gridwright.options import Options
 from gridwright.sources.local import load
@@ -27,7 +27,7 @@ LONGEST_START = 2 * TASK_SECONDS  # into a task, after which no document is begu
 class Attempt(NamedTuple):
     """How far the reading of a document has come: what its entry says if the process dies."""
 
-    document: Listed
+    document: InputFile
     started: float
     sha256: str | None = None
     size: int | None = None
@@ -48,12 +48,12 @@ class Attempt(NamedTuple):
         )
 
 
-class Parcel(NamedTuple):
+class TaskResult(NamedTuple):
     """What one task brings back."""
 
     entries: Sequence[Entry] = ()
     unchanged: Sequence[str] = ()  # the ids of documents whose content turned out to be known
-    unread: Sequence[Listed] = ()  # for another task
+    unread: Sequence[InputFile] = ()  # for another task
     tables: Sequence[dict[str, Any]] = ()
     packed: Mapping[str, bytes] = {}  # the cells and the values, as Arrow
     files: Sequence[rows.File] = ()
@@ -62,18 +62,18 @@ class Parcel(NamedTuple):
 Report = Callable[[Attempt], None]
 
 
-def read_documents(job: Job, documents: Sequence[Listed], report: Report) -> Parcel:
+def read_documents(job: Job, documents: Sequence[InputFile], report: Report) -> TaskResult:
     """As many as there is time for, and at least one."""
-    packer, start = _Packer(job), time.monotonic()
+    builder, start = _ResultBuilder(job), time.monotonic()
     for count, document in enumerate(documents, 1):
-        packer.add(_Reading(document, report))
+        builder.add(_DocumentJob(document, report))
         if time.monotonic() - start > LONGEST_START:
-            return packer.parcel(unread=documents[count:])
-    return packer.parcel(unread=())
+            return builder.result(unread=documents[count:])
+    return builder.result(unread=())
 
 
-class _Reading:
-    def __init__(self, document: Listed, report: Report) -> None:
+class _DocumentJob:
+    def __init__(self, document: InputFile, report: Report) -> None:
         self.attempt = Attempt(document, time.monotonic())
         self.pages: int | None = None
         self._report = report
@@ -89,7 +89,7 @@ class _Reading:
 
             results = read_url(location, options, self._read_content)
         else:
-            content = (remote.load if "://" in location else load)(location, options.limits)
+            content = (remote.load if url_scheme(location) else load)(location, options.limits)
             results = self._read_content(content, options)
         if self.attempt.sha256 and self.attempt.sha256 == self.attempt.document.known_hash:
             return None
@@ -107,7 +107,7 @@ class _Reading:
         self.pages = done
 
 
-class _Packer:
+class _ResultBuilder:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.unchanged: list[str] = []
@@ -119,7 +119,7 @@ class _Packer:
             "values": defaultdict(list),
         }
 
-    def add(self, reading: _Reading) -> None:
+    def add(self, reading: _DocumentJob) -> None:
         document_id = reading.attempt.document.document_id
         try:
             if (document := reading.tables(self.job.options)) is None:
@@ -156,9 +156,9 @@ class _Packer:
         for column, values in columns.items():
             self.columns[name][column] += values
 
-    def parcel(self, unread: Sequence[Listed]) -> Parcel:
+    def result(self, unread: Sequence[InputFile]) -> TaskResult:
         packed = {
             name: schema.packed(schema.of_columns(name, columns))
             for name, columns in self.columns.items()
         }
-        return Parcel(self.entries, self.unchanged, unread, self.tables, packed, self.files)
+        return TaskResult(self.entries, self.unchanged, unread, self.tables, packed, self.files)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gridwright.cli.shared.messages import say
 from gridwright.cli.shared.streams import source_of
+from gridwright.core.content import url_scheme
 from gridwright.core.files import refuse_source, replacing
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
@@ -22,7 +23,7 @@ from gridwright.writers.overlay import overlays
 def write_pictures(source: str, options: Options, target: str | None, review: Review) -> None:
     if not target:
         raise OptionError("png needs a file or a folder: pass -o page.png or -o FOLDER/")
-    if "://" in source:
+    if url_scheme(source):
         raise OptionError("png draws over a PDF or an image on this machine; save it first")
     content = load(source_of(source), options.limits)
     tables = list(Document(review.of(read_content(content, options))))

@@ -6,6 +6,7 @@ from typing import Any
 
 from gridwright.cli.shared.messages import clear_progress, progress
 from gridwright.cli.shared.streams import source_of
+from gridwright.core.content import url_scheme
 from gridwright.core.cpus import cores
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError
@@ -53,7 +54,7 @@ def _reasons(findings: list[Finding]) -> Iterator[str]:
 
 
 def _what_was_missed(source: str, options: Options) -> str:
-    name = "the input" if source == "-" else "the page" if "://" in source else source
+    name = "the input" if source == "-" else "the page" if url_scheme(source) else source
     given = [f"--{flag.replace('_', '-')}" for flag in _CHOOSERS if getattr(options, flag)]
     if given:
         return f"no table in {name} fits {' and '.join(given)} (`gridwright list` shows them all)"

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract, ContractColumn
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.labels import identity, label_of, path_identity
@@ -11,7 +11,7 @@ from gridwright.contracts.labels import identity, label_of, path_identity
 Sources = dict[str, int]  # by key, the number of the table's column
 
 
-def by_label(contract: Contract, table: Candidate) -> Sources:
+def by_label(contract: Contract, table: CandidateTable) -> Sources:
     """The columns that have the contract's path or one of its aliases. Equal ones go in order."""
     free = defaultdict(list)
     for number, label in enumerate(table.identities):
@@ -27,7 +27,7 @@ def by_label(contract: Contract, table: Candidate) -> Sources:
 class HeaderChanges:
     """`sources` also pairs renamed columns, to describe the change and for a contract to allow."""
 
-    def __init__(self, contract: Contract, table: Candidate) -> None:
+    def __init__(self, contract: Contract, table: CandidateTable) -> None:
         self.contract, self.table = contract, table
         self.known = by_label(contract, table)
         self.sources = dict(self.known)

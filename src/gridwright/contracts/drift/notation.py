@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn, ContractError
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.headers import Sources
+from gridwright.contracts.keyed_records import NUMERIC, empty_cells, gaps_in, is_blank
 from gridwright.contracts.labels import is_wordy
-from gridwright.contracts.records import NUMERIC, empty_cells, gaps_in, is_blank
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
 from gridwright.interpret.types import TypedColumn
@@ -19,7 +19,7 @@ _EMPTY_RISE = 0.3  # of a column's cells
 _MISFIT_RISE = 0.2
 
 
-def pinned(contract: Contract, table: Candidate, sources: Sources) -> Candidate:
+def pinned(contract: Contract, table: CandidateTable, sources: Sources) -> CandidateTable:
     """The table with the contract's formats, in the columns where they fit as well as any.
 
     A month in which every date could be read both ways is thus read as all others were.
@@ -41,7 +41,7 @@ def _pin(column: ContractColumn, typed: TypedColumn) -> str | None:
     return column.format or (_PLAIN_NUMBERS if column.type in NUMERIC else column.type)
 
 
-def _with_types(table: Candidate, pins: Mapping[int, str]) -> Candidate:
+def _with_types(table: CandidateTable, pins: Mapping[int, str]) -> CandidateTable:
     asked = table.view.options.types
     types = {table.body.columns[number].name: pin for number, pin in pins.items()}
     try:
@@ -87,7 +87,7 @@ def _places(typed: TypedColumn) -> set[int]:
     return {-value.as_tuple().exponent for value in typed.values if value is not None}
 
 
-def noted_unit_events(contract: Contract, table: Candidate) -> Iterator[Event]:
+def noted_unit_events(contract: Contract, table: CandidateTable) -> Iterator[Event]:
     """A note that names the currency for the first time, or no longer, changes nothing."""
     old, new = Unit(contract.noted_currency, contract.noted_scale), table.noted_unit
     if old.scale != new.scale or (old.currency and new.currency and old.currency != new.currency):

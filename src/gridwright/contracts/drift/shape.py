@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import Event
-from gridwright.contracts.records import Records
+from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.findings import Finding, counted, doubts
 
 _OWN_EVENTS = {"overlap": "cells_overlap", "dangling_headers": "dangling_headers"}
@@ -13,7 +13,7 @@ _LOST_DATA = ("row_count", "shifted_row")  # checks that speak of the reading, n
 
 
 def width_events(
-    contract: Contract, table: Candidate, records: Records, added: int
+    contract: Contract, table: CandidateTable, records: KeyedRecords, added: int
 ) -> Iterator[Event]:
     body_rows = records.body_rows
     # Rows that always ended early need not have a cell for a new column either.
@@ -33,7 +33,7 @@ def width_events(
 
 
 def finding_events(
-    contract: Contract, table: Candidate, records: Records, added: Sequence[int]
+    contract: Contract, table: CandidateTable, records: KeyedRecords, added: Sequence[int]
 ) -> Iterator[Event]:
     ignored = {col for number in added for col in table.body.columns[number].grid_cols}
     for finding in table.findings:
@@ -45,7 +45,7 @@ def finding_events(
             yield Event(kind, finding.message, (), _blamed(finding, table, records), finding.cells)
 
 
-def _event_type(finding: Finding, table: Candidate) -> str | None:
+def _event_type(finding: Finding, table: CandidateTable) -> str | None:
     if finding.kind in _OWN_EVENTS:
         return _OWN_EVENTS[finding.kind]
     if not finding.needs_review or finding.kind == "wrong_type":  # counted column by column
@@ -54,14 +54,14 @@ def _event_type(finding: Finding, table: Candidate) -> str | None:
     return "check_failed" if is_arithmetic else "doubt_raised"
 
 
-def standing_kinds(table: Candidate) -> set[str]:
+def standing_kinds(table: CandidateTable) -> set[str]:
     """The kinds of finding that a contract for this table takes as its traits."""
     kinds = {finding.kind for finding in doubts(table.findings)}
     kinds |= {finding.kind for finding in table.findings} & {*_OWN_EVENTS, "label_among_values"}
     return kinds - {"page_unread", "still_loading"}  # mishaps of one visit
 
 
-def _blamed(finding: Finding, table: Candidate, records: Records) -> tuple[int, ...]:
+def _blamed(finding: Finding, table: CandidateTable, records: KeyedRecords) -> tuple[int, ...]:
     """The records that hold a finding's cells, if none lies elsewhere."""
     by_grid_row = {table.body.grid_rows[row]: n for n, row in enumerate(records.body_rows)}
     rows = {row for row, _ in finding.cells}

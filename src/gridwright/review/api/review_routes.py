@@ -19,8 +19,8 @@ from gridwright.review.api.responses import answer, described, download, exporte
 from gridwright.review.api.table_json import Json
 from gridwright.review.corrections import edits
 from gridwright.review.corrections.history import History
-from gridwright.review.open_documents import PREVIEW, Desk, OpenDocument, UnknownError
-from gridwright.templates.frames import Frame
+from gridwright.review.open_documents import PREVIEW, OpenDocument, OpenDocuments, UnknownError
+from gridwright.templates.frames import TableFrame
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.overlay import page_picture
 
@@ -41,13 +41,13 @@ _STEPS = ("leave_out", "bring_back", "undo", "redo")
 _ONE_EDIT_AT_A_TIME = threading.Lock()
 
 
-def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+def _documents(request: Request) -> OpenDocuments:
+    documents: OpenDocuments = request.app.state.documents
+    return documents
 
 
 def _document(request: Request) -> OpenDocument:
-    return _desk(request).document(request.path_params["document"])
+    return _documents(request).document(request.path_params["document"])
 
 
 def _history(request: Request) -> History:
@@ -66,16 +66,18 @@ def _summary(history: History) -> Json:
 
 
 def list_documents(request: Request) -> Response:
-    return answer({"documents": list(map(_heading, _desk(request).documents()))})
+    return answer({"documents": list(map(_heading, _documents(request).recent()))})
 
 
 async def open_document(request: Request) -> Response:
     content, options, _ = await uploaded(request)
-    return answer(_heading(await run_in_threadpool(_desk(request).open, content, options)), 201)
+    return answer(
+        _heading(await run_in_threadpool(_documents(request).open, content, options)), 201
+    )
 
 
 def close_document(request: Request) -> Response:
-    _desk(request).close(request.path_params["document"])
+    _documents(request).close(request.path_params["document"])
     return Response(status_code=204)
 
 
@@ -122,7 +124,7 @@ def _detail(history: History, query: Query) -> Json:
 
 async def draw_table(request: Request) -> Response:
     sent = await bodies.sent_json(request)
-    frame = Frame(bodies.count(sent.get("page")), bodies.box(sent.get("area")))
+    frame = TableFrame(bodies.count(sent.get("page")), bodies.box(sent.get("area")))
     document, query = _document(request), Query(request)
     return await run_in_threadpool(lambda: answer(_detail(document.add_drawn(frame), query), 201))
 

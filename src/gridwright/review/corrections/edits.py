@@ -7,7 +7,12 @@ from gridwright.core.findings import Position
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid, RowGroup
 from gridwright.errors import OptionError
 from gridwright.layout.page import outline_of
-from gridwright.review.corrections.replace_cells import Block, Marked, rewritten, with_cells
+from gridwright.review.corrections.replace_cells import (
+    CellRange,
+    EditedEvidence,
+    rewritten,
+    with_cells,
+)
 from gridwright.table import Table
 
 
@@ -47,14 +52,14 @@ def set_header_rows(table: Table, count: int) -> Table:
         for group in grid.source.groups
     ]
     source = grid.source._replace(
-        evidence=Marked.over(grid, marks), groups=groups, scopes=None, names_headers=False
+        evidence=EditedEvidence.over(grid, marks), groups=groups, scopes=None, names_headers=False
     )
     return table.with_found(table.view.found._replace(grid=replace(grid, source=source)))
 
 
 def merged(cells: Sequence[Cell], text: str) -> Cell:
     """One cell in the place of those that fill a block."""
-    top, left, bottom, right = Block.around(map(Block.of, cells))
+    top, left, bottom, right = CellRange.around(map(CellRange.of, cells))
     first = rewritten(cells[0], text)
     if [cell.text for cell in cells if cell.text] == [text]:  # its marks and value still hold
         speaker = next(cell for cell in cells if cell.text)
@@ -75,14 +80,14 @@ def _whole_cells(grid: Grid, first: Position, last: Position) -> list[Cell]:
     """The cells of the smallest block that holds both corners and cuts through no cell."""
     cells = [_cell_at(grid, first), _cell_at(grid, last)]
     block = None
-    while block != (block := Block.around(map(Block.of, cells))):
+    while block != (block := CellRange.around(map(CellRange.of, cells))):
         by_start = {cell[:2]: cell for cell in (_cell_at(grid, at) for at in block.positions())}
         cells = [by_start[start] for start in sorted(by_start)]
     return cells
 
 
 def _pieces(grid: Grid, cell: Cell) -> Iterable[Cell]:
-    for row, col in Block.of(cell).positions():
+    for row, col in CellRange.of(cell).positions():
         evidence = cell.evidence._replace(edited=True, box=_part_of_box(grid, cell, row, col))
         if (row, col) == cell[:2]:
             yield cell._replace(rowspan=1, colspan=1, evidence=evidence)

@@ -13,7 +13,7 @@ from gridwright.review.corrections import reread
 from gridwright.review.corrections.reread import Drawn
 from gridwright.table import Table
 from gridwright.templates.apply import template_of
-from gridwright.templates.frames import Frame
+from gridwright.templates.frames import TableFrame
 from gridwright.templates.template import Template
 
 
@@ -30,7 +30,9 @@ class History:
         self._undone: list[_Version] = []
 
     @classmethod
-    def of_frame(cls, content: Content, frame: Frame, options: Options, number: int) -> History:
+    def of_frame(
+        cls, content: Content, frame: TableFrame, options: Options, number: int
+    ) -> History:
         drawn = reread.draw(content, frame, options)
         history = cls(content, Table(drawn.found, options, number, content.name), drawn)
         history._done.insert(0, history._done[0]._replace(is_left_out=True))  # what undo goes to

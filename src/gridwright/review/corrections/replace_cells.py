@@ -11,7 +11,7 @@ from gridwright.core.placement import place_cells
 from gridwright.table import Table
 
 
-class Block(NamedTuple):
+class CellRange(NamedTuple):
     """A rectangle of positions; `bottom` and `right` are past its end."""
 
     top: int
@@ -20,11 +20,11 @@ class Block(NamedTuple):
     right: int
 
     @classmethod
-    def of(cls, cell: Cell) -> "Block":
+    def of(cls, cell: Cell) -> "CellRange":
         return cls(cell.row, cell.col, cell.row + cell.rowspan, cell.col + cell.colspan)
 
     @classmethod
-    def around(cls, blocks: Iterable["Block"]) -> "Block":
+    def around(cls, blocks: Iterable["CellRange"]) -> "CellRange":
         tops, lefts, bottoms, rights = zip(*blocks, strict=True)
         return cls(min(tops), min(lefts), max(bottoms), max(rights))
 
@@ -45,7 +45,7 @@ def rewritten(cell: Cell, text: str) -> Cell:
 def with_cells(table: Table, cells: Sequence[Cell]) -> Table:
     """Put cells in the place of those that they cover. The reader's doubts of these are settled."""
     found, grid = table.view.found, table.grid
-    covered = {at for cell in cells for at in Block.of(cell).positions()}
+    covered = {at for cell in cells for at in CellRange.of(cell).positions()}
     edited = sorted({*(set(edited_positions(table)) - covered), *(cell[:2] for cell in cells)})
     note = Finding("edited", "note", f"{counted(len(edited), 'cell')} edited", tuple(edited))
     findings = (*_unsettled(found.findings, covered), note)
@@ -87,7 +87,7 @@ def _with_texts(grid: Grid, cells: Mapping[int, Cell]) -> Grid:
     source = source._replace(
         texts=texts,
         values=values or None,
-        evidence=Marked.over(grid, {index: cell.evidence for index, cell in cells.items()}),
+        evidence=EditedEvidence.over(grid, {index: cell.evidence for index, cell in cells.items()}),
         raised={index: raised for index, raised in source.raised.items() if index not in cells},
         labels={index: label for index, label in source.labels.items() if index not in cells},
     )
@@ -107,16 +107,16 @@ def _in_step(with_hidden: Grid, old: Iterable[Cell], new: Iterable[Cell]) -> Gri
 
 
 @dataclass(frozen=True)
-class Marked:
+class EditedEvidence:
     """The reader's evidence, but for some cells."""
 
     original: Callable[[int], Evidence] | None
     changed: Mapping[int, Evidence]
 
     @classmethod
-    def over(cls, grid: Grid, changed: Mapping[int, Evidence]) -> "Marked":
+    def over(cls, grid: Grid, changed: Mapping[int, Evidence]) -> "EditedEvidence":
         below = grid.source.evidence
-        if isinstance(below, Marked):
+        if isinstance(below, EditedEvidence):
             return cls(below.original, {**below.changed, **changed})
         return cls(below, changed)
 

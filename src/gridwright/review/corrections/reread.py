@@ -15,9 +15,9 @@ from gridwright.errors import NoTableError, OptionError
 from gridwright.layout.page import holds_centre, outline_of
 from gridwright.options import Options
 from gridwright.review.corrections.edits import merged
-from gridwright.review.corrections.replace_cells import Block, edited_positions, with_cells
+from gridwright.review.corrections.replace_cells import CellRange, edited_positions, with_cells
 from gridwright.table import Table
-from gridwright.templates.frames import Frame, Lines, frames_of, joined, read_frame
+from gridwright.templates.frames import Lines, TableFrame, frames_of, joined, read_frame
 
 _SAME_PLACE = 0.6  # the share of their common outline that two boxes of one cell have in common
 
@@ -27,10 +27,10 @@ class Drawn(NamedTuple):
 
     found: FoundTable
     column_lines: Lines | None = None  # for all its pages
-    frames: Mapping[int, Frame] = {}  # by page: areas and row lines
+    frames: Mapping[int, TableFrame] = {}  # by page: areas and row lines
 
 
-def draw(content: Content, frame: Frame, options: Options) -> Drawn:
+def draw(content: Content, frame: TableFrame, options: Options) -> Drawn:
     """A table that the reader did not find."""
     return Drawn(_needed(content, frame, options), None, {frame.page: frame})
 
@@ -50,9 +50,9 @@ def redraw(
     seen = frames_of(old.grid.cells())
     if not seen or (page not in seen and not area):
         raise OptionError(f"the table has no lines on page {page}")
-    frames = {number: Frame(number, frame.area) for number, frame in seen.items()}
+    frames = {number: TableFrame(number, frame.area) for number, frame in seen.items()}
     frames |= drawn.frames
-    frames[page] = Frame(page, area) if area else frames[page]
+    frames[page] = TableFrame(page, area) if area else frames[page]
     if row_lines is not None:
         frames[page] = frames[page]._replace(row_lines=row_lines)
     lines = drawn.column_lines if column_lines is None else column_lines
@@ -68,7 +68,7 @@ def redraw(
     return Drawn(new, lines, frames)
 
 
-def _needed(content: Content, frame: Frame, options: Options) -> FoundTable:
+def _needed(content: Content, frame: TableFrame, options: Options) -> FoundTable:
     if found := read_frame(content, frame, options):
         return found
     raise NoTableError(f"there is no text in that area of page {frame.page}")
@@ -141,7 +141,7 @@ def _in_place_of(edit: Cell, table: Table) -> Cell | None:
     boxes = [cell.box for cell in inside if cell.box]
     if not boxes or _likeness(outline_of(boxes), edit.box) < _SAME_PLACE:
         return None
-    top, left, bottom, right = Block.around(map(Block.of, inside))
+    top, left, bottom, right = CellRange.around(map(CellRange.of, inside))
     is_block = (bottom - top) * (right - left) == sum(c.rowspan * c.colspan for c in inside)
     return merged(inside, edit.text) if is_block else None
 

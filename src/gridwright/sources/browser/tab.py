@@ -28,7 +28,7 @@ _MOST_NAVIGATIONS = 10  # that a page may start by itself
 
 
 @contextmanager
-def open_tab(fetcher: Fetcher) -> Iterator[Tab]:
+def open_tab(fetcher: Fetcher) -> Iterator[BrowserTab]:
     """Load the fetcher's URL with its headers, in a profile that is thrown away."""
     options = fetcher.options
     width, height = _viewport(options)
@@ -42,7 +42,7 @@ def open_tab(fetcher: Fetcher) -> Iterator[Tab]:
             service_workers="block",
             accept_downloads=False,
         )
-        tab = Tab(page, fetcher)
+        tab = BrowserTab(page, fetcher)
         tab.load()
         yield tab
 
@@ -65,7 +65,7 @@ def _one_line_errors(url: str) -> Iterator[None]:
         raise SourceError(public(f"cannot render {url} ({reason})")) from None
 
 
-class Tab:
+class BrowserTab:
     def __init__(self, page: Page, fetcher: Fetcher) -> None:
         self._page, self._fetcher, self._options = page, fetcher, fetcher.options
         self.viewport = _viewport(self._options)

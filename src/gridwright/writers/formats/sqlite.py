@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import Flat, FlatColumn
@@ -78,7 +79,7 @@ class _Names:
 def _origin(table: Writable) -> str | None:
     """A digest, so that the file does not tell the folders of the machine that wrote it."""
     source = table.source
-    if "://" not in source:
+    if not url_scheme(source):
         if not os.path.isfile(source):
             return None
         source = os.path.realpath(source)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from gridwright.contracts.drift.events import Event
 from gridwright.contracts.drift.values import (
     conversions,
-    garbling,
+    garbled_text,
     jumps,
     overwriting,
     recoding,
@@ -27,7 +27,7 @@ _DETECTORS = (
     swaps.reversed_order,
     swaps.swapped_numbers,
     swaps.inverted_ratio,
-    garbling.garbled_texts,
+    garbled_text.garbled_texts,
     overwriting.placeholders,
     overwriting.repeated_value,
     overwriting.copied_column,

@@ -13,14 +13,14 @@ from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.values.movement import (
     UNKNOWN_SCATTER,
     Fit,
-    Sample,
+    NumberSample,
     as_float,
     evidence_of_level,
     evidence_of_scatter,
     fit,
     step_of,
 )
-from gridwright.contracts.records import NUMERIC, Records, RowKey, paired
+from gridwright.contracts.keyed_records import NUMERIC, KeyedRecords, RowKey, paired
 from gridwright.interpret.types.column import picked
 
 SWAPPED = "values changed places"
@@ -62,7 +62,7 @@ class Comparison:
     - `aligned`, in the rows that both sides have. The columns that differ there have `moved`.
     """
 
-    def __init__(self, contract: Contract, old: Records, new: Records) -> None:
+    def __init__(self, contract: Contract, old: KeyedRecords, new: KeyedRecords) -> None:
         self.contract, self.old, self.new = contract, old, new
         self.keys = [key for key in new.columns if key in old.columns]
         self.row_key = contract.row_key if set(contract.row_key) <= set(self.keys) else ()
@@ -111,17 +111,17 @@ class Comparison:
         return len(set(keys)) == self.new.height
 
     @cached_property
-    def samples(self) -> dict[str, tuple[Sample, Sample]]:
+    def samples(self) -> dict[str, tuple[NumberSample, NumberSample]]:
         """Samples of the old and new numbers. Rows that cannot be paired go by their rank."""
         keys = self.of_kind(self.changed if self.is_mostly_new else self.moved, "number")
         return {key: self._sampled(key) for key in keys if key not in self.row_key}
 
-    def _sampled(self, key: str) -> tuple[Sample, Sample]:
+    def _sampled(self, key: str) -> tuple[NumberSample, NumberSample]:
         if self.is_mostly_new:
             (old, new), count = self.whole[key], min(self.old.height, self.new.height)
-            return Sample.ranked(old, count), Sample.ranked(new, count)
+            return NumberSample.ranked(old, count), NumberSample.ranked(new, count)
         old, new = self.aligned[key]
-        return Sample.of(old), Sample.of(new)
+        return NumberSample.of(old), NumberSample.of(new)
 
     @cached_property
     def moved_far(self) -> dict[str, Fit]:
@@ -129,13 +129,13 @@ class Comparison:
         samples = self.samples.items()
         return {key: self.fit(old, new) for key, (old, new) in samples if not new.is_near(old)}
 
-    def fit(self, guess: Sample, new: Sample) -> Fit:
+    def fit(self, guess: NumberSample, new: NumberSample) -> Fit:
         found = fit(guess, new)
         if self.is_mostly_new:  # values that are paired by rank keep in step by their nature
             return found._replace(scatter=max(found.scatter, UNKNOWN_SCATTER))
         return found
 
-    def evidence_of(self, key: str, guess: Sample) -> float:
+    def evidence_of(self, key: str, guess: NumberSample) -> float:
         """That a column's new numbers come from these, and not from its own last ones."""
         old, new = self.samples[key]
         own, other = self.fit(old, new), self.fit(guess, new)

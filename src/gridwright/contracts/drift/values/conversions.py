@@ -15,7 +15,7 @@ from gridwright.contracts.drift.values.comparison import (
     Comparison,
     evidence_needed,
 )
-from gridwright.contracts.drift.values.movement import Fit, Sample, as_float, fit
+from gridwright.contracts.drift.values.movement import Fit, NumberSample, as_float, fit
 
 _NEGATED = "the signs are the other way round"
 _FORMULAS: dict[str, Callable[[float], float]] = {
@@ -67,18 +67,18 @@ def _has_changed_sign(both: Comparison, key: str) -> bool:
     return abs(median(new)) > 50 and not both.may_drop_to_zero(key)
 
 
-def _guesses(both: Comparison, key: str) -> Iterator[tuple[Sample, str, str]]:
+def _guesses(both: Comparison, key: str) -> Iterator[tuple[NumberSample, str, str]]:
     """What faults would make of the last values, each with its event and its message."""
     old, new = both.samples[key]
     for what, formula in _FORMULAS.items():
         values = [value and formula(value) for value in old.values]
-        yield Sample(values, new.step), "values_rescaled", what
+        yield NumberSample(values, new.step), "values_rescaled", what
     last = both.aligned[key][0]
-    totals = Sample.of(list(accumulate(value or 0 for value in last)))
+    totals = NumberSample.of(list(accumulate(value or 0 for value in last)))
     yield totals, "values_rescaled", "the values are running totals of the last ones"
     if both.rows_are_fixed:
         for order in ([*last[1:], last[0]], [last[-1], *last[:-1]], last[::-1]):
-            yield Sample.of(order), "values_shifted", SHIFTED
+            yield NumberSample.of(order), "values_shifted", SHIFTED
 
 
 def shuffled_column(both: Comparison) -> Iterator[Event]:

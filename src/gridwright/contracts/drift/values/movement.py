@@ -23,7 +23,7 @@ _ARE_NEAR = partial(isclose, rel_tol=0.07)
 _HALF_A_STEP = 0.22  # turns a step, as a share of a value, into a power of ten
 
 
-class Sample:
+class NumberSample:
     """A sample of a column's numbers, with 0 where there is none."""
 
     def __init__(self, values: list[float], step: float) -> None:
@@ -32,21 +32,21 @@ class Sample:
         self._sizes = tuple(map(asinh, values))
 
     @classmethod
-    def of(cls, values: Sequence[Any]) -> "Sample":
+    def of(cls, values: Sequence[Any]) -> "NumberSample":
         sample = values[:: len(values) // _SAMPLE_ROWS + 1]
         return cls(list(map(as_float, sample)), step_of(sample))
 
     @classmethod
-    def ranked(cls, values: Sequence[Any], count: int) -> "Sample":
+    def ranked(cls, values: Sequence[Any], count: int) -> "NumberSample":
         """So many values, from the least to the greatest."""
         ordered, count = sorted(filter(None, values)) or [None], min(count, _SAMPLE_ROWS - 1)
         return cls.of([ordered[len(ordered) * (2 * n + 1) // (2 * count)] for n in range(count)])
 
-    def is_near(self, other: "Sample") -> bool:
+    def is_near(self, other: "NumberSample") -> bool:
         """Whether each value is so near that no other guess could do much better."""
         return all(map(_ARE_NEAR, self.values, other.values))
 
-    def distance(self, other: "Sample") -> float:
+    def distance(self, other: "NumberSample") -> float:
         """A quick measure, to tell which guesses are worth fitting."""
         return dist(self._sizes, other._sizes)
 
@@ -94,7 +94,7 @@ class Fit(NamedTuple):
         return max(0, in_step) + 1.5 * max(0, beyond_doubt)
 
 
-def fit(guess: Sample, new: Sample) -> Fit:
+def fit(guess: NumberSample, new: NumberSample) -> Fit:
     moves, roundings, unrelated = [], [], 0
     for then, now in set(zip(guess.values, new.values, strict=True)):  # equal rows count once
         if then * now > 0:
@@ -112,10 +112,10 @@ def fit(guess: Sample, new: Sample) -> Fit:
     return Fit(level, sum(kept) / max(len(kept) - 1, 1), median(roundings), extra_rows)
 
 
-def evidence_of_scatter(other: Fit, own: Fit, new: Sample) -> float:
+def evidence_of_scatter(other: Fit, own: Fit, new: NumberSample) -> float:
     """That the rows keep in step with another guess, and not with their own last numbers."""
     # Numbers that are new each time are best guessed by their own middle.
-    spread = fit(Sample([median(new.values)] * len(new.values), 0), new).scatter
+    spread = fit(NumberSample([median(new.values)] * len(new.values), 0), new).scatter
     closer = log10(min(own.scatter, spread) / min(other.scatter, spread))
     closer -= max(-0.1, min(closer, 0.1))  # many rows must not add a tiny lead up to a large one
     return other.extra_rows * closer

@@ -14,7 +14,7 @@ from gridwright.contracts.drift.values.comparison import (
     Comparison,
     evidence_needed,
 )
-from gridwright.contracts.drift.values.movement import Sample
+from gridwright.contracts.drift.values.movement import NumberSample
 
 _HOUR, _DAY = 3600, 86_400  # seconds
 
@@ -44,7 +44,7 @@ def _lost_zeros(known: set[str], fresh: set[str]) -> bool:
     return 2 * len(unpadded & fresh) > len(unpadded)
 
 
-def _lost_places(old: Sample, new: Sample) -> bool:
+def _lost_places(old: NumberSample, new: NumberSample) -> bool:
     """Rounding that is coarse enough to matter, in more values than would be round by chance."""
     if new.step <= old.step or not (sizes := {abs(value) for value in old.values if value}):
         return False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gridwright.contracts.contract import WORDS
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.values.comparison import MOMENTS, Comparison
-from gridwright.contracts.records import Records, gaps_in
+from gridwright.contracts.keyed_records import KeyedRecords, gaps_in
 from gridwright.core.findings import counted
 from gridwright.text.numbers import parse_number
 from gridwright.text.units import CURRENCY_SIGN
@@ -70,7 +70,7 @@ def _scattered_gaps(both: Comparison) -> Iterator[Event]:
         yield both.event("empty_cells_rose", keys, f"{rise:,} cells lost their values")
 
 
-def _repeats(records: Records) -> int:
+def _repeats(records: KeyedRecords) -> int:
     rows = zip(*(series.texts for series in records.columns.values()), strict=True)
     return records.height - len(set(rows))
 

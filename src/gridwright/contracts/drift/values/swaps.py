@@ -17,7 +17,7 @@ from gridwright.contracts.drift.values.comparison import (
     evidence_needed,
     nearby_pairs,
 )
-from gridwright.contracts.drift.values.movement import Sample
+from gridwright.contracts.drift.values.movement import NumberSample
 
 # Powers of ten by which a column moved as a whole.
 _CLOSE = 0.02  # below it, two columns may have moved as one
@@ -92,7 +92,7 @@ def inverted_ratio(both: Comparison) -> Iterator[Event]:
             yield both.event("values_swapped", [one, other], SWAPPED)
 
 
-def _evidence_of_inversion(samples: Sequence[Sample]) -> float:
+def _evidence_of_inversion(samples: Sequence[NumberSample]) -> float:
     moved = missed = rows = 0.0
     for old, new, others_old, others_new in zip(*(each.values for each in samples), strict=True):
         if (least := min(old, new, others_old, others_new)) > 0 and old != others_old:

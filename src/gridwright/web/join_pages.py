@@ -14,7 +14,7 @@ from gridwright.options import Options
 from gridwright.table import Table
 
 Result = Table | Paragraph | Finding
-Reader = Callable[[Content, Options], Iterator[Result]]
+ReadContent = Callable[[Content, Options], Iterator[Result]]
 
 
 def tables_in(results: Sequence[Result]) -> list[Table]:
@@ -25,10 +25,10 @@ def joined(
     first: Sequence[Result], later: Sequence[Sequence[Result]]
 ) -> tuple[list[Result], list[Finding]]:
     """The first page's results, each table followed by its later rows; and doubts about that."""
-    chains = [_Chain(table) for table in tables_in(first)]
+    chains = [_PagedTable(table) for table in tables_in(first)]
     findings = []
     for number, results in enumerate(later, 2):
-        parts = list(map(_Part, tables_in(results)))
+        parts = list(map(_PagePart, tables_in(results)))
         outcomes = {chain.extend(parts) for chain in chains}
         findings += doubts(result for result in results if isinstance(result, Finding))
         if "absent" in outcomes and "longer" not in outcomes:
@@ -38,7 +38,7 @@ def joined(
     return [next(wholes) if isinstance(item, Table) else item for item in first], findings
 
 
-class _Part:
+class _PagePart:
     """A table's rows on one page."""
 
     def __init__(self, table: Table) -> None:
@@ -53,7 +53,7 @@ class _Part:
         texts, starts = self.table.grid.texts, self.table.grid.row_starts
         return [texts[starts[row] : starts[row + 1]] for row in range(start, stop)]
 
-    def continues(self, first: "_Part") -> bool:
+    def continues(self, first: "_PagePart") -> bool:
         if self.table.grid.width != first.table.grid.width:
             return False
         if self.start and _paths(self.table) == _paths(first.table):
@@ -68,11 +68,11 @@ def _paths(table: Table) -> list[tuple[str, ...]]:
     return [column.path for column in table.view.body.columns]
 
 
-class _Chain:
+class _PagedTable:
     def __init__(self, table: Table) -> None:
-        self.table, self.parts = table, [_Part(table)]
+        self.table, self.parts = table, [_PagePart(table)]
 
-    def extend(self, others: list[_Part]) -> Literal["absent", "same", "longer"]:
+    def extend(self, others: list[_PagePart]) -> Literal["absent", "same", "longer"]:
         """Take this table's part out of those of a page."""
         last = self.parts[-1]
         fitting = [part for part in others if part.continues(self.parts[0])]

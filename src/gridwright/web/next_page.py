@@ -7,6 +7,7 @@ from urllib.parse import urldefrag, urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from gridwright.core.content import is_url
 from gridwright.errors import OptionError
 from gridwright.readers.detect import reader_name
 from gridwright.sources.response import Response
@@ -40,7 +41,7 @@ def next_url(response: Response, selector: str | None = None) -> str | None:
             url = without_login(urldefrag(urljoin(response.url, href.strip())).url)
         except ValueError:
             continue
-        if url != urldefrag(response.url).url and url.lower().startswith("http"):
+        if url != urldefrag(response.url).url and is_url(url):
             return url
     return None
 

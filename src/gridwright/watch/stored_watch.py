@@ -3,27 +3,27 @@
 import json
 
 from gridwright.contracts import Contract
-from gridwright.contracts.candidate import Candidate
+from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import Verdict
 from gridwright.contracts.file import from_toml
-from gridwright.contracts.records import Records
+from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.content import Content
 from gridwright.pipeline import read_content
 from gridwright.readers.detect import reader_name
-from gridwright.watch.capture import Document, page_part
+from gridwright.watch.capture import CapturedDocument, page_part
+from gridwright.watch.credentials import offline
 from gridwright.watch.model import Snapshot, Status, WatchError
-from gridwright.watch.settings import offline
 from gridwright.watch.store import Store
-from gridwright.web.reading import Capture, Reading
+from gridwright.web.capture import Capture, CaptureReader
 
 FETCHED: tuple[Status, ...] = ("accepted", "unchanged", "quarantined", "rejected")
 _KEPT_CELLS = 1000  # of one finding
 
 
-class Ledger:
+class StoredWatch:
     def __init__(self, store: Store, name: str) -> None:
         self.store, self.name, self.watch = store, name, store.watch(name)
-        self._decoded: tuple[str, Records] | None = None  # a run asks for the same ones twice
+        self._decoded: tuple[str, KeyedRecords] | None = None  # a run asks for the same ones twice
 
     @property
     def contract(self) -> Contract:
@@ -49,22 +49,22 @@ class Ledger:
         partly = [good] if good.held_rows and not good.reviewed else []
         return partly + self.store.quarantined(self.name, passed.id if passed else 0)
 
-    def records(self, snapshot: Snapshot, part: str = "records") -> Records:
+    def records(self, snapshot: Snapshot, part: str = "records") -> KeyedRecords:
         """`records` are those emitted, and `all-records` include those held."""
         if self._decoded is None or self._decoded[0] != snapshot.parts.get(part):
-            records = Records.from_dict(json.loads(self.store.part(snapshot, part)))
+            records = KeyedRecords.from_dict(json.loads(self.store.part(snapshot, part)))
             self._decoded = snapshot.parts[part], records
         return self._decoded[1]
 
     def contract_of(self, snapshot: Snapshot) -> Contract:
         return from_toml(self.store.part(snapshot, "contract").decode())
 
-    def reference(self) -> Records | None:
-        """What new values are compared with. A held row must not pass for want of an older one."""
+    def reference(self) -> KeyedRecords | None:
+        """The last records accepted whole, so that a held row still has one to compare with."""
         snapshot = self.store.latest(self.name, "accepted", whole=True)
         return self.records(snapshot) if snapshot else None
 
-    def document(self, snapshot: Snapshot) -> Document:
+    def document(self, snapshot: Snapshot) -> CapturedDocument:
         pages = [
             Content(self.store.part(snapshot, page_part(index)), name, content_type)
             for index, (name, content_type) in enumerate(snapshot.pages)
@@ -72,7 +72,7 @@ class Ledger:
         if not pages:
             raise WatchError(f"snapshot {snapshot.id} failed, and has nothing to read")
         capture = Capture(pages, findings=tuple(snapshot.visit_findings))
-        return Document(Reading(read_content, offline(self.watch.options)), capture)
+        return CapturedDocument(CaptureReader(read_content, offline(self.watch.options)), capture)
 
     def markup(self, snapshot: Snapshot) -> bytes:
         """The table's own markup. It is part of the stored page, and is not stored again."""
@@ -101,12 +101,12 @@ class Ledger:
                 )
         return self.store.save(self.store.with_parts(snapshot, parts))
 
-    def _is_changed(self, snapshot: Snapshot, records: Records) -> bool:
+    def _is_changed(self, snapshot: Snapshot, records: KeyedRecords) -> bool:
         before = self.store.latest(self.name, "accepted", before=snapshot.id)
         return before is None or not records.has_values_of(self.records(before))
 
 
-def _with_table(snapshot: Snapshot, table: Candidate) -> Snapshot:
+def _with_table(snapshot: Snapshot, table: CandidateTable) -> Snapshot:
     findings = [finding._replace(cells=finding.cells[:_KEPT_CELLS]) for finding in table.findings]
     return snapshot._replace(
         table=table.number,
@@ -116,7 +116,7 @@ def _with_table(snapshot: Snapshot, table: Candidate) -> Snapshot:
     )
 
 
-def _evidence(table: Candidate) -> dict[str, bytes]:
+def _evidence(table: CandidateTable) -> dict[str, bytes]:
     """The placed cells and the paths as this version read them, whatever a later one will."""
     from gridwright.writers.formats.cells import cells_file
 

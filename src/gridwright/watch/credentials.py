@@ -81,8 +81,8 @@ def _refuse_credentials(source: str, options: Mapping[str, Any]) -> None:
             )
 
 
-class Settings:
-    """A watch's source and options with their variables filled in, and the way back."""
+class ResolvedSource:
+    """A watch's source and options with their variables filled in. It hides those again."""
 
     def __init__(self, source: str, options: Mapping[str, Any]) -> None:
         self._values: dict[str, str] = {}  # every value filled in -> its ${NAME}
@@ -167,4 +167,4 @@ def _spellings(value: str) -> set[bytes]:
 
 def offline(options: Mapping[str, Any]) -> Options:
     """For reading stored pages again, which needs no header."""
-    return Settings("", {**options, "headers": {}}).options
+    return ResolvedSource("", {**options, "headers": {}}).options

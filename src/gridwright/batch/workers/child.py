@@ -1,6 +1,6 @@
 """The process that reads: tasks come in on standard input, and replies go out on standard output.
 
-An exception that is not ours ends it, and is its last words.
+An unexpected exception ends it, and the last line of its traceback is the document's error.
 """
 
 import faulthandler

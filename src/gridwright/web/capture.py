@@ -1,4 +1,4 @@
-"""What a visit brought back, and its tables."""
+"""The pages that a visit captured, and reading their tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 from gridwright.table import Table
 from gridwright.web.completeness import incompleteness
-from gridwright.web.joining import Reader, Result, joined, tables_in
+from gridwright.web.join_pages import ReadContent, Result, joined, tables_in
 
 
 class Capture(NamedTuple):
@@ -22,10 +22,10 @@ class Capture(NamedTuple):
     findings: tuple[Finding, ...] = ()
 
 
-class Reading:
+class CaptureReader:
     """Reads captures, each page once however often it is asked for."""
 
-    def __init__(self, read_content: Reader, options: Options) -> None:
+    def __init__(self, read_content: ReadContent, options: Options) -> None:
         self._read, self.options = read_content, options
         self._pages: dict[tuple[Content, bool], list[Result]] = {}
 

@@ -46,7 +46,7 @@ def gaps_in(values: Sequence[Any]) -> int:
     return 0 if all(values) else list(map(type, values)).count(NoneType)
 
 
-class Records(NamedTuple):
+class KeyedRecords(NamedTuple):
     columns: Mapping[str, TypedColumn]  # by key
     body_rows: Rows  # the row of the source's body behind each record
     paths: Sequence[tuple[str, ...]] = ()  # sections, then the row's label; where it has sections
@@ -56,12 +56,12 @@ class Records(NamedTuple):
     def height(self) -> int:
         return len(self.body_rows)
 
-    def take(self, rows: Rows) -> Records:
+    def take(self, rows: Rows) -> KeyedRecords:
         if len(rows) == self.height:
             return self
         columns = {key: column.take(rows) for key, column in self.columns.items()}
         paths = picked(self.paths, rows) if self.paths else []
-        return Records(columns, picked(self.body_rows, rows), paths, self.swings)
+        return KeyedRecords(columns, picked(self.body_rows, rows), paths, self.swings)
 
     def rows(self, keys: Sequence[str]) -> list[RowKey]:
         """Each record's values in these columns, or its number if there are none."""
@@ -69,7 +69,7 @@ class Records(NamedTuple):
             return [(row + 1,) for row in range(self.height)]
         return list(zip(*(self.columns[key].in_place() for key in keys), strict=True))
 
-    def has_values_of(self, other: Records, keys: Sequence[str] = ()) -> bool:
+    def has_values_of(self, other: KeyedRecords, keys: Sequence[str] = ()) -> bool:
         """In these columns, or else in all."""
         return bool(keys or self.columns.keys() == other.columns.keys()) and all(
             self.columns[key].in_place() == other.columns[key].in_place()
@@ -83,7 +83,7 @@ class Records(NamedTuple):
         return self._asdict() | {"columns": columns, "body_rows": rows}
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Records:
+    def from_dict(cls, data: dict[str, Any]) -> KeyedRecords:
         columns = {key: _restored(column) for key, column in data["columns"].items()}
         rows = range(data["body_rows"]) if isinstance(data["body_rows"], int) else data["body_rows"]
         return cls(columns, rows, list(map(tuple, data["paths"])), data["swings"])
@@ -114,7 +114,7 @@ def _restored(data: dict[str, Any]) -> TypedColumn:
     return TypedColumn(**data)
 
 
-def paired(old: Records, new: Records, row_key: Sequence[str]) -> tuple[Rows, Rows]:
+def paired(old: KeyedRecords, new: KeyedRecords, row_key: Sequence[str]) -> tuple[Rows, Rows]:
     """The old and new rows of the keys that both have. Equal keys go by section, then by order."""
     if not row_key or not set(row_key) <= old.columns.keys() & new.columns.keys():
         return (range(min(old.height, new.height)),) * 2
@@ -127,7 +127,7 @@ def paired(old: Records, new: Records, row_key: Sequence[str]) -> tuple[Rows, Ro
     return picked(found, new_rows), new_rows
 
 
-def _identities(records: Records, row_key: Sequence[str], by_section: bool) -> Sequence[Any]:
+def _identities(records: KeyedRecords, row_key: Sequence[str], by_section: bool) -> Sequence[Any]:
     """Each row's key in any letter case, with a count added where it came before."""
     parts = [_caseless(records.columns[key].in_place()) for key in row_key]
     parts += [records.paths] * by_section
