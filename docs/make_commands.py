@@ -1,14 +1,20 @@
-"""Write commands.md from the commands' own help: `python docs/make_commands.py`."""
+"""Write what follows from the commands' help and the options: `python docs/make_commands.py`.
+
+That is commands.md, and the typed keywords in src/gridwright/keywords.py.
+"""
 
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import click
 
 from gridwright.cli import main
 from gridwright.cli.shared.help import flags_by_section
+from gridwright.options import Options, Settings
 
 PAGE = Path(__file__).with_name("commands.md")
+KEYWORDS = Path(__file__).parents[1] / "src" / "gridwright" / "keywords.py"
 INTRODUCTION = """\
 # Commands
 
@@ -91,5 +97,24 @@ def page():
     return "\n".join([*parts, *(table(*flags) for flags in shared.items())])
 
 
+def typed_dict(name, about, declared):
+    yield f'\n\nclass {name}(TypedDict, total=False):\n    """The keywords of `{about}`."""\n\n'
+    for field in fields(declared):
+        parse = field.metadata.get("parse")
+        accepts = (parse.__annotations__["given"] if parse else field.type).removesuffix(" | None")
+        text = field.metadata["help"]
+        if field.default is True and "flag" not in field.metadata:  # the help of --no-name
+            text = f"If false: {text[0].lower()}{text[1:]}"
+        accepts = accepts.replace("'", '"') + " | None" * (field.default is None)
+        yield f'    {field.name}: {accepts}\n    """{text}"""\n'
+
+
+def keywords():
+    own = re.match(r".*?make_commands.*?\n", KEYWORDS.read_text(encoding="utf-8"), re.S)[0]
+    reading = typed_dict("ReadOptions", "gridwright.read", Options)
+    return "".join([own, *reading, *typed_dict("WriteSettings", "gridwright.write", Settings)])
+
+
 if __name__ == "__main__":
+    KEYWORDS.write_text(keywords(), encoding="utf-8", newline="\n")
     PAGE.write_text(page(), encoding="utf-8", newline="\n")

@@ -5,6 +5,7 @@ from gridwright.core.grid import Cell
 from gridwright.core.limits import Limits
 from gridwright.errors import GridwrightError, ReviewWarning
 from gridwright.interpret.records.flat import Column
+from gridwright.keywords import ReadOptions, WriteSettings
 from gridwright.pipeline import iter_tables, read
 from gridwright.table import Document, Table
 from gridwright.version import __version__
@@ -17,8 +18,10 @@ __all__ = [
     "Finding",
     "GridwrightError",
     "Limits",
+    "ReadOptions",
     "ReviewWarning",
     "Table",
+    "WriteSettings",
     "__version__",
     "iter_tables",
     "read",

@@ -1,6 +1,6 @@
 """Every error that input or options can cause. Each message is one line that names the cause."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 
@@ -54,3 +54,10 @@ class MissingExtraError(GridwrightError, ImportError):
 
 class ReviewWarning(UserWarning):
     """Values were taken from a table whose findings say that it may be wrong."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about a name that does not exist."""
+    from difflib import get_close_matches
+
+    return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, list(known), 1))

@@ -1,178 +1,253 @@
-"""Every setting of a read. The keywords of `gridwright.read` are the fields of `Options`."""
+"""Every option of a read and every setting of a write, each declared here and nowhere else.
+
+The flags, their help, the check of values and the typed keywords in `keywords.py` all follow from
+these declarations. After changing one, run `python docs/make_commands.py`.
+"""
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, Literal
 
+from gridwright.core.declarations import Declared, option
 from gridwright.core.limits import Limits
 from gridwright.errors import OptionError
 
-CHOICES = {
-    "visibility": ("visible", "all"),
-    "nested": ("placeholder", "text"),
-    "overlap": ("keep", "error"),
-    "ragged": ("pad", "error"),
-    "duplicates": ("suffix", "error", "list"),
-    "browser": ("auto", "always", "never"),
-    "variant": (None, "desktop", "mobile"),
-}
-_LEAST = {
-    "header_rows": 0,
-    "max_rows": 0,
-    "min_rows": 0,
-    "retries": 0,
-    "max_pages": 1,
-    "workers": 1,
-}
-_ELSEWHERE = {"header": "header_rows", "usecols": "keep", "nrows": "max_rows", "dtype": "types"}
-_LISTS = ("names", "keep", "drop", "data_attributes")
+Numbers = int | str | Iterable[int | str | range]  # from 1, as in 2, [1, 3] or "1,3-5"
+FilePath = str | os.PathLike[str]
+Rule = Callable[[Any], Any]  # takes the Table and returns findings
+Fill = Literal["repeat", "blank"]
+Style = Literal["minimal_html", "markdown_grid", "styled_html"]
+Markup = Literal["markdown", "html"]
+
+_IN_PANDAS = {"header": "header_rows", "usecols": "keep", "nrows": "max_rows", "dtype": "types"}
+
+
+# Each of these takes what users may give, and raises ValueError with what it expected.
+
+
+def _ranges(given: Numbers) -> tuple[range, ...]:
+    if isinstance(given, str):
+        return tuple(map(_range, given.split(",")))
+    is_one = isinstance(given, range) or not isinstance(given, Iterable)
+    return tuple(map(_range, [given] if is_one else given))  # type: ignore[arg-type]
+
+
+def _range(part: object) -> range:
+    if numbers := re.fullmatch(r"\s*(\d{1,9})\s*(?:(-)\s*(\d{1,9})?\s*)?", str(part)):
+        first, dash, last = numbers.groups()
+        part = range(int(first), int(last or (2**31 if dash else first)) + 1)
+    if not isinstance(part, range) or not part or part.start < 1:
+        raise ValueError("numbers from 1, as in 2 or 1,3-5 or 4-")
+    return part
+
+
+def _names(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def _columns(given: str | int | Iterable[str | int]) -> tuple[str | int, ...]:
+    return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
+
+
+def _coordinates(given: Iterable[float]) -> tuple[float, ...]:
+    if not all(map(math.isfinite, given)):
+        raise ValueError("finite numbers")
+    return tuple(given)
+
+
+def _area(given: Iterable[float]) -> tuple[float, ...]:
+    sides = _coordinates(given)
+    if not (len(sides) == 4 and sides[0] < sides[2] and sides[1] < sides[3]):
+        raise ValueError("left, top, right, bottom from the top left")
+    return sides
+
+
+def _rules(given: Iterable[Rule]) -> tuple[Rule, ...]:
+    return tuple(given)
+
+
+def _path(given: FilePath) -> str:
+    return os.fspath(given)
+
+
+def _switch_or_path(given: bool | FilePath) -> bool | str:
+    return given if isinstance(given, bool) else os.fspath(given)
+
+
+def _limits(given: Limits | Mapping[str, float]) -> Limits:
+    if isinstance(given, Limits):
+        return given
+    for name in given.keys() - Limits._fields:
+        raise OptionError(f"unknown limit {name!r}; the limits are {', '.join(Limits._fields)}")
+    return Limits(**given)  # type: ignore[arg-type]
+
+
+_which = partial(option, section="Which tables")
+_shape = partial(option, section="Headers, rows and columns")
+_values = partial(option, section="Types and checks")
+_grid = partial(option, section="The grid")
+_scans = partial(option, section="Scans")
+_fetching = partial(option, section="Fetching")
+_run = partial(option, section="The run")
+_output = partial(option, section="Output")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    # Which tables
-    tables: Sequence[range] | None = None  # 1-based; given as 2, [1, 3] or "1,3-5"
-    select: str | None = None  # CSS selector of tables, or of elements around them
-    match: str | re.Pattern[str] | None = None  # text in the table, its caption or its heading
-    pages: Sequence[range] | None = None  # pages, slides or sheets; given like `tables`
-    visibility: Literal["visible", "all"] = "visible"
-    sheet: str | None = None
-    cell_range: str | None = None  # "B3:F20"
-    password: str | None = field(default=None, repr=False)
-    encoding: str | None = None  # of a text file that does not declare its own
+class Options(Declared):
+    """The keywords of `gridwright.read`, checked."""
 
-    # The grid
-    nested: Literal["placeholder", "text"] = "placeholder"
-    overlap: Literal["keep", "error"] = "keep"
-    ragged: Literal["pad", "error"] = "pad"
-    join_pages: bool = True
-    # In points for PDF and pixels for images, from the top left of the page as it is shown.
-    area: tuple[float, float, float, float] | None = None  # left, top, right, bottom
-    column_lines: Sequence[float] | None = None  # the boundaries between columns
-    row_lines: Sequence[float] | None = None
+    tables: Sequence[range] | None = _which(
+        None, "Tables by number, as `list` shows them.", "N,N-M", flag="-t --tables", parse=_ranges
+    )
+    select: str | None = _which(None, "Tables that match a selector, or lie inside a match.", "CSS")
+    match: str | re.Pattern[str] | None = _which(
+        None, "Tables with this in a cell, the caption or the heading.", "TEXT", flag="-m --match"
+    )
+    pages: Sequence[range] | None = _which(
+        None, "Pages, slides or sheets by number.", "N,N-M", flag="-p --pages", parse=_ranges
+    )
+    sheet: str | None = _which(None, "One sheet of a workbook.", "NAME")
+    cell_range: str | None = _which(None, "One range of a sheet.", "B3:F20")
+    visibility: Literal["visible", "all"] = _which(
+        "visible", "Whether hidden tables, rows and text are read."
+    )
+    password: str | None = _which(
+        None, "Of an encrypted file; or set GRIDWRIGHT_PASSWORD.", "TEXT", secret=True
+    )
+    encoding: str | None = _which(None, "Of a text file that does not declare its own.", "NAME")
 
-    # Headers, rows and columns
-    header_rows: int | None = None
-    names: Sequence[str] | None = None
-    separator: str = " / "
-    duplicates: Literal["suffix", "error", "list"] = "suffix"
-    tidy: bool = True
-    keep: Sequence[str | int] | None = None  # names, or 1-based numbers
-    drop: Sequence[str | int] | None = None
-    max_rows: int | None = None
-    data_only: bool = False
-    long: bool = False
-    role_column: bool = False
-    links: bool = False
-    data_attributes: Sequence[str] | None = None  # "sort" exports data-sort; "*" exports all
+    header_rows: int | None = _shape(
+        None, "How many rows are the header; 0 for none.", "N", least=0
+    )
+    names: Sequence[str] | None = _shape(None, "Your own column names.", "A,B", parse=_names)
+    separator: str = _shape(" / ", "Between the parts of a header path, as in 2025 / Q3.", "TEXT")
+    duplicates: Literal["suffix", "error", "list"] = _shape(
+        "suffix", "What becomes of columns with the same name."
+    )
+    tidy: bool = _shape(True, "Keep spacer rows and columns, and lone `$` cells.")
+    keep: Sequence[str | int] | None = _shape(
+        None, "Only these columns, by name or number.", "A,B", parse=_columns
+    )
+    drop: Sequence[str | int] | None = _shape(None, "All columns but these.", "A,B", parse=_columns)
+    max_rows: int | None = _shape(None, "Only the first N body rows.", "N", least=0)
+    data_only: bool = _shape(False, "Leave out section, total and note rows.")
+    long: bool = _shape(False, "One row for each value: row path, column path, value.")
+    role_column: bool = _shape(False, "Add a column with each row's role.")
+    links: bool = _shape(False, "Add columns with the cells' links.")
+    data_attributes: Sequence[str] | None = _shape(
+        None, "Add columns with data-* values; * is all.", "A,B", parse=_names
+    )
 
-    # Types and checks
-    locale: str | None = None
-    types: Mapping[str | int, str] | Literal["text"] | None = None
-    rescale: bool = False
-    checks: bool = True
-    rules: Sequence[Callable[[Any], Any]] = ()  # each takes the Table and returns findings
+    locale: str | None = _values(
+        None, "How numbers and dates are written, such as de or en-GB.", "TAG"
+    )
+    types: Mapping[Any, str] | Literal["text"] | None = _values(
+        None, "Set a column's type; `--type text` sets them all.", "COLUMN=TYPE", flag="--type"
+    )
+    rescale: bool = _values(False, 'Multiply out units such as "in millions".')
+    checks: bool = _values(True, "Skip the checks of totals, balances and shape.")
+    rules: Sequence[Rule] = option((), "Functions that check a table further.", parse=_rules)
+    contract: FilePath | None = _values(
+        None, "Hold the table to the columns that a file expects.", "FILE"
+    )
 
-    # Scans
-    ocr_model: str | None = None  # another recognition model, as an ONNX file
-    table_model: bool | str = False  # Table Transformer: True downloads it, a str names its folder
-    vision_url: str | None = None
-    vision_model: str | None = None
-    vision_key_env: str = "GRIDWRIGHT_VISION_KEY"
+    nested: Literal["placeholder", "text"] = _grid(
+        "placeholder", "What a cell holds in the place of a nested table."
+    )
+    overlap: Literal["keep", "error"] = _grid("keep", "What to do where merged cells overlap.")
+    ragged: Literal["pad", "error"] = _grid("pad", "What to do with short rows.")
+    join_pages: bool = _grid(True, "Keep a table's parts on each page apart.")
+    area: tuple[float, float, float, float] | None = _grid(
+        None, "Where the table is: points or pixels from the top left.", "L,T,R,B", parse=_area
+    )
+    column_lines: Sequence[float] | None = _grid(
+        None, "The boundaries between columns.", "X,X", parse=_coordinates
+    )
+    row_lines: Sequence[float] | None = _grid(
+        None, "The boundaries between rows.", "Y,Y", parse=_coordinates
+    )
+    template: FilePath | None = _grid(None, "Apply a saved area, columns and header rows.", "FILE")
 
-    # Fetching
-    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    timeout: float = 30.0
-    retries: int = 3
-    browser: Literal["auto", "always", "never"] = "auto"
-    browser_path: str | None = None
-    variant: Literal["desktop", "mobile"] | None = None
-    wait_for: str | None = None  # a selector that appears
-    wait_gone: str | None = None  # a selector that disappears
-    min_rows: int | None = None
-    paginate: bool = False
-    next_selector: str | None = None
-    scroll: bool = False
-    max_pages: int = 100
+    ocr_model: str | None = _scans(
+        None, "Another recognition model, as an ONNX file.", "FILE", parse=_path
+    )
+    table_model: bool | str = _scans(
+        False, "Table Transformer's folder, or `download`.", "DIR", parse=_switch_or_path
+    )
+    vision_url: str | None = _scans(None, "Send doubtful tables to this vision endpoint.", "URL")
+    vision_model: str | None = _scans(None, "The model to ask for there.", "NAME")
+    vision_key_env: str = _scans(
+        "GRIDWRIGHT_VISION_KEY", "The variable that holds its key.", "NAME"
+    )
 
-    # Saved settings, as paths
-    contract: str | os.PathLike[str] | None = None
-    template: str | os.PathLike[str] | None = None
+    headers: Mapping[str, str] = _fetching(
+        {}, "A request header.", "'K: V'", flag="-H --header", secret=True
+    )
+    timeout: float = _fetching(30.0, "How long to wait.", "SECONDS", least=0)
+    retries: int = _fetching(3, "Further tries after a passing failure.", "N", least=0)
+    browser: Literal["auto", "always", "never"] = _fetching(
+        "auto", "When to load the page in a browser."
+    )
+    browser_path: str | None = _fetching(
+        None, "The Chromium or Chrome to use.", "FILE", parse=_path
+    )
+    variant: Literal["desktop", "mobile"] | None = _fetching(
+        None, "Ask for the page as this kind of device."
+    )
+    wait_for: str | None = _fetching(None, "Wait until this appears.", "CSS")
+    wait_gone: str | None = _fetching(None, "Wait until this disappears.", "CSS")
+    min_rows: int | None = _fetching(None, "Wait until a table has this many rows.", "N", least=0)
+    paginate: bool = _fetching(False, "Follow the links to next pages, and join the rows.")
+    next_selector: str | None = _fetching(None, "The link or button to the next page.", "CSS")
+    scroll: bool = _fetching(False, "Scroll until no more rows load.")
+    max_pages: int = _fetching(100, "The most pages to follow.", "N", least=1)
 
-    # The run
-    with_text: bool = False
-    workers: int = 1  # processes for the pages of one document
-    progress: Callable[[int, int], None] | None = None  # called with pages done, and in all
-    limits: Limits = field(default_factory=Limits)
-
-    def updated(self, **keywords: Any) -> Options:
-        """These options with keywords as users write them, checked."""
-        return replace(self, **{name: _checked(name, value) for name, value in keywords.items()})
+    workers: int = _run(1, "Processes for one document's pages. Default: all cores.", "N", least=1)
+    limits: Limits = _run(
+        Limits(), "Change a limit on the size of input.", "NAME=N", flag="--limit", parse=_limits
+    )
+    with_text: bool = option(False, "Give the paragraphs too, with tables in place.")
+    progress: Callable[[int, int], None] | None = option(
+        None, "Called with the pages done, and the pages in all."
+    )
 
     def wants_page(self, number: int) -> bool:
         return is_among(number, self.pages)
 
+    def _advice(self, unknown: str) -> str:
+        return super()._advice(_IN_PANDAS.get(unknown, unknown))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Declared):
+    """The keywords of `gridwright.write`, checked. A writer is never given `typed=None`."""
+
+    typed: bool | None = _output(
+        None,
+        "Typed values, or the text as shown. Default: as displayed in CSV and TSV, else typed.",
+        flag="--typed/--as-displayed",
+    )
+    fill: Fill = _output("repeat", "A merged value is repeated, or stands once.")
+    style: Style = _output("minimal_html", "Of HTML and Markdown.")
+    guard: bool = _output(
+        True, "Keep spreadsheets from running CSV text. Default: on.", flag="--guard/--no-guard"
+    )
+    bom: bool | None = _output(
+        None, "Start CSV with a byte order mark. Default: in files.", flag="--bom/--no-bom"
+    )
+    chunk_size: int = _output(2000, "The most characters in a chunk.", "N", least=1)
+    chunk_markup: Markup = _output("markdown", "What chunks are written in.")
+
 
 DEFAULTS = Options()
-NAMES = frozenset(option.name for option in fields(Options))
+NAMES = frozenset(each.name for each in fields(Options))
 
 
 def is_among(number: int, ranges: Sequence[range] | None) -> bool:
     return ranges is None or any(number in part for part in ranges)
-
-
-def _checked(name: str, value: Any) -> Any:
-    if name not in NAMES:
-        raise OptionError(f"unknown option {name!r}{suggestion(_ELSEWHERE.get(name, name), NAMES)}")
-    if name in CHOICES and value not in CHOICES[name]:
-        allowed = ", ".join(filter(None, CHOICES[name]))
-        raise OptionError(f"{name} is one of {allowed}, not {value!r}")
-    if value is None:
-        return getattr(DEFAULTS, name)
-    if name in _LEAST and not (isinstance(value, int) and value >= _LEAST[name]):
-        raise OptionError(f"{name} is a whole number from {_LEAST[name]}, not {value!r}")
-    if name in ("tables", "pages"):
-        return _ranges(name, value)
-    if name in _LISTS:
-        return (value,) if isinstance(value, str | int) else tuple(value)
-    if name == "area" and not (len(value) == 4 and value[0] < value[2] and value[1] < value[3]):
-        raise OptionError(f"area is left, top, right, bottom from the top left, not {value!r}")
-    if name == "limits" and not isinstance(value, Limits):
-        return _limits(value)
-    return value
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about a name that does not exist."""
-    from difflib import get_close_matches
-
-    return "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, list(known), 1))
-
-
-def _limits(raised: Mapping[str, int]) -> Limits:
-    for name in raised.keys() - Limits._fields:
-        raise OptionError(f"unknown limit {name!r}; the limits are {', '.join(Limits._fields)}")
-    return Limits(**raised)
-
-
-def _ranges(name: str, value: Any) -> tuple[range, ...]:
-    if isinstance(value, str):
-        value = value.split(",")
-    elif isinstance(value, int | range):
-        value = [value]
-    return tuple(_range(name, part) for part in value)
-
-
-def _range(name: str, part: Any) -> range:
-    if not isinstance(part, range):
-        numbers = re.fullmatch(r"\s*(\d{1,9})\s*(?:(-)\s*(\d{1,9})?\s*)?", str(part))
-        if numbers:
-            first, dash, last = numbers.groups()
-            part = range(int(first), int(last or (2**31 if dash else first)) + 1)
-    if not isinstance(part, range) or not part or part.start < 1:
-        raise OptionError(f"{name} are numbered from 1, as in 2 or 1,3-5 or 4-; not {part!r}")
-    return part

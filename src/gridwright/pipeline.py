@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Unpack
 
 from gridwright import readers
 from gridwright.core.content import Content, is_url
@@ -11,6 +11,7 @@ from gridwright.core.findings import Finding, doubts
 from gridwright.core.items import FoundTable, Paragraph
 from gridwright.errors import ReviewWarning, ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
+from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.sources.local import Source, load
 from gridwright.table import Document, Table
@@ -18,12 +19,12 @@ from gridwright.table import Document, Table
 Result = Table | Paragraph | Finding
 
 
-def read(source: Source, **options: Any) -> Document:
-    """Read the tables of a path, a URL, bytes or a binary file. See `Options` for the keywords."""
-    return Document(read_source(source, DEFAULTS.updated(**options) if options else DEFAULTS))
+def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
+    """Read the tables of a path, a URL, bytes or a binary file."""
+    return Document(read_source(source, DEFAULTS.updated(**options)))
 
 
-def iter_tables(source: Source, **options: Any) -> Iterator[Table]:
+def iter_tables(source: Source, **options: Unpack[ReadOptions]) -> Iterator[Table]:
     """The same tables as `read`, one at a time. Doubts about the document come as warnings."""
     for item in read_source(source, DEFAULTS.updated(**options)):
         if isinstance(item, Table):

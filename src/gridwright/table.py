@@ -5,17 +5,18 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from gridwright.core.findings import Finding, Position, counted, doubts
 from gridwright.core.grid import Cell, Grid
 from gridwright.core.items import FoundTable, Paragraph, Parent
 from gridwright.errors import ReviewWarning
-from gridwright.interpret.records.flat import Column, Fill, Flat
+from gridwright.interpret.records.flat import Column, Flat
 from gridwright.interpret.records.select import columns_named, flatten
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
-from gridwright.options import DEFAULTS, Options
+from gridwright.keywords import ReadOptions
+from gridwright.options import DEFAULTS, Fill, Options
 from gridwright.writers.methods import Exports
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Table(Exports):
         caption = f" {self.caption!r}" if self.caption else ""
         return f"<Table {self.number}{caption}: {self.grid.height}×{self.grid.width} grid>"
 
-    def with_options(self, **options: Any) -> Table:
+    def with_options(self, **options: Unpack[ReadOptions]) -> Table:
         """The same grid, interpreted with other options."""
         view = self.view
         return Table(view.found, view.options.updated(**options), self.number, self.source)

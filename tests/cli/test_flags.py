@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from gridwright.cli import main
-from gridwright.cli.shared.reading import reading_keywords
+from gridwright.cli.shared.flags import reading_keywords
 from gridwright.errors import DriftError
 from gridwright.options import NAMES
 from tests.cli.running import run

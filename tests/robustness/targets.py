@@ -19,12 +19,11 @@ from gridwright.contracts.file import from_toml, to_toml
 from gridwright.contracts.infer import draft
 from gridwright.core.items import FoundTable
 from gridwright.layout import join_pages, lay_out
-from gridwright.options import DEFAULTS
+from gridwright.options import DEFAULTS, Settings
 from gridwright.readers.scan.models.vision.replies import NoAnswer, tables_in
 from gridwright.readers.workbooks.number_formats import display, display_text
 from gridwright.writers.destination import export
 from gridwright.writers.registry import FORMATS
-from gridwright.writers.settings import Settings
 from tests.readers.workbooks import test_xlsb
 from tests.robustness import mutations, seeds
 from tests.support import table_of

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
+from gridwright.options import Settings
 from gridwright.writers import write
 from gridwright.writers.formats.delimited import write_flat
-from gridwright.writers.settings import Settings
 from tests.support import table_of
 from tests.writers.grids import sales
 

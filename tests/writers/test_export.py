@@ -36,7 +36,7 @@ def test_unknown_names_are_explained(tmp_path):
         write(sales(), tmp_path, "markdwn")
     with pytest.raises(OptionError, match="did you mean 'typed'"):
         write(sales(), tmp_path, type=True)
-    with pytest.raises(OptionError, match="style is one of"):
+    with pytest.raises(OptionError, match="style takes one of"):
         sales().to_markdown(style="grid")
 
 

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridwright.errors import OptionError
-from gridwright.options import DEFAULTS, NAMES, Options
+from gridwright.options import DEFAULTS, NAMES, Options, Settings
 from gridwright.writers.registry import WITH_TEXT, format_named
-from gridwright.writers.settings import Settings
 
 # They decide whether a document can be read, and not what its tables are.
 _WITHOUT_EFFECT = {"limits", "password", "headers", "timeout", "retries", "workers", "progress"}
@@ -32,8 +31,12 @@ def plan(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_
     """Checked here, so that one mistake does not fail a million documents."""
     if not (time_limit > 0 and memory_limit > 0):
         raise OptionError("the limits on a document's time and memory are numbers above 0")
-    settings = Settings.of(**{k: v for k, v in keywords.items() if k in Settings._fields})
-    options = DEFAULTS.updated(**{k: v for k, v in keywords.items() if k not in Settings._fields})
+    settings = Settings().updated(
+        **{k: v for k, v in keywords.items() if k in Settings.declarations()}
+    )
+    options = DEFAULTS.updated(
+        **{k: v for k, v in keywords.items() if k not in Settings.declarations()}
+    )
     saved = {name: getattr(options, name) for name in _SAVED_SETTINGS}
     options = options.updated(**{name: _absolute(path) for name, path in saved.items() if path})
     format = to and format_named(to).name
@@ -80,8 +83,8 @@ def _hash(options: Options, format: str | None, settings: Settings) -> str:
     given = {name: getattr(options, name) for name in sorted(NAMES - _WITHOUT_EFFECT)}
     changed = {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
     if format:
-        usual = Settings._field_defaults
-        changed["to"] = format, {k: v for k, v in settings._asdict().items() if v != usual[k]}
+        usual = vars(Settings())
+        changed["to"] = format, {k: v for k, v in vars(settings).items() if v != usual[k]}
     return sha256(json.dumps(changed, default=_as_json).encode()).hexdigest()[:16]
 
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from gridwright.cli.shared.flags import reading_keywords, writing_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, clear_progress, say
-from gridwright.cli.shared.output import settings_flags, strict_flag
-from gridwright.cli.shared.reading import reading_keywords
+from gridwright.cli.shared.output import strict_flag
 from gridwright.core.findings import counted
 from gridwright.sources.urls import public
 
@@ -50,7 +50,7 @@ _LOG_SECONDS = 30  # between lines of progress, where they go to a file
 @click.option("--memory-limit", type=int, metavar="MB", help="For a document. Default: 4000.")
 @click.option("--no-retry", is_flag=True, help="Leave what failed in an earlier run as failed.")
 @strict_flag
-@settings_flags
+@writing_keywords
 @reading_keywords(without=("workers",))
 def command(
     inputs: Sequence[str],
@@ -59,6 +59,7 @@ def command(
     no_retry: bool,
     strict: bool,
     keywords: dict[str, Any],
+    settings: dict[str, Any],
     **flags: Any,
 ) -> None:
     """Read many documents into one Parquet dataset.
@@ -76,7 +77,7 @@ def command(
     logging.disable(logging.ERROR)  # Dask logs a page of traceback for what we say in a line
     click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     display = _Display()
-    keywords |= {name: value for name, value in flags.items() if value is not None}
+    keywords |= settings | {name: value for name, value in flags.items() if value is not None}
     try:
         summary = run_batch(
             inputs,

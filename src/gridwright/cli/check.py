@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, describe
 from gridwright.cli.shared.output import verbose_flag
-from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.results import no_table, options_of, results
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import Finding, counted, doubts

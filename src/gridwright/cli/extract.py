@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
+from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report
 from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
-from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.results import needing_a_table, options_of, results
 from gridwright.errors import OptionError
 from gridwright.writers.destination import choose_format, is_folder

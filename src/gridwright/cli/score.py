@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import progress, say
-from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import counted
 from gridwright.errors import FormatError, LimitError

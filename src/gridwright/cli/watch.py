@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridwright.cli.shared import watch_text as text
+from gridwright.cli.shared.flags import TEXT, reading_keywords
 from gridwright.cli.shared.help import Callback, Command, Decorator
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report, say
 from gridwright.cli.shared.output import Output, emit, output_flags
-from gridwright.cli.shared.reading import reading_keywords
 from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import standard_output
-from gridwright.cli.shared.values import TEXT
 from gridwright.core.files import replacing
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
@@ -121,7 +120,7 @@ def export(
     """
     table = watches.export(name, snapshot, keys=keys, long=long)
     if output.settings.typed is None:
-        output = output._replace(settings=output.settings._replace(typed=True))
+        output = output._replace(settings=output.settings.updated(typed=True))
     emit([table], output)
     report(table.findings, name)
     for line in () if snapshot else text.staleness(watches.history(name, 1)[0]):

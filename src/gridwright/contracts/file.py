@@ -13,8 +13,8 @@ from typing import Any, get_args, get_origin
 from gridwright.contracts.contract import ANY, Contract, ContractColumn, ContractError, Hold
 from gridwright.contracts.drift.events import ALWAYS_QUARANTINED, DEFAULT_ACTIONS, Action
 from gridwright.contracts.labels import identity, label_of, path_identity
+from gridwright.errors import suggestion
 from gridwright.interpret.types import ColumnType
-from gridwright.options import suggestion
 
 FORMAT, VERSION = "gridwright.contract", 1
 # The fields of each section, and their types.

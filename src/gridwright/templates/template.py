@@ -7,8 +7,8 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridwright.errors import OptionError, SourceError
-from gridwright.options import DEFAULTS, Options, suggestion
+from gridwright.errors import OptionError, SourceError, suggestion
+from gridwright.options import DEFAULTS, Options
 
 FORMAT = "gridwright.template"
 VERSION = 1

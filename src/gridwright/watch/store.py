@@ -13,7 +13,7 @@ from typing import Any, Literal
 from gridwright.contracts import Event
 from gridwright.contracts.file import from_toml, to_toml
 from gridwright.core.findings import Finding
-from gridwright.options import suggestion
+from gridwright.errors import suggestion
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
 
 APPLICATION_ID = 0x47575754  # "GWWT"

@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
+    from gridwright.keywords import WriteSettings
     from gridwright.writers.destination import Target
     from gridwright.writers.writable import Item, Writable
 
 
 def write(
-    tables: Writable | Iterable[Item], target: Target, format: str | None = None, **settings: Any
+    tables: Writable | Iterable[Item],
+    target: Target,
+    format: str | None = None,
+    **settings: Unpack[WriteSettings],
 ) -> list[Path]:
     """Write one table or many to a file, a folder or an open stream, and return the files' paths.
 
     A file's ending gives the format. A folder gets one file a table, as CSV unless `format` says
-    otherwise. See `Settings` for the keywords.
+    otherwise.
     """
+    from gridwright.options import Settings
     from gridwright.writers.destination import export, items_of
     from gridwright.writers.notices import Review, log_changes
-    from gridwright.writers.settings import Settings
 
     review = Review()
-    written = export(review.of(items_of(tables)), target, format, Settings.of(**settings))
+    written = export(review.of(items_of(tables)), target, format, Settings().updated(**settings))
     log_changes(written.findings)
     review.warn()
     return written.paths

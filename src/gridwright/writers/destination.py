@@ -9,10 +9,10 @@ from typing import IO, Any, NamedTuple, cast
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.errors import NoTableError, OptionError, WriteError
+from gridwright.options import Settings
 from gridwright.writers.names import Unique, source_stem
 from gridwright.writers.registry import FORMATS, WITH_TEXT, Format, format_named, format_of
 from gridwright.writers.run import to_file, to_stream
-from gridwright.writers.settings import Settings
 from gridwright.writers.writable import Item, Writable, only_tables, without_findings
 
 Target = str | os.PathLike[str] | IO[Any]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from typing import TYPE_CHECKING, Any, cast, overload
+from typing import TYPE_CHECKING, Unpack, cast, overload
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -12,15 +12,16 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
+    from gridwright.keywords import WriteSettings
+    from gridwright.options import Markup, Style
     from gridwright.writers.destination import Target
     from gridwright.writers.formats.chunks import Chunk
     from gridwright.writers.machine_numbers import Decimals
-    from gridwright.writers.settings import Markup, Style
     from gridwright.writers.writable import Writable
 
 
 class Exports:
-    """The text methods return the text, or write it to `target`. See `Settings` for keywords."""
+    """The text methods return the text, or write it to `target`."""
 
     def warn_of_doubts(self) -> None:
         raise NotImplementedError
@@ -30,19 +31,21 @@ class Exports:
         return cast("Writable", self)
 
     @overload
-    def to_csv(self, target: None = None, **settings: Any) -> str: ...
+    def to_csv(self, target: None = None, **settings: Unpack[WriteSettings]) -> str: ...
     @overload
-    def to_csv(self, target: Target, **settings: Any) -> None: ...
-    def to_csv(self, target: Target | None = None, **settings: Any) -> str | None:
+    def to_csv(self, target: Target, **settings: Unpack[WriteSettings]) -> None: ...
+    def to_csv(self, target: Target | None = None, **settings: Unpack[WriteSettings]) -> str | None:
         """The text as displayed, or typed values with `typed=True`."""
         self.warn_of_doubts()
         return self._export("csv", target, settings)
 
     @overload
-    def to_json(self, target: None = None, **settings: Any) -> str: ...
+    def to_json(self, target: None = None, **settings: Unpack[WriteSettings]) -> str: ...
     @overload
-    def to_json(self, target: Target, **settings: Any) -> None: ...
-    def to_json(self, target: Target | None = None, **settings: Any) -> str | None:
+    def to_json(self, target: Target, **settings: Unpack[WriteSettings]) -> None: ...
+    def to_json(
+        self, target: Target | None = None, **settings: Unpack[WriteSettings]
+    ) -> str | None:
         """A list of typed records, or of the text as displayed with `typed=False`."""
         self.warn_of_doubts()
         return self._export("json", target, settings)
@@ -53,12 +56,12 @@ class Exports:
     def to_html(self, target: Target, *, style: Style = ...) -> None: ...
     def to_html(self, target: Target | None = None, *, style: Style = "minimal_html") -> str | None:
         """A `<table>` with its merged cells. A target gets a whole page."""
+        from gridwright.options import Settings
         from gridwright.writers.formats.html import table_html
-        from gridwright.writers.settings import Settings
 
         self.warn_of_doubts()
         if target is None:
-            return "".join(table_html(self._table, Settings.of(style=style).style))
+            return "".join(table_html(self._table, Settings().updated(style=style).style))
         return self._export("html", target, {"style": style})
 
     @overload
@@ -69,22 +72,22 @@ class Exports:
         self, target: Target | None = None, *, style: Style = "minimal_html"
     ) -> str | None:
         """A pipe table. One with merged cells is HTML, unless the style is `markdown_grid`."""
+        from gridwright.options import Settings
         from gridwright.writers.formats.markdown import table_markdown
-        from gridwright.writers.settings import Settings
 
         self.warn_of_doubts()
         if target is None:
-            return "".join(table_markdown(self._table, Settings.of(style=style).style))
+            return "".join(table_markdown(self._table, Settings().updated(style=style).style))
         return self._export("markdown", target, {"style": style})
 
-    def _export(self, format: str, target: Target | None, settings: dict[str, Any]) -> str | None:
+    def _export(self, format: str, target: Target | None, settings: WriteSettings) -> str | None:
+        from gridwright.options import Settings
         from gridwright.writers.destination import export_table
         from gridwright.writers.notices import log_changes
-        from gridwright.writers.settings import Settings
 
         text = io.StringIO(newline="")
         where = text if target is None else target
-        log_changes(export_table(self._table, where, format, Settings.of(**settings)))
+        log_changes(export_table(self._table, where, format, Settings().updated(**settings)))
         return text.getvalue() if target is None else None
 
     def to_pandas(
@@ -118,10 +121,10 @@ class Exports:
 
         A row is never cut, so one that is too large by itself makes a larger chunk.
         """
+        from gridwright.options import Settings
         from gridwright.writers.formats.chunks import split
-        from gridwright.writers.settings import Settings
 
-        Settings.of(chunk_size=max_size, chunk_markup=markup)
+        Settings().updated(chunk_size=max_size, chunk_markup=markup)
         self.warn_of_doubts()
         return list(split(self._table, max_size, measure, markup))
 

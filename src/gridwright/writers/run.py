@@ -9,8 +9,8 @@ from typing import IO, Any
 from gridwright.core.files import refuse_source, replacing
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, OptionError, WriteError
+from gridwright.options import Settings
 from gridwright.writers.registry import Format
-from gridwright.writers.settings import Settings
 from gridwright.writers.writable import Item, only_tables
 
 
@@ -68,7 +68,7 @@ def _takes_text(stream: IO[Any]) -> bool:
 
 
 def _settled(settings: Settings, format: Format, *, bom: bool) -> Settings:
-    return settings._replace(
+    return settings.updated(
         typed=format.typed if settings.typed is None else settings.typed,
         bom=bom if settings.bom is None else settings.bom,
     )

@@ -5,9 +5,10 @@ from typing import Protocol
 
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
-from gridwright.interpret.records.flat import Fill, Flat
+from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
+from gridwright.options import Fill, Settings
 
 
 class Writable(Protocol):
@@ -33,6 +34,10 @@ class Writable(Protocol):
 Item = Writable | Paragraph | Finding  # what a document consists of, in source order
 
 _CAPTION_REACH = 2  # paragraphs; a line of units may stand between a caption and its table
+
+
+def flat_for(table: Writable, settings: Settings) -> Flat:
+    return table.flat(typed=bool(settings.typed), fill=settings.fill)
 
 
 def without_findings(items: Iterable[Item]) -> Iterator[Writable | Paragraph]:

@@ -1,12 +1,10 @@
 """A table as it is exported: the chosen rows and columns, as text or typed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from gridwright.interpret.body.columns import Origin
 from gridwright.interpret.types.column import ColumnType, picked, renumbered, with_misfits
-
-Fill = Literal["repeat", "blank"]
 
 
 class Column(NamedTuple):

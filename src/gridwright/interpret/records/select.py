@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from gridwright.core.grid import NO_CELL
-from gridwright.errors import OptionError
+from gridwright.errors import OptionError, suggestion
 from gridwright.interpret.body.columns import Body
-from gridwright.interpret.records.flat import Column, Fill, Flat, FlatColumn, fresh_name
+from gridwright.interpret.records.flat import Column, Flat, FlatColumn, fresh_name
 from gridwright.interpret.records.long_format import lengthened
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
-from gridwright.options import Options, suggestion
+from gridwright.options import Fill, Options
 
 Roles = Callable[[], Sequence[Role]]  # they cost a run of the checks, so are asked for if needed
 

@@ -7,7 +7,7 @@ from typing import Any, cast, get_args
 
 from gridwright.core.findings import counted
 from gridwright.core.items import FoundTable
-from gridwright.errors import OptionError
+from gridwright.errors import OptionError, suggestion
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.rows.roles import Outline, Role
 from gridwright.interpret.types.booleans import booleans_as_asked, infer_booleans
@@ -17,7 +17,7 @@ from gridwright.interpret.types.dates import dates_as_asked, dates_by_pattern, i
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
 from gridwright.interpret.types.sample import Sample
 from gridwright.interpret.units.column_units import Units
-from gridwright.options import Options, suggestion
+from gridwright.options import Options
 from gridwright.text.numbers import NUMBER_FORMATS
 from gridwright.text.units import BOOLEAN_FORMATS
 

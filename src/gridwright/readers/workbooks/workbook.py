@@ -10,8 +10,8 @@ import numpy as np
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Grid
 from gridwright.core.items import FoundTable, Item, Paragraph
-from gridwright.errors import OptionError
-from gridwright.options import Options, suggestion
+from gridwright.errors import OptionError, suggestion
+from gridwright.options import Options
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables, trim

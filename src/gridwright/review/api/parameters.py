@@ -8,10 +8,9 @@ from urllib.parse import unquote
 from starlette.requests import Request
 
 from gridwright.core.content import Content
-from gridwright.errors import OptionError
-from gridwright.options import Options, suggestion
+from gridwright.errors import OptionError, suggestion
+from gridwright.options import Options, Settings
 from gridwright.review.api import bodies
-from gridwright.writers.settings import Settings
 
 Parser = Callable[[list[str]], Any]  # takes each value that a name was given
 
@@ -79,7 +78,7 @@ class Query:
         return base.updated(**self._among(READING), **password)
 
     def settings(self) -> Settings:
-        return Settings.of(**self._among(WRITING))
+        return Settings().updated(**self._among(WRITING))
 
     def _among(self, names: Collection[str]) -> dict[str, Any]:
         return {name: value for name, value in self.values.items() if name in names}

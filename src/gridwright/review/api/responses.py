@@ -14,6 +14,7 @@ from starlette.responses import Response
 
 from gridwright import errors
 from gridwright.core.findings import Finding, doubts
+from gridwright.options import Settings
 from gridwright.pipeline import Result
 from gridwright.review.api.parameters import Query
 from gridwright.review.open_documents import UnknownError
@@ -21,7 +22,6 @@ from gridwright.table import Table
 from gridwright.writers.destination import export
 from gridwright.writers.names import source_stem
 from gridwright.writers.registry import Format, format_named
-from gridwright.writers.settings import Settings
 
 _STATUS = {errors.OptionError: 400, UnknownError: 404, errors.LimitError: 413}
 _UNREADABLE = 422

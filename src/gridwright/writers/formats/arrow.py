@@ -9,11 +9,11 @@ from typing import Any, BinaryIO
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
 from gridwright.interpret.types import Numbers
+from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
-from gridwright.writers.writable import Writable
+from gridwright.writers.writable import Writable, flat_for
 
 with needs_extra("arrow", "Arrow and Parquet output"):
     import arro3.io
@@ -27,11 +27,11 @@ def to_arrow(table: Writable, *, decimals: Decimals) -> Table:
 
 
 def write_arrow(table: Writable, out: BinaryIO, settings: Settings) -> None:
-    arro3.io.write_ipc(_described(table, settings.flat(table)), out)
+    arro3.io.write_ipc(_described(table, flat_for(table, settings)), out)
 
 
 def write_parquet(table: Writable, out: BinaryIO, settings: Settings) -> None:
-    data = _described(table, settings.flat(table))
+    data = _described(table, flat_for(table, settings))
     # Also among Parquet's own keys, for readers that do not look into the Arrow schema.
     metadata = data.schema.metadata_str
     arro3.io.write_parquet(data, out, compression="snappy", key_value_metadata=metadata)

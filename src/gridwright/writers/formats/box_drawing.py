@@ -10,10 +10,10 @@ from rich.cells import cell_len, chop_cells
 
 from gridwright.core.findings import counted
 from gridwright.core.grid import Grid
+from gridwright.options import Settings
 from gridwright.writers.columns import escaped
 from gridwright.writers.merged_grid import Layout, figures_apart, stretches
 from gridwright.writers.printable import printable
-from gridwright.writers.settings import Settings
 from gridwright.writers.writable import Writable
 
 _T = TypeVar("_T")

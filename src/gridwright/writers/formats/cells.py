@@ -11,10 +11,10 @@ from typing import Any, TextIO
 from gridwright.core.findings import Finding
 from gridwright.core.grid import PLAIN, Evidence, Grid
 from gridwright.core.items import FoundTable, Paragraph
+from gridwright.options import Settings
 from gridwright.readers.text.cells import FORMAT, VERSION
 from gridwright.writers.columns import Part, escaped
 from gridwright.writers.formats.records import json_list, json_rows
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import inside_string, page_safe
 from gridwright.writers.writable import Item, Writable
 

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import TextIO
 
 from gridwright.core.findings import Finding, counted, doubts
+from gridwright.options import Markup, Settings
 from gridwright.writers.description import Units, numbered
 from gridwright.writers.formats import html, markdown
 from gridwright.writers.merged_grid import Layout
 from gridwright.writers.names import source_name
-from gridwright.writers.settings import Markup, Settings
 from gridwright.writers.values import to_json
 from gridwright.writers.writable import Writable
 

@@ -9,12 +9,12 @@ from urllib.parse import quote
 from gridwright.core.files import refuse_source, replacing
 from gridwright.core.findings import Finding, doubts
 from gridwright.interpret.records.flat import Flat, FlatColumn
+from gridwright.options import Settings
 from gridwright.writers.formats.delimited import write_flat
 from gridwright.writers.formats.records import json_list, json_object, json_rows
 from gridwright.writers.names import source_name, source_stem
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import json_column, plain_column, to_json
-from gridwright.writers.writable import Writable
+from gridwright.writers.writable import Writable, flat_for
 
 Json = dict[str, Any]
 
@@ -38,7 +38,7 @@ def write(table: Writable, path: Path, settings: Settings) -> list[Finding]:
     with replacing(beside) as metadata_draft, replacing(path) as draft:
         metadata_draft.write_text(json.dumps(metadata, indent=2) + "\n", encoding="utf-8")
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as out:
-            return write_flat(flat, out, settings._replace(bom=False))
+            return write_flat(flat, out, settings.updated(bom=False))
 
 
 def write_json(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
@@ -65,7 +65,7 @@ def _table(table: Writable, flat: Flat) -> Iterator[str]:
 
 
 def _flat(table: Writable, settings: Settings) -> Flat:
-    return settings.flat(table).with_companions()
+    return flat_for(table, settings).with_companions()
 
 
 def _subjects(flat: Flat) -> list[str]:

@@ -8,9 +8,9 @@ from typing import TextIO
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.types.column import with_misfits
-from gridwright.writers.settings import Settings
+from gridwright.options import Settings
 from gridwright.writers.values import plain_column
-from gridwright.writers.writable import Writable
+from gridwright.writers.writable import Writable, flat_for
 
 _SIGNS = r"=+\-@＝＋－＠"
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
@@ -23,11 +23,11 @@ _BEFORE_INNER_CALL = rf'(?:;(?="*[{_SIGNS}])|[\r\n](?="*=))(?=[^;\r\n]*?\w[(|])'
 
 
 def write_csv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
-    return write_flat(settings.flat(table), out, settings)
+    return write_flat(flat_for(table, settings), out, settings)
 
 
 def write_tsv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
-    return write_flat(settings.flat(table), out, settings, "\t")
+    return write_flat(flat_for(table, settings), out, settings, "\t")
 
 
 def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ",") -> list[Finding]:

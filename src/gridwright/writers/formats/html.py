@@ -8,9 +8,9 @@ from typing import NamedTuple, TextIO
 from gridwright.core.findings import counted, doubts
 from gridwright.core.grid import NO_CELL, Evidence, Grid, RowGroup
 from gridwright.core.items import Paragraph
+from gridwright.options import Settings, Style
 from gridwright.writers.columns import escaped
 from gridwright.writers.merged_grid import Layout, stacked_figures, stretches
-from gridwright.writers.settings import Settings, Style
 from gridwright.writers.writable import Item, Writable, said_once
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Tables</title>\n'

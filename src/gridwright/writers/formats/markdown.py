@@ -7,10 +7,10 @@ from typing import TextIO
 
 from gridwright.core.grid import Grid
 from gridwright.core.items import Paragraph
+from gridwright.options import Settings, Style
 from gridwright.writers.columns import Part, escaped, woven
 from gridwright.writers.formats.html import on_one_line, tidy_html
 from gridwright.writers.merged_grid import Layout, covered, figures_apart, stretches
-from gridwright.writers.settings import Settings, Style
 from gridwright.writers.writable import Item, Writable, said_once
 
 _STARTS_AN_ENTITY = re.compile(r"&(?=#?\w+;)")

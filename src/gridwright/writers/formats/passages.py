@@ -6,8 +6,8 @@ from typing import TextIO
 
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
+from gridwright.options import Settings
 from gridwright.writers.formats import chunks, html, markdown
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import to_json
 from gridwright.writers.writable import Item, Writable, said_once
 

@@ -6,19 +6,19 @@ from typing import TextIO
 from gridwright.core.findings import doubts
 from gridwright.core.items import Paragraph
 from gridwright.interpret.records.flat import Flat
+from gridwright.options import Settings
 from gridwright.writers.columns import Part, woven
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import json_column, to_json
-from gridwright.writers.writable import Item, Writable, without_findings
+from gridwright.writers.writable import Item, Writable, flat_for, without_findings
 
 
 def write_json(table: Writable, out: TextIO, settings: Settings) -> None:
-    out.writelines(_records(settings.flat(table)))
+    out.writelines(_records(flat_for(table, settings)))
     out.write("\n")
 
 
 def write_jsonl(table: Writable, out: TextIO, settings: Settings) -> None:
-    flat = settings.flat(table)
+    flat = flat_for(table, settings)
     out.writelines(woven([*_record(flat), "\n"], len(flat.body_rows)))
 
 
@@ -80,7 +80,7 @@ def _paragraph_item(paragraph: Paragraph) -> str:
 
 
 def _table_item(table: Writable, settings: Settings) -> Iterator[str]:
-    flat, found = settings.flat(table), table.view.found
+    flat, found = flat_for(table, settings), table.view.found
     columns = [each.column for each in flat.columns]
     about = {
         "type": "table",

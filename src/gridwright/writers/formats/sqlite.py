@@ -14,12 +14,12 @@ from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import Flat, FlatColumn
+from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.machine_numbers import as_floats, fit_64_bits
 from gridwright.writers.names import Unique, source_stem
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import plain_column
-from gridwright.writers.writable import Writable
+from gridwright.writers.writable import Writable, flat_for
 
 CATALOGUE = "gridwright_tables"
 _MOST_VALUES = 999  # in a statement, by the limit of older SQLites
@@ -42,7 +42,7 @@ def _add(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
         names = _Names(database)
         entries = []
         for table in tables:
-            flat = settings.flat(table).with_companions()
+            flat = flat_for(table, settings).with_companions()
             if flat.columns:
                 name = names.for_table(table)
                 _create(database, name, flat)

@@ -18,11 +18,11 @@ from gridwright.core.grid import NO_CELL, Grid
 from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types.column import with_misfits
+from gridwright.options import Settings
 from gridwright.writers.columns import escaped
 from gridwright.writers.description import Units
 from gridwright.writers.merged_grid import Layout, covered
 from gridwright.writers.names import LONGEST_SHEET_NAME, Unique, sheet_name, shortened
-from gridwright.writers.settings import Settings
 from gridwright.writers.values import digits_as_zeros, plain, plain_column
 from gridwright.writers.writable import Writable
 
