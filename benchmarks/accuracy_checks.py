@@ -15,6 +15,7 @@ from decimal import Decimal
 
 import gridwright
 from benchmarks.timing import corpus_folder, cpu_seconds
+from gridwright.base_table import view_of
 from gridwright.checks import run_checks
 from gridwright.core.grid import Cells
 from gridwright.core.items import FoundTable
@@ -70,7 +71,7 @@ def with_other_leading_digit(table, index, rng):
     other = rng.choice(others) if rng else str(int(digit[0]) % 9 + 1)
     texts[index] = text[: digit.start()] + other + text[digit.end() :]
     changed = replace(grid, source=grid.source._replace(texts=texts))
-    return gridwright.Table(table.view.found._replace(grid=changed))
+    return gridwright.Table(view_of(table).found._replace(grid=changed))
 
 
 def trials(table, rng):
@@ -86,7 +87,7 @@ def share(title, part, whole):
 
 def report_false_alarms(title, tables):
     share(f"{title}: need review", sum(t.needs_review for t in tables), len(tables))
-    flagged = sum(any(f.needs_review for f in run_checks(t.view).findings) for t in tables)
+    flagged = sum(any(f.needs_review for f in run_checks(view_of(t)).findings) for t in tables)
     share(f"{title}: need review because of a check", flagged, len(tables))
 
 

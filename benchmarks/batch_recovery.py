@@ -13,6 +13,7 @@ import psutil
 
 import gridwright
 from benchmarks.mixed_documents import write_documents
+from gridwright.base_table import flat_of
 from gridwright.writers.values import plain
 from tests.batch.datasets import query
 from tests.batch.servers import eventually, is_running, running
@@ -71,7 +72,7 @@ def expected(folder):
 
 
 def rows_of(table):
-    records = enumerate(table.flat(typed=True).records())
+    records = enumerate(flat_of(table, typed=True).records())
     return {
         "cells": [cell[:5] for cell in table.cells],
         "values": [

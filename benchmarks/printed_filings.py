@@ -14,6 +14,7 @@ import pypdfium2 as pdfium
 import gridwright
 from generator.engines.chromium import offline_tab
 from generator.truth import missing_words, visible_text
+from gridwright.base_table import view_of
 
 HELD_OUT = "unp", "buckleinc", "xom", "orcl"  # filers, as the files' names spell them
 CONTENTS_OR_SIGNATURE = re.compile(r"Item\s1\.$|/s/")
@@ -23,7 +24,7 @@ PAPER = {"format": "Letter", "margin": dict.fromkeys(["top", "right", "bottom", 
 
 def holds_data(table: gridwright.Table) -> bool:
     """Bullets, cover-page blocks and signature lines have no header over rows of values."""
-    body = table.view.body
+    body = view_of(table).body
     if len(body.columns) < 2 or len(body.grid_rows) < 2:
         return False
     if any(map(CONTENTS_OR_SIGNATURE.match, table.grid.texts)):
@@ -41,7 +42,7 @@ def _is_figure(text: str) -> bool:
 
 def printed_cells(table: gridwright.Table) -> list[list]:
     """The cells under the title, on the columns that tidying leaves."""
-    body = table.view.body
+    body = view_of(table).body
     top = min([*body.header_rows, *body.grid_rows])
     column_of = {col: n for n, column in enumerate(body.columns) for col in column.grid_cols}
     cells: dict[tuple[int, int], list] = {}

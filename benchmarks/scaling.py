@@ -16,6 +16,7 @@ from pathlib import Path
 
 import gridwright
 from benchmarks.timing import cpu_seconds
+from gridwright.base_table import flat_of
 from gridwright.writers.registry import FORMATS
 from tests.readers.office.files import converted
 from tests.robustness.documents import BUILDERS, html, sales, xlsx
@@ -28,7 +29,7 @@ MOST_TIME, MOST_MEMORY = 14, 10  # ratios
 def read(path):
     tables = gridwright.read(path)
     assert tables
-    return [(list(table.flat(typed=True).records()), table.findings) for table in tables]
+    return [(list(flat_of(table, typed=True).records()), table.findings) for table in tables]
 
 
 def reading(path):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import gridwright
 from benchmarks.mixed_documents import write_documents
+from gridwright.base_table import flat_of
 from gridwright.batch import run_batch
 from tests.batch.servers import cluster
 
@@ -25,7 +26,7 @@ def loop(paths):
     """The same reading, typing and checks, with no isolation and no dataset."""
     for path in paths:
         with suppress(gridwright.GridwrightError):
-            [(table.findings, table.flat(typed=True)) for table in gridwright.read(path)]
+            [(table.findings, flat_of(table, typed=True)) for table in gridwright.read(path)]
 
 
 def batch(folder, out, **keywords):

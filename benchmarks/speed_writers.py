@@ -21,6 +21,7 @@ import pyarrow
 
 import gridwright
 from benchmarks.timing import compare, corpus_folder, cpu_seconds, report
+from gridwright.base_table import flat_of
 from gridwright.writers.registry import FORMATS
 
 SMALL, LARGE = 10, 20_000
@@ -88,7 +89,7 @@ def to_new_target(folder, format, write):
 def writers(rows, folder):
     table = table_of(rows)
     frame = table.to_pandas()
-    values = {flat.column.name: list(flat.values) for flat in table.flat(typed=True).columns}
+    values = {flat.column.name: list(flat.values) for flat in flat_of(table, typed=True).columns}
     race = partial(compare, calls=20) if rows == SMALL else partial(compare, rounds=2)
     for format, peer in PANDAS.items():
         job, title = partial(to_new_target, folder, format), f"{format}, {rows:,}×10"

@@ -5,6 +5,7 @@ import pytest
 
 import gridwright
 from gridwright import errors
+from gridwright.base_table import view_of
 from gridwright.core.findings import Finding
 from gridwright.pipeline import _best_reading
 from tests.support import read_html, table_of
@@ -103,13 +104,13 @@ def test_a_doubt_reaches_the_user_as_one_warning():
 @pytest.mark.parametrize(("total", "confidence"), [("1,579", 0.97), ("1,979", 0.5)])
 def test_a_failed_check_lowers_the_confidence(total, confidence):
     rows = [["Item", "Cost"], ["Rent", "1,234"], ["Fuel", "345"], ["Total", total]]
-    found = table_of(rows).view.found._replace(confidence=0.97)
+    found = view_of(table_of(rows)).found._replace(confidence=0.97)
     assert gridwright.Table(found).confidence == confidence
 
 
 def test_a_second_opinion_is_kept_only_if_it_leaves_less_in_doubt():
     doubt = Finding("unsure", "doubt", "unsure", ((1, 0),))
-    first, better = (table_of([["n"], [text]]).view.found for text in ("l0", "10"))
+    first, better = (view_of(table_of([["n"], [text]])).found for text in ("l0", "10"))
     worse = better._replace(findings=(doubt, doubt))
     for offered, text in ((better, "10"), (worse, "l0"), (None, "l0")):
         found = first._replace(findings=(doubt,), second_opinions=(lambda *_, o=offered: o,))

@@ -43,7 +43,7 @@ def _range(part: object) -> range:
         first, dash, last = numbers.groups()
         part = range(int(first), int(last or (2**31 if dash else first)) + 1)
     if not isinstance(part, range) or not part or part.start < 1:
-        raise ValueError("numbers from 1, as in 2 or 1,3-5 or 4-")
+        raise ValueError("items numbered from 1, as in 2 or 1,3-5 or 4-")
     return part
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Unpack
 
 from gridwright import readers
+from gridwright.base_table import view_of, with_found
 from gridwright.core.content import Content, is_url
 from gridwright.core.findings import Finding, doubts
 from gridwright.core.items import FoundTable, Paragraph
@@ -14,7 +15,7 @@ from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.sources.local import Source, load
-from gridwright.table import Document, Table
+from gridwright.table import Document, Table, table_of_view
 
 Result = Table | Paragraph | Finding
 
@@ -52,9 +53,11 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
     from gridwright.contracts.candidate import CandidateTable
 
     document = Document(results)
-    offered = [CandidateTable(table.view, table.number, document.findings) for table in document]
+    offered = [
+        CandidateTable(view_of(table), table.number, document.findings) for table in document
+    ]
     view, number = apply_contract(options.contract, offered, options)
-    yield Table.of_view(view, number, document[0].source)
+    yield table_of_view(view, number, document[0].source)
 
 
 def read_content(content: Content, options: Options) -> Iterator[Result]:
@@ -93,17 +96,17 @@ def _matches(found: FoundTable, wanted: str | re.Pattern[str] | None) -> bool:
 
 def _best_reading(table: Table) -> Table:
     """Ask the reader for its other readings, and keep each that leaves less in doubt."""
-    for opinion in table.view.found.second_opinions:
+    for opinion in view_of(table).found.second_opinions:
         open_doubts = doubts(table.findings)
         if not open_doubts:
             break
         cells = sorted({cell for finding in open_doubts for cell in finding.cells})
-        if other := opinion(table.view.found, cells):
-            rival = table.with_found(other)
+        if other := opinion(view_of(table).found, cells):
+            rival = with_found(table, other)
             # With the same grid it is no rival, but a verdict on this reading.
             table = rival if other.grid is table.grid else min(table, rival, key=_doubtfulness)
-    if table.view.found.second_opinions:  # they hold pictures, which nothing needs any more
-        table.view.found = table.view.found._replace(second_opinions=())
+    if view_of(table).found.second_opinions:  # they hold pictures, which nothing needs any more
+        view_of(table).found = view_of(table).found._replace(second_opinions=())
     return table
 
 

@@ -1,178 +1,132 @@
-"""`Table` and `Document`: the lazy views that users hold."""
+"""`Table` and `Document`, which users hold. A writer is imported when it is called."""
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack, overload
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Unpack, overload
 
-from gridwright.core.findings import Finding, Position, counted, doubts
-from gridwright.core.grid import Cell, Grid
-from gridwright.core.items import FoundTable, Paragraph, Parent
-from gridwright.errors import ReviewWarning
-from gridwright.interpret.records.flat import Column, Flat
-from gridwright.interpret.records.select import columns_named, flatten
-from gridwright.interpret.rows.roles import Role
+from gridwright.base_table import BaseTable
+from gridwright.core.findings import Finding, counted, doubts
+from gridwright.core.items import Paragraph
 from gridwright.interpret.view import View
-from gridwright.keywords import ReadOptions
-from gridwright.options import DEFAULTS, Fill, Options
-from gridwright.writers.methods import Exports
+from gridwright.keywords import WriteSettings
+from gridwright.options import Markup, Settings, Style
 
 if TYPE_CHECKING:
-    from gridwright.checks import Report
+    import arro3.core
+    import pandas
+    import polars
+
+    from gridwright.writers.destination import Target
+    from gridwright.writers.formats.chunks import Chunk
+    from gridwright.writers.machine_numbers import Decimals
 
 
-class Table(Exports):
-    """One table. Everything beyond its grid is computed on first use."""
+class Table(BaseTable):
+    """One table. Everything beyond its grid is computed on first use.
 
-    def __init__(
-        self, found: FoundTable, options: Options = DEFAULTS, number: int = 1, source: str = ""
-    ) -> None:
-        self.view = View(found, options)
-        self.number = number
-        self.source = source
+    The methods that make text return it, or write it to `target`.
+    """
 
-    @classmethod
-    def of_view(cls, view: View, number: int = 1, source: str = "") -> Table:
-        """A table whose interpretation is already settled."""
-        table = cls(view.found, view.options, number, source)
-        table.view = view
-        return table
+    @overload
+    def to_csv(self, target: None = None, **settings: Unpack[WriteSettings]) -> str: ...
+    @overload
+    def to_csv(self, target: Target, **settings: Unpack[WriteSettings]) -> None: ...
+    def to_csv(self, target: Target | None = None, **settings: Unpack[WriteSettings]) -> str | None:
+        """The text as displayed, or typed values with `typed=True`."""
+        self._warn_of_doubts()
+        return self._export("csv", target, settings)
 
-    def __repr__(self) -> str:
-        caption = f" {self.caption!r}" if self.caption else ""
-        return f"<Table {self.number}{caption}: {self.grid.height}×{self.grid.width} grid>"
+    @overload
+    def to_json(self, target: None = None, **settings: Unpack[WriteSettings]) -> str: ...
+    @overload
+    def to_json(self, target: Target, **settings: Unpack[WriteSettings]) -> None: ...
+    def to_json(
+        self, target: Target | None = None, **settings: Unpack[WriteSettings]
+    ) -> str | None:
+        """A list of typed records, or of the text as displayed with `typed=False`."""
+        self._warn_of_doubts()
+        return self._export("json", target, settings)
 
-    def with_options(self, **options: Unpack[ReadOptions]) -> Table:
-        """The same grid, interpreted with other options."""
-        view = self.view
-        return Table(view.found, view.options.updated(**options), self.number, self.source)
+    @overload
+    def to_html(self, target: None = None, *, style: Style = ...) -> str: ...
+    @overload
+    def to_html(self, target: Target, *, style: Style = ...) -> None: ...
+    def to_html(self, target: Target | None = None, *, style: Style = "minimal_html") -> str | None:
+        """A `<table>` with its merged cells. A target gets a whole page."""
+        from gridwright.writers.formats.html import table_html
 
-    def with_found(self, found: FoundTable) -> Table:
-        """Another reading of this table, under the same options and number."""
-        return Table(found, self.view.options, self.number, self.source)
+        self._warn_of_doubts()
+        if target is None:
+            return "".join(table_html(self, Settings().updated(style=style).style))
+        return self._export("html", target, {"style": style})
 
-    @property
-    def grid(self) -> Grid:
-        return self.view.grid
+    @overload
+    def to_markdown(self, target: None = None, *, style: Style = ...) -> str: ...
+    @overload
+    def to_markdown(self, target: Target, *, style: Style = ...) -> None: ...
+    def to_markdown(
+        self, target: Target | None = None, *, style: Style = "minimal_html"
+    ) -> str | None:
+        """A pipe table. One with merged cells is HTML, unless the style is `markdown_grid`."""
+        from gridwright.writers.formats.markdown import table_markdown
 
-    @cached_property
-    def cells(self) -> list[Cell]:
-        """Each cell once, in reading order, as the source has it."""
-        return list(self.grid.cells())
+        self._warn_of_doubts()
+        if target is None:
+            return "".join(table_markdown(self, Settings().updated(style=style).style))
+        return self._export("markdown", target, {"style": style})
 
-    def cell_at(self, row: int, col: int) -> Cell | None:
-        """The cell that covers a position of the grid; None where a short row was padded."""
-        return self.grid.cell_at(row, col)
+    def _export(self, format: str, target: Target | None, settings: WriteSettings) -> str | None:
+        from gridwright.writers.destination import export_table
+        from gridwright.writers.notices import log_changes
 
-    @property
-    def page(self) -> int | None:
-        return self.pages[0] if self.pages else None
+        text = io.StringIO(newline="")
+        where = text if target is None else target
+        log_changes(export_table(self, where, format, Settings().updated(**settings)))
+        return text.getvalue() if target is None else None
 
-    @property
-    def pages(self) -> tuple[int, ...]:
-        return self.view.found.pages
+    def to_pandas(
+        self, *, multiindex: bool = False, decimals: Decimals = "float"
+    ) -> pandas.DataFrame:
+        """Nullable typed columns. With `multiindex`, their header paths are its levels."""
+        from gridwright.writers.frames import to_pandas
 
-    @property
-    def caption(self) -> str:
-        return self.view.found.caption or self.view.body.title
+        self._warn_of_doubts()
+        return to_pandas(self, multiindex=multiindex, decimals=decimals)
 
-    @property
-    def heading(self) -> str:
-        return self.view.found.heading
+    def to_polars(self, *, decimals: Decimals = "exact") -> polars.DataFrame:
+        from gridwright.writers.frames import to_polars
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.view.found.notes
+        self._warn_of_doubts()
+        return to_polars(self, decimals=decimals)
 
-    @property
-    def selector(self) -> str:
-        """What finds the table again: a CSS selector in HTML, a range in a workbook."""
-        return self.view.found.locator
+    def to_arrow(self, *, decimals: Decimals = "exact") -> arro3.core.Table:
+        from gridwright.writers.formats.arrow import to_arrow
 
-    @property
-    def parent(self) -> Parent | None:
-        return self.view.found.parent
+        self._warn_of_doubts()
+        return to_arrow(self, decimals=decimals)
 
-    @property
-    def confidence(self) -> float | None:
-        """How likely a grid found by geometry is right; None where the source has structure."""
-        confidence = self.view.found.confidence
-        if confidence is not None and doubts(self._report.findings):
-            return min(confidence, 0.5)  # the fault is ours or the document's, and we cannot tell
-        return confidence
+    def __arrow_c_stream__(self, requested_schema: object | None = None) -> object:
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
 
-    def flat(self, *, typed: bool, fill: Fill = "repeat") -> Flat:
-        """The chosen rows and columns, a column at a time."""
-        return flatten(self.view, lambda: self._report.roles, typed=typed, fill=fill)
+    def chunks(
+        self, max_size: int, measure: Callable[[str], int] = len, *, markup: Markup = "markdown"
+    ) -> list[Chunk]:
+        """The table in self-contained pieces, none larger by `measure` than `max_size`.
 
-    @cached_property
-    def _typed(self) -> Flat:
-        return self.flat(typed=True)
+        A row is never cut, so one that is too large by itself makes a larger chunk.
+        """
+        from gridwright.writers.formats.chunks import split
 
-    @property
-    def columns(self) -> list[Column]:
-        return [flat.column for flat in self._typed.columns]
+        Settings().updated(chunk_size=max_size, chunk_markup=markup)
+        self._warn_of_doubts()
+        return list(split(self, max_size, measure, markup))
 
-    def rows(self, fill: Fill = "repeat") -> list[list[str]]:
-        """The body as text. A merged value is repeated, or stands once with `fill="blank"`."""
-        return list(map(list, self.flat(typed=False, fill=fill).rows()))
+    def _repr_html_(self) -> str:
+        from gridwright.writers.formats.html import preview
 
-    def records(self) -> list[dict[str, Any]]:
-        """The body as typed values by column name."""
-        self.warn_of_doubts()
-        return list(self._typed.records())
-
-    @cached_property
-    def row_roles(self) -> list[Role]:
-        return list(map(self._report.roles.__getitem__, self._typed.body_rows))
-
-    @cached_property
-    def row_paths(self) -> list[tuple[str, ...]]:
-        paths = self.view.outline.with_roles(self._report.roles).paths
-        return list(map(paths.__getitem__, self._typed.body_rows))
-
-    def position(self, row: int, column: str | int) -> Position:
-        """Where a value of `records()` stands in the grid, as a finding names it."""
-        number = next(columns_named([column], self.view.body))
-        return self.view.position(self._typed.body_rows[row], number)
-
-    @property
-    def row_units(self) -> list[str | None]:
-        """For each row, its own unit where that is not its columns', as in a per-share row."""
-        own = {row: unit for flat in self._typed.columns for row, unit in flat.row_units.items()}
-        return [own.get(row) for row in range(len(self._typed.body_rows))]
-
-    @cached_property
-    def _report(self) -> Report:
-        from gridwright.checks import run_checks
-
-        return run_checks(self.view)
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        findings = [*self.view.findings, *self._report.findings]
-        if rules := self.view.options.rules:
-            from gridwright.checks.user_rules import run_rules
-
-            findings += run_rules(rules, self.with_options(rules=()))
-        return findings
-
-    @property
-    def verified(self) -> tuple[str, ...]:
-        """What the checks found to be right, such as "14 totals add up"."""
-        return self._report.verified
-
-    @property
-    def needs_review(self) -> bool:
-        return bool(doubts(self.findings))
-
-    def warn_of_doubts(self) -> None:
-        if open_doubts := doubts(self.findings):
-            more = f" (and {len(open_doubts) - 1} more: see .findings)" if open_doubts[1:] else ""
-            message = f"table {self.number} needs review: {open_doubts[0].message}{more}"
-            warnings.warn(message, ReviewWarning, stacklevel=3)
+        return preview(self)
 
 
 class Document(Sequence[Table]):
@@ -206,3 +160,10 @@ class Document(Sequence[Table]):
     @property
     def needs_review(self) -> bool:
         return bool(doubts(self.findings)) or any(table.needs_review for table in self)
+
+
+def table_of_view(view: View, number: int = 1, source: str = "") -> Table:
+    """A table whose interpretation is already settled."""
+    table = Table(view.found, view.options, number, source)
+    table._view = view
+    return table

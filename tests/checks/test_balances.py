@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from gridwright.base_table import view_of
 from gridwright.interpret.body.columns import Carried
 from tests.checks.sketch import doubts, kinds, named, sketch
 from tests.support import table_of
@@ -150,5 +151,5 @@ def test_a_carried_balance_has_to_agree(before, balance_of, found):
     rows = entries()
     table = table_of([HEADERS["english"], *rows])
     carried = Carried(before, ["", "Carried forward", "", "", rows[balance_of][4]], before)
-    table.view.body = table.view.body._replace(carried=[carried])
+    view_of(table).body = view_of(table).body._replace(carried=[carried])
     assert kinds(table) == found

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from gridwright.base_table import view_of
 from tests.checks.sketch import doubts, kinds, named, sketch
 from tests.support import read_html, table_of
 
@@ -168,7 +169,7 @@ def test_checks_can_be_turned_off():
 
 def test_the_callers_decimal_context_does_not_matter():
     table = sketch(RIGHT["decimal commas"])
-    assert table.view.typed
+    assert view_of(table).typed
     with decimal.localcontext(prec=2):
         assert table.verified == ("1 total adds up",)
 

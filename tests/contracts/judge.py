@@ -1,6 +1,7 @@
 """Judging pages without a store."""
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import examine, judge
 from gridwright.contracts.infer import draft
@@ -8,7 +9,7 @@ from gridwright.contracts.infer import draft
 
 def tables_of(text):
     document = gridwright.read(text.encode())
-    return [CandidateTable(table.view, table.number, document.findings) for table in document]
+    return [CandidateTable(view_of(table), table.number, document.findings) for table in document]
 
 
 class Baseline:

@@ -1,3 +1,4 @@
+from gridwright.base_table import view_of
 from gridwright.core.grid import Cell, Evidence
 from gridwright.core.items import FoundTable
 from gridwright.core.limits import Limits
@@ -106,7 +107,9 @@ def test_carried_rows_at_a_page_break_are_set_aside():
     ]
     joined = paged(lines)
     assert [row[0] for row in joined.rows()] == ["Rent", "Fuel", "Carried forward", "Books"]
-    assert [(row.before, row.texts[1]) for row in joined.view.body.carried] == [(1, "90.00")] * 2
+    assert [(row.before, row.texts[1]) for row in view_of(joined).body.carried] == [
+        (1, "90.00")
+    ] * 2
 
 
 def test_borders_that_miss_each_other_make_no_column():

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridwright
+from gridwright.base_table import view_of, with_found
 from gridwright.core.findings import Finding
 from gridwright.errors import OptionError
 from gridwright.review.corrections import edits
@@ -29,7 +30,7 @@ def test_an_edit_drops_the_footnote_mark_and_settles_the_readers_doubt():
         Finding("faint", "doubt", "?", ((1, 0), (1, 1))),
         Finding("faint", "doubt", "?", ((1, 1),)),
     ]
-    table = table.with_found(table.view.found._replace(findings=tuple(doubts)))
+    table = with_found(table, view_of(table).found._replace(findings=tuple(doubts)))
     table = edits.set_text(table, (1, 1), "125")
     assert table.rows() == [["x", "125"]]
     assert [f.cells for f in table.findings if f.kind == "faint"] == [((1, 0),)]

@@ -14,6 +14,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import gridwright
+from gridwright.base_table import flat_of, view_of
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.file import from_toml, to_toml
 from gridwright.contracts.infer import draft
@@ -64,7 +65,7 @@ def use(tables, rng):
     """All that a user may do with a table: its records, its checks, and one of the writers."""
     for table in tables:
         assert len(table.rows()) == len(table.row_roles) == len(table.row_paths)
-        assert len(list(table.flat(typed=True).records())) == len(table.row_roles)
+        assert len(list(flat_of(table, typed=True).records())) == len(table.row_roles)
         assert len(table.cells) == len(table.grid.texts)
         assert all(finding.message for finding in table.findings)
     if tables:
@@ -135,7 +136,7 @@ def _sanitise(reply, rng):
 
 def _candidates(page):
     document = gridwright.read(page.encode(), limits=LIMITS)
-    return [CandidateTable(table.view, table.number, document.findings) for table in document]
+    return [CandidateTable(view_of(table), table.number, document.findings) for table in document]
 
 
 def _contracts():

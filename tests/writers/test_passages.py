@@ -5,6 +5,7 @@ import random
 import pytest
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.core.items import Paragraph
 from tests.support import read_html
 from tests.writers.grids import SALES
@@ -88,8 +89,8 @@ def written(items, format):
 @pytest.mark.parametrize("caption_at", [1, 2, 3])
 def test_a_caption_and_notes_that_are_paragraphs_too_come_once(format, caption_at):
     (table,) = read_html(SALES, with_text=True)
-    found = table.view.found._replace(caption="Turnover", notes=("Audited.",))
-    table.view.found = found
+    found = view_of(table).found._replace(caption="Turnover", notes=("Audited.",))
+    view_of(table).found = found
     items = [Paragraph("Before"), Paragraph("In euros"), table, Paragraph("Audited.")]
     items.insert(caption_at, Paragraph("Turnover"))
     text = written([*items, Paragraph("After")], format).replace('"caption": "Turnover"', "")

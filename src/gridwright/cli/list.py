@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from gridwright.base_table import flat_of
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report
@@ -54,7 +55,7 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
 
 
 def _summary(table: Table) -> dict[str, Any]:
-    flat = table.flat(typed=False)
+    flat = flat_of(table, typed=False)
     return {
         "number": table.number,
         "pages": table.pages,

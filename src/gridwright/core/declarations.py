@@ -128,7 +128,7 @@ def _described(hint: Any) -> str:
 def _noun(hint: Any) -> str:
     kind, inner = get_origin(hint) or hint, get_args(hint)
     if kind is Literal:
-        return "one of " * (len(inner) > 1) + ", ".join(map(repr, inner))
+        return f"one of {', '.join(inner)}" if inner[1:] else repr(inner[0])
     if kind is Mapping:
         return f"a dict (each value {_described(inner[1])})"
     if kind is Iterable:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from gridwright.base_table import view_of
 from gridwright.contracts import Contract, ContractError, Event
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import Verdict, judge
@@ -37,7 +38,9 @@ class CapturedDocument(NamedTuple):
     def tables(self) -> list[CandidateTable]:
         results = self.reading.results(self.capture)
         findings = [item for item in results if isinstance(item, Finding)]
-        return [CandidateTable(t.view, t.number, findings) for t in results if isinstance(t, Table)]
+        return [
+            CandidateTable(view_of(t), t.number, findings) for t in results if isinstance(t, Table)
+        ]
 
     def verdict(self, contract: Contract, last: KeyedRecords | None) -> Verdict:
         try:
@@ -130,7 +133,7 @@ def _visited(
 def _shortfall(contract: Contract | None, options: Options, tables: Sequence[Table]) -> str | None:
     """Only the contract's table is wanted, whatever others the page has or lacks."""
     if contract:
-        found = locate(contract, [CandidateTable(t.view, t.number) for t in tables], None).table
+        found = locate(contract, [CandidateTable(view_of(t), t.number) for t in tables], None).table
         tables = [table for table in tables if found and table.number == found.number]
     return shortfall(tables, options)
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from gridwright.base_table import view_of
 from gridwright.contracts import Contract
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import examine
@@ -14,7 +15,7 @@ from gridwright.contracts.file import validated
 from gridwright.contracts.find_table import with_known_depth
 from gridwright.contracts.infer import revised
 from gridwright.core.findings import Position
-from gridwright.table import Table
+from gridwright.table import Table, table_of_view
 from gridwright.watch.diff import Diff, difference
 from gridwright.watch.model import Snapshot, WatchError, now
 from gridwright.watch.stored_watch import StoredWatch
@@ -37,7 +38,7 @@ class Review(NamedTuple):
     @property
     def renames(self) -> dict[str, str]:
         """The aliases that would keep the names of the columns whose labels have changed."""
-        columns = self.table.view.body.columns if self.table else ()
+        columns = view_of(self.table).body.columns if self.table else ()
         return {
             event.columns[0]: column.name
             for event in self.snapshot.events
@@ -66,7 +67,7 @@ def review_snapshot(stored: StoredWatch, number: int | None) -> Review:
 
 
 def _as_table(table: CandidateTable | None, snapshot: Snapshot) -> Table | None:
-    return Table.of_view(table.view, table.number, snapshot.url) if table else None
+    return table_of_view(table.view, table.number, snapshot.url) if table else None
 
 
 def source_table(stored: StoredWatch, snapshot: Snapshot) -> CandidateTable | None:

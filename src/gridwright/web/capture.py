@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from gridwright.base_table import view_of, with_found
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding
 from gridwright.core.items import FoundTable
@@ -53,12 +54,12 @@ class CaptureReader:
         from gridwright.readers.text.json_records import read_pages
 
         wholes: dict[str, FoundTable] = {t.locator: t for t in read_pages(pages, self.options)}
-        return [table.with_found(wholes[table.selector]) for table in tables_in(first)], []
+        return [with_found(table, wholes[table.selector]) for table in tables_in(first)], []
 
 
 def _with_findings(result: Result, findings: tuple[Finding, ...]) -> Result:
     """Doubts about the visit go with each table, so that taking its records warns of them."""
     if not (findings and isinstance(result, Table)):
         return result
-    found = result.view.found
-    return result.with_found(found._replace(findings=found.findings + findings))
+    found = view_of(result).found
+    return with_found(result, found._replace(findings=found.findings + findings))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
+from gridwright.base_table import view_of
 from gridwright.core.findings import Finding, counted
 from gridwright.options import Options
 from gridwright.table import Table
@@ -66,7 +67,7 @@ def incompleteness(tables: Sequence[Table], options: Options) -> Iterator[Findin
 def _lack(tables: Sequence[Table], options: Options) -> str | None:
     if any(map(_is_loading, tables)):
         return "a placeholder for rows that were to be loaded"
-    if options.min_rows and all(len(t.view.body.grid_rows) < options.min_rows for t in tables):
+    if options.min_rows and all(len(view_of(t).body.grid_rows) < options.min_rows for t in tables):
         return f"fewer than {counted(options.min_rows, 'row')}"
     return None
 
@@ -75,7 +76,7 @@ def _is_empty(table: Table) -> bool:
     """Without rows, with one notice such as "No data", or with labels that await their values."""
     if table.grid.height >= _SMALL:
         return False
-    body = table.view.body
+    body = view_of(table).body
     values = {text for column in body.columns[1:] or body.columns for text in column.texts}
     is_notice = len(body.grid_rows) == 1 and len({column.cells[0] for column in body.columns}) == 1
     return values <= _PLACEHOLDERS or (is_notice and table.grid.source.row_lengths[0] > 1)

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal
 
+from gridwright.base_table import view_of, with_found
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, doubts
 from gridwright.core.grid import Cell
@@ -44,9 +45,9 @@ class _PagePart:
     def __init__(self, table: Table) -> None:
         self.table = table
         grid = table.grid
-        self.start = max(table.view.body.header_rows, default=-1) + 1
+        self.start = max(view_of(table).body.header_rows, default=-1) + 1
         self.end = grid.height - grid.sections[self.start :].count("foot")
-        self.rows = self._texts(self.start, self.end) if table.view.body.grid_rows else []
+        self.rows = self._texts(self.start, self.end) if view_of(table).body.grid_rows else []
         self.foot = self._texts(self.end, grid.height)
 
     def _texts(self, start: int, stop: int) -> list[Sequence[str]]:
@@ -58,14 +59,14 @@ class _PagePart:
             return False
         if self.start and _paths(self.table) == _paths(first.table):
             return True
-        if not self.table.view.body.grid_rows:  # a header alone reads otherwise
+        if not view_of(self.table).body.grid_rows:  # a header alone reads otherwise
             texts = list(self.table.grid.texts)
             return texts == list(first.table.grid.texts[: len(texts)])
         return not self.start and self.table.selector == first.table.selector
 
 
 def _paths(table: Table) -> list[tuple[str, ...]]:
-    return [column.path for column in table.view.body.columns]
+    return [column.path for column in view_of(table).body.columns]
 
 
 class _PagedTable:
@@ -90,19 +91,21 @@ class _PagedTable:
     def whole(self) -> Table:
         first, last = self.parts[0].table, self.parts[-1].table
         if len(self.parts) == 1:
-            return self.table if first is self.table else self.table.with_found(first.view.found)
+            return (
+                self.table if first is self.table else with_found(self.table, view_of(first).found)
+            )
         findings = (
             finding._replace(cells=())
             for part in self.parts
-            for finding in part.table.view.found.findings
+            for finding in view_of(part.table).found.findings
         )
-        found = first.view.found._replace(
-            grid=place_cells(self._cells(), first.view.options.limits),
-            text_below=last.view.found.text_below,
+        found = view_of(first).found._replace(
+            grid=place_cells(self._cells(), view_of(first).options.limits),
+            text_below=view_of(last).found.text_below,
             findings=tuple(dict.fromkeys(findings)),
             with_hidden=None,
         )
-        return self.table.with_found(found)
+        return with_found(self.table, found)
 
     def _cells(self) -> Iterator[Cell]:
         """The header once, all rows, and a footer that every page repeats once."""

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from gridwright.base_table import view_of
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, counted
 from gridwright.errors import MissingExtraError, SourceError
@@ -117,7 +118,7 @@ class Visit:
             for each in (before, response)
         )
         known = [table.grid.texts for table in old]
-        return all(table.grid.texts in known or not table.view.body.grid_rows for table in new)
+        return all(table.grid.texts in known or not view_of(table).body.grid_rows for table in new)
 
     def _rendered(self) -> Capture:
         asyncio = sys.modules.get("asyncio")

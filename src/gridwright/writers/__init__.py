@@ -8,13 +8,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from pathlib import Path
 
+    from gridwright.base_table import BaseTable
     from gridwright.keywords import WriteSettings
     from gridwright.writers.destination import Target
-    from gridwright.writers.writable import Item, Writable
+    from gridwright.writers.writable import Item
 
 
 def write(
-    tables: Writable | Iterable[Item],
+    tables: BaseTable | Iterable[Item],
     target: Target,
     format: str | None = None,
     **settings: Unpack[WriteSettings],

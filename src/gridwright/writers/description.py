@@ -3,18 +3,18 @@
 from itertools import groupby
 from typing import Any
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import doubts
 from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.writers.names import source_name
-from gridwright.writers.writable import Writable
 
 VERSION = 1
 _SAMPLE_ROWS = 5
 
 
-def describe(table: Writable, flat: Flat) -> dict[str, Any]:
+def describe(table: BaseTable, flat: Flat) -> dict[str, Any]:
     """For the metadata of typed files."""
-    found = table.view.found
+    found = view_of(table).found
     return {
         "version": VERSION,
         "source": source_name(table.source),

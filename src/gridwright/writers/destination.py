@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.errors import NoTableError, OptionError, WriteError
@@ -13,7 +14,7 @@ from gridwright.options import Settings
 from gridwright.writers.names import Unique, source_stem
 from gridwright.writers.registry import FORMATS, WITH_TEXT, Format, format_named, format_of
 from gridwright.writers.run import to_file, to_stream
-from gridwright.writers.writable import Item, Writable, only_tables, without_findings
+from gridwright.writers.writable import Item, only_tables, without_findings
 
 Target = str | os.PathLike[str] | IO[Any]
 
@@ -25,7 +26,7 @@ class Written(NamedTuple):
 
 def items_of(tables: Any) -> Iterable[Item]:
     """A table, a document or any iterable of tables, as the items to write."""
-    if hasattr(tables, "view"):
+    if isinstance(tables, BaseTable):
         return [tables]
     if hasattr(tables, "findings"):
         return [*tables.items, *tables.findings]
@@ -40,7 +41,7 @@ def export(
     """Write items as they come. Nothing is created before the first table has been read."""
     chosen = choose_format(target, format)
     first, items = _peek(items)
-    with_text = isinstance(first, Paragraph) or first.view.options.with_text
+    with_text = isinstance(first, Paragraph) or view_of(first).options.with_text
     if with_text:
         chosen = WITH_TEXT.get(chosen.name, chosen)
     if not isinstance(target, str | os.PathLike):
@@ -52,7 +53,9 @@ def export(
     return _to_folder(files, path, chosen, settings)
 
 
-def export_table(table: Writable, target: Target, format: str, settings: Settings) -> list[Finding]:
+def export_table(
+    table: BaseTable, target: Target, format: str, settings: Settings
+) -> list[Finding]:
     """One table by itself, to a file of any name or to a stream."""
     if isinstance(target, str | os.PathLike):
         return to_file([table], Path(target).expanduser(), FORMATS[format], settings)
@@ -82,7 +85,7 @@ def make_folder(folder: Path) -> None:
         raise WriteError(f"cannot make the folder {folder}: {error.strerror}") from error
 
 
-def _peek(items: Iterable[Item]) -> tuple[Writable | Paragraph, Iterator[Item]]:
+def _peek(items: Iterable[Item]) -> tuple[BaseTable | Paragraph, Iterator[Item]]:
     rest = iter(items)
     before: list[Finding] = []
     for item in rest:

@@ -6,10 +6,10 @@ from collections import Counter
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from gridwright.base_table import BaseTable, flat_of
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Flat
 from gridwright.writers.machine_numbers import Decimals, check_decimals
-from gridwright.writers.writable import Writable
 
 if TYPE_CHECKING:
     import pandas
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def to_pandas(
-    table: Writable, *, multiindex: bool = False, decimals: Decimals = "float"
+    table: BaseTable, *, multiindex: bool = False, decimals: Decimals = "float"
 ) -> pandas.DataFrame:
     with needs_extra("pandas", "to_pandas"):
         import pandas
@@ -25,7 +25,7 @@ def to_pandas(
     from gridwright.writers.pandas_arrays import pandas_array
 
     check_decimals(decimals)
-    flat = table.flat(typed=True).with_companions()
+    flat = flat_of(table, typed=True).with_companions()
     arrays = [pandas_array(column, decimals) for column in flat.columns]
     if multiindex and flat.columns:
         names: pandas.Index = pandas.MultiIndex.from_tuples(_levelled_paths(flat))
@@ -37,14 +37,14 @@ def to_pandas(
     return frame
 
 
-def to_polars(table: Writable, *, decimals: Decimals = "exact") -> polars.DataFrame:
+def to_polars(table: BaseTable, *, decimals: Decimals = "exact") -> polars.DataFrame:
     with needs_extra("polars", "to_polars"):
         import arro3.core  # noqa: F401
         import polars
 
     from gridwright.writers.formats.arrow import arrow_table
 
-    return polars.DataFrame(arrow_table(table.flat(typed=True).with_companions(), decimals))
+    return polars.DataFrame(arrow_table(flat_of(table, typed=True).with_companions(), decimals))
 
 
 @cache

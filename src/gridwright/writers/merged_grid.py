@@ -10,12 +10,12 @@ from functools import cached_property
 from itertools import compress, product
 from typing import NamedTuple, TypeVar
 
+from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.core.findings import Position
 from gridwright.core.grid import NO_CELL, Cells, Evidence, Grid, Raised, RowGroup
 from gridwright.core.placement import place
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.body.superscripts import display_texts, is_mark
-from gridwright.writers.writable import Writable
 
 Span = tuple[int, int]
 _T = TypeVar("_T")
@@ -33,12 +33,12 @@ class _Slot(NamedTuple):
 
 
 class Layout:
-    def __init__(self, table: Writable, *, marks: bool = True) -> None:
+    def __init__(self, table: BaseTable, *, marks: bool = True) -> None:
         """With `marks`, footnote marks are put back into the text, as raised stretches."""
-        self.view, self.source = table.view, table.view.grid
+        self.view, self.source = view_of(table), view_of(table).grid
         titles = filter(None, [self.view.found.caption, self.view.body.title])
         self.caption = " ".join(dict.fromkeys(titles))
-        self.flat = table.flat(typed=False)
+        self.flat = flat_of(table, typed=False)
         if stacked := stacked_figures(self.source):
             columns = [
                 column._replace(values=[stacked.get(text, text) for text in column.values])

@@ -1,57 +1,34 @@
-"""What a writer needs of a table. `Table` is the one implementation."""
+"""The items of a document, as writers take them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Iterable, Iterator
 
+from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.interpret.records.flat import Flat
-from gridwright.interpret.rows.roles import Role
-from gridwright.interpret.view import View
-from gridwright.options import Fill, Settings
+from gridwright.options import Settings
 
-
-class Writable(Protocol):
-    view: View
-    number: int  # 1-based, in its document
-    source: str  # the document's path or URL
-
-    @property
-    def caption(self) -> str: ...
-
-    @property
-    def findings(self) -> Sequence[Finding]: ...
-
-    @property
-    def verified(self) -> Sequence[str]: ...
-
-    @property
-    def row_roles(self) -> Sequence[Role]: ...
-
-    def flat(self, *, typed: bool, fill: Fill = "repeat") -> Flat: ...
-
-
-Item = Writable | Paragraph | Finding  # what a document consists of, in source order
+Item = BaseTable | Paragraph | Finding  # what a document consists of, in source order
 
 _CAPTION_REACH = 2  # paragraphs; a line of units may stand between a caption and its table
 
 
-def flat_for(table: Writable, settings: Settings) -> Flat:
-    return table.flat(typed=bool(settings.typed), fill=settings.fill)
+def flat_for(table: BaseTable, settings: Settings) -> Flat:
+    return flat_of(table, typed=bool(settings.typed), fill=settings.fill)
 
 
-def without_findings(items: Iterable[Item]) -> Iterator[Writable | Paragraph]:
+def without_findings(items: Iterable[Item]) -> Iterator[BaseTable | Paragraph]:
     return (item for item in items if not isinstance(item, Finding))
 
 
-def said_once(items: Iterable[Item], *, with_notes: bool = True) -> Iterator[Writable | Paragraph]:
+def said_once(items: Iterable[Item], *, with_notes: bool = True) -> Iterator[BaseTable | Paragraph]:
     """Without the paragraphs that the table beside them is written with: its caption and notes."""
     above: list[Paragraph] = []
     caption, notes = "", set[str]()  # of the last table, until other text follows it
     for item in without_findings(items):
         if not isinstance(item, Paragraph):
-            caption = item.view.found.caption
-            notes.update(item.view.found.notes)
+            caption = view_of(item).found.caption
+            notes.update(view_of(item).found.notes)
             yield from (each for each in above if each.heading_level or each.text != caption)
             yield item
             above = []
@@ -65,5 +42,5 @@ def said_once(items: Iterable[Item], *, with_notes: bool = True) -> Iterator[Wri
     yield from above
 
 
-def only_tables(items: Iterable[Item]) -> Iterator[Writable]:
+def only_tables(items: Iterable[Item]) -> Iterator[BaseTable]:
     return (item for item in items if not isinstance(item, Finding | Paragraph))

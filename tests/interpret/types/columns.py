@@ -1,5 +1,6 @@
 """Small typed tables for tests."""
 
+from gridwright.base_table import view_of
 from gridwright.core.grid import Cells, Evidence
 from gridwright.core.items import FoundTable
 from gridwright.core.limits import Limits
@@ -16,7 +17,7 @@ def labelled(cells, header="Value", **keywords):
 
 def typed(cells, header="Value", **keywords):
     """One column, beside a column of labels."""
-    return labelled(cells, header, **keywords).view.typed[1]
+    return view_of(labelled(cells, header, **keywords)).typed[1]
 
 
 def shown(column):
@@ -35,4 +36,4 @@ def from_sheet(cells, header="Value", language="", **options):
         texts, [1] * len(texts), values=values, evidence=lambda cell: Evidence(header=cell == 0)
     )
     found = FoundTable(place(source, Limits()), language=language)
-    return Table(found, DEFAULTS.updated(**options)).view.typed[0]
+    return view_of(Table(found, DEFAULTS.updated(**options))).typed[0]

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 from babel.dates import format_date
 
+from gridwright.base_table import view_of
 from tests.interpret.types.columns import kinds, shown, typed
 from tests.support import table_of
 
@@ -109,7 +110,9 @@ def test_what_settles_the_order(evidence, month):
 
 @pytest.mark.parametrize("other", ["25/04/2026", "1.200,50"])
 def test_another_column_settles_the_order(other):
-    assert table_of([["A", "B"], ["03/04/2026", other]]).view.typed[0].values == [date(2026, 4, 3)]
+    assert view_of(table_of([["A", "B"], ["03/04/2026", other]])).typed[0].values == [
+        date(2026, 4, 3)
+    ]
 
 
 def test_a_short_year_may_come_first():
@@ -126,7 +129,7 @@ def test_one_format_holds_for_the_whole_column(stray):
 
 def test_a_sort_code_says_nothing_of_the_order():
     table = table_of([["Paid", "To"], ["03/04/2026", "08-20-01"]], text_above="Account 08-20-01")
-    assert table.view.typed[0].type == "text"
+    assert view_of(table).typed[0].type == "text"
 
 
 def test_nobody_was_born_in_the_future():

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pandas
 import pytest
 
+from gridwright.base_table import view_of
 from gridwright.interpret.types import Numbers
 from tests.interpret.types.columns import from_sheet, labelled, shown, typed
 from tests.support import read_html, table_of
@@ -26,7 +27,7 @@ COLUMNS = {
 @pytest.mark.parametrize("cells", COLUMNS.values(), ids=COLUMNS)
 def test_length_changes_neither_values_nor_frames(cells):
     short, long = labelled(cells), labelled(cells * 40)
-    assert shown(long.view.typed[1]) == shown(short.view.typed[1]) * 40
+    assert shown(view_of(long).typed[1]) == shown(view_of(short).typed[1]) * 40
     expected = pandas.concat([short.to_pandas()["Value"]] * 40, ignore_index=True)
     pandas.testing.assert_series_equal(long.to_pandas()["Value"], expected, check_exact=True)
 

@@ -5,6 +5,7 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gridwright.base_table import view_of
 from gridwright.text.markers import is_missing
 from gridwright.text.numbers import Number, parse_number
 from tests.interpret.types.columns import kinds, labelled, shown, typed
@@ -138,7 +139,7 @@ def test_footnote_marks_are_kept_aside():
 @pytest.mark.parametrize("stray", ["1O4", "12³", "<5", "1.234,5", "[5]", "7%"])
 def test_one_cell_in_ten_may_not_fit_and_keeps_its_text(stray):
     table = labelled([*(f"{n}.5" for n in (3, 17, 41, 8, 95, 23, 62, 11, 77)), stray])
-    column = table.view.typed[1]
+    column = view_of(table).typed[1]
     assert (column.type, column.values[9], column.misfits) == ("decimal", None, {9: stray})
     assert (kinds(column), column.findings[0].cells) == ([("wrong_type", "doubt")], ((10, 1),))
     with pytest.warns(UserWarning, match="needs review"):
@@ -152,17 +153,17 @@ def test_more_than_one_in_ten_makes_text():
 
 def test_standard_errors_do_not_become_negative():
     rows = [["Term", "Model"], ["Age", "0.52"], ["", "(0.04)"], ["Income", "-1.10"], ["", "(0.30)"]]
-    assert table_of(rows).view.typed[1].type == "text"
+    assert view_of(table_of(rows)).typed[1].type == "text"
 
 
 class TestEvidence:
     def test_the_table_speaks_before_the_language(self):
         table = table_of([["A", "B"], ["1.234", "0,5"], ["2.000", "1,5"]], language="en")
-        assert table.view.typed[0].values == [1234, 2000]
+        assert view_of(table).typed[0].values == [1234, 2000]
 
     def test_identifiers_are_no_evidence(self):
         table = table_of([["Version", "B"], ["3.1", "1.234"], ["3.2", "2.000"]], language="de")
-        assert table.view.typed[1].values == [1234, 2000]
+        assert view_of(table).typed[1].values == [1234, 2000]
 
     @pytest.mark.parametrize(
         ("language", "text", "value"),
@@ -184,10 +185,10 @@ class TestEvidence:
 
     def test_locale_overrides_the_table(self):
         table = table_of([["A", "B"], ["1.234", "0.5"]], language="en", locale="de_DE.UTF-8")
-        assert [column.values for column in table.view.typed] == [[1234], ["0.5"]]
+        assert [column.values for column in view_of(table).typed] == [[1234], ["0.5"]]
 
     def test_a_table_of_two_minds_leaves_text(self):
-        column = table_of([["A", "B", "C"], ["1,234", "0,5", "0.5"]]).view.typed[0]
+        column = view_of(table_of([["A", "B", "C"], ["1,234", "0,5", "0.5"]])).typed[0]
         assert (column.values, kinds(column)) == (["1,234"], [("ambiguous_number", "note")])
         assert "locale" in column.findings[0].message
 
@@ -241,9 +242,9 @@ PIECES = [
 )
 def test_no_cell_is_lost_and_bulk_agrees_with_single(cells, asked):
     table = labelled(cells, types=asked and {"Name": "text", 2: asked}, tidy=False, header_rows=1)
-    column = table.view.typed[1]
+    column = view_of(table).typed[1]
     for row, (text, value) in enumerate(
-        zip(table.view.body.columns[1].texts, column.values, strict=True)
+        zip(view_of(table).body.columns[1].texts, column.values, strict=True)
     ):
         if value is None:
             assert column.misfits.get(row) == text or not any(map(str.isdigit, text))

@@ -1,5 +1,6 @@
 import pytest
 
+from gridwright.base_table import view_of
 from tests.interpret.types.columns import shown, typed
 from tests.support import table_of
 
@@ -89,14 +90,14 @@ def test_the_scale_is_not_that_of_years_counts_and_percentages():
 
 
 def test_rows_of_a_statement_have_their_own_units():
-    column = table_of(STATEMENT, text_above=ABOVE).view.typed[1]
+    column = view_of(table_of(STATEMENT, text_above=ABOVE)).typed[1]
     assert column.unit == "$ millions"
     assert column.row_units == {1: "%", 5: "$ per share", 7: "thousands of shares"}
     assert shown(column) == ["94036", "46.5", "-3945", "23434", None, "1.57", None, "14948179"]
 
 
 def test_rescale_multiplies_each_row_by_its_own_scale():
-    column = table_of(STATEMENT, text_above=ABOVE, rescale=True).view.typed[1]
+    column = view_of(table_of(STATEMENT, text_above=ABOVE, rescale=True)).typed[1]
     assert (column.unit, column.row_units) == ("$", {1: "%", 5: "$ per share", 7: "shares"})
     assert shown(column) == [
         *("94036000000", "46.5", "-3945000000", "23434000000", None, "1.57", None, "14948179000")
@@ -111,7 +112,7 @@ def test_an_excepted_ratio_is_not_rescaled():
         ["Income", "67"],
         ["Debt / income", "4.6"],
     ]
-    assert shown(table_of(rows, rescale=True).view.typed[1]) == ["310000000", "67000000", "4.6"]
+    assert shown(view_of(table_of(rows, rescale=True)).typed[1]) == ["310000000", "67000000", "4.6"]
 
 
 def test_percentages_among_prices_make_no_statement():
@@ -119,7 +120,7 @@ def test_percentages_among_prices_make_no_statement():
 
 
 def test_labels_set_percentages_apart_from_counts():
-    column = table_of([["", "2026"], ["Margin", "45%"], ["Employees", "340"]]).view.typed[1]
+    column = view_of(table_of([["", "2026"], ["Margin", "45%"], ["Employees", "340"]])).typed[1]
     assert (column.unit, column.row_units) == (None, {0: "%"})
 
 
@@ -128,7 +129,7 @@ def test_labels_set_percentages_apart_from_counts():
     [("Price (€)", "Coffee (kg)"), ("€ millions", "Shares"), ("€ millions", "Bonds at 5 percent")],
 )
 def test_labels_that_state_no_unit(header, label):
-    column = table_of([["Item", header], ["Other", "5"], [label, "12"]]).view.typed[1]
+    column = view_of(table_of([["Item", header], ["Other", "5"], [label, "12"]])).typed[1]
     assert column.row_units == {}
 
 
@@ -146,7 +147,7 @@ def test_the_scale_is_not_that_of_years_and_things(other, unit):
 @pytest.mark.parametrize("label", ["Employees", "Mitarbeiter", "Number of stores"])
 def test_a_row_of_counts_is_not_rescaled(label):
     rows = [["", "2026"], ["Sales", "120"], [label, "450"]]
-    column = table_of(rows, caption="€ millions", rescale=True).view.typed[1]
+    column = view_of(table_of(rows, caption="€ millions", rescale=True)).typed[1]
     assert shown(column) == ["120000000", "450"]
 
 
@@ -225,7 +226,7 @@ def test_a_population_takes_a_scale_that_is_not_of_money():
 )
 def test_key_figures_among_amounts(label, cell, unit):
     rows = [["", "2026"], ["Sales", "1,204"], ["Costs", "950"], [label, cell]]
-    column = table_of(rows, caption="€ millions").view.typed[1]
+    column = view_of(table_of(rows, caption="€ millions")).typed[1]
     assert (column.unit, column.row_units.get(2)) == ("€ millions", unit)
 
 
@@ -251,7 +252,7 @@ def test_key_figures_among_amounts(label, cell, unit):
 def test_the_rows_around_tell_a_count_or_a_rate_from_an_amount(labels, is_amount):
     rows = zip(labels, ["1,204", "300", "41", "1,545"], strict=False)
     table = table_of([["", "2026"], *map(list, rows)], caption="€ millions", rescale=True)
-    assert table.view.typed[1].values[2] == (41_000_000 if is_amount else 41)
+    assert view_of(table).typed[1].values[2] == (41_000_000 if is_amount else 41)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.core.content import Content
 from gridwright.core.items import Paragraph
 from gridwright.errors import LimitError, OptionError
@@ -166,9 +167,13 @@ def test_a_table_has_its_surroundings():
         <h3 hidden>No</h3>        <div><p>In millions</p><script>x</script></div>
         <figure>{small("a")}<figcaption>By <i>site</i></figcaption></figure>{small("b")}"""
     first, second = read_html(page)
-    assert (first.heading, first.caption, first.view.found.language) == ("Sales", "By site", "de")
-    assert first.view.found.text_above.endswith("In millions")
-    assert second.view.found.text_above == "By site"
+    assert (first.heading, first.caption, view_of(first).found.language) == (
+        "Sales",
+        "By site",
+        "de",
+    )
+    assert view_of(first).found.text_above.endswith("In millions")
+    assert view_of(second).found.text_above == "By site"
 
 
 def test_each_selector_finds_its_own_table_again():

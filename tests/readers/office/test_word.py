@@ -4,6 +4,7 @@ import re
 import pytest
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.core.grid import Raised
 from gridwright.errors import FormatError, LimitError
 from tests.readers.office.files import RELATIONS, STRICT, TRANSITIONAL, docx, edited, equation
@@ -285,7 +286,7 @@ def test_caption_heading_notes_and_language():
     before = paragraph("Costs", "berschrift1") + paragraph("Repairs", "Caption")
     found = only(before + SMALL + paragraph("Source: ledger") + paragraph("Next."), styles=styles)
     assert (found.heading, found.caption, found.notes) == ("Costs", "Repairs", ("Source: ledger",))
-    assert (found.view.found.language, found.page) == ("de-DE", None)
+    assert (view_of(found).found.language, found.page) == ("de-DE", None)
 
 
 @pytest.mark.parametrize("order", ["{0}{2}{1}{2}", "{2}{0}{2}{1}"])

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
+from gridwright.base_table import view_of
 from gridwright.core.content import Content
 from gridwright.core.items import Paragraph
 from gridwright.errors import OptionError
@@ -189,7 +190,7 @@ def test_prose_far_from_tables_is_not_recognised_but_a_caption_is(monkeypatch):
     monkeypatch.setattr(Recognizer, "read", spy)
     table = only_table(with_prose())
     assert table.caption == "Table 2: Stock held in each of the regions at year end"
-    assert table.view.found.text_below == PROSE
+    assert view_of(table).found.text_below == PROSE
     assert sum("lazy" in text for text in seen) <= 2
 
 

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Cells, Evidence, Raised, RowGroup
 from gridwright.core.items import FoundTable, Parent
@@ -68,13 +69,15 @@ def test_everything_comes_back():
     assert document.findings == [unread]
     assert repr(again.cells) == repr(table.cells)
     assert again.findings == table.findings
-    assert set(again.view.found.with_hidden.texts) == {"hidden"}
+    assert set(view_of(again).found.with_hidden.texts) == {"hidden"}
     without_grids = {"grid": None, "with_hidden": None}
-    assert again.view.found._replace(**without_grids) == table.view.found._replace(**without_grids)
+    assert view_of(again).found._replace(**without_grids) == view_of(table).found._replace(
+        **without_grids
+    )
 
 
 def test_a_table_without_conclusions_reads_back():
-    file = cells_file(full_table().view.found).encode()
+    file = cells_file(view_of(full_table()).found).encode()
     assert gridwright.read(file)[0].cells == full_table().cells
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.readers.workbooks.area import Area
 from tests.readers.workbooks import inventions
 from tests.readers.workbooks.books import drawn
@@ -57,7 +58,7 @@ def test_titles_go_to_the_caption_and_notes_to_their_table():
         """)
     )
     assert (first.caption, first.notes) == ("Half-year report", ("Source: sales ledger",))
-    assert first.view.found.text_above == "Back to contents\nHalf-year report\n(in thousands)"
+    assert view_of(first).found.text_above == "Back to contents\nHalf-year report\n(in thousands)"
     assert (second.caption, second.notes) == ("Table 2: Staff", ("* Full time only",))
     assert (second.heading, second.page) == ("Sheet1", 1)
 

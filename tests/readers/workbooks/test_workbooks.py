@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.core.grid import Raised
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
@@ -75,7 +76,7 @@ def test_hidden_rows_are_left_out_and_still_count_in_totals():
     file = drawn(COSTS, lambda book, sheet: sheet.set_row(2, options={"hidden": True}))
     (table,) = gridwright.read(file)
     assert [row[0] for row in table.rows()] == ["Paint", "Glue", "Total"]
-    assert (kinds(table), table.view.found.with_hidden.height) == (["hidden_content"], 5)
+    assert (kinds(table), view_of(table).found.with_hidden.height) == (["hidden_content"], 5)
     assert len(gridwright.read(file, visibility="all")[0].rows()) == 4
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from gridwright.base_table import flat_of, view_of
 from gridwright.batch.job import Job
 from gridwright.batch.output.schema import Columns
 from gridwright.core.items import Paragraph
@@ -43,7 +44,7 @@ def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any
 
 
 def cell_columns(table: Table, document_id: str) -> Columns:
-    grid, header_rows = table.grid, set(table.view.body.header_rows)
+    grid, header_rows = table.grid, set(view_of(table).body.header_rows)
     count = len(grid.texts)
     rows = [slot // grid.width for slot in grid.slots]
     rowspans, colspans = [1] * count, [1] * count
@@ -78,9 +79,9 @@ def value_columns(table: Table, document_id: str) -> Iterator[Columns]:
         "table_number": [table.number] * count,
         "record": range(count),
         "role": table.row_roles,
-        "row_path": list(map(table.view.options.separator.join, table.row_paths)),
+        "row_path": list(map(view_of(table).options.separator.join, table.row_paths)),
     }
-    for flat in table.flat(typed=True).columns:
+    for flat in flat_of(table, typed=True).columns:
         texts: Sequence[Any] = plain_column(flat, None)
         is_numeric = flat.column.type in ("integer", "decimal")
         yield {

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shlex import quote
 from typing import TYPE_CHECKING, Any
 
+from gridwright.base_table import view_of
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import counted
 from gridwright.writers.printable import printable
@@ -153,7 +154,7 @@ def staleness(latest: Snapshot) -> Iterator[str]:
 
 def _excerpt(table: Table) -> Iterator[str]:
     rows = table.rows()
-    names = [column.name for column in table.view.body.columns]
+    names = [column.name for column in view_of(table).body.columns]
     shown = [names, *rows[:_REVIEW_ROWS]]
     yield from _aligned([["", *(text[:30] for text in row)] for row in shown])
     if rest := rows[_REVIEW_ROWS:]:
@@ -161,7 +162,7 @@ def _excerpt(table: Table) -> Iterator[str]:
 
 
 def review_json(found: Review) -> Json:
-    paths = [column.path for column in found.table.view.body.columns] if found.table else None
+    paths = [column.path for column in view_of(found.table).body.columns] if found.table else None
     return found.snapshot.summary() | {
         "last_good": found.good.id,
         "held": [snapshot.id for snapshot in found.held],

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from gridwright.base_table import view_of
 from gridwright.core.findings import Finding
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid
 from gridwright.layout.page import outline_of
@@ -49,7 +50,7 @@ def summary(table: Table) -> Json:
 
 def window(table: Table, rows: range) -> Json:
     """Some rows of the grid under its header, with what was concluded about them."""
-    body = table.view.body
+    body = view_of(table).body
     own = range(*(bisect_left(body.grid_rows, row) for row in (rows.start, rows.stop)))
     return {
         "start": rows.start,
@@ -62,14 +63,14 @@ def window(table: Table, rows: range) -> Json:
 
 def as_in_source(table: Table, rows: range) -> Json:
     """For a document that has no pages to draw: the grid with the text around it."""
-    found = table.view.found
+    found = view_of(table).found
     around = ("heading", "text_above", "caption", "notes", "text_below")
     return {name: getattr(found, name) for name in around} | {"grid": _under_header(table, rows)}
 
 
 def _under_header(table: Table, window: range) -> Json:
     grid = table.grid
-    rows = sorted({*table.view.body.header_rows[:_MOST_HEADER_ROWS], *window})
+    rows = sorted({*view_of(table).body.header_rows[:_MOST_HEADER_ROWS], *window})
     indexes = sorted(set(chain.from_iterable(map(grid.row, rows))) - {NO_CELL})
     cells = [_cell(grid.cell(index)) for index in indexes]
     return {"height": grid.height, "width": grid.width, "rows": rows, "cells": cells}
@@ -96,7 +97,7 @@ def _rounded(box: Box) -> list[float]:
 
 def _records(table: Table, own: range) -> Json:
     """Every column and row, whatever the options leave out of an export."""
-    view = table.view
+    view = view_of(table)
     columns = list(zip(view.body.columns, view.typed, strict=True))
     is_whole = len(table.row_roles) == len(view.body.grid_rows) and not view.options.long
     roles = table.row_roles if is_whole else view.outline.roles

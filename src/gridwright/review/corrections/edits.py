@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from gridwright.base_table import view_of, with_found
 from gridwright.core.findings import Position
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid, RowGroup
 from gridwright.errors import OptionError
@@ -40,8 +41,8 @@ def split(table: Table, first: Position, last: Position) -> Table:
 
 def set_header_rows(table: Table, count: int) -> Table:
     """The cells are marked too, so that a saved `cells` file reads back with this header."""
-    before, table = table.view.body.header_rows, table.with_options(header_rows=count)
-    grid, header = table.grid, table.view.body.header_rows
+    before, table = view_of(table).body.header_rows, table.with_options(header_rows=count)
+    grid, header = table.grid, view_of(table).body.header_rows
     marks = {
         index: grid.evidence(index)._replace(header=row in header, attrs=())
         for row in {*before, *header}
@@ -54,7 +55,7 @@ def set_header_rows(table: Table, count: int) -> Table:
     source = grid.source._replace(
         evidence=EditedEvidence.over(grid, marks), groups=groups, scopes=None, names_headers=False
     )
-    return table.with_found(table.view.found._replace(grid=replace(grid, source=source)))
+    return with_found(table, view_of(table).found._replace(grid=replace(grid, source=source)))
 
 
 def merged(cells: Sequence[Cell], text: str) -> Cell:

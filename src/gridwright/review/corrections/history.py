@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from gridwright.base_table import view_of
 from gridwright.core.content import Content
 from gridwright.errors import OptionError
 from gridwright.interpret.view import View
@@ -26,7 +27,7 @@ class _Version(NamedTuple):
 class History:
     def __init__(self, content: Content, table: Table, drawn: Drawn | None = None) -> None:
         self.content, self.original = content, table
-        self._done = [_Version(table, drawn or Drawn(table.view.found))]
+        self._done = [_Version(table, drawn or Drawn(view_of(table).found))]
         self._undone: list[_Version] = []
 
     @classmethod
@@ -62,7 +63,7 @@ class History:
     def redraw(self, page: int, **lines_or_area: Any) -> int:
         """Returns how many edits of cells have lost their place."""
         table, drawn, is_left_out = self._done[-1]
-        drawn = reread.redraw(self.content, drawn, table.view.options, page, **lines_or_area)
+        drawn = reread.redraw(self.content, drawn, view_of(table).options, page, **lines_or_area)
         table, lost = reread.with_edits_of(table, drawn.found)
         self._go_to(_Version(table, drawn, is_left_out))
         return lost
@@ -85,7 +86,7 @@ class History:
 
     def template(self) -> Template:
         table, drawn, _ = self._done[-1]
-        options = table.view.options.updated(header_rows=len(table.view.body.header_rows))
+        options = view_of(table).options.updated(header_rows=len(view_of(table).body.header_rows))
         return template_of(self.content, View(drawn.found, options), options)
 
     def _go_to(self, version: _Version) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
+from gridwright.base_table import view_of, with_found
 from gridwright.core.findings import Finding, Position, counted
 from gridwright.core.grid import PLAIN, Cell, Evidence, Grid
 from gridwright.core.placement import place_cells
@@ -33,7 +34,7 @@ class CellRange(NamedTuple):
 
 
 def edited_positions(table: Table) -> tuple[Position, ...]:
-    notes = (finding for finding in table.view.found.findings if finding.kind == "edited")
+    notes = (finding for finding in view_of(table).found.findings if finding.kind == "edited")
     return next((note.cells for note in notes), ())
 
 
@@ -44,7 +45,7 @@ def rewritten(cell: Cell, text: str) -> Cell:
 
 def with_cells(table: Table, cells: Sequence[Cell]) -> Table:
     """Put cells in the place of those that they cover. The reader's doubts of these are settled."""
-    found, grid = table.view.found, table.grid
+    found, grid = view_of(table).found, table.grid
     covered = {at for cell in cells for at in CellRange.of(cell).positions()}
     edited = sorted({*(set(edited_positions(table)) - covered), *(cell[:2] for cell in cells)})
     note = Finding("edited", "note", f"{counted(len(edited), 'cell')} edited", tuple(edited))
@@ -55,8 +56,8 @@ def with_cells(table: Table, cells: Sequence[Cell]) -> Table:
         grid = _with_texts(grid, {grid.row(cell.row)[cell.col]: cell for cell in cells})
     else:
         kept = [cell for cell in grid.cells() if cell[:2] not in covered]
-        grid = place_cells(_in_one_section(kept, cells), table.view.options.limits, grid.height)
-    return table.with_found(found._replace(grid=grid, findings=findings, with_hidden=hidden))
+        grid = place_cells(_in_one_section(kept, cells), view_of(table).options.limits, grid.height)
+    return with_found(table, found._replace(grid=grid, findings=findings, with_hidden=hidden))
 
 
 def _unsettled(findings: Iterable[Finding], covered: set[Position]) -> Iterable[Finding]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gridwright import readers
+from gridwright.base_table import with_found
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Box, Cell
@@ -127,7 +128,7 @@ def _characters(found: FoundTable) -> Counter[str]:
 
 def with_edits_of(old: Table, found: FoundTable) -> tuple[Table, int]:
     """The new reading with each edit that still has its place, and how many have none."""
-    new = old.with_found(found)
+    new = with_found(old, found)
     edited = [cell for at in edited_positions(old) if (cell := old.cell_at(*at))]
     kept = [cell for edit in edited if (cell := _in_place_of(edit, new))]
     return with_cells(new, kept) if kept else new, len(edited) - len(kept)

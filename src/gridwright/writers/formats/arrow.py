@@ -6,6 +6,7 @@ from io import BytesIO
 from itertools import count
 from typing import Any, BinaryIO
 
+from gridwright.base_table import BaseTable, flat_of
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
 from gridwright.interpret.types import Numbers
@@ -13,7 +14,7 @@ from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
 from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
-from gridwright.writers.writable import Writable, flat_for
+from gridwright.writers.writable import flat_for
 
 with needs_extra("arrow", "Arrow and Parquet output"):
     import arro3.io
@@ -22,22 +23,22 @@ with needs_extra("arrow", "Arrow and Parquet output"):
 _DIGITS = 38  # of the widest decimal that every Arrow reader has
 
 
-def to_arrow(table: Writable, *, decimals: Decimals) -> Table:
-    return _described(table, table.flat(typed=True), decimals)
+def to_arrow(table: BaseTable, *, decimals: Decimals) -> Table:
+    return _described(table, flat_of(table, typed=True), decimals)
 
 
-def write_arrow(table: Writable, out: BinaryIO, settings: Settings) -> None:
+def write_arrow(table: BaseTable, out: BinaryIO, settings: Settings) -> None:
     arro3.io.write_ipc(_described(table, flat_for(table, settings)), out)
 
 
-def write_parquet(table: Writable, out: BinaryIO, settings: Settings) -> None:
+def write_parquet(table: BaseTable, out: BinaryIO, settings: Settings) -> None:
     data = _described(table, flat_for(table, settings))
     # Also among Parquet's own keys, for readers that do not look into the Arrow schema.
     metadata = data.schema.metadata_str
     arro3.io.write_parquet(data, out, compression="snappy", key_value_metadata=metadata)
 
 
-def _described(table: Writable, flat: Flat, decimals: Decimals = "exact") -> Table:
+def _described(table: BaseTable, flat: Flat, decimals: Decimals = "exact") -> Table:
     flat = flat.with_companions()
     return arrow_table(flat, decimals, {"gridwright": json.dumps(describe(table, flat))})
 

@@ -8,13 +8,13 @@ from typing import TextIO, TypeVar
 
 from rich.cells import cell_len, chop_cells
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import counted
 from gridwright.core.grid import Grid
 from gridwright.options import Settings
 from gridwright.writers.columns import escaped
 from gridwright.writers.merged_grid import Layout, figures_apart, stretches
 from gridwright.writers.printable import printable
-from gridwright.writers.writable import Writable
 
 _T = TypeVar("_T")
 _SCREEN_ROWS = 500  # a terminal forgets the top of anything much longer
@@ -27,7 +27,7 @@ _RAISED = str.maketrans(
 )
 
 
-def write(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
+def write(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> None:
     on_screen = out.isatty()
     width = get_terminal_size().columns if on_screen else _FILE_WIDTH
     for index, table in enumerate(tables):
@@ -36,7 +36,7 @@ def write(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
         out.writelines(f"{line}\n" for line in lines)
 
 
-def draw(table: Writable, width: int, most_rows: int | None = None) -> Iterator[str]:
+def draw(table: BaseTable, width: int, most_rows: int | None = None) -> Iterator[str]:
     """A table that is too wide goes on below itself, under its first column again."""
     layout = Layout(table)
     rows = range(layout.height)[:most_rows]
@@ -48,11 +48,11 @@ def draw(table: Writable, width: int, most_rows: int | None = None) -> Iterator[
             yield from box.lines(width)
     if len(rows) < layout.height:
         yield f"… and {counted(layout.height - len(rows), 'more row')}; -o or --to gives them all"
-    yield from map(printable, table.view.found.notes)
+    yield from map(printable, view_of(table).found.notes)
 
 
-def _title(table: Writable, caption: str) -> str:
-    found = table.view.found
+def _title(table: BaseTable, caption: str) -> str:
+    found = view_of(table).found
     page = f", page {found.pages[0]}" if found.pages else ""
     name = caption or found.heading
     return f"Table {table.number}{page}" + (f": {name}" if name else "")

@@ -8,6 +8,7 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any, TextIO
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import Finding
 from gridwright.core.grid import PLAIN, Evidence, Grid
 from gridwright.core.items import FoundTable, Paragraph
@@ -16,7 +17,7 @@ from gridwright.readers.text.cells import FORMAT, VERSION
 from gridwright.writers.columns import Part, escaped
 from gridwright.writers.formats.records import json_list, json_rows
 from gridwright.writers.values import inside_string, page_safe
-from gridwright.writers.writable import Item, Writable
+from gridwright.writers.writable import Item
 
 Json = dict[str, Any]
 
@@ -33,7 +34,7 @@ def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
             if isinstance(item, Finding):
                 findings.append(item)
             elif not isinstance(item, Paragraph):
-                yield _table(item.view.found, _conclusions(item))
+                yield _table(view_of(item).found, _conclusions(item))
 
     out.write(_START)
     out.writelines(json_list(tables()))
@@ -45,12 +46,12 @@ def cells_file(found: FoundTable) -> str:
     return f"{_START}[{''.join(_table(found, {}))}]}}"
 
 
-def _conclusions(table: Writable) -> Json:
+def _conclusions(table: BaseTable) -> Json:
     """For other programs. Reading the file back draws these afresh."""
     return {
         "number": table.number,
         "source": table.source,
-        "header_rows": list(table.view.body.header_rows),
+        "header_rows": list(view_of(table).body.header_rows),
         "findings": _findings(table.findings),
     }
 

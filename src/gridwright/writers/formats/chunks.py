@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TextIO
 
+from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.options import Markup, Settings
 from gridwright.writers.description import Units, numbered
@@ -11,7 +12,6 @@ from gridwright.writers.formats import html, markdown
 from gridwright.writers.merged_grid import Layout
 from gridwright.writers.names import source_name
 from gridwright.writers.values import to_json
-from gridwright.writers.writable import Writable
 
 
 class Chunk(str):
@@ -29,12 +29,12 @@ class Chunk(str):
         return str(self)
 
 
-def write(tables: Iterable[Writable], out: TextIO, settings: Settings) -> list[Finding]:
+def write(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> list[Finding]:
     return write_under_headings(((table, ()) for table in tables), out, settings)
 
 
 def write_under_headings(
-    tables: Iterable[tuple[Writable, Sequence[str]]], out: TextIO, settings: Settings
+    tables: Iterable[tuple[BaseTable, Sequence[str]]], out: TextIO, settings: Settings
 ) -> list[Finding]:
     """JSON Lines, one chunk a line. Each table comes with the document's headings over it."""
     too_large = 0
@@ -53,7 +53,7 @@ def write_under_headings(
 
 
 def split(
-    table: Writable,
+    table: BaseTable,
     max_size: int,
     measure: Callable[[str], int],
     markup: Markup,
@@ -104,12 +104,12 @@ def _most(fits: Callable[[int], bool], guess: int, limit: int) -> int:
 
 class _Chunker:
     def __init__(
-        self, table: Writable, headings: Sequence[str], markup: Markup, fits: Callable[[str], bool]
+        self, table: BaseTable, headings: Sequence[str], markup: Markup, fits: Callable[[str], bool]
     ) -> None:
         self.table, self.headings, self.markup, self.fits = table, tuple(headings), markup, fits
         self.layout = Layout(table)
-        self.units = Units(table.flat(typed=True), self.layout.flat)
-        self.flat, self.outline = self.layout.flat, table.view.outline
+        self.units = Units(flat_of(table, typed=True), self.layout.flat)
+        self.flat, self.outline = self.layout.flat, view_of(table).outline
 
     def rows_from(self, start: int, guess: int) -> range:
         def fits(count: int) -> bool:
@@ -148,7 +148,7 @@ class _Chunker:
         """With merged values repeated, so that each row stands alone, but a label given once."""
         columns = [markdown.escape_all(column.values) for column in self.flat.columns]
         lines = list(map(markdown.pipe_row, zip(*columns, strict=True)))
-        for row in () if self.table.view.options.long else self.layout.worded_rows:
+        for row in () if view_of(self.table).options.long else self.layout.worded_rows:
             texts = [column[row] for column in columns]
             once = (text if texts.index(text) == col else "" for col, text in enumerate(texts))
             lines[row] = markdown.pipe_row(once)
@@ -156,7 +156,7 @@ class _Chunker:
 
     @cached_property
     def _title(self) -> str:
-        return self.layout.caption or self.table.view.found.heading
+        return self.layout.caption or view_of(self.table).found.heading
 
     def _place(self, rows: range) -> list[str]:
         which = f"{numbered('row', rows.start + 1, rows.stop)} of {self.layout.height}" * bool(rows)
@@ -165,14 +165,14 @@ class _Chunker:
         )
 
     def _pages(self, rows: range) -> tuple[int, ...]:
-        pages = self.table.view.found.pages
+        pages = view_of(self.table).found.pages
         if len(pages) < 2 or not rows:
             return pages
         first, last = self._page(rows[0]) or pages[0], self._page(rows[-1]) or pages[-1]
         return tuple(page for page in pages if first <= page <= last)
 
     def _page(self, row: int) -> int | None:
-        grid, view = self.table.view.grid, self.table.view
+        grid, view = view_of(self.table).grid, view_of(self.table)
         cells = grid.row(view.body.grid_rows[self.flat.body_rows[row]])
         return max((grid.evidence(cell).page or 0 for cell in cells), default=None)
 
@@ -184,5 +184,5 @@ class _Chunker:
         if not rows:
             return self.headings
         row = self.flat.body_rows[rows.start]
-        own = {column.texts[row].rstrip(":： ") for column in self.table.view.body.columns}
+        own = {column.texts[row].rstrip(":： ") for column in view_of(self.table).body.columns}
         return self.headings + tuple(part for part in self.outline.paths[row] if part not in own)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
+from gridwright.base_table import BaseTable
 from gridwright.core.files import refuse_source, replacing
 from gridwright.core.findings import Finding, doubts
 from gridwright.interpret.records.flat import Flat, FlatColumn
@@ -14,7 +15,7 @@ from gridwright.writers.formats.delimited import write_flat
 from gridwright.writers.formats.records import json_list, json_object, json_rows
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.values import json_column, plain_column, to_json
-from gridwright.writers.writable import Writable, flat_for
+from gridwright.writers.writable import flat_for
 
 Json = dict[str, Any]
 
@@ -23,7 +24,7 @@ _DATATYPES = {"text": "string", "datetime": "dateTime"}  # the others have the s
 _DIALECT = {"encoding": "utf-8", "header": True, "trim": False, "commentPrefix": "\x1e"}
 
 
-def write(table: Writable, path: Path, settings: Settings) -> list[Finding]:
+def write(table: BaseTable, path: Path, settings: Settings) -> list[Finding]:
     """Write `path`, and its metadata where CSVW readers look: `path-metadata.json`."""
     flat = _flat(table, settings)
     metadata = {
@@ -41,21 +42,21 @@ def write(table: Writable, path: Path, settings: Settings) -> list[Finding]:
             return write_flat(flat, out, settings.updated(bom=False))
 
 
-def write_json(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
+def write_json(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> None:
     """Standard mode: the tables, with what describes them and where each row stands."""
     out.write('{"tables": ')
     out.writelines(json_list(_table(table, _flat(table, settings)) for table in tables))
     out.write("}\n")
 
 
-def write_minimal_json(tables: Iterable[Writable], out: TextIO, settings: Settings) -> None:
+def write_minimal_json(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> None:
     """Minimal mode: one list of what the rows of all the tables describe."""
     subjects = (_subjects(_flat(table, settings)) for table in tables)
     out.writelines(json_list([",\n".join(each)] for each in subjects if each))
     out.write("\n")
 
 
-def _table(table: Writable, flat: Flat) -> Iterator[str]:
+def _table(table: BaseTable, flat: Flat) -> Iterator[str]:
     url = quote(f"{source_stem(table.source)}-{table.number}.csv")
     rows = [
         f'{{"url": "{url}#row={number + 1}", "rownum": {number}, "describes": [{subject}]}}'
@@ -64,7 +65,7 @@ def _table(table: Writable, flat: Flat) -> Iterator[str]:
     return json_object({"url": url, **_about(table, flat)}, "row", json_rows([rows], len(rows)))
 
 
-def _flat(table: Writable, settings: Settings) -> Flat:
+def _flat(table: BaseTable, settings: Settings) -> Flat:
     return flat_for(table, settings).with_companions()
 
 
@@ -81,7 +82,7 @@ def _properties(flat: FlatColumn) -> list[str]:
     return ["" if text in missing else f"{start}{text}{quotes}" for text in texts]
 
 
-def _about(table: Writable, flat: Flat) -> Json:
+def _about(table: BaseTable, flat: Flat) -> Json:
     units = [
         f"Row {row + 1} of {each.column.name} is in {unit or 'no unit'}."
         for each in flat.columns

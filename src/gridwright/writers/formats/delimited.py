@@ -5,12 +5,13 @@ import re
 from operator import ne
 from typing import TextIO
 
+from gridwright.base_table import BaseTable
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.types.column import with_misfits
 from gridwright.options import Settings
 from gridwright.writers.values import plain_column
-from gridwright.writers.writable import Writable, flat_for
+from gridwright.writers.writable import flat_for
 
 _SIGNS = r"=+\-@＝＋－＠"
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
@@ -22,11 +23,11 @@ _FORMULA = rf"(?x) (?!(?:{_HARMLESS})\Z) (?:[\t\r\n\0] | (?:[ ]\s*)? [{_SIGNS}])
 _BEFORE_INNER_CALL = rf'(?:;(?="*[{_SIGNS}])|[\r\n](?="*=))(?=[^;\r\n]*?\w[(|])'
 
 
-def write_csv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
+def write_csv(table: BaseTable, out: TextIO, settings: Settings) -> list[Finding]:
     return write_flat(flat_for(table, settings), out, settings)
 
 
-def write_tsv(table: Writable, out: TextIO, settings: Settings) -> list[Finding]:
+def write_tsv(table: BaseTable, out: TextIO, settings: Settings) -> list[Finding]:
     return write_flat(flat_for(table, settings), out, settings, "\t")
 
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple, TextIO
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import counted, doubts
 from gridwright.core.grid import NO_CELL, Evidence, Grid, RowGroup
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings, Style
 from gridwright.writers.columns import escaped
 from gridwright.writers.merged_grid import Layout, stacked_figures, stretches
-from gridwright.writers.writable import Item, Writable, said_once
+from gridwright.writers.writable import Item, said_once
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Tables</title>\n'
 _PREVIEW_ROWS = 60
@@ -43,22 +44,22 @@ def block(paragraph: Paragraph) -> str:
     return f"<{tag}>{escape(paragraph.text)}</{tag}>\n"
 
 
-def table_html(table: Writable, style: Style) -> Iterator[str]:
+def table_html(table: BaseTable, style: Style) -> Iterator[str]:
     """The source's own grid, which reads back equal, unless options chose rows or columns."""
     styled = style == "styled_html"
     if _is_reshaped(table):
         layout = Layout(table)
         yield from tidy_html(layout, layout.grid(), layout.caption, styled=styled)
     else:
-        grid, body = table.view.grid, table.view.body
+        grid, body = view_of(table).grid, view_of(table).body
         labels = {col for column in body.columns[: body.label_columns] for col in column.grid_cols}
         look = _Look(set(body.header_rows), labels, grid.evidence if styled else None)
-        yield from _table(grid, table.view.found.caption, look)
-    yield from (f"<p>{escape(note)}</p>\n" for note in table.view.found.notes)
+        yield from _table(grid, view_of(table).found.caption, look)
+    yield from (f"<p>{escape(note)}</p>\n" for note in view_of(table).found.notes)
 
 
-def _is_reshaped(table: Writable) -> bool:
-    options = table.view.options
+def _is_reshaped(table: BaseTable) -> bool:
+    options = view_of(table).options
     lists = (options.keep, options.drop, options.names, options.data_attributes)
     switches = (options.data_only, options.long, options.role_column, options.links)
     return any(lists) or any(switches) or options.max_rows is not None
@@ -81,7 +82,7 @@ def tidy_html(layout: Layout, grid: Grid, caption: str, *, styled: bool) -> Iter
     return _table(grid, caption, _Look(range(top), labels, evidence if styled else None))
 
 
-def preview(table: Writable) -> str:
+def preview(table: BaseTable) -> str:
     """What a notebook shows: the first rows, and any doubts."""
     layout = Layout(table)
     shown = min(layout.height, _PREVIEW_ROWS)

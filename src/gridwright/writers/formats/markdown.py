@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TextIO
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.grid import Grid
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings, Style
 from gridwright.writers.columns import Part, escaped, woven
 from gridwright.writers.formats.html import on_one_line, tidy_html
 from gridwright.writers.merged_grid import Layout, covered, figures_apart, stretches
-from gridwright.writers.writable import Item, Writable, said_once
+from gridwright.writers.writable import Item, said_once
 
 _STARTS_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 _AT_A_WORDS_EDGE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # inside a word it is no emphasis
@@ -25,8 +26,8 @@ def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
         if isinstance(item, Paragraph):
             out.write(block(item))
             continue
-        if item.view.found.heading not in ("", heading) and not item.view.options.with_text:
-            heading = item.view.found.heading
+        if view_of(item).found.heading not in ("", heading) and not view_of(item).options.with_text:
+            heading = view_of(item).found.heading
             out.write(_heading(heading, 2) + "\n\n")
         out.writelines(table_markdown(item, settings.style))
 
@@ -35,7 +36,7 @@ def block(item: Paragraph) -> str:
     return _heading(item.text, item.heading_level) + "\n"
 
 
-def table_markdown(table: Writable, style: Style) -> Iterator[str]:
+def table_markdown(table: BaseTable, style: Style) -> Iterator[str]:
     layout = Layout(table)
     grid = layout.grid()
     if style == "styled_html" or (style == "minimal_html" and grid.spans):
@@ -43,7 +44,7 @@ def table_markdown(table: Writable, style: Style) -> Iterator[str]:
     else:
         yield title(layout.caption)
         yield from _pipe_table(layout, grid, pure=style == "markdown_grid")
-    yield from (f"\n{paragraph(note)}\n" for note in table.view.found.notes)
+    yield from (f"\n{paragraph(note)}\n" for note in view_of(table).found.notes)
 
 
 def escape(text: str, line_break: str = " ") -> str:

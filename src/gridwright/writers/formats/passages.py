@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import TextIO
 
+from gridwright.base_table import BaseTable
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings
 from gridwright.writers.formats import chunks, html, markdown
 from gridwright.writers.values import to_json
-from gridwright.writers.writable import Item, Writable, said_once
+from gridwright.writers.writable import Item, said_once
 
 # Where text is cut if it has to be, best first: after a sentence, after a word, anywhere.
 _BREAKS = [re.compile(end, re.DOTALL).match for end in (r".*(?:[.!?]\s|[。！？])", r".*\s", r".*")]
@@ -20,7 +21,7 @@ def write(items: Iterable[Item], out: TextIO, settings: Settings) -> list[Findin
     """JSON Lines with the fields of a table's chunks. A passage has no `table` and no `rows`."""
     prose = _Prose(out, settings)
 
-    def tables() -> Iterator[tuple[Writable, list[str]]]:
+    def tables() -> Iterator[tuple[BaseTable, list[str]]]:
         for item in said_once(items, with_notes=False):
             if isinstance(item, Paragraph):
                 prose.add(item)

@@ -3,21 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import doubts
 from gridwright.core.items import Paragraph
 from gridwright.interpret.records.flat import Flat
 from gridwright.options import Settings
 from gridwright.writers.columns import Part, woven
 from gridwright.writers.values import json_column, to_json
-from gridwright.writers.writable import Item, Writable, flat_for, without_findings
+from gridwright.writers.writable import Item, flat_for, without_findings
 
 
-def write_json(table: Writable, out: TextIO, settings: Settings) -> None:
+def write_json(table: BaseTable, out: TextIO, settings: Settings) -> None:
     out.writelines(_records(flat_for(table, settings)))
     out.write("\n")
 
 
-def write_jsonl(table: Writable, out: TextIO, settings: Settings) -> None:
+def write_jsonl(table: BaseTable, out: TextIO, settings: Settings) -> None:
     flat = flat_for(table, settings)
     out.writelines(woven([*_record(flat), "\n"], len(flat.body_rows)))
 
@@ -79,8 +80,8 @@ def _paragraph_item(paragraph: Paragraph) -> str:
     return to_json({**kind, "page": paragraph.page, "text": paragraph.text})
 
 
-def _table_item(table: Writable, settings: Settings) -> Iterator[str]:
-    flat, found = flat_for(table, settings), table.view.found
+def _table_item(table: BaseTable, settings: Settings) -> Iterator[str]:
+    flat, found = flat_for(table, settings), view_of(table).found
     columns = [each.column for each in flat.columns]
     about = {
         "type": "table",

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from gridwright.base_table import BaseTable
 from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
@@ -19,13 +20,13 @@ from gridwright.writers.description import describe
 from gridwright.writers.machine_numbers import as_floats, fit_64_bits
 from gridwright.writers.names import Unique, source_stem
 from gridwright.writers.values import plain_column
-from gridwright.writers.writable import Writable, flat_for
+from gridwright.writers.writable import flat_for
 
 CATALOGUE = "gridwright_tables"
 _MOST_VALUES = 999  # in a statement, by the limit of older SQLites
 
 
-def write(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
+def write(tables: Iterable[BaseTable], path: Path, settings: Settings) -> None:
     try:
         if path.exists():
             _add(tables, path, settings)
@@ -36,7 +37,7 @@ def write(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
         raise WriteError(f"cannot write {path}: {error}") from error
 
 
-def _add(tables: Iterable[Writable], path: Path, settings: Settings) -> None:
+def _add(tables: Iterable[BaseTable], path: Path, settings: Settings) -> None:
     with closing(sqlite3.connect(path, isolation_level=None)) as database, database:
         database.execute("BEGIN IMMEDIATE")
         names = _Names(database)
@@ -67,7 +68,7 @@ class _Names:
             query = f"SELECT origin, name FROM {CATALOGUE} WHERE origin IS NOT NULL"
             self.earlier = dict(database.execute(query))
 
-    def for_table(self, table: Writable) -> str:
+    def for_table(self, table: BaseTable) -> str:
         if name := self.earlier.pop(_origin(table) or "", None):
             return name
         stem = re.sub(r"[-.]", "_", source_stem(table.source))
@@ -76,7 +77,7 @@ class _Names:
         return self.unique(f"{prefix}{stem}_{table.number}")
 
 
-def _origin(table: Writable) -> str | None:
+def _origin(table: BaseTable) -> str | None:
     """A digest, so that the file does not tell the folders of the machine that wrote it."""
     source = table.source
     if not url_scheme(source):

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 
+from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.core.findings import Finding, Position, doubts
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.errors import WriteError
@@ -24,7 +25,6 @@ from gridwright.writers.description import Units
 from gridwright.writers.merged_grid import Layout, covered
 from gridwright.writers.names import LONGEST_SHEET_NAME, Unique, sheet_name, shortened
 from gridwright.writers.values import digits_as_zeros, plain, plain_column
-from gridwright.writers.writable import Writable
 
 # Excel's limits.
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
@@ -46,11 +46,11 @@ _GROUPED = re.compile(r"\d\D\d{3}(?:\D|$)")
 _MISREAD = re.compile(r"_x[0-9A-Fa-f]{4}(?:[\0-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_)")
 
 
-def write(tables: Iterable[Writable], out: BinaryIO, settings: Settings) -> None:
+def write(tables: Iterable[BaseTable], out: BinaryIO, settings: Settings) -> None:
     book = Workbook(out, {"in_memory": True, "use_zip64": True})
     formats, unique = _CellFormats(book), Unique(LONGEST_SHEET_NAME)
     for table in tables:
-        title = table.caption or table.view.found.heading
+        title = table.caption or view_of(table).found.heading
         sheet = book.add_worksheet(unique(sheet_name(title, f"Table {table.number}")))
         _SheetWriter(table, sheet, formats, typed=bool(settings.typed)).write()
     book.close()
@@ -71,11 +71,11 @@ class _CellFormats:
 
 
 class _SheetWriter:
-    def __init__(self, table: Writable, sheet: Any, formats: _CellFormats, *, typed: bool) -> None:
+    def __init__(self, table: BaseTable, sheet: Any, formats: _CellFormats, *, typed: bool) -> None:
         self.table, self.sheet, self.formats = table, sheet, formats
         self.layout = Layout(table, marks=False)
         self.grid, self.top = self.layout.grid(), self.layout.header_rows
-        self.flat = table.flat(typed=True) if typed else self.layout.flat
+        self.flat = flat_of(table, typed=True) if typed else self.layout.flat
 
     def write(self) -> None:
         _refuse_unwritable(self.grid, self.table.number)
@@ -150,7 +150,7 @@ class _SheetWriter:
         about = [
             layout.caption,
             *Units(self.flat, layout.flat).lines(range(layout.height), self.top + 1),
-            *table.view.found.notes,
+            *view_of(table).found.notes,
             *map(_warning, open_doubts[:_MOST_LISTED]),
             *(f"Checked: {confirmed}" for confirmed in table.verified),
         ]

@@ -1,0 +1,178 @@
+"""A table without its `to_…` methods, which is what writers take, and the ways into it.
+
+The functions at the end are for this package alone, and so are no attributes for users to find.
+"""
+
+from __future__ import annotations
+
+import warnings
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+
+from gridwright.core.findings import Finding, Position, doubts
+from gridwright.core.grid import Cell, Grid
+from gridwright.core.items import FoundTable, Parent
+from gridwright.errors import ReviewWarning
+from gridwright.interpret.records.flat import Column, Flat
+from gridwright.interpret.records.select import columns_named, flatten
+from gridwright.interpret.rows.roles import Role
+from gridwright.interpret.view import View
+from gridwright.keywords import ReadOptions
+from gridwright.options import DEFAULTS, Fill, Options
+
+if TYPE_CHECKING:
+    from gridwright.checks import Report
+
+
+class BaseTable:
+    """One table. Everything beyond its grid is computed on first use."""
+
+    def __init__(
+        self, found: FoundTable, options: Options = DEFAULTS, number: int = 1, source: str = ""
+    ) -> None:
+        self._view = View(found, options)
+        self.number = number
+        self.source = source
+
+    def __repr__(self) -> str:
+        caption = f" {self.caption!r}" if self.caption else ""
+        return f"<Table {self.number}{caption}: {self.grid.height}×{self.grid.width} grid>"
+
+    def with_options(self, **options: Unpack[ReadOptions]) -> Self:
+        """The same grid, interpreted with other options."""
+        view = self._view
+        return type(self)(view.found, view.options.updated(**options), self.number, self.source)
+
+    @property
+    def grid(self) -> Grid:
+        return self._view.grid
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Each cell once, in reading order, as the source has it."""
+        return list(self.grid.cells())
+
+    def cell_at(self, row: int, col: int) -> Cell | None:
+        """The cell that covers a position of the grid; None where a short row was padded."""
+        return self.grid.cell_at(row, col)
+
+    @property
+    def page(self) -> int | None:
+        return self.pages[0] if self.pages else None
+
+    @property
+    def pages(self) -> tuple[int, ...]:
+        return self._view.found.pages
+
+    @property
+    def caption(self) -> str:
+        return self._view.found.caption or self._view.body.title
+
+    @property
+    def heading(self) -> str:
+        return self._view.found.heading
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._view.found.notes
+
+    @property
+    def selector(self) -> str:
+        """What finds the table again: a CSS selector in HTML, a range in a workbook."""
+        return self._view.found.locator
+
+    @property
+    def parent(self) -> Parent | None:
+        return self._view.found.parent
+
+    @property
+    def confidence(self) -> float | None:
+        """How likely a grid found by geometry is right; None where the source has structure."""
+        confidence = self._view.found.confidence
+        if confidence is not None and doubts(self._report.findings):
+            return min(confidence, 0.5)  # the fault is ours or the document's, and we cannot tell
+        return confidence
+
+    @cached_property
+    def _typed(self) -> Flat:
+        return flat_of(self, typed=True)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [flat.column for flat in self._typed.columns]
+
+    def rows(self, fill: Fill = "repeat") -> list[list[str]]:
+        """The body as text. A merged value is repeated, or stands once with `fill="blank"`."""
+        return list(map(list, flat_of(self, typed=False, fill=fill).rows()))
+
+    def records(self) -> list[dict[str, Any]]:
+        """The body as typed values by column name."""
+        self._warn_of_doubts()
+        return list(self._typed.records())
+
+    @cached_property
+    def row_roles(self) -> list[Role]:
+        return list(map(self._report.roles.__getitem__, self._typed.body_rows))
+
+    @cached_property
+    def row_paths(self) -> list[tuple[str, ...]]:
+        paths = self._view.outline.with_roles(self._report.roles).paths
+        return list(map(paths.__getitem__, self._typed.body_rows))
+
+    def position(self, row: int, column: str | int) -> Position:
+        """Where a value of `records()` stands in the grid, as a finding names it."""
+        number = next(columns_named([column], self._view.body))
+        return self._view.position(self._typed.body_rows[row], number)
+
+    @property
+    def row_units(self) -> list[str | None]:
+        """For each row, its own unit where that is not its columns', as in a per-share row."""
+        own = {row: unit for flat in self._typed.columns for row, unit in flat.row_units.items()}
+        return [own.get(row) for row in range(len(self._typed.body_rows))]
+
+    @cached_property
+    def _report(self) -> Report:
+        from gridwright.checks import run_checks
+
+        return run_checks(self._view)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        findings = [*self._view.findings, *self._report.findings]
+        if rules := self._view.options.rules:
+            from gridwright.checks.user_rules import run_rules
+
+            findings += run_rules(rules, self.with_options(rules=()))
+        return findings
+
+    @property
+    def verified(self) -> tuple[str, ...]:
+        """What the checks found to be right, such as "14 totals add up"."""
+        return self._report.verified
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(doubts(self.findings))
+
+    def _warn_of_doubts(self) -> None:
+        if open_doubts := doubts(self.findings):
+            more = f" (and {len(open_doubts) - 1} more: see .findings)" if open_doubts[1:] else ""
+            message = f"table {self.number} needs review: {open_doubts[0].message}{more}"
+            warnings.warn(message, ReviewWarning, stacklevel=3)
+
+
+_Table = TypeVar("_Table", bound=BaseTable)
+
+
+def view_of(table: BaseTable) -> View:
+    return table._view
+
+
+def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat") -> Flat:
+    """The chosen rows and columns, a column at a time."""
+    return flatten(table._view, lambda: table._report.roles, typed=typed, fill=fill)
+
+
+def with_found(table: _Table, found: FoundTable) -> _Table:
+    """Another reading of a table, under the same options and number."""
+    return type(table)(found, table._view.options, table.number, table.source)
