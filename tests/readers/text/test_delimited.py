@@ -5,7 +5,7 @@ import random
 import pytest
 
 import gridwright
-from gridwright.errors import FormatError, ShapeError
+from gridwright.errors import FormatError, LimitError, ShapeError
 from tests.readers.workbooks import inventions
 
 CLEAN = "Town,Units,Note\nMünchen,12,ok\nKöln,7,\nGenève,30,late\n"
@@ -114,7 +114,7 @@ def test_a_row_with_too_many_fields_is_in_doubt():
 
 def test_a_short_row_is_padded():
     text = "Item,Qty,Cost\nPaint,1,4\nDesk,9\nTape,1,2"
-    assert (kinds(only(text)), only(text).cell_at(2, 2)) == (["short_row"], None)
+    assert (kinds(only(text)), only(text).rows()[1]) == (["short_row"], ["Desk", "9", ""])
     with pytest.raises(ShapeError):
         only(text, ragged="error")
 
@@ -191,3 +191,42 @@ def test_an_empty_row_at_the_end_changes_nothing():
         csv.writer(file).writerows(inventions.table(random.Random(seed), "", sections=False))
         plain, as_sheet = only(file.getvalue()), only(file.getvalue() + "\n")
         assert (plain.cells, plain.selector) == (as_sheet.cells, as_sheet.selector)
+
+
+def orders(count, first=0):
+    return [[f"A-{n}", str(n % 7), f"Town {n}"] for n in range(first, first + count)]
+
+
+def written(rows):
+    return "".join(",".join(row) + "\n" for row in rows)
+
+
+def test_what_stands_deep_in_a_long_file_is_found():
+    first, second = orders(1500), [[f"Team {n}", str(n)] for n in range(900)]
+    text = "Orders\n\nCode,Qty,Town\n{}\nStaff\nTeam,Heads\n{}\nSource: payroll\n"
+    one, two = gridwright.read(text.format(written(first), written(second)).encode())
+    assert (one.rows(), one.caption, one.selector) == (first, "Orders", "A3:C1503")
+    assert (two.rows(), two.caption, two.notes) == (second, "Staff", ("Source: payroll",))
+    assert two.cells[-1].source_row == 2405
+
+
+def test_a_long_table_beside_a_short_one_loses_no_text():
+    rows = [["Code", "Qty", "Town", "", "Team", "Heads"]]
+    rows += (
+        [*row, "", f"Team {n}", str(n)] if n < 300 else row for n, row in enumerate(orders(999))
+    )
+    one, two = gridwright.read(written(rows).encode())
+    assert (one.rows(), len(two.rows())) == (orders(999), 300)
+
+
+def test_a_header_that_comes_again_in_a_long_file_is_left_out():
+    header = [["Code", "Qty", "Town"]]
+    table = only(written(header + orders(700) + header + orders(700, 700)))
+    assert (table.rows(), kinds(table)) == (orders(1400), ["repeated_header"])
+
+
+def test_only_padding_counts_against_the_limits():
+    rows = [["Code", "Qty", "Town"], *(row[: 2 + n % 2] for n, row in enumerate(orders(1000)))]
+    assert len(only(written(rows), limits={"grid_slots": 600, "filled_slots": 0}).rows()) == 1000
+    with pytest.raises(LimitError, match="grid_slots"):
+        only("a," * 20_000 + "\n" + "b,c\n" * 20_000)

@@ -87,7 +87,7 @@ def _repeated_headers(slots: Slots, top: Top, rows: Sequence[int]) -> list[int]:
         if len(set(line) - {""}) < 2 and len(top.header) == 1:
             continue  # one word is too little to go by
         col = max(compress(range(slots.width), line))
-        column = slots.filled[col :: slots.width]
+        column = slots.column(col)
         if column.count(line[col]) > 1:
             alike = compress(range(len(column)), map(line[col].__eq__, column))
             repeats.update(row for row in alike if row >= rows[0] and slots.row(row) == line)

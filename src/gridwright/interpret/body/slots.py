@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import compress, count, pairwise
+from operator import not_
 
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.interpret.body.superscripts import display_texts
@@ -14,7 +15,6 @@ class Slots:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.width = grid, grid.width
         # By cell, and row by row with a merged cell's text in every position that it covers.
-        # They are tuples, which the garbage collector goes through once and not every time.
         self.texts = self.filled = display_texts(grid)
         if not isinstance(grid.owners, range):
             self.filled = tuple(map(self.texts.__getitem__, grid.owners))
@@ -22,6 +22,9 @@ class Slots:
 
     def row(self, row: int) -> Sequence[str]:
         return self.filled[row * self.width : (row + 1) * self.width]
+
+    def column(self, col: int) -> Sequence[str]:
+        return self.filled[col : self.grid.height * self.width : self.width]
 
     def speaking(self, row: int) -> list[int]:
         """The cells that put text in a row, each once."""
@@ -35,10 +38,9 @@ class Slots:
         rows: Sequence[int] = range(grid.height)
         if not width:
             return []
-        if "" in self.filled[: grid.height * width : width]:
-            filled = self.filled
-            rows = [row for row in rows if any(filled[row * width : (row + 1) * width])]
-        if _RULE.search("".join(self.filled[: 4 * width] + self.filled[-3 * width :])):
+        if blank := self._blank_rows():
+            rows = [row for row in rows if row not in blank]
+        if _RULE.search("".join([*self.filled[: 4 * width], *self.filled[-3 * width :]])):
             rows = [row for row in rows if not _RULE.fullmatch("".join(self.row(row)))]
         if tall := [cell for cell, (rowspan, _) in grid.spans.items() if rowspan > 1]:
             rows = list(filter(grid.source.row_lengths.__getitem__, rows))
@@ -47,6 +49,14 @@ class Slots:
             if flat := {row for row in below if self._only_opens(row, below[row])}:
                 rows = [row for row in rows if row not in flat]
         return rows
+
+    def _blank_rows(self) -> set[int]:
+        first, rows = self.column(0), []
+        if "" in first:
+            rows = list(compress(count(), map(not_, first)))
+        for col in range(1, self.width):
+            rows = [row for row in rows if not self.filled[row * self.width + col]]
+        return set(rows)
 
     def _only_opens(self, row: int, below: int) -> bool:
         """Whether every cell of a row goes on into the next, which then says all that it does."""

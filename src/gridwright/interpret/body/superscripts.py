@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gridwright.core.grid import SUPERSCRIPTS, Grid, Raised
+from gridwright.core.packed import PackedRows
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _ONE_MARK = (
@@ -21,21 +22,31 @@ _ORDINAL = re.compile(r"st|nd|rd|th|er|re|ère|ème|nde?|es|ST|ND|RD|TH|TM|SM|me
 _CONTEXT = 16  # characters on each side that decide what a raised stretch is
 
 
-def display_texts(grid: Grid) -> tuple[str, ...]:
+def display_texts(grid: Grid) -> Sequence[str]:
     """Each cell's text as values and names use it. Where rows were padded, NO_CELL gives ""."""
     source = grid.source
-    texts = source.texts if isinstance(grid.owners, range) else [*source.texts, ""]
-    is_clean = all(map(str.isascii, texts)) or not _INVISIBLE.search("".join(texts))
-    if is_clean and not source.raised and not source.labels:
-        return tuple(texts)
-    texts = list(texts)
+    if isinstance(source.texts, PackedRows) and _is_plain(grid):
+        return source.texts.changed(_has_invisible, _visible)
+    texts = list(source.texts) if isinstance(grid.owners, range) else [*source.texts, ""]
     for index, raised in source.raised.items():
         texts[index] = without_marks(texts[index], raised)
-    if not is_clean:
-        texts = [_INVISIBLE.sub("", text).strip() for text in texts]
+    if _has_invisible("".join(texts)):
+        texts = list(map(_visible, texts))
     for index, label in source.labels.items():
         texts[index] = texts[index] or label
-    return tuple(texts)
+    return tuple(texts)  # which the garbage collector goes through once, and not every time
+
+
+def _is_plain(grid: Grid) -> bool:
+    return isinstance(grid.owners, range) and not (grid.source.raised or grid.source.labels)
+
+
+def _has_invisible(text: str) -> bool:
+    return not text.isascii() and _INVISIBLE.search(text) is not None
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub("", text).strip()
 
 
 def without_marks(text: str, raised: Sequence[Raised]) -> str:

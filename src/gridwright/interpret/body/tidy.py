@@ -1,16 +1,16 @@
 """Make real columns of grid columns: drop spacers, and join what only typesetting split."""
 
 import re
-from collections.abc import Sequence
-from itertools import chain, compress, pairwise, repeat
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, pairwise, repeat
 from operator import ne
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gridwright.core.grid import Grid
+from gridwright.core.packed import taken
 from gridwright.interpret.body.slots import Slots
 from gridwright.text.units import LIKE_A_SIGN
-
-T = TypeVar("T")
 
 _PREFIX = re.compile(rf"\(?{LIKE_A_SIGN} ?\(?|\(")
 _BULLETS = frozenset("•·▪◦●■")
@@ -35,8 +35,10 @@ def strips_of(
     grid, width = slots.grid, slots.width
     speaking = frozenset().union(*map(slots.speaking, header))
     over = zip(*_header_lines(slots, header), strict=True) if header else repeat((), width)
-    texts, cells = _columns(slots.filled, rows, width), _columns(grid.owners, rows, width)
-    strips = list(map(Strip, zip(range(width)), texts, cells, map(speaking.intersection, over)))
+    strips = [
+        Strip((col,), texts, cells, speaking.intersection(heads))
+        for col, ((texts, cells), heads) in enumerate(zip(_columns(slots, rows), over, strict=True))
+    ]
     if not tidy:
         return strips
     strips = _joined(_without_spacers(strips), grid)
@@ -60,12 +62,16 @@ def _spread(slots: Slots, row: int, below: int) -> Sequence[int]:
     return owners
 
 
-def _columns(flat: Sequence[T], rows: Sequence[int], width: int) -> list[Sequence[T]]:
-    if rows and rows[-1] - rows[0] == len(rows) - 1:
-        start, stop = rows[0] * width, (rows[-1] + 1) * width
-        return [flat[start + col : stop : width] for col in range(width)]
-    picked = tuple(chain.from_iterable(flat[row * width : (row + 1) * width] for row in rows))
-    return [picked[col::width] for col in range(width)]
+def _columns(slots: Slots, rows: Sequence[int]) -> Iterator[tuple[Sequence[str], Sequence[int]]]:
+    """The texts and the cells of each grid column, in these rows."""
+    owners, width = slots.grid.owners, slots.width
+    for col in range(width):
+        if rows and rows[-1] - rows[0] == len(rows) - 1:
+            stretch = slice(rows[0] * width + col, (rows[-1] + 1) * width, width)
+            yield slots.filled[stretch], owners[stretch]
+        else:
+            cells = array("q", map(slots.grid.column(col).__getitem__, rows))
+            yield taken(slots.column(col), rows), cells
 
 
 def _without_spacers(strips: list[Strip]) -> list[Strip]:
@@ -113,23 +119,26 @@ def _joined(strips: list[Strip], grid: Grid) -> list[Strip]:
 
 def _join(left: Strip, right: Strip, grid: Grid) -> Strip | None:
     """One column of two, if no row has a value in both and something says that they are one."""
-    texts, cells = list(left.texts), list(left.cells)
+    changes: dict[int, tuple[str, int]] = {}
     is_one = bool(left.heads) and left.heads == right.heads
-    for row in compress(range(len(texts)), right.texts):
-        text, cell = right.texts[row], right.cells[row]
-        if not texts[row]:
-            texts[row], cells[row] = text, cell
-        elif cells[row] == cell:
+    for row in compress(count(), right.texts):
+        before, text, cell = left.texts[row], right.texts[row], right.cells[row]
+        if not before:
+            changes[row] = text, cell
+        elif left.cells[row] == cell:
             is_section_label = grid.span(cell)[1] >= max(grid.width - 1, 3)
             is_one = is_one or not is_section_label
-        elif prefix := _as_prefix(texts[row], left):
-            texts[row], cells[row], is_one = prefix + text, cell, True
-        elif right.heads <= left.heads and (suffix := _as_suffix(texts[row], text, right)):
-            texts[row], is_one = texts[row] + suffix, True
+        elif prefix := _as_prefix(before, left):
+            changes[row], is_one = (prefix + text, cell), True
+        elif right.heads <= left.heads and (suffix := _as_suffix(before, text, right)):
+            changes[row], is_one = (before + suffix, left.cells[row]), True
         else:
             return None
     if not is_one and not _is_misplaced_heading(left, right, grid):
         return None
+    texts, cells = list(left.texts), list(left.cells)
+    for row, change in changes.items():
+        texts[row], cells[row] = change
     return Strip(left.cols + right.cols, texts, cells, left.heads | right.heads)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 LAST_ROW, LAST_COL = 2**31 - 2, 18_278  # past any sheet's end; the column is ZZZ
 _RANGE = re.compile(r"([A-Z]{0,3})([1-9]\d{0,8})?(?::([A-Z]{0,3})([1-9]\d{0,8})?)?")
@@ -42,6 +42,15 @@ class Area(NamedTuple):
 
     def between_cols(self, left: int, right: int) -> Area:
         return Area(self.top, left, self.bottom, right)
+
+    def trimmed(self, filled: Any) -> Area | None:
+        """Without the rows and columns at its edges that a NumPy matrix has as blank."""
+        inside = filled[self.slices]
+        rows, cols = inside.any(axis=1).nonzero()[0], inside.any(axis=0).nonzero()[0]
+        if not len(rows):
+            return None
+        top, left = self.top + rows.item(0), self.left + cols.item(0)
+        return Area(top, left, self.top + rows.item(-1) + 1, self.left + cols.item(-1) + 1)
 
 
 EVERYTHING = Area(0, 0, LAST_ROW, LAST_COL)

@@ -83,7 +83,7 @@ class Sheet(NamedTuple):
     hidden_rows: Collection[int] = ()  # by hand or by an outline, not by a filter
     hidden_cols: Collection[int] = ()
     defined: Sequence[Defined] = ()
-    is_plain_text: bool = False  # a CSV file: its blank rows go, and its line breaks stay
+    is_plain_text: bool = False  # a CSV file, which has no styles to go by
 
     @classmethod
     def blank(cls) -> Sheet:

@@ -19,7 +19,7 @@ from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas, positions
 from gridwright.readers.workbooks.sheet import Array, Kind, Style, folded
 
-_SPACE = 0.3  # its width, in units of the text size
+SPACE = 0.3  # its width, in units of the text size
 _FAULTS = {
     Kind.ERROR: ("error_cell", "an error in place of a value in {count}, first at {first}"),
     Kind.UNCOMPUTED: (
@@ -60,11 +60,7 @@ class _Looks:
 
 def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[Grid, list[Finding]]:
     """The grid, and the findings about cells that hold no value."""
-    entries, is_plain = canvas.sheet.entries, canvas.sheet.is_plain_text
-    rows: slice | Array
-    rows, cols = area.slices
-    if is_plain and not (is_used := canvas.kinds[area.slices].any(axis=1)).all():
-        rows = is_used.nonzero()[0] + area.top
+    entries, (rows, cols) = canvas.sheet.entries, area.slices
     kinds = canvas.kinds[rows, cols]
     starts, spans = _merged(canvas, area, kinds.shape)
     own, own_kinds = canvas.entry[rows, cols][starts], kinds[starts]
@@ -74,9 +70,7 @@ def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[G
     if kinds.max() > Kind.TEXT:
         values = entries.values.take(own)
         values[own < 0] = None
-    texts, indents, raised, multiline = _tidied(stored, own_kinds, folds=not is_plain)
-    if is_plain:  # a space after a separator is no indent
-        indents = {index: size for index, size in indents.items() if not index % kinds.shape[1]}
+    texts, indents, raised, multiline = _tidied(stored, own_kinds)
     head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
     looks = _Looks(canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline)
     cells = Cells(
@@ -111,12 +105,12 @@ class _Tidied(NamedTuple):
     multiline: set[int]
 
 
-def _tidied(stored: Array, kinds: Array, *, folds: bool) -> _Tidied:
-    """Fold white space as the other readers do, or only trim it. Numbers and dates need neither."""
+def _tidied(stored: Array, kinds: Array) -> _Tidied:
+    """Fold white space as the other readers do. Numbers and dates need neither."""
     are_words = (kinds != Kind.NUMBER.value) & (kinds != Kind.DATE.value)
     words = stored[are_words].tolist()
-    texts = folded(words) if folds else list(map(str.strip, words))
-    raised = take_raised(texts) if folds and DOWN in "".join(texts) else {}
+    texts = folded(words)
+    raised = take_raised(texts) if DOWN in "".join(texts) else {}
     if texts == words:
         return _Tidied(stored.tolist(), {}, {}, set())
     stored[are_words], cells = texts, are_words.nonzero()[0].tolist()
@@ -124,9 +118,9 @@ def _tidied(stored: Array, kinds: Array, *, folds: bool) -> _Tidied:
     spaces = ((cell, len(text) - len(text.lstrip())) for cell, text in changed)
     return _Tidied(
         stored.tolist(),
-        {cell: count * _SPACE for cell, count in spaces if count},
+        {cell: count * SPACE for cell, count in spaces if count},
         {cells[index]: runs for index, runs in raised.items()},
-        {cell for cell, text in changed if folds and "\n" in text.strip()},
+        {cell for cell, text in changed if "\n" in text.strip()},
     )
 
 

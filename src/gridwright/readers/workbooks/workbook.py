@@ -9,14 +9,13 @@ import numpy as np
 
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Grid
-from gridwright.core.items import FoundTable, Item, Paragraph
+from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError, suggestion
 from gridwright.options import Options
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder import find_tables, trim
-from gridwright.readers.workbooks.finder.lines import Line, Lines
-from gridwright.readers.workbooks.finder.surroundings import Around, surroundings
+from gridwright.readers.workbooks.finder import find_tables
+from gridwright.readers.workbooks.finder.surroundings import Around, paragraphs, surroundings
 from gridwright.readers.workbooks.sheet import Array, Defined, Kind, Sheet, Tab
 from gridwright.readers.workbooks.to_grid import cut
 
@@ -33,7 +32,7 @@ def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
         if tab.hidden and options.visibility == "visible" and name is None:
             skipped.append(tab.name)
         else:
-            yield from SheetTables(tab.load(), options, tab.name, (number,)).items(area)
+            yield from SheetTables(tab.load(), options, tab.name, number).items(area)
     if skipped:
         names = ", ".join(map(repr, skipped))
         message = f"{counted(len(skipped), 'hidden sheet')} passed over ({names}); {_HINT}"
@@ -64,32 +63,23 @@ def _named(tabs: Sequence[Tab], name: str | None) -> Sequence[Tab]:
 
 
 class SheetTables:
-    def __init__(
-        self, sheet: Sheet, options: Options, name: str = "", pages: tuple[int, ...] = ()
-    ) -> None:
-        self.sheet, self.options, self.name, self.pages = sheet, options, name, pages
+    def __init__(self, sheet: Sheet, options: Options, name: str, page: int) -> None:
+        self.sheet, self.options, self.name, self.page = sheet, options, name, page
         self.canvas = Canvas(sheet, options.limits, with_hidden=options.visibility == "all")
 
     def items(self, chosen: Area | None = None) -> Iterator[Item]:
-        canvas = self.canvas
+        canvas, with_text = self.canvas, self.options.with_text
         if chosen:
-            if area := trim(canvas, canvas.locate(chosen)):
+            if area := canvas.locate(chosen).trimmed(canvas.filled):
                 yield self._table(Defined(area, 0), Around([], []))
             return
-        if tables := find_tables(canvas):
-            areas = [table.area for table in tables]
-            for table, around in zip(tables, surroundings(canvas, areas), strict=True):
-                if self.options.with_text:
-                    yield from self._paragraphs(around.above, but=set(around.titles))
-                yield self._table(table, around)
-        elif self.options.with_text:
-            lines = Lines(canvas, canvas.whole)
-            yield from self._paragraphs(lines.between(0, len(lines)))
+        tables = find_tables(canvas)
+        arounds = surroundings(canvas, [table.area for table in tables])
+        for table, around in zip(tables, arounds, strict=True):
+            yield from around.paragraphs(self.page) if with_text else ()
+            yield self._table(table, around)
+        yield from paragraphs(canvas, self.page) if with_text and not tables else ()
         yield from self._left_out()
-
-    def _paragraphs(self, lines: list[Line], but: Collection[Line] = ()) -> Iterator[Paragraph]:
-        page = self.pages[0] if self.pages else None
-        return (Paragraph(line.text, page=page) for line in lines if line not in but)
 
     def _table(self, table: Defined, around: Around) -> FoundTable:
         grid, findings = cut(self.canvas, *table, self.options.limits)
@@ -98,15 +88,9 @@ class SheetTables:
         hidden = _described(_within(rows, *area[::2]), _within(cols, *area[1::2]))
         if hidden:
             findings.append(Finding("hidden_content", "note", f"{hidden} left out"))
-        return FoundTable(
-            grid,
-            caption=around.caption,
+        return around.table(grid, self._prefix + area.name)._replace(
             heading=self.name,
-            text_above="\n".join(line.text for line in around.above),
-            text_below=around.below[0].text if around.below else "",
-            notes=tuple(line.text for line in around.below),
-            pages=self.pages,
-            locator=self._prefix + area.name,
+            pages=(self.page,),
             findings=tuple(findings),
             with_hidden=self._with_hidden(area, table.header_rows) if hidden else None,
         )

@@ -1,115 +1,72 @@
-"""A CSV file's text as rows of fields, whatever its separator and its way of quoting."""
+"""A CSV file's fields, column by column. Blank rows are only counted."""
 
-import csv
-import io
-import re
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice, takewhile
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import compress, islice, zip_longest
 
-from gridwright.errors import FormatError
+import numpy as np
 
-Rows = list[list[str]]
-
-_DELIMITERS = "\t;|,"  # of two that fit equally, the rarer in ordinary text is meant
-_SAMPLE_CHARACTERS, _SAMPLE_ROWS = 100_000, 200
-_LONGEST_FIELD = 2**31 - 1
-_DECLARED = re.compile(r'"?sep=(.)"?[;,]*\r?\n', re.I)  # Excel's own way of saying it
-_KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # how exports keep Excel from dropping zeros
-_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d+")
+from gridwright.core.limits import Limits
+from gridwright.core.packed import BLOCK, SEPARATOR, PackedTexts
+from gridwright.readers.workbooks.sheet import Array
 
 
-def rows_of(text: str, name: str, *, is_called_csv: bool) -> Rows | None:
-    """None for prose, unless the file is called CSV."""
-    declared = _DECLARED.match(text)
-    text = text[declared.end() if declared else 0 :].rstrip("\x1a")
-    delimiter = declared[1] if declared else _delimiter(text[:_SAMPLE_CHARACTERS])
-    if delimiter is None and not is_called_csv:
-        return None
-    rows = _rows(text, delimiter or ",", name)
-    _join_comments(rows, delimiter or ",")
-    if '="' in text:
-        return [[_KEPT_AS_TEXT.sub(r"\1", field) for field in row] for row in rows]
-    return rows
+class Fields:
+    columns: list[PackedTexts]  # trimmed, and empty past the end of a short row
+    filled: Array  # which of them hold text, by row and column
+    numbers: Array  # each row's own in the file, from 0
+    lengths: Array  # how many fields each row has
+    indents: dict[tuple[int, int], int]  # the spaces before a row's first text, by its position
 
+    def __init__(self, rows: Iterable[list[str]], limits: Limits) -> None:
+        self._blocks: list[list[str]] = []  # each a list of columns
+        self._filled: list[Array] = []
+        self.indents = {}
+        lengths, used, rest = [np.zeros(0, np.int32)], [np.zeros(0, bool)], iter(rows)
+        height = width = written = 0
+        while block := list(islice(rest, BLOCK)):
+            lengths.append(np.fromiter(map(len, block), np.int32, len(block)))
+            width, written = max(width, int(lengths[-1].max())), written + int(lengths[-1].sum())
+            # The file's size bounds the fields that it spells out, but not their padding.
+            limits.check("grid_slots", (height + len(block) - block.count([])) * width - written)
+            used.append(self._add(block, height))
+            height += len(self._filled[-1])
+        self.numbers = np.concatenate(used).nonzero()[0]
+        self.lengths = np.concatenate(lengths)[self.numbers]
+        self._gather(height, width)
 
-def _reader(text: str, delimiter: str, **dialect: Any) -> Iterator[list[str]]:
-    csv.field_size_limit(_LONGEST_FIELD)
-    # With tabs, a quotation mark after a space is text; in `a, "b, c"` it is not.
-    skips_spaces = delimiter != "\t" and f'{delimiter} "' in text
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=skips_spaces, **dialect)
+    def _add(self, block: list[list[str]], top: int) -> Array:
+        """Pack a block's rows, and return which of them hold text."""
+        written = list(zip_longest(*block, fillvalue=""))
+        columns = [list(map(str.strip, column)) for column in written]
+        filled = np.ones((len(block), len(columns)), bool)
+        for col, texts in enumerate(columns):
+            if not all(texts):
+                filled[:, col] = np.fromiter(map(bool, texts), bool, len(texts))
+        is_used: Array = filled.any(axis=1)
+        if not is_used.all():
+            used = is_used.tolist()
+            columns = [list(compress(texts, used)) for texts in columns]
+        self._filled.append(filled[is_used])
+        self._blocks.append(list(map(SEPARATOR.join, columns)))
+        if is_used.any():
+            first = int(filled.any(axis=0).argmax())
+            self._note_indents(list(compress(written[first], is_used.tolist())), top, first)
+        return is_used
 
+    def _note_indents(self, texts: Sequence[str], top: int, col: int) -> None:
+        if f"{SEPARATOR} " in SEPARATOR + SEPARATOR.join(texts):
+            for row, text in enumerate(texts, top):
+                if text[:1] == " " and text.strip():
+                    self.indents[row, col] = len(text) - len(text.lstrip())
 
-def _delimiter(sample: str) -> str | None:
-    """The one that parts the most rows into the same number of fields; None for prose."""
-    parsed = {
-        delimiter: [row for row in islice(_reader(sample, delimiter), _SAMPLE_ROWS) if row]
-        for delimiter in _DELIMITERS
-        if delimiter in sample or delimiter == "\t"  # which stands for a single column
-    }
-    best = max(parsed, key=lambda delimiter: _regularity(parsed[delimiter]))
-    rows = parsed[best]
-    if best == "," and _is_prose(rows):
-        return None
-    is_amounts = all(_DECIMAL_COMMA.fullmatch(",".join(row)) for row in rows[1:])
-    return ";" if best == "," and len(rows[0]) == 1 and is_amounts else best
-
-
-def _regularity(rows: Rows) -> tuple[float, bool]:
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
-        return 0.5, False
-    ((width, regular),) = widths.most_common(1)
-    # Fields that keep a quotation mark at one end were cut out of a quoted one.
-    broken = sum(any(field.count('"') == 1 for field in row) for row in rows if '"' in "".join(row))
-    return regular + (widths.total() - regular - broken) / 2, len(rows[0]) == width
-
-
-def _is_prose(rows: Rows) -> bool:
-    """Lines of many words, whose commas are followed by a space and fall irregularly."""
-    if any(field[:1].strip() for row in rows for field in row[1:] if not field[:3].isdigit()):
-        return False
-    lines = [",".join(row).strip() for row in rows]
-    sentences = sum(line.endswith((".", "!", "?")) and " " in line for line in lines)
-    words = sum(line.count(" ") + 1 for line in lines) / max(len(rows), 1)
-    is_regular = len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 1
-    is_wordy = words > 5 or rows[0][1:] == [""]  # or it starts as a letter does: "Dear all,"
-    return sentences == len(rows) or (not is_regular and is_wordy and sentences >= len(rows) / 5)
-
-
-def _rows(text: str, delimiter: str, name: str) -> Rows:
-    rows: Rows = []
-    try:
-        rows.extend(_reader(text, delimiter, strict=True))
-    except csv.Error as error:
-        return _loose_rows(text, delimiter, f"{name}, row {len(rows) + 1}", error)
-    return rows
-
-
-def _loose_rows(text: str, delimiter: str, where: str, error: csv.Error) -> Rows:
-    """Stray quotation marks do no harm within a line. Across lines they would swallow rows."""
-    if '\\"' in text:  # databases write a quotation mark so
-        with suppress(csv.Error):
-            escaped = re.sub(r'\\(["\\])|\\', lambda sign: sign[0] if sign[1] else "\\\\", text)
-            return list(_reader(escaped, delimiter, strict=True, escapechar="\\"))
-    rows = list(_reader(text, delimiter))
-    if not any("\n" in field or "\r" in field for row in rows for field in row):
-        return rows
-    if delimiter == "\t":  # many programs write tabs with no quoting at all
-        return [line.rstrip("\r\n").split("\t") for line in io.StringIO(text, newline="")]
-    raise FormatError(f"{where}: a quotation mark is not closed, or the file is cut off") from error
-
-
-def _join_comments(rows: Rows, delimiter: str) -> None:
-    """In comments at the top, a comma and a space part no fields, unless they do so below too."""
-    comments = list(takewhile(lambda row: row and row[0].startswith("#"), rows))
-    if not any(map(_is_spaced, rows[len(comments) : len(comments) + 2])):
-        for row in filter(_is_spaced, comments):
-            row[:] = [delimiter.join(row)]
-
-
-def _is_spaced(row: list[str]) -> bool:
-    return any(field.startswith(" ") for field in row[1:])
+    def _gather(self, height: int, width: int) -> None:
+        parts = [part for part in zip(self._blocks, self._filled, strict=True) if len(part[1])]
+        sizes = [len(filled) for _, filled in parts]
+        self.filled, top = np.zeros((height, width), bool, order="F"), 0
+        for block, filled in parts:
+            self.filled[top : top + len(filled), : len(block)] = filled
+            block += [SEPARATOR * (len(filled) - 1)] * (width - len(block))
+            top += len(filled)
+        columns = zip(*(block for block, _ in parts), strict=True)
+        self.columns = [PackedTexts(blocks, sizes) for blocks in columns]
+        del self._blocks, self._filled

@@ -51,21 +51,12 @@ def find_tables(canvas: Canvas) -> list[Defined]:
     return sorted(tables)
 
 
-def trim(canvas: Canvas, area: Area) -> Area | None:
-    filled = canvas.filled[area.slices]
-    rows, cols = filled.any(axis=1).nonzero()[0], filled.any(axis=0).nonzero()[0]
-    if not len(rows):
-        return None
-    top, left = area.top + rows.item(0), area.left + cols.item(0)
-    return Area(top, left, area.top + rows.item(-1) + 1, area.left + cols.item(-1) + 1)
-
-
 def _defined(canvas: Canvas) -> list[Defined]:
     """Those with a header. The others are mostly the sections of one table."""
     tables = []
     for area, header_rows in canvas.sheet.defined:
         located = canvas.locate(area)
-        if header_rows and (shown := trim(canvas, located)):
+        if header_rows and (shown := located.trimmed(canvas.filled)):
             canvas.take_out(shown)
             tables.append(Defined(shown, int(canvas.rows[shown.top] == area.top)))
     return [_grown(canvas, *table) for table in tables]
@@ -95,10 +86,10 @@ def _grown(canvas: Canvas, area: Area, header_rows: int) -> Defined:
 def _parts(canvas: Canvas) -> Iterator[Lines]:
     pending = [canvas.whole]
     while pending:
-        if area := trim(canvas, pending.pop()):
+        if area := pending.pop().trimmed(canvas.filled):
             lines = Lines(canvas, area)
             if lines.counts.max() == 1:
-                trimmed = filter(None, (trim(canvas, part) for part in _split_text(lines)))
+                trimmed = filter(None, (part.trimmed(canvas.filled) for part in _split_text(lines)))
                 yield from (Lines(canvas, part) for part in trimmed)
             elif parts := _split(lines):
                 pending += parts

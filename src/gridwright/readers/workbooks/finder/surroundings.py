@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridwright.core.grid import Grid
+from gridwright.core.items import FoundTable, Paragraph
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder.lines import Line, Lines, Piece
@@ -30,6 +32,20 @@ class Around(NamedTuple):
     def caption(self) -> str:
         return " – ".join(line.text for line in self.titles)
 
+    def paragraphs(self, page: int | None = None) -> Iterator[Paragraph]:
+        titles = set(self.titles)
+        return (Paragraph(line.text, page=page) for line in self.above if line not in titles)
+
+    def table(self, grid: Grid, locator: str) -> FoundTable:
+        return FoundTable(
+            grid,
+            caption=self.caption,
+            text_above="\n".join(line.text for line in self.above),
+            text_below=self.below[0].text if self.below else "",
+            notes=tuple(line.text for line in self.below),
+            locator=locator,
+        )
+
 
 def _is_title(line: Line) -> bool:
     is_field = line.is_fields and (len(line) > 1 or not line.is_emphasised)
@@ -40,6 +56,8 @@ def _is_title(line: Line) -> bool:
 
 
 def surroundings(canvas: Canvas, tables: Sequence[Area]) -> list[Around]:
+    if not tables:
+        return []
     around = [Around([], []) for _ in tables]
     bounds = np.array(tables).T
     for run in _runs(Lines(canvas, canvas.whole)):
@@ -52,6 +70,12 @@ def surroundings(canvas: Canvas, tables: Sequence[Area]) -> list[Around]:
             for owner, pieces in owned.items():
                 around[owner][line.row >= tables[owner].top].append(Line(line.row, pieces))
     return around
+
+
+def paragraphs(canvas: Canvas, page: int | None = None) -> Iterator[Paragraph]:
+    """The text of a sheet that has no table."""
+    lines = Lines(canvas, canvas.whole)
+    return (Paragraph(line.text, page=page) for line in lines.between(0, len(lines)))
 
 
 def _runs(lines: Lines) -> Iterator[list[Line]]:
