@@ -210,13 +210,13 @@ def test_what_stands_deep_in_a_long_file_is_found():
     assert two.cells[-1].source_row == 2405
 
 
-def test_a_long_table_beside_a_short_one_loses_no_text():
-    rows = [["Code", "Qty", "Town", "", "Team", "Heads"]]
-    rows += (
-        [*row, "", f"Team {n}", str(n)] if n < 300 else row for n, row in enumerate(orders(999))
-    )
-    one, two = gridwright.read(written(rows).encode())
-    assert (one.rows(), len(two.rows())) == (orders(999), 300)
+def test_remarks_beside_a_long_table_are_all_kept():
+    rows = [["Code", "Qty", "Town"], *orders(999)]
+    for number in (20, 300, 500, 700):
+        rows[number] += ["", "", f"Checked {number}"]
+    table = only(written(rows))
+    assert table.rows() == orders(999)
+    assert table.notes == ("Checked 20", "Checked 300", "Checked 500", "Checked 700")
 
 
 def test_a_header_that_comes_again_in_a_long_file_is_left_out():
