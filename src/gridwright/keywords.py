@@ -31,6 +31,8 @@ class ReadOptions(TypedDict, total=False):
     """Of an encrypted file; or set GRIDWRIGHT_PASSWORD."""
     encoding: str | None
     """Of a text file that does not declare its own."""
+    delimiter: str | None
+    """Between the fields of a CSV file that is read; or tab."""
     header_rows: int | None
     """How many rows are the header; 0 for none."""
     names: str | Iterable[str] | None

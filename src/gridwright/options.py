@@ -80,6 +80,13 @@ def _switch_or_path(given: bool | FilePath) -> bool | str:
     return given if isinstance(given, bool) else os.fspath(given)
 
 
+def _delimiter(given: str) -> str:
+    character = "\t" if given in ("tab", "\\t") else given
+    if len(character) != 1 or character in '"\r\n\0':
+        raise ValueError("one character, other than a quotation mark or a line break")
+    return character
+
+
 def _limits(given: Limits | Mapping[str, float]) -> Limits:
     if isinstance(given, Limits):
         return given
@@ -121,6 +128,9 @@ class Options(Declared):
         None, "Of an encrypted file; or set GRIDWRIGHT_PASSWORD.", "TEXT", secret=True
     )
     encoding: str | None = _which(None, "Of a text file that does not declare its own.", "NAME")
+    delimiter: str | None = _which(
+        None, "Between the fields of a CSV file that is read; or tab.", "CHAR", parse=_delimiter
+    )
 
     header_rows: int | None = _shape(
         None, "How many rows are the header; 0 for none.", "N", least=0

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import gridwright
-from gridwright.errors import FormatError, LimitError, ShapeError
+from gridwright.errors import FormatError, LimitError, OptionError, ShapeError
 from tests.readers.workbooks import inventions
 
 CLEAN = "Town,Units,Note\nMünchen,12,ok\nKöln,7,\nGenève,30,late\n"
@@ -230,3 +230,17 @@ def test_only_padding_counts_against_the_limits():
     assert len(only(written(rows), limits={"grid_slots": 600, "filled_slots": 0}).rows()) == 1000
     with pytest.raises(LimitError, match="grid_slots"):
         only("a," * 20_000 + "\n" + "b,c\n" * 20_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "delimiter"),
+    [("a:b\nx,1:2\n", ":"), ("a   b\n x,1  2\n", " "), ("a\tb\nx,1\t2\n", "tab")],
+)
+def test_the_delimiter_can_be_named(text, delimiter):
+    assert list(only(text, delimiter=delimiter).grid.texts) == ["a", "b", "x,1", "2"]
+
+
+@pytest.mark.parametrize("delimiter", ["", "||", '"', "\n", 5])
+def test_a_delimiter_is_one_character(delimiter):
+    with pytest.raises(OptionError, match="delimiter"):
+        only(CLEAN, delimiter=delimiter)

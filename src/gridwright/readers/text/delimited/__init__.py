@@ -16,12 +16,13 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     media_type = content.content_type or ""
     is_csv = content.name.lower().endswith((".csv", ".tsv")) or "csv" in media_type
     delimiter, text = find_delimiter(text)
+    delimiter = options.delimiter or delimiter
     if delimiter is None and not is_csv:
         yield from _paragraphs(text) if options.with_text else ()
         return
     fields = parse(text, delimiter or ",", content.name or "the input", options.limits)
     del text  # as large as the file, and no longer needed while the tables are in use
-    for item in find_items(fields, options, or_everything=is_csv):
+    for item in find_items(fields, options, or_everything=is_csv or bool(options.delimiter)):
         if isinstance(item, FoundTable):
             item = item._replace(findings=(*findings, *item.findings))
         yield item
