@@ -13,7 +13,7 @@ from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.types import Numbers, TypedColumn
 from gridwright.interpret.view import View
 from gridwright.text.kinds import kind_of
-from gridwright.text.markers import is_missing
+from gridwright.text.markers import is_missing, means_zero
 from gridwright.text.numbers import parse_number
 
 Value = Any  # int or Decimal, which mix freely in arithmetic
@@ -22,7 +22,6 @@ _NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
 _FIRST_PART = 16
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
-_NIL = re.compile(r"[^\w.…*?]*").fullmatch  # a blank or a dash is nought; "n/a" and ".." are not
 _RATE = re.compile(
     r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"
     r"|sd|std|yield|index|rank|min|max|maximum|minimum|life|term|age|density|growth|change|margin"
@@ -75,7 +74,9 @@ class Figures:
 
     def is_unknown(self, row: int) -> bool:
         """Whether a cell may stand for another amount than its 0 in `values`."""
-        return row in self.repeats or (self.given[row] is None and not _NIL(self.column.texts[row]))
+        return row in self.repeats or (
+            self.given[row] is None and not means_zero(self.column.texts[row])
+        )
 
     def step(self, row: int) -> Value:
         """One unit in the last printed place."""

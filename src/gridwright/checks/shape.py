@@ -1,6 +1,5 @@
 """Rows that do not sit in the grid as the others do: shifted sideways, or a wrapped line."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress, count, islice
@@ -11,6 +10,7 @@ from gridwright.core.findings import Finding
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.wording import ends_open
 
 _SAMPLE = 12  # to twice as many rows tell how a column looks
 _SHORT = 24
@@ -18,7 +18,6 @@ _MOST = 50  # findings of one kind
 _LOOKS = dict.fromkeys((Kind.NUMBER, Kind.FIGURES, Kind.YEAR), "number")
 _LOOKS |= {Kind.TEXT: "words", Kind.DIGITS: "words", Kind.DATE: "date", Kind.PERIOD: "date"}
 _FIGURES = frozenset(["number", "percent", "date"])
-_UNFINISHED = r"(?:[,&/-]|\b(?:and|or|of|for|the|to|in|on|with|by|from))$"
 
 
 def _look(text: str) -> str:
@@ -127,7 +126,7 @@ class Shape:
             return False
         if self._filled(row) != [number] or self._usual[number] != "words":
             return False
-        if (text[0].islower() and not above[0].islower()) or re.search(_UNFINISHED, above[-8:]):
+        if (text[0].islower() and not above[0].islower()) or ends_open(above):
             is_rare = len(self.columns) > 2 and 4 * len(self.lone) < len(self.roles)
             return is_rare or not _FIGURES.isdisjoint(self._usual)
         # Among dated entries, words without a date or an amount are not an entry.

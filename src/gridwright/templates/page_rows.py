@@ -9,12 +9,12 @@ from rapidfuzz import fuzz
 from gridwright.core.items import FoundTable
 from gridwright.templates.frames import Lines, first_column
 from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.wording import is_page_number
 
 _ALIKE = 85  # of 100, for two wordings of one text
 _OPENING = 30  # characters that tell a line from others, whatever it goes on to say
 _MOST_LETTERS = 10
 _SENTENCE = 8  # words
-_PAGE_NUMBER = re.compile(r"[-–] ?\d+ ?[-–]|(?:page|seite|p[áa]gina|p\.) ?\d+.*", re.I)
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W_]+")
 _DATE = re.compile(
@@ -104,7 +104,3 @@ def may_be_value(text: str) -> bool:
     """Also "n/a" or "pending", but no sentence and no page number."""
     is_value = kind_of(text) is not Kind.TEXT or len(_LETTER.findall(text)) <= _MOST_LETTERS
     return is_value and not is_page_number(text)
-
-
-def is_page_number(text: str) -> bool:
-    return _PAGE_NUMBER.fullmatch(text) is not None

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from gridwright.templates.page_rows import (
     Row,
     is_figure,
-    is_page_number,
     is_running_text,
     may_be_value,
 )
+from gridwright.text.wording import is_page_number
 
 _LONGEST_BREAK = 3  # rows without figures inside a table: section labels and wrapped text
 _CLOSE = 1.3  # usual heights: a taller row has taken in half of a gap below it

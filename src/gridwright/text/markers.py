@@ -35,6 +35,11 @@ def is_missing_shape(shape: str) -> bool:
     return len(shape) < 20 and _MISSING.fullmatch(shape) is not None
 
 
+def means_zero(text: str) -> bool:
+    """In a sum, a blank or a dash is nothing, while "n/a" and ".." are an unknown amount."""
+    return re.fullmatch(r"[^\w.…*?]*", text) is not None
+
+
 def is_withheld(shape: str) -> bool:
     return re.fullmatch(_WITHHELD, shape, re.IGNORECASE | re.VERBOSE) is not None
 

@@ -1,4 +1,4 @@
-"""The words by which a label says that its row or column is a total."""
+"""The words by which a label says that its row or column is a total, or another result."""
 
 import re
 from collections.abc import Sequence
@@ -31,6 +31,39 @@ _WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|{_UNSPACED}"
 _FILLER = r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]"
 # "Percentage of total" and "Share in total" refer to a total without being one.
 _REFERRING = r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van|lump)(?: the)?|%) ?$"
+# What a statement works out from the lines above it, without calling it a total
+_RESULT = (
+    r"\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"
+    r"|surplus|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided"
+    r"|used|saldo|solde|résultat|resultado|risultato|gesamt\w+)\b|(?:ergebnis|gewinn)\b"
+)
+# The lines between an invoice's items and the amount to pay
+_ADJUSTMENT = (
+    r"\b(?:tax(?:es)?|vat|[ghpq]st|[cis]gst|mwst|ust|tva|iva|btw|moms|discounts?|rabatt|skonto"
+    r"|remise|korting|descuento|sconto|shipping|freight|postage|delivery|carriage|handling|porto"
+    r"|deposit|paid|payments?|rounding|tip|gratuity|service charge)\b|steuer|versand|verzend"
+)
+_AMOUNT_DUE = (
+    r"(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl|brutto)betrag"
+    r"|net à payer|montant ttc|te betalen|gross(?: amount)?:?$|brutto:?$"
+)
+_NET_AMOUNT = (
+    r"net(?:to)?(?: ?(?:amount|betrag|value|bedrag))?:?$|montant ht|base imponible|imponibile"
+)
+_AVERAGE = "average|mean|median|durchschnitt|mittelwert|moyenne|promedio"
+_COMPARISON = "difference|variance"
+_ENTIRETY = (
+    r"(?:all|alle|tous|toutes|todos|todas|tutti|tutte|entire|whole)\b"
+    r"|(?:world(?:wide)?|global|overall|combined|nationwide|welt|monde|mundo)$"
+)
+_CARRIED = (
+    r"(?:(?:sub)?total |balance |amount )?"
+    r"(?:(?:carried|brought) (?:forward|over|fwd)|[bc]/f(?:wd)?)"
+    r"|(?:saldo)?übertrag|(?:solde |total )?à reporter|(?:solde|total) reporté?|suma y sigue"
+    r"|suma anterior|a riportare|riporto|a transportar|over te brengen"
+)
+_MAYBE_CARRIED = r"vortrag|reporté?|transport(?:ar|e)?"  # also the names of ordinary items
+_TO_PAGE = r"(?: (?:from|to|von|auf|de la) .{0,20})?[ :.]*"
 
 
 @lru_cache(maxsize=4096)
@@ -56,6 +89,49 @@ def claims(labels: Sequence[str]) -> dict[int, Claim]:
     lowered = list(map(str.lower, labels))
     near = {row for stem in stems for row, label in enumerate(lowered) if stem in label}
     return {row: claimed for row in sorted(near) if (claimed := claim(labels[row]))}
+
+
+@lru_cache(maxsize=4096)
+def names_result(label: str) -> bool:
+    """Such as "Net income" or "Closing balance"."""
+    return re.search(_RESULT, label.lower()) is not None
+
+
+def names_adjustment(label: str) -> bool:
+    """Such as "VAT 20%", "Discount" or "Shipping"."""
+    return re.search(_ADJUSTMENT, label.lower()) is not None
+
+
+def names_amount_due(label: str) -> bool:
+    return re.match(_AMOUNT_DUE, label.lower()) is not None
+
+
+def names_net_amount(label: str) -> bool:
+    return re.match(_NET_AMOUNT, label.lower()) is not None
+
+
+def names_average(label: str) -> bool:
+    return re.fullmatch(_AVERAGE, label.lower()) is not None
+
+
+def names_whole(label: str) -> bool:
+    """Such as "All regions" or "World"."""
+    return re.match(_ENTIRETY, label.lower()) is not None
+
+
+def names_summary(label: str) -> bool:
+    """Whether a label is any of those that close a table: a total, a result, a tax, an average."""
+    is_derived = re.search(rf"\b(?:{_AVERAGE}|{_COMPARISON})\b", label.lower())
+    return bool(claim(label) or names_result(label) or names_adjustment(label) or is_derived)
+
+
+def is_carried_forward(label: str) -> bool:
+    """Whether a label takes a balance over a page break."""
+    return re.fullmatch(f"(?:{_CARRIED}){_TO_PAGE}", label[:60].lower()) is not None
+
+
+def may_be_carried_forward(label: str) -> bool:
+    return re.fullmatch(f"(?:{_MAYBE_CARRIED}){_TO_PAGE}", label[:60].lower()) is not None
 
 
 def _stems_in(text: str) -> list[str]:

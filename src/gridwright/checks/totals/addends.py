@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from gridwright.checks.figures import Figures
 from gridwright.interpret.view import View
+from gridwright.text.totals import names_average
 
 _OF_WHICH = (
     r"(?m)^\W{0,3}(?:of which|thereof|davon|darunter|dont|di cui|waarvan|в том числе|うち|其中)"
 )
-_AVERAGES = {"average", "mean", "median", "durchschnitt", "mittelwert", "moyenne", "promedio"}
 _LAST = 3  # rows among which averages stand
 
 
@@ -48,7 +48,7 @@ def _breakdowns(view: View) -> list[int]:
 def closing_averages(view: View, figures: Sequence[Figures]) -> list[int]:
     """Told by their figures as well as their labels: "Average" is also a grade."""
     labels, roles = view.body.columns[0].texts, view.outline.roles
-    named = [row for row in range(len(labels))[-_LAST:] if labels[row].lower() in _AVERAGES]
+    named = [row for row in range(len(labels))[-_LAST:] if names_average(labels[row])]
     if not named:
         return []
     records = [row for row in range(named[0]) if roles[row] == "data"]

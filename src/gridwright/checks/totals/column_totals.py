@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from gridwright.checks.figures import Figures
@@ -14,17 +13,8 @@ from gridwright.interpret.rows.labels import RowLabels, repeats
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.units.quantities import COST
 from gridwright.interpret.view import View
-from gridwright.text.totals import Claim
+from gridwright.text.totals import Claim, names_result, names_whole
 
-_RESULT = (
-    r"^$|\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"
-    r"|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided|used"
-    r"|saldo|solde|résultat|resultado|risultato)\b|(?:ergebnis|gewinn)\b"
-)
-_WHOLE = (
-    r"(?i)(?:all|alle|tous|toutes|todos|todas|tutti|tutte|entire|whole)\b"
-    r"|(?:world(?:wide)?|global|overall|combined|nationwide|welt|monde|mundo)$"
-)
 _BALANCE = (
     r"(?i)(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
     r"|(?:outstanding|(?:non-?|un)vested)(?:,| at| as )"
@@ -34,11 +24,6 @@ _LONGEST_STATEMENT = 150
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _UNSUMMED_LINES = 30  # in a row, after which this is no section of totals
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
-
-
-@lru_cache(maxsize=4096)
-def _names_result(label: str) -> bool:
-    return re.search(_RESULT, label.lower()) is not None
 
 
 class Down:
@@ -89,9 +74,8 @@ class Down:
 
     def _is_result(self, row: int) -> bool:
         labels = self.labels
-        return _names_result(labels.text(row)) or (
-            labels.is_bold(row) and not labels.is_bold(row - 1)
-        )
+        is_named = not labels.text(row) or names_result(labels.text(row))
+        return is_named or (labels.is_bold(row) and not labels.is_bold(row - 1))
 
     def _is_profit(self, tried: Sum) -> bool:
         """Whether the labels spell out a difference: a profit is what is left after costs."""
@@ -104,7 +88,7 @@ class Down:
         labels = self.labels
         if last in self.outline.claims or self._is_result(last):
             return False
-        if re.match(_WHOLE, labels.text(first)):
+        if names_whole(labels.text(first)):
             return True
         return last - first >= _MANY_PARTS or (
             labels.indent(last) == labels.indent(first + 1) and self._stands_out(first, last)
@@ -166,5 +150,5 @@ class Down:
             return True
         if minus:
             return self._is_result(row) or len(self.found) > 1
-        is_named = re.match(_WHOLE, self.labels.text(row)) is not None
+        is_named = names_whole(self.labels.text(row))
         return is_named or len(plus) > 2 * _MANY_PARTS or self._stands_out(row, plus[-1])

@@ -1,6 +1,5 @@
 """From a grid to its body: title and header set apart, spacers dropped, columns named."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress
@@ -14,17 +13,7 @@ from gridwright.interpret.headers.header_rows import Top, split_top
 from gridwright.interpret.headers.paths import named_columns
 from gridwright.interpret.headers.references import References
 from gridwright.options import Options
-
-_CARRIED = re.compile(
-    r"(?:(?:sub)?total |balance |amount )?"
-    r"(?:(?:carried|brought) (?:forward|over|fwd)|[bc]/f(?:wd)?)"
-    r"|(?:saldo)?übertrag|(?:solde |total )?à reporter|(?:solde|total) reporté?|suma y sigue"
-    r"|suma anterior|a riportare|riporto|a transportar|over te brengen",
-    re.I,
-)
-# Also the names of ordinary items, so they count only with their twin across the page break.
-_MAYBE_CARRIED = re.compile(r"vortrag|reporté?|transport(?:ar|e)?", re.I)
-_PAGE_REFERENCE = re.compile(r"(?: (?:from|to|von|auf|de la) .{0,20})?[ :.]*$", re.I)
+from gridwright.text.totals import is_carried_forward, may_be_carried_forward
 
 
 def arrange(found: FoundTable, options: Options) -> Body:
@@ -106,16 +95,12 @@ def _carried_rows(slots: Slots, rows: Sequence[int]) -> list[int]:
         return []
     pages = [None, *(grid.evidence(slots.speaking(row)[-1]).page for row in rows), None]
     at_edge = [n for n in range(len(rows)) if pages[n] != pages[n + 2]]
-    carried = {n for n in at_edge if _says(_CARRIED, slots.row(rows[n]))}
-    worded = carried | {n for n in at_edge if _says(_MAYBE_CARRIED, slots.row(rows[n]))}
+    carried = {n for n in at_edge if any(map(is_carried_forward, slots.row(rows[n])))}
+    worded = carried | {n for n in at_edge if any(map(may_be_carried_forward, slots.row(rows[n])))}
     for n in worded:
         if n + 1 in worded and pages[n + 1] != pages[n + 2]:
             carried |= {n, n + 1}
     return [rows[n] for n in sorted(carried)]
-
-
-def _says(words: re.Pattern[str], line: Sequence[str]) -> bool:
-    return any(words.fullmatch(_PAGE_REFERENCE.sub("", text[:60], 1)) for text in line)
 
 
 def _set_aside(slots: Slots, row: int, rows: Sequence[int], strips: Sequence[Strip]) -> Carried:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.rows.labels import RowLabels, RowPaths, repeats
-from gridwright.text.totals import Claim, claim, claims
+from gridwright.text.totals import Claim, claim, claims, names_amount_due
+from gridwright.text.wording import is_note
 
 Role = Literal["data", "section", "subtotal", "total", "note"]
 
@@ -16,15 +17,7 @@ _LONGEST_SECTION = 40
 _CLOSING = 5  # rows
 _WORDY = re.compile(r"[^\W\d_](?:[^\W\d_]|(?<=^.)|(?<![\0-\u303f]))").search
 _HAS_DIGIT = re.compile(r"\d").search
-_NOTE = (
-    r"(?i)[*†‡§¹²³]|[(\[]\w{1,2}[)\]] \w+ \w+ \w+ \w|\([^()]*\)$"
-    r"|(?:notes?|sources?|quellen?|anmerkung|hinweis|fuentes?|notas?|fonte|bron|источник|注|出典)"
-    r" ?\d? ?[:：]"
-)
-_AMOUNT_DUE = (
-    "(?i)(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl)betrag"
-    "|net à payer"
-)
+_REMARK = r"[*†‡§¹²³]|\([^()]*\)$"
 _YEAR = r"(?:19|20)\d\d:?"
 _EMPTY_LINE_ITEM = r"(?i)commitments\b|contingenc"  # in balance sheets
 
@@ -119,7 +112,7 @@ def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> 
     if not claimed:
         return {}
     last_row = (column.texts[-1] for column in body.columns)
-    if set(claimed.values()) == {"sub"} and any(re.match(_AMOUNT_DUE, text) for text in last_row):
+    if set(claimed.values()) == {"sub"} and any(map(names_amount_due, last_row)):
         claimed[len(first) - 1] = "bare"
     return {
         row: claimed[row]
@@ -146,7 +139,11 @@ def _mark_sections_and_notes(roles: list[Role], labels: RowLabels, *, is_stateme
         return
     for row in labels.lone:
         text = labels.text(row)
-        if re.match(_NOTE, text) or (row > last_filled and labels.runs_across(row)):
+        if (
+            is_note(text)
+            or re.match(_REMARK, text)
+            or (row > last_filled and labels.runs_across(row))
+        ):
             roles[row] = "note"
         elif row < last_filled and _heads_rows(row, labels, is_statement=is_statement):
             roles[row] = "section"

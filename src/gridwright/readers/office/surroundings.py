@@ -12,12 +12,11 @@ from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.options import Options
 from gridwright.readers.nested_tables import Nest, unnest
 from gridwright.readers.superscripts import UP, as_prose
-from gridwright.readers.workbooks.wording import NOTE, TABLE_TITLE
+from gridwright.text.wording import is_figure_caption, is_table_caption, may_be_note
 
 _CAPTION_LENGTH = 300
 _UNITS_LENGTH = 100  # of a line between a caption and its table
 _MOST_NOTES = 20
-_FIGURE = re.compile(r"fig|abb|illustr|chart|image", re.I)
 _SENTENCE = re.compile(r"\S+ \S*\d (?:shows|lists|gives|presents|is|summari|below)")
 
 
@@ -34,14 +33,14 @@ class Text(NamedTuple):
     def is_caption(self) -> bool:
         text = self.text
         if self.has_caption_style:
-            return not _FIGURE.match(text)
-        is_title = TABLE_TITLE.match(text) and len(text) < _CAPTION_LENGTH
-        return bool(is_title) and not _SENTENCE.match(text)
+            return not is_figure_caption(text)
+        is_title = is_table_caption(text) and len(text) < _CAPTION_LENGTH
+        return is_title and not _SENTENCE.match(text)
 
     @property
     def is_note(self) -> bool:
         is_marked = self.marked.lstrip().startswith(UP)
-        return not self.heading_level and (is_marked or NOTE.match(self.text) is not None)
+        return not self.heading_level and (is_marked or may_be_note(self.text))
 
 
 Block = Text | Nest

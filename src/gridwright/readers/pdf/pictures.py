@@ -10,11 +10,11 @@ from gridwright.core.items import FoundTable, Item
 from gridwright.errors import MissingExtraError
 from gridwright.layout import LaidOut
 from gridwright.layout.page import Page
-from gridwright.layout.wording import CAPTION
 from gridwright.options import Options
 from gridwright.readers.pdf.contents import PageContent
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.graphics import Picture
+from gridwright.text.wording import is_table_caption
 
 _LONG_SIDE, _SHORT_SIDE = 50, 15  # points, at the least
 _COARSEST_DPI = 30  # a screenshot that fills a slide has about 50
@@ -76,7 +76,7 @@ def _is_captioned(picture: Picture, page: Page) -> bool:
     _, top, _, bottom = picture.box
     near = [word for word in page.words if top - 4 * word.size < word.top < bottom + 2 * word.size]
     return any(
-        CAPTION.match(f"{a.text} {b.text}") and a.text[0].isupper() for a, b in pairwise(near)
+        is_table_caption(f"{a.text} {b.text}") and a.text[0].isupper() for a, b in pairwise(near)
     )
 
 

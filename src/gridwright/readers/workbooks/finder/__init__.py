@@ -19,7 +19,7 @@ from gridwright.readers.workbooks.finder.sides import (
 )
 from gridwright.readers.workbooks.finder.stacks import split_stacked
 from gridwright.readers.workbooks.sheet import Defined
-from gridwright.readers.workbooks.wording import NOTE
+from gridwright.text.wording import may_be_note
 
 # The ways to part an area. The first that finds something is taken.
 _SPLITS = (
@@ -124,7 +124,7 @@ def _is_table(lines: Lines) -> bool:
         return False
     if is_headed:
         return True
-    is_signed = len(rows) < 4 and NOTE.match(rows[0].first.text) and not rows[0].number_columns
+    is_signed = len(rows) < 4 and may_be_note(rows[0].first.text) and not rows[0].number_columns
     if is_signed or _most([line.is_note for line in rows]):
         return False
     # Labels with their values, such as who prepared the sheet and when, are text around a table.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 
 from gridwright.readers.workbooks.finder.lines import SAMPLE, Line, Lines, Piece
-from gridwright.readers.workbooks.wording import NOTE
+from gridwright.text.wording import may_be_note
 
 
 def last_line(lines: Lines, anchor: int) -> int:
@@ -132,7 +132,7 @@ def _is_footer(lines: Lines, anchor: int, index: int) -> bool:
 
 def _traits(piece: Piece) -> tuple[str, bool, bool]:
     """What makes text look like a note, unless the table's own cells are like that."""
-    return piece.text[0] if NOTE.match(piece.text) else "", piece.is_prose, ": " in piece.text
+    return piece.text[0] if may_be_note(piece.text) else "", piece.is_prose, ": " in piece.text
 
 
 def _is_keyed_row(line: Line, body: list[Line]) -> bool:

@@ -13,9 +13,10 @@ from gridwright.readers.superscripts import DOWN, as_prose, plain
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.sheet import Array, Kind, Style
-from gridwright.readers.workbooks.wording import COLUMN_NAME, NOTE
+from gridwright.text.field_names import is_field_name
 from gridwright.text.kinds import is_duration, kind_of
-from gridwright.text.totals import claim
+from gridwright.text.totals import names_summary
+from gridwright.text.wording import may_be_note
 
 Sort = Literal["word", "number", "period", "filler"]
 
@@ -25,15 +26,6 @@ SAMPLE = 40  # lines that show what a table is like
 _VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
 _VALUE_SORTS[Kind.DATE] = "period"
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_RESULT = re.compile(
-    r"\b(?:net|gross|balance|average|mean|tax|vat|gst|profit|surplus|difference|variance|discount"
-    r"|shipping|due|gesamt\w+)\b",
-    re.I,
-)
-
-
-def _names_result(text: str) -> bool:
-    return bool(claim(text) or _RESULT.search(text))
 
 
 class Piece(NamedTuple):
@@ -90,7 +82,7 @@ class Line:
     @property
     def is_total(self) -> bool:
         words = (piece.text for piece in self.pieces if piece.sort == "word")
-        return bool(self.number_columns) and any(map(_names_result, words))
+        return bool(self.number_columns) and any(map(names_summary, words))
 
     @property
     def is_note(self) -> bool:
@@ -98,7 +90,7 @@ class Line:
         if len(self) == 2 and len(self.first.text) < 4 and self.last.text.count(" ") > 5:
             return True
         is_short = len(self) < 3 and self.last.sort != "number"
-        return is_short and NOTE.match(self.text) is not None
+        return is_short and may_be_note(self.text)
 
     @property
     def is_fields(self) -> bool:
@@ -219,7 +211,7 @@ def _with_periods(pieces: list[Piece]) -> list[Piece]:
         is_labels = stands_out or is_series or is_corner
     else:
         is_labels = stands_out and steps == {1} and len(numbers) > 3
-    if not is_labels or (len(numbers) == 1 and _names_result(pieces[0].text)):
+    if not is_labels or (len(numbers) == 1 and names_summary(pieces[0].text)):
         return pieces
     return [piece._replace(sort="period") if piece.sort == "number" else piece for piece in pieces]
 
@@ -270,8 +262,7 @@ def reads_as_header(line: Line, body: Sequence[Line]) -> bool:
     if len(body) < 2 or any(piece.sort != "word" for piece in line.pieces):
         return False
     names, *others = (
-        sum(bool(COLUMN_NAME.fullmatch(piece.text)) for piece in each.pieces)
-        for each in (line, *body)
+        sum(is_field_name(piece.text) for piece in each.pieces) for each in (line, *body)
     )
     return names >= max(2, len(line) / 3) and max(others) < names / 2
 

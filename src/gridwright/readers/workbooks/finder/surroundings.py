@@ -13,7 +13,7 @@ from gridwright.core.items import FoundTable, Paragraph
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder.lines import Line, Lines, Piece
-from gridwright.readers.workbooks.wording import TABLE_TITLE
+from gridwright.text.wording import is_table_caption
 
 _CAPTION_LINES = 4
 _CAPTION_LENGTH = 250
@@ -49,7 +49,7 @@ class Around(NamedTuple):
 
 def _is_title(line: Line) -> bool:
     is_field = line.is_fields and (len(line) > 1 or not line.is_emphasised)
-    is_field = is_field and not TABLE_TITLE.match(line.text)
+    is_field = is_field and not is_table_caption(line.text)
     is_pair = len(line) > 1 and (line.last.sort != "word" or not line.last.is_emphasised)
     is_text = len(line.text) > _CAPTION_LENGTH or _NO_TITLE.fullmatch(line.text)
     return not (is_field or is_text or (is_pair and len(line.first.text) < 20))
