@@ -1,37 +1,92 @@
 """The words of a cell, joined into its text."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
-from operator import attrgetter
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import NamedTuple, Protocol
 
 from gridwright.core.grid import Raised
-from gridwright.layout import tolerances as tol
 from gridwright.layout.page import Word
-from gridwright.layout.wording import RIGHT_TO_LEFT, is_broken_figure, is_unspaced
+from gridwright.text.scripts import (
+    RIGHT_TO_LEFT,
+    flip_direction,
+    is_unspaced,
+    with_brackets_facing_in,
+)
 
-if TYPE_CHECKING:
-    from gridwright.layout.text import Phrase
+_SCRIPT_SIZE = 0.88  # a superscript is smaller than this, in text sizes
+_SPACE = 0.1  # and a space is wider
+_OPEN_GROUP = re.compile(r"\d,\d{0,2}$")
+_GROUPED = re.compile(r"\D{0,3}\d{1,3}(?:,\d{3})+(?:\.\d+)?\)?")
 
-LEFT = attrgetter("left")
+
+class WordRun(Protocol):
+    """Words that run on along one line, such as a phrase."""
+
+    @property
+    def words(self) -> Sequence[Word]: ...
 
 
-def written(phrases: Sequence[Phrase]) -> tuple[str, tuple[Raised, ...]]:
-    """The text of phrases that are read one after another, and the raised stretches in it."""
+class CellText(NamedTuple):
+    text: str
+    raised: tuple[Raised, ...]
+    struck: tuple[tuple[int, int], ...]  # the start and stop of each stretch
+
+
+def written(phrases: Sequence[WordRun]) -> CellText:
+    """The text of phrases that are given line by line, and from left to right."""
     text = ""
     raised: list[Raised] = []
-    for phrase in phrases:
-        if text and not _runs_on(text, phrase.text):
+    struck: list[tuple[int, int]] = []
+    for words in _in_reading_order([phrase.words for phrase in phrases]):
+        line = _joined(words)
+        if text and not _runs_on(text, line):
             text += " "
-        if not phrase.text.isascii() and RIGHT_TO_LEFT.search(phrase.text):
-            text += _right_to_left(phrase.words)
-            continue
-        if phrase.has_scripts:
-            raised += _raised(phrase, len(text))
-        text += phrase.text
-    return text, tuple(raised)
+        if _is_right_to_left(line):
+            line = _read_from_right(words)
+        else:
+            raised += [Raised(*span) for span in _spans(words, _are_raised(words), len(text))]
+            struck += _spans(words, [word.struck for word in words], len(text))
+        text += line
+    return CellText(text, tuple(raised), tuple(struck))
+
+
+def is_broken_figure(start: str, rest: str) -> bool:
+    """Whether a line break fell inside a group of thousands, as it does in too narrow a cell."""
+    return bool(
+        _OPEN_GROUP.search(start) and rest[0].isdigit() and _GROUPED.fullmatch(start + rest)
+    )
+
+
+def _joined(words: Sequence[Word]) -> str:
+    return "".join([word.text if word.glued else " " + word.text for word in words]).lstrip(" ")
+
+
+def _is_right_to_left(text: str) -> bool:
+    return not text.isascii() and RIGHT_TO_LEFT.search(text) is not None
+
+
+def _in_reading_order(runs: list[Sequence[Word]]) -> list[Sequence[Word]]:
+    """Lines that run downward follow each other from the right, and upward ones from the left."""
+    if len(runs) < 2:
+        return runs
+    turns = {run[0].turns for run in runs if len(run[0].text) > 1 or run[0].turns}
+    if turns in ({1}, {3}):
+        way, first = (1 if turns == {1} else -1), runs[0][0]
+
+        def line_and_place(run: Sequence[Word]) -> tuple[int, float]:
+            offset = (run[0].left + run[0].right - first.left - first.right) / first.size
+            return way * round(offset), -way * run[0].top
+
+        return sorted(runs, key=line_and_place)
+    if not any(_is_right_to_left(word.text) for run in runs for word in run):
+        return runs
+    lines = [list(runs[0])]
+    for before, run in pairwise(runs):
+        if abs(run[0].bottom - before[0].bottom) > run[0].size / 2:
+            lines.append([])
+        lines[-1] += run
+    return list(lines)
 
 
 def _runs_on(text: str, following: str) -> bool:
@@ -40,27 +95,35 @@ def _runs_on(text: str, following: str) -> bool:
         return True
     if text[-1] in "-/" and text[-2:-1].isalnum():
         return not following.startswith(("and ", "or ", "und ", "oder "))
-    return not following.isascii() and is_unspaced(text[-1]) and is_unspaced(following[0])
+    return is_unspaced(text[-1]) and is_unspaced(following[0])
 
 
-def _right_to_left(words: Sequence[Word]) -> str:
-    """Read from the right, except within runs of left-to-right words."""
-    from_right = sorted(words, key=LEFT, reverse=True)
-    spaces = [" " * (a.left - b.right > 0.19 * a.size) for a, b in pairwise(from_right)]
-    runs = groupby(from_right, lambda w: not RIGHT_TO_LEFT.search(w.text) and w.text[0].isalpha())
-    ordered = [word for is_latin, run in runs for word in list(run)[:: -1 if is_latin else 1]]
-    return "".join(space + word.text for space, word in zip(["", *spaces], ordered, strict=True))
+def _read_from_right(words: Sequence[Word]) -> str:
+    """Each word is in reading order already, but only its place tells where it is in the line."""
+    if len(words) == 1 or words[0].turns:
+        return with_brackets_facing_in(_joined(words[::-1]))
+    words = sorted(words, key=lambda word: word.left)
+    spaces = [" " * (b.left - a.right > _SPACE * a.size or not b.glued) for a, b in pairwise(words)]
+    seen = [flip_direction(w.text) if _is_right_to_left(w.text) else w.text for w in words]
+    line = "".join(space + text for space, text in zip(["", *spaces], seen, strict=True))
+    return with_brackets_facing_in(flip_direction(line))
 
 
-def _raised(phrase: Phrase, offset: int) -> list[Raised]:
-    raised: list[Raised] = []
-    small, high = tol.SCRIPT_SIZE * phrase.size, phrase.bottom - 0.25 * phrase.size
-    for index, word in enumerate(phrase.words):
+def _are_raised(words: Sequence[Word]) -> list[bool]:
+    if len(words) == 1:
+        return [False]
+    main = max(words, key=lambda word: word.size)
+    small, high = _SCRIPT_SIZE * main.size, main.bottom - 0.25 * main.size
+    return [word.size < small and word.bottom < high and not word.turns for word in words]
+
+
+def _spans(words: Sequence[Word], are_chosen: list[bool], offset: int) -> list[tuple[int, int]]:
+    """Where the chosen words stand in the text, if the first word begins at this offset."""
+    spans: list[tuple[int, int]] = []
+    for index, word in enumerate(words if any(are_chosen) else ()):
         start = offset + (index > 0 and not word.glued)
-        if word.size < small and word.bottom < high and not word.turns:
-            if raised and raised[-1].stop == offset:
-                raised[-1] = Raised(raised[-1].start, start + len(word.text))
-            else:
-                raised.append(Raised(start, start + len(word.text)))
+        if are_chosen[index]:
+            goes_on = bool(spans) and spans[-1][1] == offset
+            spans.append((spans.pop()[0] if goes_on else start, start + len(word.text)))
         offset = start + len(word.text)
-    return raised
+    return spans

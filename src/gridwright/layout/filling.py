@@ -35,7 +35,7 @@ def _filled(slot: Cell, words: list[Word], page: Page) -> Cell:
     if not words:
         return slot._replace(evidence=evidence)
     phrases = [phrase for line in words_to_lines(words, Edges([])) for phrase in line.phrases]
-    text, raised = written(phrases)
+    text, raised, _ = written(phrases)
     evidence = evidence._replace(
         bold=phrases[0].bold,
         multiline=phrases[-1].middle > phrases[0].bottom,

@@ -24,6 +24,7 @@ class Word(NamedTuple):
     confidence: float | None = None  # of OCR
     glued: bool = False  # no space parts it from the word before, as with an exponent
     cell: int = 0  # the same for the words of one table cell, where the file is tagged
+    struck: bool = False  # a line is drawn through it
 
 
 class Rule(NamedTuple):

@@ -130,10 +130,12 @@ def _phrase_bounds(words: Sequence[Word], walls: Edges) -> list[int]:
     bounds, start = [0], 0
     wide: list[tuple[int, float]] = []  # where a gap in the run is wider than a space, and how wide
     main = before = words[0]  # `main` is the run's largest word
-    _, last_left, _, last_right, last_bottom, main_size, _, last_turns, _, _, last_cell = before
+    _, last_left, _, last_right, last_bottom, main_size, _, last_turns, _, _, last_cell = before[
+        :11
+    ]
     has_walls = bool(walls.all)
     for index, word in enumerate(words[1:], 1):
-        text, left, top, right, bottom, size, _, turns, _, _, cell = word
+        text, left, top, right, bottom, size, _, turns, _, _, cell, _ = word
         em = size if size > main_size else main_size
         if turns or last_turns:
             gap = _turned_gap(before, word) / em

@@ -74,7 +74,7 @@ def _cell(phrase: Phrase, col: int, page: int, seam: Seam) -> Cell:
     box = phrase.left, phrase.top, phrase.right, phrase.bottom
     box = seam.shown(box) if seam.shown else box
     seen = Evidence(bold=phrase.bold, page=page, box=box, confidence=least_confidence([phrase]))
-    text, raised = written([phrase])
+    text, raised, _ = written([phrase])
     return Cell(0, col, 1, 1, text, seen, raised)
 
 

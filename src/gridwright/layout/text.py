@@ -35,7 +35,7 @@ class Phrase:
         self.words, self.first, self.last = words, first, last
         (
             self.text, self.left, self.top, self.right, self.bottom, self.size, self.bold,
-            self.turns, _, _, _,
+            self.turns, _, _, _, _,
         ) = words[0]  # fmt: skip
         self.has_scripts = False
         self.kind = kind_of(self._gather(words) if len(words) > 1 else self.text)
@@ -52,7 +52,7 @@ class Phrase:
         """Take in all the words, and return their text without superscripts."""
         parts: list[str] = []
         bolds, smallest = 0, self.size
-        for text, left, top, right, bottom, size, bold, _, _, glued, _ in words:
+        for text, left, top, right, bottom, size, bold, _, _, glued, _, _ in words:
             parts.append(text if glued or not parts else " " + text)
             if bold:
                 bolds += 1

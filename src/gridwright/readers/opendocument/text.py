@@ -6,8 +6,9 @@ import re
 from functools import cache, cached_property
 
 from gridwright.readers.office.package import Element, Package, count
-from gridwright.readers.office.runs import SYMBOL_FONTS, Effects, joined
+from gridwright.readers.office.runs import Effects, joined
 from gridwright.readers.superscripts import marked
+from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 OFFICE, STYLE, TABLE, TEXT, DRAW, FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"

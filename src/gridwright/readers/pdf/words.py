@@ -7,7 +7,6 @@ import numpy as np
 
 from gridwright.core.limits import Limits
 from gridwright.layout.page import ASCENT, DESCENT, Word
-from gridwright.layout.wording import RIGHT_TO_LEFT
 from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import (
@@ -21,6 +20,7 @@ from gridwright.readers.pdf.geometry import (
 from gridwright.readers.pdf.glyph_text import in_reading_order, normalize_glyphs
 from gridwright.readers.pdf.objects import PageObjects
 from gridwright.readers.pdf.styles import SLANTED, are_bold, sizes_and_turns
+from gridwright.text.scripts import RIGHT_TO_LEFT
 
 _WORD_GAP = 0.14  # of the line's height: a wider gap parts two words, even with no space in it
 
@@ -50,7 +50,7 @@ def characters_to_words(
     if cells:
         in_cells = map(cells.get, pdfium_ffi.content_id(owners.pointers)[owner].tolist(), repeat(0))
     styles = sizes.tolist(), is_bold.tolist(), turns.tolist(), repeat(None), is_glued.tolist()
-    words = as_tuples(Word, texts, *boxes.tolist(), *styles, in_cells)
+    words = as_tuples(Word, texts, *boxes.tolist(), *styles, in_cells, repeat(False))
     return list(compress(words, is_shown.tolist()))
 
 

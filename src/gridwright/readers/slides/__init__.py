@@ -22,9 +22,10 @@ from gridwright.readers.office.package import (
     parse_xml,
     relation_id,
 )
-from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, equation, joined, shown
+from gridwright.readers.office.runs import ALIGNMENTS, equation, joined, shown
 from gridwright.readers.office.surroundings import Block, Text, flow, unread
 from gridwright.readers.office.table_builder import WIDEST_SPAN, Draft
+from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _TITLES = "title", "ctrTitle"
 _FURNITURE = "sldNum", "dt", "ftr", "hdr"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gridwright.core.grid import Align
 from gridwright.readers.office.package import count
-from gridwright.readers.office.runs import ALIGNMENTS, SYMBOL_FONTS, Effects
+from gridwright.readers.office.runs import ALIGNMENTS, Effects
 from gridwright.readers.word.markup import (
     Properties,
     attributes,
@@ -17,6 +17,7 @@ from gridwright.readers.word.markup import (
     properties,
     value,
 )
+from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _HEADING = re.compile(r"heading ?([1-9])|title")
 _DEEPEST = 20  # styles based on one another

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridwright.readers.office.runs import SYMBOL_FONTS, shown
+from gridwright.readers.office.runs import shown
 from gridwright.readers.workbooks.number_formats import display, display_text
 from gridwright.readers.workbooks.number_formats.codes import parse
 from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Runs, Style
+from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 
 def displayed(entries: Entries, styles: Sequence[Style], from_1904: bool) -> Entries:
