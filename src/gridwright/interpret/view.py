@@ -5,7 +5,7 @@ from functools import cached_property
 from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import NO_CELL
 from gridwright.core.items import FoundTable
-from gridwright.interpret.body.build import arrange
+from gridwright.interpret.body.build import find_body
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.rows.roles import Outline, outline
 from gridwright.interpret.types import TypedColumn
@@ -20,7 +20,7 @@ class View:
 
     @cached_property
     def body(self) -> Body:
-        return arrange(self.found, self.options)
+        return find_body(self.found, self.options)
 
     @cached_property
     def outline(self) -> Outline:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gridwright.interpret.body.columns import Origin
-from gridwright.interpret.body.slots import Slots
+from gridwright.interpret.body.grid_texts import GridTexts
 from gridwright.interpret.headers.inference import DEEPEST, Sample, may_name
 from gridwright.text.kinds import kind_of
 from gridwright.text.units import names_scale
@@ -14,50 +14,50 @@ from gridwright.text.units import names_scale
 _SAMPLE = 12  # rows that show what a column holds
 
 
-class Top(NamedTuple):
+class TableHead(NamedTuple):
     titles: Sequence[int]
     header: Sequence[int]
     origin: Origin
     depth: int  # how many of the rows they take together
 
 
-def split_top(slots: Slots, rows: Sequence[int], header_rows: int | None) -> Top:
+def find_head(shown: GridTexts, rows: Sequence[int], header_rows: int | None) -> TableHead:
     """`rows` are the grid rows that have content. A given count starts after the title."""
     if header_rows == 0 or not rows:
-        return Top((), (), "none", 0)
-    titles = rows[: _title_depth(slots, rows)]
+        return TableHead((), (), "none", 0)
+    titles = rows[: _title_depth(shown, rows)]
     rest = rows[len(titles) :]
     origin: Origin
-    depth, origin = (header_rows, "given") if header_rows else _header_depth(slots, rest)
+    depth, origin = (header_rows, "given") if header_rows else _header_depth(shown, rest)
     if not depth:
         # Over no header, only a line that spans the table is a title; a short one is a label.
-        titles = list(takewhile(partial(_is_spanning, slots), titles))
-        if titles and _is_first_section(slots, rows[len(titles) - 1 :][: 3 * _SAMPLE]):
+        titles = list(takewhile(partial(_is_spanning, shown), titles))
+        if titles and _is_first_section(shown, rows[len(titles) - 1 :][: 3 * _SAMPLE]):
             titles.pop()
-        return Top(titles, (), "none", len(titles))
+        return TableHead(titles, (), "none", len(titles))
     header = rest[:depth]
-    asides = [] if header_rows else _asides(slots, header, rest[depth : depth + 2])
+    asides = [] if header_rows else _asides(shown, header, rest[depth : depth + 2])
     header = [row for row in header if row not in asides]
-    return Top([*titles, *asides], header, origin, len(titles) + len(asides) + len(header))
+    return TableHead([*titles, *asides], header, origin, len(titles) + len(asides) + len(header))
 
 
-def _header_depth(slots: Slots, rows: Sequence[int]) -> tuple[int, Origin]:
-    if _is_lone_heading(slots, rows[0]) and any(_is_lone_heading(slots, r) for r in rows[2:50]):
+def _header_depth(shown: GridTexts, rows: Sequence[int]) -> tuple[int, Origin]:
+    if _is_lone_heading(shown, rows[0]) and any(_is_lone_heading(shown, r) for r in rows[2:50]):
         return 0, "none"  # the first of a form's sections
-    depth = _marked_depth(slots, rows)
+    depth = _marked_depth(shown, rows)
     if not depth:
-        return Sample(slots, rows[: DEEPEST + _SAMPLE]).depth(), "inferred"
+        return Sample(shown, rows[: DEEPEST + _SAMPLE]).depth(), "inferred"
     if depth < len(rows) and (
-        _leaves_groups_open(slots, rows[depth - 1]) or _may_be_units(slots.row(rows[depth]))
+        _leaves_groups_open(shown, rows[depth - 1]) or _may_be_units(shown.row(rows[depth]))
     ):
-        depth = Sample(slots, rows[: depth + _SAMPLE]).extended(depth)
+        depth = Sample(shown, rows[: depth + _SAMPLE]).extended(depth)
     return depth, "markup"
 
 
-def _is_lone_heading(slots: Slots, row: int) -> bool:
-    line = slots.row(row)
+def _is_lone_heading(shown: GridTexts, row: int) -> bool:
+    line = shown.row(row)
     return bool(
-        line[0] and line[1:] and not any(line[1:]) and slots.grid.scope(slots.grid.row(row)[0])
+        line[0] and line[1:] and not any(line[1:]) and shown.grid.scope(shown.grid.row(row)[0])
     )
 
 
@@ -65,39 +65,39 @@ def _may_be_units(line: Sequence[str]) -> bool:
     return not line[0] and all(len(text) < 12 and not text[:1].isdigit() for text in line)
 
 
-def _title_depth(slots: Slots, rows: Sequence[int]) -> int:
+def _title_depth(shown: GridTexts, rows: Sequence[int]) -> int:
     depth = 0
-    while depth < min(len(rows) - 1, DEEPEST) and _is_title(slots, rows[depth : depth + _SAMPLE]):
+    while depth < min(len(rows) - 1, DEEPEST) and _is_title(shown, rows[depth : depth + _SAMPLE]):
         depth += 1
     return depth
 
 
-def _is_title(slots: Slots, rows: Sequence[int]) -> bool:
+def _is_title(shown: GridTexts, rows: Sequence[int]) -> bool:
     """Whether the first row is one text from the left edge, over rows that have several."""
-    grid, (row, *below) = slots.grid, rows
-    if len(cells := slots.speaking(row)) != 1 or grid.span(cells[0])[0] > 1:
+    grid, (row, *below) = shown.grid, rows
+    if len(cells := shown.cells_with_text(row)) != 1 or grid.span(cells[0])[0] > 1:
         return False
     left = grid.position(cells[0])[1]
-    if left and any(any(slots.row(other)[:left]) for other in below):
+    if left and any(any(shown.row(other)[:left]) for other in below):
         return False
-    if grid.scope(cells[0]) and not _is_spanning(slots, row):
+    if grid.scope(cells[0]) and not _is_spanning(shown, row):
         # A lone heading names its column, unless a whole header follows.
-        return _is_marked(slots, below[0], is_first=True) and bool(slots.row(below[0])[left])
-    return any(len(slots.speaking(other)) > 1 for other in below)
+        return _is_marked(shown, below[0], is_first=True) and bool(shown.row(below[0])[left])
+    return any(len(shown.cells_with_text(other)) > 1 for other in below)
 
 
-def _is_first_section(slots: Slots, rows: Sequence[int]) -> bool:
+def _is_first_section(shown: GridTexts, rows: Sequence[int]) -> bool:
     """Whether a line that spans the table is set just as a later one is, over rows of its own."""
     first, *later = (
-        slots.grid.evidence(cells[0])[:4]
+        shown.grid.evidence(cells[0])[:4]
         for row in rows[:-1] or rows
-        if len(cells := slots.speaking(row)) == 1 and _is_spanning(slots, row)
+        if len(cells := shown.cells_with_text(row)) == 1 and _is_spanning(shown, row)
     )
     return first in later
 
 
-def _is_spanning(slots: Slots, row: int) -> bool:
-    return sum(map(bool, slots.row(row))) > max(slots.width * 0.8, 1)
+def _is_spanning(shown: GridTexts, row: int) -> bool:
+    return sum(map(bool, shown.row(row))) > max(shown.width * 0.8, 1)
 
 
 def _is_aside(text: str) -> bool:
@@ -105,38 +105,38 @@ def _is_aside(text: str) -> bool:
     return is_bracketed and (names_scale(text) or "unaudited" in text.lower())
 
 
-def _asides(slots: Slots, header: Sequence[int], below: Sequence[int]) -> list[int]:
+def _asides(shown: GridTexts, header: Sequence[int], below: Sequence[int]) -> list[int]:
     """Lines such as "(In millions)" in the header or just under it: they speak of the table."""
     rows = [*(header if header[1:] else ()), *below[:-1]]
-    lone = [(row, cells[0]) for row in rows if len(cells := slots.speaking(row)) == 1]
+    lone = [(row, cells[0]) for row in rows if len(cells := shown.cells_with_text(row)) == 1]
     return [
         row
         for row, cell in lone
-        if _is_aside(slots.texts[cell])
-        and (row in below or slots.grid.span(cell)[1] > slots.width / 2)
+        if _is_aside(shown.texts[cell])
+        and (row in below or shown.grid.span(cell)[1] > shown.width / 2)
     ]
 
 
-def _marked_depth(slots: Slots, rows: Sequence[int]) -> int:
+def _marked_depth(shown: GridTexts, rows: Sequence[int]) -> int:
     """The rows of the head, and the leading rows of header cells."""
-    grid = slots.grid
+    grid = shown.grid
     depth = 0
     while depth < len(rows) and grid.sections[rows[depth]] == "head":
         depth += 1
     if depth > DEEPEST or (depth == len(rows) and depth > 2):
         depth = 0  # a head that was never closed, or a table whose every row is set to repeat
-    elif depth and not _leaves_groups_open(slots, rows[depth - 1]):
+    elif depth and not _leaves_groups_open(shown, rows[depth - 1]):
         return depth
-    while depth < len(rows) and _is_marked(slots, rows[depth], is_first=not depth):
+    while depth < len(rows) and _is_marked(shown, rows[depth], is_first=not depth):
         depth += 1
         if depth > DEEPEST:
             return 1
     return 1 if depth == len(rows) > 2 else depth
 
 
-def _is_marked(slots: Slots, row: int, *, is_first: bool) -> bool:
-    grid = slots.grid
-    cells = slots.speaking(row)
+def _is_marked(shown: GridTexts, row: int, *, is_first: bool) -> bool:
+    grid = shown.grid
+    cells = shown.cells_with_text(row)
     scopes = list(map(grid.scope, cells))
     heading = scopes.count("auto") + scopes.count("col")
     if len(cells) == 1 and grid.position(cells[0]) == (row, 0):
@@ -144,24 +144,24 @@ def _is_marked(slots: Slots, row: int, *, is_first: bool) -> bool:
     if is_first or "col" in scopes:
         return heading > len(cells) / 2 and bool(scopes[-1] or heading > 2)
     # A row of totals is often set in header cells too.
-    is_data = any(kind_of(slots.texts[cell]).is_amount for cell in cells)
+    is_data = any(kind_of(shown.texts[cell]).is_amount for cell in cells)
     return heading >= max(len(cells) - (not scopes[0]), 1) and (
-        not is_data or (_leaves_groups_open(slots, row - 1) and _divides_groups(slots, row))
+        not is_data or (_leaves_groups_open(shown, row - 1) and _divides_groups(shown, row))
     )
 
 
-def _divides_groups(slots: Slots, row: int) -> bool:
+def _divides_groups(shown: GridTexts, row: int) -> bool:
     """Numbers under a group's heading name its columns, unless the row has a label of its own."""
-    has_label = slots.grid.position(slots.speaking(row)[0]) == (row, 0)
-    return not has_label or may_name(slots.row(row))
+    has_label = shown.grid.position(shown.cells_with_text(row)[0]) == (row, 0)
+    return not has_label or may_name(shown.row(row))
 
 
-def _leaves_groups_open(slots: Slots, row: int) -> bool:
+def _leaves_groups_open(shown: GridTexts, row: int) -> bool:
     """Whether a row has merged cells that a further header row could divide."""
-    grid = slots.grid
+    grid = shown.grid
     if not grid.spans:
         return False
-    for cell in slots.speaking(row):
+    for cell in shown.cells_with_text(row):
         rowspan, colspan = grid.span(cell)
         if colspan > 1 or grid.position(cell)[0] + rowspan > row + 1:
             return True

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from gridwright.interpret.body.slots import Slots
+from gridwright.interpret.body.grid_texts import GridTexts
 from gridwright.text import kinds
 from gridwright.text.field_names import is_field_name
 from gridwright.text.kinds import Kind
@@ -31,11 +31,11 @@ def kind_of(text: str) -> Kind:
 class Sample:
     """The first rows of a table, and the kind of value that each column holds."""
 
-    def __init__(self, slots: Slots, rows: Sequence[int]) -> None:
-        self.slots, self.rows = slots, rows
-        self.lines = [slots.row(row) for row in rows]
+    def __init__(self, shown: GridTexts, rows: Sequence[int]) -> None:
+        self.shown, self.rows = shown, rows
+        self.lines = [shown.row(row) for row in rows]
         self.stub = next(
-            (col for col in range(slots.width) if any(line[col] for line in self.lines[1:])), 0
+            (col for col in range(shown.width) if any(line[col] for line in self.lines[1:])), 0
         )
 
     @cached_property
@@ -99,7 +99,7 @@ class Sample:
 
     def _is_label(self, number: int) -> bool:
         """A row with nothing over the values: a section, or a line of the first heading."""
-        is_alone = len(self.slots.speaking(self.rows[number])) == 1 < self.slots.width
+        is_alone = len(self.shown.cells_with_text(self.rows[number])) == 1 < self.shown.width
         return is_alone and bool(self.value_kinds)
 
     def _is_signs(self, number: int) -> bool:
@@ -109,8 +109,8 @@ class Sample:
 
     def _continues_header(self, number: int) -> bool:
         """A row that the first heading reaches into, or that divides the merged cells above."""
-        grid, row = self.slots.grid, self.rows[number]
-        from_above = [grid.position(cell)[0] < row for cell in self.slots.speaking(row)]
+        grid, row = self.shown.grid, self.rows[number]
+        from_above = [grid.position(cell)[0] < row for cell in self.shown.cells_with_text(row)]
         if not self._divides(number):
             return from_above[0] and self._stands_out(number, number + 1)
         return any(from_above) or (
@@ -118,20 +118,20 @@ class Sample:
         )
 
     def _divides(self, number: int) -> bool:
-        grid = self.slots.grid
+        grid = self.shown.grid
         pairs = zip(grid.row(self.rows[number - 1]), grid.row(self.rows[number]), strict=True)
-        texts = self.slots.texts
+        texts = self.shown.texts
         uppers = [upper for upper, lower in set(pairs) if texts[upper] and texts[lower]]
         return len(uppers) > len(set(uppers))
 
     def _is_key_value(self) -> bool:
         """Two columns, in which the first names what the second holds, from the first row on."""
-        if len(self.slots.speaking(self.rows[0])) != 2:
+        if len(self.shown.cells_with_text(self.rows[0])) != 2:
             return False
-        pairs = list(map(self.slots.speaking, self.rows))
+        pairs = list(map(self.shown.cells_with_text, self.rows))
         if any(len(cells) > 2 for cells in pairs) or self._stands_out(0, 1):
             return False
-        grid, texts = self.slots.grid, self.slots.texts
+        grid, texts = self.shown.grid, self.shown.texts
         (key, value), *others = (cells for cells in pairs if len(cells) == 2)
         if texts[key][-1] == ":" != texts[value][-1] or (
             others and grid.evidence(key).bold and not self._is_bold(0)
@@ -148,17 +148,19 @@ class Sample:
         return below < len(self.rows) and self._is_bold(number) and not self._all_bold_from(below)
 
     def _all_bold_from(self, number: int) -> bool:
-        full = (n for n in range(number, len(self.rows)) if self.slots.speaking(self.rows[n])[1:])
+        full = (
+            n for n in range(number, len(self.rows)) if self.shown.cells_with_text(self.rows[n])[1:]
+        )
         return self._is_bold(next(full, number))
 
     def _is_bold(self, number: int) -> bool:
-        cells = self.slots.speaking(self.rows[number])
-        return all(self.slots.grid.evidence(cell).bold for cell in reversed(cells))
+        cells = self.shown.cells_with_text(self.rows[number])
+        return all(self.shown.grid.evidence(cell).bold for cell in reversed(cells))
 
     def _reads_as_names(self) -> bool:
         """Short, distinct words over columns that hold something else."""
-        grid = self.slots.grid
-        names = [self.slots.texts[cell] for cell in self.slots.speaking(self.rows[0])]
+        grid = self.shown.grid
+        names = [self.shown.texts[cell] for cell in self.shown.cells_with_text(self.rows[0])]
         if len(set(names)) < len(names) or any(kind_of(name) is not Kind.TEXT for name in names):
             return False
         if grid.source.evidence is None:  # plain text has no way to mark its header
@@ -180,11 +182,13 @@ class Sample:
 
     def _is_styled_apart(self) -> bool:
         """Whether the first row has a colour or a class that no row below has."""
-        first, *below = ({*map(self._look, self.slots.speaking(row))} for row in self.rows[:5])
+        first, *below = (
+            {*map(self._look, self.shown.cells_with_text(row))} for row in self.rows[:5]
+        )
         return len(first) == 1 and first != {""} and all(map(first.isdisjoint, below))
 
     def _look(self, cell: int) -> str:
-        attrs = dict(self.slots.grid.evidence(cell).attrs)
+        attrs = dict(self.shown.grid.evidence(cell).attrs)
         background = _BACKGROUND.search(attrs.get("style", ""))
         named = _HEADER_CLASS.search(attrs.get("class", ""))
         return "".join(found[0] for found in (background, named) if found) + attrs.get(

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError, ShapeError
 from gridwright.interpret.body.columns import BodyColumn, Origin
-from gridwright.interpret.body.slots import Slots
-from gridwright.interpret.body.tidy import Strip
-from gridwright.interpret.headers.header_rows import Top
+from gridwright.interpret.body.grid_texts import GridTexts
+from gridwright.interpret.body.tidy import TidyColumn
+from gridwright.interpret.headers.header_rows import TableHead
 from gridwright.interpret.headers.references import References
 from gridwright.options import Options
 
@@ -16,16 +16,20 @@ Path = tuple[str, ...]
 
 
 def named_columns(
-    slots: Slots, top: Top, strips: Sequence[Strip], references: References | None, options: Options
+    shown: GridTexts,
+    head: TableHead,
+    columns: Sequence[TidyColumn],
+    references: References | None,
+    options: Options,
 ) -> list[BodyColumn]:
     if options.names is not None:
-        headed = _given(options.names, len(strips))
+        headed = _given(options.names, len(columns))
     else:
-        headed = _found(slots, top, strips, references)
+        headed = _found(shown, head, columns, references)
     names = _unique([options.separator.join(path) for path, _ in headed], options)
     return [
-        BodyColumn(name, path, origin, strip.cols, strip.texts, strip.cells)
-        for name, (path, origin), strip in zip(names, headed, strips, strict=True)
+        BodyColumn(name, path, origin, column.cols, column.texts, column.cells)
+        for name, (path, origin), column in zip(names, headed, columns, strict=True)
     ]
 
 
@@ -36,33 +40,33 @@ def _given(names: Sequence[str], width: int) -> list[tuple[Path, Origin]]:
 
 
 def _found(
-    slots: Slots, top: Top, strips: Sequence[Strip], references: References | None
+    shown: GridTexts, head: TableHead, columns: Sequence[TidyColumn], references: References | None
 ) -> list[tuple[Path, Origin]]:
-    wrapped = _wrapped(slots, top, strips) if top.origin == "inferred" else set()
+    wrapped = _wrapped(shown, head, columns) if head.origin == "inferred" else set()
     headed: list[tuple[Path, Origin]] = []
-    for strip in strips:
-        if references and (cells := references.column_headers(strip.cells, top.header)):
-            headed.append((_path(slots, cells, wrapped), "headers"))
-        elif cells := sorted(strip.heads):
-            is_scoped = top.origin == "markup" and slots.grid.scope(cells[-1]) == "col"
-            headed.append((_path(slots, cells, wrapped), "scope" if is_scoped else top.origin))
+    for column in columns:
+        if references and (cells := references.column_headers(column.cells, head.header)):
+            headed.append((_path(shown, cells, wrapped), "headers"))
+        elif cells := sorted(column.heads):
+            is_scoped = head.origin == "markup" and shown.grid.scope(cells[-1]) == "col"
+            headed.append((_path(shown, cells, wrapped), "scope" if is_scoped else head.origin))
         else:
             headed.append(((), "none"))
     return headed
 
 
-def _wrapped(slots: Slots, top: Top, strips: Sequence[Strip]) -> set[int]:
+def _wrapped(shown: GridTexts, head: TableHead, columns: Sequence[TidyColumn]) -> set[int]:
     """Without markup to say so, a row that groups no columns is a line of the headings below."""
-    columns_under = Counter(cell for strip in strips for cell in strip.heads)
-    rows = map(slots.speaking, top.header[:-1])
+    columns_under = Counter(cell for column in columns for cell in column.heads)
+    rows = map(shown.cells_with_text, head.header[:-1])
     return {cell for cells in rows if all(columns_under[c] < 2 for c in cells) for cell in cells}
 
 
-def _path(slots: Slots, cells: Sequence[int], wrapped: set[int]) -> Path:
+def _path(shown: GridTexts, cells: Sequence[int], wrapped: set[int]) -> Path:
     parts: list[str] = []
     last, is_open = "", False
     for cell in cells:
-        text = slots.texts[cell].replace("\n", " ")
+        text = shown.texts[cell].replace("\n", " ")
         if text and text != last:
             if is_open:
                 parts[-1] += f" {text}"

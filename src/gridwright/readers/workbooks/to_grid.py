@@ -31,7 +31,7 @@ _FAULTS = {
 
 
 @dataclass(frozen=True)
-class _Looks:
+class _SheetEvidence:
     """Evidence on demand."""
 
     styles: Sequence[Style]
@@ -58,7 +58,9 @@ class _Looks:
         return bool(is_styled or self.indents or self.header_cells or self.multiline)
 
 
-def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[Grid, list[Finding]]:
+def area_to_grid(
+    canvas: Canvas, area: Area, header_rows: int, limits: Limits
+) -> tuple[Grid, list[Finding]]:
     """The grid, and the findings about cells that hold no value."""
     entries, (rows, cols) = canvas.sheet.entries, area.slices
     kinds = canvas.kinds[rows, cols]
@@ -72,7 +74,9 @@ def cut(canvas: Canvas, area: Area, header_rows: int, limits: Limits) -> tuple[G
         values[own < 0] = None
     texts, indents, raised, multiline = _tidied(stored, own_kinds)
     head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
-    looks = _Looks(canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline)
+    looks = _SheetEvidence(
+        canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline
+    )
     cells = Cells(
         texts,
         lengths,

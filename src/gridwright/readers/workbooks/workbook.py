@@ -15,9 +15,9 @@ from gridwright.options import Options
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
-from gridwright.readers.workbooks.finder.surroundings import Around, paragraphs, surroundings
+from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
 from gridwright.readers.workbooks.sheet import Array, Defined, Kind, Sheet, Tab
-from gridwright.readers.workbooks.to_grid import cut
+from gridwright.readers.workbooks.to_grid import area_to_grid
 
 _HINT = "the visibility option 'all' reads them"
 
@@ -71,7 +71,7 @@ class SheetTables:
         canvas, with_text = self.canvas, self.options.with_text
         if chosen:
             if area := canvas.locate(chosen).trimmed(canvas.filled):
-                yield self._table(Defined(area, 0), Around([], []))
+                yield self._table(Defined(area, 0), TextAround([], []))
             return
         tables = find_tables(canvas)
         arounds = surroundings(canvas, [table.area for table in tables])
@@ -81,8 +81,8 @@ class SheetTables:
         yield from paragraphs(canvas, self.page) if with_text and not tables else ()
         yield from self._left_out()
 
-    def _table(self, table: Defined, around: Around) -> FoundTable:
-        grid, findings = cut(self.canvas, *table, self.options.limits)
+    def _table(self, table: Defined, around: TextAround) -> FoundTable:
+        grid, findings = area_to_grid(self.canvas, *table, self.options.limits)
         area = self.canvas.on_sheet(table.area)
         rows, cols = self._hidden
         hidden = _described(_within(rows, *area[::2]), _within(cols, *area[1::2]))
@@ -118,7 +118,7 @@ class SheetTables:
 
     def _with_hidden(self, area: Area, header_rows: int) -> Grid:
         full = self._full_canvas
-        return cut(full, full.locate(area), header_rows, self.options.limits)[0]
+        return area_to_grid(full, full.locate(area), header_rows, self.options.limits)[0]
 
     def _left_out(self) -> Iterator[Finding]:
         canvas, where = self.canvas, f" of sheet {self.name!r}" if self.name else ""

@@ -22,8 +22,8 @@ from gridwright.readers.text.delimited.fields import Fields
 from gridwright.readers.workbooks.area import EVERYTHING, Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
-from gridwright.readers.workbooks.finder.lines import SAMPLE
-from gridwright.readers.workbooks.finder.surroundings import Around, paragraphs, surroundings
+from gridwright.readers.workbooks.finder.rows import SAMPLE
+from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
 from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Sheet
 from gridwright.readers.workbooks.to_grid import SPACE
 from gridwright.readers.workbooks.workbook import requested
@@ -99,7 +99,7 @@ def _sheet(fields: Fields, rows: Array) -> tuple[Sheet, Array]:
 def _chosen(fields: Fields, chosen: Area, options: Options) -> Iterator[FoundTable]:
     top, bottom = fields.numbers.searchsorted((chosen.top, chosen.bottom)).tolist()
     if area := chosen.between_rows(top, bottom).trimmed(fields.filled):
-        yield _table(fields, area, 0, Around([], []), options)
+        yield _table(fields, area, 0, TextAround([], []), options)
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class _TextEvidence:
 
 
 def _table(
-    fields: Fields, area: Area, header_rows: int, around: Around, options: Options
+    fields: Fields, area: Area, header_rows: int, around: TextAround, options: Options
 ) -> FoundTable:
     (rows, cols), width = area.slices, area.right - area.left
     numbers = fields.numbers[rows]

@@ -8,16 +8,16 @@ from operator import attrgetter
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.edges import split_edges
-from gridwright.readers.workbooks.finder.forms import is_letterhead, split_letterhead
-from gridwright.readers.workbooks.finder.lines import HEAD, SAMPLE, Line, Lines, is_header
-from gridwright.readers.workbooks.finder.sides import (
+from gridwright.readers.workbooks.finder.letterheads import is_letterhead, split_letterhead
+from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows, TextRow, is_header
+from gridwright.readers.workbooks.finder.side_by_side import (
     split_margin,
     split_repeats,
     split_sideways,
     split_touching,
 )
-from gridwright.readers.workbooks.finder.stacks import split_stacked
+from gridwright.readers.workbooks.finder.stacked import split_stacked
+from gridwright.readers.workbooks.finder.titles import split_edges
 from gridwright.readers.workbooks.sheet import Defined
 from gridwright.text.wording import may_be_note
 
@@ -44,7 +44,7 @@ def find_tables(canvas: Canvas) -> list[Defined]:
     if not tables and not found:
         found = _lesser_tables(parts)
     for part in found:
-        is_only_header = len(part) == 1 and all(each.sort == "word" for each in part[0].pieces)
+        is_only_header = len(part) == 1 and all(each.sort == "word" for each in part[0].cells)
         tables.append(Defined(part.area, int(is_only_header)))
     for table in tables:
         canvas.take_out(table.area)
@@ -74,46 +74,46 @@ def _grown(canvas: Canvas, area: Area, header_rows: int) -> Defined:
         left -= 1
     while bottom < canvas.whole.bottom and filled[bottom, left:right].sum() > 1:
         bottom += 1
-    for line in Lines(canvas, Area(bottom, left, bottom + 2, right)).between(0, 1):
+    for line in SheetRows(canvas, Area(bottom, left, bottom + 2, right)).between(0, 1):
         bottom = line.row + 1 if line.is_total else bottom
-    for line in Lines(canvas, Area(max(top - 1, 0), left, top, right)).between(0, 1):
+    for line in SheetRows(canvas, Area(max(top - 1, 0), left, top, right)).between(0, 1):
         if line.last.col > left and line.last.is_merged_across and not line.is_fields:
             top, header_rows = top - 1, header_rows and header_rows + 1
     canvas.take_out(Area(top, left, bottom, right))
     return Defined(Area(top, left, bottom, right), header_rows)
 
 
-def _parts(canvas: Canvas) -> Iterator[Lines]:
+def _parts(canvas: Canvas) -> Iterator[SheetRows]:
     pending = [canvas.whole]
     while pending:
         if area := pending.pop().trimmed(canvas.filled):
-            lines = Lines(canvas, area)
+            lines = SheetRows(canvas, area)
             if lines.counts.max() == 1:
                 trimmed = filter(None, (part.trimmed(canvas.filled) for part in _split_text(lines)))
-                yield from (Lines(canvas, part) for part in trimmed)
+                yield from (SheetRows(canvas, part) for part in trimmed)
             elif parts := _split(lines):
                 pending += parts
             else:
                 yield lines
 
 
-def _split(lines: Lines) -> list[Area]:
+def _split(lines: SheetRows) -> list[Area]:
     return next(filter(None, (split(lines) for split in _SPLITS)), [])
 
 
-def _split_text(lines: Lines) -> list[Area]:
+def _split_text(lines: SheetRows) -> list[Area]:
     """In a single column, part lists from the titles and sentences around them."""
     breaks = [index for index in lines.after_gaps().tolist() if _is_break(lines, index)]
     return [part for part in lines.split_at(breaks) if part.bottom - part.top > 1]
 
 
-def _is_break(lines: Lines, index: int) -> bool:
+def _is_break(lines: SheetRows, index: int) -> bool:
     line, above = lines[index].first, lines[index - 1].first
     is_other = line.col != above.col or line.is_emphasised
     return is_other or above.is_prose or line.is_prose
 
 
-def _is_table(lines: Lines) -> bool:
+def _is_table(lines: SheetRows) -> bool:
     if lines.counts.max() == 1:
         return len(lines) > 2 and _is_list(lines) and _is_headed_list(lines.between(0, SAMPLE))
     is_headed = any(is_header(lines, at) for at in range(min(len(lines), 3)) if len(lines[at]) > 1)
@@ -135,7 +135,7 @@ def _is_table(lines: Lines) -> bool:
     return len(rows) > 4 or min(map(len, rows)) > 2
 
 
-def _are_details(rows: list[Line]) -> bool:
+def _are_details(rows: list[TextRow]) -> bool:
     """A few labels, with a name beside one and a date or a number beside another."""
     are_pairs = len(rows) < 5 and all(len(row) == 2 and row.first.sort == "word" for row in rows)
     is_alike = all(row.last.looks_like(rows[0].last) for row in rows)
@@ -147,14 +147,14 @@ def _most(verdicts: list[bool]) -> bool:
     return sum(verdicts) > len(verdicts) / 2
 
 
-def _is_list(lines: Lines) -> bool:
-    pieces = [line.first for line in lines.between(0, SAMPLE)]
-    is_short = _most([piece.text.count(" ") < 5 for piece in pieces])
-    is_prose = sum(piece.is_prose for piece in pieces) > len(pieces) / 3
-    return is_short and not is_prose and len({piece.col for piece in pieces}) == 1
+def _is_list(lines: SheetRows) -> bool:
+    cells = [line.first for line in lines.between(0, SAMPLE)]
+    is_short = _most([cell.text.count(" ") < 5 for cell in cells])
+    is_prose = sum(cell.is_prose for cell in cells) > len(cells) / 3
+    return is_short and not is_prose and len({cell.col for cell in cells}) == 1
 
 
-def _is_headed_list(lines: list[Line]) -> bool:
+def _is_headed_list(lines: list[TextRow]) -> bool:
     head, *items = (line.first for line in lines)
     if all(item.sort != "word" for item in items):
         return head.sort == "word"
@@ -164,13 +164,13 @@ def _is_headed_list(lines: list[Line]) -> bool:
     return is_set_off and len(items) >= fewest and not is_text
 
 
-def _lesser_tables(parts: list[Lines]) -> list[Lines]:
+def _lesser_tables(parts: list[SheetRows]) -> list[SheetRows]:
     """A sheet's only content is its table, though it be one row, one column or a form."""
     blocks = [part for part in parts if part.counts.max() > 1]
     return blocks or [part for part in parts if _is_list(part) and _is_long_enough(part)]
 
 
-def _is_long_enough(lines: Lines) -> bool:
+def _is_long_enough(lines: SheetRows) -> bool:
     """Two or three lines of words are more likely a cover note than a list."""
     is_meant = lines.canvas.sheet.is_plain_text or lines[len(lines) - 1].first.sort != "word"
     return len(lines) > (1 if is_meant else 3)

@@ -12,7 +12,7 @@ from gridwright.core.grid import Grid
 from gridwright.core.items import FoundTable, Paragraph
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.lines import Line, Lines, Piece
+from gridwright.readers.workbooks.finder.rows import SheetRows, TextCell, TextRow
 from gridwright.text.wording import is_table_caption
 
 _CAPTION_LINES = 4
@@ -20,12 +20,12 @@ _CAPTION_LENGTH = 250
 _NO_TITLE = re.compile(r"\(.*\)|[\W\d]*|(?:back|return) to .{1,20}|page \d+ of \d+", re.I)
 
 
-class Around(NamedTuple):
-    above: list[Line]
-    below: list[Line]  # and beside
+class TextAround(NamedTuple):
+    above: list[TextRow]
+    below: list[TextRow]  # and beside
 
     @property
-    def titles(self) -> list[Line]:
+    def titles(self) -> list[TextRow]:
         return list(filter(_is_title, self.above))[-_CAPTION_LINES:]
 
     @property
@@ -47,7 +47,7 @@ class Around(NamedTuple):
         )
 
 
-def _is_title(line: Line) -> bool:
+def _is_title(line: TextRow) -> bool:
     is_field = line.is_fields and (len(line) > 1 or not line.is_emphasised)
     is_field = is_field and not is_table_caption(line.text)
     is_pair = len(line) > 1 and (line.last.sort != "word" or not line.last.is_emphasised)
@@ -55,32 +55,32 @@ def _is_title(line: Line) -> bool:
     return not (is_field or is_text or (is_pair and len(line.first.text) < 20))
 
 
-def surroundings(canvas: Canvas, tables: Sequence[Area]) -> list[Around]:
+def surroundings(canvas: Canvas, tables: Sequence[Area]) -> list[TextAround]:
     if not tables:
         return []
-    around = [Around([], []) for _ in tables]
+    around = [TextAround([], []) for _ in tables]
     bounds = np.array(tables).T
-    for run in _runs(Lines(canvas, canvas.whole)):
+    for run in _runs(SheetRows(canvas, canvas.whole)):
         is_notes = run[0].is_note
         for line in run:
-            owned: dict[int, list[Piece]] = {}
+            owned: dict[int, list[TextCell]] = {}
             for group in _groups(line):
                 owner = _owner(bounds, line.row, group[0], run, is_notes=is_notes)
                 owned.setdefault(owner, []).extend(group)
-            for owner, pieces in owned.items():
-                around[owner][line.row >= tables[owner].top].append(Line(line.row, pieces))
+            for owner, cells in owned.items():
+                around[owner][line.row >= tables[owner].top].append(TextRow(line.row, cells))
     return around
 
 
 def paragraphs(canvas: Canvas, page: int | None = None) -> Iterator[Paragraph]:
     """The text of a sheet that has no table."""
-    lines = Lines(canvas, canvas.whole)
+    lines = SheetRows(canvas, canvas.whole)
     return (Paragraph(line.text, page=page) for line in lines.between(0, len(lines)))
 
 
-def _runs(lines: Lines) -> Iterator[list[Line]]:
-    """Lines with no blank row between them. A bold line after plain ones begins a new run."""
-    run: list[Line] = []
+def _runs(lines: SheetRows) -> Iterator[list[TextRow]]:
+    """SheetRows with no blank row between them. A bold line after plain ones begins a new run."""
+    run: list[TextRow] = []
     for index, line in enumerate(lines.between(0, len(lines))):
         if run and (lines.gap_before(index) or line.is_emphasised > run[-1].is_emphasised):
             yield run
@@ -90,21 +90,23 @@ def _runs(lines: Lines) -> Iterator[list[Line]]:
         yield run
 
 
-def _groups(line: Line) -> Iterator[list[Piece]]:
+def _groups(line: TextRow) -> Iterator[list[TextCell]]:
     """Cells that touch."""
     group = [line.first]
-    for piece in line.pieces[1:]:
-        if piece.col > group[-1].end:
+    for cell in line.cells[1:]:
+        if cell.col > group[-1].end:
             yield group
             group = []
-        group.append(piece)
+        group.append(cell)
     yield group
 
 
-def _owner(bounds: np.ndarray, row: int, piece: Piece, run: list[Line], *, is_notes: bool) -> int:
+def _owner(
+    bounds: np.ndarray, row: int, cell: TextCell, run: list[TextRow], *, is_notes: bool
+) -> int:
     """The nearest table, where a title may stand further from its table than a note does."""
     top, left, bottom, right = bounds
-    aside = np.maximum(0, np.maximum(left - piece.end + 1, piece.col - right + 1))
+    aside = np.maximum(0, np.maximum(left - cell.end + 1, cell.col - right + 1))
     is_title = run[0].is_emphasised and not is_notes
     to_next = np.maximum(top - run[-1].row - 1, 0) + (20 if is_notes else 0)
     from_last = np.maximum(run[0].row - bottom, 0) + (20 if is_title else 0.5)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect
 
-from gridwright.readers.workbooks.finder.lines import SAMPLE, Line, Lines, Piece
+from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, TextCell, TextRow
 from gridwright.text.wording import may_be_note
 
 
-def last_line(lines: Lines, anchor: int) -> int:
+def last_line(lines: SheetRows, anchor: int) -> int:
     """Drop notes from the bottom, and blocks after a blank row that don't go on with the table."""
     last, gaps = len(lines) - 1, lines.after_gaps().tolist()
     while last > anchor:
@@ -23,7 +23,7 @@ def last_line(lines: Lines, anchor: int) -> int:
     return last
 
 
-def _goes_on(lines: Lines, anchor: int, start: int, last: int) -> bool:
+def _goes_on(lines: SheetRows, anchor: int, start: int, last: int) -> bool:
     """Whether the lines from `start`, which follow a blank row, are more of the table above."""
     table = lines.several(anchor, min(start, anchor + SAMPLE))
     block = lines.between(start, min(last + 1, start + SAMPLE))
@@ -38,7 +38,7 @@ def _goes_on(lines: Lines, anchor: int, start: int, last: int) -> bool:
     return _is_more_labels(lines, start, block)
 
 
-def _has_rows_of(table: list[Line], block: list[Line], gap: int) -> bool:
+def _has_rows_of(table: list[TextRow], block: list[TextRow], gap: int) -> bool:
     numbers = set().union(*(line.number_columns for line in table))
     columns = set().union(*(line.columns for line in table))
     full = sorted(map(len, table))[len(table) // 2]
@@ -62,20 +62,20 @@ def _has_rows_of(table: list[Line], block: list[Line], gap: int) -> bool:
     return gap == 1 and bool(values) and all(_is_set_as(line, table) for line in values[:5])
 
 
-def _is_set_as(line: Line, table: list[Line]) -> bool:
+def _is_set_as(line: TextRow, table: list[TextRow]) -> bool:
     """Whether each of a line's cells has the format of some cell above it."""
-    above = {(piece.col, piece.sort, piece.style.code) for row in table for piece in row.pieces}
-    is_alike = all((piece.col, piece.sort, piece.style.code) in above for piece in line.pieces)
+    above = {(cell.col, cell.sort, cell.style.code) for row in table for cell in row.cells}
+    is_alike = all((cell.col, cell.sort, cell.style.code) in above for cell in line.cells)
     return is_alike and not line.is_fields
 
 
-def _is_data_without_numbers(line: Line, numbers: set[int]) -> bool:
+def _is_data_without_numbers(line: TextRow, numbers: set[int]) -> bool:
     """Its numbers are missing or marked as such; they have not given way to other text."""
-    words = any(piece.sort == "word" and piece.col in numbers for piece in line.pieces)
+    words = any(cell.sort == "word" and cell.col in numbers for cell in line.cells)
     return not (words or line.is_fields)
 
 
-def _counts_on(line: Line, above: Line) -> bool:
+def _counts_on(line: TextRow, above: TextRow) -> bool:
     """As where item 3 follows item 2, and so is no numbered note."""
     first, before = line.first.text[:9], above.first.text[:9]
     if not (first.isdecimal() and before.isdecimal() and line.first.col == above.first.col):
@@ -83,7 +83,7 @@ def _counts_on(line: Line, above: Line) -> bool:
     return int(first) == int(before) + 1 and not above.is_note
 
 
-def _is_ruled_through(lines: Lines, start: int) -> bool:
+def _is_ruled_through(lines: SheetRows, start: int) -> bool:
     """Whether the blank rows above a line are a form's unused rows, and it is one of them."""
     canvas, area = lines.canvas, lines.area
     rows = slice(lines[start - 1].row, lines[start].row + 1)
@@ -93,7 +93,7 @@ def _is_ruled_through(lines: Lines, start: int) -> bool:
     )
 
 
-def _is_more_labels(lines: Lines, start: int, block: list[Line]) -> bool:
+def _is_more_labels(lines: SheetRows, start: int, block: list[TextRow]) -> bool:
     """A section of a form that nobody has filled in is still within the table's borders."""
     rows = [line.row for line in block[:3]]
     drawn = lines.canvas.drawn[rows, lines.area.slices[1]]
@@ -102,7 +102,7 @@ def _is_more_labels(lines: Lines, start: int, block: list[Line]) -> bool:
     return is_labels and is_framed and len(block) > 1 and lines.gap_before(start) < 3
 
 
-def _is_footer(lines: Lines, anchor: int, index: int) -> bool:
+def _is_footer(lines: SheetRows, anchor: int, index: int) -> bool:
     """Whether a last line, close under the table, is a note and not a row without values."""
     line, above = lines[index], lines[index - 1]
     if len(line) > 1 and (not line.is_note or line.last.sort == "number"):
@@ -110,36 +110,36 @@ def _is_footer(lines: Lines, anchor: int, index: int) -> bool:
     body = lines.several(anchor, anchor + SAMPLE)
     if len(line) > 1:
         return max(map(len, body)) > len(line) and not _is_keyed_row(line, body)
-    piece, rows = line.first, (*body[1:], *lines.several(index - 5, index))
-    peers = [other for row in rows for other in row.pieces if other.col == piece.col]
-    if piece.sort != "word":
-        return piece.sort == "filler" and piece.col == body[0].first.col
+    cell, rows = line.first, (*body[1:], *lines.several(index - 5, index))
+    peers = [other for row in rows for other in row.cells if other.col == cell.col]
+    if cell.sort != "word":
+        return cell.sort == "filler" and cell.col == body[0].first.col
     if above.is_total and above.is_emphasised:
         return True
-    is_word = piece.text.isalpha() and index == len(lines) - 1  # `Notes`, with none to follow
-    if any(_traits(piece)) and not is_word and _traits(piece) not in map(_traits, peers):
+    is_word = cell.text.isalpha() and index == len(lines) - 1  # `Notes`, with none to follow
+    if any(_traits(cell)) and not is_word and _traits(cell) not in map(_traits, peers):
         return True
     is_ruled = lines.canvas.ruled[line.row, lines.area.slices[1]].all()
-    if not piece.is_merged_across and (is_ruled or (len(body) == 1 and not body[0].number_columns)):
+    if not cell.is_merged_across and (is_ruled or (len(body) == 1 and not body[0].number_columns)):
         return False  # within the borders, or all that stands under a header
-    is_alike = any(piece.looks_like(other) and piece.end == other.end for other in peers)
+    is_alike = any(cell.looks_like(other) and cell.end == other.end for other in peers)
     longest = max((len(other.text) for other in peers), default=0)
-    is_short = piece.style.ruled or len(piece.text) <= max(
+    is_short = cell.style.ruled or len(cell.text) <= max(
         40 if lines.canvas.sheet.is_plain_text else 25, 1.3 * longest
     )
     return (len(above) == 1 and above.is_note) or not (is_alike and is_short)
 
 
-def _traits(piece: Piece) -> tuple[str, bool, bool]:
+def _traits(cell: TextCell) -> tuple[str, bool, bool]:
     """What makes text look like a note, unless the table's own cells are like that."""
-    return piece.text[0] if may_be_note(piece.text) else "", piece.is_prose, ": " in piece.text
+    return cell.text[0] if may_be_note(cell.text) else "", cell.is_prose, ": " in cell.text
 
 
-def _is_keyed_row(line: Line, body: list[Line]) -> bool:
+def _is_keyed_row(line: TextRow, body: list[TextRow]) -> bool:
     """A short key and a sentence are a row where the table has such in the same columns."""
     return any(
         other.col == line.last.col and other.text.count(" ") > 3
         for row in body[1:]
-        for other in row.pieces
+        for other in row.cells
         if row.first.col == line.first.col and row.first.sort == line.first.sort
     )

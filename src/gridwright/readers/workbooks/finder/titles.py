@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.finder.foot import last_line
-from gridwright.readers.workbooks.finder.lines import (
+from gridwright.readers.workbooks.finder.footers import last_line
+from gridwright.readers.workbooks.finder.rows import (
     SAMPLE,
-    Line,
-    Lines,
-    Piece,
+    SheetRows,
+    TextCell,
+    TextRow,
     body_under,
     contrast,
     is_header,
@@ -26,7 +26,7 @@ _ASIDE = re.compile(
 )
 
 
-def split_edges(lines: Lines) -> list[Area]:
+def split_edges(lines: SheetRows) -> list[Area]:
     """What stands above the table, the table and what stands below; none if it is all table."""
     area, anchor = lines.area, _anchor(lines)
     first, last = _first_line(lines, anchor), last_line(lines, anchor)
@@ -37,7 +37,7 @@ def split_edges(lines: Lines) -> list[Area]:
     return [area.between_rows(*rows) for rows in bounds]
 
 
-def _anchor(lines: Lines) -> int:
+def _anchor(lines: SheetRows) -> int:
     """The first line that is as full as the table's rows are: its main header, or its data."""
     indexes = np.flatnonzero(lines.counts > 1)[:SAMPLE]
     usual = np.sort(lines.counts[indexes])[len(indexes) * 3 // 4]
@@ -48,7 +48,7 @@ def _anchor(lines: Lines) -> int:
     return int(indexes[0])
 
 
-def _is_form(lines: Lines, index: int) -> bool:
+def _is_form(lines: SheetRows, index: int) -> bool:
     """Labels and their values, and not a header with colons in it over data that has none."""
     line, below = lines[index], lines.several(index + 1, index + 4)
     is_over_data = bool(below) and all(other.columns <= line.columns for other in below)
@@ -57,14 +57,14 @@ def _is_form(lines: Lines, index: int) -> bool:
     return line.is_fields and (below[0].is_fields or is_header(lines, index + 1))
 
 
-def _is_banner(lines: Lines, index: int) -> bool:
+def _is_banner(lines: SheetRows, index: int) -> bool:
     """A title with a date or a name beside it, or a label and its value, above the real header."""
     line = lines[index]
     following = [at for at in range(index + 1, min(index + 6, len(lines))) if len(lines[at]) > 1]
     header = next((lines[at] for at in following if is_header(lines, at)), None)
     if header is None or len(header) < len(line):
         return False
-    is_plain = not any(piece.is_emphasised for piece in line.pieces)
+    is_plain = not any(cell.is_emphasised for cell in line.cells)
     is_named = contrast(header, body_under(lines, lines.index_of(header.row))) > 0
     is_outshone = is_plain and header.is_emphasised and is_named
     if is_outshone or len(line) > 3:
@@ -74,7 +74,7 @@ def _is_banner(lines: Lines, index: int) -> bool:
     return is_dated or (len(header) > len(line) and (has_gap or not line.is_emphasised))
 
 
-def _first_line(lines: Lines, anchor: int) -> int:
+def _first_line(lines: SheetRows, anchor: int) -> int:
     """Climb from the anchor while the lines above belong to the header."""
     if not anchor:
         return 0
@@ -90,7 +90,7 @@ def _first_line(lines: Lines, anchor: int) -> int:
     return first - (not is_headed and _is_first_section(lines, first))
 
 
-def _is_first_section(lines: Lines, first: int) -> bool:
+def _is_first_section(lines: SheetRows, first: int) -> bool:
     """Whether the line above a table with no header is set as its later section labels are."""
     if not first or len(lines[first - 1]) > 1 or lines.gap_before(first):
         return False
@@ -102,10 +102,10 @@ def _is_first_section(lines: Lines, first: int) -> bool:
     )
 
 
-def _belongs(lines: Lines, index: int, first: int, stub: int, *, is_headed: bool) -> bool:
+def _belongs(lines: SheetRows, index: int, first: int, stub: int, *, is_headed: bool) -> bool:
     line, below = lines[index], lines[first]
     gap = lines.gap_before(index + 1)
-    if any(piece.bottom > below.row and piece.end <= below.last.end for piece in line.pieces):
+    if any(cell.bottom > below.row and cell.end <= below.last.end for cell in line.cells):
         return True  # merged down into the header
     if gap > (1 if is_headed else 2) or _is_larger(line.first, below):
         return False
@@ -119,27 +119,27 @@ def _belongs(lines: Lines, index: int, first: int, stub: int, *, is_headed: bool
     return _is_upper_header(line, below, gap) if is_headed else not gap or is_header(lines, index)
 
 
-def _is_larger(piece: Piece, below: Line) -> bool:
+def _is_larger(cell: TextCell, below: TextRow) -> bool:
     """Large type makes a title, except over a group of columns."""
-    is_over_all = piece.end >= below.last.end and piece.col <= below.first.end
-    is_group = piece.is_merged_across and piece.col > below.first.col and not is_over_all
-    return not is_group and piece.style.size >= max(other.style.size for other in below.pieces) + 3
+    is_over_all = cell.end >= below.last.end and cell.col <= below.first.end
+    is_group = cell.is_merged_across and cell.col > below.first.col and not is_over_all
+    return not is_group and cell.style.size >= max(other.style.size for other in below.cells) + 3
 
 
-def _heads_columns(piece: Piece, below: Line, gap: int, *, is_headed: bool) -> bool:
+def _heads_columns(cell: TextCell, below: TextRow, gap: int, *, is_headed: bool) -> bool:
     """Whether a lone cell names the columns beneath it, or is a title that is set off the edge."""
-    under = [other for other in below.pieces if other.col < piece.end and other.end > piece.col]
-    is_short = len(piece.text) <= 25
-    if ": " in piece.text or piece.text.endswith(":") or _ASIDE.fullmatch(piece.text):
+    under = [other for other in below.cells if other.col < cell.end and other.end > cell.col]
+    is_short = len(cell.text) <= 25
+    if ": " in cell.text or cell.text.endswith(":") or _ASIDE.fullmatch(cell.text):
         return not is_headed and is_short and bool(under)
-    if piece.is_merged_across and len(under) > 1:
-        return not piece.is_prose and not gap
+    if cell.is_merged_across and len(under) > 1:
+        return not cell.is_prose and not gap
     if not is_headed:
         return is_short and any(other.sort != "word" for other in under)
-    return is_short and not gap and any(map(piece.looks_like, under or below.pieces))
+    return is_short and not gap and any(map(cell.looks_like, under or below.cells))
 
 
-def _is_upper_header(line: Line, header: Line, gap: int) -> bool:
+def _is_upper_header(line: TextRow, header: TextRow, gap: int) -> bool:
     """For a line with a cell over the row labels."""
     is_packed = line.last.end - line.first.col == len(line)  # typed from the left, cell by cell
     if is_packed and line.last.end < header.last.col and " " in line.first.text and len(line) > 2:

@@ -10,12 +10,12 @@ import numpy as np
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.lines import SAMPLE, Line, Lines, Piece, is_header
+from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, TextCell, TextRow, is_header
 
 _WIDEST = 50  # columns that are looked at on each side of a gap
 
 
-def split_sideways(lines: Lines) -> list[Area]:
+def split_sideways(lines: SheetRows) -> list[Area]:
     """The parts of an area from left to right, or none if it is one."""
     area, blocks = lines.area, _blocks(lines)
     if len(blocks) < 2:
@@ -37,7 +37,7 @@ def split_sideways(lines: Lines) -> list[Area]:
     return [area.between_cols(left, right) for left, right in pairwise([*cuts, area.right])]
 
 
-def _blocks(lines: Lines) -> list[Area]:
+def _blocks(lines: SheetRows) -> list[Area]:
     """Runs of used columns. Titles and notes lie across gaps, so they don't count."""
     canvas, area = lines.canvas, lines.area
     is_row = np.zeros(area.bottom - area.top, bool)
@@ -60,15 +60,15 @@ class _Side:
         self.canvas, self.area = canvas, area
 
     @cached_property
-    def lines(self) -> Lines:
-        return Lines(self.canvas, self.area)
+    def lines(self) -> SheetRows:
+        return SheetRows(self.canvas, self.area)
 
     @cached_property
     def rows(self) -> set[int]:
         return set(self.lines.rows.tolist())
 
     @cached_property
-    def sample(self) -> list[Line]:
+    def sample(self) -> list[TextRow]:
         return self.lines.between(0, SAMPLE)
 
     @cached_property
@@ -88,7 +88,7 @@ class _Side:
     @cached_property
     def has_values(self) -> bool:
         """Numbers or dates beside a label, and so more than a running number."""
-        sorts = {piece.sort for line in self.sample for piece in line.pieces[1:]}
+        sorts = {cell.sort for line in self.sample for cell in line.cells[1:]}
         return bool(sorts & {"number", "period"})
 
     @property
@@ -102,12 +102,12 @@ class _Side:
         return self.header is not None and self.header.first.col == first
 
     @cached_property
-    def header(self) -> Line | None:
+    def header(self) -> TextRow | None:
         indexes = np.flatnonzero(self.lines.counts > 1)[:3].tolist()
         return next((self.lines[at] for at in indexes if is_header(self.lines, at)), None)
 
     @cached_property
-    def body(self) -> list[Line]:
+    def body(self) -> list[TextRow]:
         top = self.header.row if self.header else -1
         return [line for line in self.sample if len(line) > 1 and line.row > top]
 
@@ -122,23 +122,23 @@ class _Side:
         """Whether its first column rises in even steps."""
         return len(self.body) > 3 and len(steps := _steps(self.body)) == 1 and min(steps) > 0
 
-    def pieces_at(self, row: int) -> list[Piece]:
+    def cells_at(self, row: int) -> list[TextCell]:
         if row not in self.rows:
             return []
-        return list(self.lines[self.lines.index_of(row)].pieces)
+        return list(self.lines[self.lines.index_of(row)].cells)
 
     def is_in_body_at(self, row: int) -> bool:
         is_past_header = self.header is not None and row > self.header.row
-        return is_past_header and any(piece.sort == "number" for piece in self.pieces_at(row))
+        return is_past_header and any(cell.sort == "number" for cell in self.cells_at(row))
 
 
-def _are_keyed(rows: list[Line]) -> bool:
+def _are_keyed(rows: list[TextRow]) -> bool:
     """As in a lookup table: rising whole numbers, each with its own name."""
-    names = {row.pieces[1].text for row in rows if row.pieces[1].sort == "word"}
+    names = {row.cells[1].text for row in rows if row.cells[1].sort == "word"}
     return len(names) == len(rows) > 2 and min(_steps(rows), default=0) > 0
 
 
-def _steps(rows: list[Line]) -> set[int]:
+def _steps(rows: list[TextRow]) -> set[int]:
     """From each row's first cell to the next one's, if they are all whole numbers."""
     keys = [int(row.first.text[:9]) for row in rows if row.first.text.isdecimal()]
     return {after - key for key, after in pairwise(keys)} if len(keys) == len(rows) else set()
@@ -170,13 +170,13 @@ def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
     return left.has_values or (left.header is not None and not _has_same_rows(left, right, rest))
 
 
-def _are_headed_apart(left: _Side, left_head: Line, right: _Side, right_head: Line) -> bool:
+def _are_headed_apart(left: _Side, left_head: TextRow, right: _Side, right_head: TextRow) -> bool:
     if left.is_in_body_at(right_head.row) or right.is_in_body_at(left_head.row):
         return True
     name = right_head.first.text
     if name == left_head.first.text and left.heads_first_column:
         return True
-    is_named_twice = any(piece.text == name for piece in left_head.pieces)
+    is_named_twice = any(cell.text == name for cell in left_head.cells)
     return (is_named_twice and right.has_labels) or (right.is_series and not left.has_labels)
 
 
@@ -224,29 +224,29 @@ def _is_margin(column: _Side, table: _Side) -> bool:
 
 def _is_left_margin(column: _Side, table: _Side) -> bool:
     """That is where row labels stand, so the table must have its own."""
-    pieces, beside = [line.first for line in column.sample], len(column.rows & table.rows)
+    cells, beside = [line.first for line in column.sample], len(column.rows & table.rows)
     if not table.has_labels:
         return False
     if not table.header:
-        return table.area.left > pieces[0].end + 1 and beside <= len(table.rows) / 3
-    return sum(piece.is_prose for piece in pieces) > len(pieces) / 2
+        return table.area.left > cells[0].end + 1 and beside <= len(table.rows) / 3
+    return sum(cell.is_prose for cell in cells) > len(cells) / 2
 
 
 def _is_right_margin(column: _Side, table: _Side) -> bool:
-    pieces, beside = [line.first for line in column.sample], len(column.rows & table.rows)
-    is_numbers = sum(piece.sort == "number" for piece in pieces) > len(pieces) / 2
+    cells, beside = [line.first for line in column.sample], len(column.rows & table.rows)
+    is_numbers = sum(cell.sort == "number" for cell in cells) > len(cells) / 2
     end = max(table.rows)
     if not is_numbers and {end, end + 1, end + 2} <= column.rows:
         return True
     if not table.header:
         return not is_numbers and table.has_labels and beside <= len(table.rows) / 3
     if _is_headed(column, table):
-        is_remark = len(pieces) == 1 and table.header.is_emphasised > pieces[0].is_emphasised
+        is_remark = len(cells) == 1 and table.header.is_emphasised > cells[0].is_emphasised
         return is_remark or not _fits_beside(column, table)
     return not (is_numbers and beside > len(table.rows) / 2)
 
 
-def _has_own_heading(column: _Side, table: _Side, header: Line) -> bool:
+def _has_own_heading(column: _Side, table: _Side, header: TextRow) -> bool:
     """A key or a few instructions: words under a heading that is not set as the header is."""
     heading, *items = column.sample
     may_be_labels = column.area.left < table.area.left and not table.heads_first_column
@@ -254,7 +254,7 @@ def _has_own_heading(column: _Side, table: _Side, header: Line) -> bool:
         return False
     is_short = items and items[-1].row - heading.row == len(items) < len(table.rows) - 1
     is_labelled = heading.first.text.endswith(":") and not header.is_fields
-    is_unlike = heading.is_emphasised and not any(map(heading.first.looks_like, header.pieces))
+    is_unlike = heading.is_emphasised and not any(map(heading.first.looks_like, header.cells))
     is_words = all(item.first.sort == "word" for item in items)
     return bool(is_short and is_words and (is_labelled or is_unlike))
 
@@ -262,17 +262,17 @@ def _has_own_heading(column: _Side, table: _Side, header: Line) -> bool:
 def _is_headed(side: _Side, table: _Side) -> bool:
     """Whether a side has text level with a table's header."""
     rows = range(table.header.row - 1, table.header.row + 3) if table.header else ()
-    return any(side.pieces_at(row) for row in rows if not table.is_in_body_at(row))
+    return any(side.cells_at(row) for row in rows if not table.is_in_body_at(row))
 
 
-def split_repeats(lines: Lines) -> list[Area]:
+def split_repeats(lines: SheetRows) -> list[Area]:
     """With nothing between them, tables are known by a header that begins again over labels."""
     if not (head := lines.several(0, 3)) or head[0].number_columns:
         return []
-    names = [piece.text for piece in head[0].pieces]
+    names = [cell.text for cell in head[0].cells]
     if (period := [*names, names[0]].index(names[0], 1)) < 2 or period == len(names):
         return []
-    edges = [*(piece.col for piece in head[0].pieces[period::period]), lines.area.right]
+    edges = [*(cell.col for cell in head[0].cells[period::period]), lines.area.right]
     parts = [lines.area.between_cols(*cols) for cols in pairwise([lines.area.left, *edges])]
     if names != names[:period] * len(parts):
         return []
@@ -280,7 +280,7 @@ def split_repeats(lines: Lines) -> list[Area]:
     return parts if all(side.header and side.has_labels for side in sides) else []
 
 
-def split_touching(lines: Lines) -> list[Area]:
+def split_touching(lines: SheetRows) -> list[Area]:
     """With nothing between them, two tables of other lengths have to differ in more than that."""
     area, (head,) = lines.area, lines.between(0, 1)
     filled = lines.canvas.filled[area.slices]
@@ -303,7 +303,7 @@ def split_touching(lines: Lines) -> list[Area]:
     return parts if is_closed or (is_first and is_unlike) else []
 
 
-def split_margin(lines: Lines) -> list[Area]:
+def split_margin(lines: SheetRows) -> list[Area]:
     """Remarks close beside a ruled or shaded table: few, with no header and no borders."""
     area, canvas = lines.area, lines.canvas
     head = [line for line in lines.several(0, 3) if canvas.drawn[line.row, line.last.col]]

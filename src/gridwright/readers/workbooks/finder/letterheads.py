@@ -6,13 +6,19 @@ from __future__ import annotations
 import re
 
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.finder.lines import SAMPLE, Line, Lines, contrast, stands_out
+from gridwright.readers.workbooks.finder.rows import (
+    SAMPLE,
+    SheetRows,
+    TextRow,
+    contrast,
+    stands_out,
+)
 
 _TALLEST = 8  # lines
 _PAGE = re.compile(r"(?:page|sheet) \d+ ?(?:of|/) ?\d+", re.I)
 
 
-def split_letterhead(lines: Lines) -> list[Area]:
+def split_letterhead(lines: SheetRows) -> list[Area]:
     """The block above the first blank row and the rest, where the two have other columns."""
     end = next((at for at in range(1, min(len(lines), _TALLEST)) if lines.gap_before(at)), 0)
     if not 0 < len(block := lines.several(0, end)) <= 3:
@@ -25,7 +31,7 @@ def split_letterhead(lines: Lines) -> list[Area]:
     return [] if is_like_rest or len(below) <= len(block) else lines.split_at([end])
 
 
-def is_letterhead(lines: Lines) -> bool:
+def is_letterhead(lines: SheetRows) -> bool:
     """For the first block of a sheet, when a table follows it."""
     if len(lines) > _TALLEST or len(rows := lines.several(0, _TALLEST)) < 2:
         return False
@@ -40,11 +46,11 @@ def is_letterhead(lines: Lines) -> bool:
     return is_mixed or (is_title and any(line.is_fields for line in body))
 
 
-def _starts(lines: list[Line]) -> set[int]:
-    return {piece.col for line in lines for piece in line.pieces}
+def _starts(lines: list[TextRow]) -> set[int]:
+    return {cell.col for line in lines for cell in line.cells}
 
 
-def _has_page_number(lines: list[Line]) -> bool:
+def _has_page_number(lines: list[TextRow]) -> bool:
     """In a title block, whose lines differ in their columns as a table's rows do not."""
     is_block = len({frozenset(line.columns) for line in lines}) > 1
     return is_block and any(_PAGE.fullmatch(line.last.text) for line in lines)

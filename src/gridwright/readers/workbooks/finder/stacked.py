@@ -9,24 +9,24 @@ from math import isclose
 import numpy as np
 
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.finder.lines import (
+from gridwright.readers.workbooks.finder.headerless import has_other_columns
+from gridwright.readers.workbooks.finder.rows import (
     HEAD,
-    Line,
-    Lines,
+    SheetRows,
+    TextRow,
     body_under,
     contrast,
     is_header,
     reads_as_header,
     stands_out,
 )
-from gridwright.readers.workbooks.finder.sides import split_sideways
-from gridwright.readers.workbooks.finder.unheaded import has_other_columns
+from gridwright.readers.workbooks.finder.side_by_side import split_sideways
 from gridwright.readers.workbooks.sheet import Kind
 
 _FIELDS = 6  # lines after a blank row within which a header is looked for
 
 
-def split_stacked(lines: Lines) -> list[Area]:
+def split_stacked(lines: SheetRows) -> list[Area]:
     """The parts of an area from top to bottom, or none if it is one."""
     starts = [0]
     for index in _changes(lines) if len(lines) > 1 else ():
@@ -35,7 +35,7 @@ def split_stacked(lines: Lines) -> list[Area]:
     return lines.split_at(starts[1:]) if starts[1:] else []
 
 
-def _changes(lines: Lines) -> list[int]:
+def _changes(lines: SheetRows) -> list[int]:
     """The lines that are worth a closer look, so that a long table costs almost nothing."""
     canvas, place, counts = lines.canvas, lines.area.slices, lines.counts
     filled, steps = canvas.filled[place], np.arange(lines.area.right - lines.area.left, dtype="i4")
@@ -60,7 +60,7 @@ def _changes(lines: Lines) -> list[int]:
     return indexes
 
 
-def _has_body(lines: Lines, start: int, index: int) -> bool:
+def _has_body(lines: SheetRows, start: int, index: int) -> bool:
     """Whether the lines so far are more than titles and the upper rows of a header."""
     line, above = lines[index], lines.several(max(start, index - HEAD), index)
     if any(other.number_columns for other in above) or index - start > HEAD:
@@ -73,7 +73,7 @@ def _has_body(lines: Lines, start: int, index: int) -> bool:
     return len(plain) > 1 or (bool(plain) and above[0].is_emphasised)
 
 
-def _is_upper(line: Line, header: Line, stub: int) -> bool:
+def _is_upper(line: TextRow, header: TextRow, stub: int) -> bool:
     """Whether a line might name groups of the columns that a header beneath it names."""
     is_set_alike = line.is_emphasised == header.is_emphasised or line.last.is_merged_across
     return (
@@ -84,7 +84,7 @@ def _is_upper(line: Line, header: Line, stub: int) -> bool:
     )
 
 
-def _begins_table(lines: Lines, start: int, index: int) -> bool:
+def _begins_table(lines: SheetRows, start: int, index: int) -> bool:
     line = lines[index]
     if _repeats_header(lines, start, index):
         return True
@@ -106,7 +106,7 @@ def _begins_table(lines: Lines, start: int, index: int) -> bool:
     return contrast(line, body) > 0 or not is_parent
 
 
-def _repeats_header(lines: Lines, start: int, index: int) -> bool:
+def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
     """Over words, and with no style, a header is known by coming again after a blank row."""
     line = lines[index]
     if line.number_columns or line.is_fields:
@@ -116,11 +116,11 @@ def _repeats_header(lines: Lines, start: int, index: int) -> bool:
         return False
     if not lines.gap_before(_top_of_block(lines, start, index)):
         return False
-    names = {piece.text for piece in line.pieces}
-    return all(piece.text not in names for other in above[1:] for piece in other.pieces)
+    names = {cell.text for cell in line.cells}
+    return all(cell.text not in names for other in above[1:] for cell in other.cells)
 
 
-def _is_header_of_numbers(lines: Lines, start: int, index: int) -> bool:
+def _is_header_of_numbers(lines: SheetRows, start: int, index: int) -> bool:
     """Sizes or quantities over a price matrix, set like the header before and unlike a total."""
     line, following = lines[index], lines.between(index + 1, index + 2)
     if not (line.is_emphasised and following) or line.is_total or following[0].is_emphasised:
@@ -138,7 +138,7 @@ def _is_header_of_numbers(lines: Lines, start: int, index: int) -> bool:
     return bool(head[0].number_columns) or not _number_formats(line) <= formats
 
 
-def _is_scale(lines: Lines, index: int) -> bool:
+def _is_scale(lines: SheetRows, index: int) -> bool:
     """Whether a line's numbers rise, and are not the sums of those beneath."""
     numbers, *beneath = map(lines.numbers, lines.between(index, index + HEAD))
     if len(numbers) < 3 or any(left >= right for left, right in pairwise(numbers.values())):
@@ -147,11 +147,11 @@ def _is_scale(lines: Lines, index: int) -> bool:
     return not any(isclose(last, part) for part in accumulate(row.get(col, 0) for row in beneath))
 
 
-def _number_formats(line: Line) -> set[tuple[int, str]]:
-    return {(piece.col, piece.style.code) for piece in line.pieces if piece.sort == "number"}
+def _number_formats(line: TextRow) -> set[tuple[int, str]]:
+    return {(cell.col, cell.style.code) for cell in line.cells if cell.sort == "number"}
 
 
-def _restarts(line: Line, body: list[Line], above: list[Line]) -> bool:
+def _restarts(line: TextRow, body: list[TextRow], above: list[TextRow]) -> bool:
     """With nothing between two tables, the second header has to be plain to see."""
     if len(line) < max(map(len, body)) - 1:
         return False
@@ -162,7 +162,7 @@ def _restarts(line: Line, body: list[Line], above: list[Line]) -> bool:
     return is_plain and contrast(line, body) > 0 and reads_as_header(line, body)
 
 
-def _is_plain_header(lines: Lines, start: int, index: int) -> bool:
+def _is_plain_header(lines: SheetRows, start: int, index: int) -> bool:
     """Without a style to go by, words over numbers may also be data: `Ann | pending`."""
     line = lines[index]
     above = lines.several(max(start, index - HEAD), index)
@@ -171,24 +171,24 @@ def _is_plain_header(lines: Lines, start: int, index: int) -> bool:
     body = body_under(lines, index)
     if contrast(line, body) > 1 or reads_as_header(line, body) or lines.gap_before(index) > 1:
         return True
-    words = {piece.text for piece in line.pieces[1:]}
+    words = {cell.text for cell in line.cells[1:]}
     is_other_shape = not line.columns <= set().union(*(other.columns for other in above))
     is_titled = len(lines[index - 1]) == 1 and lines.gap_before(index - 1) > 0
     is_named = not lines.canvas.sheet.is_plain_text and all(word[0].isupper() for word in words)
     return is_other_shape or is_titled or is_named
 
 
-def _is_worded_row(line: Line, table: list[Line]) -> bool:
+def _is_worded_row(line: TextRow, table: list[TextRow]) -> bool:
     """Whether its words stand where the table so far mixes words with its numbers anyway."""
     first = next((at for at, row in enumerate(table) if row.number_columns), None)
     if first is None or line.last.end != table[0].last.end:
         return False
     numbers = set().union(*(row.number_columns for row in table))
-    worded = {piece.col for row in table[first:] for piece in row.pieces if piece.sort == "word"}
+    worded = {cell.col for row in table[first:] for cell in row.cells if cell.sort == "word"}
     return bool(numbers & line.columns) and numbers & line.columns <= worded
 
 
-def _covers(line: Line, body: list[Line]) -> bool:
+def _covers(line: TextRow, body: list[TextRow]) -> bool:
     """A header names most of the columns beneath it, unlike a section's label and remark."""
     numbers = set().union(*(other.number_columns for other in body))
     if numbers and len(numbers & line.columns) >= 0.7 * len(numbers):
@@ -196,12 +196,12 @@ def _covers(line: Line, body: list[Line]) -> bool:
     return len(line.columns) >= 0.7 * max(map(len, body))
 
 
-def _is_units(line: Line) -> bool:
+def _is_units(line: TextRow) -> bool:
     """As `| % | % | %`, where a table goes on in another unit."""
-    return len(line) > 2 and len({piece.text for piece in line.pieces[1:]}) == 1
+    return len(line) > 2 and len({cell.text for cell in line.cells[1:]}) == 1
 
 
-def _moves_aside(lines: Lines, start: int, index: int) -> bool:
+def _moves_aside(lines: SheetRows, start: int, index: int) -> bool:
     """Whether the next lines stand in columns that the table so far does not use."""
     line = lines[index]
     if line.columns & lines[index - 1].columns or line.is_total:
@@ -214,7 +214,7 @@ def _moves_aside(lines: Lines, start: int, index: int) -> bool:
     )
 
 
-def _lies_under_two(lines: Lines, start: int, index: int) -> bool:
+def _lies_under_two(lines: SheetRows, start: int, index: int) -> bool:
     """Whether the next lines run across the blank column between two small tables above."""
     following = lines.several(index, index + 2)
     if not lines.gap_before(index) or index - start > 2 * HEAD or len(following) < 2:
@@ -224,10 +224,10 @@ def _lies_under_two(lines: Lines, start: int, index: int) -> bool:
     if not inner & following[0].columns & following[1].columns:
         return False
     above = lines.area.between_rows(lines[start].row, lines[index].row)
-    return bool(split_sideways(Lines(lines.canvas, above)))
+    return bool(split_sideways(SheetRows(lines.canvas, above)))
 
 
-def _top_of_block(lines: Lines, start: int, index: int) -> int:
+def _top_of_block(lines: SheetRows, start: int, index: int) -> int:
     """Titles and the upper rows of a header go with it."""
     top, header = index, lines[index]
     stub = lines.first_col(index, index + HEAD)
@@ -241,7 +241,7 @@ def _top_of_block(lines: Lines, start: int, index: int) -> int:
     return top
 
 
-def _may_head(line: Line, header: Line) -> bool:
+def _may_head(line: TextRow, header: TextRow) -> bool:
     is_pair = len(line) == 2 and line.first.col == header.first.col and not line.number_columns
     if (line.is_fields or is_pair) and 1 < len(line) < len(header):
         return not line.is_total

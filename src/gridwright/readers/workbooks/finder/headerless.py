@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from gridwright.readers.workbooks.finder.lines import HEAD, Line, Lines, Sort, is_header
+from gridwright.readers.workbooks.finder.rows import HEAD, SheetRows, Sort, TextRow, is_header
 
 _FEWEST = 3  # rows that show what their columns hold
 
 
-def has_other_columns(lines: Lines, start: int, index: int) -> bool:
+def has_other_columns(lines: SheetRows, start: int, index: int) -> bool:
     """Whether the lines from `index` on do not fit the table that begins at `start`."""
     is_titled = len(lines[index - 1]) == 1 and not lines.gap_before(index)
     if not (gap := lines.gap_before(index - is_titled)):
@@ -39,21 +39,21 @@ def has_other_columns(lines: Lines, start: int, index: int) -> bool:
     return is_closed and all(len(line) == 2 for line in block)
 
 
-def _block(lines: Lines, index: int) -> list[Line]:
+def _block(lines: SheetRows, index: int) -> list[TextRow]:
     """The rows of several cells up to the next blank one."""
     following = range(index + 1, min(index + HEAD, len(lines)))
     stop = index + 1 + len(list(takewhile(lambda at: not lines.gap_before(at), following)))
     return lines.several(index, stop)
 
 
-def _sorts(rows: list[Line]) -> dict[int, set[Sort]]:
+def _sorts(rows: list[TextRow]) -> dict[int, set[Sort]]:
     """What each column holds. One value says too little of it, and so is taken to fit anything."""
     sorts: dict[int, list[Sort]] = {}
-    for piece in (piece for row in rows for piece in row.pieces if piece.sort != "filler"):
-        sorts.setdefault(piece.col, []).append(piece.sort)
+    for cell in (cell for row in rows for cell in row.cells if cell.sort != "filler"):
+        sorts.setdefault(cell.col, []).append(cell.sort)
     anything: set[Sort] = {"word", "number", "period"}
     return {col: set(own) if len(own) > 1 else anything for col, own in sorts.items()}
 
 
-def _is_solid(rows: list[Line]) -> bool:
+def _is_solid(rows: list[TextRow]) -> bool:
     return all(row.columns == rows[0].columns for row in rows if not row.is_total)

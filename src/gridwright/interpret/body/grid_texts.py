@@ -11,14 +11,14 @@ from gridwright.interpret.body.superscripts import display_texts
 _RULE = re.compile(r"[-=_]{6,}")  # a line typed under the header, or above a total
 
 
-class Slots:
+class GridTexts:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.width = grid, grid.width
         # By cell, and row by row with a merged cell's text in every position that it covers.
         self.texts = self.filled = display_texts(grid)
         if not isinstance(grid.owners, range):
             self.filled = tuple(map(self.texts.__getitem__, grid.owners))
-        self._speaking: dict[int, list[int]] = {}
+        self._with_text: dict[int, list[int]] = {}
 
     def row(self, row: int) -> Sequence[str]:
         return self.filled[row * self.width : (row + 1) * self.width]
@@ -26,11 +26,11 @@ class Slots:
     def column(self, col: int) -> Sequence[str]:
         return self.filled[col : self.grid.height * self.width : self.width]
 
-    def speaking(self, row: int) -> list[int]:
+    def cells_with_text(self, row: int) -> list[int]:
         """The cells that put text in a row, each once."""
-        if row not in self._speaking:
-            self._speaking[row] = list(dict.fromkeys(compress(self.grid.row(row), self.row(row))))
-        return self._speaking[row]
+        if row not in self._with_text:
+            self._with_text[row] = list(dict.fromkeys(compress(self.grid.row(row), self.row(row))))
+        return self._with_text[row]
 
     def rows_with_content(self) -> Sequence[int]:
         """All rows but spacers, typed lines, and those that are drawn with no height."""

@@ -28,7 +28,7 @@ _VALUE_SORTS[Kind.DATE] = "period"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-class Piece(NamedTuple):
+class TextCell(NamedTuple):
     """A cell with text."""
 
     col: int
@@ -50,38 +50,38 @@ class Piece(NamedTuple):
     def is_prose(self) -> bool:
         return len(self.text) > 60 or (self.text[-1] in ".!。" and self.text.count(" ") > 3)
 
-    def is_set_as(self, other: Piece) -> bool:
+    def is_set_as(self, other: TextCell) -> bool:
         return self.col == other.col and self.looks_like(other)
 
-    def looks_like(self, other: Piece) -> bool:
+    def looks_like(self, other: TextCell) -> bool:
         return self.style[1:4] == other.style[1:4]  # weight, size and background
 
 
-class Line:
-    def __init__(self, row: int, pieces: Sequence[Piece]) -> None:
-        self.row, self.pieces = row, pieces
-        self.first, self.last = pieces[0], pieces[-1]
-        self.columns = {piece.col for piece in pieces}
-        for piece in pieces:
-            if piece.end > piece.col + 1:
-                self.columns.update(range(piece.col, piece.end))
-        self.number_columns = {piece.col for piece in pieces if piece.sort == "number"}
-        self.is_emphasised = sum([piece.is_emphasised for piece in pieces]) > 0.7 * len(pieces)
+class TextRow:
+    def __init__(self, row: int, cells: Sequence[TextCell]) -> None:
+        self.row, self.cells = row, cells
+        self.first, self.last = cells[0], cells[-1]
+        self.columns = {cell.col for cell in cells}
+        for cell in cells:
+            if cell.end > cell.col + 1:
+                self.columns.update(range(cell.col, cell.end))
+        self.number_columns = {cell.col for cell in cells if cell.sort == "number"}
+        self.is_emphasised = sum([cell.is_emphasised for cell in cells]) > 0.7 * len(cells)
 
     def __len__(self) -> int:
-        return len(self.pieces)
+        return len(self.cells)
 
     @property
     def is_shaded(self) -> bool:
-        return sum(bool(piece.style.fill) for piece in self.pieces) > 0.7 * len(self)
+        return sum(bool(cell.style.fill) for cell in self.cells) > 0.7 * len(self)
 
     @property
     def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
+        return " ".join(cell.text for cell in self.cells)
 
     @property
     def is_total(self) -> bool:
-        words = (piece.text for piece in self.pieces if piece.sort == "word")
+        words = (cell.text for cell in self.cells if cell.sort == "word")
         return bool(self.number_columns) and any(map(names_summary, words))
 
     @property
@@ -95,12 +95,12 @@ class Line:
     @property
     def is_fields(self) -> bool:
         """As in `Date: | 3 May | Ref: A12`."""
-        labels = sum(piece.text[-1] in ":：" for piece in self.pieces)
-        inline = sum(": " in piece.text for piece in self.pieces)
+        labels = sum(cell.text[-1] in ":：" for cell in self.cells)
+        inline = sum(": " in cell.text for cell in self.cells)
         return 2 * (labels + inline) >= max(len(self) - 1, 1)
 
 
-class Lines:
+class SheetRows:
     """The rows of an area that hold text, each made on first use."""
 
     def __init__(self, canvas: Canvas, area: Area) -> None:
@@ -113,19 +113,19 @@ class Lines:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, index: int) -> Line:
+    def __getitem__(self, index: int) -> TextRow:
         return self._line(self.rows.item(index))
 
-    def _line(self, row: int) -> Line:
+    def _line(self, row: int) -> TextRow:
         made, key = self.canvas.lines, (row, self.area.left, self.area.right)
         if (line := made.get(key)) is None:
-            line = made[key] = Line(row, _with_periods(self._pieces(row)))
+            line = made[key] = TextRow(row, _with_periods(self._cells(row)))
         return line
 
-    def between(self, start: int, stop: int) -> list[Line]:
+    def between(self, start: int, stop: int) -> list[TextRow]:
         return list(map(self._line, self.rows[max(start, 0) : max(stop, 0)].tolist()))
 
-    def several(self, start: int, stop: int) -> list[Line]:
+    def several(self, start: int, stop: int) -> list[TextRow]:
         """The lines of more than one cell."""
         return [line for line in self.between(start, stop) if line.first is not line.last]
 
@@ -134,7 +134,7 @@ class Lines:
         rows = self.rows[start:stop][self.counts[start:stop] > 1]
         return self.area.left + int(self.canvas.filled[rows, self.area.slices[1]].any(0).argmax())
 
-    def numbers(self, line: Line) -> dict[int, float]:
+    def numbers(self, line: TextRow) -> dict[int, float]:
         """The values that a line stores as numbers, by column."""
         entries, values = self.canvas.entry[line.row], self.canvas.sheet.entries.values
         kinds, cols = self.canvas.kinds[line.row], sorted(line.number_columns)
@@ -156,7 +156,7 @@ class Lines:
         """The blank rows above a line. Rows that a merge from above reaches are not blank."""
         if not index or (row := self.rows.item(index)) == self.rows.item(index - 1) + 1:
             return 0
-        reached = max(piece.bottom for piece in self[index - 1].pieces)
+        reached = max(cell.bottom for cell in self[index - 1].cells)
         return max(int(row) - reached, 0)
 
     def is_section_label(self, index: int, start: int) -> bool:
@@ -167,19 +167,19 @@ class Lines:
             for above, line in pairwise(table)
         )
 
-    def _pieces(self, row: int) -> list[Piece]:
+    def _cells(self, row: int) -> list[TextCell]:
         canvas, texts = self.canvas, self.canvas.sheet.entries.texts
-        place, pieces = (row, self.area.slices[1]), []
+        place, cells = (row, self.area.slices[1]), []
         matrices = canvas.filled, canvas.entry, canvas.kinds, canvas.looks, canvas.merge_at
-        cells = zip(count(self.area.left), *[matrix[place].tolist() for matrix in matrices])
-        for col, is_filled, entry, kind, look, merge in cells:
+        across = zip(count(self.area.left), *[matrix[place].tolist() for matrix in matrices])
+        for col, is_filled, entry, kind, look, merge in across:
             if is_filled:
                 bottom, end = (
                     canvas.merges[merge, 2:].tolist() if merge >= 0 else (row + 1, col + 1)
                 )
                 text, sort = _read(texts[entry], kind)
-                pieces.append(Piece(col, end, bottom, sort, text, canvas.styles[look]))
-        return pieces
+                cells.append(TextCell(col, end, bottom, sort, text, canvas.styles[look]))
+        return cells
 
 
 def _read(stored: str, kind: int) -> tuple[str, Sort]:
@@ -198,25 +198,25 @@ def _sort_of(text: str) -> Sort:
     return "filler" if kind.is_placeholder or not any(map(str.isalnum, text)) else "word"
 
 
-def _with_periods(pieces: list[Piece]) -> list[Piece]:
+def _with_periods(cells: list[TextCell]) -> list[TextCell]:
     """Years and counts such as 1, 2, 3 name columns, where they are a row's only numbers."""
-    numbers = [piece.text for piece in pieces if piece.sort == "number"]
+    numbers = [cell.text for cell in cells if cell.sort == "number"]
     if not numbers or not all(text.isdecimal() and len(text) < 5 for text in numbers):
-        return pieces
+        return cells
     steps = {int(second) - int(first) for first, second in pairwise(numbers)}
-    stands_out = all(piece.is_emphasised for piece in pieces if piece.sort == "number")
+    stands_out = all(cell.is_emphasised for cell in cells if cell.sort == "number")
     if all(map(_YEAR.fullmatch, numbers)):
-        is_corner = len(pieces) > 3 and all(piece.sort == "word" for piece in pieces[1:])
+        is_corner = len(cells) > 3 and all(cell.sort == "word" for cell in cells[1:])
         is_series = bool(steps - {0}) and all(abs(step) <= 10 for step in steps)
         is_labels = stands_out or is_series or is_corner
     else:
         is_labels = stands_out and steps == {1} and len(numbers) > 3
-    if not is_labels or (len(numbers) == 1 and names_summary(pieces[0].text)):
-        return pieces
-    return [piece._replace(sort="period") if piece.sort == "number" else piece for piece in pieces]
+    if not is_labels or (len(numbers) == 1 and names_summary(cells[0].text)):
+        return cells
+    return [cell._replace(sort="period") if cell.sort == "number" else cell for cell in cells]
 
 
-def body_under(lines: Lines, index: int) -> list[Line]:
+def body_under(lines: SheetRows, index: int) -> list[TextRow]:
     """The first few lines of data after a line, past any further lines of header."""
     following, above = lines.several(index + 1, index + HEAD), lines[index]
     for at, line in enumerate(following[:5]):
@@ -231,60 +231,60 @@ def body_under(lines: Lines, index: int) -> list[Line]:
     return following[:4]
 
 
-def _before_next_header(rows: list[Line]) -> list[Line]:
+def _before_next_header(rows: list[TextRow]) -> list[TextRow]:
     for at, (above, line) in enumerate(pairwise(rows), 1):
         if line.row > above.row + 1 and not line.number_columns:
             return rows[:at]
     return rows
 
 
-def contrast(line: Line, body: Sequence[Line]) -> int:
+def contrast(line: TextRow, body: Sequence[TextRow]) -> int:
     """How many of a line's cells name a column of numbers or dates beneath it."""
     beneath: dict[int, set[Sort]] = {}
-    for piece in (piece for other in body for piece in other.pieces if piece.sort != "filler"):
-        beneath.setdefault(piece.col, set()).add(piece.sort)
+    for cell in (cell for other in body for cell in other.cells if cell.sort != "filler"):
+        beneath.setdefault(cell.col, set()).add(cell.sort)
     named = {"word": ({"number"}, {"period"}), "period": ({"number"},)}
     return sum(
-        any(beneath.get(col) in named.get(piece.sort, ()) for col in range(piece.col, piece.end))
-        for piece in line.pieces
+        any(beneath.get(col) in named.get(cell.sort, ()) for col in range(cell.col, cell.end))
+        for cell in line.cells
     )
 
 
-def stands_out(line: Line, body: Sequence[Line]) -> bool:
+def stands_out(line: TextRow, body: Sequence[TextRow]) -> bool:
     """Whether a line is set as a header is, and the lines beneath it are not."""
     return line.is_emphasised and any(
         not other.is_emphasised or not other.last.looks_like(line.last) for other in body[:2]
     )
 
 
-def reads_as_header(line: Line, body: Sequence[Line]) -> bool:
+def reads_as_header(line: TextRow, body: Sequence[TextRow]) -> bool:
     """Over words and with no style, a header is known by the usual names of columns."""
-    if len(body) < 2 or any(piece.sort != "word" for piece in line.pieces):
+    if len(body) < 2 or any(cell.sort != "word" for cell in line.cells):
         return False
     names, *others = (
-        sum(is_field_name(piece.text) for piece in each.pieces) for each in (line, *body)
+        sum(is_field_name(cell.text) for cell in each.cells) for each in (line, *body)
     )
     return names >= max(2, len(line) / 3) and max(others) < names / 2
 
 
-def is_header(lines: Lines, index: int) -> bool:
+def is_header(lines: SheetRows, index: int) -> bool:
     if index not in lines.headers:
         lines.headers[index] = _is_header(lines, index)
     return lines.headers[index]
 
 
-def _is_header(lines: Lines, index: int) -> bool:
+def _is_header(lines: SheetRows, index: int) -> bool:
     line = lines[index]
     if len(line.number_columns) > len(line) / 5 or line.is_fields:
         return False
-    if all(piece.sort == "filler" and piece.text not in "%$€£#" for piece in line.pieces[1:]):
+    if all(cell.sort == "filler" and cell.text not in "%$€£#" for cell in line.cells[1:]):
         return False  # as `Total | - | -`
     body = body_under(lines, index)
     named = contrast(line, body)
     if line.number_columns:
         return stands_out(line, body) and named > len(line) / 2
-    dates = {piece.col for other in body for piece in other.pieces if piece.sort == "period"}
-    is_dated = sum(piece.sort == "period" and piece.col in dates for piece in line.pieces)
+    dates = {cell.col for other in body for cell in other.cells if cell.sort == "period"}
+    is_dated = sum(cell.sort == "period" and cell.col in dates for cell in line.cells)
     if named or is_dated:
         return named > is_dated
     return stands_out(line, body) or reads_as_header(line, body)
