@@ -96,7 +96,7 @@ def run(api):
 def main():
     corpus_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(0, TOKEN, Path(folder, "watches.db"))
+        server = Server(0, lambda: TOKEN, Path(folder, "watches.db"))
         threading.Thread(target=server.run, daemon=True).start()
         headers = {"Authorization": f"Bearer {TOKEN}"}
         with httpx2.Client(

@@ -117,3 +117,10 @@ def test_a_scheduler_that_does_not_answer(folder, out):
         pytest.raises(GridwrightError, match="cannot reach the scheduler"),
     ):
         run_batch(write(folder, numbered(1)), out, scheduler=address)
+
+
+def test_a_key_with_two_colons(s3, tmp_path):
+    url = upload(s3, "colons", {"a::b.html": page(1), "c::d/e.html": page(2)})
+    for number, given in enumerate([url, [f"{url}/a::b.html", f"{url}/c::d"]]):
+        run_batch(given, tmp_path / str(number), workers=1)
+        assert figs(tmp_path / str(number)) == [1, 2]

@@ -13,6 +13,7 @@ from gridwright.batch.output.folders import LocalFolder
 from gridwright.batch.workers import read_documents
 from gridwright.errors import WriteError
 from tests.batch.datasets import figs, numbered, outcomes, page, query, write
+from tests.web.site import Site
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -62,13 +63,40 @@ def test_failures_are_tried_again_unless_that_is_declined(folder, out):
     assert outcomes(out) == [("a.html", "done"), ("b.html", "done")]
 
 
-def test_a_document_that_is_now_broken_loses_its_tables_but_one_out_of_reach_does_not(folder, out):
+def test_a_document_that_is_now_broken_or_out_of_reach_keeps_its_tables(folder, out):
     paths = list(write(folder, numbered(3)).iterdir())
     run_batch(paths, out)
     write(folder, {"0.html": b""})
     (folder / "1.html").unlink()
     assert counts(run_batch([], out, listed=paths)) == (0, 1, 2)
+    assert figs(out) == [0, 1, 2]
+
+
+def test_a_rerun_with_a_mistyped_option_removes_nothing(folder, out):
+    run_batch(write(folder, numbered(3)), out)
+    assert counts(run_batch(folder, out, keep=["Cuont"])) == (0, 0, 3)
+    assert figs(out) == [0, 1, 2]
+    assert counts(run_batch(folder, out)) == (0, 3, 0)
+
+
+def test_a_renewed_token_is_the_same_document_unless_it_leads_to_another(out):
+    with Site() as site:
+        url = site.serve("/report", page(1))
+        site.serve("/report?token=other", page(2))
+        for token in "old", "other", "new":
+            run_batch(f"{url}?token={token}", out)
+        assert figs(out) == [1, 2]
+        run_batch(f"{url}?token=newest", out, max_rows=1)
     assert figs(out) == [1, 2]
+    assert len(set(query(out, "SELECT source FROM all_manifest"))) == 2
+
+
+def test_a_link_that_is_signed_anew_replaces_its_document(out):
+    with Site() as site:
+        for value in 1, 2:
+            url = site.serve("/report", page(value))
+            run_batch(f"{url}?v=1&X-Amz-Date={value}&X-Amz-Signature=s{value}", out)
+    assert figs(out) == [2]
 
 
 def test_two_runs_cannot_share_a_dataset(folder, out):

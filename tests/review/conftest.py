@@ -12,7 +12,7 @@ TOKEN = "a-token-that-only-these-tests-know"
 
 @pytest.fixture
 def server(tmp_path):
-    server = Server(0, TOKEN, tmp_path / "watches.db")
+    server = Server(0, lambda: TOKEN, tmp_path / "watches.db")
     thread = threading.Thread(target=server.run)
     thread.start()
     yield server

@@ -60,7 +60,7 @@ def test_a_foreign_origin_or_host_is_refused_even_with_the_token(api, headers):
 def test_a_ticket_gives_the_token_once_and_nothing_else(api, server):
     headers = {"Authorization": f"Bearer {server.keys.new_ticket()}"}
     assert api.get("/api/documents", headers=headers).status_code == 401
-    assert api.post("/api/token", headers=headers).json() == {"token": server.keys.token}
+    assert api.post("/api/token", headers=headers).json() == {"token": server.keys.token()}
     assert api.post("/api/token", headers=headers).status_code == 401
 
 
@@ -205,10 +205,15 @@ def test_the_command_serves_its_file_with_the_users_token(tmp_path):
             url, token, document = re.search(link, process.stderr.readline()).groups()
             headers = {"Authorization": f"Bearer {token}"}
             state = httpx2.get(f"{url}/api/documents/{document}", headers=headers, trust_env=False)
+            assert CliRunner().invoke(main, ["serve", "--token"]).stdout == f"{token}\n"
+            new = CliRunner().invoke(main, ["serve", "--token", "--new-token"]).stdout.strip()
+            with httpx2.Client(base_url=url, trust_env=False) as api:
+                sent = ({"Authorization": f"Bearer {each}"} for each in (token, new))
+                statuses = [api.get("/api/about", headers=each).status_code for each in sent]
         finally:
             process.terminate()
     assert state.json()["name"] == "sizes.html"
-    assert CliRunner().invoke(main, ["serve", "--token"]).stdout == f"{token}\n"
+    assert statuses == [401, 200]
 
 
 @pytest.mark.usefixtures("own_settings")

@@ -1,6 +1,12 @@
 import gzip
 import logging
+import os
+import random
+import re
 import socket
+import socketserver
+import string
+import threading
 import time
 from email.utils import formatdate
 
@@ -164,15 +170,50 @@ def test_credentials_are_in_no_source_message_or_log(site, caplog):
     source = gridwright.read(f"{url}?year=2025&api_key=hunter2")[0].source
     with pytest.raises(SourceError) as raised:
         rows(f"{url}missing?token=hunter2")
-    assert source == f"{site.url}/?year=2025&api_key=***"
+    assert source.startswith(f"{site.url}/?year=2025&api_key=***")
     httpx2.get(f"{site.url}/of-another-library")
     assert "of-another-library" in caplog.text
-    assert "hunter2" not in f"{raised.value} {caplog.text}"
+    assert "hunter2" not in f"{source} {raised.value} {caplog.text}"
 
 
-@pytest.mark.parametrize("name", ["key", "apiKey", "access_token", "X-Amz-Signature", "sig", "pwd"])
-def test_parameters_that_hold_credentials(name):
+@pytest.mark.parametrize(
+    "name", "key apiKey access_token rlkey resourcekey serviceKey code shareKey".split()
+)
+def test_parameters_that_hold_credentials_are_hidden_and_told_apart(name):
+    one, other = (public(f"https://a.test/?{name}=Secretvalue{n}&b=1") for n in (1, 2))
+    assert re.fullmatch(rf"https://a\.test/\?{name}=\*\*\*[\da-f]{{8}}&b=1", one)
+    assert other != one == public(one)
+
+
+@pytest.mark.parametrize("name", ["X-Amz-Signature", "sig", "pwd", "tempauth"])
+def test_signatures_and_passwords_leave_no_trace(name):
     assert public(f"https://a.test/?{name}=x&b=1") == f"https://a.test/?{name}=***&b=1"
+
+
+@pytest.mark.parametrize(
+    "alphabet", ["0123456789abcdef", string.ascii_letters + string.digits + "-_"]
+)
+def test_a_long_random_value_is_hidden_under_any_name(alphabet):
+    chance = random.Random(1)
+    for value in ("".join(chance.choices(alphabet, k=32)) for _ in range(300)):
+        assert value not in public(f"https://a.test/?x={value}")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "code=US",
+        "code=nama_10_gdp",
+        "sort_key=publication_date",
+        "from=2026-01-01T00%3A00%3A00Z",
+        "file=Annual_Report_2025_Q4_final_v2.pdf",
+        "series=GrossDomesticProductPerCapita2025",
+        "q=consumer+price+index+by+region",
+        "bbox=-122.4194,37.7749,-122.3894,37.8049",
+    ],
+)
+def test_ordinary_values_stay(query):
+    assert public(f"https://a.test/?{query}") == f"https://a.test/?{query}"
 
 
 @pytest.mark.parametrize("name", ["keyword", "author", "sort_key", "design", "passengers", "side"])
@@ -184,3 +225,67 @@ def test_parameters_that_do_not(name):
 def test_a_malformed_url(url):
     with pytest.raises(SourceError, match="not a valid"):
         rows(url)
+
+
+NAMES = "Name,Count\nZoë Müller,1\nRené Noël,2\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "stated"),
+    [
+        ("cp1252", "text/csv; charset=utf-8"),
+        ("utf-8", "text/csv; charset=iso-8859-1"),
+        ("utf-8", "text/csv; charset=utf-16"),
+        ("utf-8", "text/csv; charset=none"),
+        ("cp850", 'text/csv; Charset="IBM850"'),
+        ("utf-16-le", "text/csv;CHARSET=utf-16le"),
+        ("utf-8", "text/html"),
+        ("cp1252", "text/html; charset=UTF-8"),
+    ],
+)
+def test_a_csv_under_any_label(site, encoding, stated):
+    url = site.serve("/", Reply(NAMES.encode(encoding), headers={"Content-Type": stated}))
+    assert rows(url) == [["Zoë Müller", "1"], ["René Noël", "2"]]
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "utf-8-sig", "mac_roman"])
+def test_any_encoding_of_pythons_can_be_named(encoding):
+    (found,) = gridwright.read(NAMES.encode(encoding), encoding=encoding)
+    assert found.records()[0] == {"Name": "Zoë Müller", "Count": 1}
+
+
+@pytest.mark.parametrize("name", ["base64", "no-such"])
+def test_what_is_no_encoding_is_refused(name):
+    with pytest.raises(OptionError, match="encoding"):
+        gridwright.read(NAMES.encode(), encoding=name)
+
+
+class SocksProxy(socketserver.StreamRequestHandler):
+    """It takes any target, and then answers as the site would."""
+
+    def handle(self):
+        self.request.recv(99)
+        self.wfile.write(self.server.greeting)
+        if self.request.recv(99):
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            self.request.recv(9999)
+            self.wfile.write(f"HTTP/1.0 200 OK\r\n\r\n{PAGE}".encode())
+
+
+def test_a_socks_proxy(site, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with socketserver.TCPServer(("127.0.0.1", 0), SocksProxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"127.0.0.1:{proxy.server_address[1]}"
+        monkeypatch.setenv("ALL_PROXY", f"socks5://{address}")
+        proxy.greeting = b"\5\0"
+        assert (rows(site.url), site.requests) == (ROWS, [])
+        proxy.greeting = b"no proxy"
+        with pytest.raises(SourceError, match="cannot fetch"):
+            rows(site.url, retries=0)
+        proxy.shutdown()
+        monkeypatch.setenv("ALL_PROXY", f"socks4://ann:hunter2@{address}")
+        with pytest.raises(SourceError, match="proxy variable") as raised:
+            rows(site.url)
+    assert "hunter2" not in str(raised.value)

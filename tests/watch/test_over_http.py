@@ -161,6 +161,17 @@ def test_a_credential_that_comes_back_is_not_stored(
     assert b"s3cr3t" not in everything_in(watched.store) + caplog.text.encode()
 
 
+def test_a_cell_is_never_masked(watched, site, monkeypatch):
+    monkeypatch.setenv("ACCOUNT", "Manganese")
+    monkeypatch.setenv("TOKEN", "s3cr3t-token")
+    rows = [("Manganese", 1, 2), ("Molybdenum", 3, 4), *ROWS]
+    reply = Reply(page(rows) + "s3cr3t-token", headers={"Set-Cookie": "session_store=Molybdenum"})
+    headers = {"X-Account": "${ACCOUNT}", "X-Key": "${TOKEN}"}
+    watched.watches.add("w", site.serve("/", reply), headers=headers)
+    assert (watched.watches.run("w").status, watched.records()) == ("unchanged", records(rows))
+    assert b"s3cr3t" not in everything_in(watched.store)
+
+
 def test_a_variable_that_is_no_credential_stays_in_the_cells(watched, site, monkeypatch):
     monkeypatch.setenv("ITEM", "Manganese")
     rows = [("Manganese", 1, 2), *ROWS]
@@ -173,6 +184,8 @@ def test_a_variable_that_is_no_credential_stays_in_the_cells(watched, site, monk
     [
         ("ann:s3cr3t@", "", {}),
         ("", "?token=s3cr3t", {}),
+        ("", "?rlkey=s3cr3t", {}),
+        ("", "?x=s3cr3tQ9zK2mW8pL4vB7nR", {}),
         ("", "", {"headers": {"Authorization": "Bearer s3cr3t"}}),
         ("", "", {"headers": {"X-Tenant": "s3cr3t"}}),
         ("", "", {"password": "s3cr3t"}),

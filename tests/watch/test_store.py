@@ -173,3 +173,18 @@ def test_other_files_are_left_alone(watched):
 def test_a_missing_store_is_not_made_by_reading(watched):
     assert "there is no store" in watched.command("list").stderr
     assert not watched.store.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_store_is_for_its_owner_alone(watched):
+    watched.add(page())
+    assert watched.store.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("words", ["contract w", "stored w body", "export w --to sqlite"])
+def test_neither_the_store_nor_the_source_is_an_output(watched, words):
+    watched.add(page())
+    for path in watched.store, watched.page:
+        before = path.read_bytes()
+        assert "write to another file" in watched.command(*words.split(), "-o", path).stderr
+        assert path.read_bytes() == before

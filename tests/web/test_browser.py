@@ -8,7 +8,7 @@ import pytest
 import gridwright
 from gridwright.errors import SourceError
 from tests.web.scripted import EMPTY, only, page
-from tests.web.site import Reply, items, redirect, table
+from tests.web.site import Reply, Site, certificate, items, redirect, table
 
 pytestmark = pytest.mark.usefixtures("shared_chromium")
 
@@ -189,3 +189,24 @@ def test_own_headers_stay_with_the_origin(site, other_site):
     for request in [*site.asked("/"), *site.asked("/data")]:
         assert {name: request.headers[name] for name in own} == own
     assert [[got.headers[name] for name in own] for got in other_site.requests] == [[None] * 2] * 2
+
+
+def test_a_redirected_request_does_not_tell_another_origin_the_url(site, other_site):
+    open_to_all = Reply("{}", headers={"Access-Control-Allow-Origin": "*"})
+    site.serve("/data", redirect(other_site.serve("/data", open_to_all)))
+    url = site.serve("/", page(EMPTY, 'fetch("/data").then(() => body().innerHTML = rows(0, 2))'))
+    only(f"{url}?token=hunter2", headers={"X-Team": "a"})
+    assert site.asked("/data")[0].headers["Referer"] == f"{url}?token=hunter2"
+    assert [request.headers["Referer"] for request in other_site.requests] == [url]
+
+
+def test_the_users_certificates_hold_in_the_browser_and_no_others(tmp_path, monkeypatch):
+    own, foreign = (certificate(tmp_path / name) for name in ("own.pem", "foreign.pem"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(own))
+    with Site(own) as site, Site(foreign) as untrusted:
+        site.serve("/data", "2")
+        script = f"""fetch("{untrusted.url}").catch(() => fetch("/data")).then((r) => r.text())
+            .then((count) => body().innerHTML = rows(0, +count))"""
+        url = site.serve("/", Reply(page(EMPTY, script), headers={"Set-Cookie": "a=b"}))
+        assert only(url) == (items(range(2)), [])
+    assert (site.asked("/data")[0].headers["Cookie"], untrusted.requests) == ("a=b", [])

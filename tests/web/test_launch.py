@@ -73,3 +73,16 @@ def test_the_sandbox_is_given_up_only_on_request(site, tmp_path, monkeypatch):
 
     assert failure("No usable sandbox!", "") == (True, False)
     assert failure("libnss3.so is missing", "1") == (False, True)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_under_event_loops_that_cannot_start_a_process(site):
+    class LikeJupyterOnWindows(asyncio.DefaultEventLoopPolicy):
+        _loop_factory = asyncio.selector_events.BaseSelectorEventLoop
+
+    asyncio.set_event_loop_policy(policy := LikeJupyterOnWindows())
+    try:
+        assert only(site.serve("/", WHOLE), browser="always") == (items(range(3)), [])
+        assert asyncio.get_event_loop_policy() is policy
+    finally:
+        asyncio.set_event_loop_policy(None)

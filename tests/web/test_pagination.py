@@ -151,3 +151,49 @@ def test_a_failing_robots_file_allows_nothing(site):
     site.serve("/robots.txt", Reply(status=500))
     with pytest.raises(SourceError, match=r"robots\.txt"):
         gridwright.read(serve_pages(site, 2), paginate=True, retries=0)
+
+
+def serve_json(site, path, number, envelope, link=""):
+    headers = {"Content-Type": "application/json", "Link": link}
+    body = json.dumps({"value": [{"n": number, "m": "a"}], **envelope})
+    return site.serve(path, Reply(body, 200, headers))
+
+
+@pytest.mark.parametrize(
+    ("envelope", "link", "second"),
+    [
+        ({}, '</a,b>; rel=prev; title="x, <y>; rel=next", </two>; REL="last Next"', "/two"),
+        ({"@odata.nextLink": "one?$skiptoken=7"}, "", "/one?$skiptoken=7"),
+        ({"links": {"next": {"href": "/two"}}}, "", "/two"),
+        ({"links": [{"rel": "self", "href": "/one"}, {"rel": "next", "href": "/two"}]}, "", "/two"),
+        ({"meta": {"paging": {"next_page_url": "/two"}}}, "", "/two"),
+        ({"nextPageToken": "a/b"}, "", "/one?pageToken=a%2Fb"),
+        ({"next_page_token": "b"}, "", "/one?page_token=b"),
+    ],
+)
+def test_any_stated_link_is_a_doubt_and_can_be_followed(site, envelope, link, second):
+    url = serve_json(site, "/one", 1, envelope, link)
+    serve_json(site, second, 2, {"has_more": False, "nextPageToken": None, "links": {"next": None}})
+    assert kinds(gridwright.read(url)[0]) == ["more_pages"]
+    whole = gridwright.read(url, paginate=True)[0]
+    assert (whole.rows(), kinds(whole)) == ([["1", "a"], ["2", "a"]], [])
+
+
+@pytest.mark.parametrize(
+    "envelope",
+    [{"has_more": True}, {"pageInfo": {"hasNextPage": True}}, {"nextPageToken": "ignored"}],
+)
+def test_a_next_page_that_cannot_be_reached_is_a_doubt(site, envelope):
+    url = serve_json(site, "/one", 1, envelope)
+    assert kinds(gridwright.read(url)[0]) == ["more_pages"]
+    assert kinds(gridwright.read(url, paginate=True)[0]) == ["page_unread"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "applies"),
+    [("grid", False), ("gridwright-bot", False), ("GridWright", True), ("*", True)],
+)
+def test_a_group_of_robots_txt_applies_by_our_whole_name(site, agent, applies):
+    url = serve_pages(site, 2)
+    site.serve("/robots.txt", f"User-agent: {agent}\nDisallow: /?page=2")
+    assert kinds(gridwright.read(url, paginate=True)[0]) == ["page_unread"] * applies

@@ -5,9 +5,9 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from gridwright.core.content import url_scheme
+from gridwright.core.content import is_url, url_scheme
 from gridwright.core.findings import Finding
-from gridwright.sources.urls import public
+from gridwright.sources.urls import public, unsigned
 
 
 class InputFile(NamedTuple):
@@ -19,7 +19,8 @@ class InputFile(NamedTuple):
 
     @property
     def document_id(self) -> str:
-        return sha256(self.location.encode("utf-8", "surrogatepass")).hexdigest()[:20]
+        place = unsigned(self.location) if is_url(self.location) else self.location
+        return sha256(place.encode("utf-8", "surrogatepass")).hexdigest()[:20]
 
     @property
     def source(self) -> str:

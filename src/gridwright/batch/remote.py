@@ -1,5 +1,6 @@
 """Documents and output behind fsspec URLs, such as S3."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -15,6 +16,7 @@ from gridwright.sources.urls import public
 
 Info = dict[str, Any]  # fsspec's description of a file
 
+_OBJECT_STORE = re.compile(r"(?:s3a?|gc?s|az|abfss?)://", re.I)
 _VERSION_KEYS = ("ETag", "etag", "md5Hash", "generation", "CRC")
 
 
@@ -37,8 +39,16 @@ def file_system(url: str) -> tuple[Any, str]:
         if url_scheme(url) in ("s3", "s3a"):
             import s3fs  # noqa: F401
     with reaching(url):
-        system, path = fsspec.url_to_fs(url, use_listings_cache=False)
-    return system, path
+        own, joint, outer = _links(url)
+        system, path = fsspec.url_to_fs(
+            own.replace("::", "\0") + joint + outer, use_listings_cache=False
+        )
+    return system, path.replace("\0", "::")
+
+
+def _links(url: str) -> tuple[str, str, str]:
+    """fsspec chains with `::`, as in zip://*.pdf::s3://bucket/all.zip. A key may have one too."""
+    return (url, "", "") if _OBJECT_STORE.match(url) else url.partition("::")
 
 
 def load(url: str, limits: Limits) -> Content:
@@ -52,7 +62,7 @@ def load(url: str, limits: Limits) -> Content:
 
 def documents_in(url: str, out: str) -> Iterator[InputFile]:
     system, path = file_system(url)
-    own, joint, outer = url.partition("::")  # as in zip://*.pdf::s3://bucket/all.zip
+    own, joint, outer = _links(url)
     path = path.rstrip("/")
     start = own.rstrip("/").removesuffix(path) if path.strip("/") else own
     with reaching(url):

@@ -95,6 +95,8 @@ def command(
     if summary.failed or summary.needing_review:
         folder = public(out.rstrip("/"))
         say(f"the reasons are in {folder}/manifest and {folder}/tables")
+    if summary.failed:
+        say("a document that failed keeps the rows of its last good reading, if it had one")
     sys.exit(1 if summary.failed else NEEDS_REVIEW if strict and summary.needing_review else 0)
 
 

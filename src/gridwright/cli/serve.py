@@ -64,7 +64,8 @@ def command(
         from gridwright.review.server import Server
     from gridwright.sources.local import load
 
-    token = user_token(Path(click.get_app_dir("gridwright")), renew=new_token)
+    folder = Path(click.get_app_dir("gridwright"))
+    token = user_token(folder, renew=new_token)
     if print_token:
         return click.echo(token)
     if url_scheme(file):
@@ -72,7 +73,7 @@ def command(
     options = DEFAULTS.updated(**keywords)
     content = load(source_of(file), options.limits) if file else None
     for_all = {name: value for name, value in keywords.items() if name in _FOR_ALL.split()}
-    server = Server(port, token, Path(store), DEFAULTS.updated(**for_all))
+    server = Server(port, lambda: user_token(folder), Path(store), DEFAULTS.updated(**for_all))
     place = f"&document={server.documents.open(content, options).id}" if content else ""
     say(f"gridwright is at {server.url}/#token={token}{place}")
     say("Press Ctrl+C to stop.")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,7 +18,7 @@ from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.files import replacing
 from gridwright.core.findings import counted
-from gridwright.errors import OptionError
+from gridwright.errors import OptionError, WriteError
 
 if TYPE_CHECKING:
     from gridwright.contracts.contract import Hold
@@ -48,6 +50,16 @@ def _command(name: str, examples: str) -> Decorator:
         return run
 
     return decorate
+
+
+def _check_target(watches: Watches, target: str | None) -> None:
+    """Neither the store nor a watched file is ever an output."""
+    path = Path(target or "").expanduser()
+    if not path.is_file():
+        return
+    for kept in (watches.path, *(Path(watch.source) for watch in watches.list())):
+        if os.path.isfile(kept) and path.samefile(kept):
+            raise WriteError(f"{target} is the store or a watched file; write to another file")
 
 
 @_command(
@@ -118,6 +130,7 @@ def export(
     Columns have the contract's names. Values are typed in CSV and TSV too, so that they do not
     follow the source's spelling; --as-displayed gives that.
     """
+    _check_target(watches, output.target)
     table = watches.export(name, snapshot, keys=keys, long=long)
     if output.settings.typed is None:
         output = output._replace(settings=output.settings.updated(typed=True))
@@ -245,6 +258,7 @@ def contract(watches: Watches, name: str, target: str | None, edited: str | None
     """Print a watch's contract, or replace it with an edited one."""
     from gridwright.contracts.file import to_toml
 
+    _check_target(watches, target)
     if edited:
         text.show(text.history(watches.set_contract(name, edited)))
     if target:
@@ -269,6 +283,7 @@ def stored(watches: Watches, name: str, part: str, snapshot: int | None, target:
 
     PART is body, page-1, markup, cells, paths or contract.
     """
+    _check_target(watches, target)
     with replacing(target) as path:
         path.write_bytes(watches.stored(name, part, snapshot))
 

@@ -19,6 +19,18 @@ def is_url(source: object) -> bool:
     return url_scheme(source) in ("http", "https")
 
 
+def codec_named(name: str) -> str | None:
+    """Python's codec for a name as browsers take it, or else as Python does, such as cp850."""
+    from w3lib.encoding import resolve_encoding
+
+    try:
+        codec = resolve_encoding(name) or name
+        b"a".decode(codec, "replace")
+    except (LookupError, ValueError):
+        return None
+    return codec
+
+
 class Content(NamedTuple):
     data: bytes
     name: str = ""  # the path or URL, without credentials; for messages and metadata only
@@ -26,16 +38,17 @@ class Content(NamedTuple):
 
     def text(self) -> str:
         """Decode as a browser would: by BOM, header or declaration, else by the bytes."""
-        from w3lib.encoding import html_to_unicode
+        from w3lib.encoding import html_to_unicode, resolve_encoding
 
+        named = (self.content_type or "").partition("charset=")[2]
+        if named and not resolve_encoding(named) and (codec := codec_named(named)):
+            return self.data.decode(codec, "replace")
         # w3lib 2.6 panics on bytes that end in "<meta", as a cut-off download may.
         data = self.data + b" " if self.data[-5:].lower() == b"<meta" else self.data
         return html_to_unicode(self.content_type, data)[1]
 
     def declared_as(self, encoding: str) -> "Content":
-        from w3lib.encoding import resolve_encoding
-
-        if resolve_encoding(encoding) is None:
+        if codec_named(encoding) is None:
             raise OptionError(f"unknown encoding {encoding!r}")
         media_type = (self.content_type or "text/plain").partition(";")[0]
         return self._replace(content_type=f"{media_type}; charset={encoding}")

@@ -1,6 +1,7 @@
 """The application, and the server that runs it on the loopback interface."""
 
 import socket
+from collections.abc import Callable
 from pathlib import Path
 
 import uvicorn
@@ -33,7 +34,9 @@ _MEDIA_TYPES = {
 class Server:
     """It listens as soon as it is made, and answers once it runs."""
 
-    def __init__(self, port: int, token: str, store: Path, options: Options = DEFAULTS) -> None:
+    def __init__(
+        self, port: int, token: Callable[[], str], store: Path, options: Options = DEFAULTS
+    ) -> None:
         self.keys, self.documents = Tokens(token), OpenDocuments()
         self._socket = _listening(port)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
@@ -102,7 +105,7 @@ async def _about(request: Request) -> Response:
 
 
 async def _token(request: Request) -> Response:
-    return answer({"token": request.app.state.keys.token})
+    return answer({"token": request.app.state.keys.token()})
 
 
 def _no_route(request: Request, error: Exception) -> Response:

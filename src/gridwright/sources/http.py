@@ -13,6 +13,7 @@ from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import unquote_to_bytes, urljoin, urlsplit
 
 import httpx2
+from socksio import SOCKSError
 
 from gridwright.errors import OptionError, SourceError
 from gridwright.options import Options
@@ -28,6 +29,8 @@ SLOWEST_BODY = 10_000  # bytes a second, once the time-out has passed
 _REDIRECTS = {301, 302, 303, 307, 308}
 _PASSING_TROUBLE = {408, 425, 429, 500, 502, 503, 504}
 _NO_DOCUMENT = re.compile(r"\s*(audio/|video/|font/|text/css|text/event-stream)", re.I)
+_OF_TRANSFER = ("content-encoding", "content-length", "transfer-encoding")
+_ERRORS = (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError, SOCKSError)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.A)
 _LOGGERS = ("httpx2", "httpcore2.http11", "httpcore2.http2", "httpcore2.proxy", "httpcore2.socks")
 _is_fetching = ContextVar("is_fetching", default=False)
@@ -64,6 +67,22 @@ class Fetcher:
             raise _failure(url, f"it is {kind.partition(';')[0]}, which holds no tables")
         return response
 
+    def relay(
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes
+    ) -> tuple[int, list[tuple[str, str]], bytes]:
+        """One request of the browser's: the status, the headers and the body that it brings."""
+        client, timeout = self._session.client_for(url), self.options.timeout
+        try:
+            with (
+                _unlogged(),
+                client.stream(method, url, headers=headers, content=body, timeout=timeout) as reply,
+            ):
+                fields = [it for it in reply.headers.multi_items() if it[0] not in _OF_TRANSFER]
+                is_endless = "event-stream" in reply.headers.get("content-type", "")
+                return reply.status_code, fields, b"" if is_endless else self._drained(reply)
+        except _ERRORS as error:
+            raise _failure(url, str(error)) from error
+
     def _robots_file(self, url: str) -> Response:
         return self._follow(url, {}, None)
 
@@ -89,7 +108,7 @@ class Fetcher:
             except (httpx2.NetworkError, httpx2.RemoteProtocolError) as error:
                 if last:
                     raise _failure(url, str(error)) from error
-            except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            except _ERRORS as error:
                 raise _failure(url, str(error)) from error
             else:
                 if last or response.status not in _PASSING_TROUBLE:
@@ -125,8 +144,11 @@ class Fetcher:
         # The empty body of a 304 is read too, for only then can the connection be used again.
         if not (is_wanted or reply.status_code == NOT_MODIFIED):
             return b""
+        return self._drained(reply)
+
+    def _drained(self, reply: httpx2.Response) -> bytes:
         limits, deadline = self.options.limits, time.monotonic() + self.options.timeout
-        limits.check("body_bytes", int(headers.get("content-length", 0)))
+        limits.check("body_bytes", int(reply.headers.get("content-length", 0)))
         chunks, size = [], 0
         for chunk in reply.iter_bytes():
             size += len(chunk)

@@ -1,5 +1,6 @@
 """robots.txt, as RFC 9309 has it, and its `Crawl-delay`."""
 
+import re
 import time
 from collections.abc import Callable
 from urllib.parse import urljoin
@@ -12,6 +13,8 @@ from gridwright.sources.session import AGENT, Session
 from gridwright.sources.urls import host, public
 
 _READ_BYTES = 512_000  # the least that the RFC asks a crawler to read
+# A group is ours only by our whole name. Protego would also take one for its start, such as "grid".
+_OTHER_AGENT = re.compile(rf"(?i)(user[- ]?agent[ \t]*:[ \t]*)(?!\*|{AGENT}(?![\w-]))[\w-]+")
 
 
 class Robots:
@@ -36,5 +39,5 @@ class Robots:
             if response.status >= 500:  # a missing file allows all, and a failing one nothing
                 raise SourceError(f"cannot fetch {file} (HTTP {response.status})")
             text = response.body[:_READ_BYTES].decode("utf-8-sig", "replace")
-            self._rules[file] = Protego.parse(text)
+            self._rules[file] = Protego.parse(_OTHER_AGENT.sub(r"\1another", text))
         return self._rules[file]

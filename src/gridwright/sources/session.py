@@ -8,6 +8,8 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from gridwright.core.content import url_scheme
+from gridwright.errors import SourceError
+from gridwright.sources.urls import public
 from gridwright.version import __version__
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from protego import Protego
 
 AGENT = "gridwright"
+CERTIFICATE_VARIABLES = "SSL_CERT_FILE", "SSL_CERT_DIR"
 _PROXY_VARIABLES = "HTTP_PROXY HTTPS_PROXY ALL_PROXY http_proxy https_proxy all_proxy".split()
 
 
@@ -33,7 +36,11 @@ class Session:
         is_secure = url_scheme(url) == "https"
         with self._lock:
             if is_secure not in self._clients:
-                self._clients[is_secure] = _client(is_secure)
+                try:
+                    self._clients[is_secure] = _client(is_secure)
+                except (ValueError, OSError) as error:
+                    cause = f"a proxy variable or SSL_CERT_FILE is not valid: {error}"
+                    raise SourceError(public(f"cannot fetch {url} ({cause})")) from None
         return self._clients[is_secure]
 
     def close(self) -> None:
@@ -49,7 +56,7 @@ def _client(is_secure: bool) -> httpx2.Client:
     return httpx2.Client(
         headers={"User-Agent": f"{AGENT}/{__version__}"},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),  # refuses them all
-        verify=_certificates(is_secure, *map(os.environ.get, ("SSL_CERT_FILE", "SSL_CERT_DIR"))),
+        verify=_certificates(is_secure, *map(os.environ.get, CERTIFICATE_VARIABLES)),
         trust_env=_has_proxy(*map(os.environ.get, _PROXY_VARIABLES)),
     )
 

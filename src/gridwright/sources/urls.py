@@ -1,6 +1,8 @@
 """Origins, and URLs that are safe to show and to store."""
 
 import re
+from hashlib import sha256
+from itertools import groupby
 from urllib.parse import unquote_plus, urlsplit
 
 from gridwright.errors import SourceError
@@ -11,10 +13,22 @@ _USER = re.compile(r"(?<=://)([^/?#\s]*)@")
 _PARAMETER = re.compile(r"(?<=[?&;#])([^=&;#?\s]+)=([^&#\s<>\"]+)")
 _CREDENTIAL = re.compile(
     r"token|secret|passw|credential|signature|session|cookie|authori[sz]|authentic|csrf|xsrf"
-    r"|(?:api|app|access|auth|client|private|subscription|licen[sc]e|user)[-_.]?key|app[-_]?id"
-    r"|(?:^|[-_.])(?:auth|sig|sid|jwt|pwd|pass|phpsessid|hmac)(?:$|[-_.])|^key$",
+    r"|(?:api|app|access|auth|client|private|subscription|licen[sc]e|user|rl|resource|service)"
+    r"[-_.]?key|app[-_]?id|tempauth|^key$"
+    r"|(?:^|[-_.])(?:auth|sig|sid|jwt|pwd|pass|phpsessid|hmac)(?:$|[-_.])",
     re.I,
 )
+_MAY_BE_CREDENTIAL = re.compile(r"(?:^code|key|ticket)$", re.I)  # unless it is short, as code=US is
+_WORDS = re.compile(r"[a-z]+(?:[_.-][a-z\d]+)+|[a-z]+")
+_PASSWORD = re.compile(r"passw|pwd|^pass$", re.I)
+_SIGNATURE = re.compile(r"signature$|^sig$|^tempauth$", re.I)
+# What Amazon's, Google's and Microsoft's signed links renew together with their signature.
+_SIGNING = re.compile(
+    r"x-(?:amz|goog)-.*|expires|policy|key-pair-id|awsaccesskeyid|googleaccessid|s[etvpr]|spr|sk\w+",
+    re.I,
+)
+_FINGERPRINT = re.compile(r"(?<==\*\*\*)[\da-f]{8}")
+_LONG = 20  # characters, from which a value may be secret by its form alone
 
 
 def origin(url: str) -> tuple[str, str, int] | None:
@@ -44,10 +58,35 @@ def names_credential(name: str) -> bool:
     return _CREDENTIAL.search(unquote_plus(name)) is not None
 
 
+def _is_random(value: str) -> bool:
+    """Whether a value is long, and mixes digits, capitals and small letters as keys do."""
+    text = unquote_plus(value)
+    if len(text) < _LONG or not re.fullmatch(r"[\w+/=.~ -]+", text, re.A):
+        return False
+    if re.fullmatch(r"(?=.*[a-f])(?=.*\d)[\da-f-]+", text, re.I):
+        return True
+    words = re.split(r"[_/. -]", re.sub(r"[A-Z][a-z]{3,}", "-", text))
+    kinds = ([(char.isdigit(), char.isupper()) for char in word] for word in words if word)
+    changes = sum(len(list(groupby(word))) - 1 for word in kinds)
+    return changes >= max(4, len(text) / 8)
+
+
+def _is_secret(name: str, value: str) -> bool:
+    is_key = _MAY_BE_CREDENTIAL.search(name) and len(value) >= 10 and not _WORDS.fullmatch(value)
+    return names_credential(name) or bool(is_key) or _is_random(value)
+
+
 def credentials(url: str) -> list[str]:
-    """The parts of a URL that `public` hides. A password stands for its user name too."""
+    """The parts of a URL that may give access. A password stands for its user name too.
+
+    A random value that is called an id, as in `resource_id`, only says which document it is.
+    """
     logins = [login.partition(":")[2] or login for login in _USER.findall(url)]
-    return logins + [value for name, value in _PARAMETER.findall(url) if names_credential(name)]
+    return logins + [
+        value
+        for name, value in _PARAMETER.findall(url)
+        if (names_credential(name) if name.lower().endswith("id") else _is_secret(name, value))
+    ]
 
 
 def without_login(url: str) -> str:
@@ -55,9 +94,31 @@ def without_login(url: str) -> str:
 
 
 def public(text: str) -> str:
-    """A URL, or a text with URLs in it, without logins and without the values of credentials."""
+    """A URL, or a text with URLs in it, without logins and without secret values.
+
+    A secret may be what names the document, so a short hash of it keeps such URLs apart.
+    """
     return _PARAMETER.sub(_public_parameter, _USER.sub("", text))
 
 
 def _public_parameter(parameter: re.Match[str]) -> str:
-    return f"{parameter[1]}={HIDDEN}" if names_credential(parameter[1]) else parameter[0]
+    name, value = parameter.groups()
+    if re.fullmatch(r"\*\*\*.{0,9}|\$\{\w+\}", value) or not _is_secret(name, value):
+        return parameter[0]
+    if _PASSWORD.search(name) or _SIGNATURE.search(name):  # the hash of a password can be guessed
+        return f"{name}={HIDDEN}"
+    return f"{name}={HIDDEN}{sha256(value.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def without_fingerprints(public_url: str) -> str:
+    """Equal for URLs that differ in their secrets alone."""
+    return _FINGERPRINT.sub("", public_url)
+
+
+def unsigned(url: str) -> str:
+    """Equal for all signed links to one document, whenever they were made."""
+    if not any(_SIGNATURE.search(name) for name, _ in _PARAMETER.findall(url)):
+        return url
+    return _PARAMETER.sub(
+        lambda it: "" if _SIGNATURE.search(it[1]) or _SIGNING.fullmatch(it[1]) else it[0], url
+    )

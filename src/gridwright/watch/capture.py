@@ -24,6 +24,7 @@ from gridwright.watch.credentials import ResolvedSource
 from gridwright.watch.model import Snapshot
 from gridwright.web.capture import Capture, CaptureReader
 from gridwright.web.completeness import shortfall
+from gridwright.web.join_pages import tables_in
 
 # What a source can cause by no longer being the document that it was.
 UNREADABLE = (FormatError, OptionError, ShapeError)
@@ -85,9 +86,9 @@ def capture_snapshot(
     )
     if last and not capture.pages:
         return Fetched(_unmodified(snapshot, last), {}, None)
-    return _described(
-        snapshot, reading, _public(capture, source), source.public_body(response.body)
-    )
+    hidden = _maskable(source, reading, capture, response.body)
+    body = source.masked(response.body, hidden)
+    return _described(snapshot, reading, _public(capture, source, hidden), body)
 
 
 def _unmodified(snapshot: Snapshot, last: Snapshot) -> Snapshot:
@@ -138,10 +139,28 @@ def _shortfall(contract: Contract | None, options: Options, tables: Sequence[Tab
     return shortfall(tables, options)
 
 
-def _public(capture: Capture, source: ResolvedSource) -> Capture:
+def _maskable(
+    source: ResolvedSource, reading: CaptureReader, capture: Capture, body: bytes
+) -> list[str]:
+    """The secrets that the pages repeat, but for those that a cell holds: it is never altered."""
+
+    def cells(hidden: list[str]) -> list[list[str]]:
+        try:
+            results = reading.results(_public(capture, source, hidden))
+        except UNREADABLE:
+            return []
+        return [list(table.grid.texts) for table in tables_in(results)]
+
+    echoed = source.echoed_in([body, *(page.data for page in capture.pages)])
+    if not echoed or cells(echoed) == cells([]):
+        return echoed
+    return [value for value in echoed if cells([value]) == cells([])]
+
+
+def _public(capture: Capture, source: ResolvedSource, hidden: list[str]) -> Capture:
     return capture._replace(
         pages=[
-            page._replace(data=source.public_body(page.data), name=source.public(page.name))
+            page._replace(data=source.masked(page.data, hidden), name=source.public(page.name))
             for page in capture.pages
         ],
         findings=tuple(f._replace(message=source.public(f.message)) for f in capture.findings),

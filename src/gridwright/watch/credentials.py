@@ -4,7 +4,7 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 from urllib.parse import quote
@@ -134,10 +134,15 @@ class ResolvedSource:
             for name, value in headers.items()
         }
 
-    def public_body(self, body: bytes) -> bytes:
-        """Pages echo a key in their links. Offsets in the file stay as they are."""
-        for value in _longest_first({*self._values, *self._secrets}, _SHORTEST_ECHO):
-            # A value that may be a date or an identifier is hidden in links only, not in cells.
+    def echoed_in(self, bodies: Sequence[bytes]) -> list[str]:
+        """The values that pages repeat, as they do a key in their links."""
+        values = _longest_first({*self._values, *self._secrets}, _SHORTEST_ECHO)
+        return [v for v in values if any(s in body for body in bodies for s in _spellings(v))]
+
+    def masked(self, body: bytes, values: Iterable[str]) -> bytes:
+        """Offsets in the file stay as they are."""
+        for value in values:
+            # A value that may be a date or an identifier is hidden in links only.
             leads = [b""] if value in self._secrets else [b"/", b"="]
             for lead, spelling in product(leads, _spellings(value)):
                 body = body.replace(lead + spelling, lead + b"*" * len(spelling))

@@ -16,6 +16,7 @@ from gridwright.contracts.contract import Hold
 from gridwright.contracts.file import load
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS
+from gridwright.sources.urls import public
 from gridwright.table import Table, table_of_view
 from gridwright.watch.add import add_watch
 from gridwright.watch.diff import Diff, difference
@@ -103,7 +104,7 @@ class Watches:
         events = [event for event in chosen.events if chosen.held_rows or not chosen.reviewed]
         settings = DEFAULTS.updated(**{"limits": limits} | options)
         view = records_view(contract, records, settings, export_findings(events, chosen.findings))
-        return table_of_view(view, source=chosen.url)
+        return table_of_view(view, source=public(chosen.url))
 
     def diff(self, name: str, old: int | None = None, new: int | None = None) -> Diff:
         """By default the newest records, held or not, beside the accepted ones before them."""

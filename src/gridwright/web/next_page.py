@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from urllib.parse import urldefrag, urljoin
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urldefrag, urlencode, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -27,10 +29,18 @@ _MAY_HAVE_NEXT = re.compile(
     rb"[?&;/_-](?:page|p|pg|paged|offset|start|cursor|after)[=/_-]?\w", re.I
 )
 _PAGING = re.compile(r"[?&](?:\w*page\w*|p|pg|offset|start|cursor|after)=|[/_-]page[/_-]?\d", re.I)
-_LINK_HEADER = re.compile(r'<([^>]*)>[^<]*?;\s*rel="?(?:[^",;]* )?next\b', re.I)
-_JSON_NEXT = re.compile(r"(@odata\.)?next(_?page)?(_?(url|link))?", re.I)
-_LINK_START = re.compile(r"http|[/?]")
-_JSON_ENVELOPES = ("links", "_links", "meta", "paging", "pagination", "info")
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_LINK = re.compile(rf'<([^>]*)>((?:{_QUOTED}|[^,"])*)')  # RFC 8288: a target and its parameters
+_LINK_PARAMETER = re.compile(rf";\s*([^\s=;]+)\s*=\s*({_QUOTED}|[^;]*)")
+# The names in a JSON envelope, in lower case and without punctuation.
+_JSON_LINK = re.compile(r".*odatanextlink|(hydra)?next(page|records)?(url|uri|link)?")
+_JSON_MORE = re.compile(
+    r"next(page|cursor|offset|marker|(page|continuation)?token)|continuationtoken"
+    r"|has(more|next)(pages?|results|items)?|exceededtransferlimit"
+)
+_JSON_PAGING = re.compile(rb"next|more|continuation|exceeded", re.I)
+_LINK_SIGN = re.compile(r"^http|[/?]")
+_DEEPEST_ENVELOPE = 4
 _DISABLED = re.compile(r"(^|\s)disabled(\s|$)", re.I)
 
 
@@ -46,11 +56,21 @@ def next_url(response: Response, selector: str | None = None) -> str | None:
     return None
 
 
+def states_more(response: Response) -> bool:
+    """Whether a header or a JSON envelope says that a page follows, with or without a link."""
+    if any(_in_header(response)):
+        return True
+    fields = list(_envelope(response))
+    says_so = any(_JSON_MORE.fullmatch(name) and it and it != "false" for name, it in fields)
+    return says_so or (bool(fields) and next_url(response) is not None)
+
+
 def leads_to_more_rows(response: Response) -> bool:
-    """Whether the next link is a pager's, and not that of a blog or a manual."""
-    if "link" not in response.headers and not _MAY_HAVE_NEXT.search(response.body):
-        return False  # saves parsing the page again
-    return _PAGING.search(next_url(response) or "") is not None
+    """In markup, only a pager's next link counts, and not that of a blog or a manual."""
+    if states_more(response):
+        return True
+    may_have_next = _MAY_HAVE_NEXT.search(response.body)  # saves parsing the page again
+    return bool(may_have_next and _PAGING.search(next_url(response) or ""))
 
 
 def has_next_button(response: Response, selector: str | None) -> bool:
@@ -61,12 +81,19 @@ def has_next_button(response: Response, selector: str | None) -> bool:
 
 def _references(response: Response, selector: str | None) -> Iterator[str]:
     if not selector:
-        yield from _LINK_HEADER.findall(response.headers.get("link", ""))
-    kind = reader_name(response.content)
-    if kind == "html":
+        yield from _in_header(response)
+    if reader_name(response.content) == "html":
         yield from _in_markup(LexborHTMLParser(response.content.text()), selector)
-    elif kind == "text.json_records":
-        yield from _in_json(response.content.text())
+    yield from _in_json(response)
+
+
+def _in_header(response: Response) -> Iterator[str]:
+    for target, rest in _LINK.findall(response.headers.get("link", "")):
+        relations = (
+            value for name, value in _LINK_PARAMETER.findall(rest) if name.lower() == "rel"
+        )
+        if "next" in next(relations, "").strip("\"' ").lower().split():
+            yield target
 
 
 def _in_markup(page: LexborHTMLParser, selector: str | None) -> Iterator[str]:
@@ -109,15 +136,34 @@ def _is_disabled(link: LexborNode) -> bool:
     )
 
 
-def _in_json(text: str) -> Iterator[str]:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError):
-        return  # the reader says what is wrong with it
-    if not isinstance(document, dict):
+def _in_json(response: Response) -> Iterator[str]:
+    fields = list(_envelope(response))
+    for name, value in fields:
+        href = value.get("href") if isinstance(value, dict) else value
+        if _JSON_LINK.fullmatch(name) and isinstance(href, str) and _LINK_SIGN.search(href):
+            yield href
+    for name, token in fields:
+        if name == "nextpagetoken" and token and isinstance(token, str):  # as Google's APIs page
+            parameter = "page_token" if b"next_page_token" in response.body else "pageToken"
+            url = urlsplit(response.url)
+            kept = [it for it in url.query.split("&") if it and not it.startswith(f"{parameter}=")]
+            yield url._replace(query="&".join([*kept, urlencode({parameter: token})])).geturl()
+
+
+def _envelope(response: Response) -> Iterator[tuple[str, Any]]:
+    """The fields of a JSON answer that lie outside its records."""
+    if response.body[:100].lstrip(b"\xef\xbb\xbf \t\r\n")[:1] != b"{":
         return
-    for envelope in (document, *map(document.get, _JSON_ENVELOPES)):
-        for name, value in envelope.items() if isinstance(envelope, dict) else ():
-            href = value.get("href") if isinstance(value, dict) else value
-            if _JSON_NEXT.fullmatch(name) and isinstance(href, str) and _LINK_START.match(href):
-                yield href
+    with suppress(ValueError, RecursionError):  # the reader says what is wrong with it
+        if _JSON_PAGING.search(response.body):
+            yield from _fields(json.loads(response.content.text()), _DEEPEST_ENVELOPE)
+
+
+def _fields(envelope: dict[str, Any], depth: int) -> Iterator[tuple[str, Any]]:
+    for name, value in envelope.items():
+        yield re.sub("[^a-z]", "", name.lower()), value
+        if isinstance(value, dict) and depth:
+            yield from _fields(value, depth - 1)
+        elif isinstance(value, list) and name.strip("_") == "links":  # as OGC's APIs list them
+            links = (link for link in value if isinstance(link, dict))
+            yield from (("next", link) for link in links if link.get("rel") == "next")

@@ -107,8 +107,15 @@ class Visit:
             seen |= {url, response.url}
             responses.append(response)
             if self._is_past_the_end(*responses[-2:]):
-                break
+                is_ignored = response.body == responses[-2].body and next_page.states_more(response)
+                return (
+                    _stopped(len(responses) - 1, "the next page is the same")
+                    if is_ignored
+                    else None
+                )
             self.options.limits.check("file_bytes", sum(len(page.body) for page in responses))
+        if url is None and next_page.states_more(responses[-1]):
+            return _stopped(len(responses), "the answer says that more follows, but has no link")
         return None
 
     def _is_past_the_end(self, before: Response, response: Response) -> bool:

@@ -88,8 +88,8 @@ class Dataset:
             self.commit()
 
     def _replaces_earlier(self, entry: Entry) -> bool:
-        """A share that is offline for a day must not cost the tables that were read from it."""
-        earlier = None if entry.sha256 else self.index.get(entry.document_id)
+        """A failure never costs the tables of an earlier reading."""
+        earlier = self.index.get(entry.document_id) if entry.status == "failed" else None
         return not (earlier and earlier.status == "done")
 
     def commit(self) -> None:

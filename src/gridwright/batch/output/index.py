@@ -5,17 +5,23 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-_SCHEMA = """
+from gridwright.sources.urls import without_fingerprints
+
+# The same content at a URL that differs only in its secrets is one document with a renewed token.
+_SAME = """document_id = new.document_id
+    OR (source = new.source AND sha256 = new.sha256 AND new.status = 'done')"""
+_SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     CREATE TABLE known (
         document_id TEXT PRIMARY KEY, status, sha256, stamp, options_hash, tables, needs_review,
-        part
+        source, part
     ) WITHOUT ROWID;
+    CREATE INDEX known_content ON known (source, sha256);
     CREATE TABLE seen (document_id TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE outdated (part, document_id, tables);
     CREATE TRIGGER superseding BEFORE INSERT ON known BEGIN
-        INSERT INTO outdated
-        SELECT part, document_id, tables FROM known WHERE document_id = new.document_id;
+        INSERT INTO outdated SELECT part, document_id, tables FROM known WHERE {_SAME};
+        DELETE FROM known WHERE {_SAME};
     END;
 """
 
@@ -30,6 +36,7 @@ class IndexRow(NamedTuple):
     options_hash: str
     tables: int
     needs_review: bool
+    source: str
 
 
 class ManifestIndex:
@@ -42,8 +49,9 @@ class ManifestIndex:
 
     def enter(self, part: int, rows: Iterable[Iterable[Any]]) -> None:
         """Parts come in order, and a document's last entry outdates the one before."""
-        statement = "INSERT OR REPLACE INTO known VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        self._database.executemany(statement, ((*row, part) for row in rows))
+        statement = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        values = ((*row, without_fingerprints(ascii(source)), part) for *row, source in rows)
+        self._database.executemany(statement, values)
 
     def get(self, document_id: str) -> IndexRow | None:
         query = "SELECT * FROM known WHERE document_id = ?"

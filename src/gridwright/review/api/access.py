@@ -1,14 +1,15 @@
 """Who may call the server: this user, on this machine, from no other site's page."""
 
-import os
 import re
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gridwright.core.files import replacing
 from gridwright.errors import WriteError
 
 _TOKEN = re.compile(r"[\w-]{20,}", re.A)
@@ -40,10 +41,10 @@ def user_token(folder: Path, *, renew: bool = False) -> str:
         if _TOKEN.fullmatch(kept) and not renew:
             return kept
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)
         token = secrets.token_urlsafe(32)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.write(token.encode())
+        with replacing(path) as draft:
+            draft.chmod(0o600)
+            draft.write_text(token, "ascii")
     except OSError as error:
         raise WriteError(f"cannot keep the token in {path}: {error.strerror}") from error
     return token
@@ -55,8 +56,8 @@ class Tokens:
     Other users can read the command line that opens a browser, so only the ticket goes there.
     """
 
-    def __init__(self, token: str) -> None:
-        self.token = token
+    def __init__(self, token: Callable[[], str]) -> None:
+        self.token = token  # asked for each request, so that a new one ends the old at once
         self.ticket: str | None = None
 
     def new_ticket(self) -> str:
@@ -70,7 +71,7 @@ class Tokens:
         if path == "/api/token" and self.ticket and _is_same(given, self.ticket):
             self.ticket = None
             return True
-        return _is_same(given, self.token)
+        return _is_same(given, self.token())
 
 
 def _is_same(given: str, secret: str) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from gridwright.errors import SourceError
@@ -26,6 +29,7 @@ _PROGRAMS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
+_STARTING = Lock()
 _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -39,10 +43,8 @@ _FLAGS = (
 
 @contextmanager
 def chromium(options: Options) -> Iterator[Browser]:
-    from playwright.sync_api import sync_playwright
-
     program = _installed(options)  # a wrong name is refused before anything is started
-    with sync_playwright() as playwright:
+    with _playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=program or _bundled(playwright),
             args=_FLAGS,
@@ -50,6 +52,24 @@ def chromium(options: Options) -> Iterator[Browser]:
         )
         with closing(browser):
             yield browser
+
+
+@contextmanager
+def _playwright() -> Iterator[Playwright]:
+    """Started under Python's own event loops: a notebook's on Windows can start no process."""
+    from playwright.sync_api import sync_playwright
+
+    with _STARTING, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        theirs = asyncio.get_event_loop_policy()
+        asyncio.set_event_loop_policy(None)
+        try:
+            playwright = sync_playwright().start()
+        finally:
+            asyncio.set_event_loop_policy(theirs)
+    try:
+        yield playwright
+    finally:
+        playwright.stop()
 
 
 def _installed(options: Options) -> str | None:

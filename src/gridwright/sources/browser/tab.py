@@ -12,6 +12,7 @@ from gridwright.core.extras import needs_extra
 from gridwright.core.findings import Finding
 from gridwright.errors import SourceError
 from gridwright.options import Options
+from gridwright.sources.browser.interception import intercept
 from gridwright.sources.browser.launch import chromium, uses_sandbox
 from gridwright.sources.http import Fetcher
 from gridwright.sources.urls import origin, public
@@ -82,8 +83,7 @@ class BrowserTab:
             "response", lambda reply: self._failed(reply.request) if reply.status >= 400 else None
         )
         page.on("requestfailed", self._failed)
-        if self._fetcher.own_headers:
-            self._send_own_headers()
+        intercept(page, self._fetcher)
         reply = page.goto(self._fetcher.url, wait_until="domcontentloaded")
         if reply and not reply.ok:
             raise SourceError(f"cannot render {public(self._fetcher.url)} (HTTP {reply.status})")
@@ -96,20 +96,6 @@ class BrowserTab:
         is_own = origin(request.url) == origin(self._fetcher.url)
         if self._moved_on and is_data and is_own and request.failure != "net::ERR_ABORTED":
             self._doubt("page_unread", f"{public(request.url)} failed, so rows may be missing")
-
-    def _send_own_headers(self) -> None:
-        """Playwright's own ways to add a header let it follow a redirect to another origin."""
-        session = self._page.context.new_cdp_session(self._page)
-
-        def resume(paused: dict[str, Any]) -> None:
-            request, change = paused["request"], {"requestId": paused["requestId"]}
-            if own := self._fetcher.headers_for(request["url"]):
-                headers = {name.lower(): value for name, value in request["headers"].items()} | own
-                change["headers"] = [{"name": name, "value": headers[name]} for name in headers]
-            session.send("Fetch.continueRequest", change)
-
-        session.on("Fetch.requestPaused", resume)
-        session.send("Fetch.enable")
 
     def _wait_as_asked(self) -> None:
         options = self._options

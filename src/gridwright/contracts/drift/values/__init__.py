@@ -21,7 +21,7 @@ from gridwright.contracts.drift.values.comparison import Comparison
 from gridwright.contracts.drift.values.rows import row_events
 
 # The surest come first: a column that one has blamed is not blamed again.
-_DETECTORS = (
+DETECTORS = (
     swaps.exact_swaps,
     swaps.swapped_texts,
     swaps.reversed_order,
@@ -43,7 +43,7 @@ _DETECTORS = (
 def value_events(both: Comparison) -> Iterator[Event]:
     yield from row_events(both)
     reported: list[Event] = []
-    for detect in _DETECTORS if both.changed and both.old.height and both.new.height else ():
+    for detect in DETECTORS if both.changed and both.old.height and both.new.height else ():
         for event in detect(both):
             if not _is_reported(event, reported):
                 reported.append(event)
