@@ -11,7 +11,7 @@ _WORDS = frozenset(
     parameter period phone place player population position price product property qty quantity
     rank rate reference region result role score setting sex size sku source state status stock
     subject surname team term time title town type unit value venue version volume weight width year
-    action client comments contact course driver employee hours make manager mail priority project
+    action client comments contact course driver employee hours make mail priority project
     ref remarks room site supplier task topic units vehicle vendor
     adresse alter anzahl artikel bemerkung beschreibung betrag bezeichnung breite datum farbe firma
     gewicht größe höhe jahr kategorie land länge menge nachname nr nummer ort preis stadt typ
