@@ -21,7 +21,7 @@ from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Fill, Options
 
 if TYPE_CHECKING:
-    from gridwright.checks import Report
+    from gridwright.checks import CheckReport
 
 
 class BaseTable:
@@ -131,7 +131,7 @@ class BaseTable:
         return [own.get(row) for row in range(len(self._typed.body_rows))]
 
     @cached_property
-    def _report(self) -> Report:
+    def _report(self) -> CheckReport:
         from gridwright.checks import run_checks
 
         return run_checks(self._view)

@@ -1,15 +1,14 @@
-"""Running balances: each is the one before, plus what came in and less what went out."""
+"""Running balances, each the one before plus the movements, and the order of their dates."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, islice, product
-from operator import add, itemgetter, sub
-from typing import NamedTuple
+from itertools import combinations, compress, count, islice, product
+from operator import add, gt, itemgetter, lt, sub
+from typing import Any, NamedTuple
 
-from gridwright.checks.figures import Figures, Value
-from gridwright.checks.mismatches import Mismatch, shown
-from gridwright.checks.tally import Tally
+from gridwright.checks.mismatches import Mismatch, Tally, quoted, shown, spot_name
+from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.view import View
 from gridwright.text.numbers import parse_number
@@ -21,16 +20,16 @@ _BALANCE = (
 _OPENING = "(?i)opening|beginning|starting|previous|anfang|alter |initial|ancien"
 _HAS_DIGIT = re.compile(r"\d").search
 _SAMPLE = 12  # steps from which the rule is learnt
-_GLANCE = 7
+_PREFILTER_ROWS = 7
 _HEAD = 200  # rows in which to look for them
 _REACH = 100  # rows beside a carried balance in which to look for a printed one
 _NEARBY = 5  # columns that may hold a balance's movements
 
 
-class Rule(NamedTuple):
-    balance: Figures
-    plus: tuple[Figures, ...]
-    minus: tuple[Figures, ...]
+class BalanceRule(NamedTuple):
+    balance: NumberColumn
+    plus: tuple[NumberColumn, ...]
+    minus: tuple[NumberColumn, ...]
     newest_first: bool
     unsigned: bool = False  # the direction of each amount is told elsewhere, as by "Dr" and "Cr"
 
@@ -43,14 +42,14 @@ class Rule(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """From one printed balance to the next. Days may print only their last."""
+    """From one printed balance to the next. Some statements print only one for each day."""
 
     rows: Sequence[int]  # whose movements it covers; the last has the balance
     previous: int
     excess: Value  # of the printed balance over the one that follows from the movements
 
 
-def check_balance(view: View, figures: Sequence[Figures], tally: Tally) -> Rule | None:
+def check_balance(view: View, figures: Sequence[NumberColumn], tally: Tally) -> BalanceRule | None:
     """Find and check the table's running balance, if it has one."""
     outline = view.outline
     if len(figures) < 2:
@@ -58,7 +57,7 @@ def check_balance(view: View, figures: Sequence[Figures], tally: Tally) -> Rule 
     rows: Sequence[int] = range(len(outline.roles))
     if outline.lone or outline.claims:
         rows = [row for row in rows if outline.roles[row] == "data"]
-    rule = _learn(view, figures, rows)
+    rule = _find_rule(view, figures, rows)
     if rule is None:
         return None
     held, failed = _walk(rule, rows[::-1] if rule.newest_first else rows)
@@ -82,14 +81,16 @@ def _names_balance(title: str) -> bool:
     return re.search(_BALANCE, title.lower()) is not None
 
 
-def _learn(view: View, figures: Sequence[Figures], rows: Sequence[int]) -> Rule | None:
+def _find_rule(
+    view: View, figures: Sequence[NumberColumn], rows: Sequence[int]
+) -> BalanceRule | None:
     if len(rows) < 3:
         return None
     named = [column for column in figures if _names_balance(column.title)]
     for balance in named[::-1][:3] or figures[:-3:-1]:
         place = figures.index(balance)
         others = [*figures[place + 1 : place + 3], *figures[:place][::-1]][:_NEARBY]
-        if not named and not _moves_with(view, balance, others, rows[:_GLANCE]):
+        if not named and not _moves_with(view, balance, others, rows[:_PREFILTER_ROWS]):
             continue
         printed = (n for n, row in enumerate(rows[:_HEAD]) if balance.given[row] is not None)
         places = list(islice(printed, _SAMPLE + 1))
@@ -104,7 +105,7 @@ def _learn(view: View, figures: Sequence[Figures], rows: Sequence[int]) -> Rule 
 
 
 def _moves_with(
-    view: View, balance: Figures, others: Sequence[Figures], rows: Sequence[int]
+    view: View, balance: NumberColumn, others: Sequence[NumberColumn], rows: Sequence[int]
 ) -> bool:
     """A quick look for changes of the balance that stand in another column."""
     printed, texts = balance.pick(rows), balance.column.texts
@@ -123,19 +124,27 @@ def _moves_with(
     return misses + 2 < len(rows)
 
 
-def _rules(balance: Figures, others: Sequence[Figures], most: int) -> Iterator[Rule]:
+def _rules(
+    balance: NumberColumn, others: Sequence[NumberColumn], most: int
+) -> Iterator[BalanceRule]:
     """Simplest first, so that a column that is never used stays out."""
     for size in range(1, most + 1):
         for columns in combinations(others[: _NEARBY - (size > 2)], size):
             for *signs, newest_first in product((False, True), repeat=size + 1):
                 plus = tuple(c for c, is_minus in zip(columns, signs, strict=True) if not is_minus)
-                yield Rule(balance, plus, tuple(c for c in columns if c not in plus), newest_first)
+                yield BalanceRule(
+                    balance, plus, tuple(c for c in columns if c not in plus), newest_first
+                )
     for column in others:
         if min(column.values) >= 0:
-            yield from (Rule(balance, (column,), (), turned, True) for turned in (False, True))
+            yield from (
+                BalanceRule(balance, (column,), (), turned, True) for turned in (False, True)
+            )
 
 
-def _best_supported(rules: Iterable[Rule], rows: Sequence[int], steps: int) -> tuple[float, Rule]:
+def _best_supported(
+    rules: Iterable[BalanceRule], rows: Sequence[int], steps: int
+) -> tuple[float, BalanceRule]:
     tried = []
     for rule in rules:
         held, _ = _walk(rule, rows[::-1] if rule.newest_first else rows)
@@ -145,7 +154,7 @@ def _best_supported(rules: Iterable[Rule], rows: Sequence[int], steps: int) -> t
     return max(tried, key=itemgetter(0))
 
 
-def _walk(rule: Rule, rows: Sequence[int]) -> tuple[int, list[_Step]]:
+def _walk(rule: BalanceRule, rows: Sequence[int]) -> tuple[int, list[_Step]]:
     """How many steps with a movement hold, and the steps that fail."""
     balances = rule.balance.given
     held, failed = 0, []
@@ -165,7 +174,7 @@ def _walk(rule: Rule, rows: Sequence[int]) -> tuple[int, list[_Step]]:
     return held, failed
 
 
-def _is_comparable(view: View, rule: Rule, step: _Step) -> bool:
+def _is_comparable(view: View, rule: BalanceRule, step: _Step) -> bool:
     """A section or an opening balance may start another account."""
     columns, last = (*rule.plus, *rule.minus, rule.balance), step.rows[-1]
     if any(column.is_unknown(row) for column in columns for row in step.rows):
@@ -177,7 +186,7 @@ def _is_comparable(view: View, rule: Rule, step: _Step) -> bool:
     return not opens or any(rule.movements(step.rows))
 
 
-def _mismatches(rule: Rule, failed: list[_Step]) -> Iterator[Mismatch]:
+def _mismatches(rule: BalanceRule, failed: list[_Step]) -> Iterator[Mismatch]:
     """A wrong balance fails its own step and the next, by opposite amounts: it is named once."""
     undone = {(step.previous, -step.excess) for step in failed}
     wrong_balances = {step.rows[-1] for step in failed if (step.rows[-1], step.excess) in undone}
@@ -196,8 +205,8 @@ def _mismatches(rule: Rule, failed: list[_Step]) -> Iterator[Mismatch]:
         yield Mismatch("balance", "error", spot, amounts, found - excess, found, reason)
 
 
-def _check_carried(view: View, rule: Rule) -> Iterator[Finding]:
-    """They show rows lost before the first balance or after the last, where no step can."""
+def _check_carried(view: View, rule: BalanceRule) -> Iterator[Finding]:
+    """Carried balances show rows that were lost before the first balance or after the last."""
     balance = rule.balance
     for before, texts, grid_row in () if rule.unsigned else view.body.carried:
         stated = parse_number(texts[balance.number], balance.typed.decimal_mark)
@@ -210,17 +219,53 @@ def _check_carried(view: View, rule: Rule) -> Iterator[Finding]:
             yield Finding("balance", "error", message, ((grid_row, balance.column.grid_cols[-1]),))
 
 
-def _balances_at(rule: Rule, before: int) -> Iterator[Value]:
+def _balances_at(rule: BalanceRule, before: int) -> Iterator[Value]:
     """The balance just above a body row, as it follows from the earlier rows and from the later."""
     given = rule.balance.given
     above = range(before - 1, max(before - _REACH, -1), -1)
     below = range(before, min(before + _REACH, len(given)))
     earlier, later = (below, above) if rule.newest_first else (above, below)
-    for count, row in enumerate(earlier):
+    for steps, row in enumerate(earlier):
         if given[row] is not None:
-            yield given[row] + sum(rule.movements(earlier[:count]))
+            yield given[row] + sum(rule.movements(earlier[:steps]))
             break
-    for count, row in enumerate(later, 1):
+    for steps, row in enumerate(later, 1):
         if given[row] is not None:
-            yield given[row] - sum(rule.movements(later[:count]))
+            yield given[row] - sum(rule.movements(later[:steps]))
             break
+
+
+def check_dates(view: View, tally: Tally) -> None:
+    """One ordered column is enough: value dates may stray while booking dates do not."""
+    dated = [n for n, typed in enumerate(view.typed) if typed.type in ("date", "datetime")]
+    if not dated:
+        return
+    strays, number, size = min((_strays(view, n) for n in dated), key=lambda each: len(each[0]))
+    if not strays:
+        if size > 2:
+            tally.verified.append(f"{counted(size, 'date')} are in order")
+    elif len(strays) <= max(size // 5, 1):  # with more, the rows are sorted by something else
+        text = view.body.columns[number].texts[strays[0]]
+        more = f" ({counted(len(strays), 'date')} are)" if strays[1:] else ""
+        message = f"{spot_name(view, (strays[0], number))}: {quoted(text)} is out of order{more}"
+        cells = tuple(view.position(row, number) for row in strays)
+        tally.findings.append(Finding("date_order", "doubt", message, cells))
+
+
+def _strays(view: View, number: int) -> tuple[list[int], int, int]:
+    values, roles = view.typed[number].values, view.outline.roles
+    rows = [row for row, value in enumerate(values) if value is not None and roles[row] == "data"]
+    dates = [values[row] for row in rows]
+    turns, before = min(
+        ((list(compress(count(), map(wrong, dates, dates[1:]))), wrong) for wrong in (gt, lt)),
+        key=lambda each: len(each[0]),
+    )
+    turns = [n for n in turns if all(role == "data" for role in roles[rows[n] : rows[n + 1]])]
+    return [rows[_culprit(dates, n, before)] for n in turns], number, len(rows)
+
+
+def _culprit(dates: Sequence[Any], turn: int, wrong: Any) -> int:
+    """Of two dates in the wrong order, the one without which the rest are in order."""
+    if turn + 2 < len(dates) and not wrong(dates[turn], dates[turn + 2]):
+        return turn + 1
+    return turn if not turn or not wrong(dates[turn - 1], dates[turn + 1]) else turn + 1

@@ -1,25 +1,33 @@
-"""Arithmetic that does not come out, and the findings that name its cells."""
+"""What the arithmetic checks gather, and the findings that name the cells at fault."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gridwright.checks.figures import Value
+from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.core.findings import Finding, Severity
 from gridwright.interpret.view import View
 
-Spot = tuple[int, int]  # a body row and a body column
+BodyCell = tuple[int, int]  # a body row and a body column
 
 _MOST_FINDINGS = 50  # of one kind; the rest are gathered in one
 _MOST_CELLS = 200
 _LONGEST_LABEL = 40
+# A sum of rounded figures is exact at most three times in four. So many exact sums show that the
+# figures were not rounded one by one, where one sum is off by one last place, or by more.
+_EXACT_AGAINST_ONE = 20
+_EXACT_AGAINST_MORE = 3
+_EXACT_AGAINST_CROSSING = 10  # where a row and a column are off alike
+_EXACT_AMONG_COUNTS = 2
+_SMALL = 95  # whole numbers without a unit are counts, unless they come to about 100 percent
+_MOST_STRAYS = 2  # a wrong figure spoils its row and its column
 
 
 class Mismatch(NamedTuple):
     kind: str
     severity: Severity
-    spot: Spot  # the figure that states the result
-    sources: Sequence[Spot]  # the figures that it follows from
+    spot: BodyCell  # the figure that states the result
+    sources: Sequence[BodyCell]  # the figures that it follows from
     expected: Value
     found: Value
     reason: str  # words that lead up to the expected value: "its 3 rows add up to"
@@ -30,7 +38,7 @@ class Mismatch(NamedTuple):
         return abs(self.found - self.expected)
 
     @property
-    def spots(self) -> list[Spot]:
+    def spots(self) -> list[BodyCell]:
         return [self.spot, *self.sources]
 
 
@@ -42,7 +50,7 @@ def row_name(view: View, row: int) -> str:
     return f"{number} ({quoted(label)})" if label else number
 
 
-def spot_name(view: View, spot: Spot) -> str:
+def spot_name(view: View, spot: BodyCell) -> str:
     return f"{row_name(view, spot[0])}, column {quoted(view.body.columns[spot[1]].name)}"
 
 
@@ -76,16 +84,16 @@ def findings_of(view: View, mismatches: Sequence[Mismatch]) -> list[Finding]:
     return findings
 
 
-def _crossings(mismatches: Sequence[Mismatch]) -> Iterator[tuple[Spot, list[int]]]:
+def _crossings(mismatches: Sequence[Mismatch]) -> Iterator[tuple[BodyCell, list[int]]]:
     """The cells at which a row and a column fail by the same amount."""
-    failing: dict[Spot, list[int]] = {}
+    failing: dict[BodyCell, list[int]] = {}
     for number, mismatch in enumerate(mismatches):
         for spot in mismatch.spots:
             failing.setdefault(spot, []).append(number)
     crossed = {
         spot: numbers
         for spot, numbers in failing.items()
-        if len(numbers) > 1 and _cross([mismatches[number] for number in numbers])
+        if len(numbers) > 1 and _fail_alike([mismatches[number] for number in numbers])
     }
     uses = Counter(number for numbers in crossed.values() for number in numbers)
     for spot, numbers in crossed.items():
@@ -93,12 +101,12 @@ def _crossings(mismatches: Sequence[Mismatch]) -> Iterator[tuple[Spot, list[int]
             yield spot, numbers
 
 
-def _cross(mismatches: list[Mismatch]) -> bool:
+def _fail_alike(mismatches: list[Mismatch]) -> bool:
     kinds, gaps = {m.kind for m in mismatches}, [m.gap for m in mismatches]
     return {"column_total", "row_total"} <= kinds and max(gaps) - min(gaps) <= max(gaps) / 20
 
 
-def _crossing(view: View, spot: Spot, mismatches: list[Mismatch]) -> Finding:
+def _crossing(view: View, spot: BodyCell, mismatches: list[Mismatch]) -> Finding:
     row, column = spot
     text = view.body.columns[column].texts[row]
     sums = "; ".join(
@@ -119,3 +127,43 @@ def _finding(view: View, mismatch: Mismatch) -> Finding:
     )
     cells = tuple(view.position(*spot) for spot in mismatch.spots[:_MOST_CELLS])
     return Finding(mismatch.kind, mismatch.severity, message, cells)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.mismatches: list[Mismatch] = []
+        self.findings: list[Finding] = []
+        self.verified: list[str] = []
+        self.totals = 0  # that add up
+        self.confirmed: set[BodyCell] = set()  # the totals that add up down their columns
+        self.exact: dict[object, int] = defaultdict(int)  # sums right to the digit, by measure
+        self._rounded: list[tuple[NumberColumn, Mismatch]] = []
+
+    def add_rounded(self, column: NumberColumn, mismatch: Mismatch) -> None:
+        self._rounded.append((column, mismatch))
+
+    def beyond_rounding(self) -> list[Mismatch]:
+        """The sums that rounding would explain, in a table that shows no other sign of it."""
+        if len(self._rounded) > _MOST_STRAYS:
+            return []
+        strays = [mismatch for _, mismatch in self._rounded]
+        if sum(self.exact.values()) >= _EXACT_AGAINST_CROSSING and _cross_each_other(strays):
+            return strays
+        return [
+            mismatch._replace(severity="doubt")
+            for column, mismatch in self._rounded
+            if self.exact[column.measure] >= _exact_needed(column, mismatch)
+        ]
+
+
+def _cross_each_other(strays: list[Mismatch]) -> bool:
+    if len({mismatch.kind for mismatch in strays}) < 2:
+        return False
+    return strays[0].gap == strays[1].gap and not set(strays[0].spots).isdisjoint(strays[1].spots)
+
+
+def _exact_needed(column: NumberColumn, mismatch: Mismatch) -> int:
+    by_one = mismatch.gap <= column.step(mismatch.spot[0])
+    if column.typed.type == "integer" and not column.typed.unit and 0 < mismatch.found < _SMALL:
+        return _EXACT_AMONG_COUNTS if by_one else 0
+    return _EXACT_AGAINST_ONE if by_one else _EXACT_AGAINST_MORE

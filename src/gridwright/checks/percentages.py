@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from gridwright.checks.figures import Figures, Value
-from gridwright.checks.mismatches import Mismatch, Spot, quoted, row_name, shown
-from gridwright.checks.tally import Tally
+from gridwright.checks.mismatches import BodyCell, Mismatch, Tally, quoted, row_name, shown
+from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.checks.totals.sums import is_about
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.rows.roles import Role
@@ -27,7 +26,7 @@ _FAR_OFF = 1000  # more than one misplaced decimal point makes of a whole
 
 
 def check_shares(
-    view: View, figures: Sequence[Figures], roles: Sequence[Role], tally: Tally
+    view: View, figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally
 ) -> None:
     percents = [column for column in figures if column.is_percent]
     if not percents:
@@ -46,11 +45,11 @@ def _is_whole(values: Sequence[Value], step: Value) -> bool:
     return len(values) > 1 and 2 * abs(sum(values) - 100) <= slack and min(values) >= 0
 
 
-def _step(column: Figures, rows: Sequence[int]) -> Value:
+def _step(column: NumberColumn, rows: Sequence[int]) -> Value:
     return min(map(column.step, rows[:4]))
 
 
-def _blocks(percents: Sequence[Figures], roles: Sequence[Role]) -> Sequence[Sequence[int]]:
+def _blocks(percents: Sequence[NumberColumn], roles: Sequence[Role]) -> Sequence[Sequence[int]]:
     """Each section's rows may be a whole of their own, or all of them one."""
     if roles.count("data") == len(roles):
         return [range(len(roles))]
@@ -61,13 +60,13 @@ def _blocks(percents: Sequence[Figures], roles: Sequence[Role]) -> Sequence[Sequ
     return [[row for block in blocks for row in block]]
 
 
-def _adds_up(column: Figures, rows: Sequence[int]) -> bool:
+def _adds_up(column: NumberColumn, rows: Sequence[int]) -> bool:
     is_near = is_about(column, rows, 100, _MOST_SLACK // 2)
     return is_near and _is_whole(column.pick(rows), _step(column, rows))
 
 
 def _check_columns(
-    view: View, figures: Sequence[Figures], roles: Sequence[Role], tally: Tally
+    view: View, figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally
 ) -> int:
     percents = [column for column in figures if column.is_percent]
     blocks = _blocks(percents, roles)
@@ -81,7 +80,7 @@ def _check_columns(
     others_are = 3 * wholes >= 2 * len(sets)
     judged = {mismatch.spot[1] for mismatch in tally.mismatches if not mismatch.needs_crossing}
     for column, rows, is_whole in sets:
-        if is_whole or column.number in judged or column.outgrows(rows, _FAR_OFF):
+        if is_whole or column.number in judged or column.surely_exceeds(rows, _FAR_OFF):
             continue
         total = sum(values := column.pick(rows))
         if total > _FAR_OFF or any(map(column.is_unknown, rows)):
@@ -96,7 +95,7 @@ def _check_columns(
 
 
 def _is_meant_as_whole(
-    view: View, column: Figures, rows: Sequence[int], total: Value, others_are: bool
+    view: View, column: NumberColumn, rows: Sequence[int], total: Value, others_are: bool
 ) -> bool:
     """The largest few shares come to less than 100, and overlapping ones to much more."""
     if not 50 < total < 190 or min(column.pick(rows)) < 0:
@@ -109,7 +108,7 @@ def _is_meant_as_whole(
 
 
 def _out_of_proportion(
-    column: Figures, figures: Sequence[Figures], rows: Sequence[int]
+    column: NumberColumn, figures: Sequence[NumberColumn], rows: Sequence[int]
 ) -> Mismatch | None:
     """The one percentage that is not its row's share of the amounts in the column before."""
     amounts = next((c for c in reversed(figures) if c.number < column.number), None)
@@ -131,7 +130,7 @@ def _out_of_proportion(
     return Mismatch("percentages", "error", spot, (), expected, column.values[row], reason)
 
 
-def _check_rows(view: View, percents: Sequence[Figures], tally: Tally) -> int:
+def _check_rows(view: View, percents: Sequence[NumberColumn], tally: Tally) -> int:
     """Where nearly every row adds to 100, the others should."""
     lone, height = view.outline.lone, len(view.outline.roles)
     sample = [row for row in range(min(height, _SAMPLE)) if row not in lone]
@@ -155,6 +154,6 @@ def _check_rows(view: View, percents: Sequence[Figures], tally: Tally) -> int:
     return len(filled) - len(failed)
 
 
-def _finding(view: View, about: str, total: Value, spots: Sequence[Spot]) -> Finding:
+def _finding(view: View, about: str, total: Value, spots: Sequence[BodyCell]) -> Finding:
     message = f"{about}: the percentages add to {shown(total)}, not 100"
     return Finding("percentages", "doubt", message, tuple(view.position(*spot) for spot in spots))

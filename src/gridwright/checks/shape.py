@@ -35,7 +35,7 @@ def _usual_look(texts: Sequence[str]) -> str:
     return look if times > 1 and len(looks) - times <= max(times // 4, 1) else ""
 
 
-class Shape:
+class RowShapes:
     def __init__(self, view: View, roles: Sequence[Role]) -> None:
         self.view, self.roles = view, roles
         self.columns, self.lone = view.body.columns, view.outline.lone
@@ -106,7 +106,7 @@ class Shape:
             yield "right", [*looks[:first], *looks[first + 1 :], "blank"]
 
     def _is_seldom_used(self, number: int) -> bool:
-        """Like a column of credits. One that a shift made is the only one without a header."""
+        """Whether a column is mostly blank by nature, as credits are, and not made by a shift."""
         is_beyond_header = self.columns[number - 1].path and not self.columns[number].path
         return self._usual[number] == "blank" and not is_beyond_header
 

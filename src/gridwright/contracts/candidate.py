@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
-from gridwright.checks import Report, run_checks
+from gridwright.checks import CheckReport, run_checks
 from gridwright.contracts.contract import ANY, Spans, fingerprint
 from gridwright.contracts.keyed_records import Rows, in_rows, is_blank
 from gridwright.contracts.labels import path_identity
@@ -43,7 +43,7 @@ class CandidateTable:
         return [path_identity(column.path) for column in self.body.columns]
 
     @cached_property
-    def report(self) -> Report:
+    def report(self) -> CheckReport:
         return run_checks(self.view)
 
     @property

@@ -11,7 +11,7 @@ _WORDS = frozenset(
     parameter period phone place player population position price product property qty quantity
     rank rate reference region result role score setting sex size sku source state status stock
     subject surname team term time title town type unit value venue version volume weight width year
-    action client comments contact course driver employee hours make mail priority project
+    action client comments contact course employee hours make mail priority project
     ref remarks room site supplier task topic units vehicle vendor
     adresse alter anzahl artikel bemerkung beschreibung betrag bezeichnung breite datum farbe firma
     gewicht größe höhe jahr kategorie land länge menge nachname nr nummer ort preis stadt typ
@@ -26,6 +26,7 @@ _WORDS = frozenset(
     名称 名前 姓名 氏名 日期 日付 价格 価格 数量 金额 金額 地址 住所
     """.split()
 )
+_ALONE = frozenset(["driver", "manager"])  # after another word they are a job
 _WORD = re.compile(r"\w+")
 _LONGEST = 30  # characters
 
@@ -33,4 +34,6 @@ _LONGEST = 30  # characters
 def is_field_name(text: str) -> bool:
     """Such as Price, Unit price (€) or Date of birth."""
     words = _WORD.findall(text.partition("(")[0].lower()) if len(text) <= _LONGEST else []
+    if len(words) == 1 and words[0] in _ALONE:
+        return True
     return bool(words) and (words[-1] in _WORDS or (words[0] in _WORDS and "of" in words))

@@ -2,18 +2,17 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from gridwright.checks.figures import Figures
-from gridwright.checks.totals.addends import closing_averages, row_groups
-from gridwright.checks.totals.search import Found, Layout, discover, weigh
+from gridwright.checks.number_columns import NumberColumn
+from gridwright.checks.totals.search import Hints, WeighedSum, find_sums, weigh
 from gridwright.checks.totals.sums import Sum
 from gridwright.interpret.rows.labels import RowLabels, repeats
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.units.quantities import COST
 from gridwright.interpret.view import View
-from gridwright.text.totals import Claim, names_result, names_whole
+from gridwright.text.totals import Claim, names_average, names_result, names_whole
 
 _BALANCE = (
     r"(?i)(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
@@ -24,22 +23,26 @@ _LONGEST_STATEMENT = 150
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _UNSUMMED_LINES = 30  # in a row, after which this is no section of totals
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
+_OF_WHICH = (
+    r"(?m)^\W{0,3}(?:of which|thereof|davon|darunter|dont|di cui|waarvan|в том числе|うち|其中)"
+)
+_LAST = 3  # rows among which averages stand
 
 
-class Down:
-    def __init__(self, view: View, figures: Sequence[Figures], *, claimed_only: bool) -> None:
+class ColumnTotals:
+    def __init__(self, view: View, figures: Sequence[NumberColumn], *, claimed_only: bool) -> None:
         self.view, self.figures, self.outline = view, figures, view.outline
         outline = view.outline
         self.labels = RowLabels(view.body, view.grid, outline.label_columns, outline.lone)
         self.breaks = [row for row in outline.lone if outline.roles[row] == "section"]
         self.averages = closing_averages(view, figures)
-        self.found: list[Found] = []
+        self.found: list[WeighedSum] = []
         claims = self._claims()
-        hints = self._is_result, self._heads, self._is_profit
+        tests = self._is_result, self._heads, self._is_profit
         for rows in row_groups(view, figures, self.averages):
             own = {row: claims[row] for row in rows if row in claims} if claims else {}
-            layout = Layout(rows, own, self.breaks, *hints, claimed_only)
-            self.found += discover(figures, layout)
+            hints = Hints(rows, own, self.breaks, *tests, claimed_only)
+            self.found += find_sums(figures, hints)
         if len(self.breaks) > 1 or outline.label_columns > 1:
             self._add_sums_by_label()
 
@@ -113,7 +116,7 @@ class Down:
         self.found = [f for f in self.found if f.is_proven or f.sum.total not in totals]
         self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
 
-    def _proven_from_the_end(self, tried: list[Sum]) -> list[Found]:
+    def _proven_from_the_end(self, tried: list[Sum]) -> list[WeighedSum]:
         """Among the thousands of labels of a plain list, some would add up by chance."""
         proven, misses = [], 0
         for each in sorted(tried, reverse=True):
@@ -141,7 +144,7 @@ class Down:
             roles[row] = "total"
         return roles
 
-    def _is_total(self, found: Found) -> bool:
+    def _is_total(self, found: WeighedSum) -> bool:
         """Arithmetic alone cannot tell a whole and its parts from a start and what is left."""
         row, plus, minus = found.sum
         if not found.is_proven:
@@ -152,3 +155,57 @@ class Down:
             return self._is_result(row) or len(self.found) > 1
         is_named = names_whole(self.labels.text(row))
         return is_named or len(plus) > 2 * _MANY_PARTS or self._stands_out(row, plus[-1])
+
+
+def row_groups(
+    view: View, figures: Sequence[NumberColumn], apart: Iterable[int]
+) -> list[Sequence[int]]:
+    """Percentages among the amounts of a statement add up only with each other."""
+    rows, percent = range(len(view.outline.roles)), _percent_rows(view, figures)
+    if not (left_out := {*apart, *percent, *view.outline.lone, *_breakdowns(view)}):
+        return [rows]
+    amounts = [row for row in rows if row not in left_out]
+    return [amounts, sorted(percent)] if percent else [amounts]
+
+
+def _percent_rows(view: View, figures: Sequence[NumberColumn]) -> set[int]:
+    first, labels, rows = figures[0].column.texts, view.body.columns[0].texts, set[int]()
+    if figures[0].is_percent:
+        return rows
+    if "%" in "".join(first):
+        pairs = zip(first, figures[:2][-1].column.texts, strict=True)
+        texts = enumerate(own or beside for own, beside in pairs)
+        # Not a label such as "VAT 20%" that reaches into the column.
+        rows.update(row for row, text in texts if "%" in text and not text[0].isalpha())
+    if "%" in "".join(labels):
+        rows.update(row for row, label in enumerate(labels) if label.startswith("%"))
+    return rows - view.outline.lone.keys()
+
+
+def _breakdowns(view: View) -> list[int]:
+    """An "of which" is already in the row above it."""
+    claims, labels = view.outline.claims, view.body.columns[0].texts
+    if not (claims and re.search(_OF_WHICH, "\n".join(labels).lower())):
+        return []
+    rows = (row for row in range(len(labels)) if row not in claims)
+    return [row for row in rows if re.search(_OF_WHICH, labels[row].lower())]
+
+
+def closing_averages(view: View, figures: Sequence[NumberColumn]) -> list[int]:
+    """Told by their figures as well as their labels: "Average" is also a grade."""
+    labels, roles = view.body.columns[0].texts, view.outline.roles
+    named = [row for row in range(len(labels))[-_LAST:] if names_average(labels[row])]
+    if not named:
+        return []
+    records = [row for row in range(named[0]) if roles[row] == "data"]
+    return [row for row in named if any(_is_average(line, row, records) for line in figures)]
+
+
+def _is_average(line: NumberColumn, row: int, records: Sequence[int]) -> bool:
+    values = sorted(line.given[each] for each in records if line.given[each] is not None)
+    stated, count = line.values[row], len(values)
+    if count < 2 or not stated:
+        return False
+    is_mean = abs(stated * count - sum(values)) < line.step(row) * count
+    is_median = abs(2 * stated - values[(count - 1) // 2] - values[count // 2]) <= line.step(row)
+    return bool(is_mean or is_median)

@@ -5,12 +5,11 @@ from itertools import chain, compress, count
 from math import prod
 from operator import add, sub
 
-from gridwright.checks.figures import Figures, Value, speaks_of_rate
-from gridwright.checks.mismatches import Mismatch
-from gridwright.checks.tally import Tally
-from gridwright.checks.totals.prefilter import screen
-from gridwright.checks.totals.search import Found, Layout, discover, weigh
-from gridwright.checks.totals.sums import TELLING, Outcome, Sum, outcome
+from gridwright.checks.mismatches import Mismatch, Tally
+from gridwright.checks.number_columns import NumberColumn, Value, names_rate
+from gridwright.checks.totals.candidates import likely_totals
+from gridwright.checks.totals.search import Hints, WeighedSum, find_sums, weigh
+from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult, evaluate
 from gridwright.core.findings import Severity, counted
 from gridwright.interpret.view import View
 from gridwright.text.totals import Claim, claim
@@ -19,26 +18,26 @@ _SAMPLE = 6
 _SAME_TITLE = 12  # bits needed for a sum over the columns of one title
 
 
-class _Row:
+class _RowLine:
     """A row as a line, whose items are the columns of figures."""
 
     is_rate = False
 
-    def __init__(self, figures: Sequence[Figures], row: int) -> None:
+    def __init__(self, figures: Sequence[NumberColumn], row: int) -> None:
         self.figures, self.row = figures, row
         self.values = [column.at(row) for column in figures]
 
     def pick(self, items: Sequence[int]) -> list[Value]:
         return [self.values[item] for item in items]
 
-    def outgrows(self, items: Sequence[int], limit: Value) -> bool:
+    def surely_exceeds(self, items: Sequence[int], limit: Value) -> bool:
         return bool(sum(self.pick(items)) > limit)
 
     def step(self, item: int) -> Value:
         return self.figures[item].step(self.row)
 
 
-def check_across(view: View, figures: Sequence[Figures], tally: Tally) -> None:
+def check_row_totals(view: View, figures: Sequence[NumberColumn], tally: Tally) -> None:
     percents = [column for column in figures if column.is_percent]
     for alike in [column for column in figures if not column.is_percent], percents:
         if len(alike) > 2:
@@ -46,14 +45,14 @@ def check_across(view: View, figures: Sequence[Figures], tally: Tally) -> None:
                 _check(view, alike, found, tally)
 
 
-def _sums(view: View, figures: Sequence[Figures]) -> list[Found]:
+def _sums(view: View, figures: Sequence[NumberColumn]) -> list[WeighedSum]:
     claimed, items = _claims(figures), range(len(figures))
     rows = _sample(view)
     titles = [column.title for column in figures]
     is_grouped = len(set(titles)) + 1 < len(titles)
-    lines = [_Row(figures, row) for row in rows]
-    is_likely = claimed or screen(lines[:3], items)
-    found = discover(lines, Layout(items, claimed)) if is_likely else []
+    lines = [_RowLine(figures, row) for row in rows]
+    is_likely = claimed or likely_totals(lines[:3], items)
+    found = find_sums(lines, Hints(items, claimed)) if is_likely else []
     if is_grouped:
         weighed = (weigh(lines, tried, _SAME_TITLE) for tried in _by_title(titles, claimed))
         by_title = {each.sum.total: each for each in weighed if each.is_proven}
@@ -65,9 +64,9 @@ def _sums(view: View, figures: Sequence[Figures]) -> list[Found]:
     return list(by_columns.values())
 
 
-def _is_plain_sum(figures: Sequence[Figures], found: Found) -> bool:
-    """A single row has no others to show the rule: it takes like figures and a "Total" last."""
-    [result] = found.outcomes
+def _is_plain_sum(figures: Sequence[NumberColumn], found: WeighedSum) -> bool:
+    """In a table of one row, a sum needs columns of one type and unit, and "Total" last."""
+    [result] = found.results
     sorts = {(column.typed.type, column.typed.unit, column.is_rate) for column in figures}
     is_closing = found.sum.total == len(figures) - 1 and claim(figures[-1].title) == "bare"
     is_product = result.terms and prod(result.terms[-2:]) == result.stated
@@ -82,7 +81,7 @@ def _sample(view: View) -> list[int]:
     return list(dict.fromkeys(chain(*zip(rows, reversed(rows), strict=True))))[:_SAMPLE]
 
 
-def _claims(figures: Sequence[Figures]) -> dict[int, Claim]:
+def _claims(figures: Sequence[NumberColumn]) -> dict[int, Claim]:
     """A column is a total by any step of its header path, the innermost first."""
     return {
         item: claimed
@@ -103,7 +102,7 @@ def _by_title(titles: Sequence[str], claimed: dict[int, Claim]) -> Iterator[Sum]
             yield Sum(items[0], items[1:]) if leads else Sum(items[-1], items[:-1])
 
 
-def _excesses(figures: Sequence[Figures], tried: Sum) -> Sequence[Value]:
+def _excesses(figures: Sequence[NumberColumn], tried: Sum) -> Sequence[Value]:
     excesses = figures[tried.total].values
     for items, operation in (tried.plus, sub), (tried.minus, add):
         for item in items:
@@ -111,11 +110,11 @@ def _excesses(figures: Sequence[Figures], tried: Sum) -> Sequence[Value]:
     return excesses
 
 
-def _check(view: View, figures: Sequence[Figures], found: Found, tally: Tally) -> None:
+def _check(view: View, figures: Sequence[NumberColumn], found: WeighedSum, tally: Tally) -> None:
     tried, total = found.sum, figures[found.sum.total]
     inexact = list(compress(count(), _excesses(figures, tried)))
     exact = len(list(filter(None, total.values))) - sum(1 for row in inexact if total.values[row])
-    results = dict(_outcomes(figures, tried, inexact))
+    results = dict(_results(figures, tried, inexact))
     failed = [row for row, result in results.items() if not result.holds]
     holding = exact + len(results) - len(failed)
     if len(failed) > max(holding, not found.is_proven):
@@ -129,40 +128,44 @@ def _check(view: View, figures: Sequence[Figures], found: Found, tally: Tally) -
         if result.holds and not total.is_percent:
             tally.add_rounded(total, mismatch._replace(needs_crossing=not is_named))
         elif not result.holds and not tally.confirmed.issuperset(mismatch.spots):
-            is_near = result.bits >= TELLING and not view.body.columns[0].texts[row].startswith("%")
+            is_near = result.bits >= CONVINCING_BITS and not view.body.columns[0].texts[
+                row
+            ].startswith("%")
             is_sure = is_near or (is_rule and _should_add(view, total, row, result))
             tally.mismatches.append(mismatch._replace(needs_crossing=not is_sure))
 
 
-def _outcomes(
-    figures: Sequence[Figures], tried: Sum, rows: Sequence[int]
-) -> Iterator[tuple[int, Outcome]]:
+def _results(
+    figures: Sequence[NumberColumn], tried: Sum, rows: Sequence[int]
+) -> Iterator[tuple[int, SumResult]]:
     """Of the rows that state both the total and its parts."""
     columns = [figures[item] for item in (tried.total, *tried.addends)]
     for row in rows:
         if columns[0].given[row] is not None and not any(c.is_unknown(row) for c in columns):
-            result = outcome(_Row(figures, row), tried)
+            result = evaluate(_RowLine(figures, row), tried)
             if result.terms:
                 yield row, result
 
 
-def _is_firm(found: Found) -> bool:
-    """Small counts agree by habit, as games are won or lost until one is drawn."""
-    bits = sorted(o.bits for o in found.outcomes if o.holds and o.bits)
-    return len(bits) > 1 and bits[len(bits) // 2] >= TELLING
+def _is_firm(found: WeighedSum) -> bool:
+    """Small counts may add up only as a rule: played is won plus lost, until a game is drawn."""
+    bits = sorted(o.bits for o in found.results if o.holds and o.bits)
+    return len(bits) > 1 and bits[len(bits) // 2] >= CONVINCING_BITS
 
 
-def _should_add(view: View, total: Figures, row: int, result: Outcome) -> bool:
+def _should_add(view: View, total: NumberColumn, row: int, result: SumResult) -> bool:
     """Rows of rates and averages stand among a statement's amounts."""
     if row in total.typed.row_units or ("%" in total.column.texts[row] and not total.is_percent):
         return False
     labels = view.body.columns[: view.outline.label_columns or 1]
-    if any(speaks_of_rate(column.texts[row]) for column in labels):
+    if any(names_rate(column.texts[row]) for column in labels):
         return False
     return bool(result.bits) or not result.is_like_an_average
 
 
-def _mismatch(figures: Sequence[Figures], found: Found, row: int, result: Outcome) -> Mismatch:
+def _mismatch(
+    figures: Sequence[NumberColumn], found: WeighedSum, row: int, result: SumResult
+) -> Mismatch:
     tried = found.sum
     severity: Severity = "error" if found.is_proven else "doubt"
     sources = [(row, figures[item].number) for item in sorted(tried.addends)]

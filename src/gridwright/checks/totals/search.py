@@ -11,24 +11,23 @@ from itertools import accumulate, islice
 from math import log2
 from typing import NamedTuple
 
-from gridwright.checks.totals.candidates import agreeing, but_for_a_run
-from gridwright.checks.totals.prefilter import screen
-from gridwright.checks.totals.sums import Line, Outcome, Sum, is_about, outcome, weight
+from gridwright.checks.totals.candidates import likely_totals, matching_sums, sums_without_a_run
+from gridwright.checks.totals.sums import Sum, SumLine, SumResult, evaluate, is_about, weight
 from gridwright.text.totals import Claim
 
 _REACH = 40  # how far back an item looks for addends, unless the layout points further
-_PROBES = 3  # lines on which sums are looked for: one wrong figure spoils only one
+_PROBES = 3  # lines on which sums are looked for; one wrong figure spoils only one of them
 _SHORT = 150  # items; a longer table is a list, not a statement with results among its rows
 _NEAR_TOTAL = 4  # items after a total that may be a further step from it
-_MARGIN = 7.0  # bits beyond the cost, so that chance makes a total in few tables of a thousand
+_MARGIN = 7.0  # bits of evidence to spare, so that few tables in a thousand get a total by chance
 _CREDIT = {"bare": 11.0, "sub": 11.0, "named": 8.0}
 _HINT_CREDIT = 3.0
 _LEAST = 0.5  # bits that any sum needs
-_UNWITNESSED = 1.5  # the further cost of a sum that has no label and holds on no line
+_NO_LINE_HOLDS = 1.5  # the further cost of a sum that has no label and holds on no line
 
 
-class Layout(NamedTuple):
-    """What labels and layout say of the items."""
+class Hints(NamedTuple):
+    """What labels and layout say of the items: the rows of a table, or its columns."""
 
     items: Sequence[int]  # in the order in which they are read
     claims: Mapping[int, Claim]
@@ -39,9 +38,9 @@ class Layout(NamedTuple):
     claimed_only: bool = False
 
 
-class Found(NamedTuple):
+class WeighedSum(NamedTuple):
     sum: Sum
-    outcomes: list[Outcome]  # for each line
+    results: list[SumResult]  # for each line
     surplus: float  # bits beyond those needed; negative where only the label says that it is one
 
     @property
@@ -49,57 +48,57 @@ class Found(NamedTuple):
         return self.surplus >= 0
 
 
-def discover(lines: Sequence[Line], layout: Layout) -> list[Found]:
+def find_sums(lines: Sequence[SumLine], hints: Hints) -> list[WeighedSum]:
     """The sums, with totals after their addends or, where that suits the labels better, before."""
-    if len(layout.items) < 2:
+    if len(hints.items) < 2:
         return []
-    forward = _Reading(lines, layout).run()
-    if not layout.claims or layout.items[-1] in layout.claims:
+    forward = _SumSearch(lines, hints).run()
+    if not hints.claims or hints.items[-1] in hints.claims:
         return forward
-    if (proven := _proven_claims(forward, layout.claims)) == len(layout.claims):
+    if (proven := _proven_claims(forward, hints.claims)) == len(hints.claims):
         return forward
-    turned = Layout(layout.items[::-1], layout.claims, layout.breaks, claimed_only=True)
-    backward = _Reading(lines, turned).run()
-    leads = layout.claims.get(layout.items[0]) == "bare" and not proven
-    return backward if _proven_claims(backward, layout.claims) + leads > proven else forward
+    turned = Hints(hints.items[::-1], hints.claims, hints.breaks, claimed_only=True)
+    backward = _SumSearch(lines, turned).run()
+    leads = hints.claims.get(hints.items[0]) == "bare" and not proven
+    return backward if _proven_claims(backward, hints.claims) + leads > proven else forward
 
 
-def weigh(lines: Sequence[Line], tried: Sum, needed: float) -> Found:
-    outcomes = [outcome(line, tried) for line in lines]
-    return Found(tried, outcomes, weight(lines, outcomes) - max(needed, _LEAST))
+def weigh(lines: Sequence[SumLine], tried: Sum, needed: float) -> WeighedSum:
+    results = [evaluate(line, tried) for line in lines]
+    return WeighedSum(tried, results, weight(lines, results) - max(needed, _LEAST))
 
 
-def _proven_claims(found: list[Found], claims: Container[int]) -> int:
+def _proven_claims(found: list[WeighedSum], claims: Container[int]) -> int:
     return sum(each.is_proven and each.sum.total in claims for each in found)
 
 
-class _Reading:
-    def __init__(self, lines: Sequence[Line], layout: Layout) -> None:
-        self.lines, self.layout = lines, layout
-        self.forward = layout.items[0] < layout.items[-1]
+class _SumSearch:
+    def __init__(self, lines: Sequence[SumLine], hints: Hints) -> None:
+        self.lines, self.hints = lines, hints
+        self.forward = hints.items[0] < hints.items[-1]
         self.stack: list[int] = []
         self.block = 0  # where on the stack the items since the last total begin
         self.depths: dict[int, int] = {}  # of each total: 1 for a sum of plain items
-        self.found: list[Found] = []
-        self.is_statement = bool(layout.claims or layout.breaks)
-        self.ranked = sorted(lines, key=self._promise) if len(lines) > _PROBES else lines
+        self.found: list[WeighedSum] = []
+        self.is_statement = bool(hints.claims or hints.breaks)
+        self.ranked = sorted(lines, key=self._search_order) if len(lines) > _PROBES else lines
 
-    def _promise(self, line: Line) -> tuple[bool, float]:
+    def _search_order(self, line: SumLine) -> tuple[bool, float]:
         """Large amounts are the likeliest to add up, and the least likely to by chance."""
-        items = self.layout.items
+        items = self.hints.items
         first, last = line.pick((items[0], items[-1]))
         return line.is_rate, -abs(last or first)
 
-    def run(self) -> list[Found]:
-        items, claims = self.layout.items, self.layout.claims
+    def run(self) -> list[WeighedSum]:
+        items, claims = self.hints.items, self.hints.claims
         suspects: dict[int, int] = {}
-        if not self.layout.claimed_only:
-            suspects = screen(self.ranked[:_PROBES], items)
+        if not self.hints.claimed_only:
+            suspects = likely_totals(self.ranked[:_PROBES], items)
             if self.is_statement or self._may_be_closed():
                 suspects[items[-1]] = len(items)
         if not suspects and not claims:
             return []
-        is_short = len(items) <= _SHORT and not self.layout.claimed_only
+        is_short = len(items) <= _SHORT and not self.hints.claimed_only
         for item in items:
             if self.stack and (
                 item in suspects or item in claims or self._may_follow(item, is_short)
@@ -110,16 +109,16 @@ class _Reading:
         return self.found
 
     def _may_follow(self, item: int, is_short: bool) -> bool:
-        """The screen misses sums of totals, and those with mixed signs."""
+        """Whether to try an item that `likely_totals` misses: a sum of totals, or a difference."""
         if self.found and len(self.stack) - self.block <= _NEAR_TOTAL * is_short:
             return True
-        return is_short and self.is_statement and self.layout.is_result(item)
+        return is_short and self.is_statement and self.hints.is_result(item)
 
     def _may_be_closed(self) -> bool:
         """Whether the last item may be a total that is rounded, or wrong on its only line."""
-        others, last = self.layout.items[:-1], self.layout.items[-1]
+        others, last = self.hints.items[:-1], self.hints.items[-1]
         probes = [(line, end) for line in self.ranked[:_PROBES] if (end := line.pick((last,))[0])]
-        if sum(not line.is_rate for line, _ in probes) < 2 or self.layout.is_result(last):
+        if sum(not line.is_rate for line, _ in probes) < 2 or self.hints.is_result(last):
             return True
         return any(is_about(line, others, end, len(others)) for line, end in probes)
 
@@ -127,7 +126,7 @@ class _Reading:
         best = self._best(item, reach)
         if best is None:
             self.stack.append(item)
-            if item in self.layout.claims:
+            if item in self.hints.claims:
                 self.block = len(self.stack)
             return
         tried = best.sum
@@ -142,22 +141,22 @@ class _Reading:
             self._take(best, (min if self.forward else max)(tried.addends))
 
     def _is_last_addend(self, item: int) -> bool:
-        """In a balance sheet the last item is the assets less all others, and still no total."""
-        items, claims = self.layout.items, self.layout.claims
+        """The last addend before a total equals that total less the others, but is no result."""
+        items, claims = self.hints.items, self.hints.claims
         following = items[min(bisect_left(items, item) + 1, len(items) - 1)]
         if item in claims or following not in claims:
             return False
         before = [*self.stack[-_REACH:], item]
         return any(
-            len(tried.plus) > 1 and outcome(line, tried).bits > 3
+            len(tried.plus) > 1 and evaluate(line, tried).bits > 3
             for line in self.ranked[:_PROBES]
-            for tried in agreeing([line], following, before, signed=False)
+            for tried in matching_sums([line], following, before, signed=False)
         )
 
     def _heads(self, first: int, last: int) -> bool:
-        return first not in self.depths and self.layout.heads(first, last)
+        return first not in self.depths and self.hints.heads(first, last)
 
-    def _take(self, found: Found, first: int) -> None:
+    def _take(self, found: WeighedSum, first: int) -> None:
         while self.stack.pop() != first:
             pass
         total = found.sum.total
@@ -167,28 +166,28 @@ class _Reading:
         self.found.append(found)
         self.is_statement = True
 
-    def _best(self, item: int, reach: int) -> Found | None:
+    def _best(self, item: int, reach: int) -> WeighedSum | None:
         probes = [line for line in self.ranked if line.values[item]][:_PROBES]
-        claim = self.layout.claims.get(item)
-        if not probes or (self.layout.claimed_only and not claim):
+        claim = self.hints.claims.get(item)
+        if not probes or (self.hints.claimed_only and not claim):
             return None
         starts = self._starts(item) if claim else []
-        if (claim or reach) and (settled := self._settled(item, starts, reach)):
+        if (claim or reach) and (settled := self._plain_sum(item, starts, reach)):
             return settled
         size = len(self.stack)
         before = self.stack[-max(_REACH, reach, size - min(starts, default=size)) :]
         witnesses = probes if claim or reach else probes[:2]
-        best = self._strongest(agreeing(witnesses, item, before, signed=self.forward))
+        best = self._strongest(matching_sums(witnesses, item, before, signed=self.forward))
         if best and self._is_beyond_doubt(best):
             return best
         if best is None or not best.is_proven or (claim and not _is_clean(best)):
             rival = self._strongest(self._by_layout(item, probes, starts))
-            if rival and not claim and not any(o.holds and o.bits for o in rival.outcomes):
-                rival = rival._replace(surplus=rival.surplus - _UNWITNESSED)
-            best = max(filter(None, (best, rival)), key=_merit, default=None)
+            if rival and not claim and not any(o.holds and o.bits for o in rival.results):
+                rival = rival._replace(surplus=rival.surplus - _NO_LINE_HOLDS)
+            best = max(filter(None, (best, rival)), key=_rank, default=None)
         return best if best and best.is_proven else self._unproven(item, starts)
 
-    def _settled(self, item: int, starts: list[int], reach: int) -> Found | None:
+    def _plain_sum(self, item: int, starts: list[int], reach: int) -> WeighedSum | None:
         """The usual case, without a search: the sum of all items since the last total."""
         start = starts[0] if starts else len(self.stack) - reach
         if not 0 <= start < len(self.stack) - 1:
@@ -199,56 +198,56 @@ class _Reading:
         found = self._weigh(Sum(item, block))
         return found if self._is_beyond_doubt(found) else None
 
-    def _is_beyond_doubt(self, found: Found) -> bool:
-        pairs = zip(self.lines, found.outcomes, strict=True)
+    def _is_beyond_doubt(self, found: WeighedSum) -> bool:
+        pairs = zip(self.lines, found.results, strict=True)
         return found.surplus > _MARGIN and all(line.is_rate or not o.excess for line, o in pairs)
 
-    def _strongest(self, candidates: Iterable[Sum]) -> Found | None:
+    def _strongest(self, candidates: Iterable[Sum]) -> WeighedSum | None:
         weighed = []
         for tried in candidates:
             if len(tried.plus) + len(tried.minus) > 1 or self._may_repeat(tried):
                 weighed.append(found := self._weigh(tried))
                 if self._is_beyond_doubt(found):
                     return found
-        return max(weighed, key=_merit) if weighed else None
+        return max(weighed, key=_rank) if weighed else None
 
-    def _weigh(self, tried: Sum) -> Found:
-        """Round figures agree by few bits. With labels that spell the sum out, one line will do."""
+    def _weigh(self, tried: Sum) -> WeighedSum:
+        """Round figures are weak evidence, so where labels spell the sum out, one line will do."""
         found = weigh(self.lines, tried, self._needed(tried))
-        if found.is_proven or not self.layout.is_spelled_out(tried):
+        if found.is_proven or not self.hints.is_spelled_out(tried):
             return found
-        is_witnessed = any(o.bits and not o.excess for o in found.outcomes)
+        is_witnessed = any(o.bits and not o.excess for o in found.results)
         return weigh(self.lines, tried, 0) if is_witnessed else found
 
     def _may_repeat(self, tried: Sum) -> bool:
         """A labelled total may have a single addend, in a section of one row."""
-        return bool(self.layout.breaks) and tried.total in self.layout.claims and bool(tried.plus)
+        return bool(self.hints.breaks) and tried.total in self.hints.claims and bool(tried.plus)
 
     def _needed(self, tried: Sum) -> float:
-        layout, total = self.layout, tried.total
+        hints, total = self.hints, tried.total
         count = len(tried.plus) + len(tried.minus)
         cost = (
             _MARGIN
-            + log2(len(layout.items) / (1 + len(self.found) // 4))
+            + log2(len(hints.items) / (1 + len(self.found) // 4))
             - _HINT_CREDIT * self.is_statement
         )
         if tried.minus:
             cost += 1 if len(tried.plus) == 1 else min(count, 6)
         elif count == len(self.stack):
-            cost -= _HINT_CREDIT if total == layout.items[-1] and count > 2 else 1
+            cost -= _HINT_CREDIT if total == hints.items[-1] and count > 2 else 1
         elif tried.plus[0] != self.stack[-count]:
             cost += 2 * log2(count)  # some were left out
-        if claim := layout.claims.get(total):
+        if claim := hints.claims.get(total):
             return max(cost - _CREDIT[claim], self._least_needed(tried, claim))
-        return cost - _HINT_CREDIT * layout.is_result(total)
+        return cost - _HINT_CREDIT * hints.is_result(total)
 
     def _least_needed(self, tried: Sum, claim: Claim) -> int:
-        """A label vouches for the plain sum of the items before it, and less for any other."""
+        """A total's label is evidence for the plain sum of the items before it, less for others."""
         count, values = len(tried.plus), self.ranked[0].values
         least = 4 if claim == "named" else 0
         if tried.minus or tried.plus[0] != self.stack[-count]:
             return least + 3
-        is_partial = count < len(self.stack) and not (self.found or self.layout.breaks)
+        is_partial = count < len(self.stack) and not (self.found or self.hints.breaks)
         omits_more = is_partial and values[self.stack[-count - 1]] > values[tried.total]
         return max(least, 2 * omits_more)
 
@@ -262,32 +261,32 @@ class _Reading:
             starts = [start]
         else:
             starts = [min(self.block, size - 1), max(self.block - 1, 0)]
-        breaks = self.layout.breaks
+        breaks = self.hints.breaks
         if self.forward and (above := bisect_right(breaks, item)):
             for section in breaks[max(above - 3, 0) : above]:
                 starts.append(max(bisect_left(stack, section), min(starts[0], size - _REACH)))
-        if size <= _REACH or item == self.layout.items[-1]:
+        if size <= _REACH or item == self.hints.items[-1]:
             starts.append(0)
         return [start for start in dict.fromkeys(starts) if start < size]
 
-    def _by_layout(self, item: int, probes: list[Line], starts: list[int]) -> Iterator[Sum]:
+    def _by_layout(self, item: int, probes: list[SumLine], starts: list[int]) -> Iterator[Sum]:
         """The sums that the layout suggests, for when no line agrees because one is wrong."""
         stack = self.stack
         if not starts and sum(not p.is_rate and p.values[stack[-1]] != 0 for p in probes) > 1:
             return  # one of them would have agreed
-        if starts or self.layout.is_result(item):
+        if starts or self.hints.is_result(item):
             for start in starts or self._starts(item):
                 yield Sum(item, stack[start:])
                 for line in probes[:2]:
-                    yield from islice(but_for_a_run(line, item, stack[start:]), 2)
+                    yield from islice(sums_without_a_run(line, item, stack[start:]), 2)
             if len(stack) > 1 and self.forward:
                 yield Sum(item, stack[-2:-1], stack[-1:])
-        elif item == self.layout.items[-1] and len(stack) <= _SHORT:
+        elif item == self.hints.items[-1] and len(stack) <= _SHORT:
             yield Sum(item, stack[:])
 
-    def _unproven(self, item: int, starts: list[int]) -> Found | None:
+    def _unproven(self, item: int, starts: list[int]) -> WeighedSum | None:
         """A total by its label alone still closes its block."""
-        claim, breaks = self.layout.claims.get(item), self.layout.breaks
+        claim, breaks = self.hints.claims.get(item), self.hints.breaks
         if not claim or bisect_right(breaks, item) != bisect_right(breaks, self.stack[-1]):
             return None
         blocks = (Sum(item, self.stack[start:]) for start in starts if start < len(self.stack) - 1)
@@ -296,33 +295,33 @@ class _Reading:
             return None
         return nearest and nearest._replace(surplus=-1)
 
-    def _closes_list(self, found: Found) -> bool:
-        """Among key figures "Total assets" sums nothing; under a list it comes near it."""
-        pairs = zip(self.lines, found.outcomes, strict=True)
+    def _closes_list(self, found: WeighedSum) -> bool:
+        """Among key figures "Total assets" sums nothing. Under a list, it is near their sum."""
+        pairs = zip(self.lines, found.results, strict=True)
         amounts = [o for line, o in pairs if o.stated and not line.is_rate]
         return (
-            len(self.layout.claims) == 1
-            and found.sum.total == self.layout.items[-1]
+            len(self.hints.claims) == 1
+            and found.sum.total == self.hints.items[-1]
             and all(map(_comes_near, amounts))
         )
 
 
-def _comes_near(result: Outcome) -> bool:
-    """To the sum, or to what one misread digit makes of it, and not to that of the last rows."""
+def _comes_near(result: SumResult) -> bool:
+    """Whether a total is near its sum or one misread digit away, and not that of fewer rows."""
     excess, size = result.excess, abs(result.stated)
     if result.bits and 2 * excess < size:
         return result.holds or result.stated not in accumulate(reversed(result.terms))
     return bool(3 * abs(excess) <= size) and not result.is_like_an_average
 
 
-def _merit(found: Found) -> tuple[bool, bool, float]:
+def _rank(found: WeighedSum) -> tuple[bool, bool, float]:
     """A table is presumed right: any proven sum that holds beats one that needs a misreading."""
     return found.is_proven, found.is_proven and _is_clean(found), found.surplus
 
 
-def _is_clean(found: Found) -> bool:
-    return all(o.holds for o in found.outcomes)
+def _is_clean(found: WeighedSum) -> bool:
+    return all(o.holds for o in found.results)
 
 
-def _distance(found: Found) -> float:
-    return sum(abs(float(o.excess / o.stated)) for o in found.outcomes if o.stated)
+def _distance(found: WeighedSum) -> float:
+    return sum(abs(float(o.excess / o.stated)) for o in found.results if o.stated)

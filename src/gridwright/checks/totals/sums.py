@@ -10,21 +10,21 @@ from decimal import Decimal
 from math import gcd, log2
 from typing import NamedTuple, Protocol
 
-from gridwright.checks.figures import Value
+from gridwright.checks.number_columns import Value
 
-TELLING = 6  # bits by which one line shows that it adds up, or nearly does
+CONVINCING_BITS = 6  # bits by which one line shows that it adds up, or nearly does
 _SCALE = 10**6  # makes whole numbers of printed figures
 _MISS = -2.0  # a line that does not add up may be one of averages, so it says little against
 _FEW = 8  # the terms that tell how finely a sum is printed
 
 
-class Line(Protocol):
+class SumLine(Protocol):
     @property
     def values(self) -> Sequence[Value]: ...
     @property
     def is_rate(self) -> bool: ...
     def pick(self, items: Sequence[int], /) -> list[Value]: ...
-    def outgrows(self, items: Sequence[int], limit: Value, /) -> bool: ...
+    def surely_exceeds(self, items: Sequence[int], limit: Value, /) -> bool: ...
     def step(self, item: int, /) -> Value: ...
 
 
@@ -39,7 +39,7 @@ class Sum(NamedTuple):
 
 
 @dataclass(slots=True)
-class Outcome:
+class SumResult:
     """A sum on one line."""
 
     stated: Value
@@ -57,14 +57,14 @@ class Outcome:
         return bool(self.terms) and min(self.terms) <= self.stated <= max(self.terms)
 
 
-def is_about(line: Line, items: Sequence[int], stated: Value, slack: Value) -> bool:
+def is_about(line: SumLine, items: Sequence[int], stated: Value, slack: Value) -> bool:
     """Whether some items add up to a figure, give or take."""
-    if line.outgrows(items, stated + slack):
+    if line.surely_exceeds(items, stated + slack):
         return False
     return bool(abs(sum(line.pick(items)) - stated) <= slack)
 
 
-def outcome(line: Line, tried: Sum) -> Outcome:
+def evaluate(line: SumLine, tried: Sum) -> SumResult:
     total, plus, minus = tried
     values = line.values
     stated, terms = values[total], [term for item in plus if (term := values[item])]
@@ -82,7 +82,7 @@ def outcome(line: Line, tried: Sum) -> Outcome:
             bits = _bits(stated, terms, excess, holds, False) / 2
         elif len(terms) > 1 and not holds:
             bits = min(2, _bits(stated, terms, excess, holds, bool(minus)))
-    return Outcome(stated, terms, excess, holds, bits)
+    return SumResult(stated, terms, excess, holds, bits)
 
 
 def _bits(stated: Value, terms: list[Value], excess: Value, holds: bool, subtracts: bool) -> float:
@@ -102,14 +102,14 @@ def _bits(stated: Value, terms: list[Value], excess: Value, holds: bool, subtrac
     return max(min(agreeing, log2(reach / grain) - 2), 0.1)
 
 
-def weight(lines: Sequence[Line], outcomes: Sequence[Outcome]) -> float:
-    """The evidence of all lines. Copies of a line count once, and so does a near miss."""
-    agreeing = {(o.stated, *o.terms[:2]): o.bits for o in outcomes if o.holds}
-    if len(agreeing) == len(outcomes):
+def weight(lines: Sequence[SumLine], results: Sequence[SumResult]) -> float:
+    """The evidence of all lines, in bits. Equal lines count once, and one near miss at most."""
+    agreeing = {(o.stated, *o.terms[:2]): o.bits for o in results if o.holds}
+    if len(agreeing) == len(results):
         return sum(agreeing.values())
     misses = [
         (result.bits, line.is_rate)
-        for line, result in zip(lines, outcomes, strict=True)
+        for line, result in zip(lines, results, strict=True)
         if not result.holds and result.stated and (result.bits or not result.is_trivial)
     ]
     nearest, is_rate = max(misses, default=(0, True))
@@ -118,7 +118,7 @@ def weight(lines: Sequence[Line], outcomes: Sequence[Outcome]) -> float:
     return sum(agreeing.values()) + nearest * (nearest > 3 or not is_rate) + _MISS * against
 
 
-def rounding(line: Line, tried: Sum) -> Value:
+def rounding(line: SumLine, tried: Sum) -> Value:
     """How far a total can be from its terms when each was rounded on its own."""
     filled = [item for item in tried.addends if line.values[item]]
     own = line.step(tried.total) if line.values[tried.total] else None
@@ -126,13 +126,13 @@ def rounding(line: Line, tried: Sum) -> Value:
     return Decimal(step * len(filled) + (own or step)) / 2
 
 
-def _is_rounding(line: Line, tried: Sum, excess: Value) -> bool:
+def _is_rounding(line: SumLine, tried: Sum, excess: Value) -> bool:
     if 2 * abs(excess) > len(tried.plus) + len(tried.minus) + 1:
         return False
     return bool(abs(excess) <= rounding(line, tried))
 
 
-def _is_estimate(line: Line, tried: Sum, terms: list[Value], excess: Value) -> bool:
+def _is_estimate(line: SumLine, tried: Sum, terms: list[Value], excess: Value) -> bool:
     """Estimates are rounded to tens or thousands, or are weighted each on its own."""
     gap, size = abs(excess), abs(line.values[tried.total])
     if 200 * gap > size or line.step(tried.total) != 1:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from gridwright.interpret.types.column import TypedColumn
-from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.text.units import BOOLEAN_FORMATS
 
 _PAIRS = [pair.split("/") for pair in BOOLEAN_FORMATS]
@@ -13,7 +13,7 @@ _WHEN_ASKED = {word: word == yes for yes, no in _PAIRS for word in (yes, no)}
 _WHEN_ASKED |= {"1": True, "0": False, "t": True, "f": False, "x": True}
 
 
-def infer_booleans(sample: Sample) -> TypedColumn | None:
+def infer_booleans(sample: ShapedColumn) -> TypedColumn | None:
     if not (pair := _pair_of(frozenset(sample.booleans))):
         return None
     meanings = {s: s.casefold() == pair[0] for s in sample.booleans if s.casefold() in pair}
@@ -24,7 +24,7 @@ def infer_booleans(sample: Sample) -> TypedColumn | None:
     return TypedColumn("boolean", values, misfits, format="/".join(pair))
 
 
-def booleans_as_asked(sample: Sample, asked: str) -> TypedColumn:
+def booleans_as_asked(sample: ShapedColumn, asked: str) -> TypedColumn:
     """`asked` is "boolean" or one of the formats."""
     values = [_WHEN_ASKED.get(line.casefold()) for line in sample.each_line()]
     return TypedColumn("boolean", values, sample.unread(values), format=asked * ("/" in asked))

@@ -11,7 +11,7 @@ from gridwright.core.items import FoundTable
 from gridwright.errors import OptionError
 from gridwright.interpret.types import stored
 from gridwright.interpret.types.identifiers import are_identifiers
-from gridwright.interpret.types.sample import MISFIT_SHARE, Sample
+from gridwright.interpret.types.shaped_column import MISFIT_SHARE, ShapedColumn
 from gridwright.text import locales
 
 _DAY_AND_MONTH = r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d\d(?:\d\d)?\b)"
@@ -25,13 +25,15 @@ _MONTHS, _DAYS = 12, 31
 
 
 class Conventions:
-    def __init__(self, samples: Sequence[Sample], found: FoundTable, locale: str | None) -> None:
+    def __init__(
+        self, samples: Sequence[ShapedColumn], found: FoundTable, locale: str | None
+    ) -> None:
         if locale is not None and not (isinstance(locale, str) and locales.locale_of(locale)):
             raise OptionError(f"unknown locale {locale!r}; give one such as en_US, en_GB or de")
         self.samples, self.found, self.locale = samples, found, locale or ""
         self.language = locale or found.language
 
-    def decimal_mark(self, sample: Sample) -> str | None:
+    def decimal_mark(self, sample: ShapedColumn) -> str | None:
         """None where two readings remain."""
         if sample.stored and (mark := stored.decimal_mark_of(sample.texts, sample.stored)):
             return mark
@@ -52,7 +54,7 @@ class Conventions:
         # A sum of money in continental style, or the price of a litre of fuel.
         return None if any(map(_is_continental, ambiguous)) else "."
 
-    def _on_thin_evidence(self, sample: Sample) -> str:
+    def _on_thin_evidence(self, sample: ShapedColumn) -> str:
         telling = _shapes_showing(sample, ",")
         if all(re.search(_LONG_GROUP, shape) for shape in telling):
             return "."
@@ -64,7 +66,7 @@ class Conventions:
         sample.report("ambiguous_number", "doubt", message, rows)
         return ","
 
-    def _outside_mark(self, sample: Sample, ambiguous: Set[str]) -> str | None:
+    def _outside_mark(self, sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
         marks = self._other_marks(sample)
         if len(marks) == 1:
             return marks.pop()
@@ -75,12 +77,12 @@ class Conventions:
         is_foreign = mark == "," and group != "." and any("." in shape for shape in ambiguous)
         return None if is_foreign else mark
 
-    def _other_marks(self, sample: Sample) -> set[str]:
+    def _other_marks(self, sample: ShapedColumn) -> set[str]:
         return {mark for mark, shown_in in self._table_marks.items() if shown_in != [sample]}
 
     @cached_property
-    def _table_marks(self) -> dict[str, list[Sample]]:
-        marks: dict[str, list[Sample]] = {}
+    def _table_marks(self) -> dict[str, list[ShapedColumn]]:
+        marks: dict[str, list[ShapedColumn]] = {}
         for sample in self.samples:
             mark = _shown_mark(sample)
             if mark and not are_identifiers(sample):
@@ -95,14 +97,14 @@ class Conventions:
     def _symbols(self) -> tuple[str, str] | None:
         return locales.number_symbols(self.language)
 
-    def loose_decimal_mark(self, sample: Sample) -> str:
+    def loose_decimal_mark(self, sample: ShapedColumn) -> str:
         """For the single numbers in a column whose type does not depend on it."""
-        if ".9" not in sample.all_kinds and ",9" not in sample.all_kinds:
+        if ".9" not in sample.distinct_lines and ",9" not in sample.distinct_lines:
             return "."
         symbols = locales.number_symbols(self.locale)
         return symbols[0] if symbols else self._table_mark or "."
 
-    def date_order(self, sample: Sample, *, short_year: bool) -> str | None:
+    def date_order(self, sample: ShapedColumn, *, short_year: bool) -> str | None:
         """`dmy`, `mdy` or, with a year of two digits, `ymd`; None where two readings remain."""
         usual = locales.date_order(self.locale)
         if usual and (usual != "ymd" or short_year):
@@ -136,18 +138,18 @@ class Conventions:
         return None if self.language.lower() == "en" else locales.date_order(self.language)
 
 
-def _shapes_showing(sample: Sample, mark: str) -> Set[str]:
+def _shapes_showing(sample: ShapedColumn, mark: str) -> Set[str]:
     return sample.numbers.shapes_where(lambda form: form.marks == mark)
 
 
-def _shown_mark(sample: Sample) -> str | None:
+def _shown_mark(sample: ShapedColumn) -> str | None:
     """The mark that most of a column's telling cells need."""
     if len(marks := sample.numbers.marks) < 2:
         return next(iter(marks), None)
     return max(".,", key=lambda mark: sample.count(_shapes_showing(sample, mark)))
 
 
-def _implied_mark(sample: Sample, ambiguous: Set[str]) -> str | None:
+def _implied_mark(sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
     """Where digits such as 1,234 leave it open, what they stand for may tell."""
     separator = sample.numbers.separators
     if len(separator) > 1:
@@ -163,14 +165,14 @@ def _is_continental(shape: str) -> bool:
 
 
 def _is_large_money(shape: str) -> bool:
-    """Who writes $ first groups with commas. Only small prices have three decimal places."""
+    """After $ and £, a comma groups thousands. Only small prices have three decimal places."""
     return ("," in shape and shape[0] in "$£") or (_is_continental(shape) and "99." in shape)
 
 
-def _outgrows_whole_numbers(sample: Sample, ambiguous: Set[str]) -> bool:
-    """A total of 1.178 below 268 and 233 is no fraction. Nor is 1.200 beside 853: who writes the
-    noughts of the one would write those of the other."""
-    if "999" not in sample.kinds:
+def _outgrows_whole_numbers(sample: ShapedColumn, ambiguous: Set[str]) -> bool:
+    """A total of 1.178 below 268 and 233 is no fraction. Nor is 1.200 beside 853, which would be
+    written 853.000 if it were."""
+    if "999" not in sample.distinct:
         return False
     totals = (sample.shapes[row] for row, role in sample.roles.items() if role == "total")
     if not ambiguous.isdisjoint(totals):
@@ -178,7 +180,7 @@ def _outgrows_whole_numbers(sample: Sample, ambiguous: Set[str]) -> bool:
     return bool(re.search(_PADDED, sample.lines) and re.search(_UNROUND_HUNDREDS, sample.lines))
 
 
-def _is_outnumbered(sample: Sample, mark: str, ambiguous: Set[str]) -> bool:
+def _is_outnumbered(sample: ShapedColumn, mark: str, ambiguous: Set[str]) -> bool:
     """One "3,45" among twenty like "1,234" may be a slip, and must not turn them all around."""
     if not any(mark in shape for shape in ambiguous):
         return False
@@ -186,15 +188,15 @@ def _is_outnumbered(sample: Sample, mark: str, ambiguous: Set[str]) -> bool:
     return shown * MISFIT_SHARE <= shown + sample.count(ambiguous)
 
 
-def _may_start_with_year(sample: Sample, pairs: set[tuple[int, int]]) -> bool:
+def _may_start_with_year(sample: ShapedColumn, pairs: set[tuple[int, int]]) -> bool:
     """26-03-04, 26-03-05 and 26-03-09 are days of one year as likely as one day in three years."""
     if len({first for first, _ in pairs}) > 1 or all(first <= _MONTHS for first, _ in pairs):
         return False
     return len(set(re.findall(r"\d[-/.]\d\d?[-/.]([0-2]\d|3[01])\b", sample.lines))) > 2
 
 
-def _may_have_dates(sample: Sample) -> bool:
-    return re.search(_CERTAIN_DATE, sample.all_kinds) is not None
+def _may_have_dates(sample: ShapedColumn) -> bool:
+    return re.search(_CERTAIN_DATE, sample.distinct_lines) is not None
 
 
 def _pairs(text: str, date: str = _DAY_AND_MONTH) -> set[tuple[int, int]]:

@@ -9,7 +9,7 @@ from typing import Any
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import names_identifiers
-from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.text import locales
 from gridwright.text.dates import Calendar, MomentForm, moment_form, reader
 from gridwright.text.shapes import shaped
@@ -32,7 +32,7 @@ _LAST_SHORT_YEAR = 2049
 _PATTERNS = {"dmy": ("%d", "%m"), "mdy": ("%m", "%d")}
 
 
-def infer_dates(sample: Sample, conventions: Conventions) -> TypedColumn | None:
+def infer_dates(sample: ShapedColumn, conventions: Conventions) -> TypedColumn | None:
     """None where the column is not one of dates or times."""
     forms, calendar = _in_one_calendar(sample, conventions.language)
     if not (forms := _in_commonest_format(sample, forms)):
@@ -48,7 +48,7 @@ def infer_dates(sample: Sample, conventions: Conventions) -> TypedColumn | None:
 
 
 def dates_as_asked(
-    sample: Sample, conventions: Conventions, kind: ColumnType
+    sample: ShapedColumn, conventions: Conventions, kind: ColumnType
 ) -> TypedColumn | None:
     """None where two readings remain."""
     forms, calendar = _in_one_calendar(sample, conventions.language)
@@ -57,7 +57,7 @@ def dates_as_asked(
     return _if_settled(sample, _column(sample, forms, order or "dmy", calendar, kind), forms, order)
 
 
-def dates_by_pattern(sample: Sample, conventions: Conventions, pattern: str) -> TypedColumn:
+def dates_by_pattern(sample: ShapedColumn, conventions: Conventions, pattern: str) -> TypedColumn:
     """By a `strptime` pattern. One that is a column's `format` reads all that the column held."""
     kind, order = _kind_and_order(pattern)
     forms, calendar = _in_one_calendar(sample, conventions.language)
@@ -79,7 +79,7 @@ def _kind_and_order(pattern: str) -> tuple[ColumnType, str]:
 
 
 def _column(
-    sample: Sample, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
+    sample: ShapedColumn, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
 ) -> TypedColumn:
     lines = sample.each_line()
     by_line = _by_line(set(lines), forms, order, calendar)
@@ -99,7 +99,7 @@ def _leading_pattern(forms: Forms) -> str:
 
 
 def _if_settled(
-    sample: Sample, column: TypedColumn, forms: Forms, order: str | None
+    sample: ShapedColumn, column: TypedColumn, forms: Forms, order: str | None
 ) -> TypedColumn | None:
     if order is None:
         _report_two_readings(sample, forms, column.format)
@@ -125,14 +125,14 @@ def _as_type(value: Any, kind: ColumnType) -> date | time | None:
     return value if type(value).__name__ == kind else None
 
 
-def _in_one_calendar(sample: Sample, language: str) -> tuple[Forms, Calendar]:
+def _in_one_calendar(sample: ShapedColumn, language: str) -> tuple[Forms, Calendar]:
     forms = {shape: form for shape in sample.moments if (form := moment_form(shape))}
     words = _calendar_words(forms.values(), language)
     calendar = Calendar(words, _last_short_year(sample), language.startswith("th"))
     return {shape: form for shape, form in forms.items() if _has_known_words(form, words)}, calendar
 
 
-def _last_short_year(sample: Sample) -> int:
+def _last_short_year(sample: ShapedColumn) -> int:
     return date.today().year if re.search(_BIRTH, sample.header) else _LAST_SHORT_YEAR
 
 
@@ -168,7 +168,7 @@ def _of_type(forms: Forms, asked: ColumnType) -> Forms:
     return zoned or forms
 
 
-def _in_commonest_format(sample: Sample, forms: Forms) -> Forms:
+def _in_commonest_format(sample: ShapedColumn, forms: Forms) -> Forms:
     patterns = {shape: form.pattern for shape, form in forms.items()}
     if len(set(patterns.values())) < 2:
         return forms
@@ -182,7 +182,7 @@ def _reads(pattern: str, written: str) -> bool:
     return pattern in (written, f"{written} %H:%M", f"{written} %I:%M %p")
 
 
-def _is_plausible(sample: Sample, model: MomentForm, forms: Forms) -> bool:
+def _is_plausible(sample: ShapedColumn, model: MomentForm, forms: Forms) -> bool:
     if sample.stored:
         return True
     if not model.day:
@@ -190,7 +190,7 @@ def _is_plausible(sample: Sample, model: MomentForm, forms: Forms) -> bool:
     return "%y" not in model.pattern or not names_identifiers(sample.title)
 
 
-def _are_times_of_day(sample: Sample, forms: Forms) -> bool:
+def _are_times_of_day(sample: ShapedColumn, forms: Forms) -> bool:
     """`3:45` is as often the length of a song, a lap or a score."""
     if re.search(_DURATION, sample.header) or re.search(
         r"^(?:2[5-9]|[3-9]\d):", sample.lines, re.M
@@ -198,13 +198,13 @@ def _are_times_of_day(sample: Sample, forms: Forms) -> bool:
         return False
     return (
         all(shape[1] != ":" for shape in forms)
-        or "Uhr" in sample.all_kinds
+        or "Uhr" in sample.distinct_lines
         or re.search(_TIME_OF_DAY, sample.header) is not None
         or not re.search(r":\d[^05]|:\d\d:(?!00)", sample.lines)  # a timetable's round minutes
     )
 
 
-def _order(sample: Sample, conventions: Conventions, pattern: str) -> str | None:
+def _order(sample: ShapedColumn, conventions: Conventions, pattern: str) -> str | None:
     if "%1" not in pattern:
         return "mdy"
     return conventions.date_order(sample, short_year="%y" in pattern)
@@ -230,7 +230,7 @@ def _by_line(lines: set[str], forms: Forms, order: str, calendar: Calendar) -> d
     return by_line
 
 
-def _report_two_readings(sample: Sample, forms: Forms, pattern: str) -> None:
+def _report_two_readings(sample: ShapedColumn, forms: Forms, pattern: str) -> None:
     rows = sample.rows_with(forms)[:1]
     message = (
         f"stays text: {sample.texts[rows[0]]!r} may have the day or the month first; locale= "

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.text.numbers import Notation, NumberForm
 from gridwright.text.units import NO_UNIT
 
@@ -31,7 +31,7 @@ _ALWAYS_A_NAME = 16  # digits without a separator: more than a spreadsheet or a 
 _OFTEN_A_NAME = 10  # phone numbers, article numbers, accounts
 
 
-def are_identifiers(sample: Sample) -> bool:
+def are_identifiers(sample: ShapedColumn) -> bool:
     numbers = sample.numbers
     # A "Mobile" or "Phone" column may as well hold sales.
     if names_identifiers(sample.title) and _are_bare(numbers) and "," not in numbers.separators:
@@ -72,20 +72,20 @@ def _is_identifier(form: NumberForm) -> bool:
     )
 
 
-def _are_unlike_amounts(sample: Sample) -> bool:
+def _are_unlike_amounts(sample: ShapedColumn) -> bool:
     """Amounts of ten digits are mostly rounded, or named as amounts."""
     if re.search(_AMOUNT_HEADER, sample.header):
         return False
     return f"{sample.lines}\n".count("000\n") * 2 < sample.count(sample.numbers.forms)
 
 
-def _are_addresses(sample: Sample) -> bool:
+def _are_addresses(sample: ShapedColumn) -> bool:
     """255.255.255.128 is grouped like a German amount."""
     lines = sample.each_line()
     return all(re.fullmatch(_ADDRESS, lines[row]) for row in sample.rows_with(sample.numbers.forms))
 
 
-def _are_versions(sample: Sample) -> bool:
+def _are_versions(sample: ShapedColumn) -> bool:
     """3.10 next to 3.9, or after 3.1 and 3.2."""
     lines = [] if sample.stored else sample.each_line()
     tenths = {line for line in lines if line.endswith(".10")}
@@ -96,7 +96,7 @@ def _are_versions(sample: Sample) -> bool:
     )
 
 
-def _are_bracketed_names(sample: Sample) -> bool:
+def _are_bracketed_names(sample: ShapedColumn) -> bool:
     """The (1), (2) of a list of notes, and the (2019) of a year, are not negative."""
     if sample.stored:
         return False

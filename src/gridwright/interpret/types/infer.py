@@ -15,8 +15,8 @@ from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.dates import dates_as_asked, dates_by_pattern, infer_dates
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
-from gridwright.interpret.types.sample import Sample
-from gridwright.interpret.units.column_units import Units
+from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.units.column_units import UnitFinder
 from gridwright.options import Options
 from gridwright.text.numbers import NUMBER_FORMATS
 from gridwright.text.units import BOOLEAN_FORMATS
@@ -35,12 +35,12 @@ def type_columns(
     if not body.columns:
         return []
     roles = _rows_apart(body, outline.roles)
-    samples = [Sample(body, number, roles, found) for number in range(len(body.columns))]
+    samples = [ShapedColumn(body, number, roles, found) for number in range(len(body.columns))]
     for number in asked:
         if asked[number] != "text":
-            samples[number].sort_shapes(allowance=len(samples[number].kinds))
+            samples[number].classify(allowance=len(samples[number].distinct))
     conventions = Conventions(samples, found, options.locale)
-    units = Units(samples, outline, found, options)
+    units = UnitFinder(samples, outline, found, options)
     columns = []
     for sample in samples:
         kind = asked.get(sample.number)
@@ -64,7 +64,7 @@ def _rows_apart(body: Body, roles: Sequence[Role]) -> dict[int, Role]:
     return {row: role for row, role in enumerate(roles) if role != "data" or row >= footer}
 
 
-def _infer(sample: Sample, conventions: Conventions, units: Units) -> TypedColumn | None:
+def _infer(sample: ShapedColumn, conventions: Conventions, units: UnitFinder) -> TypedColumn | None:
     typed = infer_numbers(sample, conventions, units) if sample.numbers.forms else None
     if not typed and sample.moments:
         typed = infer_dates(sample, conventions)
@@ -72,7 +72,7 @@ def _infer(sample: Sample, conventions: Conventions, units: Units) -> TypedColum
 
 
 def _as_asked(
-    sample: Sample, conventions: Conventions, units: Units, asked: str
+    sample: ShapedColumn, conventions: Conventions, units: UnitFinder, asked: str
 ) -> TypedColumn | None:
     if asked == "text":
         return None
@@ -85,9 +85,9 @@ def _as_asked(
     return dates_by_pattern(sample, conventions, asked)
 
 
-def _as_text(sample: Sample, conventions: Conventions) -> TypedColumn:
+def _as_text(sample: ShapedColumn, conventions: Conventions) -> TypedColumn:
     texts = sample.texts
-    values: list[Any] = [text or None for text in texts] if "" in sample.kinds else list(texts)
+    values: list[Any] = [text or None for text in texts] if "" in sample.distinct else list(texts)
     for row, label in sample.labels.items():
         values[row] = label
     mark = conventions.loose_decimal_mark(sample)
@@ -95,7 +95,7 @@ def _as_text(sample: Sample, conventions: Conventions) -> TypedColumn:
     return TypedColumn("text", values, findings=findings, decimal_mark=mark, texts=shown)
 
 
-def _finished(sample: Sample, column: TypedColumn) -> TypedColumn:
+def _finished(sample: ShapedColumn, column: TypedColumn) -> TypedColumn:
     """With the text of what does not fit, and the findings that say so."""
     if not (column.misfits or sample.labels or sample.marks or sample.findings):
         return column._replace(texts=sample.column.texts)
@@ -113,7 +113,7 @@ def _finished(sample: Sample, column: TypedColumn) -> TypedColumn:
     return column._replace(misfits=misfits, findings=findings, texts=sample.column.texts)
 
 
-def _report_misfits(sample: Sample, kind: ColumnType, rows: list[int]) -> None:
+def _report_misfits(sample: ShapedColumn, kind: ColumnType, rows: list[int]) -> None:
     expected = _EXPECTED.get(kind, f"{kind}s")
     labels = [row for row in rows if sample.is_label(row)]
     wrong = sorted(set(rows).difference(labels))

@@ -8,15 +8,17 @@ from gridwright.interpret.types import stored
 from gridwright.interpret.types.column import Numbers, TypedColumn, as_objects
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import are_identifiers
-from gridwright.interpret.types.sample import Sample
-from gridwright.interpret.units.column_units import ColumnUnits, Units
+from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.units.column_units import ColumnUnits, UnitFinder
 from gridwright.text.numbers import NUMBER_FORMATS, Notation, literals
 from gridwright.text.units import NO_UNIT, PERCENT
 
 _LONG = 64  # rows; for fewer, making the numbers at once is no dearer than putting it off
 
 
-def infer_numbers(sample: Sample, conventions: Conventions, units: Units) -> TypedColumn | None:
+def infer_numbers(
+    sample: ShapedColumn, conventions: Conventions, units: UnitFinder
+) -> TypedColumn | None:
     """None where the column is not one of numbers."""
     if are_identifiers(sample):
         return None
@@ -39,7 +41,7 @@ def infer_numbers(sample: Sample, conventions: Conventions, units: Units) -> Typ
 
 
 def numbers_as_asked(
-    sample: Sample, conventions: Conventions, units: Units, asked: str
+    sample: ShapedColumn, conventions: Conventions, units: UnitFinder, asked: str
 ) -> TypedColumn | None:
     """`asked` is "integer", "decimal" or a number format. None where two readings remain."""
     marks = [mark for mark, sample_format in NUMBER_FORMATS.items() if sample_format == asked]
@@ -56,13 +58,13 @@ def numbers_as_asked(
     return _rescaled(column, found) if units.rescale else column
 
 
-def _decimal_mark(sample: Sample, conventions: Conventions) -> str | None:
+def _decimal_mark(sample: ShapedColumn, conventions: Conventions) -> str | None:
     if (mark := conventions.decimal_mark(sample)) is None:
         _report_two_readings(sample)
     return mark
 
 
-def _report_two_readings(sample: Sample) -> None:
+def _report_two_readings(sample: ShapedColumn) -> None:
     rows = sample.rows_with(sample.numbers.ambiguous)
     message = (
         f"stays text: {sample.texts[rows[0]]!r} may have a decimal mark or a thousands separator; "
@@ -71,7 +73,7 @@ def _report_two_readings(sample: Sample) -> None:
     sample.report("ambiguous_number", "note", message, rows[:1])
 
 
-def _with_clear_signs(sample: Sample, numbers: Notation) -> Notation:
+def _with_clear_signs(sample: ShapedColumn, numbers: Notation) -> Notation:
     signs = numbers.signs
     # On a card statement, CR is the opposite of no sign; on an account's, it is the same.
     if "CR" in signs and "DR" not in signs and _has_unsigned_amount(sample, numbers):
@@ -81,12 +83,12 @@ def _with_clear_signs(sample: Sample, numbers: Notation) -> Notation:
     return numbers
 
 
-def _has_unsigned_amount(sample: Sample, numbers: Notation) -> bool:
+def _has_unsigned_amount(sample: ShapedColumn, numbers: Notation) -> bool:
     rows = sample.rows_with(numbers.shapes_where(lambda form: not form.sign))
     return any(set(sample.texts[row]) & set("123456789") for row in rows)
 
 
-def _brackets_are_asides(sample: Sample, numbers: Notation) -> bool:
+def _brackets_are_asides(sample: ShapedColumn, numbers: Notation) -> bool:
     """Standard errors stand in brackets below their estimates, in rows without a label."""
     if sample.number == 0 or sample.stored:
         return False
@@ -104,7 +106,7 @@ def _brackets_are_asides(sample: Sample, numbers: Notation) -> bool:
 
 
 def _column(
-    sample: Sample,
+    sample: ShapedColumn,
     numbers: Notation,
     mark: str,
     gaps: list[int],
@@ -131,7 +133,7 @@ def _column(
     )
 
 
-def _digits(sample: Sample, numbers: Notation, mark: str, gaps: list[int]) -> str:
+def _digits(sample: ShapedColumn, numbers: Notation, mark: str, gaps: list[int]) -> str:
     """A line for each row as `int` and `Decimal` take it, with 0 for a gap."""
     digits = literals(sample.lines, mark)
     if not (gaps or numbers.irregular or sample.stored):
@@ -154,7 +156,7 @@ def _converted(kind: type, values: Sequence[Any]) -> list[Any]:
     return [None if value is None else kind(value) for value in values]
 
 
-def _as_whole_numbers(sample: Sample, column: TypedColumn) -> TypedColumn:
+def _as_whole_numbers(sample: ShapedColumn, column: TypedColumn) -> TypedColumn:
     broken = {row: sample.texts[row] for row, v in enumerate(column.values) if v and v != int(v)}
     values = [None if row in broken else value for row, value in enumerate(column.values)]
     return column._replace(

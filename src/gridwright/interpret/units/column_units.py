@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from gridwright.core.items import FoundTable
 from gridwright.interpret.rows.roles import Outline
-from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units import quantities
 from gridwright.interpret.units.row_units import RowUnits, Size, largest
-from gridwright.interpret.units.stated import Statement, label_unit, table_statement
+from gridwright.interpret.units.stated import StatedUnits, label_unit, table_statement
 from gridwright.options import Options
 from gridwright.text.kinds import kind_of
 from gridwright.text.numbers import Notation
@@ -19,7 +19,7 @@ from gridwright.text.units import NO_UNIT, PERCENT, Unit, same_unit
 _PERIOD = r"(?i)(?:FY|[QH][1-4]) ?(?:\d\d){0,2}|.*\bended\b.*|(?:19|20)\d\d \S{1,6}"
 _YEARS = r"(?:(?:1[89]|20)\d\d\n+)+"
 # Statements print these in single rows among their amounts.
-_ASIDES = frozenset(
+_ROW_MEASURES = frozenset(
     [*(Unit(measure=word) for word in "% x × pp bp bps pts days years".split()), Unit("p")]
 )
 
@@ -35,13 +35,13 @@ class _Header(NamedTuple):
     is_period: bool  # under a heading such as "2026", it is the rows that say what is measured
 
 
-class Units:
+class UnitFinder:
     def __init__(
-        self, samples: Sequence[Sample], outline: Outline, found: FoundTable, options: Options
+        self, samples: Sequence[ShapedColumn], outline: Outline, found: FoundTable, options: Options
     ) -> None:
         self.samples, self.label_columns = samples, outline.label_columns
         self.rescale = options.rescale
-        self.statement, self.is_inherited = Statement(), False
+        self.statement, self.is_inherited = StatedUnits(), False
         if options.types or any(sample.numbers.forms for sample in samples):
             self.statement = _own_statement(samples[0], found)
             if found.lead_ins and not self.statement.unit.scale:
@@ -63,13 +63,13 @@ class Units:
             and not re.search(quantities.NEVER_ROUNDED, about)
         )
 
-    def of_column(self, sample: Sample, numbers: Notation) -> ColumnUnits | None:
+    def of_column(self, sample: ShapedColumn, numbers: Notation) -> ColumnUnits | None:
         """None where the column mixes currencies or measures."""
         header = _header(sample.column.path)
         written, stray = numbers.units, None
-        asides = self._asides(sample, numbers, header) if len(written) > 1 else {}
-        if asides:
-            written = written.difference(asides.values())
+        odd_units = self._odd_units(sample, numbers, header) if len(written) > 1 else {}
+        if odd_units:
+            written = written.difference(odd_units.values())
         own = min(written, default=NO_UNIT)
         if len(written) > 1:
             marked = written - {NO_UNIT}
@@ -83,20 +83,20 @@ class Units:
         # Under the header "Price (€)", the row "Coffee (kg)" is in euros like the others.
         is_open = unit.scale or (unit.currency and not header.unit.currency)
         if not unit.measure and (is_open or (unit == NO_UNIT and header.is_period)):
-            asides = self.rows.among_amounts(sample, numbers, unit) | asides
-        return ColumnUnits(unit, asides, stray)
+            odd_units = self.rows.among_amounts(sample, numbers, unit) | odd_units
+        return ColumnUnits(unit, odd_units, stray)
 
-    def as_asked(self, sample: Sample, numbers: Notation) -> ColumnUnits:
+    def as_asked(self, sample: ShapedColumn, numbers: Notation) -> ColumnUnits:
         """In a column that has to be numbers, cells that disagree keep a unit each."""
         found = self.of_column(sample, numbers)
         if found and found.stray is None:
             return found
         return ColumnUnits(NO_UNIT, _cell_units(sample, numbers))
 
-    def _completed(self, sample: Sample, own: Unit, header: _Header) -> Unit:
+    def _completed(self, sample: ShapedColumn, own: Unit, header: _Header) -> Unit:
         """What the cells leave unsaid comes from the header, then from around the table."""
         stated, table = header.unit, self.statement.unit
-        if stated == PERCENT and ".999" in sample.kinds:  # a winning "percentage" of .813
+        if stated == PERCENT and ".999" in sample.distinct:  # a winning "percentage" of .813
             return own
         currency = own.currency or stated.currency
         if stated.measure == "per share" or (stated.measure == "shares" and not currency):
@@ -113,7 +113,7 @@ class Units:
             sample.report("assumed_scale", "doubt", message)
         return Unit(currency or table.currency, scale)
 
-    def _holds_amounts(self, sample: Sample, header: _Header) -> bool:
+    def _holds_amounts(self, sample: ShapedColumn, header: _Header) -> bool:
         """The table's scale is not that of its years, ranks, rates and counts."""
         title = sample.title.lower()
         if sample.number < self.label_columns or re.search(quantities.COLUMN_WITHOUT_UNIT, title):
@@ -133,15 +133,15 @@ class Units:
             or self._holds_fractions(sample)
         )
 
-    def _holds_rates(self, sample: Sample) -> bool:
-        """They are small, and named as rates."""
+    def _holds_rates(self, sample: ShapedColumn) -> bool:
+        """Whether a column's figures are small, and its header names a rate."""
         title = sample.title.lower()
         return largest(sample.numbers).is_rate_among(self._amounts) and self.rows.names_rate(
             title, beside=[each.title for each in self.samples]
         )
 
-    def _holds_fractions(self, sample: Sample) -> bool:
-        """They have more places than the amounts, and are named as ratios or are all below 1."""
+    def _holds_fractions(self, sample: ShapedColumn) -> bool:
+        """Whether a column has more places than the amounts, and is all below 1 or a ratio."""
         places, usual = largest(sample.numbers).places, self._amounts.places
         if all(digits[0] in "0.," for digits in sample.numbers.digits):
             return places > min(usual, 2)
@@ -157,9 +157,11 @@ class Units:
     def _shows_currency(self) -> bool:
         return any(unit.currency for each in self.samples for unit in each.numbers.units)
 
-    def _asides(self, sample: Sample, numbers: Notation, header: _Header) -> dict[int, Unit]:
+    def _odd_units(
+        self, sample: ShapedColumn, numbers: Notation, header: _Header
+    ) -> dict[int, Unit]:
         """In a statement, the cells that are percentages, multiples or pence among its amounts."""
-        units = numbers.units & _ASIDES
+        units = numbers.units & _ROW_MEASURES
         if not units or (
             numbers.units == {PERCENT, NO_UNIT} and self._are_percentages(sample, numbers)
         ):
@@ -172,7 +174,7 @@ class Units:
         is_statement = self.statement.unit.scale or sample.roles or header.is_period
         return cells if is_statement or all(map(self.rows.is_of_percentages, cells)) else {}
 
-    def _are_percentages(self, sample: Sample, numbers: Notation) -> bool:
+    def _are_percentages(self, sample: ShapedColumn, numbers: Notation) -> bool:
         """Whether the cells without the sign are percentages too."""
         if _header(sample.column.path).unit == PERCENT:
             return True
@@ -185,14 +187,14 @@ class Units:
         return not all(map(is_ratio, signed)) or any(map(is_ratio, sample.rows_with(bare.forms)))
 
 
-def _own_statement(first: Sample, found: FoundTable) -> Statement:
+def _own_statement(first: ShapedColumn, found: FoundTable) -> StatedUnits:
     """From the table's corner, title, first rows or caption, or the line above it."""
     corner = () if first.numbers.forms else first.column.path
     top_rows = [first.column.texts[row] for row in (0, 1) if row in first.roles]
     bracketed = [text for text in top_rows if text[:1] == "("]
     places = (*corner, first.body.title, *bracketed, found.caption, found.text_above)
     stated = [table_statement(place) for place in places if place]
-    scaled = next((each for each in stated if each.unit.scale), Statement())
+    scaled = next((each for each in stated if each.unit.scale), StatedUnits())
     currency = next(filter(None, (each.unit.currency for each in (scaled, *stated))), "")
     return scaled._replace(unit=Unit(currency, scaled.unit.scale))
 
@@ -219,10 +221,10 @@ def _header_unit(path: tuple[str, ...]) -> Unit:
     return nearest._replace(scale=scale) if nearest.measure else Unit(currency, scale)
 
 
-def _may_be_left_out(sample: Sample, numbers: Notation, unit: Unit) -> bool:
+def _may_be_left_out(sample: ShapedColumn, numbers: Notation, unit: Unit) -> bool:
     """Statements print `$` and `%` only in the first row and in totals; not so "million"."""
     if unit.scale or unit.currency:
-        return not unit.scale and unit not in _ASIDES
+        return not unit.scale and unit not in _ROW_MEASURES
     forms = numbers.forms
     first = next(shape for shape in sample.shapes if shape in forms)
     return (
@@ -232,10 +234,10 @@ def _may_be_left_out(sample: Sample, numbers: Notation, unit: Unit) -> bool:
     )
 
 
-def _rows_in(sample: Sample, numbers: Notation, unit: Unit) -> list[int]:
+def _rows_in(sample: ShapedColumn, numbers: Notation, unit: Unit) -> list[int]:
     return sample.rows_with(numbers.shapes_where(lambda form: form.unit == unit))
 
 
-def _cell_units(sample: Sample, numbers: Notation) -> dict[int, Unit]:
+def _cell_units(sample: ShapedColumn, numbers: Notation) -> dict[int, Unit]:
     forms, shapes = numbers.forms, sample.shapes
     return {row: forms[shapes[row]].unit for row in sample.rows_with(forms)}

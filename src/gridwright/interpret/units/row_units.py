@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gridwright.interpret.rows.roles import Outline
-from gridwright.interpret.types.sample import Sample
+from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units import quantities
-from gridwright.interpret.units.stated import Statement, label_unit
+from gridwright.interpret.units.stated import StatedUnits, label_unit
 from gridwright.text.numbers import Notation
 from gridwright.text.units import NO_UNIT, PERCENT, Unit
 
@@ -38,12 +38,14 @@ class Size(NamedTuple):
 
 
 class RowUnits:
-    def __init__(self, samples: Sequence[Sample], outline: Outline, statement: Statement) -> None:
+    def __init__(
+        self, samples: Sequence[ShapedColumn], outline: Outline, statement: StatedUnits
+    ) -> None:
         self.samples, self.outline, self.statement = samples, outline, statement
         self._label_texts = samples[max(outline.label_columns - 1, 0)].column.texts  # innermost
         self._is_of_percentages: dict[int, bool] = {}  # by row; every column asks
 
-    def among_amounts(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
+    def among_amounts(self, sample: ShapedColumn, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """The rows whose label, section or decimal places say that they are something else."""
         by_row: dict[int, Unit] = {}
         if unit.scale:
@@ -67,7 +69,7 @@ class RowUnits:
                 by_row[row] = stated._replace(currency=stated.currency or form.unit.currency)
         return by_row
 
-    def _key_figures(self, sample: Sample, numbers: Notation) -> Iterator[int]:
+    def _key_figures(self, sample: ShapedColumn, numbers: Notation) -> Iterator[int]:
         """Rows such as "Stores" and "Tax rate", where their figures bear the label out."""
 
         def sizes(rows: list[int]) -> Iterator[tuple[int, Size]]:
@@ -80,7 +82,7 @@ class RowUnits:
 
     @cached_property
     def _things(self) -> list[int]:
-        """They are counted where they follow the amounts and are not parts of one."""
+        """Rows such as "Stores" are counts where they follow the amounts and are no part of one."""
         rows = self._rows_named(rf"(?:total )?{quantities.THINGS}(?: at .*| open| \(.*)?")
         if not rows or re.search(quantities.CHANNEL, "\n".join(self._labels[rows[0] - 1 :])):
             return []
@@ -125,7 +127,7 @@ class RowUnits:
             return False
         return claims[total] != "named" or re.search(subject, self._labels[total]) is not None
 
-    def _finer_rows(self, sample: Sample, numbers: Notation, unit: Unit) -> dict[int, Unit]:
+    def _finer_rows(self, sample: ShapedColumn, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """Rows with more decimal places than the amounts, if some words bear the difference out."""
         if not (shapes := _finer_shapes(numbers)):
             return {}

@@ -68,7 +68,7 @@ _LETTER_AFTER_AMOUNT = (
 )
 
 
-class Statement(NamedTuple):
+class StatedUnits(NamedTuple):
     """Such as "$ in millions, except shares in thousands"."""
 
     unit: Unit = NO_UNIT
@@ -85,7 +85,7 @@ class Statement(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def table_statement(text: str) -> Statement:
+def table_statement(text: str) -> StatedUnits:
     """From a caption or the line above, where "$5 billion" is prose and states no unit."""
     last_line = text.rpartition("\n")[2]
     text = " ".join(text[-_LONGEST:].split())
@@ -100,20 +100,22 @@ def table_statement(text: str) -> Statement:
         return _statement(last_line)
     short = [each for each in brackets if len(each) <= 12]
     stated = " ".join([*short, *re.findall(_LAST_WORDS, text[-_LAST:])])
-    return Statement(Unit(currency_in(_without_amounts(stated))))
+    return StatedUnits(Unit(currency_in(_without_amounts(stated))))
 
 
 def _without_amounts(text: str) -> str:
     return re.sub(_AMOUNT, "", text) if has_scale_word(text) else text
 
 
-def _statement(clause: str) -> Statement:
+def _statement(clause: str) -> StatedUnits:
     rule, exceptions = [*re.split(_EXCEPT, clause, maxsplit=1), ""][:2]
     currency = currency_in(rule, is_scaled=True)
     scale = scale_in(re.sub(_SHARES_SCALE, "", rule), is_caption=True)
     if currency and not scale:  # "dollars and shares in thousands"
         scale = scale_in(rule)
-    return Statement(Unit(currency, scale), _share_scale(clause, exceptions), _excepted(exceptions))
+    return StatedUnits(
+        Unit(currency, scale), _share_scale(clause, exceptions), _excepted(exceptions)
+    )
 
 
 def _unless_prose(many: re.Match[str]) -> str:

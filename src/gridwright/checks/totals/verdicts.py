@@ -3,46 +3,45 @@
 from collections.abc import Iterator
 from math import prod
 
-from gridwright.checks.figures import Figures, speaks_of_rate
-from gridwright.checks.mismatches import Mismatch
-from gridwright.checks.tally import Tally
-from gridwright.checks.totals.column_totals import Down
-from gridwright.checks.totals.search import Found
-from gridwright.checks.totals.sums import TELLING, Outcome, Sum
+from gridwright.checks.mismatches import Mismatch, Tally
+from gridwright.checks.number_columns import NumberColumn, names_rate
+from gridwright.checks.totals.column_totals import ColumnTotals
+from gridwright.checks.totals.search import WeighedSum
+from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult
 from gridwright.core.findings import Severity, counted
 
 
-class Verdicts:
-    def __init__(self, down: Down, tally: Tally) -> None:
-        self.down, self.tally = down, tally
+class TotalsCheck:
+    def __init__(self, totals: ColumnTotals, tally: Tally) -> None:
+        self.totals, self.tally = totals, tally
         self.additive = {
             line.number
-            for found in down.found
-            for line, result in zip(down.figures, found.outcomes, strict=True)
-            if result.holds and result.bits >= TELLING
+            for found in totals.found
+            for line, result in zip(totals.figures, found.results, strict=True)
+            if result.holds and result.bits >= CONVINCING_BITS
         }
 
-    def give(self) -> None:
-        for found in self.down.found:
+    def run(self) -> None:
+        for found in self.totals.found:
             for line, result in self._stated(found):
                 if result.holds:
                     self._count(found.sum, line, result)
                 elif _is_comparable(found.sum, line, result):
                     self._fail(found, line, result)
 
-    def _fail(self, found: Found, line: Figures, result: Outcome) -> None:
+    def _fail(self, found: WeighedSum, line: NumberColumn, result: SumResult) -> None:
         severity: Severity = "error" if found.is_proven and result.bits else "doubt"
         mismatch = _mismatch(found.sum, line, result, severity)
         is_wrong = self._is_wrong(found, line, result)
         self.tally.mismatches.append(mismatch._replace(needs_crossing=not is_wrong))
 
-    def _stated(self, found: Found) -> Iterator[tuple[Figures, Outcome]]:
+    def _stated(self, found: WeighedSum) -> Iterator[tuple[NumberColumn, SumResult]]:
         row = found.sum.total
-        for line, result in zip(self.down.figures, found.outcomes, strict=True):
+        for line, result in zip(self.totals.figures, found.results, strict=True):
             if result.terms and line.column.texts[row] and not line.is_unknown(row):
                 yield line, result
 
-    def _count(self, tried: Sum, line: Figures, result: Outcome) -> None:
+    def _count(self, tried: Sum, line: NumberColumn, result: SumResult) -> None:
         if line.is_rate and result.bits < 3 and result.stated != 100:
             return
         self.tally.totals += 1
@@ -55,9 +54,9 @@ class Verdicts:
         elif not result.is_trivial:
             self.tally.exact[line.measure] += 1
 
-    def _is_wrong(self, found: Found, line: Figures, result: Outcome) -> bool:
+    def _is_wrong(self, found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
         row, is_additive = found.sum.total, line.number in self.additive
-        if result.bits >= TELLING:
+        if result.bits >= CONVINCING_BITS:
             return is_additive or not line.is_rate or abs(result.excess) >= 10 * line.step(row)
         if not result.stated:
             return is_additive and not result.is_trivial
@@ -72,12 +71,12 @@ class Verdicts:
             return is_likely and not result.is_like_an_average
         if found.is_proven and result.bits >= 1 and not line.is_rate:
             return True
-        if self.down.outline.roles[row] == "data" and result.stated < max(result.terms):
+        if self.totals.outline.roles[row] == "data" and result.stated < max(result.terms):
             return False  # a firm called Total, in the middle of a list
-        labels = f"{self.down.section_of(row)} {self.down.labels.text(row)}"
-        return not speaks_of_rate(labels) and _belies_label(found, line, result)
+        labels = f"{self.totals.section_of(row)} {self.totals.labels.text(row)}"
+        return not names_rate(labels) and _contradicts_label(found, line, result)
 
-    def _do_others_hold(self, found: Found, line: Figures) -> list[bool]:
+    def _do_others_hold(self, found: WeighedSum, line: NumberColumn) -> list[bool]:
         """For each other column of the same sort that says something of a proven sum."""
         return [
             other.holds
@@ -88,8 +87,8 @@ class Verdicts:
         ]
 
 
-def _is_comparable(tried: Sum, line: Figures, result: Outcome) -> bool:
-    """One blank may be a lost figure. Several are figures that were not kept, yet are counted."""
+def _is_comparable(tried: Sum, line: NumberColumn, result: SumResult) -> bool:
+    """One blank addend may be a lost figure. Several are unpublished parts of the total."""
     rows = [tried.total, *tried.addends]
     if any(map(line.is_unknown, rows)) or len(set(map(line.sign, rows)) - {""}) > 1:
         return False
@@ -97,11 +96,11 @@ def _is_comparable(tried: Sum, line: Figures, result: Outcome) -> bool:
     return blanks < 2 or result.excess < 0 or bool(result.bits)
 
 
-def _belies_label(found: Found, line: Figures, result: Outcome) -> bool:
+def _contradicts_label(found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
     """Nothing adds up, but the label says "Total"."""
     if line.is_rate or result.is_trivial or prod(result.terms[:3]) == result.stated:
         return False
-    if result.bits and len(found.outcomes) == 1:
+    if result.bits and len(found.results) == 1:
         return True
     if found.sum.total < found.sum.plus[0]:  # a total at the top often heads a selection
         expected = result.stated - result.excess
@@ -109,7 +108,7 @@ def _belies_label(found: Found, line: Figures, result: Outcome) -> bool:
     return not result.is_like_an_average
 
 
-def _mismatch(tried: Sum, line: Figures, result: Outcome, severity: Severity) -> Mismatch:
+def _mismatch(tried: Sum, line: NumberColumn, result: SumResult, severity: Severity) -> Mismatch:
     sources = [(row, line.number) for row in sorted(tried.addends) if line.column.texts[row]]
     side = "above" if tried.plus[0] < tried.total else "below"
     reason = (

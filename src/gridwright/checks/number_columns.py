@@ -29,7 +29,7 @@ _RATE = re.compile(
 ).search
 
 
-class Figures:
+class NumberColumn:
     """One column of numbers. `values` has 0 wherever `given` has None."""
 
     def __init__(self, view: View, number: int, given: Sequence[Value]) -> None:
@@ -38,7 +38,7 @@ class Figures:
         self.typed: TypedColumn = view.typed[number]
         self.title = path[-1] if (path := self.column.path) else ""
         self.is_percent = self.typed.unit == "%"
-        self.is_rate = self.is_percent or speaks_of_rate(self.title)  # so it may not add up
+        self.is_rate = self.is_percent or names_rate(self.title)  # so it may not add up
         self.repeats = _repeats(view, number) if view.grid.spans else _NONE
         self.given = given
         # A few rows clear most long columns, whose numbers then need not all be made.
@@ -61,7 +61,7 @@ class Figures:
         values = self.values
         return [values[row] for row in rows]
 
-    def outgrows(self, rows: Sequence[int], limit: Value) -> bool:
+    def surely_exceeds(self, rows: Sequence[int], limit: Value) -> bool:
         """Whether their sum is sure to pass a limit, as a long column's first rows may show."""
         if self._digits is None or "-" in self._digits.digits:
             return False
@@ -93,7 +93,7 @@ class Figures:
 
 
 @lru_cache(maxsize=1024)
-def speaks_of_rate(label: str) -> bool:
+def names_rate(label: str) -> bool:
     return _RATE(label.lower()) is not None
 
 
@@ -103,11 +103,11 @@ def _step(text: str, decimal_mark: str) -> Value:
     return Decimal(1).scaleb(-number.places) if number and number.places else 1
 
 
-def figures_of(view: View) -> list[Figures]:
+def number_columns(view: View) -> list[NumberColumn]:
     figures = []
     for number, typed in enumerate(view.typed):
         if typed.type in ("integer", "decimal"):
-            figures.append(Figures(view, number, typed.unscaled))
+            figures.append(NumberColumn(view, number, typed.unscaled))
         elif (
             typed.type == "text"
             and number >= view.outline.label_columns
@@ -115,7 +115,7 @@ def figures_of(view: View) -> list[Figures]:
         ):
             texts = view.body.columns[number].texts
             parsed = (parse_number(text, typed.decimal_mark) for text in texts)
-            figures.append(Figures(view, number, [found and found.value for found in parsed]))
+            figures.append(NumberColumn(view, number, [found and found.value for found in parsed]))
     return figures
 
 

@@ -22,13 +22,13 @@ MISFIT_SHARE = 10  # a column is text where more than one cell in this many does
 _HEADINGS = ("section", "note")
 
 
-class Sample:
+class ShapedColumn:
     """One column's cells as lines and shapes, without row labels and footnote marks."""
 
     lines: str
     _shapes: list[str]
-    kinds: list[str]  # the distinct shapes
-    all_kinds: str  # the same as lines, to search in
+    distinct: list[str]  # the distinct shapes
+    distinct_lines: str  # the same as lines, to search in
     # The shapes by what they may be. There are none of a sort that too many others rule out.
     numbers: Notation
     moments: Collection[str]
@@ -51,9 +51,9 @@ class Sample:
         if "▲" in lines and found.language.startswith("ja") and "▼" not in lines:
             lines = lines.replace("▲", "-")  # elsewhere, and beside ▼, it means a rise
         self._shape(lines)
-        if self.stored and (odd := stored.oddly_shown(self.kinds, self.stored)):
+        if self.stored and (odd := stored.oddly_shown(self.distinct, self.stored)):
             self._shape(stored.with_plain_numbers(self.lines, self.rows_with(odd), self.stored))
-        self.sort_shapes(len(self.texts) // MISFIT_SHARE + len(roles) + 1)
+        self.classify(len(self.texts) // MISFIT_SHARE + len(roles) + 1)
 
     @property
     def header(self) -> str:
@@ -61,7 +61,7 @@ class Sample:
 
     @property
     def shapes(self) -> list[str]:
-        """Row by row. Most columns need only their `kinds`."""
+        """Row by row. Most columns need only the `distinct` ones."""
         if not self._shapes and self.texts:
             self._shapes = self._shaped.split("\n")
         return self._shapes
@@ -71,29 +71,33 @@ class Sample:
 
     def _shape(self, lines: str) -> None:
         self.lines, self._shaped, self._shapes = lines, shaped(lines), []
-        self.kinds = list(set(self._shaped.split("\n")))
-        self.all_kinds = "\n".join(self.kinds)
+        self.distinct = list(set(self._shaped.split("\n")))
+        self.distinct_lines = "\n".join(self.distinct)
 
-    def sort_shapes(self, allowance: int) -> None:
+    def classify(self, allowance: int) -> None:
         """`allowance` is how many shapes may be of another sort than the column's."""
-        sorts = self._sorted_shapes(allowance)
-        if sorts and may_have_marks(self.all_kinds) and not self.marks:
+        sorts = self._classified(allowance)
+        if sorts and may_have_marks(self.distinct_lines) and not self.marks:
             lines, self.marks = split_marks(self.lines)
             self._shape(lines)
-            sorts = self._sorted_shapes(allowance)
-        if "number" in sorts and " " in self.all_kinds and self._part_stacked(sorts["number"]):
-            sorts = self._sorted_shapes(allowance)
+            sorts = self._classified(allowance)
+        if (
+            "number" in sorts
+            and " " in self.distinct_lines
+            and self._split_stacked(sorts["number"])
+        ):
+            sorts = self._classified(allowance)
         self.missing = sorts.pop("missing", ())
-        needed = len(self.kinds) - len(self.missing) - allowance
+        needed = len(self.distinct) - len(self.missing) - allowance
         sorts = {sort: shapes for sort, shapes in sorts.items() if len(shapes) >= needed}
         self.numbers = notation_of(frozenset(sorts.get("number", ())))
         self.moments, self.booleans = sorts.get("moment", ()), sorts.get("boolean", ())
 
-    def _sorted_shapes(self, allowance: int) -> dict[str, list[str]]:
+    def _classified(self, allowance: int) -> dict[str, list[str]]:
         """Nothing, once too many are plain text."""
         sorts: dict[str, list[str]] = {}
-        for shape in self.kinds:
-            if len(shape) <= LONGEST and (sort := _sort_of(shape)):
+        for shape in self.distinct:
+            if len(shape) <= LONGEST and (sort := _class_of(shape)):
                 sorts.setdefault(sort, []).append(shape)
             elif (allowance := allowance - 1) < 0:
                 return {}
@@ -109,7 +113,7 @@ class Sample:
             for row in merged:
                 self.texts[row] = ""
 
-    def _part_stacked(self, shapes: list[str]) -> bool:
+    def _split_stacked(self, shapes: list[str]) -> bool:
         """12 above 345 in one cell is not 12 345."""
         rows = self.rows_with([shape for shape in shapes if "9 999" in shape or "9 099" in shape])
         if stacked := [row for row in rows if self.grid.evidence(self.column.cells[row]).multiline]:
@@ -138,9 +142,9 @@ class Sample:
 
     def gaps(self, fitting: Collection[str]) -> list[int]:
         """The rows that are in none of these shapes."""
-        if len(fitting) == len(self.kinds):
+        if len(fitting) == len(self.distinct):
             return []
-        return self.rows_with(set(self.kinds).difference(fitting))
+        return self.rows_with(set(self.distinct).difference(fitting))
 
     def misfits(self, gaps: Iterable[int]) -> dict[int, str]:
         """Of rows that got no value, the text of those that hold something."""
@@ -196,7 +200,7 @@ class Sample:
 
 
 @lru_cache(maxsize=8192)
-def _sort_of(shape: str) -> str:
+def _class_of(shape: str) -> str:
     """What cells of this shape may be, or "" for plain text."""
     if "9" in shape or "0" in shape:
         if number_form(shape):
@@ -208,4 +212,4 @@ def _sort_of(shape: str) -> str:
     elif shape.casefold() in BOOLEAN_WORDS:
         return "boolean"
     bare = split_marks(shape)[0] if may_have_marks(shape) else shape
-    return "marked" if bare != shape and _sort_of(bare) else ""
+    return "marked" if bare != shape and _class_of(bare) else ""
