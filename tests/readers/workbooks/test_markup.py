@@ -1,9 +1,10 @@
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
 
 from gridwright.readers.workbooks.files.markup import Markup
 
@@ -51,3 +52,49 @@ def test_only_the_outermost_elements_count():
 def test_tags_that_are_not_in_pairs():
     with pytest.raises(ValueError, match="not in pairs"):
         markup("<a></b><b></b>").elements("a")
+
+
+TEXTS = st.text("a1 é😀<>&\"'=/\n", max_size=5)
+SPACES = st.sampled_from(["", "", "", " ", "\n"])
+ESCAPES = st.sampled_from(
+    [
+        *[escape] * 4,
+        lambda text: "".join(f"&#{ord(letter)};" for letter in text),
+        lambda text: f"<![CDATA[{text}]]>",
+        lambda text: f"<!-- <v>0</v> -->{escape(text)}",
+    ]
+)
+
+
+@st.composite
+def element(draw, name, content):
+    """In any of the spellings that XML allows."""
+    given = draw(st.dictionaries(st.sampled_from(["r", "s", "t", "spans", "xml:space"]), TEXTS))
+    given |= {"xml:space": "preserve"} if "xml:space" in given else {}
+    pairs = (f" {key}{draw(SPACES)}={draw(SPACES)}{quoteattr(text)}" for key, text in given.items())
+    start, inside = f"<{name}{''.join(pairs)}{draw(SPACES)}", draw(content)
+    return f"{start}/>" if not inside and draw(st.booleans()) else f"{start}>{inside}</{name}>"
+
+
+def children(*kinds):
+    return st.lists(st.one_of(*kinds, SPACES), max_size=3).map("".join)
+
+
+WORDS = st.builds(lambda spell, text: spell(text), ESCAPES, TEXTS)
+CELLS = element("c", children(element("v", WORDS), element("f", WORDS), element("vv", WORDS)))
+
+
+@given(children(element("row", children(CELLS))), st.sampled_from(["utf-8", "utf-16"]))
+def test_the_scan_finds_what_lxml_finds(rows, encoding):
+    data = f'<?xml version="1.0" encoding="{encoding}"?><root>{rows}</root>'.encode(encoding)
+    xml, root = Markup(data), etree.fromstring(data)
+    cells = xml.tags("c")
+    sizes = np.subtract(*map(cells.searchsorted, xml.elements("row")[::-1]))
+    assert sizes.tolist() == [len(row.findall("c")) for row in root.iter("row")]
+    for name in "r", "s", "t", "spans":
+        places = xml.attribute(cells, name)
+        stated = [cell.get(name) for cell in root.iter("c")]
+        assert (places > 0).tolist() == [text is not None for text in stated]
+        assert xml.texts(*xml.values(places[places > 0])) == [t for t in stated if t is not None]
+    values = xml.texts(*xml.contents(xml.tags("v"), "v"))
+    assert values == ["".join(value.itertext()) for value in root.iter("v")]

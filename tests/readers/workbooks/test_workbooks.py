@@ -290,3 +290,14 @@ def test_emoji_across_the_records_of_an_xls_file(tmp_path):
 def test_a_shared_text_that_is_missing(index):
     with pytest.raises(FormatError, match="a text that is missing"):
         gridwright.read(edited(drawn(COSTS), SHEET, lambda xml: xml.replace(">0<", f">{index}<")))
+
+
+def test_what_xlrd_cannot_evaluate_or_count_does_not_stop_an_xls_file(tmp_path):
+    def fill(book, sheet):
+        book.define_name("Rate", "=4660")
+        sheet.write_formula("A3", '="Tape "&"😀"', None, "")
+
+    file = converted(drawn(COSTS, fill), "xlsx", "xls", tmp_path)
+    assert file.count(b"Rate\x1e\x34\x12") == 1
+    (table,) = gridwright.read(file.replace(b"Rate\x1e", b"Rate\x18"))  # a token that it lacks
+    assert table.rows()[:2] == [["Paint", "4"], ["Tape 😀", "2"]]

@@ -53,6 +53,9 @@ class Runs(str):
         text.lead = lead
         return text
 
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return self.lead, self[len(self.lead) :]
+
 
 class Entries(NamedTuple):
     """The cells that a file lists, blank ones with a style among them."""

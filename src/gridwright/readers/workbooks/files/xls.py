@@ -1,16 +1,17 @@
-"""Compound files: XLS workbooks, and a clear word on the other things that they hold.
-
-xlrd reads what the sheets share. It would take most of the time over their cells, so those are
-read in `xls_cells`.
-"""
+"""Compound files: XLS workbooks, and a clear word on the other things that they hold."""
 
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from itertools import accumulate, chain, takewhile
+from struct import pack_into, unpack_from
 from typing import Any
 
+import numpy as np
 import xlrd
 from xlrd.compdoc import CompDoc, CompDocError
 
@@ -20,10 +21,17 @@ from gridwright.options import Options
 from gridwright.readers.office import protected
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.files.records import Font
-from gridwright.readers.workbooks.files.xls_cells import Texts, Worksheet, with_whole_characters
+from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
-from gridwright.readers.workbooks.sheet import Sheet, Style, Tab, aligned, unfiltered
+from gridwright.readers.workbooks.sheet import (
+    Entries,
+    Kind,
+    Sheet,
+    Style,
+    Tab,
+    aligned,
+    unfiltered,
+)
 from gridwright.readers.workbooks.workbook import read_tabs
 
 _OLD_FORMATS = {
@@ -32,26 +40,57 @@ _OLD_FORMATS = {
 }
 _WHITE = (1, 9, 65)  # places in the palette
 _EXCEL_95 = 50  # the oldest version of the format that is kept in a compound file
+_KINDS = {
+    xlrd.XL_CELL_BLANK: Kind.EMPTY,
+    xlrd.XL_CELL_TEXT: Kind.TEXT,
+    xlrd.XL_CELL_NUMBER: Kind.NUMBER,
+    xlrd.XL_CELL_DATE: Kind.NUMBER,
+    xlrd.XL_CELL_BOOLEAN: Kind.BOOLEAN,
+    xlrd.XL_CELL_ERROR: Kind.ERROR,
+}
+# Types of record ([MS-XLS] 2.3).
+_END, _NAME, _CONTINUE, _FILTER_MODE, _FILTER, _STRING = 0x0A, 0x18, 0x3C, 0x9B, 0x9E, 0x207
+_UNUSED = {0x1C, 0x5D, 0x15F, 0x1B0, 0x1B1, 0x1B6, 0x1B8, 0x800}  # comments, shapes, links and such
+_MACRO = 8  # a flag of a defined name
+_FILTER_RANGE = re.compile(rb"\0?(?:\x0d|_FilterDatabase|_xlnm\._FilterDatabase)\x3b")
+# The head of a CONTINUE record between the halves of a character such as an emoji.
+_PARTED_PAIR = re.compile(rb"<\0(?<=[\xd8-\xdb]<\0)..\x01.[\xdc-\xdf]", re.S)
 
 
 def read_compound(data: bytes, name: str, options: Options) -> Iterator[Item]:
+    with _xlrd_errors(name):
+        tabs = _tabs(_workbook_stream(data, name), name)
+    return read_tabs(tabs, options)
+
+
+@contextmanager
+def _xlrd_errors(name: str = "") -> Iterator[None]:
     try:
-        stream = with_whole_characters(_workbook_stream(data, name))
-        book = xlrd.open_workbook(
-            file_contents=stream, logfile=io.StringIO(), formatting_info=True, on_demand=True
-        )
+        yield
     except (xlrd.XLRDError, CompDocError, AssertionError, AttributeError, TypeError) as error:
         if "encrypted" in str(error):
             raise protected(name) from error
         raise ValueError(str(error)) from error
+
+
+def _tabs(stream: bytes, name: str) -> list[Tab]:
+    book = xlrd.open_workbook(
+        file_contents=_mended(stream),
+        logfile=io.StringIO(),
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+    )
     if book.biff_version < _EXCEL_95:
         raise FormatError(f"{name} is older than Excel 95; save it as .xlsx and read that")
-    texts = Texts(book)
-    styles = [_style(book, xf, texts.fonts[xf.font_index]) for xf in book.xf_list] or [Style()]
-    load = partial(_sheet, book, texts, styles)
+    fonts = Fonts(
+        (number, Font(f.name, f.height / 20, f.weight, f.escapement, bool(f.struck_out)))
+        for number, f in enumerate(book.font_list)
+    )
+    styles = [_style(book, xf, fonts[xf.font_index]) for xf in book.xf_list] or [Style()]
+    load = partial(_sheet, book, fonts, styles)
     listed = enumerate(zip(book.sheet_names(), book._sheet_visibility, strict=True))
-    tabs = [Tab(title, bool(hidden), partial(load, number)) for number, (title, hidden) in listed]
-    return read_tabs(tabs, options)
+    return [Tab(title, bool(hidden), partial(load, number)) for number, (title, hidden) in listed]
 
 
 def _workbook_stream(data: bytes, name: str) -> bytes:
@@ -100,18 +139,69 @@ def _style(book: Any, xf: Any, font: Font) -> Style:
     )
 
 
-def _sheet(book: Any, texts: Texts, styles: list[Style], number: int) -> Sheet:
-    start = book._sh_abs_posn[number]
-    stop = min((other for other in book._sh_abs_posn if other > start), default=len(book.mem))
-    sheet = Worksheet(book.mem[start:stop], texts)
-    filters = _filters(book, number) if sheet.is_filtered() else []
+def _records(data: bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:
+    """Each record's type, and where it starts and ends."""
+    while at + 4 <= len(data):
+        kind, size = unpack_from("<HH", data, at)
+        yield kind, at, (at := at + 4 + size)
+
+
+def _mended(stream: bytes) -> bytes:
+    """Without the things in a sound file that stop xlrd."""
+    data, before = bytearray(stream), 0
+    for kind, at, end in _records(stream):
+        if kind == _NAME and not _FILTER_RANGE.match(stream, at + 18):
+            data[at + 4] |= _MACRO  # it evaluates every other name, and fails on many
+        elif kind in _UNUSED:
+            data[at : at + 2] = b"\xff\xff"
+        elif kind == _STRING and stream[at + 6 : at + 7] == b"\x01":  # it counts an emoji once
+            emoji = sum(0xD8 <= high <= 0xDB for high in stream[at + 8 : end : 2])
+            pack_into("<H", data, at + 4, unpack_from("<H", data, at + 4)[0] - emoji)
+        elif kind == _CONTINUE and _PARTED_PAIR.match(stream, at):  # it decodes each record alone
+            for head, growth in (before, -2), (at, 2):
+                pack_into("<H", data, head + 2, unpack_from("<H", data, head + 2)[0] + growth)
+            data[at - 2 : at + 5] = data[at : at + 5] + data[at - 2 : at]
+            at -= 2
+        before = at
+    return bytes(data)
+
+
+def _sheet(book: Any, fonts: Fonts, styles: list[Style], number: int) -> Sheet:
+    with _xlrd_errors():
+        sheet = book.sheet_by_index(number)
+    book.unload_sheet(number)
+    hidden = np.array([row for row, info in sheet.rowinfo_map.items() if info.hidden], int)
+    filters = _filters(book, number) if len(hidden) and _is_filtered(book, number) else []
     return Sheet(
-        displayed(sheet.entries(), styles, bool(book.datemode)),
+        displayed(Entries.joined(_cells(sheet, fonts)), styles, bool(book.datemode)),
         styles,
-        merges=sheet.merges(),
-        hidden_rows=unfiltered(sheet.hidden_rows(), filters),
-        hidden_cols=sheet.hidden_cols(),
+        merges=[Area(top, left, bottom, right) for top, bottom, left, right in sheet.merged_cells],
+        hidden_rows=unfiltered(hidden, filters),
+        hidden_cols={
+            col for col, info in sheet.colinfo_map.items() if info.hidden or not info.width
+        },
     )
+
+
+def _cells(sheet: Any, fonts: Fonts) -> Iterator[Entries]:
+    for (row, col), runs in sheet.rich_text_runlist_map.items():
+        if runs:
+            sheet._cell_values[row][col] = fonts.rich(sheet.cell_value(row, col), runs)
+    starts = np.fromiter(accumulate(map(sheet.row_len, range(sheet.nrows)), initial=0), int)
+    types = np.frombuffer(b"".join(sheet._cell_types), np.uint8)
+    formats = np.frombuffer(b"".join(sheet._cell_xf_indexes), np.int16)
+    values = np.fromiter(chain.from_iterable(sheet._cell_values), object)
+    for cell_type, kind in _KINDS.items():
+        chosen = (types == cell_type).nonzero()[0]
+        rows = starts.searchsorted(chosen, "right") - 1
+        contents = values[chosen].astype(int) if kind == Kind.ERROR else values[chosen]
+        yield cells([rows, chosen - starts[rows], formats[chosen]], kind, contents)
+
+
+def _is_filtered(book: Any, number: int) -> bool:
+    """xlrd passes over the records that say so."""
+    kinds = (kind for kind, *_ in _records(book.mem, book._sh_abs_posn[number]))
+    return not {_FILTER_MODE, _FILTER}.isdisjoint(takewhile(_END.__ne__, kinds))
 
 
 def _filters(book: Any, number: int) -> list[Area]:

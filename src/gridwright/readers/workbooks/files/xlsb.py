@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property, partial
 from struct import iter_unpack, unpack_from
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from gridwright.options import Options
 from gridwright.readers.office.package import Package
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import LAST_COL, Area
-from gridwright.readers.workbooks.files.records import Font, Fonts, Records, cells, rk_numbers
+from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from gridwright.readers.workbooks.sheet import (
     Array,
@@ -33,6 +34,8 @@ from gridwright.readers.workbooks.workbook import read_tabs
 
 class _Record(IntEnum):
     SHARED_STRING = 19
+    EXTENSION = 35
+    EXTENSION_END = 36
     FONT = 43
     FORMAT = 44
     FILL = 45
@@ -56,6 +59,44 @@ _SHORT = 11  # records 12 to 18 are 1 to 7 without their column, which is the ne
 _WHITE = b"\xff\xff\xff"
 
 
+class _Records(NamedTuple):
+    """They are read a field of many records at a time."""
+
+    data: bytes
+    types: Array
+    starts: Array  # of their bodies
+    stops: Array
+
+    def only(self, chosen: Array | slice) -> _Records:
+        return _Records(self.data, self.types[chosen], self.starts[chosen], self.stops[chosen])
+
+    def where(self, *types: int) -> Array:
+        return np.logical_or.reduce([self.types == int(each) for each in types]).nonzero()[0]
+
+    def of(self, *types: int) -> _Records:
+        return self.only(self.where(*types))
+
+    def field(self, offset: int | Array, layout: str) -> Array:
+        """The number at an offset in each record."""
+        places = self.starts + offset
+        if (places + np.dtype(layout).itemsize > self.stops).any():
+            raise ValueError("a record is too short")
+        size = max(len(self.data) - np.dtype(layout).itemsize + 1, 0)
+        return np.ndarray(size, f"<{layout}", self.data, strides=(1,))[places]
+
+    def bodies(self, *types: int) -> list[bytes]:
+        chosen = self.of(*types) if types else self
+        bounds = map(slice, chosen.starts.tolist(), chosen.stops.tolist())
+        return list(map(self.data.__getitem__, bounds))
+
+
+def _rk_numbers(bits: Array) -> Array:
+    """A whole number or the upper bits of a double, either of which may be in hundredths."""
+    doubles = ((bits & ~3).astype(np.int64) << 32).view(float)
+    numbers = np.where(bits & 2, bits >> 2, doubles)
+    return np.divide(numbers, 100, out=numbers, where=((bits & 1) > 0) & np.isfinite(numbers))
+
+
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     return read_tabs(_Workbook(package, part).tabs(), options)
 
@@ -77,11 +118,11 @@ class _Workbook:
             tabs.append(Tab(_string(body, end)[0], body[0] != 0, load))
         return tabs
 
-    def _related(self, part: str, kind: str) -> Records:
+    def _related(self, part: str, kind: str) -> _Records:
         return _records(b"".join(map(self.package.read, self.package.related(part, kind))))
 
     @cached_property
-    def _formatting(self) -> Records:
+    def _formatting(self) -> _Records:
         return self._related(self.part, "styles")
 
     @cached_property
@@ -143,11 +184,11 @@ class _Workbook:
             defined=[Defined(_area(body), body[24]) for body in tables.bodies(_Record.TABLE)],
         )
 
-    def _cells(self, records: Records) -> Iterator[Entries]:
+    def _cells(self, records: _Records) -> Iterator[Entries]:
         listed, places = _placed(records)
         for types, kind, contents in (
             ([_BLANK], Kind.EMPTY, lambda own: ""),
-            ([_RK], Kind.NUMBER, lambda own: rk_numbers(own.field(8, "i4"))),
+            ([_RK], Kind.NUMBER, lambda own: _rk_numbers(own.field(8, "i4"))),
             (_REAL, Kind.NUMBER, lambda own: own.field(8, "f8")),
             (_BOOLEAN, Kind.BOOLEAN, lambda own: own.field(8, "u1")),
             (_ERROR, Kind.ERROR, lambda own: own.field(8, "u1")),
@@ -159,7 +200,7 @@ class _Workbook:
             yield cells([each[chosen] for each in places], kind, contents(listed.only(chosen)))
 
 
-def _placed(records: Records) -> tuple[Records, list[Array]]:
+def _placed(records: _Records) -> tuple[_Records, list[Array]]:
     """The records of cells, all in their long form, and their rows, columns and styles."""
     listed = records.only((records.types <= _SHORT + _SHARED) | (records.types == _RICH))
     is_row, is_short = listed.types == _ROW, (listed.types > _SHORT) & (listed.types != _RICH)
@@ -171,7 +212,7 @@ def _placed(records: Records) -> tuple[Records, list[Array]]:
     return listed, [rows, filled_in(given)[~is_row] - 2, listed.field(4, "u4") & 0xFFFFFF]
 
 
-def _records(data: bytes) -> Records:
+def _records(data: bytes) -> _Records:
     """A record's type and its size each take seven bits from a byte, until one is under 128."""
     heads, longer, at, end = [], {}, 0, len(data)
     while at < end:
@@ -190,7 +231,9 @@ def _records(data: bytes) -> Records:
     types, starts = np.frombuffer(data, np.uint8)[bounds[:-1]].astype(np.int32), bounds[:-1] + 2
     if longer:
         types[list(longer)], starts[list(longer)] = zip(*longer.values(), strict=True)
-    return Records(data, types, starts, bounds[1:])
+    # The records inside an extension block have numbers of their own, which may be a cell's.
+    depths = ((types == _Record.EXTENSION) * 1 - (types == _Record.EXTENSION_END)).cumsum()
+    return _Records(data, types, starts, bounds[1:]).only(depths <= 0)
 
 
 def _varying(data: bytes, at: int) -> tuple[int, int]:
@@ -218,12 +261,12 @@ def _area(body: bytes) -> Area:
     return Area(top, left, bottom + 1, right + 1)
 
 
-def _filters(records: Records) -> list[Area]:
+def _filters(records: _Records) -> list[Area]:
     is_set = (records.types[:-1] == _Record.FILTER) & (records.types[1:] == _Record.FILTER_COLUMN)
     return list(map(_area, records.only(is_set.nonzero()[0]).bodies()))
 
 
-def _hidden_cols(records: Records) -> set[int]:
+def _hidden_cols(records: _Records) -> set[int]:
     columns = (unpack_from("<II8xH", body) for body in records.bodies(_Record.COLUMNS))
     return {
         col

@@ -1,4 +1,4 @@
-"""The binary records of XLS and XLSB, read a field of many records at a time."""
+"""What XLS and XLSB share: fonts by number, and cells in groups of one kind."""
 
 from __future__ import annotations
 
@@ -41,46 +41,6 @@ class Fonts(dict[int, Font]):
         runs = [*runs, (len(text), 0)]
         others = (self[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
         return Runs(text[: runs[0][0]], joined(others))
-
-
-class Records(NamedTuple):
-    data: bytes
-    types: Array
-    starts: Array  # of their bodies
-    stops: Array
-
-    def only(self, chosen: Array | slice) -> Records:
-        return Records(self.data, self.types[chosen], self.starts[chosen], self.stops[chosen])
-
-    def where(self, *types: int) -> Array:
-        return np.logical_or.reduce([self.types == int(each) for each in types]).nonzero()[0]
-
-    def of(self, *types: int) -> Records:
-        return self.only(self.where(*types))
-
-    def field(self, offset: int | Array, layout: str) -> Array:
-        """The number at an offset in each record."""
-        places = self.starts + offset
-        if (places + np.dtype(layout).itemsize > self.stops).any():
-            raise ValueError("a record is too short")
-        return numbers_at(self.data, places, layout)
-
-    def bodies(self, *types: int) -> list[bytes]:
-        chosen = self.of(*types) if types else self
-        bounds = map(slice, chosen.starts.tolist(), chosen.stops.tolist())
-        return list(map(self.data.__getitem__, bounds))
-
-
-def numbers_at(data: bytes, places: Array, layout: str) -> Array:
-    size = max(len(data) - np.dtype(layout).itemsize + 1, 0)
-    return np.ndarray(size, f"<{layout}", data, strides=(1,))[places]
-
-
-def rk_numbers(bits: Array) -> Array:
-    """A whole number or the upper bits of a double, either of which may be in hundredths."""
-    doubles = ((bits & ~3).astype(np.int64) << 32).view(float)
-    numbers = np.where(bits & 2, bits >> 2, doubles)
-    return np.divide(numbers, 100, out=numbers, where=((bits & 1) > 0) & np.isfinite(numbers))
 
 
 def cells(places: Sequence[Array], kind: Kind, contents: Any) -> Entries:
