@@ -35,6 +35,11 @@ def unnest(nest: Nest, parent: Parent | None = None) -> Iterator[FoundTable]:
             yield from unnest(inner, parent)
 
 
+def is_frame(nest: Nest) -> bool:
+    """Whether it has no text but in the cells that hold other tables."""
+    return bool(nest.inner) and not _has_own_content(nest)
+
+
 def _has_own_content(nest: Nest) -> bool:
     grid = nest.table.grid
     holders = {index for index, inner in nest.inner if any(inner.table.grid.texts)}

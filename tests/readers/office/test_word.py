@@ -325,7 +325,7 @@ SPELLINGS = {
     "character references": lambda xml: xml.replace("&amp;", "&#x26;"),
     "UTF-16": lambda xml: xml.encode("utf-16"),
     "Latin-1": lambda xml: f'<?xml version="1.0" encoding="ISO-8859-1"?>{xml}'.encode("latin-1"),
-    "a namespace on properties": lambda xml: re.sub(r"<w:\w+Pr", r'\g<0> xmlns:x="x"', xml),
+    "a namespace on properties": lambda xml: re.sub(r"<w:\w+Pr\b", r'\g<0> xmlns:x="x"', xml),
     "> in an attribute": lambda xml: xml.replace("<w:del/>", '<w:del w:author="A > B"/>'),
     "a space in each tag": lambda xml: re.sub("/?>", r" \g<0>", xml),
     "a bookmark before properties": lambda xml: re.sub("<w:t[cr]>", r"\g<0><w:bookmarkEnd/>", xml),
@@ -360,6 +360,8 @@ def test_other_prefixes_for_embedded_files_and_emoji():
     "change",
     [
         lambda xml: xml.replace("Paint", "a <5"),
+        lambda xml: xml.replace("</w:r></w:p>", "</w:p></w:r>", 1),
+        lambda xml: xml.replace("<w:tc>", '<w:tc w:a="1" w:a="2">', 1),
         lambda xml: xml.replace("</w:tbl>", ""),
         lambda xml: xml[: xml.index("<w:tbl>")],
         lambda xml: xml.replace("Paint", "R&copy"),
@@ -492,3 +494,9 @@ def test_a_text_box_in_a_cell_follows_the_table():
     file = docx(table(row(run("12") + box + run("0"), "x")))
     outer, label, boxed = gridwright.read(file, with_text=True).items
     assert (outer.cells[0].text, label.text, boxed.parent) == ("120", "Draft", None)
+
+
+def test_the_text_of_a_table_that_only_frames_another_is_kept():
+    file = docx(table(row(cell(paragraph("Before") + SMALL + paragraph("After")))))
+    before, inner, after = gridwright.read(file, with_text=True).items
+    assert (before.text, inner.rows(), after.text) == ("Before", [["Paint", "4"]], "After")

@@ -8,7 +8,7 @@ from itertools import count as counting
 from gridwright.core.grid import PLAIN, Evidence
 from gridwright.core.items import Item, Paragraph
 from gridwright.options import Options
-from gridwright.readers.nested_tables import Nest, stand_in
+from gridwright.readers.nested_tables import Nest, is_frame, stand_in
 from gridwright.readers.office.package import Element, Package, count, is_true
 from gridwright.readers.office.runs import ALIGNMENTS
 from gridwright.readers.office.surroundings import Block, Text, distinct_tables, flow, unread
@@ -74,12 +74,16 @@ class _Reader:
     def __init__(self, styles: Styles, options: Options) -> None:
         self.styles, self.options = styles, options
         self.numbers, self.repeated = counting(1), 0
+        self._stand_ins: dict[Element, Nest] = {}  # the paragraphs that replace nested tables
 
     def blocks(self, elements: Element) -> Iterator[Block]:
         for element in elements:
             tag, role = element.tag, element.get(_ROLE)
-            if tag == TABLE + "table":
-                yield self._table(element, 1)
+            if element in self._stand_ins:
+                yield self._stand_ins[element]
+            elif tag == TABLE + "table":
+                nest = self._table(element, 1)
+                yield from self.blocks(element) if is_frame(nest) else [nest]
             elif role == "title":
                 yield Text(" ".join(map(self.styles.text, element.iter(PARAGRAPHS))), 1)
             elif not (tag in _OUT_OF_FLOW or role in _FURNITURE or self.styles.is_hidden(element)):
@@ -125,6 +129,7 @@ class _Reader:
                 paragraph = each.makeelement(PARAGRAPHS[0])
                 paragraph.text = stand_in(nest.table.grid, self.options)
                 each.getparent().replace(each, paragraph)
+                self._stand_ins[paragraph] = nest
         return inner
 
     def _add_row(self, row: Element, draft: Draft, is_header: bool) -> None:

@@ -3,77 +3,93 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import count
 
 from gridwright.core.items import Item, Paragraph
 from gridwright.options import Options
-from gridwright.readers.office.package import Package, may_hold
+from gridwright.readers.nested_tables import Nest, is_frame, stand_in
+from gridwright.readers.office.package import Element, Package, may_hold
 from gridwright.readers.office.surroundings import Block, Text, distinct_tables, flow, unread
 from gridwright.readers.superscripts import as_prose
-from gridwright.readers.word.grids import Context
 from gridwright.readers.word.lists import Lists
-from gridwright.readers.word.markup import spelled_as_usual
-from gridwright.readers.word.passage import Passage, Table
 from gridwright.readers.word.story import Story
-from gridwright.readers.word.styles import Paragraph as Format
-from gridwright.readers.word.styles import Styles
+from gridwright.readers.word.styles import Styles, attribute
+from gridwright.readers.word.tables import read_table
+
+_MARGINS = "footnotes", "endnotes", "header", "footer"
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
-    def related(kind: str) -> Iterator[bytes]:
-        return map(package.read, sorted(package.related(part, kind)))
-
-    def definitions(kind: str) -> str:
-        return next(map(spelled_as_usual, related(kind)), "")
-
-    @cache
-    def notes(kind: str) -> dict[str, str]:
-        apart = document._replace(numbers=count(1))
-        stories = (Story(spelled_as_usual(data), apart, _no_note) for data in related(f"{kind}s"))
-        return next(map(_note_texts, stories), {})
-
-    lists = Lists(lambda: definitions("numbering"))
-    styles = Styles(definitions("styles"), keep_hidden=options.visibility == "all")
-    document = Context(options, styles, lists, package.relations(part), count(1))
-    xml = spelled_as_usual(package.read(part))
-    story = Story(xml, document, lambda kind, name: notes(kind).get(name, ""))
-    yield from flow(_blocks(story.body), options, styles.language)
-    yield from map(Paragraph, filter(None, story.notes))
-    others = (
-        block
-        for kind in ("footnotes", "endnotes", "header", "footer")
-        for data in related(kind)
-        if may_hold(data, b"tbl")
-        for block in _blocks(Story(spelled_as_usual(data), document, _no_note).body)
-    )
-    yield from flow(distinct_tables(others), options, styles.language)
-    for what, number in story.unread.items():
+    document = _WordDocument(package, part, options)
+    story, language = document.story(package.read(part)), document.styles.language
+    yield from flow(document.blocks(story, story.root), options, language)
+    if options.with_text:
+        yield from map(Paragraph, filter(None, document.notes(story, None)))
+    others = (data for kind in _MARGINS for data in document.related(kind))
+    stories = (document.story(data) for data in others if may_hold(data, b"tbl"))
+    blocks = (block for other in stories for block in document.blocks(other, other.root))
+    yield from flow(distinct_tables(blocks), options, language)
+    for what, number in story.embedded.items():
         yield from unread(number, what)
 
 
-def _blocks(passage: Passage) -> Iterator[Block]:
-    yield from _inner_blocks(passage, -1)
-    for number, text in enumerate(passage.texts()):
-        if text and isinstance(paragraph := passage.formats[passage.starts[number]], Format):
-            yield Text(text, *paragraph.role)
-        if number in passage.inner:
-            yield from _inner_blocks(passage, number)
+class _WordDocument:
+    def __init__(self, package: Package, part: str, options: Options) -> None:
+        self.package, self.part, self.options = package, part, options
+        keep_hidden = options.visibility == "all"
+        self.styles = Styles(next(self.related("styles"), None), keep_hidden=keep_hidden)
+        self._lists = Lists(self.related("numbering"), self.styles)
+        self._numbers = count(1)
+        self._stand_ins: dict[Element, Nest] = {}  # the paragraphs that replace nested tables
+        self._notes: dict[str, dict[str, str]] = {}  # by their kind and name
 
+    def related(self, kind: str) -> Iterator[bytes]:
+        return map(self.package.read, sorted(self.package.related(self.part, kind)))
 
-def _inner_blocks(passage: Passage, number: int) -> Iterator[Block]:
-    for inner in passage.inner.get(number, ()):
-        yield from [inner.nest] if isinstance(inner, Table) and inner.nest else _blocks(inner)
+    def story(self, data: bytes) -> Story:
+        story = Story(data, self.styles)
+        self._lists.items += story.list_items
+        return story
 
+    def blocks(self, story: Story, parent: Element) -> Iterator[Block]:
+        for element in parent:
+            tag = element.tag
+            if element in self._stand_ins:
+                yield self._stand_ins[element]
+            elif tag == story.paragraph_tag:
+                if text := story.text(element):
+                    yield Text(text, *story.roles.get(element, ()))
+            elif tag == story.table_tag and not is_frame(nest := self._table(story, element)):
+                yield nest
+            else:
+                yield from self.blocks(story, element)
 
-def _note_texts(story: Story) -> dict[str, str]:
-    texts, starts = story.body.texts(), story.note_starts
-    ends = [*starts, len(texts)][1:]
-    return {
-        name: as_prose(" ".join(texts[start:end]))
-        for (start, name), end in zip(starts.items(), ends, strict=True)
-    }
+    def notes(self, story: Story, table: Element | None) -> list[str]:
+        """Those that a table refers to, or that the text outside tables does."""
+        return [
+            f"{mark} {self._note_texts(kind).get(name, '')}".strip()
+            for kind, name, mark in story.references.get(table, ())
+        ]
 
+    def _note_texts(self, kind: str) -> dict[str, str]:
+        if kind not in self._notes:
+            stories = (Story(data, self.styles) for data in self.related(f"{kind}s"))
+            self._notes[kind] = {
+                attribute(note, "id"): as_prose(story.paragraphs_text(note))
+                for story in stories
+                for note in story.root
+            }
+        return self._notes[kind]
 
-def _no_note(kind: str, name: str) -> str:
-    return ""
+    def _table(self, story: Story, table: Element, depth: int = 1) -> Nest:
+        self.options.limits.check("table_depth", depth)
+        locator, inner = f"table {next(self._numbers)}", []
+        for each in story.nested.get(table, ()):
+            nest = self._table(story, each, depth + 1)
+            paragraph = story.replace_by_paragraph(each, stand_in(nest.table.grid, self.options))
+            self._stand_ins[paragraph] = nest
+            inner.append((story.around(paragraph, "tc"), nest))
+        links = self.package.relations(self.part)
+        found = read_table(table, story, inner, self._lists, links, self.options.limits)
+        notes = tuple(dict.fromkeys(self.notes(story, table)))
+        return found._replace(table=found.table._replace(locator=locator, notes=notes))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import cache, cached_property
-from itertools import starmap
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
-from gridwright.readers.office.package import count
-from gridwright.readers.word.markup import Properties, elements, properties, value
+from gridwright.readers.office.package import Element, count, parse_xml
+from gridwright.readers.word.styles import Properties, Styles, attribute, properties, value
 
 
 def roman(number: int) -> str:
@@ -29,35 +29,41 @@ _NUMERALS: dict[str, Callable[[int], str]] = {
 class Lists:
     """Few documents need a label, so items are counted only once one is asked for."""
 
-    def __init__(self, definitions: Callable[[], str]) -> None:
-        self._definitions = definitions
-        self.items: list[tuple[str, int]] = []  # the list and level of each, in order
-        self._labels: list[str] = []
+    def __init__(self, definitions: Iterator[bytes], styles: Styles) -> None:
+        self._definitions, self._styles = definitions, styles
+        self.items: deque[Element] = deque()  # the paragraphs not yet counted, in order
+        self._labels: dict[Element, str] = {}
         self._counters: dict[str, dict[int, int]] = {}  # by their name, then by level
-        self._list = cache(self._counters_and_levels)
+        self._lists: dict[str, tuple[str, list[Properties]]] = {}
 
-    def label(self, item: int) -> str:
-        self._labels += starmap(self._advance, self.items[len(self._labels) : item + 1])
-        return self._labels[item]
+    def label(self, paragraph: Element) -> str:
+        while paragraph not in self._labels:
+            item = self.items.popleft()
+            own = self._styles.of_paragraph(item)
+            self._labels[item] = self._advance(value(own, "numId"), count(value(own, "ilvl"), 0))
+        return self._labels[paragraph]
 
     @cached_property
-    def _lists_and_patterns(self) -> tuple[dict[str, str], dict[str, str]]:
-        xml = self._definitions()
-        return elements(xml, "num", "numId"), elements(xml, "abstractNum", "abstractNumId")
+    def _lists_and_patterns(self) -> tuple[dict[str, Element], dict[str, Element]]:
+        root = parse_xml(next(self._definitions, b"<numbering/>"))
+        return _by_key(root, "num", "numId"), _by_key(root, "abstractNum", "abstractNumId")
 
     def _counters_and_levels(self, number: str) -> tuple[str, list[Properties]]:
         """Lists of one pattern share their counters, unless one starts again."""
         lists, patterns = self._lists_and_patterns
-        own = lists.get(number, "")
-        pattern = value(properties(own), "abstractNumId")
-        levels = elements(patterns.get(pattern, ""), "lvl", "ilvl")
-        changes = elements(own, "lvlOverride", "ilvl")
+        own = properties([lists[number]] if number in lists else [])
+        if (pattern := value(own, "abstractNumId")) not in patterns:
+            return "", []
+        changes = _by_key(lists[number], "lvlOverride", "ilvl")
+        levels = _by_key(patterns[pattern], "lvl", "ilvl")
         name = f"{pattern} {number if 'startOverride' in own else ''}"
-        return name, [properties(xml + changes.get(level, "")) for level, xml in levels.items()]
+        return name, [properties([level, changes.get(key, level)]) for key, level in levels.items()]
 
     def _advance(self, number: str, level: int) -> str:
         """Count an item, and return its label; a bullet has none."""
-        name, levels = self._list(number)
+        if number not in self._lists:
+            self._lists[number] = self._counters_and_levels(number)
+        name, levels = self._lists[number]
         if level >= len(levels) or value(levels[level], "numFmt") == "bullet":
             return ""
         counters = self._counters.setdefault(name, {})
@@ -72,3 +78,7 @@ class Lists:
             return _NUMERALS.get(value(levels[at], "numFmt"), str)(ordinal)
 
         return re.sub(r"%([1-9])", numeral, value(levels[level], "lvlText"))
+
+
+def _by_key(parent: Element, name: str, key: str) -> dict[str, Element]:
+    return {attribute(child, key): child for child in parent.iterchildren("{*}" + name)}

@@ -1,271 +1,250 @@
-"""One part of a Word document, such as its body or a header, read tag by tag as Word shows it."""
+"""One part of a Word document, such as its body or a header, rewritten as Word shows it.
+
+Tracked changes are accepted, and whatever shows a character becomes a `w:t`. After that, the text
+of any element is that of its `w:t` elements.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from html import unescape
-from itertools import chain
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 
 from lxml import etree
 
-from gridwright.readers.nested_tables import stand_in
-from gridwright.readers.office.package import count
-from gridwright.readers.office.runs import Effects, equation, shown
+from gridwright.readers.office.package import Element, count, local_name, may_hold, parse_xml
+from gridwright.readers.office.runs import equation, joined, shown
 from gridwright.readers.superscripts import DOWN, marked
-from gridwright.readers.word.grids import Context, nest_of
 from gridwright.readers.word.lists import roman
-from gridwright.readers.word.markup import (
-    Tag,
-    attributes,
-    is_on,
-    properties,
-    stretches,
-    tag_pattern,
-    value,
-)
-from gridwright.readers.word.passage import NEW_UNIT, Passage, Table
-from gridwright.readers.word.styles import Run
+from gridwright.readers.word.styles import Styles, attribute, is_moved_up, is_on, properties, value
 
-_CHARACTERS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
-_NOT_SHOWN = "w:del", "w:moveFrom", "w:rt", "mc:Fallback", "ve:Fallback"
-_OF_FORM_FIELDS = "w:checkBox", "w:checked", "w:default", "w:listEntry", "w:result"
-_NO_RUN = Run({})
-_LONGEST_PROPERTIES = 10_000  # characters
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_FORMER = [f"{name}PrChange" for name in ("r", "p", "tc", "tr", "tbl")]
+_NOT_SHOWN = "del", "moveFrom", "rt", "Fallback", *_FORMER
+_EFFECTS = "vertAlign", "position", "strike", "dstrike", "vanish"
+_USUAL_SIZE = 20  # half points
 
 
 class Story:
-    """Making one reads the part: each tag goes to its method in `_PARTS` or `_STEPS`, below."""
+    def __init__(self, data: bytes, styles: Styles) -> None:
+        self.root, self.styles = parse_xml(data), styles
+        self.w = self.root.tag.partition("}")[0] + "}"  # the namespace, which Strict files change
+        self.paragraph_tag, self.table_tag, self.text_tag = (self.w + n for n in ("p", "tbl", "t"))
+        self.nested: dict[Element, list[Element]] = defaultdict(list)  # the tables in each table
+        # By the table that refers to them, or None: each note's kind, name and mark.
+        self.references: dict[Element | None, list[tuple[str, str, str]]] = defaultdict(list)
+        self.list_items: list[Element] = []  # the paragraphs that may be numbered
+        self.list_items_by_cell: dict[Element | None, Element] = {}  # the first in each
+        self.roles: dict[Element, tuple[int, bool]] = {}  # of headings and captions
+        self.hiding: set[Element] = set()  # the cells that lost hidden text
+        self.embedded: Counter[str] = Counter()  # the other files in it, by their kind
+        self._styled_runs: dict[Element, None] = {}  # in order
+        self._references: list[Element] = []
+        self._open_fields: list[_Field] = []
+        self._rewrite(has_symbol_fonts=may_hold(data, b"dings", b"Symbol", b"Marlett"))
 
-    def __init__(self, xml: str, document: Context, note_text: Callable[[str, str], str]) -> None:
-        self.body = Passage()
-        self.notes: list[str] = []  # those that paragraphs outside tables refer to
-        self.note_starts: dict[int, str] = {}  # the notes of this part, by their first paragraph
-        self.unread: Counter[str] = Counter()  # the files that it embeds
-        self._document, self._note_text = document, note_text
-        self._passage = self.body
-        self._table: Table | None = None  # the passage, where it is a table
-        self._style, self._run = "", _NO_RUN
-        self._runs_on = False  # the end of this paragraph is deleted
-        self._outer: list[tuple[Passage, str, Run, bool]] = []  # these four, before a table or box
-        self._fields: list[tuple[Passage, int] | None] = []  # where a code began; None in a result
-        self._references: Counter[str] = Counter()
-        self._tags = chain.from_iterable(stretches(xml, _TAGS))
-        self._read()
+    def text(self, paragraph: Element) -> str:
+        """With raised text between marks, and white space not yet folded."""
+        return joined([piece.text or "" for piece in paragraph.iter(self.text_tag)])
 
-    def _read(self) -> None:
-        run = self._document.styles.run
-        for name, written, own, text in self._tags:
-            if name == "w:r":
-                self._run = run(self._style, own)
-            elif name in _PARTS:
-                _PARTS[name](self, own)
-            elif name in _STEPS:
-                _STEPS[name](self, name, written)
-            elif name == "w:t" and not text:
-                raise ValueError("a text does not end")
-            if text:
-                self._write(unescape(text) if "&" in text else text)
+    def paragraphs_text(self, holder: Element) -> str:
+        return "\n".join(map(self.text, holder.iter(self.paragraph_tag)))
 
-    def _within(self, name: str, written: str) -> Iterator[Tag]:
-        """The tags up to the end of the element that has just begun."""
-        depth, end = int(not written.endswith("/")), f"/{name}"
-        while depth:
-            if (tag := next(self._tags, None)) is None:
-                raise ValueError(f"{name} does not end")
-            depth += (tag[0] == name and not tag[1].endswith("/")) - (tag[0] == end)
-            yield tag
+    def around(self, element: Element, name: str) -> Element | None:
+        return next(element.iterancestors(self.w + name), None)
 
-    def _skip(self, name: str, written: str) -> None:
-        for _ in self._within(name, written):
-            pass
+    def replace_by_paragraph(self, element: Element, text: str) -> Element:
+        paragraph = element.makeelement(self.paragraph_tag)
+        etree.SubElement(paragraph, self.text_tag).text = text
+        element.getparent().replace(element, paragraph)
+        return paragraph
 
-    # Text
+    def _rewrite(self, *, has_symbol_fonts: bool) -> None:
+        steps = {
+            **dict.fromkeys(_CHARACTERS, self._character),
+            **dict.fromkeys(("sym", "symEx"), self._symbol),  # the second is an emoji
+            **dict.fromkeys(_EFFECTS, self._effect),
+            **dict.fromkeys(("pStyle", "rStyle"), self._style),
+            **dict.fromkeys(("footnoteReference", "endnoteReference"), self._references.append),
+            **dict.fromkeys(("altChunk", "OLEObject"), self._embedded),
+            **({"rFonts": self._font} if has_symbol_fonts else {}),  # nearly every run has one
+            "numId": self._list_item,
+            "outlineLvl": self._heading,
+            "oMath": self._equation,
+            "fldChar": self._field,
+            "txbxContent": self._text_box,
+            "tbl": self._table,
+        }
+        found = self._find(*steps, *_NOT_SHOWN)
+        if not_shown := [element for name, element in found if name not in steps]:
+            for element in not_shown:
+                self._remove(element)
+            found = self._find(*steps)
+        for name, element in found:
+            steps[name](element)
+        for run in self._styled_runs:
+            self._apply_effects(run)
+        self._number_references()
 
-    def _write(self, text: str) -> None:
-        passage, run = self._passage, self._run
-        passage.pieces.append(self._shown(text, run.effects) if run.effects else text)
-        passage.formats.append(run)
+    def _find(self, *names: str) -> list[tuple[str, Element]]:
+        found = self.root.iter(["{*}" + name for name in names])
+        return [(element.tag.rpartition("}")[2], element) for element in found]
 
-    def _shown(self, text: str, effects: Effects) -> str:
-        if effects.is_hidden and self._table and text.strip():
-            self._table.hiding.add(self._table.last)
-        if self._run.is_moved_up and self._looks_raised():
-            effects = effects._replace(is_raised=True)
-        return effects.show(text)
-
-    def _looks_raised(self) -> bool:
-        """Text as large as that before it is only moved up to sit better."""
-        passage = self._passage
-        if not (passage.pieces and isinstance(before := passage.formats[-1], Run)):
-            return False
-        return self._run.size < before.size or passage.pieces[-1].endswith(DOWN)
-
-    def _character(self, name: str, written: str) -> None:
-        self._write(_CHARACTERS[name])
-
-    def _symbol(self, name: str, written: str) -> None:
-        own = attributes(written)
-        self._write(shown(chr(max(int(own.get("char", "20"), 16), 0x20)), own.get("font", "")))
-
-    def _link(self, name: str, written: str) -> None:
-        link = self._table and self._document.links.get(attributes(written).get("id", ""))
-        if self._table and link and link.is_external:
-            self._table.links[self._table.last].append(link.target)
-
-    def _equation(self, name: str, written: str) -> None:
-        path = [etree.Element("oMath")]
-        for tag, own, _, text in self._within(name, written):
-            if tag in _NOT_SHOWN:
-                self._skip(tag, own)
-            elif tag.startswith("m:") and tag != "m:t":
-                element = etree.SubElement(path[-1], tag[2:], dict(attributes(own)))
-                path += [] if own.endswith("/") else [element]
-            elif tag.startswith("/m:") and path[1:]:
-                path.pop()
-            if text:
-                etree.SubElement(path[-1], "t").text = unescape(text)
-        self._passage.add(equation(path[0]), _NO_RUN)
-
-    def _field(self, name: str, written: str) -> None:
-        """A field's code may hold the results of other fields, which are not shown."""
-        passage, step = self._passage, attributes(written).get("fldCharType")
-        if step == "begin":
-            self._form_field(list(self._within(name, written)))
-            self._fields.append((passage, len(passage.pieces)))
-        elif self._fields:
-            code = self._fields.pop()
-            if code and code[0] is passage and code[1] > max(passage.starts[-1:], default=0):
-                del passage.pieces[code[1] :], passage.formats[code[1] :]
-            self._fields += [None] * (step == "separate")
-
-    def _form_field(self, tags: list[Tag]) -> None:
-        own = {name: written for name, written, *_ in tags}
-        if "w:checkBox" in own:
-            self._write("☒" if is_on(value(own, "w:checked") or value(own, "w:default")) else "☐")
-        if entries := [written for name, written, *_ in tags if name == "w:listEntry"]:
-            for entry in entries[count(value(own, "w:result") or value(own, "w:default"), 0) :][:1]:
-                self._write(attributes(entry).get("val", ""))
-
-    def _reference(self, name: str, written: str) -> None:
-        """Write the note's number, and keep its text."""
-        kind, own, mark = name[2:].removesuffix("Reference"), attributes(written), ""
-        if not is_on(own.get("customMarkFollows", "")):
-            self._references[kind] += 1
-            mark = (str if kind == "footnote" else roman)(self._references[kind])
-            self._passage.add(marked(mark, is_reference=True), self._run)
-        if self._table or self._document.options.with_text:
-            note = f"{mark} {self._note_text(kind, own.get('id', ''))}".strip()
-            (self._table or self).notes.append(note)
-
-    def _note(self, name: str, written: str) -> None:
-        self._runs_on = False
-        self.note_starts[len(self.body.starts)] = attributes(written).get("id", "")
-
-    def _embedded(self, name: str, written: str) -> None:
-        if name == "w:altChunk":
-            self.unread["embedded document"] += 1
-        elif attributes(written).get("ProgID", "").startswith("Excel.Sheet"):
-            self.unread["embedded workbook"] += 1
-
-    # Paragraphs
-
-    def _paragraph(self, own: str) -> None:
-        passage, paragraph = self._passage, self._document.styles.paragraph(own)
-        self._style, self._run = paragraph.style, _NO_RUN
-        if self._runs_on:  # the two are one, with this one's properties
-            passage.formats[passage.starts[-1]] = paragraph
-        elif self._table:
-            passage.pieces.append("\n")
-            passage.formats.append(paragraph)
-        else:
-            passage.starts.append(len(passage.pieces))
-            passage.add(NEW_UNIT, paragraph)
-        self._runs_on = paragraph.is_end_deleted and bool(passage.starts)
-        if paragraph.list_item and not self._runs_on:
-            items = self._document.lists.items
-            if self._table:
-                self._table.list_items.setdefault(self._table.last, len(items))
-            items.append(paragraph.list_item)
-
-    # Tables and text boxes
-
-    def _begin(self, name: str, written: str) -> None:
-        """A text box is no part of a cell, and follows the table that it is anchored in."""
-        if written.endswith("/"):
+    def _remove(self, element: Element) -> None:
+        """Among the properties of a row, `w:del` deletes the row; of a paragraph, its end."""
+        parent = element.getparent()
+        parent.remove(element)
+        if local_name(element) not in ("del", "moveFrom") or (owner := parent.getparent()) is None:
             return
-        self._outer.append((self._passage, self._style, self._run, self._runs_on))
-        self._document.options.limits.check("table_depth", len(self._outer))
-        self._table = Table(next(self._document.numbers)) if name == "w:tbl" else None
-        holders = (passage for passage, *_ in reversed(self._outer))
-        holder = next(each for each in holders if self._table or not isinstance(each, Table))
-        self._passage, self._runs_on = self._table or Passage(), False
-        holder.inner[holder.last].append(self._passage)
+        if local_name(parent) == "trPr":
+            owner.clear()
+            owner.tag = "deleted"
+        elif local_name(parent) == "rPr" and local_name(owner) == "pPr":
+            self._join_next(owner.getparent())
 
-    def _end(self, name: str, written: str) -> None:
-        if not self._outer:
-            raise ValueError("a table or text box ends that has not begun")
-        ended = self._table
-        self._passage, self._style, self._run, self._runs_on = self._outer.pop()
-        self._table = self._passage if isinstance(self._passage, Table) else None
-        if ended:
-            self._runs_on = False
-            ended.nest = nest_of(ended, self._document)
-            if self._table:
-                self._table.add(f" {stand_in(ended.nest.table.grid, self._document.options)} ")
+    def _join_next(self, paragraph: Element) -> None:
+        """The two are one, with the properties of the second."""
+        following = next(paragraph.itersiblings(self.paragraph_tag, self.table_tag), None)
+        if following is not None and following.tag == self.paragraph_tag:
+            etree.strip_elements(paragraph, self.w + "pPr")
+            following[:0] = list(paragraph)
 
-    def _table_properties(self, own: str) -> None:
-        if self._table:
-            self._table.settings = properties(own)
+    def _write(self, element: Element, text: str) -> None:
+        element.tag, element.text = self.text_tag, text
 
-    def _row(self, own: str) -> None:
-        if table := self._table:
-            table.row_starts.append(len(table.starts))
-            table.rows.append("")
-            self._row_properties(own)
+    def _character(self, element: Element) -> None:
+        if element.getparent().tag == self.w + "r":  # and not a paragraph's tab stop
+            self._write(element, _CHARACTERS[local_name(element)])
 
-    def _row_properties(self, own: str) -> None:
-        if own and (table := self._table):
-            table.rows[-1] = own
-            if "<w:del" in own:
-                del table.rows[-1], table.row_starts[-1]
-                self._skip("w:tr", "")
+    def _symbol(self, element: Element) -> None:
+        given = {name.rpartition("}")[2]: text for name, text in element.items()}
+        code = max(int(given.get("char", "20"), 16), 0x20)
+        self._write(element, shown(chr(code), given.get("font", "")))
 
-    def _cell(self, own: str) -> None:
-        if table := self._table:
-            self._runs_on = False
-            table.cells.append(own)
-            table.starts.append(len(table.pieces))
-            table.pieces.append(NEW_UNIT)
-            table.formats.append(None)
+    def _equation(self, element: Element) -> None:
+        text = equation(element)
+        element.clear()
+        element.tag = self.w + "r"
+        etree.SubElement(element, self.text_tag).text = text
 
-    def _cell_properties(self, own: str) -> None:
-        """Those that do not come first. Some programs write a second set, which adds to it."""
-        if self._table and len(self._table.cells[-1]) < _LONGEST_PROPERTIES:
-            self._table.cells[-1] += own
+    def _field(self, element: Element) -> None:
+        """A field's code may hold the results of other fields, which are not shown."""
+        step, fields = attribute(element, "fldCharType"), self._open_fields
+        if step == "begin":
+            if fields:
+                fields[-1].holds_others = True
+            fields.append(_Field(element))
+            self._write(element, _form_value(element))
+        elif fields:
+            field = fields[-1] if step == "separate" else fields.pop()
+            for piece in self._between(field.start, element) if field.hides_results else ():
+                piece.text = ""
+            field.is_code = False
+
+    def _between(self, start: Element, end: Element) -> Iterator[Element]:
+        """The texts after one element and before another, within their cell or paragraph."""
+        shared = set(start.iterancestors(self.w + "tc", self.paragraph_tag))
+        for holder in [each for each in end.iterancestors() if each in shared][:1]:
+            pieces = dropwhile(lambda each: each is not start, holder.iter(self.text_tag, end.tag))
+            yield from list(takewhile(lambda each: each is not end, pieces))[1:]
+
+    def _effect(self, setting: Element) -> None:
+        if (run := setting.getparent().getparent()) is not None and run.tag == self.w + "r":
+            self._styled_runs[run] = None
+
+    def _font(self, setting: Element) -> None:
+        if setting.get(self.w + "ascii") in SYMBOL_FONTS:
+            self._effect(setting)
+
+    def _style(self, setting: Element) -> None:
+        has_role, is_numbered, has_effects = self.styles.traits(setting.get(self.w + "val", ""))
+        if has_role:
+            self._heading(setting)
+        if is_numbered:
+            self._list_item(setting)
+        if has_effects and (owner := setting.getparent().getparent()) is not None:
+            self._styled_runs.update(dict.fromkeys(owner.iter(self.w + "r")))
+
+    def _heading(self, setting: Element) -> None:
+        if (paragraph := self.around(setting, "p")) is not None:
+            self.roles[paragraph] = self.styles.role(paragraph)
+
+    def _list_item(self, setting: Element) -> None:
+        paragraph = self.around(setting, "p")
+        if paragraph is not None and paragraph not in self.list_items[-1:]:
+            self.list_items.append(paragraph)
+            self.list_items_by_cell.setdefault(self.around(paragraph, "tc"), paragraph)
+
+    def _apply_effects(self, run: Element) -> None:
+        settings = self.styles.of_run(run)
+        effects = self.styles.effects(settings)
+        if is_moved_up(settings) and self._looks_raised(run):
+            effects = effects._replace(is_raised=True)
+        for piece in run.iter(self.text_tag):
+            text = piece.text or ""
+            piece.text = effects.show(text)
+            if effects.is_hidden and text.strip():
+                self.hiding.add(self.around(run, "tc"))
+
+    def _looks_raised(self, run: Element) -> bool:
+        """Text as large as that before it is only moved up to sit better."""
+        for before in run.itersiblings(run.tag, preceding=True):
+            if text := self.text(before):
+                return self._size(run) < self._size(before) or text.endswith(DOWN)
+        return False
+
+    def _size(self, run: Element) -> int:
+        return count(value(self.styles.of_run(run), "sz"), 0) or _USUAL_SIZE
+
+    def _number_references(self) -> None:
+        numbers: Counter[str] = Counter()
+        for element in self._references:
+            kind, mark = local_name(element).removesuffix("Reference"), ""
+            name = attribute(element, "id")
+            if not is_on(attribute(element, "customMarkFollows")):
+                numbers[kind] += 1
+                mark = (str if kind == "footnote" else roman)(numbers[kind])
+                self._write(element, marked(mark, is_reference=True))
+            self.references[self.around(element, "tbl")].append((kind, name, mark))
+
+    def _embedded(self, element: Element) -> None:
+        if local_name(element) == "altChunk":
+            self.embedded["embedded document"] += 1
+        elif element.get("ProgID", "").startswith("Excel.Sheet"):
+            self.embedded["embedded workbook"] += 1
+
+    def _text_box(self, box: Element) -> None:
+        """It is no part of a cell or a paragraph, and follows the one that it is anchored in."""
+        outward = box.iterancestors(self.paragraph_tag, self.table_tag, box.tag)
+        for anchor in list(takewhile(lambda each: each.tag != box.tag, outward))[-1:]:
+            *_, last = anchor, *takewhile(lambda each: each.tag == box.tag, anchor.itersiblings())
+            last.addnext(box)
+
+    def _table(self, table: Element) -> None:
+        """Some programs put one inside a paragraph, which it then follows."""
+        if (outer := self.around(table, "tbl")) is not None:
+            self.nested[outer].append(table)
+        elif self.around(table, "p") is not None:
+            table.addprevious(box := table.makeelement(self.w + "txbxContent"))
+            box.append(table)
+            self._text_box(box)
 
 
-# What takes the properties of a tag, and what takes its name and attributes.
-_PARTS: dict[str, Callable[[Story, str], None]] = {
-    "w:p": Story._paragraph,
-    "w:tblPr": Story._table_properties,
-    "w:tr": Story._row,
-    "w:trPr": Story._row_properties,
-    "w:tc": Story._cell,
-    "w:tcPr": Story._cell_properties,
-}
-_STEPS: dict[str, Callable[[Story, str, str], None]] = {
-    **dict.fromkeys(_NOT_SHOWN, Story._skip),
-    **dict.fromkeys(_CHARACTERS, Story._character),
-    **dict.fromkeys(("w:footnoteReference", "w:endnoteReference"), Story._reference),
-    **dict.fromkeys(("w:sym", "w16se:symEx"), Story._symbol),  # the second is an emoji
-    **dict.fromkeys(("w:footnote", "w:endnote"), Story._note),
-    **dict.fromkeys(("w:altChunk", "o:OLEObject"), Story._embedded),
-    **dict.fromkeys(("w:tbl", "w:txbxContent"), Story._begin),
-    **dict.fromkeys(("/w:tbl", "/w:txbxContent"), Story._end),
-    "w:hyperlink": Story._link,
-    "m:oMath": Story._equation,
-    "w:fldChar": Story._field,
-}
-_ENDS = (f"/{name}" for name in ("w:tr", "w:fldChar", *_NOT_SHOWN))  # of what may be skipped
-_TAGS = tag_pattern({"w:r", *_PARTS, *_STEPS, *_OF_FORM_FIELDS, *_ENDS})
+class _Field:
+    def __init__(self, start: Element) -> None:
+        self.start, self.is_code, self.holds_others = start, True, False
+
+    @property
+    def hides_results(self) -> bool:
+        return self.is_code and self.holds_others
+
+
+def _form_value(field: Element) -> str:
+    """What a check box or a drop-down list shows."""
+    own = properties(field)
+    if "checkBox" in own:
+        return "☒" if is_on(value(own, "checked") or value(own, "default")) else "☐"
+    if "listEntry" not in own:
+        return ""
+    entries = [attribute(entry, "val") for entry in field.iter("{*}listEntry")]
+    return "".join(entries[count(value(own, "result") or value(own, "default"), 0) :][:1])

@@ -3,117 +3,119 @@
 from __future__ import annotations
 
 import re
-from functools import cache, cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import cache
 
-from gridwright.core.grid import Align
-from gridwright.readers.office.package import count
-from gridwright.readers.office.runs import ALIGNMENTS, Effects
-from gridwright.readers.word.markup import (
-    Properties,
-    attributes,
-    elements,
-    is_on,
-    properties,
-    value,
-)
+from lxml import etree
+
+from gridwright.readers.office.package import Element, count, local_name, parse_xml
+from gridwright.readers.office.runs import Effects
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
+
+Properties = Mapping[str, Element]  # the elements that set them, by their local names
 
 _HEADING = re.compile(r"heading ?([1-9])|title")
 _DEEPEST = 20  # styles based on one another
-_TEXT_SIZE = 220  # twentieths of a point
 _RAISED_BY = 4  # half points
 
 
-class Run(NamedTuple):
-    settings: Properties
-    effects: Effects | None = None
-    is_moved_up: bool = False
-
-    @property
-    def size(self) -> int:
-        """In half points."""
-        return count(value(self.settings, "sz"), 0) or 20
+def properties(holders: Iterable[Element]) -> Properties:
+    """All that stands in these elements, however deep. Of two with one name, the later counts."""
+    return {local_name(each): each for holder in holders for each in holder.iter()}
 
 
-class Paragraph:
-    def __init__(self, settings: Properties) -> None:
-        self.settings, self.style = settings, value(settings, "pStyle")
-        self.is_end_deleted = "del" in settings or "moveFrom" in settings
-        number = value(settings, "numId")
-        self.list_item = (number, count(value(settings, "ilvl"), 0)) if number else None
+def own_properties(element: Element) -> Properties:
+    """Those of a `w:p` stand in its `w:pPr`, and so on. Some programs write a second set."""
+    return properties(element.iterchildren(element.tag + "Pr"))
 
-    @property
-    def align(self) -> Align:
-        return ALIGNMENTS.get(value(self.settings, "jc"), "")
 
-    @property
-    def indent(self) -> float:
-        left = value(self.settings, "ind", "left") or value(self.settings, "ind", "start")
-        return count(left, 0) / _TEXT_SIZE
+def attribute(element: Element, name: str, default: str = "") -> str:
+    """It is in the element's own namespace, which differs in Strict files."""
+    return str(element.get(f"{element.tag.partition('}')[0]}}}{name}", default))
 
-    @cached_property
-    def role(self) -> tuple[int, bool]:
-        """Its level as a heading, and whether it is a caption."""
-        name = (value(self.settings, "name") or self.style).lower()
-        if heading := _HEADING.fullmatch(name):
-            return int(heading[1] or 1), False
-        level = count(value(self.settings, "outlineLvl") or "9", 0) + 1
-        return level if level < 10 else 0, "caption" in name
+
+def value(own: Properties, name: str, key: str = "val") -> str:
+    """Empty where the property is not set, and "1" where it is there without a value."""
+    return attribute(own[name], key, "1" if key == "val" else "") if name in own else ""
+
+
+def is_on(setting: str) -> bool:
+    return setting not in ("", "0", "false", "off")
+
+
+def is_moved_up(run: Properties) -> bool:
+    return count(value(run, "position"), 0) >= _RAISED_BY
 
 
 class Styles:
-    """A document defines dozens and uses a few, so each is read when it is asked for. The same
-    properties come again and again, and are read once."""
+    """A document defines dozens and uses a few, so each is read when it is asked for."""
 
-    def __init__(self, xml: str, *, keep_hidden: bool) -> None:
-        self._xml, self._keep_hidden = xml, keep_hidden
-        self.paragraph, self.run = cache(self._paragraph), cache(self._run)
-        self._style, self._own = cache(self._inherited), cache(self._defined)
+    def __init__(self, data: bytes | None, *, keep_hidden: bool) -> None:
+        root = parse_xml(data or b"<styles/>")
+        self._keep_hidden = keep_hidden
+        self._definitions = {attribute(each, "styleId"): each for each in root.iter("{*}style")}
+        self.language = value(properties(root.iterchildren("{*}docDefaults")), "lang")
+        self.named, self.traits = cache(self._inherited), cache(self._traits)
 
-    @cached_property
-    def language(self) -> str:
-        language = re.search("<w:lang([^>]*)", self._xml.partition("</w:docDefaults>")[0])
-        return attributes(language[1]).get("val", "") if language else ""
+    def of_paragraph(self, paragraph: Element) -> Properties:
+        own = own_properties(paragraph)
+        return {**self.named(value(own, "pStyle")), **own}
+
+    def of_run(self, run: Element) -> Properties:
+        paragraph, own = next(run.iterancestors("{*}p"), run), own_properties(run)
+        outer = self.named(_setting(paragraph, "pStyle"))
+        return {**outer, **self.named(value(own, "rStyle")), **own}
+
+    def effects(self, run: Properties) -> Effects:
+        font = value(run, "rFonts", "ascii")
+        return Effects(
+            font if font in SYMBOL_FONTS else "",
+            value(run, "vertAlign") == "superscript",
+            is_on(value(run, "strike")) or is_on(value(run, "dstrike")),
+            is_on(value(run, "vanish")) and not self._keep_hidden,
+        )
+
+    def role(self, paragraph: Element) -> tuple[int, bool]:
+        """Its level as a heading, and whether it is a caption."""
+        return self._role(_setting(paragraph, "pStyle"), _setting(paragraph, "outlineLvl"))
 
     def has_bold_first_row(self, table: Properties) -> bool:
         """As the table's style sets it, unless the table turns that off."""
-        is_bold = is_on(value(self._style(value(table, "tblStyle"), "firstRow"), "b"))
+        is_bold = is_on(value(self.named(value(table, "tblStyle"), "firstRow"), "b"))
         return is_bold and is_on(value(table, "tblLook", "firstRow") or "1")
 
-    def _paragraph(self, written: str) -> Paragraph:
-        own = properties(written)
-        return Paragraph({**self._style(value(own, "pStyle")), **own})
+    def _role(self, style: str, outline_level: str = "") -> tuple[int, bool]:
+        settings = self.named(style)
+        name = (value(settings, "name") or style).lower()
+        if heading := _HEADING.fullmatch(name):
+            return int(heading[1] or 1), False
+        level = count(outline_level or value(settings, "outlineLvl") or "9", 0) + 1
+        return level if level < 10 else 0, "caption" in name
 
-    def _run(self, paragraph_style: str, written: str) -> Run:
-        own = properties(written)
-        settings = {**self._style(paragraph_style), **self._style(value(own, "rStyle")), **own}
-        font = value(settings, "rFonts", "ascii")
-        effects = Effects(
-            font if font in SYMBOL_FONTS else "",
-            value(settings, "vertAlign") == "superscript",
-            is_on(value(settings, "strike")) or is_on(value(settings, "dstrike")),
-            is_on(value(settings, "vanish")) and not self._keep_hidden,
-        )
-        is_moved_up = count(value(settings, "position"), 0) >= _RAISED_BY
-        return Run(settings, effects if any(effects) or is_moved_up else None, is_moved_up)
-
-    @cached_property
-    def _definitions(self) -> dict[str, str]:
-        return elements(self._xml, "style", "styleId")
+    def _traits(self, style: str) -> tuple[bool, bool, bool]:
+        """Whether it makes a heading or a caption, numbers paragraphs, and changes what shows."""
+        settings = self.named(style)
+        has_effects = any(self.effects(settings)) or is_moved_up(settings)
+        return any(self._role(style)), "numId" in settings, has_effects
 
     def _inherited(self, style: str, region: str = "") -> Properties:
         """Of a style and those it is based on. A table's style also has some for each region."""
         settings: Properties = {}
         for _ in range(_DEEPEST):
-            if not style or style not in self._definitions:
+            if not style or (definition := self._definitions.get(style)) is None:
                 break
-            settings = {**self._own(style, region), **settings}
-            style = value(self._own(style, ""), "basedOn")
+            etree.strip_elements(definition, "{*}pPrChange", "{*}rPrChange")
+            parts = (each for each in definition if _region(each) == region)
+            settings = {**properties(parts), **settings}
+            style = _setting(definition, "basedOn")
         return settings
 
-    def _defined(self, style: str, region: str) -> Properties:
-        xml = self._definitions[style]
-        if region:
-            return properties(elements(xml, "tblStylePr", "type").get(region, ""))
-        return properties(xml.partition("<w:tblStylePr")[0])
+
+def _region(part: Element) -> str:
+    return attribute(part, "type") if local_name(part) == "tblStylePr" else ""
+
+
+def _setting(holder: Element, name: str) -> str:
+    for element in holder.iter("{*}" + name):
+        return attribute(element, "val")
+    return ""

@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 from gridwright.core.grid import PLAIN, Evidence
-from gridwright.options import Options
+from gridwright.core.limits import Limits
 from gridwright.readers.nested_tables import Nest
-from gridwright.readers.office.package import Relation, count
+from gridwright.readers.office.package import Element, Relation, count, local_name, relation_id
+from gridwright.readers.office.runs import ALIGNMENTS, joined
 from gridwright.readers.office.table_builder import WIDEST_SPAN, Draft
 from gridwright.readers.word.lists import Lists
-from gridwright.readers.word.markup import is_on, properties, value
-from gridwright.readers.word.passage import Table
-from gridwright.readers.word.styles import Paragraph, Run, Styles
+from gridwright.readers.word.story import Story
+from gridwright.readers.word.styles import Properties, is_on, own_properties, value
 
-_POINT = 20  # in the unit of widths
+_POINT = 20  # in the unit of widths and indents
+_TEXT_SIZE = 11 * _POINT
 _CONTINUED = "1", "cont", "continue"
-
-
-class Context(NamedTuple):
-    """What the parts of one document share."""
-
-    options: Options
-    styles: Styles
-    lists: Lists
-    links: dict[str, Relation]
-    numbers: Iterator[int]  # for its tables
+_OF_ROWS = "gridBefore", "gridAfter", "tblHeader"
+_OF_CELLS = "gridSpan", "vMerge", "hMerge", "cellMerge", "cellDel"
+_NEW_CELL = "\0"  # which XML cannot hold
 
 
 class _Row(NamedTuple):
@@ -49,49 +44,85 @@ class _Merge(NamedTuple):
 _UNMERGED = _Merge()
 
 
-def nest_of(table: Table, document: Context) -> Nest:
-    rows, merges = _rows(table), list(map(_merge, table.cells))
+def read_table(
+    table: Element,
+    story: Story,
+    inner: list[tuple[Element, Nest]],
+    lists: Lists,
+    links: Mapping[str, Relation],
+    limits: Limits,
+) -> Nest:
+    """`inner` has the tables that were taken out of it, each with the cell that held it."""
+    rows, cells, merges, texts = _contents(table, story)
     if len({len(row.cells) for row in rows}) > 1:
-        _widen_short_rows(rows, merges, table.cells)
-    draft = Draft(document.options.limits)
-    _fill(draft, rows, merges, table.texts())
-    _annotate(draft, table, document.lists)
-    is_bold = rows and document.styles.has_bold_first_row(table.settings)
-    describe = partial(_evidence, table, rows[0].cells if is_bold else range(0))
-    return draft.finish(describe, f"table {table.number}", value(table.settings, "tblCaption"))
+        _widen_short_rows(rows, merges, cells)
+    draft = Draft(limits)
+    _fill(draft, rows, merges, texts)
+    indexes = {cells[cell]: index for index, cell in enumerate(draft.cells) if cell is not None}
+    draft.inner += ((indexes.get(cell), nest) for cell, nest in inner)
+    draft.hidden += (indexes[cell] for cell in indexes.keys() & story.hiding)
+    for cell in indexes.keys() & story.list_items_by_cell.keys():
+        is_empty = not draft.texts[indexes[cell]].strip()
+        if is_empty and (label := lists.label(story.list_items_by_cell[cell])):
+            draft.labels[indexes[cell]] = label
+    settings = own_properties(table)
+    bold = rows[0].cells if rows and story.styles.has_bold_first_row(settings) else range(0)
+    describe = partial(_evidence, story, cells, bold, links)
+    return draft.finish(describe, "", value(settings, "tblCaption"))
 
 
-def _rows(table: Table) -> list[_Row]:
-    cells = starmap(range, pairwise([*table.row_starts, len(table.cells)]))
-    return list(map(_row, cells, table.rows))
+def _contents(
+    table: Element, story: Story
+) -> tuple[list[_Row], list[Element], list[_Merge | None], list[str]]:
+    """The rows, and each cell's element, merge and text, in one pass."""
+    text, paragraph, cell, row = (story.w + name for name in ("t", "p", "tc", "tr"))
+    cells, starts, pieces = list[Element](), list[int](), list[str]()
+    of_rows: dict[int, dict[str, Element]] = defaultdict(dict)
+    of_cells: dict[int, dict[str, Element]] = defaultdict(dict)
+    settings = (story.w + name for name in (*_OF_ROWS, *_OF_CELLS))
+    for element in table.iter(text, paragraph, cell, row, *settings):
+        if (tag := element.tag) == text:
+            pieces.append(element.text or "")
+        elif tag == paragraph:
+            pieces.append("\n")
+        elif tag == cell:
+            pieces.append(_NEW_CELL)
+            cells.append(element)
+        elif tag == row:
+            starts.append(len(cells))
+        elif (name := local_name(element)) in _OF_ROWS:
+            of_rows[len(starts) - 1][name] = element
+        else:
+            of_cells[len(cells) - 1][name] = element
+    bounds = starmap(range, pairwise([*starts, len(cells)]))
+    rows = [_row(own, of_rows.get(number)) for number, own in enumerate(bounds)]
+    merges = [_merge(own) if own else None for own in map(of_cells.get, range(len(cells)))]
+    return rows, cells, merges, joined(pieces).split(_NEW_CELL)[1:]
 
 
-def _row(cells: range, written: str) -> _Row:
-    if "w:grid" not in written and "w:tblHeader" not in written:
+def _row(cells: range, own: Properties | None) -> _Row:
+    if not own:
         return _Row(cells)
-    own = properties(written)
     before, after = count(value(own, "gridBefore"), 0), count(value(own, "gridAfter"), 0)
     is_header = is_on(value(own, "tblHeader"))
     return _Row(cells, min(before, WIDEST_SPAN), min(after, WIDEST_SPAN), is_header)
 
 
-@lru_cache(maxsize=1024)
-def _merge(written: str) -> _Merge | None:
-    if not any(word in written for word in ("gridSpan", "Merge", "cellDel")):
-        return None
-    own = properties(written)
+def _merge(own: Properties) -> _Merge:
     vertical = value(own, "cellMerge", "vMerge") or value(own, "vMerge")  # the first is tracked
     joins_left = value(own, "hMerge") in _CONTINUED
     width = count(value(own, "gridSpan"))
     return _Merge(width, bool(vertical), vertical in _CONTINUED, joins_left, "cellDel" in own)
 
 
-def _widen_short_rows(rows: list[_Row], merges: list[_Merge | None], written: list[str]) -> None:
+def _widen_short_rows(
+    rows: list[_Row], merges: list[_Merge | None], elements: list[Element]
+) -> None:
     """Programs that write documents give a wide cell its width and no span, which Word accepts."""
 
     def edges(cells: range) -> list[int]:
         """In points, near enough."""
-        widths = (value(properties(written[cell]), "tcW", "w") for cell in cells)
+        widths = (value(own_properties(elements[cell]), "tcW", "w") for cell in cells)
         return [round(edge / _POINT) for edge in accumulate(count(each, 0) for each in widths)]
 
     if any(merge and merge.width > 1 for merge in merges):
@@ -161,35 +192,21 @@ def _add_merged(
     return merging
 
 
-def _annotate(draft: Draft, table: Table, lists: Lists) -> None:
-    draft.notes += table.notes
-    if not (table.inner or table.list_items or table.hiding):
-        return
-    indexes = {cell: index for index, cell in enumerate(draft.cells)}
-    for cell, inner in table.inner.items():
-        nests = (each.nest for each in inner if isinstance(each, Table))
-        draft.inner += ((indexes.get(cell), nest) for nest in nests if nest)
-    draft.hidden += (indexes[cell] for cell in table.hiding if cell in indexes)
-    for cell, item in table.list_items.items():
-        is_empty = cell in indexes and not draft.texts[indexes[cell]].strip()
-        if is_empty and (label := lists.label(item)):
-            draft.labels[indexes[cell]] = label
-
-
-def _evidence(table: Table, bold_row: range, cell: int) -> Evidence:
+def _evidence(
+    story: Story, cells: list[Element], bold_row: range, links: Mapping[str, Relation], number: int
+) -> Evidence:
     """The paragraph that counts is the first with text."""
-    paragraph, runs, own = None, [], table.unit(cell)
-    for text, format in zip(table.pieces[own], table.formats[own], strict=True):
-        if isinstance(format, Run) and text.strip():
-            runs.append(format)
-        elif isinstance(format, Paragraph) and not runs:
-            paragraph = format
-    if not (runs and paragraph):
+    cell, styles = cells[number], story.styles
+    pieces = (piece for piece in cell.iter(story.text_tag) if (piece.text or "").strip())
+    runs = [run for piece in pieces if (run := piece.getparent()).tag != story.paragraph_tag]
+    if not runs or (first := story.around(runs[0], "p")) is None:
         return PLAIN
-    usually = "1" if cell in bold_row else ""
+    paragraph, usually = styles.of_paragraph(first), "1" if number in bold_row else ""
+    indent = value(paragraph, "ind", "left") or value(paragraph, "ind", "start")
+    targets = (links.get(relation_id(link)) for link in cell.iter(story.w + "hyperlink"))
     return Evidence(
-        bold=all(is_on(value(run.settings, "b") or usually) for run in runs),
-        align=paragraph.align,
-        indent=paragraph.indent,
-        links=tuple(table.links.get(cell, ())),
+        bold=all(is_on(value(styles.of_run(run), "b") or usually) for run in runs),
+        align=ALIGNMENTS.get(value(paragraph, "jc"), ""),
+        indent=count(indent, 0) / _TEXT_SIZE,
+        links=tuple(link.target for link in targets if link and link.is_external),
     )
