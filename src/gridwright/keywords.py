@@ -146,6 +146,8 @@ class WriteSettings(TypedDict, total=False):
     """Keep spreadsheets from running CSV text. Default: on."""
     bom: bool | None
     """Start CSV with a byte order mark. Default: in files."""
+    delimiter: str | None
+    """Between the fields of CSV that is written; or tab."""
     chunk_size: int
     """The most characters in a chunk."""
     chunk_markup: Markup

@@ -251,6 +251,13 @@ class Settings(Declared):
     bom: bool | None = _output(
         None, "Start CSV with a byte order mark. Default: in files.", flag="--bom/--no-bom"
     )
+    delimiter: str | None = _output(
+        None,
+        "Between the fields of CSV that is written; or tab.",
+        "CHAR",
+        flag="--output-delimiter",
+        parse=_delimiter,
+    )
     chunk_size: int = _output(2000, "The most characters in a chunk.", "N", least=1)
     chunk_markup: Markup = _output("markdown", "What chunks are written in.")
 

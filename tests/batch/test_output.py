@@ -11,6 +11,7 @@ import pytest
 
 import gridwright
 from gridwright.batch import run_batch
+from gridwright.batch.job import plan
 from gridwright.contracts.file import to_toml
 from gridwright.errors import OptionError, WriteError
 from tests.batch.datasets import figs, outcomes, page, query, write
@@ -146,3 +147,8 @@ def test_a_mistaken_option_is_refused_before_anything_is_written(out, mistake):
     with pytest.raises(OptionError):
         run_batch(REPORT, out, **mistake)
     assert not out.exists()
+
+
+def test_the_delimiters_of_reading_and_of_writing_are_apart():
+    job = plan({"delimiter": "|", "output_delimiter": ";"}, "csv", 1, 1)
+    assert (job.options.delimiter, job.settings.delimiter) == ("|", ";")

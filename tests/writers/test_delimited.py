@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gridwright.errors import OptionError
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
 from gridwright.options import Settings
 from gridwright.writers import write
@@ -107,3 +108,13 @@ def test_a_cell_is_guarded_whatever_stands_around_it(texts):
 
 def one_column_of(texts):
     return Flat([FlatColumn(Column("a", ("a",)), texts)], range(len(texts)))
+
+
+def test_another_delimiter():
+    assert table_of([["a", "b;c"], ["1,5", "x"]]).to_csv(delimiter=";") == 'a;"b;c"\r\n1,5;x\r\n'
+
+
+@pytest.mark.parametrize("delimiter", ["", "||", '"', "\n", 5])
+def test_what_cannot_be_a_delimiter(delimiter):
+    with pytest.raises(OptionError, match="delimiter"):
+        sales().to_csv(delimiter=delimiter)

@@ -16,6 +16,8 @@ from gridwright.writers.registry import WITH_TEXT, format_named
 # They decide whether a document can be read, and not what its tables are.
 _WITHOUT_EFFECT = {"limits", "password", "headers", "timeout", "retries", "workers", "progress"}
 _SAVED_SETTINGS = ("contract", "template")
+# A write setting that has the name of a read option is given as `output_delimiter`.
+WRITING_KEYWORDS = {n: f"output_{n}" if n in NAMES else n for n in Settings.declarations()}
 
 
 class Job(NamedTuple):
@@ -31,12 +33,11 @@ def plan(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_
     """Checked here, so that one mistake does not fail a million documents."""
     if not (time_limit > 0 and memory_limit > 0):
         raise OptionError("the limits on a document's time and memory are numbers above 0")
+    of_writing = {keyword: name for name, keyword in WRITING_KEYWORDS.items()}
     settings = Settings().updated(
-        **{k: v for k, v in keywords.items() if k in Settings.declarations()}
+        **{of_writing[k]: v for k, v in keywords.items() if k in of_writing}
     )
-    options = DEFAULTS.updated(
-        **{k: v for k, v in keywords.items() if k not in Settings.declarations()}
-    )
+    options = DEFAULTS.updated(**{k: v for k, v in keywords.items() if k not in of_writing})
     saved = {name: getattr(options, name) for name in _SAVED_SETTINGS}
     options = options.updated(**{name: _absolute(path) for name, path in saved.items() if path})
     format = to and format_named(to).name

@@ -73,11 +73,13 @@ def command(
     import logging
 
     from gridwright.batch import run_batch
+    from gridwright.batch.job import WRITING_KEYWORDS
 
     logging.disable(logging.ERROR)  # Dask logs a page of traceback for what we say in a line
     click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     display = _Display()
-    keywords |= settings | {name: value for name, value in flags.items() if value is not None}
+    keywords |= {WRITING_KEYWORDS[name]: value for name, value in settings.items()}
+    keywords |= {name: value for name, value in flags.items() if value is not None}
     try:
         summary = run_batch(
             inputs,

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from gridwright.core.content import Content, is_url
-from gridwright.core.findings import Finding, counted
+from gridwright.core.findings import Finding as Finding
+from gridwright.core.findings import counted
 from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS, Options
+from gridwright.readers.hidden import tables_passed_over
 from gridwright.readers.html.page import Element, Page
 from gridwright.readers.html.prose import with_prose
 from gridwright.readers.html.tree import count_commented_tables, landmarks, parse, uncomment_tables
@@ -32,11 +34,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     else:
         yield from _with_text(page, list(tables), untouched)
     if passed_over := page.hidden_tables + commented:
-        message = (
-            f"{counted(passed_over, 'hidden table')} passed over; "
-            "the visibility option 'all' reads them"
-        )
-        yield Finding("hidden_tables", "note", message)
+        yield tables_passed_over(counted(passed_over, "hidden table"))
 
 
 def table_markup(content: Content, locator: str) -> str:

@@ -46,7 +46,7 @@ class Effects(dict[str, str]):
         styled = self.styles.inlined(tag) if self.styles.raises else tag
         if 'style="' in styled or 'hidden="' in styled:
             effect = self._styled_effect(styled.lower(), effect)
-        if name == "span" and not self.keep_hidden and self.styles.hides(tag):
+        if self.styles.may_hide and self.hides(tag):
             effect = "hidden"
         if effect in ("", " "):
             return effect
@@ -65,7 +65,7 @@ class Effects(dict[str, str]):
 
     def hides(self, tag: str) -> bool:
         """Whether an element is not drawn."""
-        return not self.keep_hidden and _HIDDEN.search(tag) is not None
+        return not self.keep_hidden and bool(_HIDDEN.search(tag) or self.styles.hides(tag))
 
     def blanks(self, tag: str) -> bool:
         """Whether an element keeps its place and shows nothing."""

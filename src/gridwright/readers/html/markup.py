@@ -73,7 +73,7 @@ class TableEffects(Effects):
         if name in ("td", "th") or name[:3] == "td/":  # the last is an ARIA cell
             return NEXT + self._cell_flags(tag)
         if name == "tr":
-            return flag(HIDDEN_ROW if _may_hide(tag) and self.hides(tag) else ROW)
+            return flag(HIDDEN_ROW if self._may_hide(tag) and self.hides(tag) else ROW)
         if name in _SECTIONS:
             return ""
         effect = super()._effect(tag, name)
@@ -86,12 +86,17 @@ class TableEffects(Effects):
             flags += flag(f"{SCOPE} {scope}")
         if ' headers="' in tag:
             flags += flag(NAMES_HEADERS)
-        if _may_hide(tag):
+        if self._may_hide(tag):
             if self.hides(tag):
                 return flag(HIDDEN)
             if self.blanks(tag):
                 return flags + flag(BLANKED)
         return flags + flag(LABELLED) if 'aria-label="' in tag else flags
+
+    def _may_hide(self, tag: str) -> bool:
+        """A quick test, which spares most cells the patterns."""
+        lower = tag.lower()
+        return "none" in lower or "hidden" in lower or self.styles.may_hide
 
     def flag_holder(self, tag: str, number: int) -> None:
         """Have the cell flagged in which a nested table's stand-in is."""
@@ -101,12 +106,6 @@ class TableEffects(Effects):
         """Most cells of a long table meet by the same two tags, which one pass can replace."""
         seam = _SEAM.search(rows, len(rows) // 2, len(rows) // 2 + 1000)
         return rows.replace(seam[0], NEXT) if seam and self[seam[1]] == NEXT else rows
-
-
-def _may_hide(tag: str) -> bool:
-    """A glance, which spares most cells the patterns."""
-    lower = tag.lower()
-    return "none" in lower or "hidden" in lower
 
 
 @lru_cache(maxsize=256)

@@ -17,6 +17,7 @@ from gridwright.core.grid import Grid
 from gridwright.core.items import FoundTable
 from gridwright.core.placement import place
 from gridwright.options import Options
+from gridwright.readers.hidden import content_left_out
 from gridwright.readers.html.aria import aria_markup, role_of
 from gridwright.readers.html.cells import TableCells, cells_of
 from gridwright.readers.html.markup import TableEffects, element_markup
@@ -144,12 +145,9 @@ class Page:
 def _hidden_content(grid: Grid, read: TableCells) -> tuple[Finding, ...]:
     if not read.left_out and not read.hidden:
         return ()
-    message = (
-        f"{counted(len(read.left_out) + read.hidden, 'hidden element')} left out; "
-        "the visibility option 'all' keeps them"
-    )
+    message = f"{counted(len(read.left_out) + read.hidden, 'hidden element')} left out"
     cells = tuple(map(grid.position, dict.fromkeys(read.left_out)))
-    return (Finding("hidden_content", "note", message, cells),)
+    return (content_left_out(message, cells),)
 
 
 def _family(element: Element) -> Iterator[Element]:

@@ -1,77 +1,153 @@
 """What a page's style sheets say of its classes: enough to see bold, raised and hidden text."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Any, NamedTuple
 
-_RULE = re.compile(r"([^{}]*+)\{([^{}]*+)\}|[^{}]*+([{}])")
-_CLASS_AT_END = re.compile(r"(?:^|\s)\w*\.([\w-]+)\s*$")
-_SPAN_OF_CLASS = re.compile(r"(?:.*\*/)?\s*(?:span)?\.([\w-]+)\s*", re.S)
-_TELLING = re.compile(
-    r"(?:font-weight|vertical-align|text-align|padding-left|text-indent)\s*:[^;\"<>]*"
-)
-_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*(\w+)")
+_TELLING = {"font-weight", "vertical-align", "text-align", "padding-left", "text-indent"}
+_LAST_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
+_ONE_CLASS = re.compile(r"(\w*)\.([\w-]+)")  # with the element's name, or without
 _CLASS = re.compile(r"\.([\w-]+)")
 _CLASS_ATTRIBUTE = re.compile(r' class="([^"]*)"')
+_WIDTH = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d*\.?\d+)(px|r?em)\s*\)")
+_WINDOW = {"px": 1280, "em": 80, "rem": 80}  # the width of a desktop browser's
+_DEEPEST = 5  # conditions inside conditions
+
+
+class _StyleRule(NamedTuple):
+    selectors: list[str]
+    declared: dict[str, str]
+    is_certain: bool  # and not under a condition that may fail
 
 
 class StyleSheet:
-    """Rules whose selector ends in one class. There is no cascade."""
+    """Rules whose selector ends in one class, as they apply in a desktop browser's window."""
 
-    def __init__(self, css: str = "") -> None:
-        self._css = css
-        self.raises = "super" in css
+    def __init__(self, sheets: Sequence[tuple[str, str]] = ()) -> None:
+        """Each sheet comes with its `media` attribute."""
+        self._sheets, self._css = sheets, "".join(css for _, css in sheets)
+        self.raises = "super" in self._css
+        self.may_hide = "none" in self._css
 
-    @cached_property
-    def _rules(self) -> list[tuple[str, str, bool]]:
-        """Each rule's selectors and block, and whether it stands in a condition such as @media."""
-        rules, depth = [], 0
-        for selectors, block, brace in _RULE.findall(self._css[: self._css.rfind("}") + 1]):
-            if brace:
-                depth = depth + 1 if brace == "{" else max(depth - 1, 0)
-            else:
-                rules.append((selectors, block, depth > 0))
-        return rules
-
-    @cached_property
-    def _by_class(self) -> dict[str, str]:
-        declared: dict[str, str] = {}
-        for selectors, block, _ in self._rules:
-            if telling := _TELLING.findall(block):
-                for selector in selectors.split(","):
-                    if name := _CLASS_AT_END.search(selector[-100:]):
-                        declared[name[1]] = f"{declared.get(name[1], '')}{';'.join(telling)};"
-        return declared
-
-    @cached_property
-    def _displays(self) -> tuple[set[str], set[str]]:
-        """The classes that are always hidden, and those that some rule may show."""
-        hidden: set[str] = set()
-        shown: set[str] = set()
-        for selectors, block, is_conditional in self._rules:
-            if "display" in block and (displays := _DISPLAY.findall(block)):
-                if displays[-1] != "none":
-                    shown.update(_CLASS.findall(selectors))
-                elif not is_conditional:
-                    names = map(_SPAN_OF_CLASS.fullmatch, selectors.split(","))
-                    hidden.update(name[1] for name in names if name)
-        return hidden, shown
-
-    def hides(self, span: str) -> bool:
-        """Whether a `span` tag is beyond doubt not drawn, as a sort key is not."""
-        if not self._css or not (attribute := _CLASS_ATTRIBUTE.search(span)) or "display" in span:
+    def hides(self, tag: str) -> bool:
+        """Whether an element is beyond doubt not drawn, as a sort key is not."""
+        attribute = self.may_hide and "display" not in tag and _CLASS_ATTRIBUTE.search(tag)
+        if not attribute or not self._mentions(names := attribute[1].split()):
             return False
-        (hidden, shown), names = self._displays, attribute[1].split()
-        return not hidden.isdisjoint(names) and shown.isdisjoint(names)
+        kinds = "", tag.partition(" ")[0]
+        verdicts = {self._hidden.get((kind, name)) for kind in kinds for name in names}
+        return verdicts - {None} == {True} and self._maybe_shown.isdisjoint(names)
 
     def inlined(self, markup: str) -> str:
         """The markup with each `class` attribute followed by what its classes declare."""
-        if not self._css or ' class="' not in markup or not self._by_class:
+        if not self._css or ' class="' not in markup:
             return markup
         return _CLASS_ATTRIBUTE.sub(self._with_style, markup)
 
     def _with_style(self, attribute: re.Match[str]) -> str:
-        style = "".join(self._by_class.get(name, "") for name in attribute[1].split())
-        return f'{attribute[0]} style="{style}"'
+        if not self._mentions(names := attribute[1].split()):
+            return attribute[0]
+        return f'{attribute[0]} style="{"".join(self._by_class.get(n, "") for n in names)}"'
+
+    def _mentions(self, names: list[str]) -> bool:
+        """Parsing is slow, and most pages' sheets are not about their tables."""
+        return not self._classes.isdisjoint(names)
+
+    @cached_property
+    def _classes(self) -> set[str]:
+        return set(_CLASS.findall(self._css))
+
+    @cached_property
+    def _rules(self) -> list[_StyleRule]:
+        from tinycss2 import parse_stylesheet
+
+        return [
+            rule
+            for media, css in self._sheets
+            if (applies := _applies(media)) is not False
+            for rule in _style_rules(parse_stylesheet(css, skip_comments=True), bool(applies))
+        ]
+
+    @cached_property
+    def _by_class(self) -> dict[str, str]:
+        styles: dict[str, str] = {}
+        for selectors, declared, _ in self._rules:
+            style = "".join(f"{key}:{text};" for key, text in declared.items() if key in _TELLING)
+            for name in filter(None, map(_LAST_CLASS.search, selectors if style else ())):
+                styles[name[1]] = styles.get(name[1], "") + re.sub('["<>]', "", style)
+        return styles
+
+    @cached_property
+    def _hidden(self) -> dict[tuple[str, str], bool]:
+        """By an element's name, if any, and a class: whether the last rule for them hides it."""
+        return {
+            (plain[1].lower(), plain[2]): display == "none"
+            for selector, display, is_certain in self._displays()
+            if is_certain and (plain := _ONE_CLASS.fullmatch(selector))
+        }
+
+    @cached_property
+    def _maybe_shown(self) -> set[str]:
+        """The classes that a rule shows in some state of the page."""
+        return {
+            name
+            for selector, display, is_certain in self._displays()
+            if display != "none" and not (is_certain and _ONE_CLASS.fullmatch(selector))
+            for name in _CLASS.findall(selector)
+        }
+
+    def _displays(self) -> Iterator[tuple[str, str, bool]]:
+        for selectors, declared, is_certain in self._rules:
+            if display := declared.get("display"):
+                yield from ((selector, display, is_certain) for selector in selectors)
 
 
 NO_STYLES = StyleSheet()
+
+
+def _style_rules(nodes: Iterable[Any], is_certain: bool, depth: int = 0) -> Iterator[_StyleRule]:
+    from tinycss2 import parse_blocks_contents, parse_rule_list
+
+    for node in nodes:
+        if node.type == "qualified-rule":
+            declared = {
+                each.lower_name: _written(each.value).lower()
+                for each in parse_blocks_contents(node.content)
+                if each.type == "declaration" and each.lower_name in (*_TELLING, "display")
+            }
+            if declared:
+                selectors = [each.strip()[-200:] for each in _written(node.prelude).split(",")]
+                yield _StyleRule(selectors, declared, is_certain)
+        elif node.type == "at-rule" and node.content and depth < _DEEPEST:
+            keyword = node.lower_at_keyword
+            applies = _applies(_written(node.prelude)) if keyword == "media" else None
+            if applies is not False:
+                inner = parse_rule_list(node.content)
+                yield from _style_rules(inner, is_certain and bool(applies), depth + 1)
+
+
+def _written(tokens: list[Any]) -> str:
+    from tinycss2 import serialize
+
+    try:
+        return str(serialize(tokens)).strip()
+    except RecursionError:
+        return ""
+
+
+def _applies(media: str) -> bool | None:
+    """Whether a list of media queries holds in the window; None where that depends on more."""
+    verdicts = {_query_applies(query) for query in media.lower().split(",")}
+    return True if True in verdicts else None if None in verdicts else False
+
+
+def _query_applies(query: str) -> bool | None:
+    others = set(_WIDTH.sub("", query).split()) - {"only", "screen", "all", "and"}
+    fits = all(
+        float(size) <= _WINDOW[unit] if bound == "min" else float(size) >= _WINDOW[unit]
+        for bound, size, unit in _WIDTH.findall(query)
+    )
+    if "not" not in others and (not fits or "print" in others):
+        return False
+    return None if others else True

@@ -39,7 +39,8 @@ def landmarks(tree: LexborHTMLParser) -> tuple[list[LexborNode], StyleSheet]:
             unusual.append(node)
         elif node.tag in _LANDMARKS or (node.attrs["role"] or "").strip().lower() in _GRID_ROLES:
             found.append(node)
-    styles = StyleSheet("".join(node.text() for node in unusual if node.tag == "style"))
+    sheets = (node for node in unusual if node.tag == "style")
+    styles = StyleSheet([(node.attrs.get("media") or "", node.text()) for node in sheets])
     for node in reversed(unusual):
         if node.tag in _NEVER_DRAWN:
             node.remove(recursive=False)

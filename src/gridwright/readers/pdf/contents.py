@@ -8,6 +8,7 @@ import numpy as np
 from gridwright.core.findings import Finding
 from gridwright.layout.page import Page, Word
 from gridwright.options import Options
+from gridwright.readers.hidden import content_left_out
 from gridwright.readers.pdf.characters import page_characters
 from gridwright.readers.pdf.geometry import Indices
 from gridwright.readers.pdf.graphics import Graphics
@@ -42,9 +43,9 @@ class PageContent:
             return []
         message = (
             f"page {self.page.number}: left out text that {' or '.join(sorted(self._left_out))}"
-            f"{', in part of a word' * self._cuts_word}; the visibility option 'all' keeps it"
+            f"{', in part of a word' * self._cuts_word}"
         )
-        return [Finding("hidden_content", "doubt" if self._cuts_word else "note", message)]
+        return [content_left_out(message, severity="doubt" if self._cuts_word else "note")]
 
     def _words(self, page: Any, overpaints: int) -> list[Word]:
         objects, words = self._objects, []

@@ -7,10 +7,12 @@ from functools import cache
 
 from lxml import etree
 
-from gridwright.core.findings import Finding, counted
+from gridwright.core.findings import Finding as Finding
+from gridwright.core.findings import counted
 from gridwright.core.grid import Evidence
 from gridwright.core.items import Item
 from gridwright.options import Options
+from gridwright.readers.hidden import tables_passed_over
 from gridwright.readers.nested_tables import Nest
 from gridwright.readers.office.package import (
     Element,
@@ -46,10 +48,7 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
             yield from flow(slide.blocks(), options, slide.language, number)
             hidden, embedded = hidden + slide.hidden_tables, embedded + slide.workbooks
     if hidden:
-        message = (
-            f"{counted(hidden, 'hidden table')} passed over; the visibility option 'all' reads them"
-        )
-        yield Finding("hidden_tables", "note", message)
+        yield tables_passed_over(counted(hidden, "hidden table"))
     yield from unread(embedded, "embedded workbook")
 
 

@@ -15,9 +15,9 @@ from lxml import etree
 from gridwright.readers.office.package import Element, count, local_name, may_hold, parse_xml
 from gridwright.readers.office.runs import equation, joined, shown
 from gridwright.readers.superscripts import DOWN, marked
-from gridwright.text.symbol_fonts import SYMBOL_FONTS
 from gridwright.readers.word.lists import roman
 from gridwright.readers.word.styles import Styles, attribute, is_moved_up, is_on, properties, value
+from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _FORMER = [f"{name}PrChange" for name in ("r", "p", "tc", "tr", "tbl")]

@@ -12,14 +12,13 @@ from gridwright.core.grid import Grid
 from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError, suggestion
 from gridwright.options import Options
+from gridwright.readers.hidden import tables_passed_over
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
 from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
 from gridwright.readers.workbooks.sheet import Array, Defined, Kind, Sheet, Tab
 from gridwright.readers.workbooks.to_grid import area_to_grid
-
-_HINT = "the visibility option 'all' reads them"
 
 
 def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
@@ -35,8 +34,7 @@ def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
             yield from SheetTables(tab.load(), options, tab.name, number).items(area)
     if skipped:
         names = ", ".join(map(repr, skipped))
-        message = f"{counted(len(skipped), 'hidden sheet')} passed over ({names}); {_HINT}"
-        yield Finding("hidden_tables", "note", message)
+        yield tables_passed_over(f"{counted(len(skipped), 'hidden sheet')} ({names})")
 
 
 def requested(options: Options) -> tuple[str | None, Area | None]:

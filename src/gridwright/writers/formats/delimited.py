@@ -24,11 +24,11 @@ _BEFORE_INNER_CALL = rf'(?:;(?="*[{_SIGNS}])|[\r\n](?="*=))(?=[^;\r\n]*?\w[(|])'
 
 
 def write_csv(table: BaseTable, out: TextIO, settings: Settings) -> list[Finding]:
-    return write_flat(flat_for(table, settings), out, settings)
+    return write_flat(flat_for(table, settings), out, settings, settings.delimiter or ",")
 
 
 def write_tsv(table: BaseTable, out: TextIO, settings: Settings) -> list[Finding]:
-    return write_flat(flat_for(table, settings), out, settings, "\t")
+    return write_flat(flat_for(table, settings), out, settings, settings.delimiter or "\t")
 
 
 def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ",") -> list[Finding]:

@@ -1,0 +1,15 @@
+"""What every reader says of the content that it leaves out because it is not shown."""
+
+from gridwright.core.findings import Finding, Position, Severity
+
+_HINT = "the visibility option 'all' reads everything"
+
+
+def tables_passed_over(what: str) -> Finding:
+    return Finding("hidden_tables", "note", f"{what} passed over; {_HINT}")
+
+
+def content_left_out(
+    message: str, cells: tuple[Position, ...] = (), severity: Severity = "note"
+) -> Finding:
+    return Finding("hidden_content", severity, f"{message}; {_HINT}", cells)
