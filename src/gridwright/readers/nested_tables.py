@@ -8,21 +8,21 @@ from gridwright.core.items import FoundTable, Parent
 from gridwright.options import Options
 
 
-class Nest(NamedTuple):
+class NestedTable(NamedTuple):
     """A table, and the tables inside it with the index of the cell that holds each, if any."""
 
     table: FoundTable
-    inner: Sequence[tuple[int | None, "Nest"]] = ()
+    inner: Sequence[tuple[int | None, "NestedTable"]] = ()
 
 
-def stand_in(grid: Grid, options: Options) -> str:
+def placeholder_text(grid: Grid, options: Options) -> str:
     """What the outer cell's text has in the place of a nested table."""
     if options.nested == "text":
         return " ".join(filter(None, grid.texts))
     return f"[{grid.height}×{grid.width} table]"
 
 
-def unnest(nest: Nest, parent: Parent | None = None) -> Iterator[FoundTable]:
+def unnest(nest: NestedTable, parent: Parent | None = None) -> Iterator[FoundTable]:
     """The outer table, unless it is blank or only frames the others, and then those inside it."""
     table = nest.table
     is_returned = _has_own_content(nest)
@@ -35,12 +35,12 @@ def unnest(nest: Nest, parent: Parent | None = None) -> Iterator[FoundTable]:
             yield from unnest(inner, parent)
 
 
-def is_frame(nest: Nest) -> bool:
+def is_frame(nest: NestedTable) -> bool:
     """Whether it has no text but in the cells that hold other tables."""
     return bool(nest.inner) and not _has_own_content(nest)
 
 
-def _has_own_content(nest: Nest) -> bool:
+def _has_own_content(nest: NestedTable) -> bool:
     grid = nest.table.grid
     holders = {index for index, inner in nest.inner if any(inner.table.grid.texts)}
     if not holders:

@@ -12,7 +12,7 @@ _SEAM = re.compile(rf"{DOWN}{UP}(?![(\[])")  # editors part runs anywhere, but 2
 _MARKS = dict.fromkeys(map(ord, (UP, UP_TO_NOTE, DOWN)))
 
 
-def marked(text: str, *, is_reference: bool = False) -> str:
+def mark_raised(text: str, *, is_reference: bool = False) -> str:
     return (UP_TO_NOTE if is_reference else UP) + text + DOWN
 
 

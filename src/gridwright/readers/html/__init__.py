@@ -11,7 +11,7 @@ from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS, Options
 from gridwright.readers.hidden import tables_passed_over
-from gridwright.readers.html.page import Element, Page
+from gridwright.readers.html.page import PageTable, WebPage
 from gridwright.readers.html.prose import with_prose
 from gridwright.readers.html.tree import count_commented_tables, landmarks, parse, uncomment_tables
 from gridwright.readers.nested_tables import unnest
@@ -27,7 +27,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         commented = 0
     untouched = tree.clone() if options.with_text else None
     url = content.name if is_url(content.name) else ""
-    page = Page(*landmarks(tree), url, options)
+    page = WebPage(*landmarks(tree), url, options)
     tables = _chosen_tables(page, tree, options.select)
     if untouched is None:
         yield from tables
@@ -43,7 +43,9 @@ def table_markup(content: Content, locator: str) -> str:
     return "" if node is None else node.html or ""
 
 
-def _chosen_tables(page: Page, tree: LexborHTMLParser, select: str | None) -> Iterator[FoundTable]:
+def _chosen_tables(
+    page: WebPage, tree: LexborHTMLParser, select: str | None
+) -> Iterator[FoundTable]:
     tables = (table for element in page.outermost for table in unnest(page.read(element)))
     if select is None:
         return tables
@@ -55,15 +57,15 @@ def _chosen_tables(page: Page, tree: LexborHTMLParser, select: str | None) -> It
     for place in page.elements:
         around = [p for p in place.ancestors() if p.node.mem_id in matched]
         if place.node.mem_id in matched or any(p not in page.elements for p in around):
-            chosen.add(page.places.selector(place))
+            chosen.add(page.locations.selector(place))
         elif around:
-            in_chosen.add(page.places.selector(place))
+            in_chosen.add(page.locations.selector(place))
     # Choosing a table that only frames others chooses those.
     return (t for t in tables if t.locator in chosen or (t.locator in in_chosen and not t.parent))
 
 
-def _with_text(page: Page, tables: list[FoundTable], tree: LexborHTMLParser) -> Iterator[Item]:
-    elements: dict[str, Element] = {e.found.locator: e for e in page.elements.values() if e.found}
+def _with_text(page: WebPage, tables: list[FoundTable], tree: LexborHTMLParser) -> Iterator[Item]:
+    elements: dict[str, PageTable] = {e.found.locator: e for e in page.elements.values() if e.found}
     nodes, _ = landmarks(tree)
     families: list[list[FoundTable]] = []
     for table in tables:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
+from gridwright.readers.html.locations import hides
 from gridwright.readers.html.markup import Group, TableMarkup
-from gridwright.readers.html.places import hides
 from gridwright.readers.html.text import serialised
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})

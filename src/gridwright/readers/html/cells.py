@@ -10,7 +10,7 @@ from gridwright.core.grid import Cells, RowGroup
 from gridwright.readers.html import markup
 from gridwright.readers.html.evidence import CellMarkup
 from gridwright.readers.html.markup import Group, TableEffects, TableMarkup
-from gridwright.readers.html.text import LEFT_OUT, shown
+from gridwright.readers.html.text import LEFT_OUT, visible_text
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class TableCells(NamedTuple):
 
 
 def cells_of(table: TableMarkup, effects: TableEffects, base_url: str) -> TableCells:
-    texts, raised, flags, flagged = shown(effects.shortened(table.rows), effects)
+    texts, raised, flags, flagged = visible_text(effects.shortened(table.rows), effects)
     with_flag = defaultdict(list)
     for flag, index in zip(flags, flagged, strict=True):
         with_flag[flag].append(index)

@@ -28,7 +28,7 @@ _MOVED_UP = re.compile(r'[";\s]top\s*:\s*-\.?0*\.?[1-9]')
 _NOTE_CLASS = re.compile(r' class="(?:[^"]* )?(?:fn|sup|superscript|footnote\w*)[ "]')
 
 
-class Effects(dict[str, str]):
+class TagEffects(dict[str, str]):
     """What stands in the text in the place of each tag, worked out when it is first met."""
 
     def __init__(self, styles: StyleSheet = NO_STYLES, *, keep_hidden: bool = False) -> None:

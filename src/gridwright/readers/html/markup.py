@@ -7,9 +7,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from gridwright.core.grid import Section
-from gridwright.readers.html.effects import Effects
+from gridwright.readers.html.effects import TagEffects
 from gridwright.readers.html.evidence import stated_scope
-from gridwright.readers.html.places import hides
+from gridwright.readers.html.locations import hides
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.text import NEXT, flag, serialised
 
@@ -62,7 +62,7 @@ def element_markup(table: LexborNode) -> TableMarkup:
     return TableMarkup(f"<{_NEXT_GROUP}>".join(map(groups.__getitem__, drawn)), drawn, caption)
 
 
-class TableEffects(Effects):
+class TableEffects(TagEffects):
     """In a table, each cell starts a piece of text, and what else a grid needs is flagged."""
 
     def __init__(self, styles: StyleSheet, *, keep_hidden: bool) -> None:
@@ -99,7 +99,7 @@ class TableEffects(Effects):
         return "none" in lower or "hidden" in lower or self.styles.may_hide
 
     def flag_holder(self, tag: str, number: int) -> None:
-        """Have the cell flagged in which a nested table's stand-in is."""
+        """Have the cell flagged in which a nested table's placeholder is."""
         self[tag] = flag(f"{HOLDS} {number}") + " "
 
     def shortened(self, rows: str) -> str:

@@ -20,40 +20,40 @@ from gridwright.options import Options
 from gridwright.readers.hidden import content_left_out
 from gridwright.readers.html.aria import aria_markup, role_of
 from gridwright.readers.html.cells import TableCells, cells_of
+from gridwright.readers.html.locations import Location, Locations
 from gridwright.readers.html.markup import TableEffects, element_markup
-from gridwright.readers.html.places import Place, Places
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.surroundings import caption_of, text_above, text_below
 from gridwright.readers.html.text import text_of
-from gridwright.readers.nested_tables import Nest, stand_in
+from gridwright.readers.nested_tables import NestedTable, placeholder_text
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _HEADING_TOOLS = re.compile(r" ?(?:\[[^\[\]\d]{1,40}\]|¶)$")  # "[edit]", or a permanent link
 
 
 @dataclass(eq=False)
-class Element:
+class PageTable:
     """A table of the page, before it is read."""
 
-    place: Place
+    place: Location
     landmark: int  # its position among the page's landmarks
     heading: LexborNode | None
     depth: int = 1
-    inner: list[Element] = field(default_factory=list)
+    inner: list[PageTable] = field(default_factory=list)
     hidden_inner: list[LexborNode] = field(default_factory=list)
     found: FoundTable | None = None
 
 
-class Page:
+class WebPage:
     def __init__(
         self, landmarks: list[LexborNode], styles: StyleSheet, url: str, options: Options
     ) -> None:
         self.options, self.base_url = options, url
         self.keep_hidden = options.visibility == "all"
         self._effects = TableEffects(styles, keep_hidden=self.keep_hidden)
-        self.places = Places(options.limits)
-        self.outermost: list[Element] = []
-        self.elements: dict[Place, Element] = {}
+        self.locations = Locations(options.limits)
+        self.outermost: list[PageTable] = []
+        self.elements: dict[Location, PageTable] = {}
         self.hidden_tables = 0
         self._holders: set[int] = set()  # the elements that have a table in them
         self._heading_texts: dict[int, str] = {}
@@ -71,12 +71,12 @@ class Page:
             else:
                 heading = next(filter(self._is_shown, reversed(headings)), heading)
                 headings.clear()
-                self._add(Element(self.places.of(node), landmark, heading))
+                self._add(PageTable(self.locations.of(node), landmark, heading))
 
     def _is_shown(self, node: LexborNode) -> bool:
-        return self.keep_hidden or not self.places.of(node).hidden
+        return self.keep_hidden or not self.locations.of(node).hidden
 
-    def _add(self, element: Element) -> None:
+    def _add(self, element: PageTable) -> None:
         place = element.place
         for above in takewhile(lambda p: p.node.mem_id not in self._holders, place.ancestors()):
             self._holders.add(above.node.mem_id)
@@ -94,19 +94,19 @@ class Page:
             element.depth = outer.depth + 1
             self.options.limits.check("table_depth", element.depth)
 
-    def read(self, outermost: Element) -> Nest:
+    def read(self, outermost: PageTable) -> NestedTable:
         # Reading takes inner tables out of the tree, so first note where each of them stands.
         contexts = {element: self._context(element) for element in _family(outermost)}
         return self._read(outermost, contexts)
 
-    def _context(self, element: Element) -> dict[str, Any]:
+    def _context(self, element: PageTable) -> dict[str, Any]:
         node = element.place.node
         return {
             "heading": self._heading_text(element.heading),
             "text_above": text_above(node, self._holders),
             "text_below": text_below(node, self._holders),
             "language": element.place.language,
-            "locator": self.places.selector(element.place),
+            "locator": self.locations.selector(element.place),
         }
 
     def _heading_text(self, heading: LexborNode | None) -> str:
@@ -116,11 +116,11 @@ class Page:
             self._heading_texts[heading.mem_id] = _HEADING_TOOLS.sub("", text_of(heading))
         return self._heading_texts[heading.mem_id]
 
-    def _read(self, element: Element, contexts: dict[Element, dict[str, Any]]) -> Nest:
+    def _read(self, element: PageTable, contexts: dict[PageTable, dict[str, Any]]) -> NestedTable:
         node = element.place.node
         nests = [self._read(inner, contexts) for inner in element.inner]
         for number, (inner, nest) in enumerate(zip(element.inner, nests, strict=True)):
-            self._stand_in(inner.place.node, nest.table.grid, number)
+            self._put_placeholder(inner.place.node, nest.table.grid, number)
         for hidden in reversed(element.hidden_inner):
             hidden.remove(recursive=False)
         is_table = node.tag == "table"
@@ -132,12 +132,14 @@ class Page:
         caption = caption_of(node, markup.caption)
         findings = _hidden_content(grid, read)
         element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
-        return Nest(element.found, [(read.holders.get(n), nest) for n, nest in enumerate(nests)])
+        return NestedTable(
+            element.found, [(read.holders.get(n), nest) for n, nest in enumerate(nests)]
+        )
 
-    def _stand_in(self, node: LexborNode, grid: Grid, number: int) -> None:
+    def _put_placeholder(self, node: LexborNode, grid: Grid, number: int) -> None:
         block = node.parser.create_node("div")
         name = block.attrs["id"] = os.urandom(8).hex()  # no id of the page is mistaken for it
-        block.insert_child(stand_in(grid, self.options) if any(grid.texts) else " ")
+        block.insert_child(placeholder_text(grid, self.options) if any(grid.texts) else " ")
         node.replace_with(block)
         self._effects.flag_holder(f'div id="{name}"', number)
 
@@ -150,13 +152,13 @@ def _hidden_content(grid: Grid, read: TableCells) -> tuple[Finding, ...]:
     return (content_left_out(message, cells),)
 
 
-def _family(element: Element) -> Iterator[Element]:
+def _family(element: PageTable) -> Iterator[PageTable]:
     yield element
     for inner in element.inner:
         yield from _family(inner)
 
 
-def _is_scaffolding(place: Place, outer: Place) -> bool:
+def _is_scaffolding(place: Location, outer: Location) -> bool:
     """Widgets build one ARIA grid from several table elements, which stand in none of its cells."""
     if outer.node.tag == "table":
         return False

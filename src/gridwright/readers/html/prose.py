@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gridwright.core.items import FoundTable, Item, Paragraph
-from gridwright.readers.html.effects import BLOCKS, Effects
-from gridwright.readers.html.places import hides
-from gridwright.readers.html.text import NEXT, serialised, shown
+from gridwright.readers.html.effects import BLOCKS, TagEffects
+from gridwright.readers.html.locations import hides
+from gridwright.readers.html.text import NEXT, serialised, visible_text
 from gridwright.readers.superscripts import on_the_line
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
@@ -31,7 +31,7 @@ def with_prose(
         if hides(node.attributes):
             node.decompose()
     parts = _BLOCK_EDGE.split(serialised(tree.body))
-    texts, raised, *_ = shown(NEXT + NEXT.join(parts[::2]), Effects(keep_hidden=True))
+    texts, raised, *_ = visible_text(NEXT + NEXT.join(parts[::2]), TagEffects(keep_hidden=True))
     for index, runs in raised.items():
         texts[index] = on_the_line(texts[index], runs)
     for level, text in zip([None, *parts[1::2]], texts, strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from gridwright.readers.html.places import hides
+from gridwright.readers.html.locations import hides
 from gridwright.readers.html.text import text_of
 
 _STEPS = 16  # nodes looked at on each side

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from gridwright.core.grid import Raised
-from gridwright.readers.html.effects import Effects
+from gridwright.readers.html.effects import TagEffects
 from gridwright.readers.superscripts import DOWN, UP, UP_TO_NOTE, on_the_line, take_raised
 
 NEXT = "\0"  # starts a piece of text, such as a cell: the parser lets no NUL through
@@ -25,7 +25,7 @@ _NOTE_MARK = re.compile(r"\[?\(?(?:\d{1,3}|[a-z]|[*†‡]+)\)?\]?")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-class Shown(NamedTuple):
+class VisibleText(NamedTuple):
     texts: list[str]
     raised: dict[int, tuple[Raised, ...]]
     flags: list[str]  # in the order of the markup
@@ -33,7 +33,7 @@ class Shown(NamedTuple):
 
 
 def flag(word: str) -> str:
-    """An effect that is no text: `shown` takes it out, and says in which piece it stood."""
+    """An effect that is no text: `visible_text` takes it out, and says in which piece it stood."""
     return f"<{word}<"
 
 
@@ -49,7 +49,7 @@ def serialised(node: LexborNode) -> str:
     return markup
 
 
-def shown(markup: str, effects: Effects) -> Shown:
+def visible_text(markup: str, effects: TagEffects) -> VisibleText:
     """The text after each `NEXT`, with tags replaced by their effects and white space folded."""
     parts = _without_tags(markup, effects).split("<")
     between = parts[::2]
@@ -57,14 +57,14 @@ def shown(markup: str, effects: Effects) -> Shown:
     text = " ".join(unescaped("".join(between)).split())
     texts = text.replace(" " + NEXT, NEXT).replace(NEXT + " ", NEXT).split(NEXT)
     del texts[0]
-    return Shown(texts, take_raised(texts) if DOWN in text else {}, parts[1::2], flagged)
+    return VisibleText(texts, take_raised(texts) if DOWN in text else {}, parts[1::2], flagged)
 
 
 def text_of(node: LexborNode) -> str:
     """The text of one element, for captions and headings: without links to notes."""
     if (only := node.first_child) is not None and only.is_text_node and only.next is None:
         return " ".join(only.text().split())
-    (text,), raised, *_ = shown(NEXT + serialised(node), Effects())
+    (text,), raised, *_ = visible_text(NEXT + serialised(node), TagEffects())
     for run in reversed(raised.get(0, ())):
         text = (
             text[: run.start] + text[run.stop :] if run.is_reference else on_the_line(text, [run])
@@ -79,7 +79,7 @@ def unescaped(text: str) -> str:
     return text.replace("&quot;", '"').replace("&amp;", "&")
 
 
-def _without_tags(markup: str, effects: Effects) -> str:
+def _without_tags(markup: str, effects: TagEffects) -> str:
     parts = markup.replace(">", "<").split("<")  # text, tag, text, ...
     tags = parts[1::2]
     parts[1::2] = map(effects.__getitem__, tags)

@@ -122,6 +122,6 @@ def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
 
 
-def count(value: str | None, default: int = 1) -> int:
+def parse_count(value: str | None, default: int = 1) -> int:
     """An attribute that holds a span or a number of repeats."""
     return max(int(value[:18]), default) if value and value.isdecimal() else default

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridwright.core.grid import Align
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.superscripts import marked
+from gridwright.readers.superscripts import mark_raised
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 ALIGNMENTS: dict[str, Align] = {
@@ -18,16 +18,18 @@ ALIGNMENTS: dict[str, Align] = {
 _GAP = "\n\r"  # never in a text; as a line break, it keeps 900 and 950 from being 900 950
 
 
-def shown(text: str, font: str = "", *, is_raised: bool = False, is_struck: bool = False) -> str:
+def displayed_text(
+    text: str, font: str = "", *, is_raised: bool = False, is_struck: bool = False
+) -> str:
     """An m in the Symbol font is μ, and an old price that is struck out stays clear of the new."""
     if font in SYMBOL_FONTS:
         text = text.translate(SYMBOL_FONTS[font])
     if is_raised and text.strip():
-        text = marked(text)
+        text = mark_raised(text)
     return _GAP + text + _GAP if is_struck else text
 
 
-class Effects(NamedTuple):
+class RunEffects(NamedTuple):
     """What makes a run show something other than its characters."""
 
     font: str = ""
@@ -38,7 +40,7 @@ class Effects(NamedTuple):
     def show(self, text: str) -> str:
         if self.is_hidden:
             return ""
-        return shown(text, self.font, is_raised=self.is_raised, is_struck=self.is_struck)
+        return displayed_text(text, self.font, is_raised=self.is_raised, is_struck=self.is_struck)
 
 
 def joined(runs: Iterable[str]) -> str:
@@ -63,7 +65,7 @@ def equation(part: Element) -> str:
         return f"√{_grouped(text)}"
     if name in ("num", "den"):
         return f" {_grouped(text)}/" if name == "num" else _grouped(text)
-    return shown(text, is_raised=name in ("sup", "deg"))
+    return displayed_text(text, is_raised=name in ("sup", "deg"))
 
 
 def _sign(part: Element, name: str, usual: str) -> str:

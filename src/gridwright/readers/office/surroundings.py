@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.options import Options
-from gridwright.readers.nested_tables import Nest, unnest
+from gridwright.readers.nested_tables import NestedTable, unnest
 from gridwright.readers.superscripts import UP, as_prose
 from gridwright.text.wording import is_figure_caption, is_table_caption, may_be_note
 
@@ -20,7 +20,7 @@ _MOST_NOTES = 20
 _SENTENCE = re.compile(r"\S+ \S*\d (?:shows|lists|gives|presents|is|summari|below)")
 
 
-class Text(NamedTuple):
+class TextBlock(NamedTuple):
     marked: str  # with raised text between marks, and white space not yet folded
     heading_level: int = 0
     has_caption_style: bool = False
@@ -43,16 +43,16 @@ class Text(NamedTuple):
         return not self.heading_level and (is_marked or may_be_note(self.text))
 
 
-Block = Text | Nest
+Block = TextBlock | NestedTable
 
 
-def flow(
+def with_surroundings(
     blocks: Iterable[Block], options: Options, language: str = "", page: int | None = None
 ) -> Iterator[Item]:
-    blocks = [block for block in blocks if isinstance(block, Nest) or block.marked.strip()]
-    heading, first_free = Text(""), 0  # the blocks before that one belong to earlier tables
+    blocks = [block for block in blocks if isinstance(block, NestedTable) or block.marked.strip()]
+    heading, first_free = TextBlock(""), 0  # the blocks before that one belong to earlier tables
     for at, block in enumerate(blocks):
-        if isinstance(block, Text):
+        if isinstance(block, TextBlock):
             heading = block if block.heading_level else heading
             if options.with_text and (text := block.text):
                 yield Paragraph(text, block.heading_level, page)
@@ -63,17 +63,17 @@ def flow(
         if not caption and below and below[0].is_caption and _captions_last(blocks, at, below):
             caption, first_free = below.pop(0).text, at + 2
         table = _surrounded(block.table, caption, above, below)
-        for found in unnest(Nest(table, block.inner)):
+        for found in unnest(NestedTable(table, block.inner)):
             pages = (page,) if page else ()
             yield found._replace(heading=heading.text, language=language, pages=pages)
 
 
-def _texts(blocks: Sequence[Block]) -> list[Text]:
+def _texts(blocks: Sequence[Block]) -> list[TextBlock]:
     """Up to the first table."""
-    return list(takewhile(lambda block: isinstance(block, Text), blocks))  # type: ignore[arg-type]
+    return list(takewhile(lambda block: isinstance(block, TextBlock), blocks))  # type: ignore[arg-type]
 
 
-def _caption_above(above: list[Text]) -> str:
+def _caption_above(above: list[TextBlock]) -> str:
     for line in above:
         if line.is_caption:
             return line.text
@@ -82,7 +82,7 @@ def _caption_above(above: list[Text]) -> str:
     return ""
 
 
-def _captions_last(blocks: Sequence[Block], at: int, below: list[Text]) -> bool:
+def _captions_last(blocks: Sequence[Block], at: int, below: list[TextBlock]) -> bool:
     """A caption between two tables is the next one's, unless that has its own below it."""
     if len(below) > 1 or at + 2 >= len(blocks):
         return True
@@ -90,7 +90,7 @@ def _captions_last(blocks: Sequence[Block], at: int, below: list[Text]) -> bool:
 
 
 def _surrounded(
-    table: FoundTable, caption: str, above: list[Text], below: list[Text]
+    table: FoundTable, caption: str, above: list[TextBlock], below: list[TextBlock]
 ) -> FoundTable:
     notes = (line.text for line in takewhile(lambda line: line.is_note, below))
     return table._replace(
@@ -101,16 +101,16 @@ def _surrounded(
     )
 
 
-def distinct_tables(blocks: Iterable[Block]) -> list[Nest]:
+def distinct_tables(blocks: Iterable[Block]) -> list[NestedTable]:
     """Of headers and footers, of which each section has its own copy."""
-    nests: dict[tuple[str, ...], Nest] = {}
+    nests: dict[tuple[str, ...], NestedTable] = {}
     for block in blocks:
-        if isinstance(block, Nest):
+        if isinstance(block, NestedTable):
             nests.setdefault(tuple(block.table.grid.texts), block)
     return list(nests.values())
 
 
-def unread(number: int, what: str) -> Iterator[Finding]:
+def report_embedded(number: int, what: str) -> Iterator[Finding]:
     """Other files inside this one, whose tables are not read."""
     if number:
         message = f"{counted(number, what)} not read; open it and save it as a file of its own"

@@ -12,7 +12,7 @@ from gridwright.core.grid import PLAIN, Cells, Evidence
 from gridwright.core.items import FoundTable
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
-from gridwright.readers.nested_tables import Nest
+from gridwright.readers.nested_tables import NestedTable
 from gridwright.readers.office.package import Element
 from gridwright.readers.superscripts import DOWN, take_raised
 
@@ -38,7 +38,7 @@ class _LazyEvidence:
         return getattr, (list(map(self, range(len(self.cells)))), "__getitem__")
 
 
-class Draft:
+class TableBuilder:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.texts: list[str] = []
@@ -46,7 +46,7 @@ class Draft:
         self.lengths: list[int] = []
         self.spans: dict[int, tuple[int, int]] = {}
         self.labels: dict[int, str] = {}
-        self.inner: list[tuple[int | None, Nest]] = []
+        self.inner: list[tuple[int | None, NestedTable]] = []
         self.notes: list[str] = []
         self.hidden: list[int] = []  # the cells that have text which is not shown
         self.header_rows = 0
@@ -88,7 +88,7 @@ class Draft:
 
     def finish(
         self, describe: Callable[[Element], Evidence], locator: str, caption: str = ""
-    ) -> Nest:
+    ) -> NestedTable:
         texts = [" ".join(text.split()) for text in self.texts]
         # A table whose every row repeats on each page says nothing about its header.
         head = self.lengths[: self.header_rows % max(len(self.lengths), 1)]
@@ -109,4 +109,4 @@ class Draft:
             findings.append(Finding("hidden_content", "note", message, hidden))
         notes = tuple(dict.fromkeys(self.notes))
         table = FoundTable(grid, caption, notes=notes, locator=locator, findings=tuple(findings))
-        return Nest(table, self.inner)
+        return NestedTable(table, self.inner)

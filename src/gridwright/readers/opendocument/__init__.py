@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count as counting
+from itertools import count
 
 from gridwright.core.grid import PLAIN, Evidence
 from gridwright.core.items import Item, Paragraph
 from gridwright.options import Options
-from gridwright.readers.nested_tables import Nest, is_frame, stand_in
-from gridwright.readers.office.package import Element, Package, count, is_true
+from gridwright.readers.nested_tables import NestedTable, is_frame, placeholder_text
+from gridwright.readers.office.package import Element, Package, is_true, parse_count
 from gridwright.readers.office.runs import ALIGNMENTS
-from gridwright.readers.office.surroundings import Block, Text, distinct_tables, flow, unread
-from gridwright.readers.office.table_builder import Draft
+from gridwright.readers.office.surroundings import (
+    Block,
+    TextBlock,
+    distinct_tables,
+    report_embedded,
+    with_surroundings,
+)
+from gridwright.readers.office.table_builder import TableBuilder
 from gridwright.readers.opendocument.text import (
     DRAW,
     OFFICE,
     PARAGRAPHS,
     TABLE,
     TEXT,
-    Styles,
+    OdfStyles,
     is_bold,
     points,
 )
@@ -44,19 +50,19 @@ _TEXT_SIZE = 11  # points
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     root = package.xml(part)
-    styles = Styles(package, root, keep_hidden=options.visibility == "all")
-    reader = _Reader(styles, options)
+    styles = OdfStyles(package, root, keep_hidden=options.visibility == "all")
+    reader = _OdfDocument(styles, options)
     for number, page in enumerate(root.iterfind(f"{OFFICE}body/*/{DRAW}page"), 1):
         if options.wants_page(number):
             shapes = sorted(page, key=_reading_order)
-            yield from flow(reader.blocks(shapes), options, styles.language, number)
+            yield from with_surroundings(reader.blocks(shapes), options, styles.language, number)
     for body in root.iterfind(f"{OFFICE}body/{OFFICE}text"):
-        yield from flow(reader.blocks(body), options, styles.language)
+        yield from with_surroundings(reader.blocks(body), options, styles.language)
         if options.with_text:
             yield from map(Paragraph, reader.notes(body))
         margins = reader.blocks(styles.common.iterfind(OFFICE + "master-styles"))
-        yield from flow(distinct_tables(margins), options, styles.language)
-    yield from unread(_workbooks(package), "embedded workbook")
+        yield from with_surroundings(distinct_tables(margins), options, styles.language)
+    yield from report_embedded(_workbooks(package), "embedded workbook")
 
 
 def _reading_order(shape: Element) -> tuple[bool, float]:
@@ -70,22 +76,22 @@ def _workbooks(package: Package) -> int:
     return package.read(manifest).count(b"opendocument.spreadsheet") if manifest in package else 0
 
 
-class _Reader:
-    def __init__(self, styles: Styles, options: Options) -> None:
+class _OdfDocument:
+    def __init__(self, styles: OdfStyles, options: Options) -> None:
         self.styles, self.options = styles, options
-        self.numbers, self.repeated = counting(1), 0
-        self._stand_ins: dict[Element, Nest] = {}  # the paragraphs that replace nested tables
+        self.numbers, self.repeated = count(1), 0
+        self._placeholders: dict[Element, NestedTable] = {}  # by the paragraph in its place
 
     def blocks(self, elements: Element) -> Iterator[Block]:
         for element in elements:
             tag, role = element.tag, element.get(_ROLE)
-            if element in self._stand_ins:
-                yield self._stand_ins[element]
+            if element in self._placeholders:
+                yield self._placeholders[element]
             elif tag == TABLE + "table":
                 nest = self._table(element, 1)
                 yield from self.blocks(element) if is_frame(nest) else [nest]
             elif role == "title":
-                yield Text(" ".join(map(self.styles.text, element.iter(PARAGRAPHS))), 1)
+                yield TextBlock(" ".join(map(self.styles.text, element.iter(PARAGRAPHS))), 1)
             elif not (tag in _OUT_OF_FLOW or role in _FURNITURE or self.styles.is_hidden(element)):
                 if tag in PARAGRAPHS:
                     yield self._paragraph(element)
@@ -100,52 +106,54 @@ class _Reader:
             note.tag = TEXT + "span"
         return notes
 
-    def _paragraph(self, paragraph: Element) -> Text:
+    def _paragraph(self, paragraph: Element) -> TextBlock:
         lineage = self.styles.of(paragraph)["lineage"].split()
-        level = count(paragraph.get(TEXT + "outline-level")) if paragraph.tag == TEXT + "h" else 0
+        level = (
+            parse_count(paragraph.get(TEXT + "outline-level")) if paragraph.tag == TEXT + "h" else 0
+        )
         text = self.styles.text(paragraph)
-        return Text(text, level or int("Title" in lineage), "Caption" in lineage)
+        return TextBlock(text, level or int("Title" in lineage), "Caption" in lineage)
 
-    def _table(self, table: Element, depth: int) -> Nest:
+    def _table(self, table: Element, depth: int) -> NestedTable:
         self.options.limits.check("table_depth", depth)
-        draft, locator = Draft(self.options.limits), f"table {next(self.numbers)}"
+        builder, locator = TableBuilder(self.options.limits), f"table {next(self.numbers)}"
         inner = self._take_inner(table, depth)
-        draft.notes += self.notes(table)
+        builder.notes += self.notes(table)
         has_header = is_true(table.get(TABLE + "use-first-row-styles"))
         for row in table.iter(_ROW):
             is_header = row.getparent().tag == TABLE + "table-header-rows"
-            self._add_row(row, draft, is_header or (has_header and not draft.lengths))
-        for index, cell in enumerate(draft.cells if inner else ()):
-            draft.inner += ((index, nest) for nest in inner.pop(cell, ()))
-        return draft.finish(self._evidence, locator)
+            self._add_row(row, builder, is_header or (has_header and not builder.lengths))
+        for index, cell in enumerate(builder.cells if inner else ()):
+            builder.inner += ((index, nest) for nest in inner.pop(cell, ()))
+        return builder.finish(self._evidence, locator)
 
-    def _take_inner(self, table: Element, depth: int) -> dict[Element, list[Nest]]:
-        """By the cell that holds them. They leave their stand-ins behind."""
-        inner: dict[Element, list[Nest]] = {}
+    def _take_inner(self, table: Element, depth: int) -> dict[Element, list[NestedTable]]:
+        """By the cell that holds them. They leave their placeholders behind."""
+        inner: dict[Element, list[NestedTable]] = {}
         for each in list(table.iterdescendants(table.tag)):
             if next(each.iterancestors(table.tag), None) is table:
                 nest = self._table(each, depth + 1)
                 inner.setdefault(next(each.iterancestors(_CELL), None), []).append(nest)
                 paragraph = each.makeelement(PARAGRAPHS[0])
-                paragraph.text = stand_in(nest.table.grid, self.options)
+                paragraph.text = placeholder_text(nest.table.grid, self.options)
                 each.getparent().replace(each, paragraph)
-                self._stand_ins[paragraph] = nest
+                self._placeholders[paragraph] = nest
         return inner
 
-    def _add_row(self, row: Element, draft: Draft, is_header: bool) -> None:
+    def _add_row(self, row: Element, builder: TableBuilder, is_header: bool) -> None:
         cells = list(row.iterchildren(_CELL))
         texts = list(map(self.styles.text, cells))
         if self._is_deleted(row, texts):
             return
-        copies = count(row.get(TABLE + "number-rows-repeated"))
+        copies = parse_count(row.get(TABLE + "number-rows-repeated"))
         shapes = list(map(_shape, cells))
         self.repeated += copies * max(sum(shape[0] for shape in shapes), 1) - len(cells)
         self.options.limits.check("filled_slots", self.repeated)
         for _ in range(copies):
             for cell, text, (repeats, rowspan, colspan) in zip(cells, texts, shapes, strict=True):
                 for _ in range(repeats):
-                    draft.add(text, cell, rowspan, colspan)
-            draft.end_row(is_header=is_header)
+                    builder.add(text, cell, rowspan, colspan)
+            builder.end_row(is_header=is_header)
 
     def _is_deleted(self, row: Element, texts: list[str]) -> bool:
         """LibreOffice leaves an empty row with this mark where a deletion is tracked."""
@@ -170,4 +178,4 @@ def _shape(cell: Element) -> tuple[int, ...]:
     """How often it is repeated, and its spans."""
     if _SHAPING.isdisjoint(cell.keys()):
         return 1, 1, 1
-    return tuple(count(cell.get(name)) for name in _SHAPING)
+    return tuple(parse_count(cell.get(name)) for name in _SHAPING)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from functools import cache, cached_property
 
-from gridwright.readers.office.package import Element, Package, count
-from gridwright.readers.office.runs import Effects, joined
-from gridwright.readers.superscripts import marked
+from gridwright.readers.office.package import Element, Package, parse_count
+from gridwright.readers.office.runs import RunEffects, joined
+from gridwright.readers.superscripts import mark_raised
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 OFFICE, STYLE, TABLE, TEXT, DRAW, FO = (
@@ -27,7 +27,7 @@ _DEEPEST = 20  # styles based on one another
 _MOST_SPACES = 100
 
 
-class Styles:
+class OdfStyles:
     def __init__(self, package: Package, content: Element, *, keep_hidden: bool) -> None:
         self.common = package.xml("styles.xml") if "styles.xml" in package else content
         self._keep_hidden = keep_hidden
@@ -68,7 +68,7 @@ class Styles:
         self._gather(element, self._effects(None, element.get(_STYLE_NAME)), pieces)
         return joined(pieces)
 
-    def _gather(self, element: Element, effects: Effects | None, pieces: list[str]) -> None:
+    def _gather(self, element: Element, effects: RunEffects | None, pieces: list[str]) -> None:
         if text := element.text:
             pieces.append(effects.show(text) if effects else text)
         for child in element:
@@ -79,17 +79,17 @@ class Styles:
             elif tag in _CHARACTERS:
                 pieces.append(_CHARACTERS[tag])
             elif tag == TEXT + "s":
-                pieces.append(" " * min(count(child.get(TEXT + "c")), _MOST_SPACES))
+                pieces.append(" " * min(parse_count(child.get(TEXT + "c")), _MOST_SPACES))
             elif tag == TEXT + "note-citation":
-                pieces.append(marked(child.text or "", is_reference=True))
+                pieces.append(mark_raised(child.text or "", is_reference=True))
             elif tag not in _NOT_SHOWN and not tag.startswith(DRAW) and not self.is_hidden(child):
                 self._gather(child, effects, pieces)
             if text := child.tail:
                 pieces.append(effects.show(text) if effects else text)
 
-    def _effects_within(self, outer: Effects | None, name: str | None) -> Effects | None:
+    def _effects_within(self, outer: RunEffects | None, name: str | None) -> RunEffects | None:
         """What a style does not set stays as it is around it."""
-        own, effects = self.properties(name), outer or Effects()
+        own, effects = self.properties(name), outer or RunEffects()
         if font := own.get("font-family", own.get("font-name", "")).strip("'"):
             font = font if font in SYMBOL_FONTS else font.rstrip("123456789")  # as in Symbol1
             effects = effects._replace(font=font if font in SYMBOL_FONTS else "")

@@ -13,20 +13,25 @@ from gridwright.core.grid import Evidence
 from gridwright.core.items import Item
 from gridwright.options import Options
 from gridwright.readers.hidden import tables_passed_over
-from gridwright.readers.nested_tables import Nest
+from gridwright.readers.nested_tables import NestedTable
 from gridwright.readers.office.package import (
     Element,
     Package,
-    count,
     is_true,
     local_name,
     may_hold,
+    parse_count,
     parse_xml,
     relation_id,
 )
-from gridwright.readers.office.runs import ALIGNMENTS, equation, joined, shown
-from gridwright.readers.office.surroundings import Block, Text, flow, unread
-from gridwright.readers.office.table_builder import WIDEST_SPAN, Draft
+from gridwright.readers.office.runs import ALIGNMENTS, displayed_text, equation, joined
+from gridwright.readers.office.surroundings import (
+    Block,
+    TextBlock,
+    report_embedded,
+    with_surroundings,
+)
+from gridwright.readers.office.table_builder import WIDEST_SPAN, TableBuilder
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _TITLES = "title", "ctrTitle"
@@ -45,11 +50,11 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
         data = package.read(name := relations[relation_id(entry)].target)
         if options.with_text or may_hold(data, b"tbl", b"Excel.Sheet"):
             slide = _Slide(parse_xml(data), number, package, name, options)
-            yield from flow(slide.blocks(), options, slide.language, number)
+            yield from with_surroundings(slide.blocks(), options, slide.language, number)
             hidden, embedded = hidden + slide.hidden_tables, embedded + slide.workbooks
     if hidden:
         yield tables_passed_over(counted(hidden, "hidden table"))
-    yield from unread(embedded, "embedded workbook")
+    yield from report_embedded(embedded, "embedded workbook")
 
 
 class _Slide:
@@ -82,34 +87,37 @@ class _Slide:
         elif tables:
             yield from map(self._table, tables)
         elif is_title:
-            yield Text(_text(shape), 1)
+            yield TextBlock(_text(shape), 1)
         elif _placeholder(shape) not in _FURNITURE:
-            yield from (Text(_text(paragraph)) for paragraph in shape.iter("{*}p"))
+            yield from (TextBlock(_text(paragraph)) for paragraph in shape.iter("{*}p"))
 
-    def _table(self, table: Element) -> Nest:
+    def _table(self, table: Element) -> NestedTable:
         """Every position has a cell; those that a merge covers are only there to hold the place."""
-        draft = Draft(self.options.limits)
+        builder = TableBuilder(self.options.limits)
         rows = [list(row.iterchildren("{*}tc")) for row in table.iterchildren("{*}tr")]
         texts = iter(_text(table).split(_NEW_CELL)[1:])
         has_header = _has_header(_first(table, "tblPr"))
         header_rows = max(
-            (count(cell.get("rowSpan")) for row in rows[:1] for cell in row), default=0
+            (parse_count(cell.get("rowSpan")) for row in rows[:1] for cell in row), default=0
         )
         covering: dict[int, tuple[int, int]] = {}  # by column: a merged cell, and its end row
         for number, cells in enumerate(rows):
             for col, (cell, text) in enumerate(zip(cells, texts, strict=False)):
                 if col in covering and number < covering[col][1]:
-                    draft.cover(covering[col][0], text)
+                    builder.cover(covering[col][0], text)
                 elif not cell.keys():
-                    draft.add(text, cell)
+                    builder.add(text, cell)
                 else:
-                    rowspan, colspan = count(cell.get("rowSpan")), count(cell.get("gridSpan"))
-                    merged = draft.add(text, cell, rowspan, colspan), number + rowspan
+                    rowspan, colspan = (
+                        parse_count(cell.get("rowSpan")),
+                        parse_count(cell.get("gridSpan")),
+                    )
+                    merged = builder.add(text, cell, rowspan, colspan), number + rowspan
                     for covered in range(col, col + min(colspan, WIDEST_SPAN, len(cells))):
                         covering[covered] = merged
-            draft.end_row(is_header=has_header and number < header_rows)
+            builder.end_row(is_header=has_header and number < header_rows)
         self._tables += 1
-        return draft.finish(self._evidence, f"slide {self.number}, table {self._tables}")
+        return builder.finish(self._evidence, f"slide {self.number}, table {self._tables}")
 
     def _evidence(self, cell: Element) -> Evidence:
         runs = [text.getparent() for text in cell.iter("{*}t") if (text.text or "").strip()]
@@ -119,7 +127,8 @@ class _Slide:
         return Evidence(
             bold=bool(runs) and all(is_true(run[0].get("b")) for run in runs),
             align=ALIGNMENTS.get(paragraph.get("algn"), ""),
-            indent=count(paragraph.get("marL"), 0) / _TEXT_SIZE or count(paragraph.get("lvl"), 0),
+            indent=parse_count(paragraph.get("marL"), 0) / _TEXT_SIZE
+            or parse_count(paragraph.get("lvl"), 0),
             links=tuple(link.target for link in links if link and link.is_external),
         )
 
@@ -158,7 +167,7 @@ def _shown(text: str, properties: Element) -> str:
     """A run's `sym` font is that of its private characters only."""
     fonts = {local_name(each): each.get("typeface") for each in properties}
     is_private = "\uf000" <= text.strip()[:1] <= "\uf0ff"
-    return shown(
+    return displayed_text(
         text,
         fonts.get("sym" if is_private else "latin") or "",
         is_raised=(properties.get("baseline") or "0")[0] in "123456789",
@@ -194,7 +203,7 @@ def _first(element: Element, name: str) -> Element:
 def _top(shape: Element) -> int:
     """Shapes in a group keep their order, at the place of the group."""
     outermost = [shape, *shape.iterancestors("{*}grpSp")][-1]
-    return count(_first(outermost, "off").get("y"), 0)
+    return parse_count(_first(outermost, "off").get("y"), 0)
 
 
 def _title(shapes: list[Element]) -> Element | None:
@@ -204,6 +213,6 @@ def _title(shapes: list[Element]) -> Element | None:
             return shape
     for shape in shapes:
         if text := _text(shape).strip():
-            is_large = count(_first(shape, "rPr").get("sz")) >= _TITLE_SIZE
+            is_large = parse_count(_first(shape, "rPr").get("sz")) >= _TITLE_SIZE
             return shape if is_large and "\n" not in text else None
     return None

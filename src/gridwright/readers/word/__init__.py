@@ -7,13 +7,19 @@ from itertools import count
 
 from gridwright.core.items import Item, Paragraph
 from gridwright.options import Options
-from gridwright.readers.nested_tables import Nest, is_frame, stand_in
+from gridwright.readers.nested_tables import NestedTable, is_frame, placeholder_text
 from gridwright.readers.office.package import Element, Package, may_hold
-from gridwright.readers.office.surroundings import Block, Text, distinct_tables, flow, unread
+from gridwright.readers.office.surroundings import (
+    Block,
+    TextBlock,
+    distinct_tables,
+    report_embedded,
+    with_surroundings,
+)
 from gridwright.readers.superscripts import as_prose
 from gridwright.readers.word.lists import Lists
 from gridwright.readers.word.story import Story
-from gridwright.readers.word.styles import Styles, attribute
+from gridwright.readers.word.styles import WordStyles, attribute
 from gridwright.readers.word.tables import read_table
 
 _MARGINS = "footnotes", "endnotes", "header", "footer"
@@ -22,25 +28,25 @@ _MARGINS = "footnotes", "endnotes", "header", "footer"
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     document = _WordDocument(package, part, options)
     story, language = document.story(package.read(part)), document.styles.language
-    yield from flow(document.blocks(story, story.root), options, language)
+    yield from with_surroundings(document.blocks(story, story.root), options, language)
     if options.with_text:
         yield from map(Paragraph, filter(None, document.notes(story, None)))
     others = (data for kind in _MARGINS for data in document.related(kind))
     stories = (document.story(data) for data in others if may_hold(data, b"tbl"))
     blocks = (block for other in stories for block in document.blocks(other, other.root))
-    yield from flow(distinct_tables(blocks), options, language)
+    yield from with_surroundings(distinct_tables(blocks), options, language)
     for what, number in story.embedded.items():
-        yield from unread(number, what)
+        yield from report_embedded(number, what)
 
 
 class _WordDocument:
     def __init__(self, package: Package, part: str, options: Options) -> None:
         self.package, self.part, self.options = package, part, options
         keep_hidden = options.visibility == "all"
-        self.styles = Styles(next(self.related("styles"), None), keep_hidden=keep_hidden)
+        self.styles = WordStyles(next(self.related("styles"), None), keep_hidden=keep_hidden)
         self._lists = Lists(self.related("numbering"), self.styles)
         self._numbers = count(1)
-        self._stand_ins: dict[Element, Nest] = {}  # the paragraphs that replace nested tables
+        self._placeholders: dict[Element, NestedTable] = {}  # by the paragraph in its place
         self._notes: dict[str, dict[str, str]] = {}  # by their kind and name
 
     def related(self, kind: str) -> Iterator[bytes]:
@@ -54,11 +60,11 @@ class _WordDocument:
     def blocks(self, story: Story, parent: Element) -> Iterator[Block]:
         for element in parent:
             tag = element.tag
-            if element in self._stand_ins:
-                yield self._stand_ins[element]
+            if element in self._placeholders:
+                yield self._placeholders[element]
             elif tag == story.paragraph_tag:
                 if text := story.text(element):
-                    yield Text(text, *story.roles.get(element, ()))
+                    yield TextBlock(text, *story.roles.get(element, ()))
             elif tag == story.table_tag and not is_frame(nest := self._table(story, element)):
                 yield nest
             else:
@@ -81,13 +87,15 @@ class _WordDocument:
             }
         return self._notes[kind]
 
-    def _table(self, story: Story, table: Element, depth: int = 1) -> Nest:
+    def _table(self, story: Story, table: Element, depth: int = 1) -> NestedTable:
         self.options.limits.check("table_depth", depth)
         locator, inner = f"table {next(self._numbers)}", []
         for each in story.nested.get(table, ()):
             nest = self._table(story, each, depth + 1)
-            paragraph = story.replace_by_paragraph(each, stand_in(nest.table.grid, self.options))
-            self._stand_ins[paragraph] = nest
+            paragraph = story.replace_by_paragraph(
+                each, placeholder_text(nest.table.grid, self.options)
+            )
+            self._placeholders[paragraph] = nest
             inner.append((story.around(paragraph, "tc"), nest))
         links = self.package.relations(self.part)
         found = read_table(table, story, inner, self._lists, links, self.options.limits)

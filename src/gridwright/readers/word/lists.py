@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from gridwright.readers.office.package import Element, count, parse_xml
-from gridwright.readers.word.styles import Properties, Styles, attribute, properties, value
+from gridwright.readers.office.package import Element, parse_count, parse_xml
+from gridwright.readers.word.styles import Properties, WordStyles, attribute, properties, value
 
 
 def roman(number: int) -> str:
@@ -29,7 +29,7 @@ _NUMERALS: dict[str, Callable[[int], str]] = {
 class Lists:
     """Few documents need a label, so items are counted only once one is asked for."""
 
-    def __init__(self, definitions: Iterator[bytes], styles: Styles) -> None:
+    def __init__(self, definitions: Iterator[bytes], styles: WordStyles) -> None:
         self._definitions, self._styles = definitions, styles
         self.items: deque[Element] = deque()  # the paragraphs not yet counted, in order
         self._labels: dict[Element, str] = {}
@@ -40,7 +40,9 @@ class Lists:
         while paragraph not in self._labels:
             item = self.items.popleft()
             own = self._styles.of_paragraph(item)
-            self._labels[item] = self._advance(value(own, "numId"), count(value(own, "ilvl"), 0))
+            self._labels[item] = self._advance(
+                value(own, "numId"), parse_count(value(own, "ilvl"), 0)
+            )
         return self._labels[paragraph]
 
     @cached_property
@@ -74,7 +76,7 @@ class Lists:
         def numeral(match: re.Match[str]) -> str:
             at = min(int(match[1]) - 1, level)
             start = value(levels[at], "startOverride") or value(levels[at], "start")
-            ordinal = count(start, 0) + counters.get(at, 0)
+            ordinal = parse_count(start, 0) + counters.get(at, 0)
             return _NUMERALS.get(value(levels[at], "numFmt"), str)(ordinal)
 
         return re.sub(r"%([1-9])", numeral, value(levels[level], "lvlText"))

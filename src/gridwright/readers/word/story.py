@@ -12,11 +12,18 @@ from itertools import dropwhile, takewhile
 
 from lxml import etree
 
-from gridwright.readers.office.package import Element, count, local_name, may_hold, parse_xml
-from gridwright.readers.office.runs import equation, joined, shown
-from gridwright.readers.superscripts import DOWN, marked
+from gridwright.readers.office.package import Element, local_name, may_hold, parse_count, parse_xml
+from gridwright.readers.office.runs import displayed_text, equation, joined
+from gridwright.readers.superscripts import DOWN, mark_raised
 from gridwright.readers.word.lists import roman
-from gridwright.readers.word.styles import Styles, attribute, is_moved_up, is_on, properties, value
+from gridwright.readers.word.styles import (
+    WordStyles,
+    attribute,
+    is_moved_up,
+    is_on,
+    properties,
+    value,
+)
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -27,7 +34,7 @@ _USUAL_SIZE = 20  # half points
 
 
 class Story:
-    def __init__(self, data: bytes, styles: Styles) -> None:
+    def __init__(self, data: bytes, styles: WordStyles) -> None:
         self.root, self.styles = parse_xml(data), styles
         self.w = self.root.tag.partition("}")[0] + "}"  # the namespace, which Strict files change
         self.paragraph_tag, self.table_tag, self.text_tag = (self.w + n for n in ("p", "tbl", "t"))
@@ -120,7 +127,7 @@ class Story:
     def _symbol(self, element: Element) -> None:
         given = {name.rpartition("}")[2]: text for name, text in element.items()}
         code = max(int(given.get("char", "20"), 16), 0x20)
-        self._write(element, shown(chr(code), given.get("font", "")))
+        self._write(element, displayed_text(chr(code), given.get("font", "")))
 
     def _equation(self, element: Element) -> None:
         text = equation(element)
@@ -195,7 +202,7 @@ class Story:
         return False
 
     def _size(self, run: Element) -> int:
-        return count(value(self.styles.of_run(run), "sz"), 0) or _USUAL_SIZE
+        return parse_count(value(self.styles.of_run(run), "sz"), 0) or _USUAL_SIZE
 
     def _number_references(self) -> None:
         numbers: Counter[str] = Counter()
@@ -205,7 +212,7 @@ class Story:
             if not is_on(attribute(element, "customMarkFollows")):
                 numbers[kind] += 1
                 mark = (str if kind == "footnote" else roman)(numbers[kind])
-                self._write(element, marked(mark, is_reference=True))
+                self._write(element, mark_raised(mark, is_reference=True))
             self.references[self.around(element, "tbl")].append((kind, name, mark))
 
     def _embedded(self, element: Element) -> None:
@@ -248,4 +255,4 @@ def _form_value(field: Element) -> str:
     if "listEntry" not in own:
         return ""
     entries = [attribute(entry, "val") for entry in field.iter("{*}listEntry")]
-    return "".join(entries[count(value(own, "result") or value(own, "default"), 0) :][:1])
+    return "".join(entries[parse_count(value(own, "result") or value(own, "default"), 0) :][:1])

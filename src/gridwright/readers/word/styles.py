@@ -8,8 +8,8 @@ from functools import cache
 
 from lxml import etree
 
-from gridwright.readers.office.package import Element, count, local_name, parse_xml
-from gridwright.readers.office.runs import Effects
+from gridwright.readers.office.package import Element, local_name, parse_count, parse_xml
+from gridwright.readers.office.runs import RunEffects
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 Properties = Mapping[str, Element]  # the elements that set them, by their local names
@@ -44,10 +44,10 @@ def is_on(setting: str) -> bool:
 
 
 def is_moved_up(run: Properties) -> bool:
-    return count(value(run, "position"), 0) >= _RAISED_BY
+    return parse_count(value(run, "position"), 0) >= _RAISED_BY
 
 
-class Styles:
+class WordStyles:
     """A document defines dozens and uses a few, so each is read when it is asked for."""
 
     def __init__(self, data: bytes | None, *, keep_hidden: bool) -> None:
@@ -66,9 +66,9 @@ class Styles:
         outer = self.named(_setting(paragraph, "pStyle"))
         return {**outer, **self.named(value(own, "rStyle")), **own}
 
-    def effects(self, run: Properties) -> Effects:
+    def effects(self, run: Properties) -> RunEffects:
         font = value(run, "rFonts", "ascii")
-        return Effects(
+        return RunEffects(
             font if font in SYMBOL_FONTS else "",
             value(run, "vertAlign") == "superscript",
             is_on(value(run, "strike")) or is_on(value(run, "dstrike")),
@@ -89,7 +89,7 @@ class Styles:
         name = (value(settings, "name") or style).lower()
         if heading := _HEADING.fullmatch(name):
             return int(heading[1] or 1), False
-        level = count(outline_level or value(settings, "outlineLvl") or "9", 0) + 1
+        level = parse_count(outline_level or value(settings, "outlineLvl") or "9", 0) + 1
         return level if level < 10 else 0, "caption" in name
 
     def _traits(self, style: str) -> tuple[bool, bool, bool]:

@@ -10,10 +10,16 @@ from typing import NamedTuple
 
 from gridwright.core.grid import PLAIN, Evidence
 from gridwright.core.limits import Limits
-from gridwright.readers.nested_tables import Nest
-from gridwright.readers.office.package import Element, Relation, count, local_name, relation_id
+from gridwright.readers.nested_tables import NestedTable
+from gridwright.readers.office.package import (
+    Element,
+    Relation,
+    local_name,
+    parse_count,
+    relation_id,
+)
 from gridwright.readers.office.runs import ALIGNMENTS, joined
-from gridwright.readers.office.table_builder import WIDEST_SPAN, Draft
+from gridwright.readers.office.table_builder import WIDEST_SPAN, TableBuilder
 from gridwright.readers.word.lists import Lists
 from gridwright.readers.word.story import Story
 from gridwright.readers.word.styles import Properties, is_on, own_properties, value
@@ -47,28 +53,28 @@ _UNMERGED = _Merge()
 def read_table(
     table: Element,
     story: Story,
-    inner: list[tuple[Element, Nest]],
+    inner: list[tuple[Element, NestedTable]],
     lists: Lists,
     links: Mapping[str, Relation],
     limits: Limits,
-) -> Nest:
+) -> NestedTable:
     """`inner` has the tables that were taken out of it, each with the cell that held it."""
     rows, cells, merges, texts = _contents(table, story)
     if len({len(row.cells) for row in rows}) > 1:
         _widen_short_rows(rows, merges, cells)
-    draft = Draft(limits)
-    _fill(draft, rows, merges, texts)
-    indexes = {cells[cell]: index for index, cell in enumerate(draft.cells) if cell is not None}
-    draft.inner += ((indexes.get(cell), nest) for cell, nest in inner)
-    draft.hidden += (indexes[cell] for cell in indexes.keys() & story.hiding)
+    builder = TableBuilder(limits)
+    _fill(builder, rows, merges, texts)
+    indexes = {cells[cell]: index for index, cell in enumerate(builder.cells) if cell is not None}
+    builder.inner += ((indexes.get(cell), nest) for cell, nest in inner)
+    builder.hidden += (indexes[cell] for cell in indexes.keys() & story.hiding)
     for cell in indexes.keys() & story.list_items_by_cell.keys():
-        is_empty = not draft.texts[indexes[cell]].strip()
+        is_empty = not builder.texts[indexes[cell]].strip()
         if is_empty and (label := lists.label(story.list_items_by_cell[cell])):
-            draft.labels[indexes[cell]] = label
+            builder.labels[indexes[cell]] = label
     settings = own_properties(table)
     bold = rows[0].cells if rows and story.styles.has_bold_first_row(settings) else range(0)
     describe = partial(_evidence, story, cells, bold, links)
-    return draft.finish(describe, "", value(settings, "tblCaption"))
+    return builder.finish(describe, "", value(settings, "tblCaption"))
 
 
 def _contents(
@@ -103,7 +109,10 @@ def _contents(
 def _row(cells: range, own: Properties | None) -> _Row:
     if not own:
         return _Row(cells)
-    before, after = count(value(own, "gridBefore"), 0), count(value(own, "gridAfter"), 0)
+    before, after = (
+        parse_count(value(own, "gridBefore"), 0),
+        parse_count(value(own, "gridAfter"), 0),
+    )
     is_header = is_on(value(own, "tblHeader"))
     return _Row(cells, min(before, WIDEST_SPAN), min(after, WIDEST_SPAN), is_header)
 
@@ -111,7 +120,7 @@ def _row(cells: range, own: Properties | None) -> _Row:
 def _merge(own: Properties) -> _Merge:
     vertical = value(own, "cellMerge", "vMerge") or value(own, "vMerge")  # the first is tracked
     joins_left = value(own, "hMerge") in _CONTINUED
-    width = count(value(own, "gridSpan"))
+    width = parse_count(value(own, "gridSpan"))
     return _Merge(width, bool(vertical), vertical in _CONTINUED, joins_left, "cellDel" in own)
 
 
@@ -123,7 +132,9 @@ def _widen_short_rows(
     def edges(cells: range) -> list[int]:
         """In points, near enough."""
         widths = (value(own_properties(elements[cell]), "tcW", "w") for cell in cells)
-        return [round(edge / _POINT) for edge in accumulate(count(each, 0) for each in widths)]
+        return [
+            round(edge / _POINT) for edge in accumulate(parse_count(each, 0) for each in widths)
+        ]
 
     if any(merge and merge.width > 1 for merge in merges):
         return
@@ -137,21 +148,25 @@ def _widen_short_rows(
                 merges[cell] = (merges[cell] or _UNMERGED)._replace(width=width)
 
 
-def _fill(draft: Draft, rows: list[_Row], merges: list[_Merge | None], texts: list[str]) -> None:
+def _fill(
+    builder: TableBuilder, rows: list[_Row], merges: list[_Merge | None], texts: list[str]
+) -> None:
     """Cells deleted from every row are a column; otherwise their neighbour grows over them."""
     deletes_column = all(
         any((merges[cell] or _UNMERGED).is_deleted for cell in row.cells) for row in rows
     )
     above: dict[tuple[int, int], int] = {}
     for cells, before, after, is_header in rows:
-        draft.pad(before)
+        builder.pad(before)
         if any(merges[cells.start : cells.stop]):
-            above = _add_merged(_joined(cells, texts, merges, deletes_column), before, draft, above)
+            above = _add_merged(
+                _joined(cells, texts, merges, deletes_column), before, builder, above
+            )
         else:
-            draft.add_plain(texts[cells.start : cells.stop], cells)
+            builder.add_plain(texts[cells.start : cells.stop], cells)
             above = {}
-        draft.pad(after)
-        draft.end_row(is_header=is_header)
+        builder.pad(after)
+        builder.end_row(is_header=is_header)
 
 
 _Cell = tuple[int, str, _Merge]  # its number and text
@@ -175,17 +190,17 @@ def _joined(
 
 
 def _add_merged(
-    cells: list[_Cell], col: int, draft: Draft, above: dict[tuple[int, int], int]
+    cells: list[_Cell], col: int, builder: TableBuilder, above: dict[tuple[int, int], int]
 ) -> dict[tuple[int, int], int]:
     """`above` has the cells that may be continued, by their column and width. The result is the
     same for the next row."""
     merging = {}
     for number, text, (width, is_vertical, joins_above, _, _) in cells:
         if joins_above and (index := above.get((col, width))) is not None:
-            draft.grow_down(index)
-            draft.cover(index, text)
+            builder.grow_down(index)
+            builder.cover(index, text)
         else:
-            index = draft.add(text, number, 1, width)
+            index = builder.add(text, number, 1, width)
         if is_vertical:
             merging[col, width] = index
         col += width
@@ -207,6 +222,6 @@ def _evidence(
     return Evidence(
         bold=all(is_on(value(styles.of_run(run), "b") or usually) for run in runs),
         align=ALIGNMENTS.get(value(paragraph, "jc"), ""),
-        indent=count(indent, 0) / _TEXT_SIZE,
+        indent=parse_count(indent, 0) / _TEXT_SIZE,
         links=tuple(link.target for link in targets if link and link.is_external),
     )

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridwright.readers.office.runs import shown
+from gridwright.readers.office.runs import displayed_text
 from gridwright.readers.workbooks.number_formats import display, display_text
 from gridwright.readers.workbooks.number_formats.codes import parse
-from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Runs, Style
+from gridwright.readers.workbooks.sheet import Array, CellType, Entries, RichText, Style
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 
@@ -21,17 +21,17 @@ def displayed(entries: Entries, styles: Sequence[Style], from_1904: bool) -> Ent
     codes = {code: number for number, code in enumerate({style.code for style in styles})}
     formats = np.array([codes[style.code] for style in styles], np.uint16).take(looks)
     names = list(codes)
-    for number, chosen in _grouped(formats, kinds == Kind.NUMBER.value):
+    for number, chosen in _grouped(formats, kinds == CellType.NUMBER.value):
         code = names[number]
         texts[chosen], entries.values[chosen] = display(code, numbers[chosen], from_1904)
         if any(section.is_date for section in parse(code).numbers):
-            kinds[chosen] = Kind.DATE
+            kinds[chosen] = CellType.DATE
         if not all(section.always_shows for section in parse(code).numbers):
             kinds[chosen] *= texts[chosen].astype(bool)  # a code such as ;;; shows nothing
-    for number, chosen in _grouped(formats, kinds == Kind.TEXT.value):
+    for number, chosen in _grouped(formats, kinds == CellType.TEXT.value):
         if parse(code := names[number]).text:
             texts[chosen] = [display_text(code, text) for text in texts[chosen]]
-    if len(chosen := (kinds == Kind.BOOLEAN.value).nonzero()[0]):
+    if len(chosen := (kinds == CellType.BOOLEAN.value).nonzero()[0]):
         entries.values[chosen] = truths = numbers[chosen] != 0
         texts[chosen] = np.array(["FALSE", "TRUE"], object)[truths.astype(int)]
     translate_symbols(entries, styles)
@@ -51,7 +51,7 @@ def translate_symbols(entries: Entries, styles: Sequence[Style]) -> None:
     """A ü in a cell whose font is Wingdings is a tick."""
     if not (is_symbolic := np.array([style.font in SYMBOL_FONTS for style in styles])).any():
         return
-    for index in (is_symbolic[entries.styles] & (entries.kinds == Kind.TEXT)).nonzero()[0]:
+    for index in (is_symbolic[entries.styles] & (entries.kinds == CellType.TEXT)).nonzero()[0]:
         text, font = entries.texts[index], styles[entries.styles[index]].font
-        lead = text.lead if isinstance(text, Runs) else text
-        entries.texts[index] = shown(lead, font) + text[len(lead) :]
+        lead = text.lead if isinstance(text, RichText) else text
+        entries.texts[index] = displayed_text(lead, font) + text[len(lead) :]

@@ -12,7 +12,7 @@ import numpy as np
 
 from gridwright.core.limits import Limits
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Sheet, ranges
+from gridwright.readers.workbooks.sheet import Array, CellType, Entries, Sheet, ranges
 
 _WIDEST_GAP = 5  # blank rows or columns kept in one stretch
 
@@ -129,7 +129,7 @@ def _without_overlaps(areas: Array, sizes: Array, shape: tuple[int, ...]) -> Arr
 def _kinds(entries: Entries) -> Array:
     """White space counts as empty. So does one more at the end, which -1 finds."""
     kinds = np.concatenate([entries.kinds, np.zeros(1, np.uint8)]).astype(np.uint8, copy=False)
-    is_text = kinds == Kind.TEXT.value
+    is_text = kinds == CellType.TEXT.value
     texts = entries.texts[is_text[:-1]].tolist()
     kinds[is_text] = np.fromiter(map(str.strip, texts), bool, len(texts))
     return kinds

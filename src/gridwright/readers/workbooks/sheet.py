@@ -16,7 +16,7 @@ Array = Any  # NumPy's, whose stubs make most results a union with a scalar
 _ALIGNMENTS: dict[int, Align] = {1: "left", 2: "center", 3: "right", 6: "center"}
 
 
-class Kind(IntEnum):
+class CellType(IntEnum):
     EMPTY = 0
     TEXT = 1
     NUMBER = 2
@@ -43,12 +43,12 @@ def aligned(alignment: int, indent: int) -> tuple[Align, float, bool]:
     return _ALIGNMENTS.get(alignment, ""), indent * float(alignment != 3), alignment == 6
 
 
-class Runs(str):
+class RichText(str):
     """Text in several fonts, of which only the lead is in the cell's own."""
 
     lead: str
 
-    def __new__(cls, lead: str, rest: str) -> Runs:
+    def __new__(cls, lead: str, rest: str) -> RichText:
         text = super().__new__(cls, lead + rest)
         text.lead = lead
         return text

@@ -17,12 +17,12 @@ from gridwright.core.placement import place
 from gridwright.readers.superscripts import DOWN, take_raised
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas, positions
-from gridwright.readers.workbooks.sheet import Array, Kind, Style, folded
+from gridwright.readers.workbooks.sheet import Array, CellType, Style, folded
 
 SPACE = 0.3  # its width, in units of the text size
 _FAULTS = {
-    Kind.ERROR: ("error_cell", "an error in place of a value in {count}, first at {first}"),
-    Kind.UNCOMPUTED: (
+    CellType.ERROR: ("error_cell", "an error in place of a value in {count}, first at {first}"),
+    CellType.UNCOMPUTED: (
         "uncomputed_formula",
         "a formula with no stored result in {count}, first at {first}; "
         "open the workbook in a spreadsheet program, recalculate and save it",
@@ -69,7 +69,7 @@ def area_to_grid(
     stored, lengths = entries.texts.take(own), starts.sum(axis=1).tolist()
     stored[own_kinds == 0] = ""
     values = None
-    if kinds.max() > Kind.TEXT:
+    if kinds.max() > CellType.TEXT:
         values = entries.values.take(own)
         values[own < 0] = None
     texts, indents, raised, multiline = _tidied(stored, own_kinds)
@@ -98,7 +98,7 @@ def _shaded_rows(canvas: Canvas, area: Area) -> int:
         for looks, kinds in zip(canvas.looks[top.slices], canvas.kinds[top.slices], strict=True)
     ]
     first, *below = fills
-    is_words = (canvas.kinds[area.top, area.slices[1]] != Kind.NUMBER).all()
+    is_words = (canvas.kinds[area.top, area.slices[1]] != CellType.NUMBER).all()
     return int(bool(is_words and below) and "" not in first and all(map(first.isdisjoint, below)))
 
 
@@ -111,7 +111,7 @@ class _Tidied(NamedTuple):
 
 def _tidied(stored: Array, kinds: Array) -> _Tidied:
     """Fold white space as the other readers do. Numbers and dates need neither."""
-    are_words = (kinds != Kind.NUMBER.value) & (kinds != Kind.DATE.value)
+    are_words = (kinds != CellType.NUMBER.value) & (kinds != CellType.DATE.value)
     words = stored[are_words].tolist()
     texts = folded(words)
     raised = take_raised(texts) if DOWN in "".join(texts) else {}
@@ -147,7 +147,7 @@ def _merged(
 
 
 def _faults(kinds: Array, rows: Array, cols: Array) -> list[Finding]:
-    if kinds.max() < Kind.ERROR:
+    if kinds.max() < CellType.ERROR:
         return []
     findings = []
     for kind, (name, message) in _FAULTS.items():

@@ -17,7 +17,7 @@ from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
 from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
-from gridwright.readers.workbooks.sheet import Array, Defined, Kind, Sheet, Tab
+from gridwright.readers.workbooks.sheet import Array, CellType, Defined, Sheet, Tab
 from gridwright.readers.workbooks.to_grid import area_to_grid
 
 
@@ -125,7 +125,7 @@ class SheetTables:
         if canvas.concealed:
             message = f"{counted(canvas.concealed, 'cell')} under merged cells{where} left out"
             yield Finding("hidden_content", "note", message)
-        if len(loose := np.argwhere(canvas.filled & (canvas.kinds == Kind.NUMBER.value))):
+        if len(loose := np.argwhere(canvas.filled & (canvas.kinds == CellType.NUMBER.value))):
             first = cell_name(canvas.rows[loose[0, 0]], canvas.cols[loose[0, 1]])
             message = f"{counted(len(loose), 'number')} outside the tables{where}, first at {first}"
             yield Finding("outside_tables", "note", message)

@@ -24,7 +24,7 @@ from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
 from gridwright.readers.workbooks.finder.rows import SAMPLE
 from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
-from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Sheet
+from gridwright.readers.workbooks.sheet import Array, CellType, Entries, Sheet
 from gridwright.readers.workbooks.to_grid import SPACE
 from gridwright.readers.workbooks.workbook import requested
 
@@ -91,7 +91,7 @@ def _sheet(fields: Fields, rows: Array) -> tuple[Sheet, Array]:
     cols, seen = fields.filled[rows].T.nonzero()
     places = zip(cols.tolist(), rows[seen].tolist(), strict=True)
     texts = np.array([fields.columns[col][row] for col, row in places], object)
-    styles, kinds = np.zeros(len(texts), np.int32), np.full(len(texts), Kind.TEXT, np.uint8)
+    styles, kinds = np.zeros(len(texts), np.int32), np.full(len(texts), CellType.TEXT, np.uint8)
     entries = Entries(numbers[seen], cols, styles, kinds, texts, np.full(len(texts), None))
     return Sheet(entries, is_plain_text=True), numbers
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridwright.readers.office.runs import joined, shown
-from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Runs, objects
+from gridwright.readers.office.runs import displayed_text, joined
+from gridwright.readers.workbooks.sheet import Array, CellType, Entries, RichText, objects
 
 _ERRORS = objects(256, "#N/A")
 _ERRORS[[0x00, 0x07, 0x0F, 0x17, 0x1D, 0x24]] = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM!".split()
@@ -29,7 +29,7 @@ class Font(NamedTuple):
 
     def show(self, text: str) -> str:
         is_raised = self.script == _SUPERSCRIPT
-        return shown(text, self.name, is_raised=is_raised, is_struck=self.is_struck)
+        return displayed_text(text, self.name, is_raised=is_raised, is_struck=self.is_struck)
 
 
 class Fonts(dict[int, Font]):
@@ -40,18 +40,18 @@ class Fonts(dict[int, Font]):
         """Each run is where a font begins, and its number."""
         runs = [*runs, (len(text), 0)]
         others = (self[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
-        return Runs(text[: runs[0][0]], joined(others))
+        return RichText(text[: runs[0][0]], joined(others))
 
 
-def cells(places: Sequence[Array], kind: Kind, contents: Any) -> Entries:
+def cells(places: Sequence[Array], kind: CellType, contents: Any) -> Entries:
     """Cells of one kind, from their rows, columns and styles. Errors are given by number."""
     size = len(places[0])
     kinds, texts, numbers = np.full(size, kind, np.uint8), objects(size, ""), np.zeros(size)
-    if kind in (Kind.NUMBER, Kind.BOOLEAN):
+    if kind in (CellType.NUMBER, CellType.BOOLEAN):
         numbers[:] = contents
         broken = ~np.isfinite(numbers)
-        kinds[broken], texts[broken] = Kind.ERROR, "#NUM!"
+        kinds[broken], texts[broken] = CellType.ERROR, "#NUM!"
     elif size:
-        texts[:] = _ERRORS[contents] if kind == Kind.ERROR else contents
+        texts[:] = _ERRORS[contents] if kind == CellType.ERROR else contents
     rows, cols, styles = (each.astype(np.int32) for each in places)
     return Entries(rows, cols, styles, kinds, texts, numbers)

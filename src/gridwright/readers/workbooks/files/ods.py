@@ -12,14 +12,14 @@ import numpy as np
 from gridwright.core.items import Item
 from gridwright.core.limits import Limits
 from gridwright.options import Options
-from gridwright.readers.office.package import Element, Package, count
+from gridwright.readers.office.package import Element, Package, parse_count
 from gridwright.readers.office.runs import ALIGNMENTS
-from gridwright.readers.opendocument.text import OFFICE, TABLE, Styles, is_bold, points
+from gridwright.readers.opendocument.text import OFFICE, TABLE, OdfStyles, is_bold, points
 from gridwright.readers.workbooks.apply_format import translate_symbols
 from gridwright.readers.workbooks.area import LAST_COL, LAST_ROW, Area
 from gridwright.readers.workbooks.canvas import positions
-from gridwright.readers.workbooks.files.markup import Markup
 from gridwright.readers.workbooks.files.ods_cells import NAMESPACES, CellElements, counts
+from gridwright.readers.workbooks.files.xml_scan import XmlScan
 from gridwright.readers.workbooks.sheet import Array, Entries, Sheet, Style, Tab, ranges
 from gridwright.readers.workbooks.workbook import read_tabs
 
@@ -28,13 +28,13 @@ _TEXT_SIZE = 10  # points
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
-    return read_tabs(_Workbook(package, part, options.limits).tabs(), options)
+    return read_tabs(_OdsWorkbook(package, part, options.limits).tabs(), options)
 
 
-class _Looks(dict[str | None, int]):
+class _StyleNumbers(dict[str | None, int]):
     """Numbers for the cell styles, by their names."""
 
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: OdfStyles) -> None:
         self.styles, self.listed = styles, [Style()]
         self[None] = 0
 
@@ -65,14 +65,14 @@ class _Placed(NamedTuple):
     widths: Array
 
 
-class _Workbook:
+class _OdsWorkbook:
     """All the sheets are in one part. Rows and cells are numbered through the whole of it."""
 
     def __init__(self, package: Package, part: str, limits: Limits) -> None:
-        xml = Markup(package.read(part), NAMESPACES)
+        xml = XmlScan(package.read(part), NAMESPACES)
         rows = xml.elements(TABLE + "table-row")
         self.root, self.limits = xml.tree_without(rows), limits
-        self.looks = _Looks(Styles(package, self.root, keep_hidden=True))
+        self.looks = _StyleNumbers(OdfStyles(package, self.root, keep_hidden=True))
         self.cells = CellElements(xml, self.looks.styles, self.looks)
         self.row_copies = counts(xml, rows.first, "rows-repeated")
         visibility = xml.attribute(rows.first, TABLE + "visibility")
@@ -127,7 +127,7 @@ class _Workbook:
         """The style that each column gives its cells, and the hidden columns."""
         looks, hidden, start = np.zeros(LAST_COL + 1, np.int32), set[int](), 0
         for column in _own(table, TABLE + "table-column"):
-            stop = min(start + count(column.get(TABLE + "number-columns-repeated")), LAST_COL)
+            stop = min(start + parse_count(column.get(TABLE + "number-columns-repeated")), LAST_COL)
             looks[start:stop] = self.looks[column.get(TABLE + "default-cell-style-name")]
             if column.get(TABLE + "visibility") == "collapse":
                 hidden.update(range(start, stop))

@@ -10,10 +10,10 @@ from functools import cache, partial
 import numpy as np
 
 from gridwright.readers.office.package import Element
-from gridwright.readers.opendocument.text import OFFICE, TABLE, TEXT, Styles
-from gridwright.readers.workbooks.files.markup import Markup
+from gridwright.readers.opendocument.text import OFFICE, TABLE, TEXT, OdfStyles
+from gridwright.readers.workbooks.files.xml_scan import XmlScan
 from gridwright.readers.workbooks.number_formats import plain_values
-from gridwright.readers.workbooks.sheet import Array, Kind, Runs, folded
+from gridwright.readers.workbooks.sheet import Array, CellType, RichText, folded
 
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 NAMESPACES = [name.strip("{}") for name in (OFFICE, TABLE, TEXT, _CALC)]
@@ -22,14 +22,14 @@ _ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|Err:\d+")
 _DURATION = re.compile(r"PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
 
 
-def counts(xml: Markup, tags: Array, name: str) -> Array:
+def counts(xml: XmlScan, tags: Array, name: str) -> Array:
     """How many rows or columns each element spans or stands for."""
     places = xml.attribute(tags, f"{TABLE}number-{name}")
     return np.maximum(xml.counts(places), 1, dtype=np.int64)
 
 
 class CellElements:
-    def __init__(self, xml: Markup, styles: Styles, looks: Mapping[str | None, int]) -> None:
+    def __init__(self, xml: XmlScan, styles: OdfStyles, looks: Mapping[str | None, int]) -> None:
         cells = xml.elements(TABLE + "table-cell", TABLE + "covered-table-cell")
         self._xml, self.tags = xml, cells.first
         self._places = cache(lambda name: xml.attribute(cells.first, name))
@@ -40,7 +40,7 @@ class CellElements:
         self.looks[styled] = np.fromiter(map(looks.__getitem__, names), np.int32, len(names))
         self.texts = xml.strings(cells, TEXT + "p", partial(_text, styles))
         self._show_stored_values()
-        self.kinds = self.texts.astype(bool) * np.uint8(Kind.TEXT)
+        self.kinds = self.texts.astype(bool) * np.uint8(CellType.TEXT)
         self.values = np.empty(len(self.tags), object)
         self._read_values()
         self._mark_faults(is_bare=cells.last - cells.first < 2)
@@ -65,16 +65,16 @@ class CellElements:
         is_number = (types == ord("f")) | (types == ord("p")) | (types == ord("c"))
         chosen = (is_number & (places > 0)).nonzero()[0]
         is_finite = np.isfinite(numbers := xml.numbers(*xml.values(places[chosen])))
-        self._store(chosen[is_finite], Kind.NUMBER, plain_values(numbers[is_finite]))
+        self._store(chosen[is_finite], CellType.NUMBER, plain_values(numbers[is_finite]))
         chosen, stored = self._given(OFFICE + "date-value", types == ord("d"))
         shows_time = [":" in text for text in self.texts[chosen].tolist()]
-        self._store(chosen, Kind.DATE, list(map(cache(_moment), stored, shows_time)))
+        self._store(chosen, CellType.DATE, list(map(cache(_moment), stored, shows_time)))
         chosen, stored = self._given(OFFICE + "time-value", types == ord("t"))
-        self._store(chosen, Kind.DATE, list(map(cache(_time), stored)))
+        self._store(chosen, CellType.DATE, list(map(cache(_time), stored)))
         chosen, stored = self._given(OFFICE + "boolean-value", types == ord("b"))
-        self._store(chosen, Kind.BOOLEAN, [truth.lower() in ("true", "1") for truth in stored])
+        self._store(chosen, CellType.BOOLEAN, [truth.lower() in ("true", "1") for truth in stored])
 
-    def _store(self, chosen: Array, kind: Kind, values: Array | Sequence[object]) -> None:
+    def _store(self, chosen: Array, kind: CellType, values: Array | Sequence[object]) -> None:
         texts = np.fromiter(folded(self.texts[chosen].tolist()), object)
         self.texts[chosen], self.values[chosen] = texts, values
         self.kinds[chosen] = texts.astype(bool) * np.uint8(kind)
@@ -85,19 +85,19 @@ class CellElements:
         is_error = self._xml.at(own_types) == ord("e")
         results = self.texts[has_formula].tolist()
         is_error[has_formula] |= np.fromiter(map(_ERROR.fullmatch, results), bool, len(results))
-        self.kinds[is_error & (self.kinds > 0)], self.values[is_error] = Kind.ERROR, None
+        self.kinds[is_error & (self.kinds > 0)], self.values[is_error] = CellType.ERROR, None
         is_untyped = (self._places(_TYPE) == 0) & (own_types == 0)
         chosen, formulas = self._given(_FORMULA, is_untyped & is_bare)
-        self.kinds[chosen] = Kind.UNCOMPUTED
+        self.kinds[chosen] = CellType.UNCOMPUTED
         self.texts[chosen] = [formula[max(formula.find("="), 0) :] or "=…" for formula in formulas]
 
 
-def _text(styles: Styles, cell: Element) -> str:
+def _text(styles: OdfStyles, cell: Element) -> str:
     text = styles.text(cell).rstrip()
     if cell.find(f"*/{TEXT}span") is None:
         return text
     lead = cell.findtext(TEXT + "p", "")
-    return Runs(lead, text[len(lead) :]) if text.startswith(lead) else Runs("", text)
+    return RichText(lead, text[len(lead) :]) if text.startswith(lead) else RichText("", text)
 
 
 def _moment(stored: str, shows_time: bool) -> date | None:

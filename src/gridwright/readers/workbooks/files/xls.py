@@ -24,8 +24,8 @@ from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from gridwright.readers.workbooks.sheet import (
+    CellType,
     Entries,
-    Kind,
     Sheet,
     Style,
     Tab,
@@ -41,12 +41,12 @@ _OLD_FORMATS = {
 _WHITE = (1, 9, 65)  # places in the palette
 _EXCEL_95 = 50  # the oldest version of the format that is kept in a compound file
 _KINDS = {
-    xlrd.XL_CELL_BLANK: Kind.EMPTY,
-    xlrd.XL_CELL_TEXT: Kind.TEXT,
-    xlrd.XL_CELL_NUMBER: Kind.NUMBER,
-    xlrd.XL_CELL_DATE: Kind.NUMBER,
-    xlrd.XL_CELL_BOOLEAN: Kind.BOOLEAN,
-    xlrd.XL_CELL_ERROR: Kind.ERROR,
+    xlrd.XL_CELL_BLANK: CellType.EMPTY,
+    xlrd.XL_CELL_TEXT: CellType.TEXT,
+    xlrd.XL_CELL_NUMBER: CellType.NUMBER,
+    xlrd.XL_CELL_DATE: CellType.NUMBER,
+    xlrd.XL_CELL_BOOLEAN: CellType.BOOLEAN,
+    xlrd.XL_CELL_ERROR: CellType.ERROR,
 }
 # Types of record ([MS-XLS] 2.3).
 _END, _NAME, _CONTINUE, _FILTER_MODE, _FILTER, _STRING = 0x0A, 0x18, 0x3C, 0x9B, 0x9E, 0x207
@@ -194,7 +194,7 @@ def _cells(sheet: Any, fonts: Fonts) -> Iterator[Entries]:
     for cell_type, kind in _KINDS.items():
         chosen = (types == cell_type).nonzero()[0]
         rows = starts.searchsorted(chosen, "right") - 1
-        contents = values[chosen].astype(int) if kind == Kind.ERROR else values[chosen]
+        contents = values[chosen].astype(int) if kind == CellType.ERROR else values[chosen]
         yield cells([rows, chosen - starts[rows], formats[chosen]], kind, contents)
 
 

@@ -19,9 +19,9 @@ from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from gridwright.readers.workbooks.sheet import (
     Array,
+    CellType,
     Defined,
     Entries,
-    Kind,
     Sheet,
     Style,
     Tab,
@@ -32,7 +32,7 @@ from gridwright.readers.workbooks.sheet import (
 from gridwright.readers.workbooks.workbook import read_tabs
 
 
-class _Record(IntEnum):
+class _RecordType(IntEnum):
     SHARED_STRING = 19
     EXTENSION = 35
     EXTENSION_END = 36
@@ -98,19 +98,19 @@ def _rk_numbers(bits: Array) -> Array:
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
-    return read_tabs(_Workbook(package, part).tabs(), options)
+    return read_tabs(_XlsbWorkbook(package, part).tabs(), options)
 
 
-class _Workbook:
+class _XlsbWorkbook:
     def __init__(self, package: Package, part: str) -> None:
         self.package, self.part = package, part
         self.records = _records(package.read(part))
-        settings = self.records.bodies(_Record.WORKBOOK_SETTINGS)
+        settings = self.records.bodies(_RecordType.WORKBOOK_SETTINGS)
         self.from_1904 = any(body[0] & 1 for body in settings)
 
     def tabs(self) -> list[Tab]:
         relations, tabs = self.package.relations(self.part), []
-        for body in self.records.bodies(_Record.SHEET):
+        for body in self.records.bodies(_RecordType.SHEET):
             identifier, end = _string(body, 8)
             relation = relations.get(identifier)
             is_cells = relation and relation.kind == "worksheet"
@@ -127,7 +127,7 @@ class _Workbook:
 
     @cached_property
     def _fonts(self) -> Fonts:
-        return Fonts(enumerate(map(_font, self._formatting.bodies(_Record.FONT))))
+        return Fonts(enumerate(map(_font, self._formatting.bodies(_RecordType.FONT))))
 
     @cached_property
     def _styles(self) -> list[Style]:
@@ -135,16 +135,16 @@ class _Workbook:
             return [Style()]
         codes = BUILT_IN | {
             unpack_from("<H", body)[0]: _string(body, 2)[0]
-            for body in records.bodies(_Record.FORMAT)
+            for body in records.bodies(_RecordType.FORMAT)
         }
         fills = [
             body[4:12].hex() if body[0] and body[8:11] != _WHITE else ""
-            for body in records.bodies(_Record.FILL)
+            for body in records.bodies(_RecordType.FILL)
         ]
-        borders = [any(body[1:41:10]) for body in records.bodies(_Record.BORDER)]
-        of_cells = records.only(slice((records.types == _Record.CELL_XFS).argmax(), None))
+        borders = [any(body[1:41:10]) for body in records.bodies(_RecordType.BORDER)]
+        of_cells = records.only(slice((records.types == _RecordType.CELL_XFS).argmax(), None))
         styles = []
-        for body in of_cells.bodies(_Record.XF):
+        for body in of_cells.bodies(_RecordType.XF):
             code, number, fill, border, indent, flags = unpack_from("<2x4HxBB", body)
             font = self._fonts[number]
             look = (
@@ -159,7 +159,7 @@ class _Workbook:
 
     @cached_property
     def _strings(self) -> Array:
-        bodies = self._related(self.part, "sharedStrings").bodies(_Record.SHARED_STRING)
+        bodies = self._related(self.part, "sharedStrings").bodies(_RecordType.SHARED_STRING)
         return np.array([self._rich(body, 0) for body in bodies], object)
 
     def _rich(self, body: bytes, at: int) -> str:
@@ -171,30 +171,30 @@ class _Workbook:
 
     def _sheet(self, part: str) -> Sheet:
         records, tables = _records(self.package.read(part)), self._related(part, "table")
-        if _Record.SHEET_END not in records.types:
+        if _RecordType.SHEET_END not in records.types:
             raise ValueError("a sheet has no end")
         rows = records.of(_ROW)
         hidden = rows.field(0, "u4")[rows.field(11, "u1") & 0x10 > 0]
         return Sheet(
             displayed(Entries.joined(self._cells(records)), self._styles, self.from_1904),
             self._styles,
-            merges=list(map(_area, records.bodies(_Record.MERGE))),
+            merges=list(map(_area, records.bodies(_RecordType.MERGE))),
             hidden_rows=unfiltered(hidden, [*_filters(records), *_filters(tables)]),
             hidden_cols=_hidden_cols(records),
-            defined=[Defined(_area(body), body[24]) for body in tables.bodies(_Record.TABLE)],
+            defined=[Defined(_area(body), body[24]) for body in tables.bodies(_RecordType.TABLE)],
         )
 
     def _cells(self, records: _Records) -> Iterator[Entries]:
         listed, places = _placed(records)
         for types, kind, contents in (
-            ([_BLANK], Kind.EMPTY, lambda own: ""),
-            ([_RK], Kind.NUMBER, lambda own: _rk_numbers(own.field(8, "i4"))),
-            (_REAL, Kind.NUMBER, lambda own: own.field(8, "f8")),
-            (_BOOLEAN, Kind.BOOLEAN, lambda own: own.field(8, "u1")),
-            (_ERROR, Kind.ERROR, lambda own: own.field(8, "u1")),
-            ([_SHARED], Kind.TEXT, lambda own: self._strings[own.field(8, "u4")]),
-            (_STRING, Kind.TEXT, lambda own: [_string(body, 8)[0] for body in own.bodies()]),
-            ([_RICH], Kind.TEXT, lambda own: [self._rich(body, 8) for body in own.bodies()]),
+            ([_BLANK], CellType.EMPTY, lambda own: ""),
+            ([_RK], CellType.NUMBER, lambda own: _rk_numbers(own.field(8, "i4"))),
+            (_REAL, CellType.NUMBER, lambda own: own.field(8, "f8")),
+            (_BOOLEAN, CellType.BOOLEAN, lambda own: own.field(8, "u1")),
+            (_ERROR, CellType.ERROR, lambda own: own.field(8, "u1")),
+            ([_SHARED], CellType.TEXT, lambda own: self._strings[own.field(8, "u4")]),
+            (_STRING, CellType.TEXT, lambda own: [_string(body, 8)[0] for body in own.bodies()]),
+            ([_RICH], CellType.TEXT, lambda own: [self._rich(body, 8) for body in own.bodies()]),
         ):
             chosen = listed.where(*types)
             yield cells([each[chosen] for each in places], kind, contents(listed.only(chosen)))
@@ -232,7 +232,7 @@ def _records(data: bytes) -> _Records:
     if longer:
         types[list(longer)], starts[list(longer)] = zip(*longer.values(), strict=True)
     # The records inside an extension block have numbers of their own, which may be a cell's.
-    depths = ((types == _Record.EXTENSION) * 1 - (types == _Record.EXTENSION_END)).cumsum()
+    depths = ((types == _RecordType.EXTENSION) * 1 - (types == _RecordType.EXTENSION_END)).cumsum()
     return _Records(data, types, starts, bounds[1:]).only(depths <= 0)
 
 
@@ -262,12 +262,14 @@ def _area(body: bytes) -> Area:
 
 
 def _filters(records: _Records) -> list[Area]:
-    is_set = (records.types[:-1] == _Record.FILTER) & (records.types[1:] == _Record.FILTER_COLUMN)
+    is_set = (records.types[:-1] == _RecordType.FILTER) & (
+        records.types[1:] == _RecordType.FILTER_COLUMN
+    )
     return list(map(_area, records.only(is_set.nonzero()[0]).bodies()))
 
 
 def _hidden_cols(records: _Records) -> set[int]:
-    columns = (unpack_from("<II8xH", body) for body in records.bodies(_Record.COLUMNS))
+    columns = (unpack_from("<II8xH", body) for body in records.bodies(_RecordType.COLUMNS))
     return {
         col
         for first, last, flags in columns

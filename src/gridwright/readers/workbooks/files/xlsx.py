@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from gridwright.core.items import Item
 from gridwright.options import Options
-from gridwright.readers.office.package import Element, Package, count, is_true, relation_id
+from gridwright.readers.office.package import Element, Package, is_true, parse_count, relation_id
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import EVERYTHING, LAST_COL, Area
 from gridwright.readers.workbooks.files.xlsx_cells import Worksheet, shared_strings
@@ -25,10 +25,10 @@ from gridwright.readers.workbooks.workbook import read_tabs
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
-    return read_tabs(_Workbook(package, part).tabs(), options)
+    return read_tabs(_XlsxWorkbook(package, part).tabs(), options)
 
 
-class _Workbook:
+class _XlsxWorkbook:
     def __init__(self, package: Package, part: str) -> None:
         self.package, self.part = package, part
         self.root = package.xml(part)
@@ -75,7 +75,7 @@ class _Workbook:
             hidden_rows=unfiltered(hidden, filters or self._advanced_filter(root, number)),
             hidden_cols=_hidden_cols(root),
             defined=[
-                Defined(area, count(table.get("headerRowCount", "1"), 0))
+                Defined(area, parse_count(table.get("headerRowCount", "1"), 0))
                 for table in tables
                 for area in _areas([table])
             ],
@@ -104,5 +104,7 @@ def _hidden_cols(sheet: Element) -> set[int]:
         col
         for cols in sheet.iterfind("{*}cols/{*}col")
         if is_true(cols.get("hidden")) or float(cols.get("width") or 1) == 0
-        for col in range(count(cols.get("min")) - 1, min(count(cols.get("max")), LAST_COL))
+        for col in range(
+            parse_count(cols.get("min")) - 1, min(parse_count(cols.get("max")), LAST_COL)
+        )
     }

@@ -9,10 +9,17 @@ from string import ascii_uppercase, digits
 import numpy as np
 
 from gridwright.readers.office.package import Element, is_true, local_name
-from gridwright.readers.office.runs import joined, shown
+from gridwright.readers.office.runs import displayed_text, joined
 from gridwright.readers.workbooks.area import LAST_ROW, Area
-from gridwright.readers.workbooks.files.markup import Markup
-from gridwright.readers.workbooks.sheet import Array, Entries, Kind, Runs, filled_in, objects
+from gridwright.readers.workbooks.files.xml_scan import XmlScan
+from gridwright.readers.workbooks.sheet import (
+    Array,
+    CellType,
+    Entries,
+    RichText,
+    filled_in,
+    objects,
+)
 
 _NAMESPACES = (
     "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
@@ -21,16 +28,16 @@ _NAMESPACES = (
 _ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 # A type is known by its first letter, but a formula's "str" is given one of its own.
 _NUMBER, _SHARED, _BOOLEAN, _ERROR, _DATE, _RESULT = b"nsbedr"
-_KINDS: Array = np.full(256, Kind.TEXT, np.uint8)
-_KINDS[[0, _BOOLEAN, _ERROR]] = Kind.EMPTY, Kind.BOOLEAN, Kind.ERROR
-_KINDS[[_NUMBER, _DATE]] = Kind.NUMBER
+_KINDS: Array = np.full(256, CellType.TEXT, np.uint8)
+_KINDS[[0, _BOOLEAN, _ERROR]] = CellType.EMPTY, CellType.BOOLEAN, CellType.ERROR
+_KINDS[[_NUMBER, _DATE]] = CellType.NUMBER
 
 
 def shared_strings(data: bytes) -> Array:
-    return _strings(Markup(data, _NAMESPACES), "si")
+    return _strings(XmlScan(data, _NAMESPACES), "si")
 
 
-def _strings(xml: Markup, name: str) -> Array:
+def _strings(xml: XmlScan, name: str) -> Array:
     return _unescaped(xml.strings(xml.elements(name), "t", _rich))
 
 
@@ -39,13 +46,15 @@ def _rich(item: Element) -> str:
     texts = [text for text in item.iter("{*}t") if local_name(text.getparent()) != "rPh"]
     runs = [(text.text or "", text.getparent().find("{*}rPr")) for text in texts]
     lead = runs.pop(0)[0] if runs and runs[0][1] is None else ""
-    return Runs(lead, joined(text if font is None else _shown(text, font) for text, font in runs))
+    return RichText(
+        lead, joined(text if font is None else _shown(text, font) for text, font in runs)
+    )
 
 
 def _shown(text: str, settings: Element) -> str:
     font = {local_name(setting): setting.get("val", "1") for setting in settings}
     is_raised, is_struck = font.get("vertAlign") == "superscript", is_true(font.get("strike"))
-    return shown(text, font.get("rFont", ""), is_raised=is_raised, is_struck=is_struck)
+    return displayed_text(text, font.get("rFont", ""), is_raised=is_raised, is_struck=is_struck)
 
 
 def _unescaped(texts: Array) -> Array:
@@ -63,7 +72,7 @@ def _characters(escapes: re.Match[str]) -> str:
 
 class Worksheet:
     def __init__(self, data: bytes) -> None:
-        self.xml = xml = Markup(data, _NAMESPACES)
+        self.xml = xml = XmlScan(data, _NAMESPACES)
         rows = xml.elements("row")
         self.root = xml.tree_without(rows)  # everything but the cells
         self._rows, self._end = rows.first, rows.last.max(initial=0)
@@ -126,9 +135,9 @@ class Worksheet:
         entries = Entries(*self._places, styles, kinds, texts, numbers)
         self._read_values(entries, types, strings, from_1904)
         if len(inline := self._children("is")[1]):
-            has_no_value, own = kinds[inline] == Kind.EMPTY.value, _strings(xml, "is")
+            has_no_value, own = kinds[inline] == CellType.EMPTY.value, _strings(xml, "is")
             chosen = has_no_value | own.astype(bool)
-            kinds[inline[chosen]], texts[inline[chosen]] = Kind.TEXT, own[chosen]
+            kinds[inline[chosen]], texts[inline[chosen]] = CellType.TEXT, own[chosen]
         self._mark_uncomputed(entries, types, is_stale)
         return entries
 
@@ -162,8 +171,8 @@ class Worksheet:
             moments = xml.texts(starts[chosen], stops[chosen])
             entries.values[cells[chosen]] = [_serial(moment, from_1904) for moment in moments]
 
-        kinds[~np.isfinite(entries.values.take(cells))] = Kind.TEXT
-        is_text = ((kinds == Kind.TEXT.value) & (types != _SHARED)) | (types == _ERROR)
+        kinds[~np.isfinite(entries.values.take(cells))] = CellType.TEXT
+        is_text = ((kinds == CellType.TEXT.value) & (types != _SHARED)) | (types == _ERROR)
         texts = np.array(xml.texts(starts[is_text], stops[is_text]), object)
         entries.texts[cells[is_text]], entries.kinds[cells] = _unescaped(texts), kinds
 
@@ -172,13 +181,13 @@ class Worksheet:
         if not len(tags):
             return
         kinds = entries.kinds[cells]
-        chosen = (kinds == Kind.EMPTY) & (types[cells] != _RESULT)
+        chosen = (kinds == CellType.EMPTY) & (types[cells] != _RESULT)
         # Libraries that cannot calculate store 0 for every formula, and ask for a recalculation.
-        is_zero = (kinds == Kind.NUMBER) & (entries.values[cells] == 0)
-        if is_stale and (is_zero | (kinds == Kind.EMPTY) | (entries.texts[cells] == "0")).all():
+        is_zero = (kinds == CellType.NUMBER) & (entries.values[cells] == 0)
+        if is_stale and (is_zero | (kinds == CellType.EMPTY) | (entries.texts[cells] == "0")).all():
             chosen[:] = True
         formulas = self.xml.texts(*self.xml.contents(tags[chosen], "f"))
-        entries.kinds[cells[chosen]] = Kind.UNCOMPUTED
+        entries.kinds[cells[chosen]] = CellType.UNCOMPUTED
         entries.texts[cells[chosen]] = [f"={formula or '…'}" for formula in formulas]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gridwright.core.grid import Align
-from gridwright.readers.office.package import Element, count, is_true, local_name
+from gridwright.readers.office.package import Element, is_true, local_name, parse_count
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from gridwright.readers.workbooks.sheet import Style, aligned
 
@@ -14,7 +14,7 @@ _WHITE = ({"theme": "0"}, {"rgb": "FFFFFFFF"}, {"rgb": "00FFFFFF"}, {"indexed": 
 
 def read_styles(root: Element) -> list[Style]:
     codes = BUILT_IN | {
-        count(entry.get("numFmtId"), 0): entry.get("formatCode", "")
+        parse_count(entry.get("numFmtId"), 0): entry.get("formatCode", "")
         for entry in root.iterfind("{*}numFmts/{*}numFmt")
     }
     fonts = dict(enumerate(map(_font, root.iterfind("{*}fonts/*"))))
@@ -23,7 +23,7 @@ def read_styles(root: Element) -> list[Style]:
     styles = []
     for xf in root.iterfind("{*}cellXfs//{*}xf"):
         if not xf.getparent().tag.endswith("Choice"):  # its fallback is the one that counts
-            code, font, fill, border = (count(xf.get(name), 0) for name in _REFERENCES)
+            code, font, fill, border = (parse_count(xf.get(name), 0) for name in _REFERENCES)
             bold, size, face = fonts.get(font, (False, 0.0, ""))
             looks = bold, size, fills.get(fill, ""), borders.get(border, False)
             styles.append(Style(codes.get(code, "General"), *looks, *_alignment(xf), face))
@@ -55,4 +55,4 @@ def _alignment(xf: Element) -> tuple[Align, float, bool]:
         return aligned(0, 0)
     name = alignment.get("horizontal")
     number = _ALIGNMENTS.index(name) if name in _ALIGNMENTS else 0
-    return aligned(number, count(alignment.get("indent"), 0))
+    return aligned(number, parse_count(alignment.get("indent"), 0))

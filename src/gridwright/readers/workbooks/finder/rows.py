@@ -12,7 +12,7 @@ import numpy as np
 from gridwright.readers.superscripts import DOWN, as_prose, plain
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.sheet import Array, Kind, Style
+from gridwright.readers.workbooks.sheet import Array, CellType, Style
 from gridwright.text.field_names import is_field_name
 from gridwright.text.kinds import is_duration, kind_of
 from gridwright.text.totals import names_summary
@@ -23,8 +23,8 @@ Sort = Literal["word", "number", "period", "filler"]
 HEAD = 12  # lines at the top of a table, which hold its header and first rows
 SAMPLE = 40  # lines that show what a table is like
 
-_VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in Kind if kind > Kind.TEXT}
-_VALUE_SORTS[Kind.DATE] = "period"
+_VALUE_SORTS: dict[int, Sort] = {kind: "number" for kind in CellType if kind > CellType.TEXT}
+_VALUE_SORTS[CellType.DATE] = "period"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -138,7 +138,7 @@ class SheetRows:
         """The values that a line stores as numbers, by column."""
         entries, values = self.canvas.entry[line.row], self.canvas.sheet.entries.values
         kinds, cols = self.canvas.kinds[line.row], sorted(line.number_columns)
-        return {col: values[entries[col]] for col in cols if kinds[col] == Kind.NUMBER}
+        return {col: values[entries[col]] for col in cols if kinds[col] == CellType.NUMBER}
 
     def after_gaps(self) -> Array:
         """The lines that follow a blank row."""

@@ -21,7 +21,7 @@ from gridwright.readers.workbooks.finder.rows import (
     stands_out,
 )
 from gridwright.readers.workbooks.finder.side_by_side import split_sideways
-from gridwright.readers.workbooks.sheet import Kind
+from gridwright.readers.workbooks.sheet import CellType
 
 _FIELDS = 6  # lines after a blank row within which a header is looked for
 
@@ -39,7 +39,7 @@ def _changes(lines: SheetRows) -> list[int]:
     """The lines that are worth a closer look, so that a long table costs almost nothing."""
     canvas, place, counts = lines.canvas, lines.area.slices, lines.counts
     filled, steps = canvas.filled[place], np.arange(lines.area.right - lines.area.left, dtype="i4")
-    numbers = (canvas.kinds[place] == Kind.NUMBER.value).sum(axis=1, dtype="i4")[lines.used]
+    numbers = (canvas.kinds[place] == CellType.NUMBER.value).sum(axis=1, dtype="i4")[lines.used]
     emphasised = (canvas.emphasised[place] & filled).sum(axis=1, dtype="i4")[lines.used]
     emphasised = emphasised > 0.7 * counts
     worded = (numbers[1:] == 0) & (numbers[:-1] > 0)

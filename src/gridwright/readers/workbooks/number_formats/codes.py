@@ -100,7 +100,7 @@ class Section(NamedTuple):
         return not self.condition or _COMPARE[self.condition[0]](numbers, self.condition[1])
 
 
-class Format(NamedTuple):
+class NumberFormat(NamedTuple):
     numbers: tuple[Section, ...]  # the first that applies is used
     text: Section | None = None  # where it adds something to the text
 
@@ -109,12 +109,12 @@ GENERAL = Section((Token("general", ""),))
 
 
 @lru_cache(maxsize=1024)
-def parse(code: str) -> Format:
+def parse(code: str) -> NumberFormat:
     sections = [_section(part) for part in _parts(code[:_LONGEST] or "General")]
     text = sections.pop() if len(sections) > 3 or sections[-1].has("@") else None
     if text and "".join(token.text for token in text.tokens).strip().lower() in ("@", "general"):
         text = None
-    return Format(_with_conditions(sections[:3]), text)
+    return NumberFormat(_with_conditions(sections[:3]), text)
 
 
 def _parts(code: str) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwright.readers.workbooks.number_formats.byte_matrix import Letters, digits, joined, spelled
 from gridwright.readers.workbooks.number_formats.codes import Section, Token
-from gridwright.readers.workbooks.number_formats.letters import Letters, digits, joined, spelled
 
 Serials = NDArray[np.float64]
 

@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwright.readers.workbooks.number_formats.codes import Section, Token
-from gridwright.readers.workbooks.number_formats.letters import (
+from gridwright.readers.workbooks.number_formats.byte_matrix import (
     NOTHING,
     Letters,
     digits,
@@ -21,6 +20,7 @@ from gridwright.readers.workbooks.number_formats.letters import (
     sign_where,
     spelled,
 )
+from gridwright.readers.workbooks.number_formats.codes import Section, Token
 
 Tokens = Sequence[Token]
 Numbers = NDArray[np.float64]

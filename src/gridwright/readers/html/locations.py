@@ -22,31 +22,31 @@ def hides(attributes: Mapping[str, str | None]) -> bool:
 
 
 @dataclass(slots=True, eq=False)
-class Place:
+class Location:
     node: LexborNode
-    parent: Place | None
+    parent: Location | None
     id: str
     depth: int
     hidden: bool  # itself, or by an element around it
     language: str
 
-    def ancestors(self) -> Iterator[Place]:
+    def ancestors(self) -> Iterator[Location]:
         place = self.parent
         while place:
             yield place
             place = place.parent
 
 
-class Places:
+class Locations:
     """Each ancestor is looked at once, however many tables it holds."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._known: dict[int, Place] = {}
+        self._known: dict[int, Location] = {}
         self._ids: Counter[str] = Counter()
         self._steps: dict[int, str] = {}
 
-    def of(self, node: LexborNode) -> Place:
+    def of(self, node: LexborNode) -> Location:
         unknown = []
         above: LexborNode | None = node
         while above is not None and above.is_element_node and above.mem_id not in self._known:
@@ -59,18 +59,18 @@ class Places:
         self._limits.check("nesting_depth", place.depth)
         return place
 
-    def _below(self, parent: Place | None, node: LexborNode) -> Place:
+    def _below(self, parent: Location | None, node: LexborNode) -> Location:
         attributes = node.attributes
         name, language = attributes.get("id") or "", attributes.get("lang") or ""
         if name:
             self._ids[name] += 1
         if parent is None:
-            return Place(node, None, name, 1, False, language)
+            return Location(node, None, name, 1, False, language)
         # A page that hides its whole body shows it again once it has loaded.
         hidden = parent.hidden or (parent.depth > 1 and hides(attributes))
-        return Place(node, parent, name, parent.depth + 1, hidden, language or parent.language)
+        return Location(node, parent, name, parent.depth + 1, hidden, language or parent.language)
 
-    def selector(self, place: Place) -> str:
+    def selector(self, place: Location) -> str:
         """From the nearest id that is unique, or from the body. Ask once all tables are known."""
         steps: list[str] = []
         while len(steps) < _LONGEST_SELECTOR:

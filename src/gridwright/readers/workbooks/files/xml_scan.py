@@ -37,7 +37,7 @@ class Elements(NamedTuple):
     last: Array
 
 
-class Markup:
+class XmlScan:
     """Names are given as `{namespace}name`. A tag's bare name is in the root's namespace."""
 
     def __init__(self, data: bytes, namespaces: Collection[str] = ()) -> None:
@@ -56,7 +56,7 @@ class Markup:
         for start in range(0, len(data), _BLOCK):
             blocks.append(self._scan_block(start, count))
             count += len(blocks[-1].starts)
-        marks = _Marks(*map(np.concatenate, zip(*blocks, strict=True)))
+        marks = _TagIndex(*map(np.concatenate, zip(*blocks, strict=True)))
         self._starts, self._initials, self._equals, self._endings, self._owners = marks[:5]
         initials = self._initials[int(self._initials[0] == ord("?")) :]
         closed = 2 * np.count_nonzero(initials == _SLASH) + marks.empty_tags.sum()
@@ -65,7 +65,7 @@ class Markup:
         suspects = {*self._starts[marks.suspects].tolist(), self._starts.item(-1)}
         return all(_PLAIN_TAG.match(data, start) for start in suspects)
 
-    def _scan_block(self, start: int, tags_before: int) -> _Marks:
+    def _scan_block(self, start: int, tags_before: int) -> _TagIndex:
         small = np.int32 if len(self._data) < 2**31 - _BLOCK else np.int64
         block, after = (self._bytes[at : at + _BLOCK] for at in (start, start + 1))
         marks = ((block | 1) == _EQUALS).nonzero()[0]  # < and = differ only in their last bit
@@ -78,7 +78,7 @@ class Markup:
         is_odd = (endings >> 24 <= _SPACE) | (following <= _SPACE) | (following == _APOSTROPHE)
         empty_tags = np.count_nonzero((block[: len(after)] == _SLASH) & (after == _CLOSE))
         found = tags.astype(small), self.at(tags + 1), equals.astype(small), endings, owners
-        return _Marks(*found, owners[is_odd], [empty_tags])
+        return _TagIndex(*found, owners[is_odd], [empty_tags])
 
     def _read_root(self, namespaces: Collection[str]) -> bool:
         """False if one of the namespaces has several prefixes, or one that the root lacks."""
@@ -265,7 +265,7 @@ class Markup:
         return parse_xml(b"".join([*pieces, self._data[at:]]))
 
 
-class _Marks(NamedTuple):
+class _TagIndex(NamedTuple):
     starts: Array  # the place of each tag's `<`
     initials: Array  # the byte after it
     equals: Array  # the place of each `=`

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from gridwright.readers.workbooks.files.markup import Markup
+from gridwright.readers.workbooks.files.xml_scan import XmlScan
 
 NUMBERS = st.floats(allow_nan=False).map(repr) | st.from_regex(
     r"-?[0-9]{1,9}\.?[0-9]{0,9}", fullmatch=True
@@ -14,7 +14,7 @@ NUMBERS = st.floats(allow_nan=False).map(repr) | st.from_regex(
 
 
 def markup(body):
-    return Markup(f"<root>{body}</root>".encode())
+    return XmlScan(f"<root>{body}</root>".encode())
 
 
 @given(st.lists(NUMBERS))
@@ -87,7 +87,7 @@ CELLS = element("c", children(element("v", WORDS), element("f", WORDS), element(
 @given(children(element("row", children(CELLS))), st.sampled_from(["utf-8", "utf-16"]))
 def test_the_scan_finds_what_lxml_finds(rows, encoding):
     data = f'<?xml version="1.0" encoding="{encoding}"?><root>{rows}</root>'.encode(encoding)
-    xml, root = Markup(data), etree.fromstring(data)
+    xml, root = XmlScan(data), etree.fromstring(data)
     cells = xml.tags("c")
     sizes = np.subtract(*map(cells.searchsorted, xml.elements("row")[::-1]))
     assert sizes.tolist() == [len(row.findall("c")) for row in root.iter("row")]
