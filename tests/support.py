@@ -40,4 +40,6 @@ def unavailable(reason):
 
 def program(*names):
     """The path of the first of these programs that is installed."""
+    if os.environ.get("QUICK"):
+        pytest.skip("a quick run starts no other programs")
     return next(filter(None, map(shutil.which, names)), None) or unavailable(f"needs {names[0]}")

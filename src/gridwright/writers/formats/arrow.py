@@ -28,7 +28,8 @@ def to_arrow(table: BaseTable, *, decimals: Decimals) -> Table:
 
 
 def write_arrow(table: BaseTable, out: BinaryIO, settings: Settings) -> None:
-    arro3.io.write_ipc(_described(table, flat_for(table, settings)), out)
+    # Not compressed, so that it can be mapped into memory, and older polars can read it.
+    arro3.io.write_ipc(_described(table, flat_for(table, settings)), out, compression=None)
 
 
 def write_parquet(table: BaseTable, out: BinaryIO, settings: Settings) -> None:
