@@ -141,7 +141,7 @@ def _axis(used: Array, hidden: Collection[int]) -> Array:
         return used
     used = np.sort(used)
     used = used[np.append(True, used[1:] != used[:-1])]  # many times faster than np.unique
-    steps = np.append(used[1:] - used[:-1], 1)
+    steps = np.append(used[1:] - used[:-1], [1])
     lines = ranges(used, np.minimum(steps, _WIDEST_GAP + 1))
     return lines[~np.isin(lines, list(hidden))] if hidden else lines
 
@@ -149,14 +149,14 @@ def _axis(used: Array, hidden: Collection[int]) -> Array:
 def _places(axis: Array, lines: Array) -> Array:
     """Where each line stands on the axis, or -1."""
     places = axis.searchsorted(lines)
-    return np.where(np.append(axis, -1)[places] == lines, places, -1)
+    return np.where(np.append(axis, [-1])[places] == lines, places, -1)
 
 
 def _entries_at(entries: Entries, rows: Array, cols: Array) -> Array:
     on_rows = np.isin(entries.rows, rows).nonzero()[0]
     keys = entries.rows[on_rows].astype(np.int64) << 32 | entries.cols[on_rows]
     order = np.argsort(keys, kind="stable")
-    return np.append(on_rows[order], -1)[_places(keys[order], rows << 32 | cols)]
+    return np.append(on_rows[order], [-1])[_places(keys[order], rows << 32 | cols)]
 
 
 def _centred_across(sheet: Sheet, has_text: Array) -> Iterator[Area]:
