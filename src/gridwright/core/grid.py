@@ -17,6 +17,7 @@ from gridwright.core.findings import Finding, Position
 Section = Literal["head", "body", "foot"]
 Align = Literal["", "left", "center", "right"]
 Box = tuple[float, float, float, float]  # left, top, right, bottom, from the page's top left
+Stretch = tuple[int, int]  # where a part of a text starts and stops
 
 SUPERSCRIPTS = str.maketrans("0123456789+-−–n(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ⁽⁾, ")
 NO_CELL = -1  # the owner of a position that only padding fills
@@ -70,6 +71,7 @@ class Cell(NamedTuple):
     section: Section = "body"
     source_row: int | None = None  # 0-based, in the source's own order and numbering
     source_cell: int | None = None
+    struck: tuple[Stretch, ...] = ()  # the parts of the text that a line is drawn through
 
     @property
     def tag(self) -> str:
@@ -118,6 +120,7 @@ class Cells(NamedTuple):
     groups: Sequence[RowGroup] = ()  # one body, if empty
     evidence: Callable[[int], Evidence] | None = None  # asked on demand; must pickle
     raised: Mapping[int, tuple[Raised, ...]] = _NOTHING
+    struck: Mapping[int, tuple[Stretch, ...]] = _NOTHING
     labels: Mapping[int, str] = _NOTHING
     values: Sequence[Any] | None = None
     source_rows: Sequence[int] | None = None  # for each row, where it is not the row's own number
@@ -192,6 +195,7 @@ class Grid:
             self.sections[row],
             source.source_rows[row] if source.source_rows else row,
             self._source_cell(index, row, col),
+            source.struck.get(index, ()),
         )
 
     def _source_cell(self, index: int, row: int, col: int) -> int:

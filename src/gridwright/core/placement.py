@@ -69,6 +69,7 @@ def _gathered(rows: list[list[Cell]]) -> Cells:
         groups=[RowGroup(section, len(list(run))) for section, run in groupby(sections)],  # type: ignore[arg-type]
         evidence=[cell.evidence for cell in cells].__getitem__,
         raised={i: cell.raised for i, cell in enumerate(cells) if cell.raised},
+        struck={i: cell.struck for i, cell in enumerate(cells) if cell.struck},
         labels={i: cell.label for i, cell in enumerate(cells) if cell.label},
         values=values if any(value is not None for value in values) else None,
         source_rows=[own if given is None else given for own, given in enumerate(numbered)],

@@ -25,7 +25,7 @@ class TableCells(NamedTuple):
 
 
 def cells_of(table: TableMarkup, effects: TableEffects, base_url: str) -> TableCells:
-    texts, raised, flags, flagged = visible_text(effects.shortened(table.rows), effects)
+    texts, raised, struck, flags, flagged = visible_text(effects.shortened(table.rows), effects)
     with_flag = defaultdict(list)
     for flag, index in zip(flags, flagged, strict=True):
         with_flag[flag].append(index)
@@ -40,6 +40,7 @@ def cells_of(table: TableMarkup, effects: TableEffects, base_url: str) -> TableC
     for index in with_flag[markup.BLANKED]:
         texts[index] = ""
         raised.pop(index, None)
+        struck.pop(index, None)
         labels.pop(index, None)
     cells = Cells(
         texts=tuple(texts),  # which the garbage collector goes through once, not every time
@@ -48,6 +49,7 @@ def cells_of(table: TableMarkup, effects: TableEffects, base_url: str) -> TableC
         groups=[RowGroup(group.section, len(rows)) for group, rows in outline.items()],
         evidence=source.evidence,
         raised=raised,
+        struck=struck,
         labels=labels,
         source_rows=_source_rows(outline),
         scopes=scopes,
@@ -114,6 +116,7 @@ def _visible(
         spans=renumbered(cells.spans),
         groups=[RowGroup(group.section, own.count(markup.ROW)) for group, own in outline.items()],
         raised=renumbered(cells.raised),
+        struck=renumbered(cells.struck),
         labels=renumbered(cells.labels),
         source_rows=list(compress(cells.source_rows or count(), is_shown)),
         source_cells=[

@@ -6,24 +6,26 @@ from typing import Literal
 from gridwright.readers.html.styles import NO_STYLES, StyleSheet
 
 # Nothing, a space between words, or what an element does to all that is in it.
-Effect = Literal["", " ", "hidden", "unshown", "raised", "lowered", "link"]
+Effect = Literal["", " ", "hidden", "unshown", "raised", "struck", "lowered", "link"]
 
 BLOCKS = frozenset(
     "br p div li ul ol dl dd dt h1 h2 h3 h4 h5 h6 hr pre center blockquote section article aside "
     "header footer nav main address figure figcaption form fieldset legend details summary option "
     "caption table tr td th".split()
 )
-STRUCK = ("del", "s", "strike")  # set apart, so that an old price does not run into the new
+STRUCK = ("del", "s", "strike")
 _BY_NAME: dict[str, Effect] = {
-    **{edge + name: " " for name in (*BLOCKS, *STRUCK) for edge in ("", "/")},
+    **{edge + name: " " for name in BLOCKS for edge in ("", "/")},
     **dict.fromkeys(("datalist", "title", "desc", "rp", "annotation"), "unshown"),
+    **dict.fromkeys(STRUCK, "struck"),
     "sup": "raised",
     "sub": "lowered",
 }
 _HIDDEN = re.compile(r' hidden="| style="(?:[^"]*[;\s])?display\s*:\s*none', re.I)
 _INVISIBLE = re.compile(r' style="(?:[^"]*[;\s])?visibility\s*:\s*hidden', re.I)
-_BLOCK_STYLE = re.compile(r'[";\s]display\s*:\s*(?:block|flex|grid|list-item|table)')
+BLOCK_STYLE = re.compile(r'[";\s]display\s*:\s*(?:block|flex|grid|list-item|table)')
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super")
+_STRUCK_STYLE = re.compile(r'text-decoration(?:-line)?\s*:[^;"]*line-through')
 _MOVED_UP = re.compile(r'[";\s]top\s*:\s*-\.?0*\.?[1-9]')
 _NOTE_CLASS = re.compile(r' class="(?:[^"]* )?(?:fn|sup|superscript|footnote\w*)[ "]')
 
@@ -43,7 +45,7 @@ class TagEffects(dict[str, str]):
         effect = _BY_NAME.get(name, "")
         if not effect and ('href="#' in tag or ('class="' in tag and _NOTE_CLASS.search(tag))):
             effect = "link"
-        styled = self.styles.inlined(tag) if self.styles.raises else tag
+        styled = self.styles.inlined(tag) if self.styles.raises_or_strikes else tag
         if 'style="' in styled or 'hidden="' in styled:
             effect = self._styled_effect(styled.lower(), effect)
         if self.styles.may_hide and self.hides(tag):
@@ -54,11 +56,12 @@ class TagEffects(dict[str, str]):
         return ""
 
     def _styled_effect(self, tag: str, by_name: Effect) -> Effect:
-        if "display" in tag or "hidden" in tag:
-            if self.hides(tag) or self.blanks(tag):
-                return "hidden"
-            if _BLOCK_STYLE.search(tag):
-                return by_name or " "
+        if ("display" in tag or "hidden" in tag) and (self.hides(tag) or self.blanks(tag)):
+            return "hidden"
+        if "line-through" in tag and _STRUCK_STYLE.search(tag):
+            return "struck"
+        if "display" in tag and BLOCK_STYLE.search(tag):
+            return by_name or " "
         if "super" in tag and _RAISED_STYLE.search(tag):
             return "raised"
         return "raised" if "relative" in tag and not by_name and _MOVED_UP.search(tag) else by_name

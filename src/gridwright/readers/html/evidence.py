@@ -8,7 +8,7 @@ from itertools import islice
 from urllib.parse import urljoin
 
 from gridwright.core.grid import Align, Evidence
-from gridwright.readers.html.effects import STRUCK
+from gridwright.readers.html.effects import BLOCK_STYLE, STRUCK
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.text import unescaped
 
@@ -23,7 +23,9 @@ _WEAK_LABEL = re.compile(
     r'| title="([^"]+)"'
 )
 _BEFORE_TEXT = re.compile(r"(?:<[^>]*>|\s|&nbsp;)*+")
-_BREAK = re.compile(rf"</?(?:br|p|div|li|{'|'.join(STRUCK)})[ >]")
+_BREAK = re.compile(
+    rf"</?(?:br|p|div|li|{'|'.join(STRUCK)})[ >]|line-through|{BLOCK_STYLE.pattern}"
+)
 _TEXT = re.compile(r">(?:\s|&nbsp;)*+[^<]")
 _CHECK_BOX = re.compile(r'<input [^>]*type="checkbox"[^>]*')
 _TEXT_AFTER_BOLD = re.compile(r"</(?:b|strong)>(?:<(?!b>|strong>|sup)[^>]*>|\W)*+[^\W_]")

@@ -10,7 +10,7 @@ from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.readers.html.effects import BLOCKS, TagEffects
 from gridwright.readers.html.locations import hides
 from gridwright.readers.html.text import NEXT, serialised, visible_text
-from gridwright.readers.superscripts import on_the_line
+from gridwright.readers.text_marks import on_the_line
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 _TELLING = {"font-weight", "vertical-align", "text-align", "padding-left", "text-indent"}
+_TELLING |= {"text-decoration", "text-decoration-line"}
 _LAST_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
 _ONE_CLASS = re.compile(r"(\w*)\.([\w-]+)")  # with the element's name, or without
 _CLASS = re.compile(r"\.([\w-]+)")
@@ -27,7 +28,7 @@ class StyleSheet:
     def __init__(self, sheets: Sequence[tuple[str, str]] = ()) -> None:
         """Each sheet comes with its `media` attribute."""
         self._sheets, self._css = sheets, "".join(css for _, css in sheets)
-        self.raises = "super" in self._css
+        self.raises_or_strikes = "super" in self._css or "line-through" in self._css
         self.may_hide = "none" in self._css
 
     def hides(self, tag: str) -> bool:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from gridwright.core.grid import Raised
+from gridwright.core.grid import Raised, Stretch
 from gridwright.readers.html.effects import TagEffects
-from gridwright.readers.superscripts import DOWN, UP, UP_TO_NOTE, on_the_line, take_raised
+from gridwright.readers.text_marks import END, STRIKE, UP, UP_TO_NOTE, on_the_line, take_marks
 
 NEXT = "\0"  # starts a piece of text, such as a cell: the parser lets no NUL through
 LEFT_OUT = "left out"  # the flag of a piece that had hidden text
@@ -28,6 +28,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 class VisibleText(NamedTuple):
     texts: list[str]
     raised: dict[int, tuple[Raised, ...]]
+    struck: dict[int, tuple[Stretch, ...]]
     flags: list[str]  # in the order of the markup
     flagged: list[int]  # the piece in which each flag stands
 
@@ -57,7 +58,7 @@ def visible_text(markup: str, effects: TagEffects) -> VisibleText:
     text = " ".join(unescaped("".join(between)).split())
     texts = text.replace(" " + NEXT, NEXT).replace(NEXT + " ", NEXT).split(NEXT)
     del texts[0]
-    return VisibleText(texts, take_raised(texts) if DOWN in text else {}, parts[1::2], flagged)
+    return VisibleText(texts, *take_marks(texts), parts[1::2], flagged)
 
 
 def text_of(node: LexborNode) -> str:
@@ -94,6 +95,9 @@ def _without_tags(markup: str, effects: TagEffects) -> str:
         if is_cut:
             if _cut(parts, start, cut_until := end) and effect == "hidden":
                 parts[2 * start + 1] += flag(LEFT_OUT)
+        elif effect == "struck":  # and set apart, so that an old price does not run into the new
+            parts[2 * start + 1] += " " + STRIKE
+            parts[2 * end + 1] += END + " "
         elif effect == "lowered":
             if parts[2 * start][-1:].isdigit():  # a base, which must not run into its number
                 parts[2 * start + 2] = parts[2 * start + 2].translate(_SUBSCRIPTS)
@@ -144,4 +148,4 @@ def _mark_raised(parts: list[str], tags: list[str], start: int, end: int) -> Non
     first = start if parts[2 * start] or not start else start - 1
     is_linked = any(tag[:2] == "a " for tag in tags[first:end])
     parts[2 * start + 1] += UP_TO_NOTE if is_linked else UP
-    parts[2 * end + 1] += DOWN
+    parts[2 * end + 1] += END

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridwright.core.grid import Align
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.superscripts import mark_raised
+from gridwright.readers.text_marks import END, STRIKE, mark_raised
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 ALIGNMENTS: dict[str, Align] = {
@@ -15,7 +15,8 @@ ALIGNMENTS: dict[str, Align] = {
     **dict.fromkeys(("center", "ctr"), "center"),
     **dict.fromkeys(("right", "end", "r"), "right"),
 }
-_GAP = "\n\r"  # never in a text; as a line break, it keeps 900 and 950 from being 900 950
+# Around struck text. The line breaks keep 900 and 950 from being read as 900 950.
+_OPENING, _CLOSING = f"\n{STRIKE}", f"{END}\n"
 
 
 def displayed_text(
@@ -26,7 +27,7 @@ def displayed_text(
         text = text.translate(SYMBOL_FONTS[font])
     if is_raised and text.strip():
         text = mark_raised(text)
-    return _GAP + text + _GAP if is_struck else text
+    return _OPENING + text + _CLOSING if is_struck else text
 
 
 class RunEffects(NamedTuple):
@@ -46,7 +47,7 @@ class RunEffects(NamedTuple):
 def joined(runs: Iterable[str]) -> str:
     """Editors part runs anywhere, so two that are struck out need no gap between them."""
     text = "".join(runs)
-    return text.replace(_GAP * 2, "") if _GAP in text else text
+    return text.replace(_CLOSING + _OPENING, "") if STRIKE in text else text
 
 
 def equation(part: Element) -> str:

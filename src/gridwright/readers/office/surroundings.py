@@ -11,7 +11,7 @@ from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.options import Options
 from gridwright.readers.nested_tables import NestedTable, unnest
-from gridwright.readers.superscripts import UP, as_prose
+from gridwright.readers.text_marks import UP, as_prose
 from gridwright.text.wording import is_figure_caption, is_table_caption, may_be_note
 
 _CAPTION_LENGTH = 300

@@ -14,7 +14,7 @@ from gridwright.core.limits import Limits
 from gridwright.core.placement import place
 from gridwright.readers.nested_tables import NestedTable
 from gridwright.readers.office.package import Element
-from gridwright.readers.superscripts import DOWN, take_raised
+from gridwright.readers.text_marks import take_marks
 
 WIDEST_SPAN = 1000  # as in HTML; Word itself stops at 63 columns
 _BREAK = re.compile(r"\n|\d *\t\s*\d")  # figures on two tab stops are as far apart as on two lines
@@ -90,6 +90,7 @@ class TableBuilder:
         self, describe: Callable[[Element], Evidence], locator: str, caption: str = ""
     ) -> NestedTable:
         texts = [" ".join(text.split()) for text in self.texts]
+        raised, struck = take_marks(texts)
         # A table whose every row repeats on each page says nothing about its header.
         head = self.lengths[: self.header_rows % max(len(self.lengths), 1)]
         head_cells = sum(head)
@@ -99,7 +100,8 @@ class TableBuilder:
             self.spans,
             evidence=_LazyEvidence(self.cells, self.texts, describe, head_cells),
             scopes=dict.fromkeys(range(head_cells), "auto"),
-            raised=take_raised(texts) if DOWN in "".join(texts) else {},
+            raised=raised,
+            struck=struck,
             labels={index: label for index, label in self.labels.items() if not texts[index]},
         )
         grid = place(cells, self.limits)

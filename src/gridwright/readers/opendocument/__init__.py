@@ -29,7 +29,7 @@ from gridwright.readers.opendocument.text import (
     is_bold,
     points,
 )
-from gridwright.readers.superscripts import as_prose
+from gridwright.readers.text_marks import as_prose
 
 _PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
 _TOP = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}y"

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from gridwright.readers.office.package import Element, Package, parse_count
 from gridwright.readers.office.runs import RunEffects, joined
-from gridwright.readers.superscripts import mark_raised
+from gridwright.readers.text_marks import mark_raised
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 OFFICE, STYLE, TABLE, TEXT, DRAW, FO = (

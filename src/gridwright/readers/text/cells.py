@@ -12,7 +12,7 @@ from typing import Any, get_args
 
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, Position, Severity
-from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, Raised, RowGroup, Section
+from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, Raised, RowGroup, Section, Stretch
 from gridwright.core.items import FoundTable, Item, Parent
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place, place_cells
@@ -98,6 +98,7 @@ def _gathered(data: Json, cells: list[Json], lengths: list[int], limits: Limits)
         evidence=evidence.__getitem__,
         names_headers=any(name == "headers" for shown in evidence for name, _ in shown.attrs),
         raised={i: _raised(cell) for i, cell in enumerate(cells) if "raised" in cell},
+        struck={i: _struck(cell) for i, cell in enumerate(cells) if "struck" in cell},
         labels={i: _text(cell["label"]) for i, cell in enumerate(cells) if "label" in cell},
         values=values if any(value is not None for value in values) else None,
         **rows,
@@ -132,6 +133,13 @@ def _raised(cell: Json) -> tuple[Raised, ...]:
     stretches = tuple(Raised(*part) for part in _list(_tuple(_count, _count, bool))(cell["raised"]))
     if not all(start <= stop <= len(cell["text"]) for start, stop, _ in stretches):
         raise ValueError("raised text lies outside its cell's text")
+    return stretches
+
+
+def _struck(cell: Json) -> tuple[Stretch, ...]:
+    stretches: tuple[Stretch, ...] = _list(_tuple(_count, _count))(cell["struck"])
+    if not all(start <= stop <= len(cell["text"]) for start, stop in stretches):
+        raise ValueError("struck text lies outside its cell's text")
     return stretches
 
 

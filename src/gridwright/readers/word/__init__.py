@@ -16,7 +16,7 @@ from gridwright.readers.office.surroundings import (
     report_embedded,
     with_surroundings,
 )
-from gridwright.readers.superscripts import as_prose
+from gridwright.readers.text_marks import as_prose
 from gridwright.readers.word.lists import Lists
 from gridwright.readers.word.story import Story
 from gridwright.readers.word.styles import WordStyles, attribute

@@ -14,7 +14,7 @@ from lxml import etree
 
 from gridwright.readers.office.package import Element, local_name, may_hold, parse_count, parse_xml
 from gridwright.readers.office.runs import displayed_text, equation, joined
-from gridwright.readers.superscripts import DOWN, mark_raised
+from gridwright.readers.text_marks import END, mark_raised
 from gridwright.readers.word.lists import roman
 from gridwright.readers.word.styles import (
     WordStyles,
@@ -198,7 +198,7 @@ class Story:
         """Text as large as that before it is only moved up to sit better."""
         for before in run.itersiblings(run.tag, preceding=True):
             if text := self.text(before):
-                return self._size(run) < self._size(before) or text.endswith(DOWN)
+                return self._size(run) < self._size(before) or text.endswith(END)
         return False
 
     def _size(self, run: Element) -> int:

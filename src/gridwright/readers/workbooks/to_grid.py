@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.findings import Finding, counted
-from gridwright.core.grid import Cells, Evidence, Grid, Raised
+from gridwright.core.grid import Cells, Evidence, Grid, Raised, Stretch
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
-from gridwright.readers.superscripts import DOWN, take_raised
+from gridwright.readers.text_marks import take_marks
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas, positions
 from gridwright.readers.workbooks.sheet import Array, CellType, Style, folded
@@ -72,7 +72,7 @@ def area_to_grid(
     if kinds.max() > CellType.TEXT:
         values = entries.values.take(own)
         values[own < 0] = None
-    texts, indents, raised, multiline = _tidied(stored, own_kinds)
+    texts, indents, raised, struck, multiline = _tidied(stored, own_kinds)
     head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
     looks = _SheetEvidence(
         canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline
@@ -83,6 +83,7 @@ def area_to_grid(
         spans,
         evidence=looks if looks.are_telling else None,
         raised=raised,
+        struck=struck,
         values=None if values is None else values.tolist(),
         source_rows=canvas.rows[rows].tolist(),
         source_cols=canvas.cols[cols].tolist(),
@@ -106,6 +107,7 @@ class _Tidied(NamedTuple):
     texts: list[str]
     indents: dict[int, float]  # that leading spaces made
     raised: dict[int, tuple[Raised, ...]]
+    struck: dict[int, tuple[Stretch, ...]]
     multiline: set[int]
 
 
@@ -114,9 +116,9 @@ def _tidied(stored: Array, kinds: Array) -> _Tidied:
     are_words = (kinds != CellType.NUMBER.value) & (kinds != CellType.DATE.value)
     words = stored[are_words].tolist()
     texts = folded(words)
-    raised = take_raised(texts) if DOWN in "".join(texts) else {}
+    raised, struck = take_marks(texts)
     if texts == words:
-        return _Tidied(stored.tolist(), {}, {}, set())
+        return _Tidied(stored.tolist(), {}, {}, {}, set())
     stored[are_words], cells = texts, are_words.nonzero()[0].tolist()
     changed = list(compress(zip(cells, words, strict=True), map(ne, words, texts)))
     spaces = ((cell, len(text) - len(text.lstrip())) for cell, text in changed)
@@ -124,6 +126,7 @@ def _tidied(stored: Array, kinds: Array) -> _Tidied:
         stored.tolist(),
         {cell: count * SPACE for cell, count in spaces if count},
         {cells[index]: runs for index, runs in raised.items()},
+        {cells[index]: runs for index, runs in struck.items()},
         {cell for cell, text in changed if "\n" in text.strip()},
     )
 

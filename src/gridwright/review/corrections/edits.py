@@ -64,7 +64,7 @@ def merged(cells: Sequence[Cell], text: str) -> Cell:
     first = rewritten(cells[0], text)
     if [cell.text for cell in cells if cell.text] == [text]:  # its marks and value still hold
         speaker = next(cell for cell in cells if cell.text)
-        first = first._replace(raised=speaker.raised, value=speaker.value)
+        first = first._replace(raised=speaker.raised, struck=speaker.struck, value=speaker.value)
     boxes = [cell.box for cell in cells if cell.box and cell.page == first.page]
     evidence = first.evidence._replace(box=outline_of(boxes) if boxes else None)
     return Cell(top, left, bottom - top, right - left, text, evidence, *first[6:])

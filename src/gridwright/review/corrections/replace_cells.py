@@ -40,7 +40,7 @@ def edited_positions(table: Table) -> tuple[Position, ...]:
 
 def rewritten(cell: Cell, text: str) -> Cell:
     evidence = cell.evidence._replace(edited=True, confidence=None)
-    return cell._replace(text=text, evidence=evidence, raised=(), label="", value=None)
+    return cell._replace(text=text, evidence=evidence, raised=(), struck=(), label="", value=None)
 
 
 def with_cells(table: Table, cells: Sequence[Cell]) -> Table:
@@ -90,6 +90,7 @@ def _with_texts(grid: Grid, cells: Mapping[int, Cell]) -> Grid:
         values=values or None,
         evidence=EditedEvidence.over(grid, {index: cell.evidence for index, cell in cells.items()}),
         raised={index: raised for index, raised in source.raised.items() if index not in cells},
+        struck={index: struck for index, struck in source.struck.items() if index not in cells},
         labels={index: label for index, label in source.labels.items() if index not in cells},
     )
     return replace(grid, source=source)

@@ -107,6 +107,8 @@ def _further_fields(grid: Grid) -> Sequence[str]:
     fields = list(map(_evidence, map(grid.evidence, cells)))
     for index, raised in source.raised.items():
         fields[index] += _fields({"raised": raised})
+    for index, struck in source.struck.items():
+        fields[index] += _fields({"struck": struck})
     for index, label in source.labels.items():
         fields[index] += _fields({"label": label})
     for index, value in enumerate(source.values or ()):

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridwright.readers.superscripts import DOWN, as_prose, plain
+from gridwright.readers.text_marks import END, as_prose, plain
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.sheet import Array, CellType, Style
@@ -186,7 +186,7 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
     if kind in _VALUE_SORTS:
         return stored, _VALUE_SORTS[kind]
     text = plain(stored) or "?"
-    return (as_prose(stored) or text) if DOWN in stored else text, _sort_of(text)
+    return (as_prose(stored) or text) if END in stored else text, _sort_of(text)
 
 
 def _sort_of(text: str) -> Sort:
