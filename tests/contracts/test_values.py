@@ -138,7 +138,6 @@ def test_a_programs_placeholder(usual, filler):
             page(Currency=["USD", "JPY"], Buy=["1.0596", "157.98"], Sell=["1.1028", "164.42"]),
             page(Currency=["USD", "JPY"], Buy=["1.1109", "163.71"], Sell=["1.0674", "157.30"]),
         ),
-        (page(Town=["Oslo"], Min=[3], Max=[9]), page(Town=["Oslo"], Min=[12], Max=[7])),
         (
             page(Order=[71, 72], Items=[5, 6], Amount=["83.39", "122.84"]),
             page(Order=[73, 74], Items=["349.69", "44.33"], Amount=[7, 2]),
@@ -147,12 +146,8 @@ def test_a_programs_placeholder(usual, filler):
             page(Flight=["LX 12"], To=["Oslo"], Gate=["B7"]),
             page(Flight=["SK 480"], To=["A21"], Gate=["Porto"]),
         ),
-        (
-            towns(3, From=["2026-03-01"] * 3, To=["2026-03-09", "2026-03-20", "2026-04-02"]),
-            towns(3, From=["2026-04-11", "2026-04-22", "2026-05-04"], To=["2026-04-01"] * 3),
-        ),
     ],
-    ids=["in step", "least and most", "decimal places", "form", "dates"],
+    ids=["in step", "decimal places", "form"],
 )
 def test_a_swap_in_a_few_rows_whose_values_also_moved(before, after):
     assert stops(before, after) == {"values_swapped"}

@@ -18,6 +18,7 @@ class Reply(NamedTuple):
 class Request(NamedTuple):
     path: str
     headers: object
+    body: bytes = b""
 
 
 class Site:
@@ -62,7 +63,8 @@ class Site:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        body, status, headers = self.server.site.reply_to(Request(self.path, self.headers))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body, status, headers = self.server.site.reply_to(Request(self.path, self.headers, sent))
         body = body.encode() if isinstance(body, str) else body
         length = {"Content-Length": len(body)} if isinstance(body, bytes) else {}
         with suppress(ConnectionError):
@@ -72,6 +74,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             for chunk in [body] if length else body:
                 self.wfile.write(chunk)
+
+    do_POST = do_GET
 
     def log_message(self, *_):
         pass

@@ -18,15 +18,17 @@ from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.files import replacing
 from gridwright.core.findings import counted
-from gridwright.errors import OptionError, WriteError
+from gridwright.errors import DriftError, GridwrightError, OptionError, WriteError
 
 if TYPE_CHECKING:
     from gridwright.contracts.contract import Hold
+    from gridwright.table import Table
     from gridwright.watch import Watches
 
 _SHAPING = "keep drop max_rows data_only long role_column links data_attributes"
 _name = click.argument("name", type=TEXT)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
+_keys = click.option("--keys", is_flag=True, help="Name the columns by their keys, as 2025.actual.")
 _snapshot = click.option("--snapshot", type=int, metavar="ID", help="A number from `history`.")
 
 
@@ -94,22 +96,38 @@ def add(
     text.show([snapshot.summary()] if as_json else text.baseline(snapshot, watches.contract(name)))
 
 
-@_command("run", "gridwright watch run\ngridwright watch run output --json")
+@_command(
+    "run",
+    """gridwright watch run
+    gridwright watch run output --json
+    gridwright watch run --command ./on-change.sh""",
+)
 @click.argument("name", type=TEXT, required=False)
+@click.option(
+    "--webhook",
+    metavar="URL",
+    envvar="GRIDWRIGHT_WEBHOOK",
+    help="Post each change and each new quarantine here, as JSON. Or set GRIDWRIGHT_WEBHOOK.",
+)
+@click.option("--command", metavar="TEXT", help="Run this for each, with the JSON as its input.")
 @_json
-def run(watches: Watches, name: str | None, as_json: bool) -> None:
+def run(watches: Watches, name: str | None, as_json: bool, **hooks: str | None) -> None:
     """Take a snapshot for one watch, or for all, and judge it.
 
-    Exits 3 if a snapshot or a row is quarantined, or else 1 if a fetch failed.
+    Exits 3 if a snapshot or a row is quarantined, or else 1 if a fetch, the webhook or the command
+    failed.
     """
-    snapshots = []
+    code = 0
     for snapshot in [watches.run(name)] if name else watches.run_all():
         text.show([snapshot.summary()] if as_json else text.outcome(snapshot))
-        snapshots.append(snapshot)
-    if any(snapshot.needs_review for snapshot in snapshots):
-        raise SystemExit(NEEDS_REVIEW)
-    if any(snapshot.status == "failed" for snapshot in snapshots):
-        raise SystemExit(1)
+        code = max(code, NEEDS_REVIEW * snapshot.needs_review, snapshot.status == "failed")
+        try:
+            if any(hooks.values()):
+                watches.notify(snapshot, **hooks)
+        except GridwrightError as error:
+            say(f"{snapshot.watch}: {error}")
+            code = max(code, 1)
+    raise SystemExit(int(code))
 
 
 @_command(
@@ -118,7 +136,7 @@ def run(watches: Watches, name: str | None, as_json: bool) -> None:
     gridwright watch export output --keys -o output.parquet""",
 )
 @_name
-@click.option("--keys", is_flag=True, help="Name the columns by their keys, such as 2025.actual.")
+@_keys
 @click.option("--long", is_flag=True, help="One row for each value.")
 @_snapshot
 @output_flags
@@ -130,14 +148,74 @@ def export(
     Columns have the contract's names. Values are typed in CSV and TSV too, so that they do not
     follow the source's spelling; --as-displayed gives that.
     """
+    _write(watches, name, watches.export(name, snapshot, keys=keys, long=long), output)
+    for line in () if snapshot else text.staleness(watches.history(name, 1)[0]):
+        say(line)
+
+
+def _write(watches: Watches, name: str, table: Table, output: Output) -> None:
     _check_target(watches, output.target)
-    table = watches.export(name, snapshot, keys=keys, long=long)
     if output.settings.typed is None:
         output = output._replace(settings=output.settings.updated(typed=True))
     emit([table], output)
     report(table.findings, name)
-    for line in () if snapshot else text.staleness(watches.history(name, 1)[0]):
-        say(line)
+
+
+@_command("series", "gridwright watch series output -o output.parquet")
+@_name
+@_keys
+@output_flags
+def series(watches: Watches, name: str, keys: bool, output: Output) -> None:
+    """Write the records of every accepted snapshot as one table, each with its time."""
+    _write(watches, name, watches.series(name, keys=keys), output)
+
+
+@_command(
+    "changes",
+    """gridwright watch changes output -o changes.csv
+    gridwright watch changes output 41 --to jsonl   # all since snapshot 41""",
+)
+@_name
+@click.argument("old", type=int, required=False)
+@click.argument("new", type=int, required=False)
+@_keys
+@output_flags
+def changes(
+    watches: Watches, name: str, old: int | None, new: int | None, keys: bool, output: Output
+) -> None:
+    """Write the rows that were added, changed or removed after snapshot OLD, up to NEW."""
+    _write(watches, name, watches.changes(name, old, new, keys=keys), output)
+
+
+@_command(
+    "load",
+    """gridwright watch load output archive/output-*.xlsx
+    gridwright watch load output old.html --taken 2024-06-30""",
+)
+@_name
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.option("--taken", metavar="DATE", help="Its date and time. Default: the one in its name.")
+@click.option("--force", is_flag=True, help="Load it although it breaks the contract.")
+def load(
+    watches: Watches, name: str, sources: tuple[str, ...], taken: str | None, force: bool
+) -> None:
+    """Add past versions to a watch's history, under their own dates.
+
+    Exits 3 if one breaks the contract. It is left out, and the others are loaded.
+    """
+    from gridwright.sources.urls import public
+    from gridwright.watch.past import date_of
+
+    if taken and sources[1:]:
+        raise OptionError("--taken is the date of one SOURCE")
+    code = 0
+    for moment, source in sorted((date_of(source, taken), source) for source in sources):
+        try:
+            text.show(text.history([watches.load(name, source, moment, force=force)]))
+        except DriftError as error:
+            say(f"{public(source)}: {error}")
+            code = NEEDS_REVIEW
+    raise SystemExit(code)
 
 
 @_command("list", "gridwright watch list")

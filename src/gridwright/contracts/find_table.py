@@ -170,7 +170,9 @@ def _title_events(
     if table.title == contract.title:
         return
     change = f"the title was {contract.title!r} and is {table.title!r}"
-    is_reworded = _undated(table.title) != _undated(contract.title)
+    # A title that is only a date, as many a sheet's name is, does not say which table it is.
+    is_date = any(title and not _undated(title) for title in (table.title, contract.title))
+    is_reworded = not is_date and _undated(table.title) != _undated(contract.title)
     if label_unit(table.title) != label_unit(contract.title) and table.title and contract.title:
         yield Event("unit_changed", change)
     elif compare and is_reworded and compare(table).likeness() < _SAME_DATA:

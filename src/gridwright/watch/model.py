@@ -10,7 +10,10 @@ from gridwright.errors import GridwrightError
 from gridwright.version import __version__
 
 # A run gives one of the first four. A `superseded` one was overtaken by a run that began later.
-Status = Literal["accepted", "unchanged", "quarantined", "failed", "rejected", "superseded"]
+# A `loaded` one is a past version, which no run is compared with.
+Status = Literal[
+    "accepted", "unchanged", "quarantined", "failed", "rejected", "superseded", "loaded"
+]
 
 
 class WatchError(GridwrightError):

@@ -1,12 +1,12 @@
 """Deciding about held snapshots. All of it works offline, from the stored pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from gridwright.base_table import view_of
-from gridwright.contracts import Contract
+from gridwright.contracts import Contract, ContractError
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import examine
 from gridwright.contracts.drift.headers import by_label
@@ -34,18 +34,9 @@ class Review(NamedTuple):
     good_marks: Mapping[Position, Sequence[str]]  # the same for the headers of `good_table`
     diff: Diff | None  # of the records, where the columns could be paired
     held: Sequence[Snapshot]  # all that await a decision
-
-    @property
-    def renames(self) -> dict[str, str]:
-        """The aliases that would keep the names of the columns whose labels have changed."""
-        columns = view_of(self.table).body.columns if self.table else ()
-        return {
-            event.columns[0]: column.name
-            for event in self.snapshot.events
-            if event.type in _RELABELLED and len(event.columns) == 1 and event.cells
-            for column in columns
-            if max(event.cells)[1] in column.grid_cols
-        }
+    # The aliases that would keep the names of the columns whose labels have changed.
+    renames: Mapping[str, str] = {}
+    is_pending: bool = False  # whether it awaits a decision: it is held, or brought a new column
 
 
 def review_snapshot(stored: StoredWatch, number: int | None) -> Review:
@@ -63,7 +54,31 @@ def review_snapshot(stored: StoredWatch, number: int | None) -> Review:
             good_marks.setdefault(cell, []).append(event.type)
     diff = difference(stored, good, snapshot) if "all-records" in snapshot.parts else None
     shown, good_shown = _as_table(table, snapshot), _as_table(before, good)
-    return Review(snapshot, shown, good, good_shown, marks, good_marks, diff, stored.held())
+    renames = _renames(stored.contract, snapshot, table) if table else {}
+    state = stored.held(), renames, is_pending(stored, snapshot)
+    return Review(snapshot, shown, good, good_shown, marks, good_marks, diff, *state)
+
+
+def _renames(contract: Contract, snapshot: Snapshot, table: CandidateTable) -> dict[str, str]:
+    """Only those that can be accepted: the new label must be no other column's."""
+    labels = {
+        event.columns[0]: column.name
+        for event in snapshot.events
+        if event.type in _RELABELLED and len(event.columns) == 1 and event.cells
+        for column in table.body.columns
+        if max(event.cells)[1] in column.grid_cols
+    }
+    renames: dict[str, str] = {}
+    for key, label in labels.items():
+        with suppress(ContractError):
+            if key in by_label(validated(contract.with_aliases(renames | {key: label})), table):
+                renames[key] = label
+    return renames
+
+
+def is_pending(stored: StoredWatch, snapshot: Snapshot) -> bool:
+    has_news = snapshot.id == stored.good().id and bool(snapshot.events) and not snapshot.reviewed
+    return has_news or any(each.id == snapshot.id for each in stored.held())
 
 
 def _as_table(table: CandidateTable | None, snapshot: Snapshot) -> Table | None:
@@ -91,7 +106,7 @@ def _chosen(stored: StoredWatch, number: int | None) -> Snapshot:
     held, good = stored.held(), stored.good()
     if held:
         return ([snapshot for snapshot in held if snapshot.table] or held)[-1]
-    if good.events and not good.reviewed:
+    if is_pending(stored, good):
         return good
     raise WatchError(f"the watch {stored.name!r} has nothing to review")
 
@@ -100,7 +115,7 @@ def accept_snapshot(
     stored: StoredWatch, number: int | None, aliases: Mapping[str, str], table_number: int | None
 ) -> list[Snapshot]:
     chosen, held = _chosen(stored, number), stored.held()
-    if chosen.id < stored.good().id or chosen.status in ("unchanged", "superseded"):
+    if chosen.id < stored.good().id or chosen.status in ("unchanged", "superseded", "loaded"):
         raise WatchError(
             f"snapshot {chosen.id} is not held: snapshot {stored.good().id} is the current one"
         )
@@ -153,10 +168,13 @@ def _replay(stored: StoredWatch, held: Sequence[Snapshot]) -> list[Snapshot]:
     return replayed
 
 
-def reject_snapshots(stored: StoredWatch, number: int | None) -> list[Snapshot]:
-    held = [snapshot for snapshot in stored.held() if number in (None, snapshot.id)]
+def reject_snapshots(stored: StoredWatch, numbers: Collection[int]) -> list[Snapshot]:
+    """These, or else all that are held."""
+    held = [snapshot for snapshot in stored.held() if not numbers or snapshot.id in numbers]
+    for number in set(numbers) - {snapshot.id for snapshot in held}:
+        raise WatchError(f"snapshot {number} is not held")
     if not held:
-        raise WatchError(f"snapshot {number} is not held" if number else "no snapshot is held")
+        raise WatchError("no snapshot is held")
     # The rows that a snapshot has emitted already stay.
     decided = (each._replace(status="accepted" if each.held_rows else "rejected") for each in held)
     return [stored.store.save(snapshot._replace(reviewed=now())) for snapshot in decided]

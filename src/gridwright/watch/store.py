@@ -132,8 +132,14 @@ class Store:
         return self._select(f"{where} ORDER BY id", name, after)
 
     def history(self, name: str, limit: int | None) -> list[Snapshot]:
-        most = -1 if limit is None else limit
-        return self._select("watch = ? ORDER BY id DESC LIMIT ?", name, most)
+        """The runs, newest first, and then the loaded versions."""
+        where = "watch = ? AND status != 'loaded' ORDER BY id DESC LIMIT ?"
+        runs = self._select(where, name, -1 if limit is None else limit)
+        return runs if len(runs) == limit else [*runs, *self.by_time(name, "loaded")[::-1]][:limit]
+
+    def by_time(self, name: str, *statuses: Status) -> list[Snapshot]:
+        among = ", ".join("?" * len(statuses))
+        return self._select(f"watch = ? AND status IN ({among}) ORDER BY taken", name, *statuses)
 
     def _select(self, where: str, *values: Any) -> list[Snapshot]:
         rows = self._db.execute(f"SELECT * FROM snapshots WHERE {where}", values)
@@ -168,7 +174,8 @@ class Store:
         return self._db.execute(
             "DELETE FROM snapshots WHERE watch = ?1 AND taken < ?2 "
             "AND id NOT IN (SELECT value FROM json_each(?3)) "
-            "AND id NOT IN (SELECT id FROM snapshots WHERE watch = ?1 ORDER BY id DESC LIMIT ?4)",
+            "AND id NOT IN "
+            "(SELECT id FROM snapshots WHERE watch = ?1 ORDER BY taken DESC LIMIT ?4)",
             (name, taken_before, json.dumps(list(spared)), keep),
         ).rowcount
 

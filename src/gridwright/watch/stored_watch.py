@@ -49,6 +49,10 @@ class StoredWatch:
         partly = [good] if good.held_rows and not good.reviewed else []
         return partly + self.store.quarantined(self.name, passed.id if passed else 0)
 
+    def versions(self) -> list[Snapshot]:
+        """The accepted and the loaded snapshots, oldest first."""
+        return self.store.by_time(self.name, "accepted", "loaded")
+
     def records(self, snapshot: Snapshot, part: str = "records") -> KeyedRecords:
         """`records` are those emitted, and `all-records` include those held."""
         if self._decoded is None or self._decoded[0] != snapshot.parts.get(part):

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import builtins
+import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from gridwright.contracts import Contract
 from gridwright.contracts.apply import export_findings, records_view
 from gridwright.contracts.contract import Hold
 from gridwright.contracts.file import load
+from gridwright.contracts.keyed_records import KeyedRecords
+from gridwright.core.findings import Finding
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS
 from gridwright.sources.urls import public
@@ -21,10 +24,13 @@ from gridwright.table import Table, table_of_view
 from gridwright.watch.add import add_watch
 from gridwright.watch.diff import Diff, difference
 from gridwright.watch.explain import Explanation, explain
-from gridwright.watch.model import Snapshot, Status, Watch, WatchError
+from gridwright.watch.model import Snapshot, Watch, WatchError
+from gridwright.watch.notify import call, news, post
+from gridwright.watch.past import date_of, load_version
 from gridwright.watch.review import (
     Review,
     accept_snapshot,
+    is_pending,
     reject_snapshots,
     replace_contract,
     review_snapshot,
@@ -32,6 +38,7 @@ from gridwright.watch.review import (
 from gridwright.watch.run import run_watches
 from gridwright.watch.store import Mode, opened, transaction
 from gridwright.watch.stored_watch import StoredWatch
+from gridwright.watch.timeline import all_versions, changed_rows
 
 PathLike = str | os.PathLike[str]
 Snapshots = builtins.list[Snapshot]
@@ -78,7 +85,7 @@ class Watches:
         with transaction(self.path, "read") as store:
             return [
                 stored.watch._replace(
-                    latest=store.latest(stored.name, *get_args(Status)), held=len(stored.held())
+                    latest=store.history(stored.name, 1)[0], held=len(stored.held())
                 )
                 for stored in (StoredWatch(store, name) for name in store.names())
             ]
@@ -94,17 +101,54 @@ class Watches:
         """The last accepted records, under the contract's names or its keys."""
         with self._stored(name) as stored:
             chosen = _given_or_good(stored, snapshot)
-            if chosen.status not in ("accepted", "unchanged"):
+            if chosen.status not in ("accepted", "unchanged", "loaded"):
                 raise WatchError(f"snapshot {chosen.id} is {chosen.status}, and emits nothing")
             contract, records = stored.contract_of(chosen), stored.records(chosen)
-            limits = stored.watch.options.get("limits")
-        if keys:
-            columns = tuple(column._replace(name=column.key) for column in contract.columns)
-            contract = contract._replace(columns=columns)
         events = [event for event in chosen.events if chosen.held_rows or not chosen.reviewed]
-        settings = DEFAULTS.updated(**{"limits": limits} | options)
-        view = records_view(contract, records, settings, export_findings(events, chosen.findings))
-        return table_of_view(view, source=public(chosen.url))
+        findings = export_findings(events, chosen.findings)
+        return _table(stored.watch, contract, records, findings, keys, options, chosen.url)
+
+    def series(self, name: str, *, keys: bool = False, **options: Any) -> Table:
+        """The records of every accepted or loaded snapshot, with its number and its time."""
+        with self._stored(name) as stored:
+            return _table(stored.watch, *all_versions(stored), keys, options)
+
+    def changes(
+        self,
+        name: str,
+        old: int | None = None,
+        new: int | None = None,
+        *,
+        keys: bool = False,
+        **options: Any,
+    ) -> Table:
+        """The records that each snapshot after `old`, up to `new`, added, changed or removed."""
+        with self._stored(name) as stored:
+            after, until = (stored.store.snapshot(name, n) if n else None for n in (old, new))
+            return _table(stored.watch, *changed_rows(stored, after, until), keys, options)
+
+    def load(
+        self, name: str, source: PathLike, taken: date | str | None = None, *, force: bool = False
+    ) -> Snapshot:
+        """Add a past version, of the date `taken` or of that in its name.
+
+        One that breaks the contract raises `DriftError`, unless it is loaded by force.
+        """
+        return load_version(self.path, name, source, date_of(source, taken), force=force)
+
+    def notify(
+        self, snapshot: Snapshot, *, webhook: str | None = None, command: str | None = None
+    ) -> bool:
+        """If a run brought a change or a new quarantine, send that as JSON. Says whether it did."""
+        with self._stored(snapshot.watch) as stored:
+            message = news(stored, snapshot)
+        body = json.dumps(message).encode()
+        with ExitStack() as both:  # a failure of one does not hold up the other
+            if message and command:
+                both.callback(call, command, body)
+            if message and webhook:
+                both.callback(post, webhook, body)
+        return message is not None
 
     def diff(self, name: str, old: int | None = None, new: int | None = None) -> Diff:
         """By default the newest records, held or not, beside the accepted ones before them."""
@@ -127,18 +171,24 @@ class Watches:
         *,
         aliases: Mapping[str, str] | None = None,
         table: int | None = None,
+        only_pending: bool = False,
     ) -> Snapshots:
         """Make the contract fit the snapshot that `review` shows, and replay the others held.
 
         `aliases` gives, by key or name, the new label of each column that was only renamed.
+        With `only_pending`, a snapshot that has been decided meanwhile is refused.
         """
         with self._stored(name, "write") as stored:
+            if only_pending and not is_pending(stored, _given_or_good(stored, snapshot)):
+                raise WatchError(f"snapshot {snapshot} no longer awaits a decision")
             return accept_snapshot(stored, snapshot, aliases or {}, table)
 
-    def reject(self, name: str, snapshot: int | None = None) -> Snapshots:
+    def reject(self, name: str, snapshot: int | Collection[int] | None = None) -> Snapshots:
         """By default all that are held. They stay in the history."""
         with self._stored(name, "write") as stored:
-            return reject_snapshots(stored, snapshot)
+            return reject_snapshots(
+                stored, [snapshot] if isinstance(snapshot, int) else snapshot or ()
+            )
 
     def explain(
         self, name: str, row: str | int, column: str, snapshot: int | None = None
@@ -183,6 +233,23 @@ class Watches:
         """Delete a watch and all its snapshots."""
         with self._stored(name, "write") as stored:
             stored.store.remove_watch(name)
+
+
+def _table(
+    watch: Watch,
+    contract: Contract,
+    records: KeyedRecords,
+    findings: Sequence[Finding],
+    keys: bool,
+    options: dict[str, Any],
+    source: str = "",
+) -> Table:
+    if keys:
+        columns = tuple(column._replace(name=column.key) for column in contract.columns)
+        contract = contract._replace(columns=columns)
+    settings = DEFAULTS.updated(**{"limits": watch.options.get("limits")} | options)
+    view = records_view(contract, records, settings, findings)
+    return table_of_view(view, source=public(source or watch.source))
 
 
 def _loaded(contract: Contract | PathLike) -> Contract:

@@ -121,9 +121,15 @@ def _change_of_type(column: ContractColumn, typed: TypedColumn) -> tuple[str, st
         return "format_changed", f"was written as {column.format} and is written as {typed.format}"
     if (column.type, typed.type) != ("integer", "decimal") or _places(typed) == {0}:
         return None
-    if _places(typed) <= {0, 3}:
+    if _places(typed) <= {0, 3} and _shows_fractions(typed):
         return "format_changed", "held whole numbers, and its separators now read as decimal marks"
     return "type_widened", "held whole numbers and holds fractions"
+
+
+def _shows_fractions(typed: TypedColumn) -> bool:
+    """A workbook's cell may hold a fraction that its text does not show."""
+    pairs = zip(typed.values, typed.texts, strict=True)
+    return any(str(value)[-3:] in text for value, text in pairs if "." in str(value))
 
 
 def _unit_events(column: ContractColumn, typed: TypedColumn) -> Iterator[Event]:
@@ -174,6 +180,13 @@ def _new_misfits(
     if len(rows) - expected >= max(2, _MISFIT_RISE * len(typed.values)):
         return rows
     known = set(before.misfits.values())
+    # Where some figures always had a remark, as in "1900 (1888)", so may a few more.
+    if sum(map(_has_digit, before.misfits.values())) > 2 and len(rows) <= expected + expected**0.5:
+        known.update(filter(_has_digit, typed.misfits.values()))
     return [
         row for row in rows if typed.misfits[row] not in known and len(rows) > len(before.misfits)
     ]
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

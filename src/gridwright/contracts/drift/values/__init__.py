@@ -24,7 +24,6 @@ from gridwright.contracts.drift.values.rows import row_events
 DETECTORS = (
     swaps.exact_swaps,
     swaps.swapped_texts,
-    swaps.reversed_order,
     swaps.swapped_numbers,
     swaps.inverted_ratio,
     garbled_text.garbled_texts,
@@ -35,6 +34,7 @@ DETECTORS = (
     conversions.converted_column,
     recoding.changed_notation,
     recoding.recoded_values,
+    recoding.new_categories,
     jumps.exchanged_rows,
     jumps.single_jumps,
 )

@@ -15,6 +15,7 @@ from gridwright.contracts.drift.values.comparison import (
     evidence_needed,
 )
 from gridwright.contracts.drift.values.movement import NumberSample
+from gridwright.contracts.labels import is_wordy
 
 _HOUR, _DAY = 3600, 86_400  # seconds
 
@@ -78,6 +79,17 @@ def recoded_values(both: Comparison) -> Iterator[Event]:
     found = {key: evidence for key in keys if (evidence := _evidence(both, key)) > 0}
     if found and sum(found.values()) > (0.8 if both.is_steady_except(*found) else 2.3):
         yield both.event("values_recoded", list(found), "each value has turned into another")
+
+
+def new_categories(both: Comparison) -> Iterator[Event]:
+    """Rows that shared a few words all have others now, while the rest of the table holds still."""
+    for key in both.of_kind(both.moved, "text") if both.rows_are_fixed else ():
+        old, new = ([text.casefold() for text in side if text] for side in both.aligned[key])
+        known = set(old)
+        are_categories = 2 < len(known) <= len(old) / 3 and len(set(new)) > 2 and is_wordy(known)
+        is_replaced = sum(text not in known for text in new) >= 0.9 * len(old)
+        if are_categories and is_replaced and both.is_steady_except(key):
+            yield both.event("values_recoded", [key], "the rows have other words than before")
 
 
 def _evidence(both: Comparison, key: str) -> float:

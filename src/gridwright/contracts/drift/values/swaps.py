@@ -6,12 +6,9 @@ from heapq import nsmallest
 from itertools import compress, count
 from math import log10
 from operator import ne
-from typing import Any
 
 from gridwright.contracts.drift.events import Event
 from gridwright.contracts.drift.values.comparison import (
-    MOMENTS,
-    MOST_ROWS,
     SWAPPED,
     Comparison,
     evidence_needed,
@@ -22,8 +19,6 @@ from gridwright.contracts.drift.values.movement import NumberSample
 # Powers of ten by which a column moved as a whole.
 _CLOSE = 0.02  # below it, two columns may have moved as one
 _LAG = 0.6  # below it, "Previous" may just have taken over from "Latest"
-_LOWER = re.compile(r"\b(?:min(?:imum)?|low(?:est)?|net|bid)\b", re.I)
-_UPPER = re.compile(r"\b(?:max(?:imum)?|high(?:est)?|gross|ask)\b", re.I)
 _WORDS, _DIGITS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*"), re.compile(r"\d+")
 
 
@@ -103,34 +98,6 @@ def _evidence_of_inversion(samples: Sequence[NumberSample]) -> float:
             moved += abs(after - before)
             missed += abs(after + before) + max(each.step for each in samples) / least / 4
     return rows and min(rows, 10) * log10(moved / missed / 3)
-
-
-def reversed_order(both: Comparison) -> Iterator[Event]:
-    """A minimum that now exceeds its maximum, or an end that comes before its start."""
-    for one, other in _ordered_pairs(both):
-        if set(map(_order, both.whole[one], both.whole[other])) == {-1, 1}:
-            yield both.event("values_swapped", [one, other], "their order is reversed in every row")
-
-
-def _ordered_pairs(both: Comparison) -> Iterator[tuple[str, str]]:
-    has_rows = min(both.old.height, both.new.height) > 2
-    for kind in MOMENTS if has_rows else ():
-        yield from nearby_pairs(both.of_kind(both.changed, kind))
-    for upper in both.samples:
-        rest, is_upper = _UPPER.subn("", both.labels[upper])
-        if is_upper and (has_rows or len(rest) < 5):  # not "High income"
-            yield from ((k, upper) for k in both.samples if _LOWER.sub("", both.labels[k]) == rest)
-
-
-def _order(ones: Sequence[Any], others: Sequence[Any]) -> int:
-    """-1 or 1 where one column is never above or never below the other, and seldom equal."""
-    pairs = [pair for pair in zip(ones[:MOST_ROWS], others, strict=False) if None not in pair]
-    try:
-        below, above = sum(a < b for a, b in pairs), sum(a > b for a, b in pairs)
-    except TypeError:  # only one has a time zone
-        return 0
-    is_ordered = not min(below, above) and 2 * (below + above) > len(pairs)
-    return (1 if above else -1) if is_ordered else 0
 
 
 def swapped_texts(both: Comparison) -> Iterator[Event]:
