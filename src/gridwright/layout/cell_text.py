@@ -67,19 +67,11 @@ def _is_right_to_left(text: str) -> bool:
 
 
 def _in_reading_order(runs: list[Sequence[Word]]) -> list[Sequence[Word]]:
-    """Lines that run downward follow each other from the right, and upward ones from the left."""
-    if len(runs) < 2:
-        return runs
-    turns = {run[0].turns for run in runs if len(run[0].text) > 1 or run[0].turns}
-    if turns in ({1}, {3}):
-        way, first = (1 if turns == {1} else -1), runs[0][0]
-
-        def line_and_place(run: Sequence[Word]) -> tuple[int, float]:
-            offset = (run[0].left + run[0].right - first.left - first.right) / first.size
-            return way * round(offset), -way * run[0].top
-
-        return sorted(runs, key=line_and_place)
-    if not any(_is_right_to_left(word.text) for run in runs for word in run):
+    if any(run[0].turns % 2 for run in runs):
+        words = [word for run in runs for word in run]
+        turns = {word.turns for word in words if len(word.text) > 1 or word.turns}
+        return _turned_lines(words, *turns) if len(turns) == 1 else runs
+    if len(runs) < 2 or not any(_is_right_to_left(word.text) for run in runs for word in run):
         return runs
     lines = [list(runs[0])]
     for before, run in pairwise(runs):
@@ -87,6 +79,19 @@ def _in_reading_order(runs: list[Sequence[Word]]) -> list[Sequence[Word]]:
             lines.append([])
         lines[-1] += run
     return list(lines)
+
+
+def _turned_lines(words: list[Word], turns: int) -> list[Sequence[Word]]:
+    """Lines that run upward follow each other from the left, and downward ones from the right."""
+    way = 1 if turns == 1 else -1
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: way * (word.left + word.right)):
+        if not lines or abs(word.left - lines[-1][0].left) > 0.6 * max(
+            word.size, lines[-1][0].size
+        ):
+            lines.append([])
+        lines[-1].append(word)
+    return [sorted(line, key=lambda word: -way * word.top) for line in lines]
 
 
 def _runs_on(text: str, following: str) -> bool:

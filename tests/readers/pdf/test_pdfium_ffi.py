@@ -53,7 +53,7 @@ def test_arguments_travel_as_pdfium_declares_them(monkeypatch):
     for name, function in FUNCTIONS.items():
         monkeypatch.setattr(function, "once", checked(name, function, function.once))
     shapes = "0 0 m 600 0 l 600 800 l 0 790 l W n 9 9 m 90 9 l S"
-    form = f"/OC /On BDC {shapes} {cells()} {white_out(1, 1)} BT /F 9 Tf 9 9 Td <4102> Tj ET EMC"
+    form = f"/OC /On BDC {shapes} {cells()} {white_out(1, 1)} BT /F 9 Tf 9 9 Td <410203> Tj ET EMC"
     content = f"q .01 0 0 .01 0 0 cm {SCAN} Q /TD << /MCID 0 >> BDC /Form Do EMC"
     gridwright.read(pdf_with(content, form, page_entries="/StructParents 0", catalog_entries=TAGS))
     assert seen == set(FUNCTIONS)

@@ -17,10 +17,10 @@ from gridwright.core.grid import Box
 from gridwright.errors import FormatError, OptionError, PasswordError
 from gridwright.options import Options
 from gridwright.readers.pdf.contents import PageContent
-from gridwright.readers.pdf.form_fields import flatten_fields
-from gridwright.readers.pdf.hidden import in_hidden_layers
+from gridwright.readers.pdf.layers import in_hidden_layers
+from gridwright.readers.pdf.page_copies import as_displayed, check_boxes, user_unit
 from gridwright.readers.pdf.pdfium_ffi import LOCK
-from gridwright.readers.pdf.raw_file import damaged_streams, may_have_layers
+from gridwright.readers.pdf.raw_file import damaged_streams, rare_keys
 from gridwright.readers.pdf.tags import content_ids_to_cells
 
 if TYPE_CHECKING:
@@ -97,21 +97,23 @@ class Pdf:
         self._original = page = self._holder.enter_context(closing(self._document[number - 1]))
         if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()) or 0 in page.get_size():
             raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
-        self._page = self._holder.enter_context(flatten_fields(page, number - 1))
+        self._unit = user_unit(page, number - 1) if b"/UserUnit" in self._rare_keys else 1
+        self._page = self._holder.enter_context(as_displayed(page, number - 1, self._unit))
         self._number = number
 
     @cached_property
-    def _may_hide_layers(self) -> bool:
-        data, options = self._content.data, self._options
-        return options.visibility == "visible" and may_have_layers(data, options.limits)
+    def _rare_keys(self) -> set[bytes]:
+        return rare_keys(self._content.data, self._options.limits)
 
     def read(self, number: int) -> PageContent:
         with self._loaded(number) as page:
             hidden = np.empty(0, np.intp)
-            if self._may_hide_layers:  # a copy has the objects in their places, but no layers
+            if self._options.visibility == "visible" and b"/OCG" in self._rare_keys:
+                # A copy has the objects in their places, but no layers.
                 hidden = in_hidden_layers(self._original, self._options.limits)
             cells = content_ids_to_cells(page.raw) if self._is_tagged else {}
-            return PageContent(page, number, hidden, cells, self._options)
+            fields = [] if page is self._original else check_boxes(self._original, self._unit)
+            return PageContent(page, number, hidden, cells, fields, self._options)
 
     def render(self, number: int, dpi: float, area: Box | None = None) -> Image:
         scale = dpi / 72

@@ -14,6 +14,8 @@ Points = Floats  # the rows are x and y
 Boxes = Floats  # left, top, right and bottom
 Matrices = Floats  # a, b, c, d, e and f; one column serves for all items
 
+_MOST_PAIRS = 3_000_000
+
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
 
@@ -84,3 +86,36 @@ def concatenated(parts: Iterable[Iterable[Any]]) -> list[NDArray[Any]]:
 def as_tuples(kind: type[_Tuple], *fields: Iterable[Any]) -> list[_Tuple]:
     """Named tuples from their fields, at a third of the cost of calling the class."""
     return list(map(tuple.__new__, repeat(kind), zip(*fields, strict=False)))
+
+
+def centres(boxes: Boxes) -> Points:
+    return (boxes[:2] + boxes[2:]) / 2
+
+
+def run_starts(values: NDArray[Any]) -> Indices:
+    """Where each run of equal values begins."""
+    is_start = np.ones(len(values), bool)
+    is_start[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(is_start)
+
+
+def pairs_within(lows: Floats, highs: Floats, values: Floats) -> tuple[Indices, Indices]:
+    """Each range, with each of the values in it. None if they are so many that it is a picture."""
+    order = values.argsort(kind="stable")
+    firsts, stops = values[order].searchsorted([lows, highs])
+    counts = np.maximum(stops - firsts, 0)
+    ranges, place = expand_groups(counts * (counts.sum() < _MOST_PAIRS))
+    return ranges, order[firsts[ranges] + place]
+
+
+def boxes_holding(boxes: Boxes, points: Points) -> tuple[Indices, Indices]:
+    """Each box, with each of the points in it."""
+    box, point = pairs_within(boxes[1], boxes[3], points[1])
+    is_inside = (boxes[0][box] < points[0][point]) & (points[0][point] < boxes[2][box])
+    return box[is_inside], point[is_inside]
+
+
+def flags_at(chosen: Indices, count: int) -> Flags:
+    flags = np.zeros(count, bool)
+    flags[chosen] = True
+    return flags

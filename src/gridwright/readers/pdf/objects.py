@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from gridwright.core.limits import Limits
 from gridwright.readers.pdf import pdfium_ffi
-from gridwright.readers.pdf.characters import Characters
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Indices,
@@ -46,11 +45,9 @@ class PageObjects(NamedTuple):
         fields: Iterable[Any] = self
         return PageObjects(*(field.take(chosen, -1) for field in fields))
 
-    def places_of(self, characters: Characters) -> Indices:
-        """Of the text object that draws each."""
-        addresses = pdfium_ffi.char_object(characters.text_page, characters.indices)
+    def places_of(self, addresses: NDArray[np.uintp]) -> Indices:
         order = self.addresses.argsort()
-        return order[self.addresses[order].searchsorted(addresses)]
+        return order.take(self.addresses[order].searchsorted(addresses), mode="clip")
 
     @contextmanager
     def switched_off(self, places: Indices) -> Iterator[None]:

@@ -38,26 +38,26 @@ class Outlines:
 
     def __init__(self, paths: PageObjects, sizes: NDArray[Any]) -> None:
         self._paths, self._to_page = paths, paths.own_to_page()
-        self._path, place = expand_groups(sizes)
-        segments = pdfium_ffi.pointers(pdfium_ffi.path_segment(paths.pointers[self._path], place))
-        self._points = transform_points(
-            pdfium_ffi.segment_point(segments), self._to_page.take(self._path, 1)
+        self.path, place = expand_groups(sizes)
+        segments = pdfium_ffi.pointers(pdfium_ffi.path_segment(paths.pointers[self.path], place))
+        self.points = transform_points(
+            pdfium_ffi.segment_point(segments), self._to_page.take(self.path, 1)
         )
         kinds = pdfium_ffi.segment_type(segments)
-        self._is_step = (kinds != pdfium.FPDF_SEGMENT_MOVETO) & (place > 0)
-        self._is_line = self._is_step & (kinds != pdfium.FPDF_SEGMENT_BEZIERTO)
-        self._starts = np.flatnonzero(~self._is_step)
-        self._boxes = bounding_boxes(self._points, self._starts)
+        self.is_step = (kinds != pdfium.FPDF_SEGMENT_MOVETO) & (place > 0)
+        self.is_line = self.is_step & (kinds != pdfium.FPDF_SEGMENT_BEZIERTO)
+        self._starts = np.flatnonzero(~self.is_step)
+        self._boxes = bounding_boxes(self.points, self._starts)
         before = np.arange(-1, len(place) - 1)
         before[self._starts] = np.append(self._starts[1:], len(place))[: len(self._starts)] - 1
-        self._before = self._points.take(before, 1)  # an outline's last point is before its first
+        self.before = self.points.take(before, 1)  # an outline's last point is before its first
 
     def _sums(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self._starts, dtype=float)
 
     def filled(self, is_filled: Flags) -> Painted:
-        boxes, paths = self._boxes, self._path[self._starts]
-        (x, y), (last_x, last_y) = self._points, self._before
+        boxes, paths = self._boxes, self.path[self._starts]
+        (x, y), (last_x, last_y) = self.points, self.before
         area = abs(self._sums(last_x * y - x * last_y)) / 2
         is_full = area > 0.95 * (boxes[2:] - boxes[:2]).prod(0)  # its corners may be round
         is_rectangle = is_full | (thickness(boxes) <= THICKEST_RULE)
@@ -65,20 +65,20 @@ class Outlines:
         return Painted(boxes[:, plain], paths[plain], boxes[:, drawn])
 
     def stroked(self, is_stroked: Flags) -> Painted:
-        steps = boxes_between(self._before, self._points)
+        steps = boxes_between(self.before, self.points)
         across, down = steps[2:] - steps[:2]
-        is_level = self._is_line & (down <= _STRAIGHT) & (across > down)
-        is_square = is_level | (self._is_line & (across <= _STRAIGHT))
-        is_bent = self._is_step & ~is_square
-        is_drawing = is_stroked[self._path[self._starts]] & (
+        is_level = self.is_line & (down <= _STRAIGHT) & (across > down)
+        is_square = is_level | (self.is_line & (across <= _STRAIGHT))
+        is_bent = self.is_step & ~is_square
+        is_drawing = is_stroked[self.path[self._starts]] & (
             4 * self._sums(is_bent) > np.diff(self._starts, append=len(is_bent))
         )
         is_drawing &= ~self._is_panel(self._sums((across + down) * is_square))
         bends = bounding_boxes(np.where(is_bent, steps, _NOWHERE), self._starts)
         widths = pdfium_ffi.stroke_width(self._paths.pointers)[0] * np.hypot(*self._to_page[:2])
-        lines = steps + widths[self._path] * np.where(is_level, _UP_AND_DOWN, _SIDEWAYS)
-        is_rule = is_square & is_stroked[self._path]
-        return Painted(lines[:, is_rule], self._path[is_rule], bends[:, is_drawing])
+        lines = steps + widths[self.path] * np.where(is_level, _UP_AND_DOWN, _SIDEWAYS)
+        is_rule = is_square & is_stroked[self.path]
+        return Painted(lines[:, is_rule], self.path[is_rule], bends[:, is_drawing])
 
     def _is_panel(self, straight_length: NDArray[Any]) -> Flags:
         """A wide box with round corners may hold a table. A small one is a node of a diagram."""

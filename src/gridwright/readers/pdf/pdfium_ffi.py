@@ -26,7 +26,7 @@ Pointers = NDArray[np.object_]
 pointer: Any = c_void_p.from_param
 
 # Room for the results of so many calls, in slots of four bytes. The pointers into it are made once.
-_CALLS, _SLOTS = 512, 6
+_CALLS, _SLOTS = 512, 8
 _buffer = (c_uint * _SLOTS * _CALLS)()
 
 
@@ -89,11 +89,13 @@ class PdfiumGetter(PdfiumCall):
 page_text = PdfiumCall("FPDFText_GetText")
 char_code = PdfiumCall("FPDFText_GetUnicode", c_uint)
 char_box = PdfiumGetter("FPDFText_GetLooseCharBox", c_float, 4, is_struct=True)
+char_ink_box = PdfiumGetter("FPDFText_GetCharBox", c_double, 4)
 char_origin = PdfiumGetter("FPDFText_GetCharOrigin", c_double, 2)
 char_matrix = PdfiumGetter("FPDFText_GetMatrix", c_float, 6, is_struct=True)
 char_font_size = PdfiumCall("FPDFText_GetFontSize", c_double)
 char_object = PdfiumCall("FPDFText_GetTextObject", c_size_t)
 char_is_unmapped = PdfiumCall("FPDFText_HasUnicodeMapError")
+text_mode = PdfiumCall("FPDFTextObj_GetTextRenderMode")
 text_font = PdfiumCall("FPDFTextObj_GetFont", c_size_t)
 font_name = PdfiumCall("FPDFFont_GetBaseFontName", c_size_t)
 font_flags = PdfiumCall("FPDFFont_GetFlags")

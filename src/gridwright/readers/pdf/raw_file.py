@@ -1,4 +1,4 @@
-"""What PDFium does not tell of a file, read from its bytes: damage, and whether it has layers."""
+"""What PDFium does not tell of a file, read from its bytes: damage, and rare keys."""
 
 import re
 import zlib
@@ -12,7 +12,7 @@ _CONTENTS = re.compile(
     rb"\s*>>\s*stream\r?\n"
 )
 _PACKED_OBJECTS = re.compile(rb"/ObjStm.{0,1000}?stream\r?\n", re.S)
-_LAYER = b"/OCG"  # a file with layers has this twice at least, so one is whole within a step
+_RARE_KEY = re.compile(rb"/(?:OCG|UserUnit)")
 _STEP = 1 << 14  # packed bytes at a time, which unpack to 17 MB at the most
 
 # The latest file's count, by its hash: a template or an edit reads one file many times.
@@ -32,10 +32,16 @@ def damaged_streams(data: bytes, limits: Limits) -> int:
     return count
 
 
-def may_have_layers(data: bytes, limits: Limits) -> bool:
+def rare_keys(data: bytes, limits: Limits) -> set[bytes]:
+    """Which of /OCG, for layers, and /UserUnit the file may hold. Each costs time on every page."""
     starts = (found.end() for found in _PACKED_OBJECTS.finditer(data))
-    parts = _unpacked(data, starts, limits)
-    return _LAYER in data or any(part is None or _LAYER in part for part in parts)
+    found, tail = set(_RARE_KEY.findall(data)), b""
+    for part in _unpacked(data, starts, limits):
+        if part is None:  # encrypted
+            return {b"/OCG", b"/UserUnit"}
+        found.update(_RARE_KEY.findall(tail + part))
+        tail = part[-8:]
+    return found
 
 
 def _unpacked(data: bytes, starts: Iterator[int], limits: Limits) -> Iterator[bytes | None]:

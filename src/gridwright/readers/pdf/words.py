@@ -1,14 +1,16 @@
 """Characters to words with their box, size, weight and direction."""
 
-from collections.abc import Iterable, Mapping
-from itertools import compress, repeat
+import re
+from collections.abc import Mapping
+from ctypes import c_size_t, create_string_buffer
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridwright.core.limits import Limits
 from gridwright.layout.page import ASCENT, DESCENT, Word
 from gridwright.readers.pdf import pdfium_ffi
-from gridwright.readers.pdf.characters import Characters
+from gridwright.readers.pdf.characters import SLANTED, Characters, quarter_turns
 from gridwright.readers.pdf.geometry import (
     Boxes,
     Flags,
@@ -16,101 +18,119 @@ from gridwright.readers.pdf.geometry import (
     Indices,
     as_tuples,
     bounding_boxes,
+    flags_at,
+    run_starts,
 )
-from gridwright.readers.pdf.glyph_text import in_reading_order, normalize_glyphs
+from gridwright.readers.pdf.glyph_text import normalize_glyphs, signs_of
 from gridwright.readers.pdf.objects import PageObjects
-from gridwright.readers.pdf.styles import SLANTED, are_bold, sizes_and_turns
-from gridwright.text.scripts import RIGHT_TO_LEFT
+from gridwright.readers.pdf.word_breaks import WordBreaks
+from gridwright.text.scripts import RIGHT_TO_LEFT, flip_direction
 
-_WORD_GAP = 0.14  # of the line's height: a wider gap parts two words, even with no space in it
-
-
-def characters_to_words(
-    characters: Characters, objects: PageObjects, cells: Mapping[int, int], limits: Limits
-) -> list[Word]:
-    """Those that are not clipped away or slanted. `cells` has the table cell of each content id."""
-    starts, is_glued = _word_starts(characters)
-    limits.check("page_words", len(starts))
-    if not len(starts):
-        return []
-    firsts = characters.take(starts)
-    # The words of one text object share its style, so each object is asked once.
-    places, samples, owner = np.unique(
-        objects.places_of(firsts), return_index=True, return_inverse=True
-    )
-    owners = objects.take(places)
-    sizes, turns = sizes_and_turns(firsts.take(samples))
-    sizes, turns, is_bold = sizes[owner], turns[owner], are_bold(owners.pointers)[owner]
-    texts = _texts(characters, starts)
-    boxes = _on_baselines(bounding_boxes(characters.boxes, starts), firsts, sizes, turns)
-    is_shown = _are_within(boxes, owners.clips.take(owner, 1)) & (turns != SLANTED)
-    first, again = _overprints(texts, boxes, sizes, np.flatnonzero(is_shown))
-    is_bold[first], is_shown[again] = True, False
-    in_cells: Iterable[int] = repeat(0)
-    if cells:
-        in_cells = map(cells.get, pdfium_ffi.content_id(owners.pointers)[owner].tolist(), repeat(0))
-    styles = sizes.tolist(), is_bold.tolist(), turns.tolist(), repeat(None), is_glued.tolist()
-    words = as_tuples(Word, texts, *boxes.tolist(), *styles, in_cells, repeat(False))
-    return list(compress(words, is_shown.tolist()))
+_CELL_GAP = 0.6  # in text sizes: what is left between two cells that touched
+_BOLD = re.compile(
+    r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|sfsx|ssbx|bx\d|[-.]bd?\b|T[BZ]$", re.I
+)
+_FORCE_BOLD = 1 << 18
 
 
-def _word_starts(characters: Characters) -> tuple[Indices, Flags]:
-    """The characters that start words, and whether each is glued to the one before."""
-    before, after = characters.boxes[:, :-1], characters.boxes[:, 1:]
-    gap_x, gap_y = np.maximum(after[:2] - before[2:], before[:2] - after[2:])
-    width, height = after[2:] - after[:2]
-    moved_top, moved_bottom = abs(after[1::2] - before[1::2])
-    is_beside = (gap_x < _WORD_GAP * height) & (gap_y < 0)
-    is_below = (gap_y < _WORD_GAP * width) & (gap_x < 0)
-    runs_across = is_beside & (moved_bottom < 0.13 * height) & (moved_top < 0.25 * height)
-    is_next = np.diff(characters.indices) == 1
-    goes_on = is_next & runs_across
-    # Boxes settle most pairs, but not in a font that states no height, nor sideways, nor where
-    # PDFium mistook the way that the lines run and broke them after each letter.
-    is_open = ~goes_on & (is_beside | is_below) & (np.diff(characters.positions) == 1)
-    if len(pairs := np.flatnonzero(is_open)):
-        is_level, is_sideways = _share_baseline(characters, pairs)
-        goes_on[pairs] = is_level & np.where(is_sideways, is_below[pairs], is_beside[pairs])
-    is_start, is_glued = np.ones_like(characters.codes, bool), np.zeros_like(characters.codes, bool)
-    is_start[1:], is_glued[1:] = ~goes_on, is_next & is_beside
-    return np.flatnonzero(is_start), is_glued[is_start]
+class _Font(NamedTuple):
+    is_bold: bool
+    signs: dict[int, str]
 
 
-def _share_baseline(characters: Characters, pairs: Indices) -> tuple[Flags, Flags]:
-    """Whether each of those has the size and baseline of the next, and whether it is sideways."""
-    both = characters.take(np.concatenate([pairs, pairs + 1]))
-    sizes, turns = sizes_and_turns(both)
-    x, y = both.origins()
-    is_sideways = turns % 2 == 1
-    one, other = np.split(np.array([sizes, np.where(is_sideways, x, y), turns * sizes]), 2, axis=1)
-    return (abs(one - other) < 0.05 * one[0]).all(0), is_sideways[: len(pairs)]
+class PageWords:
+    """As arrays with an item for each word. Those that are not `is_shown` will be left out."""
+
+    def __init__(self, characters: Characters, breaks: WordBreaks, objects: PageObjects) -> None:
+        self.starts, self.is_glued = breaks.starts, breaks.is_glued
+        firsts = characters.take(self.starts)
+        # The words of one text object share its style, so each object is asked once.
+        samples = run_starts(firsts.owners)
+        self._sample = flags_at(samples, len(self.starts)).cumsum() - 1
+        self.owners, self._objects = firsts.owners, objects.pointers[firsts.owners[samples]]
+        self.sizes, self.angles = (v[self._sample] for v in firsts.take(samples).sizes_and_angles())
+        self.turns, self.origins = quarter_turns(self.angles), firsts.origins()
+        self.has_space = np.diff(characters.positions, prepend=-2)[self.starts] != 1
+        self.texts, self.is_bold = _texts(characters, self.starts), np.zeros_like(self.is_glued)
+        self._apply_fonts()
+        self.glyph_boxes = bounding_boxes(characters.boxes, self.starts)
+        self.boxes = self._on_baselines()
+        clips = objects.clips.take(self.owners, 1)
+        self.is_shown = _are_within(self.boxes, clips)
+        self._keep_to_cells(breaks.is_cut, clips)
+        first, again = _overprints(self.texts, self.boxes, self.sizes, self.is_shown)
+        self.is_bold[first], self.is_shown[again] = True, False
+
+    def as_words(self, is_struck: Flags, cells: Mapping[int, int]) -> list[Word]:
+        """`is_struck` is of the characters, and `cells` has the table cell of each content id."""
+        in_cell = np.zeros(len(self.starts), int)
+        if cells:
+            ids = pdfium_ffi.content_id(self._objects).tolist()
+            in_cell = np.fromiter(map(cells.get, ids, repeat(0)), int)[self._sample]
+        is_kept = self.is_shown & (self.turns != SLANTED)
+        self.is_glued[1:] &= is_kept[:-1]
+        kept = np.flatnonzero(is_kept)
+        fields = (
+            self.sizes,
+            self.is_bold,
+            self.turns,
+            self.is_glued,
+            in_cell,
+            is_struck[self.starts],
+        )
+        sizes, bold, turns, *rest = (field[kept].tolist() for field in fields)
+        texts, boxes = map(self.texts.__getitem__, kept.tolist()), self.boxes[:, kept].tolist()
+        return as_tuples(Word, texts, *boxes, sizes, bold, turns, repeat(None), *rest)
+
+    def _apply_fonts(self) -> None:
+        addresses = pdfium_ffi.text_font(self._objects)[self._sample]
+        signs: dict[int, dict[int, str]] = {}
+        for address in set(addresses.tolist()):
+            font, is_own = _font(pdfium_ffi.pointer(address)), addresses == address
+            self.is_bold[is_own] = font.is_bold
+            if font.signs:
+                signs |= dict.fromkeys(np.flatnonzero(is_own).tolist(), font.signs)
+        for index, table in signs.items():  # a bullet may be glued to its text
+            self.texts[index] = self.texts[index][0].translate(table) + self.texts[index][1:]
+
+    def _on_baselines(self) -> Boxes:
+        """Fonts' own heights vary widely, so that of a word comes from its baseline and size."""
+        (x, y), boxes, turns = self.origins, self.glyph_boxes.copy(), self.turns
+        up, down = ASCENT * self.sizes, DESCENT * self.sizes
+        np.copyto(boxes[1::2], (y - up, y + down), where=turns == 0)
+        if turns.any():
+            np.copyto(boxes[::2], (x - up, x + down), where=turns == 1)
+            np.copyto(boxes[::2], (x - down, x + up), where=turns == 3)
+        return boxes
+
+    def _keep_to_cells(self, is_cut: Flags, clips: Boxes) -> None:
+        """A word that runs out of its clip or into the next cell stays whole, in a shorter box."""
+        left, _, right, _ = self.boxes
+        gap, is_level = _CELL_GAP * self.sizes, self.turns == 0
+        limit = np.where(right > clips[2] + gap / 3, clips[2] - gap / 2, np.inf)
+        limit[:-1] = np.where(is_cut[1:], np.minimum(limit[:-1], left[1:] - gap[1:]), limit[:-1])
+        np.copyto(right, np.maximum(limit, left + gap / 3), where=is_level & (limit < right))
+
+
+def _font(font: Any) -> _Font:
+    buffer = create_string_buffer(256)
+    pdfium_ffi.font_name.once(font, buffer, c_size_t(len(buffer)))
+    name = buffer.value.decode("latin-1").rpartition("+")[2]
+    is_bold = _BOLD.search(name) or max(pdfium_ffi.font_flags.once(font), 0) & _FORCE_BOLD
+    return _Font(bool(is_bold), signs_of(name))
 
 
 def _texts(characters: Characters, starts: Indices) -> list[str]:
-    codes, lefts = characters.codes, characters.boxes[0]
-    ends = np.append(starts[1:], len(codes))
+    codes = characters.codes
     spaced = np.full(len(codes) + len(starts), ord(" "), "<u4")
-    spaced[np.arange(len(codes)) + np.arange(len(starts)).repeat(ends - starts)] = codes
+    spaced[np.arange(len(codes)) + flags_at(starts[1:], len(codes)).cumsum()] = codes
     texts = spaced[:-1].tobytes().decode("utf-32-le", "surrogatepass").split(" ")
     is_ascii = np.logical_and.reduceat((codes > 32) & (codes < 127), starts)
-    # PDFium puts most right-to-left words in reading order, but not those given glyph by glyph.
-    runs_rightward = lefts[ends - 1] > lefts[starts]
     for index in np.flatnonzero(~is_ascii).tolist():
-        if RIGHT_TO_LEFT.match(texts[index]) and runs_rightward[index]:
-            texts[index] = in_reading_order(texts[index])
-        texts[index] = normalize_glyphs(texts[index])
+        if RIGHT_TO_LEFT.search(text := texts[index]):
+            text = flip_direction(text.encode(errors="replace").decode())
+        texts[index] = normalize_glyphs(text) or "\ufffd"
     return texts
-
-
-def _on_baselines(boxes: Boxes, firsts: Characters, sizes: Floats, turns: Indices) -> Boxes:
-    """Fonts' own heights vary widely, so that of a word comes from its baseline and size."""
-    x, y = firsts.origins()
-    up, down = ASCENT * sizes, DESCENT * sizes
-    np.copyto(boxes[1::2], (y - up, y + down), where=turns == 0)
-    if turns.any():
-        np.copyto(boxes[::2], (x - up, x + down), where=turns == 1)
-        np.copyto(boxes[::2], (x - down, x + up), where=turns == 3)
-    return boxes
 
 
 def _are_within(boxes: Boxes, clips: Boxes) -> Flags:
@@ -120,10 +140,10 @@ def _are_within(boxes: Boxes, clips: Boxes) -> Flags:
 
 
 def _overprints(
-    texts: list[str], boxes: Boxes, sizes: Floats, among: Indices
+    texts: list[str], boxes: Boxes, sizes: Floats, is_shown: Flags
 ) -> tuple[Indices, Indices]:
     """Words that are printed twice, slightly apart, to look bold: the first and second of each."""
-    keys = np.fromiter(map(hash, texts), np.int64, len(texts))
+    keys, among = np.fromiter(map(hash, texts), np.int64, len(texts)), np.flatnonzero(is_shown)
     along = boxes[0] + np.e * boxes[1]  # a slant at which a table's equal values do not line up
     order = among[np.lexsort((along[among], keys[among]))]
     first, again = np.minimum(order[:-1], order[1:]), np.maximum(order[:-1], order[1:])
