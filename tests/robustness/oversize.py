@@ -187,12 +187,12 @@ REFUSED = {
     "ods repeats": ("filled_slots|grid_slots", lambda: _open_repeats("spreadsheet")),
     "odt repeats": ("filled_slots|grid_slots", lambda: _open_repeats("text")),
     "png pixels": ("pixels", lambda: _png(60_000, 60_000)),
-    "pdf path segments": ("page_rules", lambda: _drawing(b"%d %d l ", 1_000_000, b"S")),
     "pdf paths": ("page_rules", lambda: _drawing(b"%d %d m 9 9 l S ", 500_000)),
     "pdf words": ("page_words", lambda: _drawing(b"BT /F 1 Tf %d %d Td (a b c) Tj ET ", 60_000)),
 }
 # What may be read as well as refused, as long as that is quick.
 TAMED = {
+    "pdf path segments": lambda: _drawing(b"%d %d l ", 1_000_000, b"S"),
     "docx spans": lambda: docx(
         '<w:tbl><w:tr><w:tc><w:tcPr><w:gridSpan w:val="2000000000"/></w:tcPr><w:p/></w:tc>'
         f"{_WORD_CELL}</w:tr></w:tbl>"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
-from gridwright.core.grid import Raised
+from gridwright.core.grid import Raised, Stretch
 from gridwright.layout.page import Word
 from gridwright.text.scripts import (
     RIGHT_TO_LEFT,
@@ -30,14 +30,14 @@ class WordRun(Protocol):
 class CellText(NamedTuple):
     text: str
     raised: tuple[Raised, ...]
-    struck: tuple[tuple[int, int], ...]  # the start and stop of each stretch
+    struck: tuple[Stretch, ...]
 
 
 def written(phrases: Sequence[WordRun]) -> CellText:
     """The text of phrases that are given line by line, and from left to right."""
     text = ""
     raised: list[Raised] = []
-    struck: list[tuple[int, int]] = []
+    struck: list[Stretch] = []
     for words in _in_reading_order([phrase.words for phrase in phrases]):
         line = _joined(words)
         if text and not _runs_on(text, line):
@@ -122,9 +122,9 @@ def _are_raised(words: Sequence[Word]) -> list[bool]:
     return [word.size < small and word.bottom < high and not word.turns for word in words]
 
 
-def _spans(words: Sequence[Word], are_chosen: list[bool], offset: int) -> list[tuple[int, int]]:
+def _spans(words: Sequence[Word], are_chosen: list[bool], offset: int) -> list[Stretch]:
     """Where the chosen words stand in the text, if the first word begins at this offset."""
-    spans: list[tuple[int, int]] = []
+    spans: list[Stretch] = []
     for index, word in enumerate(words if any(are_chosen) else ()):
         start = offset + (index > 0 and not word.glued)
         if are_chosen[index]:
