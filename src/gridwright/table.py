@@ -79,7 +79,7 @@ class Table(BaseTable):
 
     def _export(self, format: str, target: Target | None, settings: WriteSettings) -> str | None:
         from gridwright.writers.destination import export_table
-        from gridwright.writers.notices import log_changes
+        from gridwright.writers.warn import log_changes
 
         text = io.StringIO(newline="")
         where = text if target is None else target

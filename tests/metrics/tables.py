@@ -102,7 +102,7 @@ def aligned(first, second, gain):
     return best(len(first), len(second))
 
 
-def grits_by_definition(truth, result, entry, likeness):
+def grits_by_definition(truth, result, entry, similarity):
     a, b = (
         [[entry(grid.cell_at(r, c) or Cell(r, c, 1, 1, ""), r, c) for c in range(grid.width)]
          for r in range(grid.height)]
@@ -110,10 +110,10 @@ def grits_by_definition(truth, result, entry, likeness):
     )  # fmt: skip
 
     def lines(one, other):
-        return aligned(one, other, lambda x, y: aligned(x, y, likeness)[0])[1]
+        return aligned(one, other, lambda x, y: aligned(x, y, similarity)[0])[1]
 
     rows, cols = lines(a, b), lines(*(list(zip(*matrix, strict=True)) for matrix in (a, b)))
-    gain = sum(likeness(a[r][c], b[s][d]) for r, s in rows for c, d in cols)
+    gain = sum(similarity(a[r][c], b[s][d]) for r, s in rows for c, d in cols)
     return 2 * gain / (truth.height * truth.width + result.height * result.width)
 
 

@@ -24,17 +24,17 @@ def relative_span(cell, row, col):
 
 
 @pytest.mark.parametrize(
-    ("metric", "entry", "likeness"),
+    ("metric", "entry", "similarity"),
     [
         (grits_top, relative_span, tables.overlap),
         (grits_con, lambda cell, *_: cell.text, tables.common_share),
         (grits_loc, lambda cell, *_: cell.box or (0, 0, 0, 0), tables.overlap),
     ],
 )
-def test_grits_equals_the_papers_definition(metric, entry, likeness):
+def test_grits_equals_the_papers_definition(metric, entry, similarity):
     for seed in range(40):
         pair = tables.random_pair(Random(seed))
-        expected = tables.grits_by_definition(*pair, entry, likeness)
+        expected = tables.grits_by_definition(*pair, entry, similarity)
         assert metric(*pair) == pytest.approx(expected), seed
 
 

@@ -11,7 +11,7 @@ from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, describe
 from gridwright.cli.shared.output import verbose_flag
-from gridwright.cli.shared.results import no_table, options_of, results
+from gridwright.cli.shared.results import no_table_error, options_of, results
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.table import Document, Table
@@ -48,7 +48,7 @@ def command(
     options = options_of(keywords)
     document = Document(results(source, options))
     if not document and not document.needs_review:
-        raise no_table(source, options, document.findings)
+        raise no_table_error(source, options, document.findings)
     with standard_output() as out:
         if as_json:
             print(json.dumps(_report(source, document), indent=2), file=out)

@@ -10,11 +10,11 @@ from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report
 from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
-from gridwright.cli.shared.results import needing_a_table, options_of, results
+from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.errors import OptionError
 from gridwright.writers.destination import choose_format, is_folder
-from gridwright.writers.notices import Review
 from gridwright.writers.registry import WITH_TEXT
+from gridwright.writers.warn import FindingLog
 
 _EXAMPLES = """
     gridwright extract page.html                     # draw the tables
@@ -49,14 +49,14 @@ def command(
     terminal and written as CSV to a pipe. Doubts go to standard error.
     """
     options = options_of(keywords | {"with_text": with_text})
-    review = Review(notes=verbose)
+    review = FindingLog(notes=verbose)
     if _wants_pictures(output):
         from gridwright.cli.shared.overlays import write_pictures
 
         write_pictures(source, options, output.target, review)
     else:
         output = _for_text(output) if with_text else output
-        emit(review.of(needing_a_table(results(source, options), source, options)), output)
+        emit(review.of(require_table(results(source, options), source, options)), output)
     for about, finding in review.findings:
         report([finding], about, notes=verbose)
     if strict and any(finding.needs_review for _, finding in review.findings):

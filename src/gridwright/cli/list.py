@@ -11,7 +11,7 @@ from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report
 from gridwright.cli.shared.output import strict_flag
-from gridwright.cli.shared.results import needing_a_table, options_of, results
+from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.table import Table
@@ -40,7 +40,7 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     findings: list[Finding] = []
     summaries = []
     with standard_output() as out:
-        for item in needing_a_table(results(source, options), source, options):
+        for item in require_table(results(source, options), source, options):
             if isinstance(item, Finding):
                 findings.append(item)
             elif isinstance(item, Table):

@@ -1,7 +1,7 @@
 """How close extracted tables are to the truth: TEDS, TEDS-Struct, and GriTS Top, Con and Loc."""
 
-from gridwright.metrics.folders import paired_files
-from gridwright.metrics.matrix_similarity import grits_con, grits_loc, grits_top
+from gridwright.metrics.file_pairs import paired_files
+from gridwright.metrics.grits import grits_con, grits_loc, grits_top
 from gridwright.metrics.report import Report, Scores, TableScore, compare, score
 from gridwright.metrics.tree_similarity import teds, teds_struct
 

@@ -11,7 +11,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwright.metrics.compared import Floats
+from gridwright.metrics.normalized import Floats
 
 _MATCH, _SKIP_FIRST, _SKIP_SECOND = range(3)
 

@@ -6,9 +6,9 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from gridwright.core.limits import Limits
-from gridwright.metrics.compared import Scorable, as_compared
-from gridwright.metrics.matrix_similarity import grits_con, grits_loc, grits_top
-from gridwright.metrics.pairing import pair_tables
+from gridwright.metrics.grits import grits_con, grits_loc, grits_top
+from gridwright.metrics.normalized import Scorable, normalized
+from gridwright.metrics.table_pairs import pair_tables
 from gridwright.metrics.tree_similarity import teds, teds_struct
 
 
@@ -79,7 +79,7 @@ def compare(
     truth: Scorable, result: Scorable, *, ignore_spaces: bool = False, limits: Limits | None = None
 ) -> Scores:
     """Every metric for one pair of tables."""
-    true, found = (as_compared(table, ignore_spaces=ignore_spaces) for table in (truth, result))
+    true, found = (normalized(table, ignore_spaces=ignore_spaces) for table in (truth, result))
     return Scores(
         teds(true, found, limits=limits),
         teds_struct(true, found, limits=limits),
@@ -99,8 +99,8 @@ def score(
     limits: Limits | None = None,
 ) -> Report:
     """Pair one document's true tables with those that were found, and score each true one."""
-    truths = [as_compared(table, ignore_spaces=ignore_spaces) for table in truth]
-    results = [as_compared(table, ignore_spaces=ignore_spaces) for table in result]
+    truths = [normalized(table, ignore_spaces=ignore_spaces) for table in truth]
+    results = [normalized(table, ignore_spaces=ignore_spaces) for table in result]
     pairs = pair_tables(truths, results)
 
     def scored(index: int) -> TableScore:

@@ -15,7 +15,7 @@ from rapidfuzz.process import cdist
 
 from gridwright.core.limits import Limits
 from gridwright.metrics.alignment import best_gains, extended
-from gridwright.metrics.compared import Floats, Leaf, Scorable, as_compared, check_effort
+from gridwright.metrics.normalized import Floats, Leaf, Scorable, check_pair_limit, normalized
 
 Rows = list[list[Leaf]]
 _EMPTY_ROW: list[Leaf] = [("", 0, 0)]  # a row with no cells is a leaf, and can be renamed to a cell
@@ -23,7 +23,7 @@ _EMPTY_ROW: list[Leaf] = [("", 0, 0)]  # a row with no cells is a leaf, and can 
 
 def teds(truth: Scorable, result: Scorable, *, limits: Limits | None = None) -> float:
     """From 0 to 1: how little editing turns the result's rows, spans and text into the truth's."""
-    return _similarity(as_compared(truth).rows, as_compared(result).rows, limits)
+    return _similarity(normalized(truth).rows, normalized(result).rows, limits)
 
 
 def teds_struct(truth: Scorable, result: Scorable, *, limits: Limits | None = None) -> float:
@@ -32,7 +32,7 @@ def teds_struct(truth: Scorable, result: Scorable, *, limits: Limits | None = No
 
 
 def _shape(table: Scorable) -> Rows:
-    return [[("", *cell[1:]) for cell in row] for row in as_compared(table).rows]
+    return [[("", *cell[1:]) for cell in row] for row in normalized(table).rows]
 
 
 def _similarity(first: Rows, second: Rows, limits: Limits | None) -> float:
@@ -41,7 +41,7 @@ def _similarity(first: Rows, second: Rows, limits: Limits | None) -> float:
         same = _shared_start(first, second)
         first, second = first[same:][::-1], second[same:][::-1]
     shorter, longer = sorted((first, second), key=_nodes)
-    check_effort(_nodes(shorter), _nodes(longer), limits)
+    check_pair_limit(_nodes(shorter), _nodes(longer), limits)
     distance = _nodes(first) + _nodes(second) - (_best_gain(shorter, longer) if shorter else 0)
     return max(0.0, 1 - distance / most_nodes)
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from gridwright.base_table import BaseTable
     from gridwright.keywords import WriteSettings
     from gridwright.writers.destination import Target
-    from gridwright.writers.writable import Item
+    from gridwright.writers.items import Item
 
 
 def write(
@@ -27,9 +27,9 @@ def write(
     """
     from gridwright.options import Settings
     from gridwright.writers.destination import export, items_of
-    from gridwright.writers.notices import Review, log_changes
+    from gridwright.writers.warn import FindingLog, log_changes
 
-    review = Review()
+    review = FindingLog()
     written = export(review.of(items_of(tables)), target, format, Settings().updated(**settings))
     log_changes(written.findings)
     review.warn()

@@ -8,7 +8,7 @@ _BATCH = 1024  # rows
 _JOINT = "^"  # rare in tables, and no format escapes it
 
 
-def woven(parts: Sequence[Part], height: int) -> Iterator[str]:
+def interleave_columns(parts: Sequence[Part], height: int) -> Iterator[str]:
     """The rows that the parts make side by side, in batches."""
     row = [part if isinstance(part, str) else "" for part in parts]
     columns = [(place, part) for place, part in enumerate(parts) if not isinstance(part, str)]
@@ -19,7 +19,7 @@ def woven(parts: Sequence[Part], height: int) -> Iterator[str]:
         yield "".join(pieces)
 
 
-def escaped(texts: Sequence[str], escape: Callable[[str], str]) -> Sequence[str]:
+def escape_each(texts: Sequence[str], escape: Callable[[str], str]) -> Sequence[str]:
     """Each text escaped, by one call for all of them where that can be undone."""
     joined = _JOINT.join(texts)
     safe = escape(joined)

@@ -38,7 +38,7 @@ def _describe_column(flat: FlatColumn) -> dict[str, Any]:
     }
 
 
-class Units:
+class UnitNotes:
     """What a table says of its units outside its cells, such as "in millions", as lines."""
 
     def __init__(self, typed: Flat, shown: Flat) -> None:

@@ -11,10 +11,10 @@ from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.errors import NoTableError, OptionError, WriteError
 from gridwright.options import Settings
-from gridwright.writers.names import Unique, source_stem
-from gridwright.writers.registry import FORMATS, WITH_TEXT, Format, format_named, format_of
+from gridwright.writers.items import Item, only_tables, without_findings
+from gridwright.writers.names import UniqueNames, source_stem
+from gridwright.writers.registry import FORMATS, WITH_TEXT, OutputFormat, format_named, format_of
 from gridwright.writers.run import to_file, to_stream
-from gridwright.writers.writable import Item, only_tables, without_findings
 
 Target = str | os.PathLike[str] | IO[Any]
 
@@ -62,7 +62,7 @@ def export_table(
     return to_stream([table], target, FORMATS[format], settings)
 
 
-def choose_format(target: Target, format: str | None) -> Format:
+def choose_format(target: Target, format: str | None) -> OutputFormat:
     if format:
         return format_named(format)
     if isinstance(target, str | os.PathLike) and not is_folder(target):
@@ -107,10 +107,10 @@ def _whole(items: Iterable[Item]) -> Iterable[tuple[str, list[Item]]]:
 
 
 def _to_folder(
-    files: Iterable[tuple[str, list[Item]]], folder: Path, format: Format, settings: Settings
+    files: Iterable[tuple[str, list[Item]]], folder: Path, format: OutputFormat, settings: Settings
 ) -> Written:
     make_folder(folder)
-    written, unique = Written([], []), Unique()
+    written, unique = Written([], []), UniqueNames()
     for stem, items in files:
         path = folder / (unique(stem) + format.suffixes[0])
         for finding in to_file(items, path, format, settings):

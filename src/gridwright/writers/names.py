@@ -52,7 +52,7 @@ def shortened(text: str, units: int) -> str:
     return text.encode("utf-16-le", "replace")[: 2 * units].decode("utf-16-le", "ignore")
 
 
-class Unique:
+class UniqueNames:
     """Hands out each name once, whatever its letter case."""
 
     def __init__(self, longest: int = 255) -> None:

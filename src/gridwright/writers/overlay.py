@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from typing import Protocol
 
 from PIL import Image, ImageDraw, ImageFont
 
+from gridwright.base_table import BaseTable
 from gridwright.core.content import Content
-from gridwright.core.findings import Finding, doubts
-from gridwright.core.grid import Box, Cell, Grid
+from gridwright.core.findings import doubts
+from gridwright.core.grid import Box, Cell
 from gridwright.errors import WriteError
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
@@ -20,19 +20,8 @@ _LINE = (0, 114, 178)
 _HEADER, _MERGED, _IN_DOUBT = (0, 114, 178, 45), (0, 158, 115, 50), (230, 120, 0, 85)
 
 
-class Drawable(Protocol):
-    number: int
-
-    @property
-    def grid(self) -> Grid: ...
-    @property
-    def pages(self) -> tuple[int, ...]: ...
-    @property
-    def findings(self) -> list[Finding]: ...
-
-
 def overlays(
-    content: Content, tables: Sequence[Drawable], options: Options
+    content: Content, tables: Sequence[BaseTable], options: Options
 ) -> Iterator[tuple[int, bytes]]:
     """The number and a PNG of each page that has one of the tables."""
     for number in sorted({page for table in tables for page in table.pages}) or [1]:
@@ -59,7 +48,7 @@ def page_picture(
 
 
 def draw_tables(
-    picture: Image.Image, tables: Iterable[Drawable], page_number: int, scale: float
+    picture: Image.Image, tables: Iterable[BaseTable], page_number: int, scale: float
 ) -> Image.Image:
     """A copy with headers blue, merged cells green and cells in doubt orange.
 

@@ -1,9 +1,9 @@
 """The formats that tables are written in. A writer is imported when its format is asked for.
 
-A writer is called as `write(what, where, settings)` and may return findings about what it had to
-change. `what` is what the format `holds`: one table, an iterable of them, or a document's tables,
-paragraphs and findings. `where` is what it `needs`: a text stream, a binary one, or a path, which
-the writer itself must replace.
+A writer is called as `write(payload, where, settings)` and may return findings about what it had to
+change. `payload` is what the format `holds`: one table, an iterable of them, or a document's
+tables, paragraphs and findings. `where` is what it `needs`: a text stream, a binary one, or a path,
+which the writer itself must replace.
 """
 
 import os
@@ -17,7 +17,7 @@ from gridwright.errors import OptionError
 Writer = Callable[..., Iterable[Finding] | None]
 
 
-class Format(NamedTuple):
+class OutputFormat(NamedTuple):
     name: str
     writer: str  # module.function, in `formats`
     suffixes: tuple[str, ...]  # the first is given to new files
@@ -46,22 +46,24 @@ _ARROW = "application/vnd.apache.arrow.file"
 FORMATS = {
     format.name: format
     for format in (
-        Format("csv", "delimited.write_csv", (".csv",), "text/csv", typed=False),
-        Format("tsv", "delimited.write_tsv", (".tsv", ".tab"), _TSV, typed=False),
-        Format("json", "records.write_json", (".json",), _JSON),
-        Format("jsonl", "records.write_jsonl", (".jsonl", ".ndjson"), _LINES),
-        Format("xlsx", "xlsx.write", (".xlsx",), _XLSX, "tables", "bytes"),
-        Format("markdown", "markdown.write", (".md", ".markdown"), "text/markdown", "document"),
-        Format("html", "html.write", (".html", ".htm"), "text/html", "document"),
-        Format("text", "box_drawing.write", (".txt",), "text/plain", "tables"),
-        Format("cells", "cells.write", (".cells.json", ".cells"), _JSON, "document"),
-        Format("chunks", "chunks.write", (".chunks.jsonl",), _LINES, "tables"),
-        Format("parquet", "arrow.write_parquet", (".parquet",), _PARQUET, needs="bytes"),
-        Format("arrow", "arrow.write_arrow", (".arrow", ".feather"), _ARROW, needs="bytes"),
-        Format("sqlite", "sqlite.write", _DATABASES, _SQLITE, "tables", "path"),
-        Format("csvw", "csvw.write", (".csv",), "text/csv", needs="path"),
-        Format("csvw-json", "csvw.write_json", (".json",), _JSON, "tables"),
-        Format("csvw-minimal", "csvw.write_minimal_json", (".json",), _JSON, "tables"),
+        OutputFormat("csv", "delimited.write_csv", (".csv",), "text/csv", typed=False),
+        OutputFormat("tsv", "delimited.write_tsv", (".tsv", ".tab"), _TSV, typed=False),
+        OutputFormat("json", "records.write_json", (".json",), _JSON),
+        OutputFormat("jsonl", "records.write_jsonl", (".jsonl", ".ndjson"), _LINES),
+        OutputFormat("xlsx", "xlsx.write", (".xlsx",), _XLSX, "tables", "bytes"),
+        OutputFormat(
+            "markdown", "markdown.write", (".md", ".markdown"), "text/markdown", "document"
+        ),
+        OutputFormat("html", "html.write", (".html", ".htm"), "text/html", "document"),
+        OutputFormat("text", "box_drawing.write", (".txt",), "text/plain", "tables"),
+        OutputFormat("cells", "cells.write", (".cells.json", ".cells"), _JSON, "document"),
+        OutputFormat("chunks", "chunks.write", (".chunks.jsonl",), _LINES, "tables"),
+        OutputFormat("parquet", "arrow.write_parquet", (".parquet",), _PARQUET, needs="bytes"),
+        OutputFormat("arrow", "arrow.write_arrow", (".arrow", ".feather"), _ARROW, needs="bytes"),
+        OutputFormat("sqlite", "sqlite.write", _DATABASES, _SQLITE, "tables", "path"),
+        OutputFormat("csvw", "csvw.write", (".csv",), "text/csv", needs="path"),
+        OutputFormat("csvw-json", "csvw.write_json", (".json",), _JSON, "tables"),
+        OutputFormat("csvw-minimal", "csvw.write_minimal_json", (".json",), _JSON, "tables"),
     )
 }
 # What takes a format's place for paragraphs and tables together.
@@ -73,13 +75,13 @@ WITH_TEXT = {
 }
 
 
-def format_named(name: str) -> Format:
+def format_named(name: str) -> OutputFormat:
     if found := FORMATS.get(name.lower()) or _by_suffix(f".{name}"):
         return found
     raise OptionError(f"unknown format {name!r}; the formats are {', '.join(FORMATS)}")
 
 
-def format_of(path: str) -> Format:
+def format_of(path: str) -> OutputFormat:
     if found := _by_suffix(path):
         return found
     raise OptionError(
@@ -88,7 +90,7 @@ def format_of(path: str) -> Format:
     )
 
 
-def _by_suffix(path: str) -> Format | None:
+def _by_suffix(path: str) -> OutputFormat | None:
     fits = [
         (len(suffix), format)
         for format in FORMATS.values()

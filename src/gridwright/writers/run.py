@@ -10,54 +10,58 @@ from gridwright.core.files import refuse_source, replacing
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, OptionError, WriteError
 from gridwright.options import Settings
-from gridwright.writers.registry import Format
-from gridwright.writers.writable import Item, only_tables
+from gridwright.writers.items import Item, only_tables
+from gridwright.writers.registry import OutputFormat
 
 
-def to_file(items: Iterable[Item], path: Path, format: Format, settings: Settings) -> list[Finding]:
-    what = _what(_sparing_sources(items, path), format)
-    settings = _settled(settings, format, bom=True)
+def to_file(
+    items: Iterable[Item], path: Path, format: OutputFormat, settings: Settings
+) -> list[Finding]:
+    payload = _payload(_refusing_sources(items, path), format)
+    settings = _with_defaults(settings, format, bom=True)
     if format.needs == "path":
-        return _run(format, what, path, settings)
+        return _run(format, payload, path, settings)
     with replacing(path) as draft, draft.open("wb") as file:
-        return _to_binary(format, what, file, settings)
+        return _to_binary(format, payload, file, settings)
 
 
 def to_stream(
-    items: Iterable[Item], stream: IO[Any], format: Format, settings: Settings
+    items: Iterable[Item], stream: IO[Any], format: OutputFormat, settings: Settings
 ) -> list[Finding]:
-    what, settings = _what(items, format), _settled(settings, format, bom=False)
+    payload, settings = _payload(items, format), _with_defaults(settings, format, bom=False)
     if format.needs == "text":
-        return (_run if _takes_text(stream) else _to_binary)(format, what, stream, settings)
+        return (_run if _takes_text(stream) else _to_binary)(format, payload, stream, settings)
     binary = getattr(stream, "buffer", stream)
     if format.name == "csvw" or _takes_text(binary) or binary.isatty():
         raise OptionError(f"{format.name} needs a file: pass -o NAME{format.suffixes[0]}")
-    return _to_binary(format, what, binary, settings)
+    return _to_binary(format, payload, binary, settings)
 
 
-def _to_binary(format: Format, what: object, out: IO[bytes], settings: Settings) -> list[Finding]:
+def _to_binary(
+    format: OutputFormat, payload: object, out: IO[bytes], settings: Settings
+) -> list[Finding]:
     if format.needs == "bytes":
         # Made whole first, so that a pipe gets no half of it, and its errors stay Python's own.
-        findings = _run(format, what, made := io.BytesIO(), settings)
+        findings = _run(format, payload, made := io.BytesIO(), settings)
         out.write(made.getbuffer())
         return findings
     if format.needs == "path":
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as folder:
-            findings = _run(format, what, path := Path(folder, "tables"), settings)
+            findings = _run(format, payload, path := Path(folder, "tables"), settings)
             out.write(path.read_bytes())
         return findings
     text = io.TextIOWrapper(out, "utf-8", "backslashreplace", newline="")
     try:
-        return _run(format, what, text, settings)
+        return _run(format, payload, text, settings)
     finally:
         text.detach()
 
 
-def _run(format: Format, what: object, where: object, settings: Settings) -> list[Finding]:
+def _run(format: OutputFormat, payload: object, where: object, settings: Settings) -> list[Finding]:
     try:
-        return list(format.load()(what, where, settings) or ())
+        return list(format.load()(payload, where, settings) or ())
     except UnicodeEncodeError as error:
         character = ascii(error.object[error.start])
         raise WriteError(f"cannot write the character {character} as {error.encoding}") from error
@@ -67,14 +71,14 @@ def _takes_text(stream: IO[Any]) -> bool:
     return hasattr(stream, "encoding")
 
 
-def _settled(settings: Settings, format: Format, *, bom: bool) -> Settings:
+def _with_defaults(settings: Settings, format: OutputFormat, *, bom: bool) -> Settings:
     return settings.updated(
         typed=format.typed if settings.typed is None else settings.typed,
         bom=bom if settings.bom is None else settings.bom,
     )
 
 
-def _sparing_sources(items: Iterable[Item], path: Path) -> Iterator[Item]:
+def _refusing_sources(items: Iterable[Item], path: Path) -> Iterator[Item]:
     spared = ""
     for item in items:
         if not isinstance(item, Finding) and item.source != spared:
@@ -82,7 +86,7 @@ def _sparing_sources(items: Iterable[Item], path: Path) -> Iterator[Item]:
         yield item
 
 
-def _what(items: Iterable[Item], format: Format) -> object:
+def _payload(items: Iterable[Item], format: OutputFormat) -> object:
     if format.holds == "document":
         return items
     tables = only_tables(items)

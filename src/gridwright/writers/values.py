@@ -10,7 +10,7 @@ from typing import Any
 from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types import Numbers
 from gridwright.interpret.types.column import with_misfits
-from gridwright.writers.columns import escaped
+from gridwright.writers.columns import escape_each
 
 _LONGEST_EXPONENT = 40  # beyond it, zeros are not written out
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
@@ -62,7 +62,7 @@ def json_column(flat: FlatColumn) -> tuple[str, Sequence[str]]:
     if flat.column.type in ("integer", "decimal", "boolean"):
         texts = plain_column(flat, "null")
     else:
-        texts = escaped(plain_column(flat), inside_string)
+        texts = escape_each(plain_column(flat), inside_string)
         if all(texts) or None not in flat.values:
             return '"', texts
         pairs = zip(flat.values, texts, strict=True)

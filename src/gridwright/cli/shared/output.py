@@ -13,8 +13,8 @@ from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import counted
 from gridwright.options import Settings
 from gridwright.writers.destination import export, is_folder
+from gridwright.writers.items import Item
 from gridwright.writers.registry import FORMATS
-from gridwright.writers.writable import Item
 
 strict_flag = click.option("--strict", is_flag=True, help="Exit 3 if anything needs review.")
 verbose_flag = click.option(

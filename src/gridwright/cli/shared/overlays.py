@@ -16,11 +16,11 @@ from gridwright.sources.local import load
 from gridwright.table import Document
 from gridwright.writers.destination import is_folder, make_folder
 from gridwright.writers.names import source_stem
-from gridwright.writers.notices import Review
 from gridwright.writers.overlay import overlays
+from gridwright.writers.warn import FindingLog
 
 
-def write_pictures(source: str, options: Options, target: str | None, review: Review) -> None:
+def write_pictures(source: str, options: Options, target: str | None, review: FindingLog) -> None:
     if not target:
         raise OptionError("png needs a file or a folder: pass -o page.png or -o FOLDER/")
     if url_scheme(source):

@@ -13,7 +13,7 @@ from gridwright.errors import NoTableError
 from gridwright.options import DEFAULTS, Options
 from gridwright.pipeline import Result, read_source
 
-_CHOOSERS = ("tables", "select", "match", "pages", "sheet", "cell_range", "area")
+_SELECTORS = ("tables", "select", "match", "pages", "sheet", "cell_range", "area")
 
 
 def options_of(keywords: Mapping[str, Any]) -> Options:
@@ -29,7 +29,7 @@ def results(source: str, options: Options) -> Iterator[Result]:
             yield item
 
 
-def needing_a_table(items: Iterable[Result], source: str, options: Options) -> Iterator[Result]:
+def require_table(items: Iterable[Result], source: str, options: Options) -> Iterator[Result]:
     """The document's findings wait for its first table; if none comes, they say why."""
     rest = iter(items)
     waiting: list[Finding] = []
@@ -39,10 +39,10 @@ def needing_a_table(items: Iterable[Result], source: str, options: Options) -> I
             yield from rest
             return
         waiting.append(item)
-    raise no_table(source, options, waiting)
+    raise no_table_error(source, options, waiting)
 
 
-def no_table(source: str, options: Options, findings: list[Finding]) -> NoTableError:
+def no_table_error(source: str, options: Options, findings: list[Finding]) -> NoTableError:
     return NoTableError("; ".join([_what_was_missed(source, options), *_reasons(findings)]))
 
 
@@ -55,7 +55,7 @@ def _reasons(findings: list[Finding]) -> Iterator[str]:
 
 def _what_was_missed(source: str, options: Options) -> str:
     name = "the input" if source == "-" else "the page" if url_scheme(source) else source
-    given = [f"--{flag.replace('_', '-')}" for flag in _CHOOSERS if getattr(options, flag)]
+    given = [f"--{flag.replace('_', '-')}" for flag in _SELECTORS if getattr(options, flag)]
     if given:
         return f"no table in {name} fits {' and '.join(given)} (`gridwright list` shows them all)"
     return f"no table found in {name}"

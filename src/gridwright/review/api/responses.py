@@ -21,7 +21,7 @@ from gridwright.review.open_documents import UnknownError
 from gridwright.table import Table
 from gridwright.writers.destination import export
 from gridwright.writers.names import source_stem
-from gridwright.writers.registry import Format, format_named
+from gridwright.writers.registry import OutputFormat, format_named
 
 _STATUS = {errors.OptionError: 400, UnknownError: 404, errors.LimitError: 413}
 _UNREADABLE = 422
@@ -68,7 +68,7 @@ def exported(items: Sequence[Result], query: Query, source: str) -> Response:
     return response
 
 
-def _zipped(items: Sequence[Result], format: Format, settings: Settings) -> bytes:
+def _zipped(items: Sequence[Result], format: OutputFormat, settings: Settings) -> bytes:
     file = io.BytesIO()
     with (
         TemporaryDirectory() as folder,

@@ -2,19 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from io import BytesIO
 from itertools import count
 from typing import Any, BinaryIO
 
 from gridwright.base_table import BaseTable, flat_of
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
-from gridwright.interpret.types import Numbers
 from gridwright.options import Settings
 from gridwright.writers.description import describe
+from gridwright.writers.items import flat_for
 from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
 from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
-from gridwright.writers.writable import flat_for
 
 with needs_extra("arrow", "Arrow and Parquet output"):
     import arro3.io
@@ -67,15 +65,15 @@ def _array(flat: FlatColumn, decimals: Decimals) -> Array:
     if kind == "boolean":
         return Array(values, DataType.bool())
     if kind == "integer" and fit_64_bits(values):
-        return (_parsed if isinstance(values, Numbers) else Array)(values, DataType.int64())
+        return _parsed(values, DataType.int64())
     if kind in ("integer", "decimal"):
         return _numbers(values, prefer_floats=kind == "decimal" and decimals == "float")
-    return _moments(flat)
+    return _temporal_array(flat)
 
 
 def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
     """The first of decimals, floats and text that holds every number as it is."""
-    lines = numbers.digits if isinstance(numbers, Numbers) else "\n".join(plain_numbers(numbers))
+    lines = "\n".join(plain_numbers(numbers))
     places = _places(digits_as_zeros(f"\n{lines}").replace("-", ""))
     if (prefer_floats or places is None) and as_floats(numbers) is not None:
         return _parsed(numbers, DataType.float64())
@@ -85,13 +83,7 @@ def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
 
 
 def _parsed(numbers: Sequence[Any], kind: DataType) -> Array:
-    """Arrow reads the digits itself. A long column needs no Python object for each."""
-    if not isinstance(numbers, Numbers):
-        return Array(plain_numbers(numbers, None), DataType.string()).cast(kind)
-    lines = "\n".join(plain_numbers(numbers, '""')) if numbers.gaps else numbers.digits
-    file, schema = BytesIO(lines.encode()), Schema([Field("", kind)])
-    batches = arro3.io.read_csv(file, schema, has_header=False, batch_size=len(numbers))
-    return batches.read_next_batch().column(0)
+    return Array(plain_numbers(numbers, None), DataType.string()).cast(kind)
 
 
 def _places(shapes: str) -> int | None:
@@ -100,7 +92,7 @@ def _places(shapes: str) -> int | None:
     return None if "E" in shapes or "\n" + "0" * (_DIGITS - places + 1) in shapes else places
 
 
-def _moments(flat: FlatColumn) -> Array:
+def _temporal_array(flat: FlatColumn) -> Array:
     array = Array(plain_column(flat, None), DataType.string())
     is_zoned = getattr(next(filter(None, flat.values), None), "tzinfo", None) is not None
     if flat.column.type == "date":

@@ -12,9 +12,9 @@ from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import counted
 from gridwright.core.grid import Grid
 from gridwright.options import Settings
-from gridwright.writers.columns import escaped
-from gridwright.writers.merged_grid import Layout, figures_apart, stretches
+from gridwright.writers.columns import escape_each
 from gridwright.writers.printable import printable
+from gridwright.writers.tidy_table import TidyTable, separate_figures, text_runs
 
 _T = TypeVar("_T")
 _SCREEN_ROWS = 500  # a terminal forgets the top of anything much longer
@@ -38,16 +38,16 @@ def write(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> None:
 
 def draw(table: BaseTable, width: int, most_rows: int | None = None) -> Iterator[str]:
     """A table that is too wide goes on below itself, under its first column again."""
-    layout = Layout(table)
-    rows = range(layout.height)[:most_rows]
-    yield printable(_title(table, layout.caption))
-    if layout.width and (rows or layout.header_rows):
-        whole = _Box(layout, rows, range(layout.width))
+    tidy = TidyTable(table)
+    rows = range(tidy.height)[:most_rows]
+    yield printable(_title(table, tidy.caption))
+    if tidy.width and (rows or tidy.header_rows):
+        whole = _Drawing(tidy, rows, range(tidy.width))
         for band in _bands(whole.widths, width):
-            box = whole if len(band) == layout.width else _Box(layout, rows, band)
+            box = whole if len(band) == tidy.width else _Drawing(tidy, rows, band)
             yield from box.lines(width)
-    if len(rows) < layout.height:
-        yield f"… and {counted(layout.height - len(rows), 'more row')}; -o or --to gives them all"
+    if len(rows) < tidy.height:
+        yield f"… and {counted(tidy.height - len(rows), 'more row')}; -o or --to gives them all"
     yield from map(printable, view_of(table).found.notes)
 
 
@@ -59,11 +59,11 @@ def _title(table: BaseTable, caption: str) -> str:
 
 
 def _texts(grid: Grid) -> list[str]:
-    texts = list(escaped(grid.texts, figures_apart))
+    texts = list(escape_each(grid.texts, separate_figures))
     for index in grid.source.raised:
-        parts = (text.translate(_RAISED) if up else text for text, up in stretches(grid, index))
+        parts = (text.translate(_RAISED) if up else text for text, up in text_runs(grid, index))
         texts[index] = "".join(parts)
-    return list(escaped([" ".join(text.split()) for text in texts], printable))
+    return list(escape_each([" ".join(text.split()) for text in texts], printable))
 
 
 def _total(widths: Sequence[int]) -> int:
@@ -97,13 +97,13 @@ def _wrapped(text: str, width: int) -> list[str]:
     return lines
 
 
-class _Box:
-    def __init__(self, layout: Layout, rows: range, columns: Sequence[int]) -> None:
-        self.grid = grid = layout.grid(rows, columns)
-        self.top = layout.header_rows
-        self.numeric = [layout.numeric[col] for col in columns]
+class _Drawing:
+    def __init__(self, tidy: TidyTable, rows: range, columns: Sequence[int]) -> None:
+        self.grid = grid = tidy.grid(rows, columns)
+        self.top = tidy.header_rows
+        self.numeric = [tidy.numeric[col] for col in columns]
         self.texts = _texts(grid)
-        for index, indent in zip(grid.column(0)[self.top :], layout.indents, strict=False):
+        for index, indent in zip(grid.column(0)[self.top :], tidy.indents, strict=False):
             if indent and self.texts[index]:
                 self.texts[index] = "  " * indent + self.texts[index].lstrip()
         self.sizes = [len(text) if text.isascii() else cell_len(text) for text in self.texts]

@@ -14,10 +14,10 @@ from gridwright.core.grid import PLAIN, Evidence, Grid
 from gridwright.core.items import FoundTable, Paragraph
 from gridwright.options import Settings
 from gridwright.readers.text.cells import FORMAT, VERSION
-from gridwright.writers.columns import Part, escaped
+from gridwright.writers.columns import Part, escape_each
 from gridwright.writers.formats.records import json_list, json_rows
+from gridwright.writers.items import Item
 from gridwright.writers.values import inside_string, page_safe
-from gridwright.writers.writable import Item
 
 Json = dict[str, Any]
 
@@ -96,7 +96,7 @@ def _cells(grid: Grid) -> list[Part]:
     return [
         [rows[slot // width] for slot in grid.slots],
         [cols[slot % width] for slot in grid.slots],
-        *(spans, ', "text": "', escaped(grid.texts, inside_string), '"'),
+        *(spans, ', "text": "', escape_each(grid.texts, inside_string), '"'),
         _further_fields(grid),
         "}",
     ]

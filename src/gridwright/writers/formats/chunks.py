@@ -7,10 +7,10 @@ from typing import TextIO
 from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.options import Markup, Settings
-from gridwright.writers.description import Units, numbered
+from gridwright.writers.description import UnitNotes, numbered
 from gridwright.writers.formats import html, markdown
-from gridwright.writers.merged_grid import Layout
 from gridwright.writers.names import source_name
+from gridwright.writers.tidy_table import TidyTable
 from gridwright.writers.values import to_json
 
 
@@ -61,12 +61,12 @@ def split(
 ) -> Iterator[Chunk]:
     chunker = _Chunker(table, headings, markup, lambda text: measure(text) <= max_size)
     rows = range(1)
-    start, height = 0, chunker.layout.height
+    start, height = 0, chunker.tidy.height
     while start < height:
         rows = chunker.rows_from(start, guess=len(rows))
         yield chunker.chunk(rows)
         start = rows.stop
-    if not height and chunker.layout.width:
+    if not height and chunker.tidy.width:
         yield chunker.chunk(range(0))
 
 
@@ -107,15 +107,15 @@ class _Chunker:
         self, table: BaseTable, headings: Sequence[str], markup: Markup, fits: Callable[[str], bool]
     ) -> None:
         self.table, self.headings, self.markup, self.fits = table, tuple(headings), markup, fits
-        self.layout = Layout(table)
-        self.units = Units(flat_of(table, typed=True), self.layout.flat)
-        self.flat, self.outline = self.layout.flat, view_of(table).outline
+        self.tidy = TidyTable(table)
+        self.units = UnitNotes(flat_of(table, typed=True), self.tidy.flat)
+        self.flat, self.outline = self.tidy.flat, view_of(table).outline
 
     def rows_from(self, start: int, guess: int) -> range:
         def fits(count: int) -> bool:
             return self.fits(self._text(range(start, start + count)))
 
-        left = self.layout.height - start
+        left = self.tidy.height - start
         count = whole = _most(fits, guess, left)
         while 0 < count < left and self._role(start + count - 1) == "section":
             count -= 1  # a section's label belongs with its rows
@@ -134,7 +134,7 @@ class _Chunker:
             lines.append(f"Section: {' › '.join(section)}")
         about = preface(lines, self.markup)
         if self.markup == "html":
-            table = html.tidy_html(self.layout, self.layout.grid(rows), self._title, styled=False)
+            table = html.tidy_html(self.tidy, self.tidy.grid(rows), self._title, styled=False)
             return about + "".join(table)
         body = "".join(self._pipe_rows[rows.start : rows.stop])
         return f"{markdown.title(self._title)}{about}\n{self._pipe_header}{body}"
@@ -148,7 +148,7 @@ class _Chunker:
         """With merged values repeated, so that each row stands alone, but a label given once."""
         columns = [markdown.escape_all(column.values) for column in self.flat.columns]
         lines = list(map(markdown.pipe_row, zip(*columns, strict=True)))
-        for row in () if view_of(self.table).options.long else self.layout.worded_rows:
+        for row in () if view_of(self.table).options.long else self.tidy.worded_rows:
             texts = [column[row] for column in columns]
             once = (text if texts.index(text) == col else "" for col, text in enumerate(texts))
             lines[row] = markdown.pipe_row(once)
@@ -156,10 +156,10 @@ class _Chunker:
 
     @cached_property
     def _title(self) -> str:
-        return self.layout.caption or view_of(self.table).found.heading
+        return self.tidy.caption or view_of(self.table).found.heading
 
     def _place(self, rows: range) -> list[str]:
-        which = f"{numbered('row', rows.start + 1, rows.stop)} of {self.layout.height}" * bool(rows)
+        which = f"{numbered('row', rows.start + 1, rows.stop)} of {self.tidy.height}" * bool(rows)
         return source_line(
             self.table.source, f"table {self.table.number}", self._pages(rows), which
         )

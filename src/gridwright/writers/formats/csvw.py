@@ -13,9 +13,9 @@ from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.options import Settings
 from gridwright.writers.formats.delimited import write_flat
 from gridwright.writers.formats.records import json_list, json_object, json_rows
+from gridwright.writers.items import flat_for
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.values import json_column, plain_column, to_json
-from gridwright.writers.writable import flat_for
 
 Json = dict[str, Any]
 

@@ -10,8 +10,8 @@ from gridwright.core.findings import Finding, counted
 from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.types.column import with_misfits
 from gridwright.options import Settings
+from gridwright.writers.items import flat_for
 from gridwright.writers.values import plain_column
-from gridwright.writers.writable import flat_for
 
 _SIGNS = r"=+\-@＝＋－＠"
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.

@@ -10,9 +10,9 @@ from gridwright.core.findings import counted, doubts
 from gridwright.core.grid import NO_CELL, Evidence, Grid, RowGroup
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings, Style
-from gridwright.writers.columns import escaped
-from gridwright.writers.merged_grid import Layout, stacked_figures, stretches
-from gridwright.writers.writable import Item, said_once
+from gridwright.writers.columns import escape_each
+from gridwright.writers.items import Item, without_repeats
+from gridwright.writers.tidy_table import TidyTable, stacked_figures, text_runs
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Tables</title>\n'
 _PREVIEW_ROWS = 60
@@ -24,7 +24,7 @@ _CELL_STYLE = "border:1px solid #8886;padding:.25em .6em"
 _HEADER_STYLE = ";background:#8882"
 
 
-class _Look(NamedTuple):
+class _Appearance(NamedTuple):
     header_rows: Collection[int]
     label_columns: Collection[int]
     evidence: Callable[[int], Evidence] | None  # of each cell, where the table is styled
@@ -32,7 +32,7 @@ class _Look(NamedTuple):
 
 def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
     out.write(_PAGE)
-    for item in said_once(items):
+    for item in without_repeats(items):
         if isinstance(item, Paragraph):
             out.write(block(item))
         else:
@@ -48,13 +48,13 @@ def table_html(table: BaseTable, style: Style) -> Iterator[str]:
     """The source's own grid, which reads back equal, unless options chose rows or columns."""
     styled = style == "styled_html"
     if _is_reshaped(table):
-        layout = Layout(table)
-        yield from tidy_html(layout, layout.grid(), layout.caption, styled=styled)
+        tidy = TidyTable(table)
+        yield from tidy_html(tidy, tidy.grid(), tidy.caption, styled=styled)
     else:
         grid, body = view_of(table).grid, view_of(table).body
         labels = {col for column in body.columns[: body.label_columns] for col in column.grid_cols}
-        look = _Look(set(body.header_rows), labels, grid.evidence if styled else None)
-        yield from _table(grid, view_of(table).found.caption, look)
+        appearance = _Appearance(set(body.header_rows), labels, grid.evidence if styled else None)
+        yield from _table(grid, view_of(table).found.caption, appearance)
     yield from (f"<p>{escape(note)}</p>\n" for note in view_of(table).found.notes)
 
 
@@ -65,31 +65,31 @@ def _is_reshaped(table: BaseTable) -> bool:
     return any(lists) or any(switches) or options.max_rows is not None
 
 
-def tidy_html(layout: Layout, grid: Grid, caption: str, *, styled: bool) -> Iterator[str]:
-    """A grid of the layout. To be styled, it has to start at the first row and column."""
+def tidy_html(tidy: TidyTable, grid: Grid, caption: str, *, styled: bool) -> Iterator[str]:
+    """A grid of the tidy table. To be styled, it has to start at the first row and column."""
 
     def evidence(index: int) -> Evidence:
         row, col = grid.position(index)
-        shown = layout.evidence(row - top, col) if row >= top else Evidence()
+        shown = tidy.evidence(row - top, col) if row >= top else Evidence()
         if grid.span(index)[1] > 1:
             return shown._replace(align="center" if row < top else shown.align)
-        return shown._replace(align="right" if layout.numeric[col] else "left")
+        return shown._replace(align="right" if tidy.numeric[col] else "left")
 
-    top = layout.header_rows
-    marked = layout.view.body.columns[: layout.view.body.label_columns]
+    top = tidy.header_rows
+    marked = tidy.view.body.columns[: tidy.view.body.label_columns]
     names = {column.name for column in marked}
-    labels = {col for col, name in enumerate(layout.flat.names) if name in names}
-    return _table(grid, caption, _Look(range(top), labels, evidence if styled else None))
+    labels = {col for col, name in enumerate(tidy.flat.names) if name in names}
+    return _table(grid, caption, _Appearance(range(top), labels, evidence if styled else None))
 
 
 def preview(table: BaseTable) -> str:
     """What a notebook shows: the first rows, and any doubts."""
-    layout = Layout(table)
-    shown = min(layout.height, _PREVIEW_ROWS)
+    tidy = TidyTable(table)
+    shown = min(tidy.height, _PREVIEW_ROWS)
     lines = [f"needs review: {finding.message}" for finding in doubts(table.findings)]
-    if shown < layout.height:
-        lines.insert(0, f"the first {shown} of {counted(layout.height, 'row')}")
-    markup = "".join(tidy_html(layout, layout.grid(range(shown)), layout.caption, styled=True))
+    if shown < tidy.height:
+        lines.insert(0, f"the first {shown} of {counted(tidy.height, 'row')}")
+    markup = "".join(tidy_html(tidy, tidy.grid(range(shown)), tidy.caption, styled=True))
     markup += "".join(f"<p>{escape(line)}</p>" for line in lines)
     # Or a notebook would typeset what stands between two dollar signs.
     return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
@@ -103,48 +103,56 @@ def on_one_line(text: str, line_break: str) -> str:
     return text if text.isprintable() else re.sub(_LINE_END, line_break, text)
 
 
-def _table(grid: Grid, caption: str, look: _Look) -> Iterator[str]:
-    yield f'<table style="{_TABLE_STYLE}">\n' if look.evidence else "<table>\n"
+def _table(grid: Grid, caption: str, appearance: _Appearance) -> Iterator[str]:
+    yield f'<table style="{_TABLE_STYLE}">\n' if appearance.evidence else "<table>\n"
     if caption:
         yield f"<caption>{escape(caption)}</caption>\n"
-    cells = _cells(grid, look)
+    cells = _cells(grid, appearance)
     rows = (f"<tr>{''.join(cells[start:stop])}</tr>\n" for start, stop in pairwise(grid.row_starts))
-    for tag, count in _groups(grid, look):
+    for tag, count in _groups(grid, appearance):
         yield f"<{tag}>\n{''.join(islice(rows, count))}</{tag}>\n"
     yield "</table>\n"
 
 
-def _groups(grid: Grid, look: _Look) -> Iterator[tuple[str, int]]:
+def _groups(grid: Grid, appearance: _Appearance) -> Iterator[tuple[str, int]]:
     """A browser moves a head to the top and a foot to the end, so one elsewhere is a body."""
-    groups = [group for group in grid.source.groups if group.rows] or _implied_groups(grid, look)
+    groups = [group for group in grid.source.groups if group.rows] or _implied_groups(
+        grid, appearance
+    )
     for number, (section, rows) in enumerate(groups):
         in_place = number == {"head": 0, "foot": len(groups) - 1}.get(section)
         yield _TAGS[section if in_place else "body"], rows
 
 
-def _implied_groups(grid: Grid, look: _Look) -> list[RowGroup]:
-    top = next((row for row in range(grid.height) if row not in look.header_rows), grid.height)
+def _implied_groups(grid: Grid, appearance: _Appearance) -> list[RowGroup]:
+    top = next(
+        (row for row in range(grid.height) if row not in appearance.header_rows), grid.height
+    )
     if any(grid.position(i)[0] < top < grid.position(i)[0] + grid.span(i)[0] for i in grid.spans):
         top = 0
     groups = [RowGroup("head", top), RowGroup("body", grid.height - top)]
     return [group for group in groups if group.rows]
 
 
-def _cells(grid: Grid, look: _Look) -> list[str]:
+def _cells(grid: Grid, appearance: _Appearance) -> list[str]:
     stacked = stacked_figures(grid)
     texts = [stacked.get(text, text) for text in grid.texts] if stacked else grid.texts
-    contents = list(escaped(texts, escape))
+    contents = list(escape_each(texts, escape))
     for index in (*grid.source.raised, *grid.source.labels):
         contents[index] = _content(grid, index)
     starts = grid.row_starts
-    header = {index for row in look.header_rows for index in range(starts[row], starts[row + 1])}
-    heads = header.union(*(_starting_in(grid, col) for col in look.label_columns))
+    header = {
+        index for row in appearance.header_rows for index in range(starts[row], starts[row + 1])
+    }
+    heads = header.union(*(_starting_in(grid, col) for col in appearance.label_columns))
     cells = [f"<td>{content}</td>" for content in contents]
-    for index in range(len(cells)) if look.evidence else heads.union(grid.spans):
+    for index in range(len(cells)) if appearance.evidence else heads.union(grid.spans):
         tag = "th" if index in heads else "td"
         attributes = _span_attributes(*grid.spans[index]) if index in grid.spans else ""
-        if look.evidence:
-            attributes += f' style="{_style(look.evidence(index), in_header=index in header)}"'
+        if appearance.evidence:
+            attributes += (
+                f' style="{_style(appearance.evidence(index), in_header=index in header)}"'
+            )
         cells[index] = f"<{tag}{attributes}>{contents[index]}</{tag}>"
     return cells
 
@@ -169,7 +177,7 @@ def _style(evidence: Evidence, *, in_header: bool) -> str:
 
 def _content(grid: Grid, index: int) -> str:
     if index in grid.source.raised:
-        parts = stretches(grid, index)
+        parts = text_runs(grid, index)
         return "".join(f"<sup>{escape(text)}</sup>" if up else escape(text) for text, up in parts)
     if not grid.texts[index] and (label := grid.source.labels.get(index)):
         alt = escape(" ".join(label.split())).replace('"', "&quot;")

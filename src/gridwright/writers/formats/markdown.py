@@ -9,10 +9,10 @@ from gridwright.base_table import BaseTable, view_of
 from gridwright.core.grid import Grid
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings, Style
-from gridwright.writers.columns import Part, escaped, woven
+from gridwright.writers.columns import Part, escape_each, interleave_columns
 from gridwright.writers.formats.html import on_one_line, tidy_html
-from gridwright.writers.merged_grid import Layout, covered, figures_apart, stretches
-from gridwright.writers.writable import Item, said_once
+from gridwright.writers.items import Item, without_repeats
+from gridwright.writers.tidy_table import TidyTable, covered, separate_figures, text_runs
 
 _STARTS_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 _AT_A_WORDS_EDGE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # inside a word it is no emphasis
@@ -21,7 +21,7 @@ _STARTS_A_BLOCK = re.compile(r"^(?=[-+#=])|(?<=\d)(?=[.)](?: |$))")
 
 def write(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
     heading = ""
-    for index, item in enumerate(said_once(items)):
+    for index, item in enumerate(without_repeats(items)):
         out.write("\n" if index else "")
         if isinstance(item, Paragraph):
             out.write(block(item))
@@ -37,13 +37,13 @@ def block(item: Paragraph) -> str:
 
 
 def table_markdown(table: BaseTable, style: Style) -> Iterator[str]:
-    layout = Layout(table)
-    grid = layout.grid()
+    tidy = TidyTable(table)
+    grid = tidy.grid()
     if style == "styled_html" or (style == "minimal_html" and grid.spans):
-        yield from tidy_html(layout, grid, layout.caption, styled=style == "styled_html")
+        yield from tidy_html(tidy, grid, tidy.caption, styled=style == "styled_html")
     else:
-        yield title(layout.caption)
-        yield from _pipe_table(layout, grid, pure=style == "markdown_grid")
+        yield title(tidy.caption)
+        yield from _pipe_table(tidy, grid, pure=style == "markdown_grid")
     yield from (f"\n{paragraph(note)}\n" for note in view_of(table).found.notes)
 
 
@@ -52,13 +52,13 @@ def escape(text: str, line_break: str = " ") -> str:
 
 
 def escape_all(texts: Sequence[str], line_break: str = " ") -> list[str]:
-    texts = escaped(texts, partial(_without_markup, line_break=line_break))
+    texts = escape_each(texts, partial(_without_markup, line_break=line_break))
     return [_without_math(text) if "$" in text else text for text in texts]
 
 
 def _without_markup(text: str, line_break: str) -> str:
     if line_break == " ":
-        text = figures_apart(text)
+        text = separate_figures(text)
     for sign in "\\`*[]|~":
         text = text.replace(sign, "\\" + sign)
     text = _STARTS_AN_ENTITY.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
@@ -94,21 +94,21 @@ def _heading(text: str, level: int) -> str:
     return "#" * min(level, 6) + " " + escape(text).replace("#", r"\#")
 
 
-def _pipe_table(layout: Layout, grid: Grid, *, pure: bool) -> Iterator[str]:
+def _pipe_table(tidy: TidyTable, grid: Grid, *, pure: bool) -> Iterator[str]:
     if not grid.width:
         return
     if grid.spans:
         yield f"<!-- Merged: {', '.join(_merge(grid, index) for index in grid.spans)} -->\n\n"
     slots, width = _slots(grid, pure=pure), grid.width
     # A pipe table has exactly one header row. Merges are told by position, so those rows stay.
-    top = min(layout.header_rows, 1) if grid.spans else layout.header_rows
-    joined = escape(layout.view.options.separator).join
+    top = min(tidy.header_rows, 1) if grid.spans else tidy.header_rows
+    joined = escape(tidy.view.options.separator).join
     stacks = (slots[col : top * width : width] for col in range(width))
     yield pipe_header([joined(dict.fromkeys(filter(None, stack))) for stack in stacks])
     parts: list[Part] = []
     for col in range(width):
         parts += " | " if col else "| ", slots[top * width + col :: width]
-    yield from woven([*parts, " |\n"], grid.height - top)
+    yield from interleave_columns([*parts, " |\n"], grid.height - top)
 
 
 def _merge(grid: Grid, index: int) -> str:
@@ -121,7 +121,7 @@ def _slots(grid: Grid, *, pure: bool) -> list[str]:
     raised, line_break = ("^{}^", " ") if pure else ("<sup>{}</sup>", "<br>")
     texts = escape_all(grid.texts, line_break)
     for index in grid.source.raised:
-        parts = ((escape(part, line_break), up) for part, up in stretches(grid, index))
+        parts = ((escape(part, line_break), up) for part, up in text_runs(grid, index))
         texts[index] = "".join(raised.format(part) if up else part for part, up in parts)
     slots = list(map(texts.__getitem__, grid.owners)) if grid.spans else texts
     for index, span in grid.spans.items():

@@ -9,8 +9,8 @@ from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings
 from gridwright.writers.formats import chunks, html, markdown
+from gridwright.writers.items import Item, without_repeats
 from gridwright.writers.values import to_json
-from gridwright.writers.writable import Item, said_once
 
 # Where text is cut if it has to be, best first: after a sentence, after a word, anywhere.
 _BREAKS = [re.compile(end, re.DOTALL).match for end in (r".*(?:[.!?]\s|[。！？])", r".*\s", r".*")]
@@ -22,7 +22,7 @@ def write(items: Iterable[Item], out: TextIO, settings: Settings) -> list[Findin
     prose = _Prose(out, settings)
 
     def tables() -> Iterator[tuple[BaseTable, list[str]]]:
-        for item in said_once(items, with_notes=False):
+        for item in without_repeats(items, with_notes=False):
             if isinstance(item, Paragraph):
                 prose.add(item)
             else:

@@ -8,9 +8,9 @@ from gridwright.core.findings import doubts
 from gridwright.core.items import Paragraph
 from gridwright.interpret.records.flat import Flat
 from gridwright.options import Settings
-from gridwright.writers.columns import Part, woven
+from gridwright.writers.columns import Part, interleave_columns
+from gridwright.writers.items import Item, flat_for, without_findings
 from gridwright.writers.values import json_column, to_json
-from gridwright.writers.writable import Item, flat_for, without_findings
 
 
 def write_json(table: BaseTable, out: TextIO, settings: Settings) -> None:
@@ -20,7 +20,7 @@ def write_json(table: BaseTable, out: TextIO, settings: Settings) -> None:
 
 def write_jsonl(table: BaseTable, out: TextIO, settings: Settings) -> None:
     flat = flat_for(table, settings)
-    out.writelines(woven([*_record(flat), "\n"], len(flat.body_rows)))
+    out.writelines(interleave_columns([*_record(flat), "\n"], len(flat.body_rows)))
 
 
 def write_items(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
@@ -45,7 +45,7 @@ def json_list(entries: Iterable[Iterable[str]]) -> Iterator[str]:
 
 def json_rows(parts: Sequence[Part], height: int) -> Iterator[str]:
     """A list of the rows that the parts make, each on its line."""
-    batches = woven([",\n", *parts], height)
+    batches = interleave_columns([",\n", *parts], height)
     yield "[" + next(batches, "")[1:]
     yield from batches
     yield "\n]" if height else "]"

@@ -17,13 +17,12 @@ from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.options import Settings
 from gridwright.writers.description import describe
+from gridwright.writers.items import flat_for
 from gridwright.writers.machine_numbers import as_floats, fit_64_bits
-from gridwright.writers.names import Unique, source_stem
+from gridwright.writers.names import UniqueNames, source_stem
 from gridwright.writers.values import plain_column
-from gridwright.writers.writable import flat_for
 
 CATALOGUE = "gridwright_tables"
-_MOST_VALUES = 999  # in a statement, by the limit of older SQLites
 
 
 def write(tables: Iterable[BaseTable], path: Path, settings: Settings) -> None:
@@ -60,7 +59,7 @@ class _Names:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-        self.unique = Unique()
+        self.unique = UniqueNames()
         for name in present:
             self.unique(name)
         self.earlier: dict[str, str] = {}
@@ -88,26 +87,14 @@ def _origin(table: BaseTable) -> str | None:
 
 
 def _create(database: sqlite3.Connection, name: str, flat: Flat) -> None:
-    unique = Unique()  # SQLite tells no "Total" from "total"
+    unique = UniqueNames()  # SQLite tells no "Total" from "total"
     kinds, values = zip(*map(_column, flat.columns), strict=True)
     names = [_quoted(unique(each.replace("\0", "\ufffd"))) for each in flat.names]
     columns = ", ".join(f"{each} {kind}" for each, kind in zip(names, kinds, strict=True))
     database.execute(f"DROP TABLE IF EXISTS {_quoted(name)}")
     database.execute(f"CREATE TABLE {_quoted(name)} ({columns})")
-    _insert(database, name, values)
-
-
-def _insert(database: sqlite3.Connection, name: str, columns: Sequence[Sequence[Any]]) -> None:
-    """Many rows to a statement, which is quicker than one each."""
-    width = len(columns)
-    values: list[Any] = [None] * (width * len(columns[0]))
-    for col, column in enumerate(columns):
-        values[col::width] = column
-    row, step = f"({','.join('?' * width)})", max(_MOST_VALUES // width, 1) * width
-    for start in range(0, len(values), step):
-        batch = values[start : start + step]
-        rows = ",".join([row] * (len(batch) // width))
-        database.execute(f"INSERT INTO {_quoted(name)} VALUES {rows}", batch)
+    insert = f"INSERT INTO {_quoted(name)} VALUES ({','.join('?' * len(names))})"
+    database.executemany(insert, zip(*values, strict=True))
 
 
 def _quoted(name: str) -> str:

@@ -20,10 +20,10 @@ from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types.column import with_misfits
 from gridwright.options import Settings
-from gridwright.writers.columns import escaped
-from gridwright.writers.description import Units
-from gridwright.writers.merged_grid import Layout, covered
-from gridwright.writers.names import LONGEST_SHEET_NAME, Unique, sheet_name, shortened
+from gridwright.writers.columns import escape_each
+from gridwright.writers.description import UnitNotes
+from gridwright.writers.names import LONGEST_SHEET_NAME, UniqueNames, sheet_name, shortened
+from gridwright.writers.tidy_table import TidyTable, covered
 from gridwright.writers.values import digits_as_zeros, plain, plain_column
 
 # Excel's limits.
@@ -48,7 +48,7 @@ _MISREAD = re.compile(r"_x[0-9A-Fa-f]{4}(?:[\0-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9
 
 def write(tables: Iterable[BaseTable], out: BinaryIO, settings: Settings) -> None:
     book = Workbook(out, {"in_memory": True, "use_zip64": True})
-    formats, unique = _CellFormats(book), Unique(LONGEST_SHEET_NAME)
+    formats, unique = _CellFormats(book), UniqueNames(LONGEST_SHEET_NAME)
     for table in tables:
         title = table.caption or view_of(table).found.heading
         sheet = book.add_worksheet(unique(sheet_name(title, f"Table {table.number}")))
@@ -73,9 +73,9 @@ class _CellFormats:
 class _SheetWriter:
     def __init__(self, table: BaseTable, sheet: Any, formats: _CellFormats, *, typed: bool) -> None:
         self.table, self.sheet, self.formats = table, sheet, formats
-        self.layout = Layout(table, marks=False)
-        self.grid, self.top = self.layout.grid(), self.layout.header_rows
-        self.flat = flat_of(table, typed=True) if typed else self.layout.flat
+        self.tidy = TidyTable(table, marks=False)
+        self.grid, self.top = self.tidy.grid(), self.tidy.header_rows
+        self.flat = flat_of(table, typed=True) if typed else self.tidy.flat
 
     def write(self) -> None:
         _refuse_unwritable(self.grid, self.table.number)
@@ -114,11 +114,11 @@ class _SheetWriter:
 
     def _body(self, col: int) -> Iterable[tuple[Any, Any]]:
         """A misfit keeps its text, and so do words that run across typed columns."""
-        column, texts = self.flat.columns[col], self.layout.flat.columns[col].values
+        column, texts = self.flat.columns[col], self.tidy.flat.columns[col].values
         if column.column.type == "text":
             return zip(texts, self._label_formats(col), strict=True)
         values = list(column.values)
-        for row in (*column.misfits, *self.layout.worded_rows):
+        for row in (*column.misfits, *self.tidy.worded_rows):
             if values[row] is None:
                 values[row] = texts[row]
         return zip(values, map(self.formats.for_number, _format_codes(column, texts)), strict=True)
@@ -126,7 +126,7 @@ class _SheetWriter:
     def _label_formats(self, col: int) -> Iterator[Any]:
         """A label of several rows stands at their top, and a statement's labels are indented."""
         cells = self.grid.column(col)[self.top :]
-        for cell, indent in zip(cells, self.layout.indents, strict=True):
+        for cell, indent in zip(cells, self.tidy.indents, strict=True):
             if indent and col == 0:
                 yield self.formats.of(align="left", indent=indent)
             else:
@@ -146,17 +146,17 @@ class _SheetWriter:
             self.sheet.write_string(row, col, plain(value))
 
     def _comments(self) -> dict[Position, list[str]]:
-        table, layout, open_doubts = self.table, self.layout, doubts(self.table.findings)
+        table, tidy, open_doubts = self.table, self.tidy, doubts(self.table.findings)
         about = [
-            layout.caption,
-            *Units(self.flat, layout.flat).lines(range(layout.height), self.top + 1),
+            tidy.caption,
+            *UnitNotes(self.flat, tidy.flat).lines(range(tidy.height), self.top + 1),
             *view_of(table).found.notes,
             *map(_warning, open_doubts[:_MOST_LISTED]),
             *(f"Checked: {confirmed}" for confirmed in table.verified),
         ]
         lines = [line for line in about if line not in ("", self.sheet.name)]
         comments = {(0, 0): lines} if lines else {}
-        for (row, col), doubt in _placed(open_doubts, layout):
+        for (row, col), doubt in _placed(open_doubts, tidy):
             comments.setdefault((self.top + row, col), []).append(_warning(doubt))
         return comments
 
@@ -201,8 +201,8 @@ def _format_codes(column: FlatColumn, shown: Sequence[str]) -> Iterable[str]:
     if kind not in ("integer", "decimal"):
         return [_TIME_FORMATS.get(kind, "")] * len(shown)
     units = with_misfits([column.column.unit or ""] * len(shown), column.row_units)
-    digits = escaped(plain_column(column), digits_as_zeros)
-    return map(_number_format, escaped(shown, digits_as_zeros), digits, units)
+    digits = escape_each(plain_column(column), digits_as_zeros)
+    return map(_number_format, escape_each(shown, digits_as_zeros), digits, units)
 
 
 @lru_cache(maxsize=1024)
@@ -236,12 +236,12 @@ def _warning(doubt: Finding) -> str:
     return f"Needs review: {doubt.message}"
 
 
-def _placed(findings: list[Finding], layout: Layout) -> Iterator[tuple[Position, Finding]]:
+def _placed(findings: list[Finding], tidy: TidyTable) -> Iterator[tuple[Position, Finding]]:
     """Each finding with the value of the body that it names first, if that is written."""
-    named = [(_first_cell(finding, layout.source), finding) for finding in findings]
+    named = [(_first_cell(finding, tidy.source), finding) for finding in findings]
     wanted = {cell for cell, _ in named} - {NO_CELL}
     places: dict[int, Position] = {}
-    for col, cells in enumerate(layout.cells if wanted else ()):
+    for col, cells in enumerate(tidy.cells if wanted else ()):
         for row, cell in enumerate(cells):
             if cell in wanted:
                 places.setdefault(cell, (row, col))

@@ -55,10 +55,10 @@ def date_texts(section: Section, serials: Serials, from_1904: bool) -> list[str]
 
 def _moments(elapsed: NDArray[np.int64], from_1904: bool) -> NDArray[np.datetime64]:
     if from_1904:
-        return np.datetime64("1904-01-01", "ms") + elapsed.astype("timedelta64[ms]")
+        return np.datetime64("1904-01-01", "ms") + elapsed * np.timedelta64(1, "ms")
     # The 1900 system counts a 29 February 1900, which never was.
     early = (elapsed >= _DAY) & (elapsed < 60 * _DAY)
-    return np.datetime64("1899-12-30", "ms") + (elapsed + early * _DAY).astype("timedelta64[ms]")
+    return np.datetime64("1899-12-30", "ms") + (elapsed + early * _DAY) * np.timedelta64(1, "ms")
 
 
 def _fields(section: Section) -> Iterator[Token]:

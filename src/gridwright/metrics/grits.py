@@ -15,10 +15,10 @@ from rapidfuzz.process import cdist
 
 from gridwright.core.limits import Limits
 from gridwright.metrics.alignment import best_gains, best_pairs, extended
-from gridwright.metrics.compared import Floats, Matrix, Scorable, as_compared, check_effort
+from gridwright.metrics.normalized import Floats, Matrix, Scorable, check_pair_limit, normalized
 
 Entries = list[Any]  # texts or boxes
-Likeness = Callable[[Entries, Entries], Floats]  # of each entry of one list with each of another
+Similarity = Callable[[Entries, Entries], Floats]  # of each entry of one list with each of another
 Pairs = tuple[list[int], list[int]]
 
 _PAIRS_AT_ONCE = 50_000  # of entries; so many stay in the processor's cache
@@ -27,40 +27,40 @@ _STRETCH = 32  # matched entries that are compared at once, of which only the di
 
 def grits_top(truth: Scorable, result: Scorable, *, limits: Limits | None = None) -> float:
     """From 0 to 1: how alike the rows, columns and merged cells are."""
-    spans = as_compared(truth).span_matrix(), as_compared(result).span_matrix()
+    spans = normalized(truth).span_matrix(), normalized(result).span_matrix()
     return _grits(*spans, _overlaps, limits)
 
 
 def grits_con(truth: Scorable, result: Scorable, *, limits: Limits | None = None) -> float:
     """From 0 to 1: how alike the texts at corresponding positions are."""
-    texts = as_compared(truth).text_matrix(), as_compared(result).text_matrix()
+    texts = normalized(truth).text_matrix(), normalized(result).text_matrix()
     return _grits(*texts, _shared_characters, limits)
 
 
 def grits_loc(truth: Scorable, result: Scorable, *, limits: Limits | None = None) -> float | None:
     """From 0 to 1: how well corresponding cells' boxes overlap. None unless both have boxes."""
-    true, found = as_compared(truth).box_matrix, as_compared(result).box_matrix
+    true, found = normalized(truth).box_matrix, normalized(result).box_matrix
     return None if true is None or found is None else _grits(true, found, _overlaps, limits)
 
 
-def _grits(truth: Matrix, result: Matrix, likeness: Likeness, limits: Limits | None) -> float:
+def _grits(truth: Matrix, result: Matrix, similarity: Similarity, limits: Limits | None) -> float:
     sizes = len(truth.entries), len(result.entries)
     if truth == result or not any(sizes):
         return 1.0
     if not all(sizes):
         return 0.0
-    check_effort(*sizes, limits)
-    rows, cols = _substructures(truth, result, likeness)
+    check_pair_limit(*sizes, limits)
+    rows, cols = _substructures(truth, result, similarity)
     true, found = _kept(truth, rows[0], cols[0]), _kept(result, rows[1], cols[1])
     stretches = (slice(at, at + _STRETCH) for at in range(0, len(true), _STRETCH))
-    return 2 * sum(float(likeness(true[it], found[it]).trace()) for it in stretches) / sum(sizes)
+    return 2 * sum(float(similarity(true[it], found[it]).trace()) for it in stretches) / sum(sizes)
 
 
 def _kept(matrix: Matrix, rows: list[int], cols: list[int]) -> Entries:
     return [matrix.entries[row * matrix.width + col] for row in rows for col in cols]
 
 
-def _substructures(truth: Matrix, result: Matrix, likeness: Likeness) -> tuple[Pairs, Pairs]:
+def _substructures(truth: Matrix, result: Matrix, similarity: Similarity) -> tuple[Pairs, Pairs]:
     """The matched rows and the matched columns, from one pass over the truth's rows."""
     found, found_numbers = _distinct(result.entries)
     column_lines = np.zeros((truth.width, result.width, result.height + 1))
@@ -70,7 +70,7 @@ def _substructures(truth: Matrix, result: Matrix, likeness: Likeness) -> tuple[P
         nonlocal column_lines
         for at in range(0, len(truth.entries), step):
             true, true_numbers = _distinct(truth.entries[at : at + step])
-            gains = likeness(true, found).take(found_numbers, 1).take(true_numbers, 0)
+            gains = similarity(true, found).take(found_numbers, 1).take(true_numbers, 0)
             gains = gains.reshape(-1, truth.width, result.height, result.width)
             column_lines = reduce(extended, gains.swapaxes(2, 3), column_lines)
             yield best_gains(gains.swapaxes(0, 1))

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from gridwright.metrics.compared import Compared
+from gridwright.metrics.normalized import NormalizedTable
 
 _LEAST_SHARED = 0.1  # of their text; below it, one is missed and the other spurious
 
 
-def pair_tables(truths: Sequence[Compared], results: Sequence[Compared]) -> dict[int, int]:
+def pair_tables(
+    truths: Sequence[NormalizedTable], results: Sequence[NormalizedTable]
+) -> dict[int, int]:
     """Truth index to result index, one to one, those that share the most text first."""
     if len(truths) == len(results) == 1:
         return {0: 0}
@@ -28,7 +30,7 @@ def pair_tables(truths: Sequence[Compared], results: Sequence[Compared]) -> dict
     return pairs
 
 
-def _pieces(table: Compared) -> set[str]:
+def _pieces(table: NormalizedTable) -> set[str]:
     """Runs of three characters, which outlast misread letters and misplaced cell ends."""
     texts = {text.replace(" ", "") for text in table.texts if text}
     return {text[at : at + 3] for text in texts for at in range(max(1, len(text) - 2))}

@@ -7,12 +7,12 @@ from typing import TypeVar
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.errors import ReviewWarning
-from gridwright.writers.writable import Item
+from gridwright.writers.items import Item
 
 _Item = TypeVar("_Item", bound=Item)
 
 
-class Review:
+class FindingLog:
     """Gathers the findings of all that is written, to tell them after the data."""
 
     def __init__(self, *, notes: bool = False) -> None:

@@ -27,7 +27,7 @@ class HasGrid(Protocol):
     def grid(self) -> Grid: ...
 
 
-class Compared:
+class NormalizedTable:
     """Where a row is short, each position that it lacks counts as an empty cell."""
 
     def __init__(self, grid: Grid, *, ignore_spaces: bool = False) -> None:
@@ -70,14 +70,16 @@ class Compared:
         return Matrix(list(map(by_cell.__getitem__, grid.owners)), grid.height, grid.width)
 
 
-Scorable = HasGrid | Grid | Compared
+Scorable = HasGrid | Grid | NormalizedTable
 
 
-def as_compared(table: Scorable, *, ignore_spaces: bool = False) -> Compared:
-    if isinstance(table, Compared):
+def normalized(table: Scorable, *, ignore_spaces: bool = False) -> NormalizedTable:
+    if isinstance(table, NormalizedTable):
         return table
-    return Compared(table if isinstance(table, Grid) else table.grid, ignore_spaces=ignore_spaces)
+    return NormalizedTable(
+        table if isinstance(table, Grid) else table.grid, ignore_spaces=ignore_spaces
+    )
 
 
-def check_effort(first: int, second: int, limits: Limits | None) -> None:
+def check_pair_limit(first: int, second: int, limits: Limits | None) -> None:
     (limits or Limits()).check("compared_pairs", first * second)

@@ -1,4 +1,4 @@
-"""The tidy table with its merges: the rows and columns of `table.flat`, as a grid again.
+"""The tidy table with its merges: the rows and columns of `flat_of(table)`, as a grid again.
 
 Formats for people start from this, so that they show what CSV shows and keep the shape too.
 """
@@ -32,7 +32,7 @@ class _Slot(NamedTuple):
     merge: Hashable = None  # neighbours that share it, and their text, are one cell
 
 
-class Layout:
+class TidyTable:
     def __init__(self, table: BaseTable, *, marks: bool = True) -> None:
         """With `marks`, footnote marks are put back into the text, as raised stretches."""
         self.view, self.source = view_of(table), view_of(table).grid
@@ -174,7 +174,7 @@ def stacked_figures(grid: Grid) -> dict[str, str]:
     return {text: text.replace(" ", "\n") for text in compress(stacked, stacked.values())}
 
 
-def figures_apart(text: str) -> str:
+def separate_figures(text: str) -> str:
     """For formats in which a line break becomes a space."""
     return _BREAK_IN_DIGITS.sub("; ", text)
 
@@ -241,7 +241,7 @@ def covered(start: Position, span: Span) -> list[Position]:
     return list(product(range(row, row + rowspan), range(col, col + colspan)))[1:]
 
 
-def stretches(grid: Grid, index: int) -> Iterator[tuple[str, bool]]:
+def text_runs(grid: Grid, index: int) -> Iterator[tuple[str, bool]]:
     """A cell's text in parts, each with whether it is raised."""
     text, done = grid.texts[index], 0
     for start, stop, _ in sorted(grid.source.raised.get(index, ())):

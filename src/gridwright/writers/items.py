@@ -21,7 +21,9 @@ def without_findings(items: Iterable[Item]) -> Iterator[BaseTable | Paragraph]:
     return (item for item in items if not isinstance(item, Finding))
 
 
-def said_once(items: Iterable[Item], *, with_notes: bool = True) -> Iterator[BaseTable | Paragraph]:
+def without_repeats(
+    items: Iterable[Item], *, with_notes: bool = True
+) -> Iterator[BaseTable | Paragraph]:
     """Without the paragraphs that the table beside them is written with: its caption and notes."""
     above: list[Paragraph] = []
     caption, notes = "", set[str]()  # of the last table, until other text follows it
