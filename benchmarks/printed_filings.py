@@ -6,6 +6,8 @@ python -m benchmarks.printed_filings CORPUS OUT writes OUT/filings-tuning and OU
 import argparse
 import json
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,11 +15,11 @@ import pypdfium2 as pdfium
 
 import gridwright
 from generator.engines.chromium import offline_tab
-from generator.truth import missing_words, visible_text
 from gridwright.base_table import view_of
 
 HELD_OUT = "unp", "buckleinc", "xom", "orcl"  # filers, as the files' names spell them
 CONTENTS_OR_SIGNATURE = re.compile(r"Item\s1\.$|/s/")
+BREAKS = re.compile(r"[\s\-–/\ufffe\x02]+")  # a line may end here; PDFium marks such hyphens
 WHOLE_TABLES = "<style>table { break-inside: avoid !important }</style>"
 PAPER = {"format": "Letter", "margin": dict.fromkeys(["top", "right", "bottom", "left"], "0.5in")}
 
@@ -60,9 +62,17 @@ def printed_cells(table: gridwright.Table) -> list[list]:
     return list(cells.values())
 
 
+def missing_words(texts: list[str], printed: str) -> list[str]:
+    """Words that the page shows less often than the texts have them: lost, or broken in two."""
+    shown = unicodedata.normalize("NFKC", printed)
+    wanted = Counter(BREAKS.split(unicodedata.normalize("NFKC", " ".join(texts))))
+    return [word for word, count in wanted.items() if shown.count(word) < count]
+
+
 def located(tables: list[gridwright.Table], pdf: bytes) -> Iterator[dict]:
     """Each table's truth, if some page from the last table's onward shows all of its words."""
-    pages = ["".join(visible_text(page).split()) for page in pdfium.PdfDocument(pdf)]
+    shown = (page.get_textpage().get_text_bounded() for page in pdfium.PdfDocument(pdf))
+    pages = ["".join(text.split()) for text in shown]
     start = 0
     for table in tables:
         # Footnote marks are printed out of order, so brackets part words.

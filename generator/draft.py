@@ -13,7 +13,7 @@ LEFT, UP = "<left>", "<up>"
 
 
 class Row(NamedTuple):
-    role: str  # head, section, data or total
+    role: str  # head, section, data, total, or more: a further line of the record above
     texts: list[str]
 
 
@@ -51,9 +51,26 @@ def grouped(label: str, rows: list[Row]) -> list[Row]:
     return [Row(row.role, [UP if i else label, *row.texts]) for i, row in enumerate(rows)]
 
 
+def split(draft: Draft, sizes: list[int]) -> list[Draft]:
+    """Parts of about these many records, each under the whole header. No merge is cut."""
+    head = [row for row in draft.rows if row.role == "head"]
+    parts: list[list[Row]] = [[]]
+    for row in draft.rows[len(head) :]:
+        goes_on = row.role in ("more", "total") or UP in row.texts
+        is_full = sum(each.role == "data" for each in parts[-1]) >= sizes[len(parts) - 1]
+        if is_full and not goes_on and parts[-1][-1].role != "section" and len(parts) < len(sizes):
+            parts.append([])
+        parts[-1].append(row)
+    return [draft._replace(rows=head + part) for part in parts]
+
+
+def headless(draft: Draft) -> Draft:
+    return draft._replace(rows=[row for row in draft.rows if row.role != "head"])
+
+
 def number_format(rng: Random) -> Callable[..., str]:
     """One publisher's way with separators and minus signs."""
-    marks = rng.choices([",.", ".,", "\xa0,", "\xa0.", "_."], [10, 2, 1, 1, 2])[0]
+    marks = rng.choices([",.", ".,", "\xa0,", "\xa0.", "_."], [12, 3, 1, 1, 2])[0]
     negative = rng.choice(["({})", "-{}", "−{}"])
     spelling = str.maketrans({",": marks[0].strip("_"), ".": marks[1]})
 

@@ -1,13 +1,15 @@
 """Installed fonts, and how much room text and blocks take in them."""
 
+import math
 import subprocess
-from functools import cache
+from functools import cache, lru_cache
 
 from PIL import ImageFont
 
-from generator.model import Block, Columns, Figure, Space, Table, Text, Type, plain
+from generator.model import Block, Cell, Columns, Figure, Space, Table, Text, Type, stretches
 
 SLACK = 1.02  # engines differ a little in kerning and rounding
+SCRIPT_SIZE = 0.7
 
 
 @cache
@@ -17,7 +19,7 @@ def installed() -> set[str]:
 
 @cache
 def font_file(family: str, bold: bool = False, italic: bool = False) -> str:
-    pattern = f"{family}:weight={200 if bold else 80}:slant={100 if italic else 0}:width=100"
+    pattern = f"{family}:weight={200 if bold else 80}:slant={100 if italic else 0}"
     return _ask("fc-match", "--format=%{file}", pattern)
 
 
@@ -27,7 +29,7 @@ def _ask(*command: str) -> str:
 
 @cache
 def _font(path: str) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, 1000)
+    return ImageFont.truetype(path, 1000, layout_engine=ImageFont.Layout.BASIC)
 
 
 @cache
@@ -35,22 +37,55 @@ def _advance(path: str, character: str) -> float:
     return _font(path).getlength(character) / 1000
 
 
+@lru_cache(100_000)
+def _ems(path: str, line: str) -> float:
+    return sum(
+        sum(_advance(path, character) for character in part) * (SCRIPT_SIZE if position else 1)
+        for position, part in stretches(line)
+    )
+
+
 def width(text: str, type: Type) -> float:
     """Of the longest line."""
     path = font_file(type.family, type.bold, type.italic)
-    return type.size * max(sum(_advance(path, c) for c in line) for line in plain(text).split("\n"))
+    return type.size * max(_ems(path, line) for line in text.split("\n"))
 
 
-def line_count(text: str, type: Type, room: float) -> int:
-    count, space = 0, width(" ", type)
-    for line in text.split("\n"):
-        count, used = count + 1, 0.0
-        for word in line.split(" "):
-            needed = width(word, type)
-            if used and used + needed > room:
-                count, used = count + 1, 0.0
+def wrap(text: str, type: Type, room: float, indent: float = 0, hang: float = 0) -> list[str]:
+    """The lines of a text. The first starts at `indent`, and the others at `hang`."""
+    path, lines = font_file(type.family, type.bold, type.italic), []
+    space = _ems(path, " ") * type.size
+    for paragraph in text.split("\n") if text else []:
+        line, used = [], hang if lines else indent
+        for word in paragraph.split(" "):
+            needed = _ems(path, word) * type.size
+            if line and used + needed > room + 0.01:
+                lines.append(" ".join(line))
+                line, used = [], hang
+            line.append(word)
             used += needed + space
-    return count
+        lines.append(" ".join(line))
+    return lines
+
+
+def cell_lines(cell: Cell, table: Table) -> list[str]:
+    room = math.inf if cell.angle else table.room(cell)
+    return wrap(cell.shown, cell.type, room, hang=cell.hang)
+
+
+def text_height(cell: Cell, table: Table) -> float:
+    if cell.angle:
+        return width(cell.text, cell.type) * math.sin(math.radians(cell.angle)) + cell.type.size / 2
+    return len(cell_lines(cell, table)) * cell.type.size * cell.type.leading
+
+
+def row_heights(table: Table) -> list[float]:
+    heights = [0.0] * len(table.rows)
+    for cell in sorted(table.cells, key=lambda cell: cell.rowspan):
+        needed = text_height(cell, table) + cell.padding["top"] + cell.padding["bottom"]
+        lack = max(0.0, needed - sum(heights[cell.row : cell.row + cell.rowspan]))
+        heights[cell.row + cell.rowspan - 1] += lack
+    return heights
 
 
 def height(blocks: list[Block], room: float) -> float:
@@ -59,18 +94,11 @@ def height(blocks: list[Block], room: float) -> float:
 
 def _block_height(block: Block, room: float) -> float:
     match block:
-        case Text(text, type):
-            return line_count(text, type, room / SLACK) * type.size * type.leading
+        case Text(text, type, _, indent):
+            return len(wrap(text, type, room, indent)) * type.size * type.leading
         case Space() | Figure():
             return block.height
-        case Columns(left, right, each):
-            return max(height(left, each), height(right, each))
+        case Columns(stacks, widths):
+            return max(map(height, stacks, widths)) + 2 * block.padding
         case Table():
-            return sum(max([0, *(_share(cell, block) for cell in row)]) for row in block.rows)
-
-
-def _share(cell, table: Table) -> float:
-    """What a cell needs of its first row."""
-    lines = max(1, line_count(cell.text, cell.type, table.room(cell)) - cell.rowspan + 1)
-    padding = cell.padding["top"] + cell.padding["bottom"] + bool(cell.borders)
-    return lines * cell.type.size * cell.type.leading + padding
+            return sum(row_heights(block))

@@ -9,10 +9,11 @@ from generator.styles import Style
 
 
 def drafted_cells(draft: Draft, style: Style) -> Iterator[Cell]:
+    """A cell that is merged both ways has LEFT along its first row, and UP in all the others."""
     for row, (_, texts) in enumerate(draft.rows):
         for col, text in enumerate(texts):
             if text not in (LEFT, UP):
-                below = (later.texts[col] for later in draft.rows[row + 1 :])
+                below = (draft.rows[later].texts[col] for later in range(row + 1, len(draft.rows)))
                 rowspan = 1 + len(list(takewhile(UP.__eq__, below)))
                 colspan = 1 + len(list(takewhile(LEFT.__eq__, texts[col + 1 :])))
                 yield Cell(row, col, text, style.type, rowspan, colspan)
@@ -34,20 +35,17 @@ def _home(cell: Cell, draft: Draft, style: Style) -> tuple[int, int] | None:
         shown = boxed or style.head_valign == "middle"
         return None if shown else (cell.row + cell.rowspan - 1, cell.col)
     if cell.rowspan > 1:
-        centred = style.valign == "middle" and style.between_groups and cell.col < 2
-        return None if style.between_rows or (centred and is_label(cell, draft)) else first
-    if cell.colspan == 1 or style.between_columns or role == "head":
-        return None
-    if role == "data":  # centred over an odd number of columns, it seems to be the middle one's
-        return (cell.row, cell.col + cell.colspan // 2) if cell.colspan % 2 else None
-    if role == "total":
-        return cell.row, cell.col + cell.colspan - 1
-    return None if style.section_align == "center" else first
+        parted = (style.between_groups or style.group_gap) and is_label(cell, draft)
+        beside_all = style.valign == "middle" or "\n" in cell.text
+        return None if style.between_rows or (parted and beside_all) else first
+    if role == "data" and cell.colspan > 1 and cell.colspan % 2 and not style.between_columns:
+        return cell.row, cell.col + cell.colspan // 2  # centred, it seems to be the middle one's
+    return None
 
 
 def is_label(cell: Cell, draft: Draft) -> bool:
     """Whether a merged cell names a group of rows, which rules can then set apart."""
-    return set(draft.columns[: cell.col + 1]) == {"t"}
+    return cell.col == 0 or set(draft.columns[: cell.col + 1]) == {"t"}
 
 
 def _taken_apart(cell: Cell, home: tuple[int, int]) -> list[Cell]:

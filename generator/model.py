@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 SCRIPT = re.compile(r"([\^_])\{(.*?)\}")
 SIDES = ("top", "right", "bottom", "left")
+FRAME_PADDING = 4.0
 
 
 class Type(NamedTuple):
@@ -38,6 +39,18 @@ class Space(NamedTuple):
     height: float
 
 
+class Mark(NamedTuple):
+    """What a text is to a reader. Texts with the same mark are one cell, title or area."""
+
+    table: str  # its kind, and a number that is unique on the page
+    role: str  # head, section, data or total; title or note; ignored or outside
+    row: int = 0
+    col: int = 0
+    rowspan: int = 1
+    colspan: int = 1
+    text: str = ""
+
+
 @dataclass
 class Cell:
     row: int
@@ -54,6 +67,9 @@ class Cell:
     underline: Stroke | None = None  # inside the padding, so that neighbours' lines do not touch
     prefix: str = ""  # a currency sign set against the left edge
     leader: str = ""  # dots after the text, which are no part of the truth
+    hang: float = 0.0  # the indent of all lines but the first
+    angle: int = 0  # anticlockwise, in degrees
+    mark: Mark | None = None
 
     @property
     def shown(self) -> str:
@@ -61,18 +77,18 @@ class Cell:
 
 
 class Table(NamedTuple):
-    """Cells on a grid. One with no kind only arranges text, and is not in the truth."""
+    """Cells on a grid. It only arranges text: the cells' marks say what a reader makes of it."""
 
     cells: list[Cell]
     widths: list[float]
     offset: float = 0.0
-    kind: str = ""
-    header_rows: int = 0
 
     @property
     def rows(self) -> list[list[Cell]]:
-        count = max(cell.row for cell in self.cells) + 1
-        return [[cell for cell in self.cells if cell.row == row] for row in range(count)]
+        rows: list[list[Cell]] = [[] for _ in range(max(c.row + c.rowspan for c in self.cells))]
+        for cell in self.cells:
+            rows[cell.row].append(cell)
+        return rows
 
     def room(self, cell: Cell) -> float:
         """The width that a cell's text can take."""
@@ -104,10 +120,14 @@ class Figure(NamedTuple):
 
 
 class Columns(NamedTuple):
-    left: list["Block"]
-    right: list["Block"]
-    width: float  # of each
-    gutter: float
+    stacks: list[list["Block"]]
+    widths: list[float]  # of each stack's content
+    gutter: float = 0.0
+    frame: Stroke | None = None  # around each stack, at a distance of FRAME_PADDING
+
+    @property
+    def padding(self) -> float:
+        return FRAME_PADDING if self.frame else 0.0
 
 
 Block = Text | Space | Table | Figure | Columns
@@ -118,16 +138,17 @@ class Page(NamedTuple):
     height: float
     margin: float
     blocks: list[Block]
-    footer: Text
-    reference: str  # printed in the running header, to find the page in an engine's output
+    footer: list[Block]
+    footer_top: float
 
 
-def tables_in(blocks: list[Block]) -> Iterator[Table]:
+def cells_in(blocks: list[Block]) -> Iterator[Cell]:
     for block in blocks:
         if isinstance(block, Columns):
-            yield from tables_in(block.left + block.right)
-        elif isinstance(block, Table) and block.kind:
-            yield block
+            for stack in block.stacks:
+                yield from cells_in(stack)
+        elif isinstance(block, Table):
+            yield from block.cells
 
 
 def plain(text: str) -> str:

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from generator import engines, measure, styles, truth
-from generator.model import Page, tables_in
-from generator.pages import compose
+from generator import engines, measure, styles
+from generator.model import Page
+from generator.pages import LAYOUTS, compose
+from generator.publisher import Source
 from generator.scans import scanned
+from generator.truth import truth_of
 
 SETS = {
     "tuning": (styles.TUNING, engines.TUNING),
@@ -31,17 +33,32 @@ class Plan(NamedTuple):
     page: Page
 
 
-def plan(set_name: str, seed: int, number: int, only_engine: str | None = None) -> Plan:
-    """A page depends on nothing but these arguments and the installed fonts."""
-    rng = Random(f"{set_name}/{seed}/{number}")
-    style, engine = map(rng.choice, SETS[set_name])
-    engine = only_engine or engine
-    page, layout = compose(rng, style, _fonts(engine), f"R{seed}N{number:05}")
-    return Plan(f"{seed}-{number:05}-{engine}-{style}", style, engine, layout, page)
+def plan(
+    set_name: str,
+    seed: int,
+    number: int,
+    engine: str = "",
+    layout: str = "",
+    source: Source | None = None,
+) -> Plan:
+    """A page depends on nothing but these arguments and the installed fonts.
+
+    `source` gives the tables' content, in place of the made-up kinds.
+    """
+    rng, (own_styles, own_engines) = Random(f"{set_name}/{seed}/{number}"), SETS[set_name]
+    layout = layout or rng.choices(list(LAYOUTS), [each.weight for each in LAYOUTS.values()])[0]
+    engine = engine or rng.choices(own_engines, [engines.WEIGHTS[each] for each in own_engines])[0]
+    is_freehand = engine == engines.FREEHAND
+    possible = [style for style in own_styles if is_freehand or style != "typed"]
+    usual = [style for style in LAYOUTS[layout].styles.split() if style in possible]
+    keeps_to_usual = rng.random() < (0.95 if layout in ("paper", "menu") else 0.55)
+    style = rng.choice(usual if usual and keeps_to_usual else possible)
+    page = compose(rng, layout, style, _fonts(engine), is_freehand, source)
+    return Plan(f"{seed}-{number:05}-{layout}-{engine}", style, engine, layout, page)
 
 
 def _fonts(engine: str) -> set[str]:
-    fonts = measure.installed() & {*styles.SERIF, *styles.SANS, *styles.MONO}
+    fonts = measure.installed() & {*styles.PAPER, *styles.SERIF, *styles.SANS, *styles.MONO}
     if engine == "reportlab":  # it embeds TrueType outlines only
         return {family for family in fonts if measure.font_file(family).endswith(".ttf")}
     return fonts
@@ -55,9 +72,13 @@ def write_set(folder: Path, plans: list[Plan], *, scan: bool = False) -> int:
         own = [plan for plan in plans if plan.engine == engine]
         for start in range(0, len(own), BATCH):
             for plan, document in _printed(engine, own[start : start + BATCH]):
+                if (truth := truth_of(plan.page, document[0])) is None:
+                    continue
+                facts = {"source": "generated", "style": plan.style, "engine": engine}
+                text = json.dumps(facts | {"layout": plan.layout} | truth, ensure_ascii=False)
                 content = scanned(Random(plan.name), document[0]) if scan else _saved(document)
                 (folder / f"{plan.name}.pdf").write_bytes(content)
-                (folder / f"{plan.name}.truth.json").write_text(_truth(plan), encoding="utf-8")
+                (folder / f"{plan.name}.truth.json").write_text(text, encoding="utf-8")
                 written += 1
     return written
 
@@ -65,24 +86,17 @@ def write_set(folder: Path, plans: list[Plan], *, scan: bool = False) -> int:
 def _printed(engine: str, plans: list[Plan]) -> Iterator[tuple[Plan, pdfium.PdfDocument]]:
     typeset = import_module(f"generator.engines.{engine}").typeset
     batch = pdfium.PdfDocument(typeset([plan.page for plan in plans]))
-    texts = [truth.visible_text(page) for page in batch]
-    owners = [next((p for p in plans if p.page.reference in text), None) for text in texts]
-    for index, plan in enumerate(owners):
-        ran_over = owners[index + 1 : index + 2] == [None] and texts[index + 1].strip()
-        if plan and not ran_over and truth.shows(texts[index], plan.page):
+    if len(batch) == len(plans):
+        for index, plan in enumerate(plans):
             document = pdfium.PdfDocument.new()  # this also leaves the structure tree behind
             document.import_pages(batch, [index])
             yield plan, document
+    elif len(plans) > 1:  # some page ran over
+        yield from _printed(engine, plans[: len(plans) // 2])
+        yield from _printed(engine, plans[len(plans) // 2 :])
 
 
 def _saved(document: pdfium.PdfDocument) -> bytes:
     output = BytesIO()
     document.save(output)
     return output.getvalue()
-
-
-def _truth(plan: Plan) -> str:
-    tables = [truth.truth_of(table) for table in tables_in(plan.page.blocks)]
-    facts = {"source": "generated", "style": plan.style, "engine": plan.engine}
-    facts |= {"layout": plan.layout, "kind": sorted({table["kind"] for table in tables})}
-    return json.dumps(facts | {"tables": tables}, ensure_ascii=False)

@@ -3,13 +3,25 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 
 from playwright.sync_api import Page as Tab
 from playwright.sync_api import sync_playwright
 
 from generator.charts import svg
-from generator.engines.markup import inline
-from generator.model import Block, Cell, Columns, Figure, Page, Space, Stroke, Table, Text, Type
+from generator.model import (
+    SCRIPT,
+    Block,
+    Cell,
+    Columns,
+    Figure,
+    Page,
+    Space,
+    Stroke,
+    Table,
+    Text,
+    Type,
+)
 
 PROGRAMS = "chromium", "chromium-browser", "google-chrome"
 FLAGS = [
@@ -17,9 +29,11 @@ FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--font-render-hinting=none",
 ]
+TAGS = {"^": "sup", "_": "sub"}
 SHEET = """body, p { margin: 0 } svg { display: block } sup, sub { line-height: 0; font-size: 70% }
-table { border-collapse: collapse; table-layout: fixed } section { position: relative }
-footer { position: absolute; left: 0; right: 0 }"""
+table { border-collapse: collapse; table-layout: fixed }
+section { position: relative; contain: strict; break-before: page }
+section > div { position: absolute }"""
 
 
 @contextmanager
@@ -40,13 +54,15 @@ def typeset(pages: list[Page]) -> bytes:
 
 
 def _page(page: Page) -> str:
-    name, margin = f"p{page.width}x{page.margin}", page.margin
+    name, size = f"p{page.width}x{page.height}", f"{page.width}pt {page.height}pt"
+    parts = (
+        f'<div style="inset: {top}pt {page.margin}pt auto">{_blocks(blocks)}</div>'
+        for top, blocks in ((page.margin, page.blocks), (page.footer_top, page.footer))
+    )
     return (
-        f"<style>@page {name} {{ size: {page.width}pt {page.height}pt; "
-        f"margin: {margin}pt {margin}pt 0 }}</style>"
-        f'<section style="page: {name}; break-before: page">{_blocks(page.blocks)}'
-        f'<footer style="top: {page.height - 2 * margin + 12}pt">{_block(page.footer)}</footer>'
-        "</section>"
+        f"<style>@page {name} {{ size: {size}; margin: 0 }}</style><section style="
+        f'"page: {name}; width: {page.width - 1}pt; height: {page.height - 2}pt">'
+        f"{''.join(parts)}</section>"
     )
 
 
@@ -58,14 +74,19 @@ def _block(block: Block) -> str:
     match block:
         case Text(text, type, align, indent):
             style = f"{_font(type)}; text-align: {align}; text-indent: {indent}pt"
-            return f'<p style="{style}">{inline(text)}</p>'
+            return f'<p style="{style}">{_inline(text)}</p>'
         case Space(height):
             return f'<div style="height: {height}pt"></div>'
         case Figure():
             return svg(block)
-        case Columns(left, right, width, gutter):
-            both = (f'<div style="width: {width}pt">{_blocks(s)}</div>' for s in (left, right))
-            return f'<div style="display: flex; gap: {gutter}pt">{"".join(both)}</div>'
+        case Columns(stacks, widths, gutter, frame):
+            look = f"flex: none; padding: {block.padding}pt"
+            look += f"; outline: {_stroke(frame)}" if frame else ""
+            parts = (
+                f'<div style="width: {width}pt; {look}">{_blocks(stack)}</div>'
+                for stack, width in zip(stacks, widths, strict=True)
+            )
+            return f'<div style="display: flex; gap: {gutter}pt">{"".join(parts)}</div>'
         case Table(_, widths, offset):
             cols = "".join(f'<col style="width: {width}pt">' for width in widths)
             rows = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in block.rows)
@@ -78,7 +99,10 @@ def _cell(cell: Cell) -> str:
     rules += [f"padding-{side}: {size}pt" for side, size in cell.padding.items()]
     rules += [f"border-{side}: {_stroke(stroke)}" for side, stroke in cell.borders.items()]
     rules += [f"background: {cell.fill}"] * bool(cell.fill)
-    content = inline(cell.shown)
+    content = _inline(cell.shown)
+    if cell.hang:
+        hang = f"margin-left: {cell.hang}pt; text-indent: -{cell.hang}pt"
+        content = f'<div style="{hang}">{content}</div>'
     if cell.prefix:
         content = f'<span style="float: left">{cell.prefix}</span>{content}'
     if cell.underline:
@@ -89,6 +113,11 @@ def _cell(cell: Cell) -> str:
         )
     spans = f"rowspan={cell.rowspan} colspan={cell.colspan}"
     return f'<td {spans} style="{"; ".join(rules)}">{content}</td>'
+
+
+def _inline(text: str) -> str:
+    tagged = SCRIPT.sub(lambda m: f"<{TAGS[m[1]]}>{m[2]}</{TAGS[m[1]]}>", escape(text, quote=False))
+    return tagged.replace("\n", "<br>")
 
 
 def _font(type: Type) -> str:

@@ -50,12 +50,12 @@ class _Writer:
         return self.styles.setdefault(definition, f"s{len(self.styles)}")
 
     def document(self, pages: list[Page]) -> str:
-        body = "".join(map(self.page, pages))
+        named = {f"page{number}": page for number, page in enumerate(pages)}
+        body = "".join(map(self.page, named, pages))
         masters = "".join(
-            f'<style:master-page style:name="{page.reference}" style:page-layout-name='
-            f'"{page.reference}"><style:footer>{self.block(page.footer)}</style:footer>'
-            "</style:master-page>"
-            for page in pages
+            f'<style:master-page style:name="{name}" style:page-layout-name="{name}">'
+            f"<style:footer>{self.blocks(page.footer)}</style:footer></style:master-page>"
+            for name, page in named.items()
         )
         styles = "".join(
             f'<style:style style:name="{name}" {definition}</style:style>'
@@ -64,13 +64,13 @@ class _Writer:
         return (
             f'<?xml version="1.0" encoding="UTF-8"?>\n<office:document {NAMESPACES} '
             'office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.text">'
-            f"<office:automatic-styles>{styles}{''.join(map(_layout, pages))}"
+            f"<office:automatic-styles>{styles}{''.join(map(_layout, named, pages))}"
             f"</office:automatic-styles><office:master-styles>{masters}</office:master-styles>"
             f"<office:body><office:text>{body}</office:text></office:body></office:document>"
         )
 
-    def page(self, page: Page) -> str:
-        start = self.gap(1, f'style:master-page-name="{page.reference}"')
+    def page(self, name: str, page: Page) -> str:
+        start = self.gap(1, f'style:master-page-name="{name}"')
         return start + self.blocks(page.blocks)
 
     def gap(self, height: float, attributes: str = "") -> str:
@@ -97,15 +97,24 @@ class _Writer:
                     f"{b64encode(svg(block).encode()).decode()}</office:binary-data></draw:image>"
                     "</draw:frame></text:p>"
                 )
-            case Columns(left, right, width, gutter):
-                sides = (self.blocks(side) for side in (left, [], right))
-                row = "".join(f"<table:table-cell>{side}</table:table-cell>" for side in sides)
-                return self.table([row], [width, gutter, width], 0)
+            case Columns():
+                return self.columns(block)
             case Table(cells, widths, offset):
                 rows = [["<table:covered-table-cell/>"] * len(widths) for _ in block.rows]
                 for cell in cells:
                     rows[cell.row][cell.col] = self.cell(cell, block.room(cell))
                 return self.table(list(map("".join, rows)), widths, offset)
+
+    def columns(self, block: Columns) -> str:
+        looks = f'fo:padding="{block.padding}pt" '
+        looks += f'fo:border="{_stroke(block.frame)}"' if block.frame else ""
+        name = self.style("table-cell", f"<style:table-cell-properties {looks}/>")
+        cells = (
+            f'<table:table-cell table:style-name="{name}">{self.blocks(stack)}</table:table-cell>'
+            for stack in block.stacks
+        )
+        widths = [each for w in block.widths for each in (block.gutter, w + 2 * block.padding)]
+        return self.table(["<table:table-cell/>".join(cells)], widths[1:], 0)
 
     def table(self, rows: list[str], widths: list[float], offset: float) -> str:
         properties = (
@@ -129,7 +138,7 @@ class _Writer:
         looks += [f'fo:border-{side}="{_stroke(stroke)}"' for side, stroke in cell.borders.items()]
         looks += [f'fo:background-color="{cell.fill}"'] * bool(cell.fill)
         name = self.style("table-cell", f"<style:table-cell-properties {' '.join(looks)}/>")
-        text = Text(cell.shown, cell.type, cell.align)
+        text = Text(cell.shown, cell.type, cell.align, -cell.hang)
         tab = 0.0
         if cell.prefix:  # the sign stays on the left, and a tab stop takes the figure to the right
             text, tab = Text(f"{cell.prefix}\t{cell.shown}", cell.type), room
@@ -145,7 +154,8 @@ class _Writer:
         stop = f'<style:tab-stop style:position="{tab:.2f}pt" style:type="right"/>' * bool(tab)
         properties = (
             f'<style:paragraph-properties fo:text-align="{text.align}" {line} fo:text-indent='
-            f'"{text.first_indent}pt" fo:line-height="{type.size * type.leading:.2f}pt">'
+            f'"{text.first_indent}pt" fo:margin-left="{max(0, -text.first_indent)}pt" '
+            f'fo:line-height="{type.size * type.leading:.2f}pt">'
             f"<style:tab-stops>{stop}</style:tab-stops></style:paragraph-properties>{_font(type)}"
         )
         content = "".join(self.span(*stretch) for stretch in stretches(text.text))
@@ -159,10 +169,10 @@ class _Writer:
         )
 
 
-def _layout(page: Page) -> str:
+def _layout(name: str, page: Page) -> str:
     return (
-        f'<style:page-layout style:name="{page.reference}"><style:page-layout-properties '
-        f'fo:page-width="{page.width}pt" fo:page-height="{page.height}pt" fo:margin-bottom="22pt" '
+        f'<style:page-layout style:name="{name}"><style:page-layout-properties '
+        f'fo:page-width="{page.width}pt" fo:page-height="{page.height}pt" fo:margin-bottom="10pt" '
         + " ".join(f'fo:margin-{side}="{page.margin}pt"' for side in ("top", "left", "right"))
         + "/></style:page-layout>"
     )

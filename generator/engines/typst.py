@@ -21,6 +21,7 @@ from generator.model import (
 
 PREAMBLE = """#set par(leading: 0pt, spacing: 0pt)
 #set block(spacing: 0pt)
+#set text(hyphenate: false)
 #set super(typographic: false, size: 0.7em)
 #set sub(typographic: false, size: 0.7em)
 """
@@ -32,9 +33,13 @@ def typeset(pages: list[Page]) -> bytes:
 
 
 def _page(page: Page) -> str:
+    room = page.width - 2 * page.margin
+    parts = (
+        f"place(dx: {page.margin}pt, dy: {top:.2f}pt, block(width: {room}pt, {_blocks(blocks)}))"
+        for top, blocks in ((page.margin, page.blocks), (page.footer_top, page.footer))
+    )
     return (
-        f"#page(width: {page.width}pt, height: {page.height}pt, margin: {page.margin}pt, "
-        f"footer: {_block(page.footer)}, {_blocks(page.blocks)})"
+        f"#page(width: {page.width}pt, height: {page.height}pt, margin: 0pt, {' + '.join(parts)})"
     )
 
 
@@ -53,9 +58,11 @@ def _block(block: Block) -> str:
             return f"v({height:.2f}pt)"
         case Figure():
             return f'block(image(bytes({_string(svg(block))}), format: "svg"))'
-        case Columns(left, right, width, gutter):
-            tracks = f"columns: ({width:.2f}pt,) * 2, gutter: {gutter:.2f}pt"
-            return f"grid({tracks}, {_blocks(left)}, {_blocks(right)})"
+        case Columns(stacks, widths, gutter, frame):
+            tracks = "".join(f"{width + 2 * block.padding:.2f}pt, " for width in widths)
+            look = f"inset: {block.padding}pt, stroke: {_stroke(frame) if frame else 'none'}"
+            body = ", ".join(map(_blocks, stacks))
+            return f"grid(columns: ({tracks}), gutter: {gutter:.2f}pt, {look}, {body})"
         case Table(cells, widths, offset):
             tracks = "".join(f"{width:.2f}pt, " for width in widths)
             body = ",\n".join(map(_cell, cells))
@@ -66,6 +73,9 @@ def _cell(cell: Cell) -> str:
     content = _inline(cell.shown)
     if cell.prefix:
         content = f"{_string(cell.prefix)} + h(1fr) + {content}"
+    if cell.hang or cell.align == "justify":
+        justify = str(cell.align == "justify").lower()
+        content = f"par(hanging-indent: {cell.hang:.2f}pt, justify: {justify}, {content})"
     content = _in_type(content, cell.type)
     if cell.underline:
         drops = [0, 1.5] if cell.underline.pattern == "double" else [0]
@@ -74,10 +84,11 @@ def _cell(cell: Cell) -> str:
         content = f"block(width: 100%, {content}{lines})"
     inset = ", ".join(f"{side}: {size:.2f}pt" for side, size in cell.padding.items())
     strokes = ", ".join(f"{side}: {_stroke(stroke)}" for side, stroke in cell.borders.items())
+    align = f"{cell.align} + {cell.valign}".replace("justify", "left").replace("middle", "horizon")
     fill = f'rgb("{cell.fill}")' if cell.fill else "none"
     return (
         f"table.cell(x: {cell.col}, y: {cell.row}, rowspan: {cell.rowspan}, "
-        f"colspan: {cell.colspan}, align: {cell.align} + {cell.valign.replace('middle', 'horizon')}"
+        f"colspan: {cell.colspan}, align: {align}"
         f", inset: ({inset}), stroke: ({strokes or ':'}), fill: {fill}, {content})"
     )
 

@@ -5,8 +5,8 @@ from functools import partial
 from random import Random
 
 from generator import words
-from generator.draft import LEFT, Draft, Row, data, grouped, header, number_format, section
-from generator.words import options, some
+from generator.draft import LEFT, UP, Draft, Row, data, grouped, header, number_format, section
+from generator.words import any_of, fill, options, some
 
 PANELS = {
     "Haematology": "Haemoglobin|White cell count|Platelets|Mean corpuscular volume|Neutrophils",
@@ -16,7 +16,9 @@ PANELS = {
     "Endocrinology": "TSH|Free T4|HbA_{1c}|Vitamin D|Ferritin",
 }
 METRICS = options(
-    "Acc.|Precision|Recall|F1|AUC|MAE|RMSE|R^{2}|BLEU|mAP|Top-1|Time (s)|Params (M)|Error rate (%)"
+    "Acc.|Precision|Recall|F1|AUC|MAE|RMSE|R^{2}|BLEU|mAP|Top-1|Time (s)|Params (M)|Error rate (%)|"
+    "FID ↓|PSNR ↑|SSIM|mIoU|EM|P|R|Dev|Test|AP_{50}|FLOPs|# Params|Loss|Avg. rank|p-value|N|ρ|Δ|"
+    "k = 1|k = 5|10%|50%|128|512|0.1|Easy|Hard|Memory (GB)|Training\ntime (h)|L_{2} error|Order"
 )
 BREAKDOWNS = [
     options(each)
@@ -40,13 +42,15 @@ def lab_report(rng: Random, size: int) -> Draft:
 
 
 def _name(rng: Random) -> str:
-    return rng.choice([words.code, words.title])(rng)
+    return any_of(rng, "<code>|<title>|<NAME>|<name>-[10;100;1K]|@@@@|<name>QA|n = <int>|<name>")
 
 
 def _system(rng: Random) -> str:
     stem = rng.choice(options("Res|Graph|Deep|Fast|Meta|Sparse|Uni|Bi|Auto|Flow"))
     end = rng.choice(["Net", "Former", "GAN", "-L", "-7B", " + pretraining", " (ours)", " w/o CRF"])
-    return stem + end + f" [{rng.randint(1, 60)}]" * (rng.random() < 0.2)
+    other = any_of(rng, "@@@|<name>|<NAME>-~B|<title>|+ <noun>|w/o <noun>|@@@_{base}|Ours|<name>@@")
+    cited = any_of(rng, "||||[~#]|(<name> et al., <year>)")
+    return f"{rng.choice([stem + end, other, other])} {cited}".strip()
 
 
 def _metric_paths(rng: Random) -> list[tuple[str, ...]]:
@@ -67,11 +71,18 @@ def _metric_paths(rng: Random) -> list[tuple[str, ...]]:
 
 def _measure(rng: Random, spread: str) -> Callable[[], str]:
     """What writes a column's values. In `spread`, `#` stands for the error."""
-    top, places = rng.choice([1, 10, 100, 100, 100, 3000]), rng.randint(1, 3)
+    top, places = rng.choice([1, 10, 100, 100, 100, 3000]), rng.choice([0, 1, 1, 2, 2, 3, 4])
+    odd = (
+        "#.##e-0#|#.# × 10^{−#}|~.#[M;B;K]|<count>|~.#%|~.# / ~.#|~.# ([+;−]#.#)|[#.##, #.##]|~.#×"
+    )
+    pattern = rng.choice(options(odd)) if rng.random() < 0.15 else ""
+    places = max(places, 2) if top == 1 else places
 
     def value() -> str:
         if rng.random() < 0.04:
-            return "–"
+            return rng.choice("–-")
+        if pattern:
+            return fill(rng, pattern)
         error = spread.replace("#", f"{rng.uniform(0, top / 30):.{places}f}")
         return "!" * (rng.random() < 0.08) + f"{rng.uniform(top / 15, top):.{places}f}{error}"
 
@@ -80,13 +91,16 @@ def _measure(rng: Random, spread: str) -> Callable[[], str]:
 
 def results(rng: Random, size: int) -> Draft:
     paths, size = _metric_paths(rng), min(size, 20)
-    spread = rng.choice(["", "", "", " ± #", "±#", " (#)", "_{±#}"]) * (len(paths) < 7)
+    spread = rng.choice(["", "", "", " ± #", "±#", " (#)", "_{±#}", "\n(#)", "", ""])
+    spread *= len(paths) < 8
     measures = [_measure(rng, spread) for _ in paths]
     switches = [words.code(rng)[:2] for _ in range(rng.choice([0, 0, 0, 0, 2, 3]))]
-    marks = rng.choice([["yes", "no"], ["×", ""], ["+", "−"]])
-    shape = rng.choices(["flat", "beside", "sections", "nested"], [5, 4, 2, 1])[0]
+    marks = rng.choice([["✓", "✗"], ["✓", ""], ["✓", ""], ["yes", "no"], ["×", ""], ["+", "−"]])
+    shape = rng.choices(["flat", "beside", "sections", "nested"], [6, 4, 2, 1])[0]
     stubs = {"beside": ["Dataset"], "nested": ["Task", "Setting"]}.get(shape, [])
-    rows = header([*stubs, rng.choice(["Method", "Model", ""]), *switches, *paths])
+    corner = any_of(rng, "Method|Model|Methods|Algorithm|Setting|<Noun>|")
+    over = ("Components",) * (rng.random() < 0.4)
+    rows = header([*stubs, corner, *((*over, each) for each in switches), *paths])
 
     def runs(count: int) -> list[Row]:
         return [
@@ -175,11 +189,62 @@ def statistics(rng: Random, size: int) -> Draft:
         return [write(v, places) + percent * places if v else nil for v, (_, places) in pairs]
 
     rows = header([stub, *paths])
-    if rng.random() < 0.1:
-        rows.insert(0, Row("head", [words.title(rng, 3), *[LEFT] * len(paths)]))
     body = [data(label, *written(line)) for label, line in zip(labels, values, strict=True)]
     if rng.random() < 0.12:
         rng.choice(body).texts[1:] = ["Not reported", *[LEFT] * (len(paths) - 1)]
     elif rng.random() < 0.5:
         body.append(Row("total", ["Total", *written(list(map(sum, zip(*values, strict=True))))]))
     return Draft("t" + "n" * len(paths), rows + body)
+
+
+def matrix(rng: Random, size: int) -> Draft:
+    """The same labels down and across, as for correlations; or a grid of two parameters."""
+    count, value = min(max(size, 3), 9), rng.choice(["[;-]0.##", "<int>", "~.#", "[;-].##[;^{*}]"])
+    label = rng.choice(["<Noun>", "@@@", "@_{#}", "0.##", "<int>"])
+    labels, is_half = [fill(rng, label) for _ in range(count)], rng.random() < 0.35
+    over = (words.title(rng),) * (rng.random() < 0.4)
+    rows = header([any_of(rng, "||α|n \\ k|<Noun>"), *((*over, each) for each in labels)])
+    for row, each in enumerate(labels[: count if is_half else rng.randint(1, count)]):
+        rows.append(
+            data(each, *(fill(rng, value) * (col <= row or not is_half) for col in range(count)))
+        )
+    return Draft("t" + "n" * count, rows)
+
+
+def datasheet(rng: Random, size: int) -> Draft:
+    limits = options(rng.choice(["Min|Typ|Max", "MIN.|TYP.|MAX.", "Min.|Max.", "Value", "Typ|Max"]))
+    grades = [(any_of(rng, "<code>|T_{A} = ~°C|Limits"),) for _ in range(rng.randint(1, 3))]
+    paths = [(*grade, limit) for grade in rng.choice([[()], [()], grades]) for limit in limits]
+    lead = rng.choice([["Symbol", "Parameter"], ["Parameter", "Symbol"], ["Characteristic"]])
+    tested = [any_of(rng, "Conditions|Test Conditions")] * (rng.random() < 0.75)
+    rows = header([*lead, *tested, *paths, any_of(rng, "Unit|Units")])
+    nil, has_sections, joins_units = (
+        rng.choice(["", "", "-", "–"]),
+        rng.random() < 0.3,
+        rng.random() < 0.5,
+    )
+    setting = "[V;I;T;R;f]_{@@} = [;−;±]~[;.#] [V;mA;°C;kHz]"
+    while len(rows) <= size:
+        if has_sections and rng.random() < 0.3:
+            rows.append(section(words.title(rng, 2), len(rows[0].texts)))
+        labels = [
+            fill(rng, "[V;I;t;C;R]_{@[;@;@@]}" if each == "Symbol" else "<long>") for each in lead
+        ]
+        unit = any_of(rng, "V|mA|µA|ns|°C|pF|dB|MHz|kΩ|mV/°C|%|W")
+        value = rng.choice(
+            ["<int>", "#.#", "[−;±;]~", "0.##", "−~ to +<int>" if len(paths) == 1 else "~"]
+        )
+        for case in range(rng.choice([1, 1, 1, 2, 3]) if tested else 1):
+            parts = [fill(rng, setting) for _ in range(rng.choice([0, 1, 1, 2, 3]) or case)]
+            given = [rng.random() < 0.55 for _ in paths]
+            values = [fill(rng, value) if each or not any(given) else nil for each in given]
+            condition = [rng.choice([", ", "; ", ",\n"]).join(parts)] * len(tested)
+            rows.append(
+                data(
+                    *([UP] * len(lead) if case else labels),
+                    *condition,
+                    *values,
+                    UP if case and joins_units else unit,
+                )
+            )
+    return Draft("t" * (len(lead) + len(tested)) + rng.choice("cn") * len(paths) + "c", rows)

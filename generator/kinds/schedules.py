@@ -4,7 +4,7 @@ from random import Random
 
 from generator import words
 from generator.draft import LEFT, UP, Draft, Row, data, grouped, header
-from generator.words import options, some
+from generator.words import any_of, fill, options, some
 
 SUBJECTS = options("Mathematics|Biology|History|Art and design|French|Physics lab|Music|Sport|")
 
@@ -14,13 +14,27 @@ def timetable(rng: Random, size: int) -> Draft:
     trips = [(day, str(rng.randint(10, 999))) for day in days for _ in range(rng.randint(3, 6))]
     starts = sorted(rng.sample(range(300, 1200), len(trips)))
     mark, skipped = rng.choice([":", ".", ""]), rng.choice(["", "–", "..."])
-    rows = header(["Service", *trips])
+    rows = header(["Service", *(trips if len(days) > 1 else [trip[1] for trip in trips])])
     for stop in range(min(size, 24)):
         name = words.town(rng) + rng.choice(["", "", " Central", " High Street", ", Bus Station"])
         times = [divmod(start + stop * 7, 60) for start in starts]
         calls = [f"{h:02}{mark}{m:02}" if rng.random() < 0.85 else skipped for h, m in times]
         rows.append(data(name, *calls))
     return Draft("t" + "c" * len(trips), rows)
+
+
+def departures(rng: Random, size: int) -> Draft:
+    """A timetable with the stops across."""
+    stops = [
+        any_of(rng, "<town>|<town> Station|<name> St & <name> Ave")
+        for _ in range(rng.randint(3, 9))
+    ]
+    clock = rng.choice(["{}:{:02}", "{:02}.{:02}", "{}:{:02} AM", "{}:{:02}p"])
+    rows, skipped = header(stops), rng.choice(["", "—", "----"])
+    for trip in range(size):
+        times = [divmod(330 + trip * 20 + stop * 6, 60) for stop in range(len(stops))]
+        rows.append(data(*(clock.format(*t) if rng.random() < 0.92 else skipped for t in times)))
+    return Draft(rng.choice("cn") * len(stops), rows)
 
 
 def week_plan(rng: Random, size: int) -> Draft:
@@ -83,3 +97,24 @@ def properties(rng: Random, size: int) -> Draft:
         texts = [LEFT if i and shared else write() for i in range(count)]
         rows.append(data(words.title(rng, 2), *texts))
     return Draft("t" + "c" * count, rows)
+
+
+def facts(rng: Random, size: int) -> Draft:
+    """Labels and values of any sort, without a header."""
+    values = (
+        "<company>|<long>|<dd>/<mm>/<year>|~.##%|<place>|<code>|<int> [mm;kg;V;days]|$<money>|Yes"
+    )
+    values += "|<sentence> <sentence>|<sentence>" * (rng.random() < 0.4)
+    label, pairs = rng.choice(["!<title>", "!<Noun>", "<title>"]), rng.choice([1, 1, 1, 1, 2])
+    rows = [
+        data(*(text for _ in range(pairs) for text in (fill(rng, label), any_of(rng, values))))
+        for _ in range(max(3, min(size, 14)))
+    ]
+    return Draft("tt" * pairs, rows)
+
+
+def checklist(rng: Random, size: int) -> Draft:
+    marks = rng.choice(["X|", "x||", "✓|", "•|", "Yes|No", "Y|N|-", "✓|✗"])
+    names = [any_of(rng, "<title>|<name>") for _ in range(rng.randint(2, 8))]
+    rows = [data(words.title(rng, 3), *(any_of(rng, marks) for _ in names)) for _ in range(size)]
+    return Draft("t" + "c" * len(names), header([any_of(rng, "Feature|<Noun>|"), *names]) + rows)

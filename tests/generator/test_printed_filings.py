@@ -1,4 +1,4 @@
-from benchmarks.printed_filings import holds_data, printed_cells
+from benchmarks.printed_filings import holds_data, missing_words, printed_cells
 from tests.support import read_html
 
 
@@ -24,3 +24,9 @@ def test_bullets_and_signatures_are_not_data():
     bullets = "<table>" + "<tr><td>•<td>A point" * 4 + "</table>"
     signed = "<table><tr><td>By<td>/s/ Name" + "<tr><td>Date<td>2025" * 3 + "</table>"
     assert [holds_data(table) for table in read_html(bullets + signed)] == [False, False]
+
+
+def test_lost_and_broken_words_are_noticed():
+    texts = ["long-term debt", "1,200", "1,200"]
+    assert missing_words(texts, "long-\nterm debt 1,200 1,200") == []
+    assert missing_words(texts, "long-term de\nbt 1,200") == ["debt", "1,200"]
