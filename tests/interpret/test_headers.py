@@ -1,5 +1,6 @@
 import pytest
 
+import gridwright
 from gridwright.errors import OptionError, ShapeError
 from tests.support import read_html, table_of
 
@@ -182,3 +183,100 @@ def test_a_leading_total_in_header_cells_stays_data(label):
     head = "<th>Region|<th colspan=3>Sales", f"<th>{label}|<th>100|<th>250|<th>375"
     rows = table(*head, "North|40|100|175", "South|60|150|200").rows()
     assert rows[0] == [label, "100", "250", "375"]
+
+
+def kinds(table):
+    return [finding.kind for finding in table.findings]
+
+
+def csv(*lines):
+    (table,) = gridwright.read("\n".join(lines).encode())
+    return table
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["North,SEK 12,SEK 14", "South,SEK 31,SEK 9", "East,SEK 7,SEK 22"],
+        ["Week 1,Yes,Yes", "Week 2,no,Yes", "Week 3,Yes,no"],
+        ["Name,Harbour light", "Height,12", "Town,Rye", "Year,1882"],
+        ["Keeper,Ann Lee", "Lit,2021-03-04", "Steps,120", "Lamp,halogen", "Range,18"],
+    ],
+)
+def test_plain_text_with_no_header_keeps_its_first_record(lines):
+    assert csv(*lines).rows() == [line.split(",") for line in lines]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Desk,Pending,Closed", "North,4,7", "South,2,9"],
+        ["Depth,0.5,1.0,2.5", "10,7.1,3.2,4.4", "20,6.0,2.2,4.9"],
+        ["Size,10,20,30,40", "Oak,7,3,4,9", "Elm,6,2,8,1"],
+    ],
+)
+def test_headings_that_could_be_values(lines):
+    found = csv(*lines)
+    assert [column.name for column in found.columns] == lines[0].split(",")
+    assert not found.needs_review
+
+
+def test_a_first_record_with_words_for_its_values_stays_a_record():
+    head = "|".join(f"<b>{name}</b>" for name in ("Zone", "Garage", "Free", "Updated"))
+    first = "<td rowspan=2>North|Mill|offline|No live data today"
+    found = table(head, first, "Quay|174|2024-05-04", "South|Dock|88|2024-05-04")
+    assert found.rows()[0] == ["North", "Mill", "offline", "No live data today"]
+    assert csv("Item,Cost,Note", "Desk,ask,oak", "Lamp,4,tin", "Rug,9,wool").rows()[0][0] == "Desk"
+
+
+DATED = ["2010-03-01,100.5,98.2", "2010-06-01,101.5,99.2", "2010-09-01,102.5,100.2"]
+
+
+def test_metadata_rows_describe_their_columns():
+    about = ["Unit,$ millions,Index", "Collection Month,3,3", "No. Obs,3,3", "Series ID,X1A,X1B"]
+    found = csv(",North,South", *about, *DATED)
+    north = found.columns[1]
+    assert (north.name, north.unit, len(found.rows())) == ("North", "$ millions", 3)
+    assert north.metadata == {line.split(",")[0]: line.split(",")[1] for line in about}
+    assert kinds(found) == ["metadata_rows"]
+    assert "X1B" in found.to_html()
+
+
+def test_metadata_may_stand_above_the_header():
+    found = csv("Code,ZQ1,ZQ2", "Date,Oil,Gas", *DATED)
+    assert [column.name for column in found.columns] == ["Date", "Oil", "Gas"]
+    assert found.columns[2].metadata == {"Code": "ZQ2"}
+
+
+def test_metadata_that_tells_columns_apart_is_part_of_their_names():
+    found = csv(",Sales,Sales", "Frequency,Quarter,Quarter", "Series Type,Trend,Original", *DATED)
+    assert [column.name for column in found.columns][1:] == ["Sales / Trend", "Sales / Original"]
+
+
+def test_such_labels_are_records_where_no_dates_follow():
+    assert len(table("<th>|<th>A|<th>B", "Type|van|car", "Mass|9|7", "Seats|2|5").rows()) == 3
+    assert len(csv("Date,In,Balance", "Opening balance,,5", *DATED).rows()) == 4
+
+
+@pytest.mark.parametrize(
+    ("head", "doubts"),
+    [
+        ("Oats|812.40|77.10", ["header_like_data"]),
+        ("Crop|Tons|1359.5", ["numeric_name"]),
+        ("Size|100|250", []),
+        ("Crop|2023|2024", []),
+        ("Crop|Tons|5%", []),
+    ],
+)
+def test_numbers_in_a_header(head, doubts):
+    marked = "|".join(f"<th>{name}" for name in head.split("|"))
+    assert kinds(table(marked, "Rye|35.10|4.50", "Corn|12.00|5.25")) == doubts
+
+
+@pytest.mark.parametrize(
+    ("row", "is_header"),
+    [("Area|Price|Weight", True), ("|Spring|Autumn", True), ("Engine|petrol|diesel", False)],
+)
+def test_a_second_header_in_the_body(row, is_header):
+    found = table("<th>Site|<th>North|<th>South", "Peak|61|70", "Low|20|41", row, "A|4|3", "B|8|9")
+    assert ("second_header" in kinds(found)) == is_header

@@ -47,6 +47,7 @@ class Evidence(NamedTuple):
     box: Box | None = None  # in points for PDF, in the original's pixels for an image
     confidence: float | None = None  # of OCR, from 0 to 1
     edited: bool = False
+    fill: str = ""  # names a spreadsheet cell's background, where it has one
 
     @property
     def scope(self) -> str:

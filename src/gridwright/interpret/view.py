@@ -7,6 +7,7 @@ from gridwright.core.grid import NO_CELL
 from gridwright.core.items import FoundTable
 from gridwright.interpret.body.build import find_body
 from gridwright.interpret.body.columns import Body
+from gridwright.interpret.headers.doubts import header_doubts
 from gridwright.interpret.rows.roles import Outline, outline
 from gridwright.interpret.types import TypedColumn
 from gridwright.options import Options
@@ -35,7 +36,8 @@ class View:
     @property
     def findings(self) -> list[Finding]:
         typing = [finding for column in self.typed for finding in column.findings]
-        return [*self.found.findings, *self.grid.findings, *self.body.findings, *typing]
+        structure = [*self.body.findings, *header_doubts(self.body, self.grid)]
+        return [*self.found.findings, *self.grid.findings, *structure, *typing]
 
     def position(self, row: int, column: int) -> Position:
         """Where a value of the body stands in the grid."""

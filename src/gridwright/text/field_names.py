@@ -29,6 +29,13 @@ _WORDS = frozenset(
 _ALONE = frozenset(["driver", "manager"])  # after another word they are a job
 _WORD = re.compile(r"\w+")
 _LONGEST = 30  # characters
+_UNIT = r"units?|unit of measure(?:ment)?|uom|einheit|unité|unidad|単位|单位"
+_SERIES_PROPERTY = (
+    r"(?:series|data|dataset|source|collection|publication|release|unique|next|last|no\.) ?\w+\.?"
+    r"|id|cdid|code|key|mnemonic|ticker|title|description|type|frequency|source|currency|scale"
+    r"|multiplier|(?:seasonal )?adjustment|start|end|(?:important )?notes?|base (?:year|period)"
+    rf"|preunit|{_UNIT}"
+)
 
 
 def is_field_name(text: str) -> bool:
@@ -37,3 +44,12 @@ def is_field_name(text: str) -> bool:
     if len(words) == 1 and words[0] in _ALONE:
         return True
     return bool(words) and (words[-1] in _WORDS or (words[0] in _WORDS and "of" in words))
+
+
+def names_unit_row(label: str) -> bool:
+    return re.fullmatch(_UNIT, label.rstrip(":： "), re.I) is not None
+
+
+def names_series_property(label: str) -> bool:
+    """Such as Unit, Frequency or Series ID, which a statistical release gives for each column."""
+    return re.fullmatch(_SERIES_PROPERTY, label.rstrip(":： "), re.I) is not None

@@ -209,7 +209,8 @@ def test_a_band_of_colour_marks_a_header_of_words():
         sheet.write_row(0, 0, ["Ash", "Elm"], book.add_format({"bg_color": "#CCDDEE"}))
 
     (table,) = gridwright.read(drawn("\n\nOak|Fir\nYew|Box", shade))
-    assert [cell.evidence.header for cell in table.cells[1:3]] == [True, False]
+    assert [bool(cell.evidence.fill) for cell in table.cells[1:3]] == [True, False]
+    assert table.records()[0] == {"Ash": "Oak", "Elm": "Fir"}
 
 
 def test_struck_text_and_the_symbol_font_within_a_cell():

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import compress
 
-from gridwright.core.findings import Finding, counted
+from gridwright.core.findings import Finding, Position, counted
 from gridwright.core.items import FoundTable
 from gridwright.interpret.body.columns import Body, Carried
 from gridwright.interpret.body.grid_texts import GridTexts
@@ -30,26 +30,35 @@ def find_body(found: FoundTable, options: Options) -> Body:
     rows = _without(rows, repeats)
     carried = _carried_rows(shown, rows) if found.pages and options.tidy else []
     rows = _without(rows, carried)
-    columns = tidy_columns(shown, head.header, rows, tidy=options.tidy)
+    columns = tidy_columns(shown, head, rows, tidy=options.tidy)
     findings = references.findings() if references else ()
     if head.origin == "given" and len(head.header) < (options.header_rows or 0):
         message = f"header_rows is {options.header_rows}, more rows than the table has"
         findings += (Finding("all_header", "doubt", message),)
+    if head.metadata:
+        note = _note(head.metadata, "row", "kept as the columns' metadata")
+        findings += (Finding("metadata_rows", "note", *note),)
     if repeats:
-        message = f"{counted(len(repeats), 'repeated header row')} left out of the data"
-        findings += (Finding("repeated_header", "note", message, tuple((r, 0) for r in repeats)),)
+        note = _note(repeats, "repeated header row", "left out of the data")
+        findings += (Finding("repeated_header", "note", *note),)
     if carried:
-        message = f"{counted(len(carried), 'row')} carried or brought forward left out of the data"
-        findings += (Finding("carried_forward", "note", message, tuple((r, 0) for r in carried)),)
+        note = _note(carried, "row", "carried or brought forward left out of the data")
+        findings += (Finding("carried_forward", "note", *note),)
+    titles = [shown.cells_with_text(row)[0] for row in head.titles]
     return Body(
         columns=named_columns(shown, head, columns, references, options),
         grid_rows=rows,
-        header_rows=head.header,
+        header_rows=sorted([*head.header, *head.metadata]),
         label_columns=_label_columns(shown, columns),
-        title=" ".join(shown.texts[shown.cells_with_text(row)[0]] for row in head.titles),
+        title=" ".join(shown.texts[cell] for cell in [*titles, *head.corner]),
         findings=findings,
         carried=[_set_aside(shown, row, rows, columns) for row in carried],
     )
+
+
+def _note(rows: Sequence[int], noun: str, fate: str) -> tuple[str, tuple[Position, ...]]:
+    """The message and the cells of a note on rows that are no records."""
+    return f"{counted(len(rows), noun)} {fate}", tuple((row, 0) for row in rows)
 
 
 def _head(

@@ -1,9 +1,10 @@
 """The tidy text view of a grid: named columns over body rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from gridwright.core.findings import Finding
+from gridwright.text.field_names import names_unit_row
 
 Origin = Literal["given", "headers", "scope", "markup", "inferred", "none"]
 
@@ -15,6 +16,13 @@ class BodyColumn(NamedTuple):
     grid_cols: tuple[int, ...]  # the grid columns that were joined into this one
     texts: Sequence[str]  # one for each body row: merged values repeated, footnote marks left out
     cells: Sequence[int]  # the grid cell behind each text, or NO_CELL; merged cells repeat
+    metadata: Mapping[str, str] = {}  # what rows such as "Unit" and "Series ID" say of it
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The path and, in brackets, the unit that the metadata gives."""
+        units = (f"({text})" for label, text in self.metadata.items() if names_unit_row(label))
+        return (*self.path, *units)
 
 
 class Carried(NamedTuple):

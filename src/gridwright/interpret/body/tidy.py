@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gridwright.core.grid import Grid
 from gridwright.core.packed import taken
 from gridwright.interpret.body.grid_texts import GridTexts
+from gridwright.interpret.headers.header_rows import TableHead
 from gridwright.text.units import LIKE_A_SIGN
 
 _PREFIX = re.compile(rf"\(?{LIKE_A_SIGN} ?\(?|\(")
@@ -30,10 +31,10 @@ class TidyColumn(NamedTuple):
 
 
 def tidy_columns(
-    shown: GridTexts, header: Sequence[int], rows: Sequence[int], *, tidy: bool
+    shown: GridTexts, head: TableHead, rows: Sequence[int], *, tidy: bool
 ) -> list[TidyColumn]:
-    grid, width = shown.grid, shown.width
-    headings = frozenset().union(*map(shown.cells_with_text, header))
+    grid, width, header = shown.grid, shown.width, head.header
+    headings = frozenset().union(*map(shown.cells_with_text, header)).difference(head.corner)
     over = zip(*_header_lines(shown, header), strict=True) if header else repeat((), width)
     columns = [
         TidyColumn((col,), texts, cells, headings.intersection(heads))

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from gridwright.interpret.body.columns import Origin
 from gridwright.interpret.body.grid_texts import GridTexts
-from gridwright.interpret.headers.inference import DEEPEST, Sample, may_name
+from gridwright.interpret.headers.inference import DEEPEST, LeadingRows, text_row
+from gridwright.interpret.headers.metadata import split_metadata
+from gridwright.text.headers import numbers_count_up
 from gridwright.text.kinds import kind_of
 from gridwright.text.units import names_scale
 
@@ -19,6 +21,8 @@ class TableHead(NamedTuple):
     header: Sequence[int]
     origin: Origin
     depth: int  # how many of the rows they take together
+    metadata: Sequence[int] = ()  # rows that describe the columns
+    corner: Sequence[int] = ()  # cells of the header rows that are titles
 
 
 def find_head(shown: GridTexts, rows: Sequence[int], header_rows: int | None) -> TableHead:
@@ -35,10 +39,22 @@ def find_head(shown: GridTexts, rows: Sequence[int], header_rows: int | None) ->
         if titles and _is_first_section(shown, rows[len(titles) - 1 :][: 3 * _SAMPLE]):
             titles.pop()
         return TableHead(titles, (), "none", len(titles))
-    header = rest[:depth]
-    asides = [] if header_rows else _asides(shown, header, rest[depth : depth + 2])
+    if header_rows:
+        return TableHead(titles, rest[:depth], origin, len(titles) + len(rest[:depth]))
+    header, metadata = split_metadata(shown, rest, depth)
+    asides = _asides(shown, header, () if metadata else rest[depth : depth + 2])
     header = [row for row in header if row not in asides]
-    return TableHead([*titles, *asides], header, origin, len(titles) + len(asides) + len(header))
+    depth = len(titles) + len(asides) + len(header) + len(metadata)
+    corner = _corner_titles(shown, header) if origin == "inferred" else []
+    return TableHead([*titles, *asides], header, origin, depth, metadata, corner)
+
+
+def _corner_titles(shown: GridTexts, header: Sequence[int]) -> list[int]:
+    """Texts at the top left of a tall header, with a gap above the first column's own heading."""
+    texts = [shown.row(row)[0] for row in header]
+    if len(texts) < 4 or not (texts[0] and texts[-1]) or "" not in texts:
+        return []
+    return list(dict.fromkeys(shown.grid.row(row)[0] for row in header[: texts.index("")]))
 
 
 def _header_depth(shown: GridTexts, rows: Sequence[int]) -> tuple[int, Origin]:
@@ -46,11 +62,11 @@ def _header_depth(shown: GridTexts, rows: Sequence[int]) -> tuple[int, Origin]:
         return 0, "none"  # the first of a form's sections
     depth = _marked_depth(shown, rows)
     if not depth:
-        return Sample(shown, rows[: DEEPEST + _SAMPLE]).depth(), "inferred"
+        return LeadingRows(shown, rows).depth(), "inferred"
     if depth < len(rows) and (
         _leaves_groups_open(shown, rows[depth - 1]) or _may_be_units(shown.row(rows[depth]))
     ):
-        depth = Sample(shown, rows[: depth + _SAMPLE]).extended(depth)
+        depth = LeadingRows(shown, rows).depth(depth)
     return depth, "markup"
 
 
@@ -152,8 +168,8 @@ def _is_marked(shown: GridTexts, row: int, *, is_first: bool) -> bool:
 
 def _divides_groups(shown: GridTexts, row: int) -> bool:
     """Numbers under a group's heading name its columns, unless the row has a label of its own."""
-    has_label = shown.grid.position(shown.cells_with_text(row)[0]) == (row, 0)
-    return not has_label or may_name(shown.row(row))
+    line = text_row(shown, row, with_looks=False)
+    return line is None or line.first.col > 0 or numbers_count_up(line)
 
 
 def _leaves_groups_open(shown: GridTexts, row: int) -> bool:

@@ -1,246 +1,140 @@
-"""Infer header rows from style and content, where the source marks none."""
+"""How many rows the header has, by their style and content, where the source marks none."""
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
+from gridwright.core.grid import Evidence
 from gridwright.interpret.body.grid_texts import GridTexts
-from gridwright.text import kinds
-from gridwright.text.field_names import is_field_name
-from gridwright.text.kinds import Kind
-from gridwright.text.totals import claim
+from gridwright.text.headers import CLEAR, header_score, sample_columns, stands_out, votes
+from gridwright.text.rows import Look, TextCell, TextRow, sort_of
 from gridwright.text.units import LIKE_A_SIGN
 
 DEEPEST = 8  # header rows
-_VALUES = (Kind.NUMBER, Kind.YEAR, Kind.DATE)
-_LONGEST_NAME = 40
+_BODY = 8  # rows that show what a column holds
 _SIGNS = re.compile(rf"-*(?:(?:{LIKE_A_SIGN}|%)-*)+")
-_BACKGROUND = re.compile(r"background[^;]*", re.I)
-_HEADER_CLASS = re.compile(r"head|title|hdr|\bth\b", re.I)
-_AS_GOOD_AS = {Kind.STATUS: Kind.MISSING, Kind.FIGURES: Kind.NUMBER, Kind.DIGITS: Kind.TEXT}
+_MARKED_OFF = re.compile(r"background[^;]*|head|title|hdr|\bth\b", re.I)
 
 
-def kind_of(text: str) -> Kind:
-    kind = kinds.kind_of(text)
-    if kind is Kind.PERIOD:
-        return Kind.YEAR if text[:4].isdecimal() else Kind.DATE
-    return _AS_GOOD_AS.get(kind, kind)
+def look_of(evidence: Evidence) -> Look:
+    """On a web page, a class such as "header" sets a cell off as a colour does."""
+    attrs = dict(evidence.attrs)
+    marks = _MARKED_OFF.findall(f"{attrs.get('style', '')};{attrs.get('class', '')}")
+    fill = "".join([evidence.fill, attrs.get("bgcolor", ""), *marks])
+    return Look(evidence.bold or evidence.header, fill=fill)
 
 
-class Sample:
-    """The first rows of a table, and the kind of value that each column holds."""
+def text_row(shown: GridTexts, row: int, *, with_looks: bool) -> TextRow | None:
+    """The cells that start in a row and hold text."""
+    grid, cells = shown.grid, []
+    for cell in shown.cells_with_text(row):
+        (top, col), (rowspan, colspan) = grid.position(cell), grid.span(cell)
+        if top == row:
+            text = shown.texts[cell]
+            look = look_of(grid.evidence(cell)) if with_looks else Look()
+            cells.append(TextCell(col, col + colspan, row + rowspan, sort_of(text), text, look))
+    return TextRow(row, cells) if cells else None
+
+
+class LeadingRows:
+    """A table's first rows, down to enough of its records to hold a header against."""
 
     def __init__(self, shown: GridTexts, rows: Sequence[int]) -> None:
         self.shown, self.rows = shown, rows
-        self.lines = [shown.row(row) for row in rows]
-        self.stub = next(
-            (col for col in range(shown.width) if any(line[col] for line in self.lines[1:])), 0
-        )
-
-    @cached_property
-    def value_kinds(self) -> dict[int, Kind]:
-        """For the columns that hold numbers, years or dates."""
-        kinds = {}
-        lower = self.lines[max(1, min(len(self.lines) // 3, 4)) :]
-        is_label = [len(set(line) - {""}) < 2 < len(line) for line in lower]
-        lower = [line for line, alone in zip(lower, is_label, strict=True) if not alone]
-        last: tuple[str, ...] = ()
-        kind = None
-        for col, texts in enumerate(zip(*lower, strict=True)):
-            if texts != last:  # spans make runs of equal columns
-                last, kind = texts, _prevailing(list(map(kind_of, filter(None, texts))))
-            if kind:
-                kinds[col] = kind
-        return kinds
-
-    def depth(self) -> int:
-        if len(self.rows) < 2 or self._is_key_value():
-            return 0
-        if depth := self.extended(0):
-            return depth
-        if self._reads_as_names() or (self._stands_out(0, 1) and may_name(self.lines[0])):
-            return self.extended(1)
-        return 2 if self._stands_out(1, 2) and self._is_bold(0) and self._divides(1) else 0
-
-    def extended(self, depth: int) -> int:
-        """Go on from `depth` while rows name what the columns hold instead of holding it."""
-        for number in range(depth, min(len(self.rows) - 1, DEEPEST)):
-            verdict = self._names_values(number)
-            is_next = number == depth > 0
-            if verdict or (is_next and (self._is_signs(number) or self._continues_header(number))):
-                depth = number + 1
-            elif verdict is not None or not self._is_label(number):
+        self.lines: list[TextRow] = []
+        figures = 0  # rows with numbers so far
+        for number, row in enumerate(rows[: DEEPEST + _BODY]):
+            # Looks are slow to work out, and only those near the header count.
+            is_near = number < 3 or (figures < 3 and number < DEEPEST)
+            if line := text_row(shown, row, with_looks=is_near):
+                self.lines.append(line)
+                figures += bool(line.number_columns)
+            if figures > _BODY:
                 break
-        return depth
+        self.stub = min((line.first.col for line in self.lines[1:]), default=0)
 
-    def _names_values(self, number: int) -> bool | None:
-        """Whether a row's texts differ in kind from the values below; None if it has none there."""
-        line = self.lines[number]
-        if self._is_label(number) and line[self.stub]:
-            return None
-        names = values = 0
-        is_periods = _is_run_of_years([line[col] for col in self.value_kinds])
-        for col, usual in self.value_kinds.items():
-            kind = kind_of(line[col])
-            if kind is Kind.YEAR and not is_periods and self._has_plain_thousands(col):
-                kind = Kind.NUMBER
-            if kind in (usual, Kind.NUMBER, Kind.MISSING):
-                values += 1
-            elif usual is Kind.MISSING and number:
-                continue  # a column of dashes may as well be one of words
-            elif kind is not Kind.BLANK and (col > self.stub or not number or len(line) == 1):
-                names += 1
-        return names > 2 * values if names or values else None
+    def depth(self, known: int = 0) -> int:
+        """Go on from the rows that are known to be header, while rows name the columns."""
+        header = [line for line in self.lines if line.row in self.rows[:known]]
+        for at in range(len(header), min(len(self.lines) - 1, DEEPEST)):
+            line, body = self.lines[at], self._body(at)
+            if known and line.first.col <= self.stub < line.last.col and not line.is_emphasised:
+                break  # under a marked header, a plain row with a label is a record
+            if self._continues(line, header, body) if header else self._opens(at, body):
+                header = self.lines[: at + 1]
+            elif not self._is_label(line, body):
+                break
+        return max(known, self.rows.index(header[-1].row) + 1 if header else 0)
 
-    def _has_plain_thousands(self, col: int) -> bool:
-        texts = (line[col] for line in self.lines[1:])
-        return any(len(t) > 3 and t.isdecimal() and kind_of(t) is Kind.NUMBER for t in texts)
+    def _body(self, at: int) -> list[TextRow]:
+        """The records under a row: from the first with numbers on, and without section labels."""
+        below = self.lines[at + 1 :]
+        below = [line for line in below if len(line) > 1] or below
+        first = next((n for n, line in enumerate(below[:DEEPEST]) if line.number_columns), 0)
+        return below[first : first + _BODY]
 
-    def _is_label(self, number: int) -> bool:
-        """A row with nothing over the values: a section, or a line of the first heading."""
-        is_alone = len(self.shown.cells_with_text(self.rows[number])) == 1 < self.shown.width
-        return is_alone and bool(self.value_kinds)
+    def _is_label(self, line: TextRow, body: list[TextRow]) -> bool:
+        """A lone text, which may be a section's label or a line of a heading."""
+        return len(line) == 1 < self.shown.width and any(row.number_columns for row in body)
 
-    def _is_signs(self, number: int) -> bool:
-        """A row of units that are all signs, such as £ over each column of amounts."""
-        line = self.lines[number]
-        return not line[self.stub] and _SIGNS.fullmatch("".join(line)) is not None
-
-    def _continues_header(self, number: int) -> bool:
-        """A row that the first heading reaches into, or that divides the merged cells above."""
-        grid, row = self.shown.grid, self.rows[number]
-        from_above = [grid.position(cell)[0] < row for cell in self.shown.cells_with_text(row)]
-        if not self._divides(number):
-            return from_above[0] and self._stands_out(number, number + 1)
-        return any(from_above) or (
-            self._stands_out(number, number + 1) and may_name(self.lines[number])
-        )
-
-    def _divides(self, number: int) -> bool:
-        grid = self.shown.grid
-        pairs = zip(grid.row(self.rows[number - 1]), grid.row(self.rows[number]), strict=True)
-        texts = self.shown.texts
-        uppers = [upper for upper, lower in set(pairs) if texts[upper] and texts[lower]]
-        return len(uppers) > len(set(uppers))
-
-    def _is_key_value(self) -> bool:
-        """Two columns, in which the first names what the second holds, from the first row on."""
-        if len(self.shown.cells_with_text(self.rows[0])) != 2:
+    def _opens(self, at: int, body: list[TextRow]) -> bool:
+        line, below = self.lines[at : at + 2]
+        if self._is_label(line, body) and line.first.col <= self.stub:
             return False
-        pairs = list(map(self.shown.cells_with_text, self.rows))
-        if any(len(cells) > 2 for cells in pairs) or self._stands_out(0, 1):
-            return False
-        grid, texts = self.shown.grid, self.shown.texts
-        (key, value), *others = (cells for cells in pairs if len(cells) == 2)
-        if texts[key][-1] == ":" != texts[value][-1] or (
-            others and grid.evidence(key).bold and not self._is_bold(0)
-        ):
+        if _divides(line, below) and header_score(below, self._body(at + 1)) >= CLEAR:
             return True
-        if is_field_name(texts[value]) or kind_of(texts[value]) is Kind.YEAR:
+        if score := header_score(line, body):
+            return score > 0
+        # Plain text has no way to mark its header, so names are enough where nothing tells.
+        names = {cell.text for cell in line.cells if cell.is_word}
+        return self.shown.grid.source.evidence is None and len(names) == len(line)
+
+    def _continues(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
+        above, has_label = header[-1], line.first.col <= self.stub
+        if has_label and self._is_label(line, body):
             return False
-        kinds = {kind_of(texts[cells[1]]) for cells in others} - {Kind.BLANK, Kind.MISSING}
-        is_mixed = Kind.TEXT in kinds or {Kind.DATE, Kind.NUMBER} <= kinds
-        fields = sum(is_field_name(texts[cells[0]]) for cells in others)
-        return fields > len(others) / 2 or (is_mixed and not self._reads_as_names())
+        if self.lines[len(header)] is line:
+            if not has_label and _SIGNS.fullmatch(line.text.replace(" ", "")):
+                return True  # units that are all signs, such as £ over each column of amounts
+            hanging = [cell for row in header for cell in row.cells if cell.bottom > line.row]
+            if hanging and _divides(above, line):
+                return True
+            is_reached = any(cell.col <= self.stub for cell in hanging)
+            if stands_out(line, body) and (is_reached or _divides(above, line)):
+                return is_reached or header_score(line, body) > 0
+        return self._names_values(line, header, body)
 
-    def _stands_out(self, number: int, below: int) -> bool:
-        return below < len(self.rows) and self._is_bold(number) and not self._all_bold_from(below)
-
-    def _all_bold_from(self, number: int) -> bool:
-        full = (
-            n for n in range(number, len(self.rows)) if self.shown.cells_with_text(self.rows[n])[1:]
-        )
-        return self._is_bold(next(full, number))
-
-    def _is_bold(self, number: int) -> bool:
-        cells = self.shown.cells_with_text(self.rows[number])
-        return all(self.shown.grid.evidence(cell).bold for cell in reversed(cells))
-
-    def _reads_as_names(self) -> bool:
-        """Short, distinct words over columns that hold something else."""
-        grid = self.shown.grid
-        names = [self.shown.texts[cell] for cell in self.shown.cells_with_text(self.rows[0])]
-        if len(set(names)) < len(names) or any(kind_of(name) is not Kind.TEXT for name in names):
+    def _names_values(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
+        """Whether its words over numbers are more of the header, and no record with a remark."""
+        columns = sample_columns(body)
+        names, values = votes(line, columns)
+        has_label = line.first.col <= self.stub < line.last.col
+        in_stub = votes(TextRow(line.row, [line.first]), columns)[0] if has_label else 0
+        if names - in_stub <= 2 * values or (has_label and names - in_stub < 1):
             return False
-        if grid.source.evidence is None:  # plain text has no way to mark its header
-            return names[0].endswith(":") == names[-1].endswith(":")
-        if not all(map(_is_name, names)):
-            return False
-        if sum(map(is_field_name, names)) > len(names) / 2:
-            return not any(map(is_field_name, self.lines[1]))
-        if len(names) < 2:
-            return False
-        columns = [
-            (name, list(filter(None, below))) for name, *below in zip(*self.lines, strict=True)
-        ]
-        if any(name in below or (below and not name) for name, below in columns[1:]):
-            return False
-        # Values differ from the first value in a key-value table too, but keys do not.
-        telling = columns if len(names) > 2 else columns[self.stub : self.stub + 1]
-        return any(_differs(name, below) for name, below in telling) or self._is_styled_apart()
-
-    def _is_styled_apart(self) -> bool:
-        """Whether the first row has a colour or a class that no row below has."""
-        first, *below = (
-            {*map(self._look, self.shown.cells_with_text(row))} for row in self.rows[:5]
-        )
-        return len(first) == 1 and first != {""} and all(map(first.isdisjoint, below))
-
-    def _look(self, cell: int) -> str:
-        attrs = dict(self.shown.grid.evidence(cell).attrs)
-        background = _BACKGROUND.search(attrs.get("style", ""))
-        named = _HEADER_CLASS.search(attrs.get("class", ""))
-        return "".join(found[0] for found in (background, named) if found) + attrs.get(
-            "bgcolor", ""
-        )
+        if line.first.bottom > line.row + 1 and line.first.bottom > body[0].row:
+            return False  # its label is that of the records below
+        if not (has_label and _is_complete(header, line)) or all(map(_is_bracketed, line.cells)):
+            return header_score(line, body) > 0
+        is_over_all = names >= 0.7 * sum(column.holds_values for column in columns.values())
+        is_set_alike = line.last.looks_like(header[-1].last) or stands_out(line, body)
+        is_telling = names > 1 or line.is_emphasised
+        return is_over_all and is_set_alike and is_telling and header_score(line, body) >= CLEAR
 
 
-def may_name(line: Sequence[str]) -> bool:
-    """Whether a row that is set like a header can be one: its numbers count up, as 1, 2, 3 do."""
-    texts = [text for text, _ in groupby(filter(None, line))]
-    numbers = [int(digits[:18]) for text in texts if (digits := _digits_of_figure(text))]
-    if not numbers or not line[0]:
-        return True
-    steps = {later - earlier for earlier, later in pairwise(numbers)}
-    return steps in ({1}, {-1}) or (len(numbers) > 2 and min(steps) > 0 and not _is_total(texts[0]))
+def _divides(upper: TextRow, lower: TextRow) -> bool:
+    """Whether a merged cell of one row stands over several of the next."""
+    merged = [cell for cell in upper.cells if cell.is_merged_across]
+    return any(sum(cell.col <= each.col < cell.end for each in lower.cells) > 1 for cell in merged)
 
 
-def _digits_of_figure(text: str) -> str:
-    is_figure = kind_of(text) is Kind.NUMBER or re.fullmatch(r"\d+-\d{5,}", text)
-    return re.sub(r"\D", "", text) if is_figure else ""
+def _is_complete(header: Sequence[TextRow], line: TextRow) -> bool:
+    """Whether a header has a name of its own for each cell of a row, and so needs no more rows."""
+    above = header[-1]
+    named = set().union(*(row.columns for row in header))
+    is_repeated = any(left.text == right.text for left, right in pairwise(above.cells))
+    return line.columns <= named and not is_repeated and not _divides(above, line)
 
 
-def _is_total(text: str) -> bool:
-    """More loosely than a total's claim, since a row taken for a header is lost to the data."""
-    return bool(claim(text)) or text.lower().startswith(("total", "all", "sum", "gesamt"))
-
-
-def _is_run_of_years(texts: list[str]) -> bool:
-    years = sorted({int(text[:4]) for text in texts if kind_of(text) is Kind.YEAR})
-    return len(years) > 1 and years[-1] - years[0] in (
-        len(years) - 1,
-        5 * len(years) - 5,
-        10 * len(years) - 10,
-    )
-
-
-def _prevailing(kinds: list[Kind]) -> Kind | None:
-    numbers, years, dates = map(kinds.count, _VALUES)
-    if numbers + years + dates > kinds.count(Kind.TEXT):
-        return Kind.NUMBER if numbers >= max(years, dates) else _VALUES[1 + (dates > years)]
-    return Kind.MISSING if Kind.MISSING in kinds and Kind.TEXT not in kinds else None
-
-
-def _is_name(text: str) -> bool:
-    return len(text) <= _LONGEST_NAME and not re.search(r"\d|@|:$", text)
-
-
-def _differs(name: str, below: list[str]) -> bool:
-    """Whether all the texts below share a trait that the name lacks."""
-    return len(below) > 1 and (
-        all(re.search(r"[\d@]", text) for text in below)
-        or len(set(below)) <= len(below) / 2
-        or min(map(len, below)) > 2 * len(name)
-        or (name.isupper() and len(name) > 3 and not any(text.isupper() for text in below))
-    )
+def _is_bracketed(cell: TextCell) -> bool:
+    return cell.text[0] in "([（" and cell.text[-1] in ")]）"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError, ShapeError
@@ -28,9 +29,23 @@ def named_columns(
         headed = _found(shown, head, columns, references)
     names = _unique([options.separator.join(path) for path, _ in headed], options)
     return [
-        BodyColumn(name, path, origin, column.cols, column.texts, column.cells)
+        BodyColumn(
+            name,
+            path,
+            origin,
+            column.cols,
+            column.texts,
+            column.cells,
+            _metadata(shown, head, column),
+        )
         for name, (path, origin), column in zip(names, headed, columns, strict=True)
     ]
+
+
+def _metadata(shown: GridTexts, head: TableHead, column: TidyColumn) -> dict[str, str]:
+    """The first column has the labels."""
+    lines = map(shown.row, head.metadata if column.cols[0] else ())
+    return {line[0].rstrip(":： "): line[col] for line in lines for col in column.cols if line[col]}
 
 
 def _given(names: Sequence[str], width: int) -> list[tuple[Path, Origin]]:
@@ -58,8 +73,24 @@ def _found(
 def _wrapped(shown: GridTexts, head: TableHead, columns: Sequence[TidyColumn]) -> set[int]:
     """Without markup to say so, a row that groups no columns is a line of the headings below."""
     columns_under = Counter(cell for column in columns for cell in column.heads)
-    rows = map(shown.cells_with_text, head.header[:-1])
-    return {cell for cells in rows if all(columns_under[c] < 2 for c in cells) for cell in cells}
+    wrapped: set[int] = set()
+    for row, below in pairwise(head.header):
+        cells = shown.cells_with_text(row)
+        if all(columns_under[cell] < 2 for cell in cells) and not _repeats_label(shown, row, below):
+            wrapped.update(cells)
+    return wrapped
+
+
+def _repeats_label(shown: GridTexts, row: int, below: int) -> bool:
+    """Whether a group's label is typed again over each of its columns.
+
+    "Gross" twice over "gains" and "losses" is not, as their small letters show.
+    """
+    pairs = pairwise(zip(shown.row(row), shown.row(below), strict=True))
+    return any(
+        upper and upper == other and lower != beside and lower[:1].isupper() and beside
+        for (upper, lower), (other, beside) in pairs
+    )
 
 
 def _path(shown: GridTexts, cells: Sequence[int], wrapped: set[int]) -> Path:

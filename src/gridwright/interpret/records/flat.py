@@ -14,6 +14,7 @@ class Column(NamedTuple):
     unit: str | None = None
     origin: Origin = "none"  # what the path was taken from
     format: str = ""  # how the source writes the values
+    metadata: Mapping[str, str] = {}  # what rows such as "Unit" and "Series ID" say of it
 
 
 class FlatColumn(NamedTuple):

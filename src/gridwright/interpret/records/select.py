@@ -69,12 +69,13 @@ def columns_named(keys: Iterable[str | int], body: Body) -> Iterator[int]:
 
 def _column(view: View, number: int, typed: bool, fill: Fill) -> FlatColumn:
     source = view.body.columns[number]
+    column = Column(source.name, source.path, origin=source.origin, metadata=source.metadata)
     if typed:
         own = view.typed[number]
-        column = Column(source.name, source.path, own.type, own.unit, source.origin, own.format)
+        column = column._replace(type=own.type, unit=own.unit, format=own.format)
         flat = FlatColumn(column, own.values, own.misfits, own.row_units)
     else:
-        flat = FlatColumn(Column(source.name, source.path, origin=source.origin), source.texts)
+        flat = FlatColumn(column, source.texts)
     if fill == "repeat" or not view.grid.spans:
         return flat
     repeats = _repeats(view.body, number)

@@ -65,7 +65,7 @@ class UnitFinder:
 
     def of_column(self, sample: ShapedColumn, numbers: Notation) -> ColumnUnits | None:
         """None where the column mixes currencies or measures."""
-        header = _header(sample.column.path)
+        header = _header(sample.column.labels)
         written, stray = numbers.units, None
         odd_units = self._odd_units(sample, numbers, header) if len(written) > 1 else {}
         if odd_units:
@@ -176,7 +176,7 @@ class UnitFinder:
 
     def _are_percentages(self, sample: ShapedColumn, numbers: Notation) -> bool:
         """Whether the cells without the sign are percentages too."""
-        if _header(sample.column.path).unit == PERCENT:
+        if _header(sample.column.labels).unit == PERCENT:
             return True
         bare = numbers.where(lambda form: form.unit == NO_UNIT)
         has_thousands = any("," in shape for shape in bare.ambiguous)
@@ -229,7 +229,7 @@ def _may_be_left_out(sample: ShapedColumn, numbers: Notation, unit: Unit) -> boo
     first = next(shape for shape in sample.shapes if shape in forms)
     return (
         forms[first].unit == unit
-        or _header(sample.column.path).unit == unit
+        or _header(sample.column.labels).unit == unit
         or all(form.unit == unit or form.digits == "0" for form in forms.values())
     )
 

@@ -234,6 +234,7 @@ _ROWS: dict[str, Check] = {
 _EVIDENCE: dict[str, Check] = {
     **dict.fromkeys(("header", "bold", "multiline", "edited"), _of(bool)),
     "tag": _text,
+    "fill": _text,
     "attrs": _list(_tuple(_text, _text)),
     "align": _among("", "left", "center", "right"),
     "indent": _number,

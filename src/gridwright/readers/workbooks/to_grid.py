@@ -45,6 +45,7 @@ class _SheetEvidence:
         return Evidence(
             header=index < self.header_cells,
             bold=style.bold,
+            fill=style.fill,
             align=style.align,
             indent=style.indent + self.indents.get(index, 0.0),
             multiline=index in self.multiline,
@@ -53,7 +54,7 @@ class _SheetEvidence:
     @property
     def are_telling(self) -> bool:
         """A table with no marks of any kind is read as plain text is."""
-        marked = [style.bold or style.indent > 0 for style in self.styles]
+        marked = [style.bold or bool(style.fill) or style.indent > 0 for style in self.styles]
         is_styled = any(marked) and np.array(marked).take(self.of_cells).any()
         return bool(is_styled or self.indents or self.header_cells or self.multiline)
 
@@ -73,7 +74,7 @@ def area_to_grid(
         values = entries.values.take(own)
         values[own < 0] = None
     texts, indents, raised, struck, multiline = _tidied(stored, own_kinds)
-    head = sum(lengths[: header_rows or _shaded_rows(canvas, area)])
+    head = sum(lengths[:header_rows])
     looks = _SheetEvidence(
         canvas.styles, canvas.looks[rows, cols][starts], indents, head, multiline
     )
@@ -89,18 +90,6 @@ def area_to_grid(
         source_cols=canvas.cols[cols].tolist(),
     )
     return place(cells, limits), _faults(kinds, canvas.rows[rows], canvas.cols[cols])
-
-
-def _shaded_rows(canvas: Canvas, area: Area) -> int:
-    """A band of colour over plain rows marks a header. Stripes don't."""
-    top = area.between_rows(area.top, min(area.bottom, area.top + 3))
-    fills = [
-        {canvas.styles[look].fill for look in looks[kinds > 0].tolist()}
-        for looks, kinds in zip(canvas.looks[top.slices], canvas.kinds[top.slices], strict=True)
-    ]
-    first, *below = fills
-    is_words = (canvas.kinds[area.top, area.slices[1]] != CellType.NUMBER).all()
-    return int(bool(is_words and below) and "" not in first and all(map(first.isdisjoint, below)))
 
 
 class _Tidied(NamedTuple):

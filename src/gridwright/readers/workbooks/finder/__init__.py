@@ -9,7 +9,7 @@ from operator import attrgetter
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder.letterheads import is_letterhead, split_letterhead
-from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows, TextRow, is_header
+from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows, is_header
 from gridwright.readers.workbooks.finder.side_by_side import (
     split_margin,
     split_repeats,
@@ -19,6 +19,7 @@ from gridwright.readers.workbooks.finder.side_by_side import (
 from gridwright.readers.workbooks.finder.stacked import split_stacked
 from gridwright.readers.workbooks.finder.titles import split_edges
 from gridwright.readers.workbooks.sheet import Defined
+from gridwright.text.rows import TextRow
 from gridwright.text.wording import may_be_note
 
 # The ways to part an area. The first that finds something is taken.
@@ -159,7 +160,7 @@ def _is_headed_list(lines: list[TextRow]) -> bool:
     if all(item.sort != "word" for item in items):
         return head.sort == "word"
     is_set_off = head.is_emphasised and not any(item.looks_like(head) for item in items)
-    fewest = 3 if head.style.fill and all(item.sort == "word" for item in items) else 4
+    fewest = 3 if head.look.fill and all(item.sort == "word" for item in items) else 4
     is_text = any(line.is_note or line.is_fields for line in lines)
     return is_set_off and len(items) >= fewest and not is_text
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect
 
-from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, TextCell, TextRow
+from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows
+from gridwright.text.rows import TextCell, TextRow
 from gridwright.text.wording import may_be_note
 
 
@@ -64,8 +65,8 @@ def _has_rows_of(table: list[TextRow], block: list[TextRow], gap: int) -> bool:
 
 def _is_set_as(line: TextRow, table: list[TextRow]) -> bool:
     """Whether each of a line's cells has the format of some cell above it."""
-    above = {(cell.col, cell.sort, cell.style.code) for row in table for cell in row.cells}
-    is_alike = all((cell.col, cell.sort, cell.style.code) in above for cell in line.cells)
+    above = {(cell.col, cell.sort, cell.number_format) for row in table for cell in row.cells}
+    is_alike = all((cell.col, cell.sort, cell.number_format) in above for cell in line.cells)
     return is_alike and not line.is_fields
 
 
@@ -98,7 +99,7 @@ def _is_more_labels(lines: SheetRows, start: int, block: list[TextRow]) -> bool:
     rows = [line.row for line in block[:3]]
     drawn = lines.canvas.drawn[rows, lines.area.slices[1]]
     is_labels = all(not line.is_note and not line.first.is_prose for line in block[:3])
-    is_framed = drawn.mean() > 0.7 and block[-1].first.style.ruled
+    is_framed = drawn.mean() > 0.7 and block[-1].first.is_ruled
     return is_labels and is_framed and len(block) > 1 and lines.gap_before(start) < 3
 
 
@@ -124,7 +125,7 @@ def _is_footer(lines: SheetRows, anchor: int, index: int) -> bool:
         return False  # within the borders, or all that stands under a header
     is_alike = any(cell.looks_like(other) and cell.end == other.end for other in peers)
     longest = max((len(other.text) for other in peers), default=0)
-    is_short = cell.style.ruled or len(cell.text) <= max(
+    is_short = cell.is_ruled or len(cell.text) <= max(
         40 if lines.canvas.sheet.is_plain_text else 25, 1.3 * longest
     )
     return (len(above) == 1 and above.is_note) or not (is_alike and is_short)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from gridwright.readers.workbooks.finder.rows import HEAD, SheetRows, Sort, TextRow, is_header
+from gridwright.readers.workbooks.finder.rows import HEAD, SheetRows, is_header
+from gridwright.text.rows import Sort, TextRow
 
 _FEWEST = 3  # rows that show what their columns hold
 

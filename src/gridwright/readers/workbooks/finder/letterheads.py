@@ -6,13 +6,9 @@ from __future__ import annotations
 import re
 
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.finder.rows import (
-    SAMPLE,
-    SheetRows,
-    TextRow,
-    contrast,
-    stands_out,
-)
+from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows
+from gridwright.text.headers import contrast, stands_out
+from gridwright.text.rows import TextRow
 
 _TALLEST = 8  # lines
 _PAGE = re.compile(r"(?:page|sheet) \d+ ?(?:of|/) ?\d+", re.I)
@@ -36,7 +32,7 @@ def is_letterhead(lines: SheetRows) -> bool:
     if len(lines) > _TALLEST or len(rows := lines.several(0, _TALLEST)) < 2:
         return False
     head, *body = rows
-    is_title = head.first.style.size >= body[0].first.style.size + 3
+    is_title = head.first.look.size >= body[0].first.look.size + 3
     is_styled = stands_out(head, body) and not is_title and _starts(body) <= head.columns
     is_grid = len(body) > 1 and len(head) > 2 and len(_starts(body) - head.columns) < 2
     if is_styled or is_grid or contrast(head, body) > 1:

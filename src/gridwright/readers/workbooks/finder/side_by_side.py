@@ -10,7 +10,9 @@ import numpy as np
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, TextCell, TextRow, is_header
+from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, is_header
+from gridwright.text.rows import TextCell, TextRow
+from gridwright.text.totals import claim
 
 _WIDEST = 50  # columns that are looked at on each side of a gap
 
@@ -296,7 +298,7 @@ def split_touching(lines: SheetRows) -> list[Area]:
     )
     if not (short.header and long.header and short.has_labels and long.has_labels):
         return []
-    is_closed = short.lines[len(short.lines) - 1].is_total
+    is_closed = claim(short.lines[len(short.lines) - 1].first.text)
     # Last columns in another colour may only be waiting to be filled in, but first ones are not.
     is_first = short.area.left == area.left and not len(short.lines.after_gaps())
     is_unlike = not short.header.last.looks_like(long.header.last)
@@ -321,9 +323,9 @@ def split_margin(lines: SheetRows) -> list[Area]:
 
 def _is_bridged(canvas: Canvas, right: _Side, before: Area, block: Area) -> bool:
     """Whether the header's shading goes on through the gap, unlike that of the rows below."""
-    if right.header is None or not right.header.first.style.fill:
+    if right.header is None or not right.header.first.look.fill:
         return False
-    row, fill = right.header.row, right.header.first.style.fill
+    row, fill = right.header.row, right.header.first.look.fill
     across = canvas.looks[row, before.right - 1 : block.left]
     below = canvas.looks[right.lines.rows[-1], before.right]
     is_through = all(canvas.styles[look].fill == fill for look in across)

@@ -10,18 +10,11 @@ import numpy as np
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.finder.headerless import has_other_columns
-from gridwright.readers.workbooks.finder.rows import (
-    HEAD,
-    SheetRows,
-    TextRow,
-    body_under,
-    contrast,
-    is_header,
-    reads_as_header,
-    stands_out,
-)
+from gridwright.readers.workbooks.finder.rows import HEAD, SheetRows, body_under, is_header
 from gridwright.readers.workbooks.finder.side_by_side import split_sideways
 from gridwright.readers.workbooks.sheet import CellType
+from gridwright.text.headers import contrast, reads_as_header, stands_out
+from gridwright.text.rows import TextRow
 
 _FIELDS = 6  # lines after a blank row within which a header is looked for
 
@@ -148,7 +141,7 @@ def _is_scale(lines: SheetRows, index: int) -> bool:
 
 
 def _number_formats(line: TextRow) -> set[tuple[int, str]]:
-    return {(cell.col, cell.style.code) for cell in line.cells if cell.sort == "number"}
+    return {(cell.col, cell.number_format) for cell in line.cells if cell.sort == "number"}
 
 
 def _restarts(line: TextRow, body: list[TextRow], above: list[TextRow]) -> bool:

@@ -12,7 +12,8 @@ from gridwright.core.grid import Grid
 from gridwright.core.items import FoundTable, Paragraph
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.rows import SheetRows, TextCell, TextRow
+from gridwright.readers.workbooks.finder.rows import SheetRows
+from gridwright.text.rows import TextCell, TextRow
 from gridwright.text.wording import is_table_caption
 
 _CAPTION_LINES = 4

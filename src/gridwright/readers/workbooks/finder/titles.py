@@ -9,15 +9,9 @@ import numpy as np
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.finder.footers import last_line
-from gridwright.readers.workbooks.finder.rows import (
-    SAMPLE,
-    SheetRows,
-    TextCell,
-    TextRow,
-    body_under,
-    contrast,
-    is_header,
-)
+from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, body_under, is_header
+from gridwright.text.headers import contrast
+from gridwright.text.rows import TextCell, TextRow
 
 _ASIDE = re.compile(
     r"\(.*\)|(?:all )?(?:amounts|figures|values) .*|units?\W.*|in \w+s\b.*|page \d.*"
@@ -123,7 +117,7 @@ def _is_larger(cell: TextCell, below: TextRow) -> bool:
     """Large type makes a title, except over a group of columns."""
     is_over_all = cell.end >= below.last.end and cell.col <= below.first.end
     is_group = cell.is_merged_across and cell.col > below.first.col and not is_over_all
-    return not is_group and cell.style.size >= max(other.style.size for other in below.cells) + 3
+    return not is_group and cell.look.size >= max(other.look.size for other in below.cells) + 3
 
 
 def _heads_columns(cell: TextCell, below: TextRow, gap: int, *, is_headed: bool) -> bool:
