@@ -116,7 +116,9 @@ class Publisher:
     def _style_for(self, kind: str) -> Style:
         rng, style = self.rng, self.style
         if style.typed:
-            return style._replace(pad_x=rng.choice([0.4, 0.9, 1.2]), number_align="right")
+            one_size = {"head_size": 1, "section_size": 1, "detail": style.type, "close_column": 0}
+            pad_x = rng.choice([0.45, 0.9, 1.2])
+            return style._replace(pad_x=pad_x, number_align="right", **one_size)
         if self.can_turn and rng.random() < TURNED.get(kind, 0):
             return style._replace(head_angle=rng.choice([90, 90, 90, 90, 45, 60]))
         if kind in WITH_LEADERS and not style.between_rows and rng.random() < 0.25:

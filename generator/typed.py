@@ -67,7 +67,7 @@ def _wrapped(cell: Cell, room: int, bar: str) -> list[str]:
     """A cell's lines, each padded to the room."""
     text = plain(cell.prefix + cell.text)
     indent = " " * max(0, round(cell.padding["left"] / cell.type.size) - 1)
-    margin = " " * (bar != " " and room - 2 >= max(map(len, text.split() or [""])))
+    margin = " " * (bar != " " and room - 2 >= max(map(len, text.split()), default=1))
     inner = room - 2 * len(margin)
     lines = [
         line

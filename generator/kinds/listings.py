@@ -189,7 +189,8 @@ def canvass(rng: Random, size: int) -> Draft:
         rng.choice(["<int>", "<int>", "[0;0;~]"]) if path[-1] != "%" else "~.##%" for path in paths
     ]
     ways = rng.choice([[], [], ["Polling", "Early", "Absentee", "Total"]])
-    while len(rows) <= size:
+    end = len(rows) + size
+    while len(rows) < end:
         rows += [Row("section", [fill(rng, place), *[LEFT] * len(paths)])] * bool(ways)
         for label in [f" {way}" for way in ways] or [fill(rng, place)]:
             rows.append(

@@ -224,7 +224,8 @@ def datasheet(rng: Random, size: int) -> Draft:
         rng.random() < 0.5,
     )
     setting = "[V;I;T;R;f]_{@@} = [;−;±]~[;.#] [V;mA;°C;kHz]"
-    while len(rows) <= size:
+    end = len(rows) + size
+    while len(rows) < end:
         if has_sections and rng.random() < 0.3:
             rows.append(section(words.title(rng, 2), len(rows[0].texts)))
         labels = [

@@ -85,6 +85,12 @@ def test_cells_tile_their_table_and_hold_their_words(kind):
             assert widest <= table.room(cell)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_smallest_table_has_a_record(kind):
+    for seed in range(30):
+        assert "data" in {row.role for row in KINDS[kind](Random(seed), 1).rows}
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_layout_fits_its_page(layout):
     for number in range(5):
