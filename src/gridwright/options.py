@@ -25,6 +25,8 @@ Fill = Literal["repeat", "blank"]
 Style = Literal["minimal_html", "markdown_grid", "styled_html"]
 Markup = Literal["markdown", "html"]
 
+_DRAWN = "pdf scan"
+_PAGED = "pdf scan slides opendocument workbooks text.cells"
 _IN_PANDAS = {"header": "header_rows", "usecols": "keep", "nrows": "max_rows", "dtype": "types"}
 
 
@@ -110,26 +112,61 @@ class Options(Declared):
     """The keywords of `gridwright.read`, checked."""
 
     tables: Sequence[range] | None = _which(
-        None, "Tables by number, as `list` shows them.", "N,N-M", flag="-t --tables", parse=_ranges
+        None,
+        "Tables by number, as `list` shows them.",
+        "N,N-M",
+        flag="-t --tables",
+        parse=_ranges,
+        selects=True,
     )
-    select: str | None = _which(None, "Tables that match a selector, or lie inside a match.", "CSS")
+    select: str | None = _which(
+        None,
+        "Tables that match a selector, or lie inside a match.",
+        "CSS",
+        formats="html",
+        selects=True,
+    )
     match: str | re.Pattern[str] | None = _which(
-        None, "Tables with this in a cell, the caption or the heading.", "TEXT", flag="-m --match"
+        None,
+        "Tables with this in a cell, the caption or the heading.",
+        "TEXT",
+        flag="-m --match",
+        selects=True,
     )
     pages: Sequence[range] | None = _which(
-        None, "Pages, slides or sheets by number.", "N,N-M", flag="-p --pages", parse=_ranges
+        None,
+        "Pages, slides or sheets by number.",
+        "N,N-M",
+        flag="-p --pages",
+        parse=_ranges,
+        formats=_PAGED,
+        selects=True,
     )
-    sheet: str | None = _which(None, "One sheet of a workbook.", "NAME")
-    cell_range: str | None = _which(None, "One range of a sheet.", "B3:F20")
+    sheet: str | None = _which(
+        None, "One sheet of a workbook.", "NAME", formats="workbooks", selects=True
+    )
+    cell_range: str | None = _which(
+        None, "One range of a sheet.", "B3:F20", formats="workbooks", selects=True
+    )
     visibility: Literal["visible", "all"] = _which(
         "visible", "Whether hidden tables, rows and text are read."
     )
     password: str | None = _which(
-        None, "Of an encrypted file; or set GRIDWRIGHT_PASSWORD.", "TEXT", secret=True
+        None,
+        "Of an encrypted file; or set GRIDWRIGHT_PASSWORD.",
+        "TEXT",
+        secret=True,
+        formats="pdf",
     )
-    encoding: str | None = _which(None, "Of a text file that does not declare its own.", "NAME")
+    encoding: str | None = _which(
+        None, "Of a text file that does not declare its own.", "NAME", formats="html text"
+    )
     delimiter: str | None = _which(
-        None, "Between the fields of a CSV file that is read; or tab.", "CHAR", parse=_delimiter
+        None,
+        "Between the fields of a CSV file that is read; or tab.",
+        "CHAR",
+        parse=_delimiter,
+        formats="html text",
     )
 
     header_rows: int | None = _shape(
@@ -172,32 +209,43 @@ class Options(Declared):
     )
     overlap: Literal["keep", "error"] = _grid("keep", "What to do where merged cells overlap.")
     ragged: Literal["pad", "error"] = _grid("pad", "What to do with short rows.")
-    join_pages: bool = _grid(True, "Keep a table's parts on each page apart.")
+    join_pages: bool = _grid(True, "Keep a table's parts on each page apart.", formats=_DRAWN)
     area: tuple[float, float, float, float] | None = _grid(
-        None, "Where the table is: points or pixels from the top left.", "L,T,R,B", parse=_area
+        None,
+        "Where the table is: points or pixels from the top left.",
+        "L,T,R,B",
+        parse=_area,
+        formats=_DRAWN,
+        selects=True,
     )
     column_lines: Sequence[float] | None = _grid(
-        None, "The boundaries between columns.", "X,X", parse=_coordinates
+        None, "The boundaries between columns.", "X,X", parse=_coordinates, formats=_DRAWN
     )
     row_lines: Sequence[float] | None = _grid(
-        None, "The boundaries between rows.", "Y,Y", parse=_coordinates
+        None, "The boundaries between rows.", "Y,Y", parse=_coordinates, formats=_DRAWN
     )
     template: FilePath | None = _grid(None, "Apply a saved area, columns and header rows.", "FILE")
 
     ocr_model: str | None = _scans(
-        None, "Another recognition model, as an ONNX file.", "FILE", parse=_path
+        None, "Another recognition model, as an ONNX file.", "FILE", parse=_path, formats=_DRAWN
     )
     table_model: bool | str = _scans(
-        False, "Table Transformer's folder, or `download`.", "DIR", parse=_switch_or_path
+        False,
+        "Table Transformer's folder, or `download`.",
+        "DIR",
+        parse=_switch_or_path,
+        formats=_DRAWN,
     )
-    vision_url: str | None = _scans(None, "Send doubtful tables to this vision endpoint.", "URL")
+    vision_url: str | None = _scans(
+        None, "Send doubtful tables to this vision endpoint.", "URL", formats=_DRAWN
+    )
     vision_model: str | None = _scans(None, "The model to ask for there.", "NAME")
     vision_key_env: str = _scans(
         "GRIDWRIGHT_VISION_KEY", "The variable that holds its key.", "NAME"
     )
 
     headers: Mapping[str, str] = _fetching(
-        {}, "A request header.", "'K: V'", flag="-H --header", secret=True
+        {}, "A request header.", "'K: V'", flag="-H --header", secret=True, formats="url"
     )
     timeout: float = _fetching(30.0, "How long to wait.", "SECONDS", least=0)
     retries: int = _fetching(3, "Further tries after a passing failure.", "N", least=0)
@@ -208,14 +256,20 @@ class Options(Declared):
         None, "The Chromium or Chrome to use.", "FILE", parse=_path
     )
     variant: Literal["desktop", "mobile"] | None = _fetching(
-        None, "Ask for the page as this kind of device."
+        None, "Ask for the page as this kind of device.", formats="url"
     )
-    wait_for: str | None = _fetching(None, "Wait until this appears.", "CSS")
-    wait_gone: str | None = _fetching(None, "Wait until this disappears.", "CSS")
-    min_rows: int | None = _fetching(None, "Wait until a table has this many rows.", "N", least=0)
-    paginate: bool = _fetching(False, "Follow the links to next pages, and join the rows.")
-    next_selector: str | None = _fetching(None, "The link or button to the next page.", "CSS")
-    scroll: bool = _fetching(False, "Scroll until no more rows load.")
+    wait_for: str | None = _fetching(None, "Wait until this appears.", "CSS", formats="url")
+    wait_gone: str | None = _fetching(None, "Wait until this disappears.", "CSS", formats="url")
+    min_rows: int | None = _fetching(
+        None, "Wait until a table has this many rows.", "N", least=0, formats="url"
+    )
+    paginate: bool = _fetching(
+        False, "Follow the links to next pages, and join the rows.", formats="url"
+    )
+    next_selector: str | None = _fetching(
+        None, "The link or button to the next page.", "CSS", formats="url"
+    )
+    scroll: bool = _fetching(False, "Scroll until no more rows load.", formats="url")
     max_pages: int = _fetching(100, "The most pages to follow.", "N", least=1)
 
     workers: int = _run(1, "Processes for one document's pages. Default: all cores.", "N", least=1)

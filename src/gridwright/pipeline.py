@@ -14,6 +14,7 @@ from gridwright.errors import ReviewWarning, ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
+from gridwright.readers.unused_options import unused_options
 from gridwright.sources.local import Source, load
 from gridwright.table import Document, Table, table_of_view
 
@@ -63,7 +64,7 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
 def read_content(content: Content, options: Options) -> Iterator[Result]:
     if options.encoding:
         content = content.declared_as(options.encoding)
-    read_items = readers.read
+    given, read_items = options, readers.read
     if options.template:
         from gridwright.templates import apply
         from gridwright.templates.template import with_template
@@ -83,6 +84,7 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
             table = _best_reading(Table(item, options, number, content.name))
             _refuse_shape(table, options)
             yield table
+    yield from unused_options(content, given)
 
 
 def _matches(found: FoundTable, wanted: str | re.Pattern[str] | None) -> bool:

@@ -32,6 +32,8 @@ class Declaration(NamedTuple):
     least: float | None = None
     parse: Callable[[Any], Any] | None = None  # its argument's type is what users may give
     secret: bool = False
+    formats: str = ""  # the readers that it applies to, or "url"; all if empty
+    selects: bool = False  # whether it chooses among a document's tables
 
     def checked(self, value: Any) -> Any:
         """The value as the source uses it. None stands for the default."""

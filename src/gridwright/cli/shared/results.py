@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from gridwright.cli.shared.flags import spellings
 from gridwright.cli.shared.messages import clear_progress, progress
 from gridwright.cli.shared.streams import source_of
 from gridwright.core.content import url_scheme
@@ -12,8 +13,6 @@ from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError
 from gridwright.options import DEFAULTS, Options
 from gridwright.pipeline import Result, read_source
-
-_SELECTORS = ("tables", "select", "match", "pages", "sheet", "cell_range", "area")
 
 
 def options_of(keywords: Mapping[str, Any]) -> Options:
@@ -55,7 +54,8 @@ def _reasons(findings: list[Finding]) -> Iterator[str]:
 
 def _what_was_missed(source: str, options: Options) -> str:
     name = "the input" if source == "-" else "the page" if url_scheme(source) else source
-    given = [f"--{flag.replace('_', '-')}" for flag in _SELECTORS if getattr(options, flag)]
+    selectors = (option for option in options.declarations().values() if option.selects)
+    given = [spellings(option)[-1] for option in selectors if getattr(options, option.name)]
     if given:
         return f"no table in {name} fits {' and '.join(given)} (`gridwright list` shows them all)"
     return f"no table found in {name}"

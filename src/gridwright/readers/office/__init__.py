@@ -51,6 +51,13 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         raise FormatError(_complaint(name, error)) from error
 
 
+def reader_name(content: Content, options: Options) -> str:
+    """The module of `readers` that `read` hands an undamaged file to."""
+    if not content.data.startswith(b"PK"):
+        return "workbooks.files.xls"
+    return _main_part(Package(content.data, options.limits), content.name)[0]
+
+
 def _complaint(name: str, error: Exception) -> str:
     cause = " ".join(str(error).split())[:80] or type(error).__name__
     if "entity amplification" in cause:
