@@ -52,7 +52,10 @@ def test_a_page_without_tables_is_an_empty_document():
         (b" \n", "is empty"),
         (bytes(range(256)) * 4, "binary data"),
         (b'```json\n[{"a": 1, "b": 2}]\n```', "JSON"),
-        (b'<?xml version="1.0"?><Workbook xmlns="urn:x">', "Excel 2003 XML file; save it as"),
+        (
+            b'<?xml version="1.0"?><office:document xmlns:office="a">',
+            "flat OpenDocument file; save",
+        ),
         (rb"{\rtf1 text}", "RTF file"),
         (b"\x09\x00\x04\x00\x02\x00\x10\x00", "from before Excel 95"),
     ],

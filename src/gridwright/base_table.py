@@ -77,6 +77,11 @@ class BaseTable:
         return self._view.found.notes
 
     @property
+    def member(self) -> str:
+        """The file that holds the table, within an archive or among a mail's attachments."""
+        return self._view.found.member
+
+    @property
     def selector(self) -> str:
         """What finds the table again: a CSS selector in HTML, a range in a workbook."""
         return self._view.found.locator

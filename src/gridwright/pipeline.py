@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Unpack
 
@@ -71,13 +72,13 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
 
         options, read_items = with_template(options), apply.read
     number = filled = 0
-    lead_ins = LeadIns()
+    lead_ins: dict[str, LeadIns] = defaultdict(LeadIns)  # for each member of a container
     for item in read_items(content, options):
         if not isinstance(item, FoundTable):
             yield item._replace(source=content.name) if isinstance(item, Paragraph) else item
             continue
         number += 1
-        item = lead_ins.added_to(item)
+        item = lead_ins[item.member].added_to(item)
         filled += item.grid.height * item.grid.width - len(item.grid.texts)
         options.limits.check("filled_slots", filled)
         if is_among(number, options.tables) and _matches(item, options.match):

@@ -64,6 +64,7 @@ def _summary(table: Table) -> dict[str, Any]:
         "merged_cells": len(table.grid.spans),
         "caption": table.caption,
         "heading": table.heading,
+        "member": table.member,
         "selector": table.selector,
         "parent": table.parent and table.parent._asdict(),
         "needs_review": table.needs_review,
@@ -77,8 +78,8 @@ def _lines(table: dict[str, Any]) -> Iterator[str]:
     title = table["caption"] or table["heading"]
     yield _cut(f"{table['number']:>3}  " + (f"{title[:60]} ({facts})" if title else facts))
     yield _cut(f"     {' | '.join(table['columns'])}")
-    if table["selector"]:
-        yield printable(f"     at {table['selector']}")
+    if place := ", ".join(filter(None, [table["member"], table["selector"]])):
+        yield printable(f"     at {place}")
     for message in table["doubts"][:1]:
         yield printable(f"     needs review: {message}")
 

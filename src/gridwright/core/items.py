@@ -37,6 +37,7 @@ class FoundTable(NamedTuple):
     # pipeline keeps whichever reading leaves fewer doubts.
     second_opinions: tuple[Callable[[FoundTable, Sequence[Position]], FoundTable | None], ...] = ()
     lead_ins: tuple[str, ...] = ()  # words above earlier tables that speak for this one too
+    member: str = ""  # the file that holds it, within an archive or a mail
 
 
 class Paragraph(NamedTuple):

@@ -8,9 +8,10 @@ from gridwright.errors import LimitError
 class Limits(NamedTuple):
     file_bytes: int = 2_000_000_000  # one file or stream
     body_bytes: int = 200_000_000  # one HTTP response, after decompression
-    archive_bytes: int = 2_000_000_000  # an Office file's parts, expanded
+    archive_bytes: int = 2_000_000_000  # the parts of an Office file or archive, expanded
     archive_ratio: int = 500  # expanded size over stored size, for parts of over 10 MB
     archive_entries: int = 50_000
+    archive_depth: int = 8  # archives, compressed files and mails inside one another
     grid_slots: int = 30_000_000  # rows times columns of one table
     filled_slots: int = 5_000_000  # positions that spans and padding add to one document
     repeated_text: int = 200_000_000  # characters that one table's merged cells repeat

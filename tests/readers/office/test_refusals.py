@@ -43,7 +43,7 @@ def compound(stream):
         (compound("PowerPoint Document"), FormatError, "old binary PowerPoint file"),
         (compound("Mail"), FormatError, "holds no workbook"),
         (compound("Workbook")[:700], FormatError, "truncated or damaged"),
-        (zipped({"a.csv": "a,b"}), FormatError, "ZIP archive.*unpack it"),
+        (compound("__properties_version1.0"), FormatError, "Outlook message"),
         (
             zipped({"content.xml": "?", "META-INF/manifest.xml": "<encryption-data/>"}),
             PasswordError,

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import gridwright
 from gridwright.readers.workbooks.number_formats import display, display_text
+from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from tests.readers.office.files import converted
 from tests.readers.workbooks.books import written
 
@@ -70,10 +71,10 @@ def test_formats_agree_with_libreoffice(tmp_path):
     exported = converted(book, "xlsx", "csv:Text - txt - csv (StarCalc):44,34,76", tmp_path)
     theirs = [row[1] for row in csv.reader(exported.decode().splitlines())]
     ours = gridwright.read(book, cell_range="A:B")[0].grid.texts[1::2]
-    assert [
+    assert [  # a number that its format would show as nothing is shown plainly
         (case, mine, other)
         for case, mine, other in zip(cases, ours, theirs, strict=True)
-        if mine.replace(" ", "") != "".join(other.split())
+        if mine.replace(" ", "") != ("".join(other.split()) or f"{case[1]:.15G}")
     ] == []
 
 
@@ -136,3 +137,22 @@ def test_sections_for_text():
 )
 def test_any_code_gives_text(pieces, number):
     assert isinstance(shown("".join(pieces), number)[0], str)
+
+
+@pytest.mark.parametrize(
+    ("code", "serial", "text"),
+    [
+        ('[$-411]ggge"年"m"月"d"日"', 43585, "平成31年4月30日"),
+        ("[$-ja-JP]ggee/m/d", 43586, "令01/5/1"),
+        ("ge.m.d", 32515, "S64.1.7"),
+        ("[$-404]e/m/d", 45000, "112/3/15"),
+        ("d/m/bbbb", 45000, "15/3/2566"),
+        ("[$-107041E]d/m/yyyy", 45000, "15/3/2566"),
+        ("上午/下午h:mm", 0.75, "下午6:00"),
+        (BUILT_IN[34], 0.5, "12:00:00"),
+        (BUILT_IN[81], 45000, "15/3/66"),
+        ("0g", 5, "5g"),
+    ],
+)
+def test_eras_and_regional_formats(code, serial, text):
+    assert display(code, np.array([float(serial)]))[0].tolist() == [text]

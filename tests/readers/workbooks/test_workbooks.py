@@ -273,7 +273,10 @@ def test_a_number_that_its_format_hides_is_no_cell():
     def hide(book, sheet):
         sheet.write(1, 2, 5, book.add_format({"num_format": ";;;"}))
 
-    assert gridwright.read(drawn(COSTS, hide))[0].selector == "Sheet1!A1:B5"
+    document = gridwright.read(drawn(COSTS, hide))
+    assert (document[0].selector, kinds(document)) == ("Sheet1!A1:B5", ["hidden_content"])
+    everything = gridwright.read(drawn(COSTS, hide), visibility="all", cell_range="A1:C5")
+    assert everything[0].rows()[0] == ["Paint", "4", "5"]
 
 
 def test_emoji_across_the_records_of_an_xls_file(tmp_path):

@@ -4,6 +4,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from lxml import etree
@@ -12,6 +13,7 @@ from gridwright.core.content import Content
 from gridwright.core.items import Item
 from gridwright.errors import FormatError, GridwrightError, PasswordError
 from gridwright.options import Options
+from gridwright.readers.office.encryption import EncryptedError, decrypted
 from gridwright.readers.office.package import ENTITIES, Package
 
 # What the libraries, and numbers and references that make no sense, raise on a damaged file.
@@ -38,13 +40,26 @@ _MAIN_PARTS = {
 
 def read(content: Content, options: Options) -> Iterator[Item]:
     name = content.name or "the input"
-    try:
-        if content.data.startswith(b"PK"):
-            yield from _read_package(Package(content.data, options.limits), name, options)
-        else:
-            from gridwright.readers.workbooks.files.xls import read_compound
+    with refusing_damage(name):
+        try:
+            items = _opened(content.data, name, options)
+        except EncryptedError:
+            items = _opened(decrypted(content.data, name, options.password), name, options)
+        yield from items
 
-            yield from read_compound(content.data, name, options)
+
+def _opened(data: bytes, name: str, options: Options) -> Iterator[Item]:
+    if data.startswith(b"PK"):
+        return _read_package(Package(data, options.limits), name, options)
+    from gridwright.readers.workbooks.files.xls import read_compound
+
+    return read_compound(data, name, options)
+
+
+@contextmanager
+def refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
     except GridwrightError:
         raise
     except _DAMAGE as error:
@@ -83,18 +98,18 @@ def _main_part(package: Package, name: str) -> tuple[str, str]:
     if "content.xml" in package:
         manifest = "META-INF/manifest.xml"
         if manifest in package and b"encryption-data" in package.read(manifest):
-            raise protected(name)
+            raise _protected(name)
         is_sheets = "mimetype" in package and b"spreadsheet" in package.read("mimetype")
         return "workbooks.files.ods" if is_sheets else "opendocument", "content.xml"
     if "encrypted-package" in package:
-        raise protected(name)
+        raise _protected(name)
     for part in [*package.related("", "officeDocument"), *_MAIN_PARTS]:
         for usual, module in _MAIN_PARTS.items():
             if part in package and _is_like(part.lower(), usual):
                 return module, part
     raise FormatError(
-        f"{name} is a ZIP archive, not a Word, PowerPoint, Excel or OpenDocument file; "
-        "unpack it and read the files inside"
+        f"{name} is a document of a program such as Numbers or Visio, not of Word, PowerPoint or "
+        "Excel; export it as .xlsx, .docx or PDF and read that"
     )
 
 
@@ -104,8 +119,8 @@ def _is_like(part: str, usual: str) -> bool:
     return part[-4:] == usual[-4:] and (part.startswith(f"{folder}/") or part.endswith(file))
 
 
-def protected(name: str) -> PasswordError:
+def _protected(name: str) -> PasswordError:
     return PasswordError(
-        f"{name} is a password-protected Office file; open it in its program and save a copy "
+        f"{name} is a password-protected OpenDocument file; open it in its program and save a copy "
         "without the password"
     )

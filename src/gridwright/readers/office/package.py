@@ -17,7 +17,7 @@ from gridwright.errors import FormatError, PasswordError
 Element = Any  # lxml's, whose stubs make every attribute a union with bytes
 
 ENTITIES = "the file declares XML entities, which no Office program writes; it is not read"
-_RATIO_FROM = 10_000_000  # bytes; small parts may well be very regular
+RATIO_FROM = 10_000_000  # bytes; small parts may well be very regular
 
 
 class Relation(NamedTuple):
@@ -69,7 +69,7 @@ class Package:
             raise FormatError(f"the file is damaged: its part {name!r} is missing; get a new copy")
         if entry.flag_bits & 1:
             raise PasswordError("the archive is password-protected; unpack it first")
-        if entry.file_size > _RATIO_FROM:
+        if entry.file_size > RATIO_FROM:
             self._limits.check("archive_ratio", entry.file_size / max(entry.compress_size, 1))
         self._expanded += entry.file_size  # many sheets or slides may name the same part
         self._limits.check("archive_bytes", self._expanded)

@@ -220,6 +220,7 @@ _STORED: dict[str, Check] = {
 _SURROUNDINGS: dict[str, Check] = {
     **dict.fromkeys(("caption", "heading", "text_above", "text_below", "language"), _text),
     "locator": _text,
+    "member": _text,
     "notes": _list(_text),
     "pages": _list(_count),
     "parent": lambda data: Parent(_text(data["locator"]), _count(data["row"]), _count(data["col"])),

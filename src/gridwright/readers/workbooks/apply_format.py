@@ -26,8 +26,11 @@ def displayed(entries: Entries, styles: Sequence[Style], from_1904: bool) -> Ent
         texts[chosen], entries.values[chosen] = display(code, numbers[chosen], from_1904)
         if any(section.is_date for section in parse(code).numbers):
             kinds[chosen] = CellType.DATE
-        if not all(section.always_shows for section in parse(code).numbers):
-            kinds[chosen] *= texts[chosen].astype(bool)  # a code such as ;;; shows nothing
+        if len(unshown := chosen[~texts[chosen].astype(bool)]):
+            if any(section.shows_value for section in parse(code).numbers):  # as 0 under #,###
+                texts[unshown] = display("General", numbers[unshown])[0]
+            else:  # as under ;;;
+                kinds[unshown] = CellType.EMPTY
     for number, chosen in _grouped(formats, kinds == CellType.TEXT.value):
         if parse(code := names[number]).text:
             texts[chosen] = [display_text(code, text) for text in texts[chosen]]
@@ -36,6 +39,17 @@ def displayed(entries: Entries, styles: Sequence[Style], from_1904: bool) -> Ent
         texts[chosen] = np.array(["FALSE", "TRUE"], object)[truths.astype(int)]
     translate_symbols(entries, styles)
     return entries
+
+
+def hidden_numbers(entries: Entries) -> Array:
+    """The entries whose format is there to hide them."""
+    blank = (entries.kinds == CellType.EMPTY.value).nonzero()[0]
+    return blank[np.not_equal(entries.values[blank], np.array(None))]
+
+
+def reveal(entries: Entries, chosen: Array) -> None:
+    entries.texts[chosen] = display("General", entries.values[chosen].astype(float))[0]
+    entries.kinds[chosen] = CellType.NUMBER
 
 
 def _grouped(keys: Array, wanted: Array) -> list[tuple[int, Array]]:

@@ -12,7 +12,8 @@ from gridwright.core.grid import Grid
 from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError, suggestion
 from gridwright.options import Options
-from gridwright.readers.hidden import tables_passed_over
+from gridwright.readers.hidden import content_left_out, tables_passed_over
+from gridwright.readers.workbooks.apply_format import hidden_numbers, reveal
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
@@ -31,7 +32,13 @@ def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
         if tab.hidden and options.visibility == "visible" and name is None:
             skipped.append(tab.name)
         else:
-            yield from SheetTables(tab.load(), options, tab.name, number).items(area)
+            sheet = tab.load()
+            if len(hidden := hidden_numbers(sheet.entries)) and options.visibility == "all":
+                reveal(sheet.entries, hidden)
+            elif len(hidden):
+                what = f"{counted(len(hidden), 'number')} of sheet {tab.name!r}"
+                yield content_left_out(f"{what} left out, hidden by a number format")
+            yield from SheetTables(sheet, options, tab.name, number).items(area)
     if skipped:
         names = ", ".join(map(repr, skipped))
         yield tables_passed_over(f"{counted(len(skipped), 'hidden sheet')} ({names})")

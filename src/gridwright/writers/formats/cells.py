@@ -21,7 +21,7 @@ from gridwright.writers.values import inside_string, page_safe
 
 Json = dict[str, Any]
 
-_SURROUNDINGS = ("caption", "heading", "text_above", "text_below", "language", "locator")
+_SURROUNDINGS = ("caption", "heading", "text_above", "text_below", "language", "locator", "member")
 _START = f'{{"format": "{FORMAT}", "version": {VERSION}, "tables": '
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=lambda number: number.item())  # numpy's
 

@@ -14,7 +14,7 @@ from gridwright.core.findings import counted
 from gridwright.errors import FormatError, OptionError
 from gridwright.options import Options
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP")
+_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")  # the last by a plugin
 _DAMAGE = (OSError, EOFError, SyntaxError, ValueError, TypeError, KeyError, struct.error)
 _NEW_SUBFILE_TYPE, _REDUCED_OR_MASK = 254, 0b101
 _LOCK = threading.Lock()
@@ -32,7 +32,9 @@ class ImageFile:
     def __init__(self, content: Content) -> None:
         self.name = content.name or "the image"
         with self._decoding():
-            self.image = Image.open(io.BytesIO(content.data), formats=_FORMATS)
+            Image.init()
+            formats = [name for name in _FORMATS if name in Image.OPEN]
+            self.image = Image.open(io.BytesIO(content.data), formats=formats)
             self.frames = list(self._page_frames())
 
     def __len__(self) -> int:

@@ -18,7 +18,7 @@ from xlrd.compdoc import CompDoc, CompDocError
 from gridwright.core.items import Item
 from gridwright.errors import FormatError
 from gridwright.options import Options
-from gridwright.readers.office import protected
+from gridwright.readers.office.encryption import EncryptedError
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
@@ -37,6 +37,7 @@ from gridwright.readers.workbooks.workbook import read_tabs
 _OLD_FORMATS = {
     "worddocument": "an old binary Word file (.doc); save it as .docx",
     "powerpoint document": "an old binary PowerPoint file (.ppt); save it as .pptx",
+    "__properties_version1.0": "an Outlook message (.msg); save it as .eml",
 }
 _WHITE = (1, 9, 65)  # places in the palette
 _EXCEL_95 = 50  # the oldest version of the format that is kept in a compound file
@@ -69,7 +70,7 @@ def _xlrd_errors(name: str = "") -> Iterator[None]:
         yield
     except (xlrd.XLRDError, CompDocError, AssertionError, AttributeError, TypeError) as error:
         if "encrypted" in str(error):
-            raise protected(name) from error
+            raise EncryptedError(f"{name} is password-protected") from error
         raise ValueError(str(error)) from error
 
 
@@ -97,7 +98,7 @@ def _workbook_stream(data: bytes, name: str) -> bytes:
     document = CompDoc(data, logfile=io.StringIO())
     streams = {document.dirlist[child].name.lower() for child in document.dirlist[0].children}
     if "encryptedpackage" in streams:
-        raise protected(name)
+        raise EncryptedError(f"{name} is password-protected")
     if not streams & {"workbook", "book"}:
         other = "a compound file that holds no workbook; save it as .xlsx, .docx or PDF"
         known = (what for stream, what in _OLD_FORMATS.items() if stream in streams)

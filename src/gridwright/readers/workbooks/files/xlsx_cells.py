@@ -169,7 +169,7 @@ class Worksheet:
 
         if len(chosen := (types == _DATE).nonzero()[0]):
             moments = xml.texts(starts[chosen], stops[chosen])
-            entries.values[cells[chosen]] = [_serial(moment, from_1904) for moment in moments]
+            entries.values[cells[chosen]] = [iso_serial(moment, from_1904) for moment in moments]
 
         kinds[~np.isfinite(entries.values.take(cells))] = CellType.TEXT
         is_text = ((kinds == CellType.TEXT.value) & (types != _SHARED)) | (types == _ERROR)
@@ -191,7 +191,7 @@ class Worksheet:
         entries.texts[cells[chosen]] = [f"={formula or '…'}" for formula in formulas]
 
 
-def _serial(moment: str, from_1904: bool) -> float:
+def iso_serial(moment: str, from_1904: bool) -> float:
     """NaN for what has none, such as a day before 1900, so that its text stands."""
     epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
     if moment[2:3] == ":" or moment[0] == "T":

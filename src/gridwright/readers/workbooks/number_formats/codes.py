@@ -32,7 +32,9 @@ BUILT_IN = {
     21: "h:mm:ss",
     22: "m/d/yyyy h:mm",
     **dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy/m/d"),  # East Asian
-    **dict.fromkeys(range(32, 36), "h:mm:ss"),
+    **dict.fromkeys((32, 33), "h:mm:ss"),
+    # Times in Chinese, and dates in Japanese and Korean. The file does not say which.
+    **dict.fromkeys((34, 35, 55, 56), "[<1]h:mm:ss;yyyy/m/d"),
     37: "#,##0_);(#,##0)",
     38: "#,##0_);[Red](#,##0)",
     39: "#,##0.00_);(#,##0.00)",
@@ -47,6 +49,10 @@ BUILT_IN = {
     48: "##0.0E+0",
     49: "@",
 }
+_THAI = {59: 1, 60: 2, 61: 3, 62: 4, 67: 9, 68: 10, 69: 12, 70: 13, 72: 15, 73: 16, 74: 17}
+_THAI |= {75: 20, 76: 21, 78: 45, 79: 46, 80: 47}  # each differs from that one only in its script
+BUILT_IN |= {thai: BUILT_IN[usual] for thai, usual in _THAI.items()}
+BUILT_IN |= {71: "d/m/yyyy", 77: "d/m/yyyy h:mm", 81: "d/m/bb"}
 _SYSTEM = {0xF800: "dddd, mmmm d, yyyy", 0xF400: "h:mm:ss AM/PM"}  # the reader's long date, time
 _KIND = operator.attrgetter("kind")
 _LONGEST = 255  # characters that Excel allows
@@ -54,12 +60,13 @@ _SECTION = re.compile(r'(?:"[^"]*"?|[\\_*].?|\[[^\]]*\]?|[^;])*', re.S)
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"?|\\(?P<escaped>.?)|(?P<space>_.?)|(?P<fill>\*.?)'
     r"|\[(?P<elapsed>h+|m+|s+)\]|\[(?P<bracket>[^\]]*)\]?|(?P<general>general|standard|G/標準)"
-    r"|(?P<exponent>e[+-])|(?P<noon>am/pm|a/p)|(?P<date>y+|m+|d+|h+|s+|e+|a{3,})"
-    r"|(?P<digit>[0#?])|(?P<sign>[.,%/@])|(?P<literal>.)",
+    r"|(?P<exponent>e[+-])|(?P<noon>am/pm|a/p|上午/下午)|(?P<date>y+|m+|d+|h+|s+|e+|a{3,})"
+    r"|(?P<era>g+|b{2,})|(?P<digit>[0#?])|(?P<sign>[.,%/@])|(?P<literal>.)",
     re.I | re.S,
 )
 _CONDITION = re.compile(r"(<=|>=|<>|<|>|=)\s*(-?\d+(?:\.\d+)?)")
-_LOCALE = re.compile(r"\$([^-]*)(?:-([0-9A-Fa-f]+$)?.*)?")
+_LOCALE = re.compile(r"\$([^-]*)(?:-([0-9A-Fa-f]+$)?(ja-JP|zh-TW)?.*)?")
+_BY_TAG = {"ja-JP": "411", "zh-TW": "404"}
 _COMPARE = {
     "<": operator.lt,
     "<=": operator.le,
@@ -79,6 +86,7 @@ class Section(NamedTuple):
     tokens: tuple[Token, ...]
     condition: tuple[str, float] | None = None
     language: int = 0  # a Windows locale identifier
+    calendar: int = 0  # a Windows calendar identifier
     shows_minus: bool = True
 
     @property
@@ -90,8 +98,9 @@ class Section(NamedTuple):
         return self.has("elapsed")
 
     @property
-    def always_shows(self) -> bool:
-        return self.has("general") or self.has("date") or ("digit", "0") in self.tokens
+    def shows_value(self) -> bool:
+        """Or a word for it. An empty section hides it."""
+        return any(token.text.strip() or token.kind == "general" for token in self.tokens)
 
     def has(self, kind: str) -> bool:
         return kind in map(_KIND, self.tokens)
@@ -145,7 +154,7 @@ def _only_negative(section: Section) -> bool:
 
 
 def _section(code: str) -> Section:
-    tokens, condition, language = [], None, 0
+    tokens, condition, language, calendar = [], None, 0, 0
     for match in _TOKEN.finditer(code):
         kind = str(match.lastgroup)
         text = match[kind]
@@ -154,11 +163,12 @@ def _section(code: str) -> Section:
                 condition = comparison[1], float(comparison[2])
             elif region := _LOCALE.fullmatch(text):
                 tokens.append(Token("literal", region[1]))
-                language = int(region[2] or "0", 16) & 0xFFFF
+                identifier = int(region[2] or _BY_TAG.get(region[3], "0"), 16)
+                calendar, language = identifier >> 16 & 0xFF, identifier & 0xFFFF
         elif kind in ("quoted", "escaped", "space"):
             tokens.append(Token("literal", " " if kind == "space" else text))
         elif kind != "fill":
             tokens.append(Token(text if kind == "sign" else kind, text))
     if language in _SYSTEM:
         return _section(_SYSTEM[language])
-    return Section(tuple(tokens), condition, language)
+    return Section(tuple(tokens), condition, language, calendar)

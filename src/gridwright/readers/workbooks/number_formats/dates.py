@@ -22,6 +22,15 @@ _MONTHS = (
     *("September", "October", "November", "December"),
 )
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_JAPANESE_ERAS = {"明治": "1868-01-01", "大正": "1912-07-30", "昭和": "1926-12-25"}
+_JAPANESE_ERAS |= {"平成": "1989-01-08", "令和": "2019-05-01"}
+_ERA_LETTERS = "MTSHR"
+_ERA_STARTS = np.array(list(_JAPANESE_ERAS.values()), "M8[D]")
+_BUDDHIST_YEARS, _TAIWANESE_YEARS = 543, -1911  # more than the Gregorian year
+# By their Windows identifiers: the calendars that change `y`, and the languages that change `e`.
+_CALENDARS = {3: "japanese", 4: "taiwanese", 7: "buddhist"}
+_ERA_LANGUAGES = {0x411: "japanese", 0x404: "taiwanese"}
+_LONGEST_DURATION = 366  # days; a larger number under h:mm is a date, not a sum of hours
 
 
 def is_date_serial(numbers: Serials) -> NDArray[np.bool_]:
@@ -29,14 +38,15 @@ def is_date_serial(numbers: Serials) -> NDArray[np.bool_]:
 
 
 def date_values(section: Section, serials: Serials, from_1904: bool) -> NDArray[Any]:
-    """A stored time of day is kept, even where the format hides it."""
+    """A stored day or time of day is kept, even where the format hides it."""
     if section.is_elapsed:
         return np.full(len(serials), None)  # a length of time is no date, so its text stands
     fields = {token.text[0] for token in _fields(section) if token.kind == "date"}
     moments = _moments(np.rint(serials * _DAY).astype(np.int64), from_1904)
     values = moments.astype(object)
     if not fields & set("ymdea"):
-        values[:] = [moment.time() for moment in values]
+        is_time = serials < _LONGEST_DURATION
+        values[is_time] = [moment.time() for moment in values[is_time]]
     elif not fields & set("hns"):
         days = moments.astype("M8[D]")
         values[days == moments] = days[days == moments].astype(object)
@@ -94,6 +104,8 @@ class _Clock:
         kind, text = token
         if kind == "date":
             return self._field(text[0], len(text))
+        if kind == "era":
+            return self._era(len(text)) if text[0] in "gG" else self._year("buddhist", len(text))
         if kind == "elapsed":
             return _padded(self.elapsed // _UNITS[text[0]], len(text))
         if kind == "decimals":
@@ -105,9 +117,11 @@ class _Clock:
 
     def _field(self, letter: str, width: int) -> Letters:
         months = self.months.astype(np.int64)
-        if letter in "ye":
-            years = months // 12 + 1970
-            return _padded(years % 100, 2) if letter == "y" and width < 3 else _padded(years, 4)
+        if letter == "y":
+            return self._year(_CALENDARS.get(self.section.calendar, ""), width)
+        if letter == "e":
+            calendar = self._era_calendar
+            return self._year(calendar, width if calendar else 4)
         if letter == "m" and width > 2:
             return spelled(_names(self.section.language, "months", width), months % 12)
         if letter in "da" and width > 2:
@@ -122,6 +136,31 @@ class _Clock:
             "s": self.elapsed // _UNITS["s"] % 60,
         }
         return _padded(numbers[letter], min(width, 2))
+
+    @property
+    def _era_calendar(self) -> str:
+        names_era = any(kind == "era" and text[0] in "gG" for kind, text in self.section.tokens)
+        return _ERA_LANGUAGES.get(self.section.language, "japanese" if names_era else "")
+
+    @property
+    def _japanese_eras(self) -> NDArray[np.intp]:
+        return _ERA_STARTS.searchsorted(self.days, "right") - 1
+
+    def _year(self, calendar: str, width: int) -> Letters:
+        years = self.days.astype("M8[Y]").astype(np.int64) + 1970
+        if calendar == "japanese":
+            first_years = _ERA_STARTS.astype("M8[Y]").astype(np.int64) + 1970
+            return _padded(years - first_years[self._japanese_eras] + 1, 1 + (width == 2))
+        if calendar == "taiwanese":
+            return _padded(np.maximum(years + _TAIWANESE_YEARS, 0), 1)
+        years += _BUDDHIST_YEARS if calendar == "buddhist" else 0
+        return _padded(years % 100, 2) if width < 3 else _padded(years, 4)
+
+    def _era(self, width: int) -> Letters | str:
+        if self._era_calendar == "taiwanese":
+            return "中華民國" if width > 2 else "民國"
+        names = [name[: width - 1] for name in _JAPANESE_ERAS] if width > 1 else list(_ERA_LETTERS)
+        return spelled(names, self._japanese_eras)
 
 
 def _padded(numbers: NDArray[np.int64], width: int) -> Letters:

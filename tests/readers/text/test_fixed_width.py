@@ -1,0 +1,37 @@
+import pytest
+
+import gridwright
+from tests.readers.saved import RECORDS, REPORT
+
+DRAWN = """\
++----+-----------+--------+
+| id | name      | amount |
++----+-----------+--------+
+|  1 | Ann Lee   |  12.50 |
+|  2 | Bob Stone |   3.00 |
+|  3 | Cy        |   4.00 |
++----+-----------+--------+
+"""
+OPEN = "".join(line[1:-1] + "\n" for line in DRAWN.splitlines()[1:-1])
+
+
+@pytest.mark.parametrize("text", [DRAWN, OPEN, DRAWN.translate(str.maketrans("-|+", "─│┼"))])
+def test_rules_drawn_with_characters(text):
+    (table,) = gridwright.read(text.encode())
+    assert [column.name for column in table.columns] == ["id", "name", "amount"]
+    assert table.rows()[:2] == [["1", "Ann Lee", "12.50"], ["2", "Bob Stone", "3.00"]]
+
+
+def test_a_long_report_is_one_table():
+    header, body = REPORT.split("\n", 1)
+    (table,) = gridwright.read(f"{header}\n{body * 80}".encode())
+    assert table.records() == RECORDS * 80
+
+
+def test_wide_characters_take_two_places():
+    text = """\
+品名      数量    金額
+りんご      10   1,200
+もも         5     400
+ぶどう      12  12,000"""
+    assert gridwright.read(text.encode())[0].rows()[1] == ["もも", "5", "400"]
