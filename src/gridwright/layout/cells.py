@@ -69,7 +69,7 @@ def draft_to_grid(draft: Draft, page: Page, limits: Limits) -> Grid:
             if not block:
                 continue
             head, is_wrapped = block.head, len(block.phrases) > 1
-            if is_wrapped or head.has_scripts or not head.text.isascii():
+            if is_wrapped or head.has_scripts or head.turns or not head.text.isascii():
                 texts[index], raised[index], _ = written(block.phrases)
             if block.last_row > row or block.last_col > col:
                 spans[index] = len(block.rows), len(block.cols)

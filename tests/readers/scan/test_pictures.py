@@ -61,7 +61,7 @@ def test_pages_are_chosen_and_reported():
     [table] = gridwright.read(data, progress=lambda *done: calls.append(done))
     assert (table.page, table.cells[0].page, calls) == (2, 2, [(1, 2), (2, 2)])
     assert not gridwright.read(data, pages=1)
-    with pytest.raises(OptionError, match="only 2 pages"):
+    with pytest.raises(OptionError, match="has 2 pages"):
         gridwright.read(data, pages=3)
 
 

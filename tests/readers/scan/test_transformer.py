@@ -1,3 +1,9 @@
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
 import numpy as np
 import pytest
 
@@ -71,3 +77,32 @@ def test_the_models_can_come_from_a_folder(downloaded, tmp_path):
     weights = downloaded[models.DETECTION]
     (tmp_path / models.DETECTION / weights.name).write_bytes(weights.read_bytes())
     assert texts(only_table(drawn(), table_model=str(tmp_path))) == ROWS
+
+
+def test_a_download_that_keeps_dropping_is_a_clear_error(tmp_path):
+    class Dropping(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            for header in ("Content-Length", "999"), ("ETag", '"e"'), ("X-Repo-Commit", "a" * 40):
+                self.send_header(*header)
+            self.end_headers()
+
+        do_GET = do_HEAD  # and no body follows
+
+        def log_message(self, *_):
+            pass
+
+    code = (
+        "import time; time.sleep = lambda _: None\n"
+        "from gridwright.readers.scan.models.transformer.models import *\n"
+        "try: detect(Image.new('L', (64, 64)), DETECTION, True)\n"
+        "except SourceError as error: print(error)"
+    )
+    with HTTPServer(("127.0.0.1", 0), Dropping) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
+        plain = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        environment = plain | hub | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
+        said = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+        server.shutdown()
+    assert "cannot download microsoft/table-transformer-detection (RemoteProtocolError)" in said

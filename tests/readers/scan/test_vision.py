@@ -25,6 +25,11 @@ from tests.readers.scan.drawing import ROWS, drawn, kinds, only_table, saved, te
 from tests.readers.scan.test_rereading import BILL, misread
 
 PICTURE = Image.new("L", (40, 40), 255)
+TOO_LARGE = {  # as llama.cpp says it
+    "code": 400,
+    "message": "request (1204 tokens) exceeds the available context size (512 tokens)",
+    "type": "exceed_context_size_error",
+}
 SMALL = [["a", "b"], ["1", "2"]]
 
 
@@ -97,6 +102,16 @@ def test_a_rate_limit_is_waited_out(server):
     assert (server.ask(), server.pauses) == ("seen", [7, 1])
 
 
+def test_gemini_lists_its_errors_and_asks_for_a_pause_in_them(server):
+    retry = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s"}
+    limit = {"code": 429, "message": "Quota exceeded", "details": [retry]}
+    wrong_key = {"code": 400, "message": "API key not valid", "status": "INVALID_ARGUMENT"}
+    server.replies = [(429, {}, [{"error": limit}]), (400, {}, [{"error": wrong_key}])]
+    with pytest.raises(SourceError, match="HTTP 400: API key not valid"):
+        server.ask()
+    assert server.pauses == [37]
+
+
 @pytest.mark.parametrize(
     ("replies", "reason"),
     [
@@ -105,6 +120,8 @@ def test_a_rate_limit_is_waited_out(server):
         ([error(400, "content_filter")], "HTTP 400"),
         ([completion('{"tables": [{"html": "<table><tr><td>1', "length")], "cut off"),
         ([completion(None, "content_filter")], "content filter"),
+        ([completion(None, "content_filter: RECITATION")], "content filter"),
+        ([(400, {}, {"error": TOO_LARGE})], "exceeds the available context size"),
         ([completion(None, refusal="I can't\x1b help")], "refused: I can't help"),
         ([(200, {}, ["something else"])], "not a chat completion"),
     ],

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gridwright.core.content import Content
-from gridwright.core.findings import counted
+from gridwright.core.findings import counted as counted
 from gridwright.core.items import Item
-from gridwright.errors import OptionError
-from gridwright.layout import LaidOut, join_pages
+from gridwright.errors import OptionError as OptionError
+from gridwright.layout import LaidOut as LaidOut
+from gridwright.layout import join_pages as join_pages
 from gridwright.options import Options
+from gridwright.readers.paged import attempt, chosen_pages, items_of
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.pages import read_page
 
@@ -24,23 +27,14 @@ PAGES_PER_WORKER = 100  # a process takes as long to start as about half this ma
 def read(content: Content, options: Options) -> Iterator[Item]:
     with closing(Pdf(content, options)) as pdf:
         yield from pdf.check_whole()
-        yield from join_pages(_pages(content, pdf, options), options)
+        numbers = chosen_pages(pdf.name, pdf.page_count, options)
+        if (workers := min(options.workers, len(numbers) // PAGES_PER_WORKER)) > 1:
+            from gridwright.readers.pdf.workers import read_in_processes
 
-
-def _pages(content: Content, pdf: Pdf, options: Options) -> Iterator[LaidOut]:
-    numbers = list(filter(options.wants_page, range(1, pdf.page_count + 1)))
-    if not numbers:
-        pages = counted(pdf.page_count, "page")
-        raise OptionError(f"{pdf.name} has {pages}, and none of them is among those asked for")
-    read_pages: Iterator[LaidOut] = (read_page(pdf, number, options) for number in numbers)
-    if (workers := min(options.workers, len(numbers) // PAGES_PER_WORKER)) > 1:
-        from gridwright.readers.pdf.workers import read_in_processes
-
-        read_pages = read_in_processes(content, numbers, workers, options)
-    for done, page in enumerate(read_pages, 1):
-        if options.progress:
-            options.progress(done, len(numbers))
-        yield page
+            outcomes = read_in_processes(content, numbers, workers, options)
+        else:
+            outcomes = (attempt(partial(read_page, pdf, options=options), n) for n in numbers)
+        yield from items_of(outcomes, numbers, options)
 
 
 def page_count(content: Content, options: Options) -> int:

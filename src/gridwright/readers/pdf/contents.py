@@ -36,6 +36,7 @@ class PageContent:
     ) -> None:
         """`hidden` has the places of the objects in hidden layers."""
         self.unreadable = 0.0  # the share of characters whose font does not say what they are
+        self.has_text_layer = False  # which stands for the print in a picture
         self._left_out: set[str] = set()
         self._cuts_word = False
         self._limits, self._cells = options.limits, cells
@@ -70,6 +71,7 @@ class PageContent:
             if not len(characters.codes):
                 return []
             runs = TextRuns(characters, objects, drawn)
+            self.has_text_layer = runs.are_text_layer(drawn)
             if not (
                 overpaints and (gone := are_unseen(characters, runs, page, objects, drawn)).any()
             ):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,6 +40,7 @@ class Pdf:
             self._document = self._open()
             self.page_count = len(self._document)
             self._is_tagged = self._document.is_tagged()
+        self._rare_keys = rare_keys(content.data, options.limits)
 
     def check_whole(self) -> Iterator[Finding]:
         """PDFium repairs what it can of a damaged file, and would not say that it had."""
@@ -100,10 +100,6 @@ class Pdf:
         self._unit = user_unit(page, number - 1) if b"/UserUnit" in self._rare_keys else 1
         self._page = self._holder.enter_context(as_displayed(page, number - 1, self._unit))
         self._number = number
-
-    @cached_property
-    def _rare_keys(self) -> set[bytes]:
-        return rare_keys(self._content.data, self._options.limits)
 
     def read(self, number: int) -> PageContent:
         with self._loaded(number) as page:

@@ -2,6 +2,7 @@
 
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Box
+from gridwright.core.items import FoundTable
 from gridwright.errors import MissingExtraError
 from gridwright.layout import LaidOut, lay_out
 from gridwright.options import Options
@@ -9,6 +10,7 @@ from gridwright.readers.pdf.contents import PageContent
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.graphics import Picture
 from gridwright.readers.pdf.pictures import read_area_by_ocr, with_pictures
+from gridwright.readers.pdf.text_layer import is_garbled, levelled
 
 _OCR_DPI = 200
 _MODEL_DPI = 150
@@ -19,25 +21,55 @@ _OUTLINED_GLYPHS = 150  # this many small shapes and no text: the letters were s
 def read_page(pdf: Pdf, number: int, options: Options) -> LaidOut:
     contents = pdf.read(number)
     laid_out = _laid_out(pdf, contents, options)
-    return laid_out._replace(items=[*laid_out.items, *contents.findings()])
+    return _with_findings(laid_out, *contents.findings())
 
 
 def _laid_out(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
-    page, number, pictures = contents.page, contents.page.number, contents.pictures
+    number = contents.page.number
     if reason := _why_unusable(contents):
-        whole = 0, 0, page.width, page.height
-        dpi = max(pictures, key=lambda p: _area(p.box)).dpi if pictures else _OCR_DPI
         try:
-            return read_area_by_ocr(pdf, number, Picture(whole, dpi), options)
+            return _by_ocr(pdf, contents, options)
         except MissingExtraError as error:
             message = f"page {number} was not read: {reason}, and {error}"
             return LaidOut(number, [Finding("unread_page", "doubt", message)])
+    if contents.has_text_layer and is_garbled(contents.page):
+        message = f"page {number} is a scan whose own text is poorly recognised"
+        try:
+            if _has_table(laid_out := _by_ocr(pdf, contents, options)):
+                return laid_out
+        except MissingExtraError as error:
+            message += f", and {error}"
+        laid_out = _from_text(pdf, contents, options)
+        doubt = Finding("poor_text_layer", "doubt", message)
+        return _with_findings(laid_out, doubt) if _has_table(laid_out) else laid_out
+    return _from_text(pdf, contents, options)
+
+
+def _from_text(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
+    page = levelled(contents.page, options.area) if contents.has_text_layer else contents.page
     laid_out = with_pictures(lay_out(page, options), pdf, contents, options)
     if options.table_model or options.vision_url:
         from gridwright.readers import scan
 
-        return scan.with_models(laid_out, page, pdf.render(number, _MODEL_DPI), options)
+        picture = pdf.render(page.number, _MODEL_DPI)
+        return scan.with_models(laid_out, contents.page, picture, options)
     return laid_out
+
+
+def _by_ocr(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
+    page, pictures = contents.page, contents.pictures
+    dpi = max(pictures, key=lambda picture: _area(picture.box)).dpi if pictures else _OCR_DPI
+    return read_area_by_ocr(
+        pdf, page.number, Picture((0, 0, page.width, page.height), dpi), options
+    )
+
+
+def _has_table(laid_out: LaidOut) -> bool:
+    return any(isinstance(item, FoundTable) for item in laid_out.items)
+
+
+def _with_findings(laid_out: LaidOut, *findings: Finding) -> LaidOut:
+    return laid_out._replace(items=[*laid_out.items, *findings])
 
 
 def _area(box: Box) -> float:

@@ -53,6 +53,18 @@ class TextRuns:
         grounds[run[is_behind]] = drawn.fill_colours[fill[is_behind]]  # the last one stays
         self.contrasts = _contrasts(self.colours, grounds) * (self.colours != UNPAINTED)
 
+    def are_text_layer(self, drawn: Graphics) -> bool:
+        """Whether most of the text lies on a picture and is invisible, or lies under it."""
+        if not drawn.pictures:
+            return False
+        picture, run = self.crossed_by(np.array([each.box for each in drawn.pictures]).T)
+        is_unseen = (self.colours[run] == UNPAINTED) | (
+            drawn.picture_places[picture] > self.places[run]
+        )
+        return bool(
+            2 * self.lengths[flags_at(run[is_unseen], len(self.places))].sum() > self.lengths.sum()
+        )
+
     def crossed_by(self, boxes: Boxes) -> tuple[Indices, Indices]:
         """Each of those boxes, with each run whose middle line it crosses."""
         width, height = self.boxes[2:] - self.boxes[:2]

@@ -116,7 +116,11 @@ def _are_letter_spaced(pairs: _Pairs) -> Flags:
     is_spaced = (pairs.gap > _KERNING) & (pairs.gap < widest) & ~pairs.are(_IS_LEADER)[1]
     is_even = is_spaced[:-1] & is_spaced[1:] & (abs(np.diff(pairs.gap)) < 0.04)
     firsts = np.flatnonzero(is_even[:-1] & is_even[1:])
-    return flags_at(np.concatenate([firsts, firsts + 1, firsts + 2]), len(is_spaced))
+    is_tracked = flags_at(np.concatenate([firsts, firsts + 1, firsts + 2]), len(is_spaced))
+    if len(firsts):  # and so are the shorter words of the same text
+        owners = pairs.characters.owners[1:]
+        is_tracked |= is_spaced & are_letters & ~pairs.has_space & np.isin(owners, owners[firsts])
+    return is_tracked
 
 
 def _are_false_spaces(pairs: _Pairs) -> Flags:

@@ -105,10 +105,14 @@ class PageWords:
 
     def _keep_to_cells(self, is_cut: Flags, clips: Boxes) -> None:
         """A word that runs out of its clip or into the next cell stays whole, in a shorter box."""
-        left, _, right, _ = self.boxes
+        left, _, right, bottom = self.boxes
         gap, is_level = _CELL_GAP * self.sizes, self.turns == 0
         limit = np.where(right > clips[2] + gap / 3, clips[2] - gap / 2, np.inf)
-        limit[:-1] = np.where(is_cut[1:], np.minimum(limit[:-1], left[1:] - gap[1:]), limit[:-1])
+        runs_under = (left[:-1] + gap[1:] < left[1:]) & (left[1:] + gap[1:] < right[:-1])
+        runs_under &= (abs(np.diff(bottom)) < gap[1:] / 4) & self.is_shown[1:]
+        limit[:-1] = np.where(
+            is_cut[1:] | runs_under, np.minimum(limit[:-1], left[1:] - gap[1:]), limit[:-1]
+        )
         np.copyto(right, np.maximum(limit, left + gap / 3), where=is_level & (limit < right))
 
 

@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 
 from gridwright.core.content import Content
-from gridwright.layout import LaidOut
 from gridwright.options import Options
+from gridwright.readers.paged import Outcome, attempt
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.pages import read_page
 
@@ -19,12 +20,12 @@ _opened: tuple[Pdf, Options]  # in a worker
 
 def read_in_processes(
     content: Content, numbers: Sequence[int], workers: int, options: Options
-) -> Iterator[LaidOut]:
+) -> Iterator[Outcome]:
     """In order, and only a few tasks ahead of the caller."""
     plain = replace(options, progress=None, rules=())  # functions may not pickle
     # Forking would copy PDFium's lock in whatever state another thread holds it.
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _open, (content, plain))
-    waiting: deque[Future[list[LaidOut]]] = deque()
+    waiting: deque[Future[list[Outcome]]] = deque()
     try:
         for start in range(0, len(numbers), _PAGES_PER_TASK):
             waiting.append(pool.submit(_read, numbers[start : start + _PAGES_PER_TASK]))
@@ -41,6 +42,6 @@ def _open(content: Content, options: Options) -> None:
     _opened = Pdf(content, options), options
 
 
-def _read(numbers: Sequence[int]) -> list[LaidOut]:
+def _read(numbers: Sequence[int]) -> list[Outcome]:
     pdf, options = _opened
-    return [read_page(pdf, number, options) for number in numbers]
+    return [attempt(partial(read_page, pdf, options=options), number) for number in numbers]

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 from gridwright.core.content import Content
 from gridwright.core.extras import needs_extra
-from gridwright.core.findings import counted
+from gridwright.core.findings import counted as counted
 from gridwright.core.grid import Box
 from gridwright.core.items import Item
-from gridwright.errors import OptionError
-from gridwright.layout import LaidOut, join_pages
+from gridwright.errors import OptionError as OptionError
+from gridwright.layout import LaidOut
+from gridwright.layout import join_pages as join_pages
 from gridwright.layout.page import Page
 from gridwright.options import Options
+from gridwright.readers.paged import attempt, chosen_pages, items_of
 from gridwright.readers.scan.image.files import ImageFile
 
 if TYPE_CHECKING:
@@ -22,12 +24,15 @@ if TYPE_CHECKING:
 
 def read(content: Content, options: Options) -> Iterator[Item]:
     file = ImageFile(content)
-    numbers = list(filter(options.wants_page, range(1, len(file) + 1)))
-    if not numbers:
-        raise OptionError(f"pages: {file.name} has only {counted(len(file), 'page')}")
+    numbers = chosen_pages(file.name, len(file), options)
     if len(numbers) == 1:
         options = options.updated(join_pages=False)
-    return join_pages(_pages(file, numbers, options), options)
+
+    def read_page(number: int) -> LaidOut:
+        picture = file.picture(number, options)
+        return read_picture(picture, number, (0, 0, *picture.size), options)
+
+    return items_of((attempt(read_page, number) for number in numbers), numbers, options)
 
 
 def read_picture(picture: Image, number: int, box: Box, options: Options) -> LaidOut:
@@ -46,11 +51,3 @@ def with_models(laid_out: LaidOut, page: Page, picture: Image, options: Options)
 
         image = PageImage(page, picture, (0, 0, page.width, page.height))
         return laid_out._replace(items=consult_models(laid_out.items, image, options))
-
-
-def _pages(file: ImageFile, numbers: list[int], options: Options) -> Iterator[LaidOut]:
-    for done, number in enumerate(numbers, 1):
-        picture = file.picture(number, options)
-        yield read_picture(picture, number, (0, 0, *picture.size), options)
-        if options.progress:
-            options.progress(done, len(numbers))

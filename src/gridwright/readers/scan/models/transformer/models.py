@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import httpx2
 import numpy as np
 from PIL import Image
 from safetensors import SafetensorError
@@ -67,7 +68,7 @@ def _downloaded(model: str) -> Path:
         return Path(cached)
     try:
         return Path(hf_hub_download(f"microsoft/{model}", _WEIGHTS))
-    except OSError as error:
+    except (OSError, httpx2.HTTPError) as error:
         raise SourceError(
             f"cannot download microsoft/{model} ({type(error).__name__}); "
             "table_model can also name a folder that holds it"

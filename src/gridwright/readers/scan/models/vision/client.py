@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import time
 from base64 import b64encode
 from typing import Any
@@ -17,6 +18,9 @@ _PATH = "/chat/completions"
 _PASSING_TROUBLE = {408, 409, 429, 500, 502, 503, 504, 529}
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60  # seconds
 _PATIENCE = 10  # times the timeout: a model writes a long table for minutes
+_ABOUT_THE_PICTURE = re.compile(
+    "content_filter|content_policy|context_(?:size|length)|context (?:size|length|window)"
+)
 _LONGER_SIDE = 2048  # pixels; hosted models shrink anything larger
 
 
@@ -65,14 +69,15 @@ def _post(request: dict[str, Any], options: Options) -> Any:
         status = reply.status_code
         if reply.is_success:
             return body
-        code, message = _complaint(body, _key(options))
+        error = _error_in(body)
+        code, message = error.get("code"), _safe_message(error, _key(options))
         reason = f"HTTP {status}{message and ': '}{message}"
-        if code in ("content_filter", "content_policy_violation") or status == 413:
+        if _is_about_this_picture(status, error):
             break
         if status not in _PASSING_TROUBLE or code == "insufficient_quota":
             hint = f"; the key is read from {options.vision_key_env}" * (status in (401, 403))
             raise SourceError(f"the vision endpoint answered {reason}{hint}")
-        pause = _asked_pause(reply.headers) or min(_FIRST_PAUSE * 2**tries, _LONGEST_PAUSE)
+        pause = _asked_pause(reply.headers, error) or min(_FIRST_PAUSE * 2**tries, _LONGEST_PAUSE)
         if tries == options.retries or pause > _LONGEST_PAUSE:
             break
         time.sleep(pause)
@@ -100,32 +105,50 @@ def _once(request: dict[str, Any], options: Options) -> tuple[httpx2.Response, A
         return reply, None
 
 
-def _complaint(body: Any, key: str) -> tuple[object, str]:
-    """The error's code, and its message as one safe line."""
-    error = body.get("error", body) if isinstance(body, dict) else None
-    code, text = (
-        (error.get("code"), error.get("message")) if isinstance(error, dict) else (0, error)
-    )
-    message = str(text or "")
-    return code, _one_line(message.replace(key, "***") if key else message)
+def _error_in(body: Any) -> dict[str, Any]:
+    """Gemini wraps it in a list, and Ollama may give only its message."""
+    match body:
+        case [first, *_]:
+            return _error_in(first) if isinstance(first, dict) else {}
+        case {"error": dict(error)}:
+            return error
+        case {"error": message}:
+            return {"message": message}
+    return body if isinstance(body, dict) else {}
+
+
+def _is_about_this_picture(status: int, error: dict[str, Any]) -> bool:
+    """It is filtered, or too large. llama.cpp says so in `type`, and OpenAI in `code`."""
+    said = " ".join(str(error.get(key)) for key in ("code", "type", "message"))
+    return status == 413 or _ABOUT_THE_PICTURE.search(said) is not None
+
+
+def _safe_message(error: dict[str, Any], key: str) -> str:
+    message = str(error.get("message") or "")
+    return _one_line(message.replace(key, "***") if key else message)
 
 
 def _one_line(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))[:200]
 
 
-def _asked_pause(headers: httpx2.Headers) -> float:
+def _asked_pause(headers: httpx2.Headers, error: dict[str, Any]) -> float:
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if (asked := headers.get(name, "")).replace(".", "", 1).isdecimal():
             return float(asked) * unit
-    return 0
+    delay = re.search(
+        r'"retryDelay": "(\d+(?:\.\d+)?)s"', json.dumps(error.get("details"))
+    )  # Gemini's
+    return float(delay[1]) if delay else 0
 
 
 def _answer(body: Any) -> str:
     match body:
         case {"choices": [{"finish_reason": "length"}, *_]}:
             raise NoAnswer("its reply was cut off at the model's token limit")
-        case {"choices": [{"finish_reason": "content_filter"}, *_]}:
+        case {"choices": [{"finish_reason": str(reason)}, *_]} if reason.startswith(
+            "content_filter"
+        ):
             raise NoAnswer("the endpoint's content filter withheld the reply")
         case {"choices": [{"message": {"refusal": str(refusal)}}, *_]} if refusal:
             raise NoAnswer(f"it refused: {_one_line(refusal)}")
