@@ -5,8 +5,8 @@ from gridwright.core.findings import Finding, Position, Severity
 _HINT = "the visibility option 'all' reads everything"
 
 
-def tables_passed_over(what: str) -> Finding:
-    return Finding("hidden_tables", "note", f"{what} passed over; {_HINT}")
+def tables_passed_over(what: str, kind: str = "hidden_tables") -> Finding:
+    return Finding(kind, "note", f"{what} passed over; {_HINT}")
 
 
 def content_left_out(

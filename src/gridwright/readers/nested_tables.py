@@ -13,6 +13,7 @@ class NestedTable(NamedTuple):
 
     table: FoundTable
     inner: Sequence[tuple[int | None, "NestedTable"]] = ()
+    is_layout: bool = False  # it only arranges a page or a widget
 
 
 def placeholder_text(grid: Grid, options: Options) -> str:
@@ -22,17 +23,18 @@ def placeholder_text(grid: Grid, options: Options) -> str:
     return f"[{grid.height}×{grid.width} table]"
 
 
-def unnest(nest: NestedTable, parent: Parent | None = None) -> Iterator[FoundTable]:
+def unnest(
+    nest: NestedTable, parent: Parent | None = None, *, with_layout: bool = True
+) -> Iterator[FoundTable]:
     """The outer table, unless it is blank or only frames the others, and then those inside it."""
     table = nest.table
-    is_returned = _has_own_content(nest)
+    is_returned = _has_own_content(nest) and (with_layout or not nest.is_layout)
     if is_returned:
         yield table._replace(parent=parent) if parent else table
     for index, inner in nest.inner:
-        if is_returned and index is not None:
-            yield from unnest(inner, Parent(table.locator, *table.grid.position(index)))
-        else:
-            yield from unnest(inner, parent)
+        is_held = is_returned and index is not None
+        holder = Parent(table.locator, *table.grid.position(index or 0)) if is_held else parent
+        yield from unnest(inner, holder, with_layout=with_layout)
 
 
 def is_frame(nest: NestedTable) -> bool:

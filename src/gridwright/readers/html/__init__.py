@@ -28,11 +28,16 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     untouched = tree.clone() if options.with_text else None
     url = content.name if is_url(content.name) else ""
     page = WebPage(*landmarks(tree), url, options)
-    tables = _chosen_tables(page, tree, options.select)
-    if untouched is None:
-        yield from tables
-    else:
-        yield from _with_text(page, list(tables), untouched)
+    matched = None if options.select is None else _matched(tree, options.select)
+    nests = list(map(page.read, page.outermost))
+    found = tables = [table for nest in nests for table in unnest(nest)]
+    if matched is not None:
+        found = tables = _chosen_tables(page, found, matched)
+    elif not page.keep_hidden:  # where nothing else is left, the guess is not trusted
+        tables = [table for nest in nests for table in unnest(nest, with_layout=False)] or found
+    yield from tables if untouched is None else _with_text(page, tables, untouched)
+    if len(tables) < len(found):
+        yield tables_passed_over(counted(len(found) - len(tables), "layout table"), "layout_tables")
     if passed_over := page.hidden_tables + commented:
         yield tables_passed_over(counted(passed_over, "hidden table"))
 
@@ -43,16 +48,14 @@ def table_markup(content: Content, locator: str) -> str:
     return "" if node is None else node.html or ""
 
 
-def _chosen_tables(
-    page: WebPage, tree: LexborHTMLParser, select: str | None
-) -> Iterator[FoundTable]:
-    tables = (table for element in page.outermost for table in unnest(page.read(element)))
-    if select is None:
-        return tables
+def _matched(tree: LexborHTMLParser, select: str) -> set[int]:
     try:
-        matched = {node.mem_id for node in tree.css(select)}
+        return {node.mem_id for node in tree.css(select)}
     except SelectolaxError:
         raise OptionError(f"{select!r} is not a CSS selector") from None
+
+
+def _chosen_tables(page: WebPage, tables: list[FoundTable], matched: set[int]) -> list[FoundTable]:
     chosen, in_chosen = set(), set()
     for place in page.elements:
         around = [p for p in place.ancestors() if p.node.mem_id in matched]
@@ -61,7 +64,7 @@ def _chosen_tables(
         elif around:
             in_chosen.add(page.locations.selector(place))
     # Choosing a table that only frames others chooses those.
-    return (t for t in tables if t.locator in chosen or (t.locator in in_chosen and not t.parent))
+    return [t for t in tables if t.locator in chosen or (t.locator in in_chosen and not t.parent)]
 
 
 def _with_text(page: WebPage, tables: list[FoundTable], tree: LexborHTMLParser) -> Iterator[Item]:

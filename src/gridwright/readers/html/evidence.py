@@ -22,7 +22,7 @@ _WEAK_LABEL = re.compile(
     r'<input (?![^>]*type="(?:hidden|checkbox|radio|password))[^>]*?value="([^"]+)"'
     r'| title="([^"]+)"'
 )
-_BEFORE_TEXT = re.compile(r"(?:<[^>]*>|\s|&nbsp;)*+")
+_BEFORE_TEXT = re.compile(r"(?:<[^>]* hidden=[^>]*>[^<]*|<[^>]*>|\s|&nbsp;)*+")
 _BREAK = re.compile(
     rf"</?(?:br|p|div|li|{'|'.join(STRUCK)})[ >]|line-through|{BLOCK_STYLE.pattern}"
 )

@@ -21,7 +21,8 @@ from gridwright.readers.hidden import content_left_out
 from gridwright.readers.html.aria import aria_markup, role_of
 from gridwright.readers.html.cells import TableCells, cells_of
 from gridwright.readers.html.locations import Location, Locations
-from gridwright.readers.html.markup import TableEffects, element_markup
+from gridwright.readers.html.markup import TableEffects, TableMarkup, element_markup
+from gridwright.readers.html.page_design import hide_cell_labels, is_layout
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.surroundings import caption_of, text_above, text_below
 from gridwright.readers.html.text import text_of
@@ -123,18 +124,26 @@ class WebPage:
             self._put_placeholder(inner.place.node, nest.table.grid, number)
         for hidden in reversed(element.hidden_inner):
             hidden.remove(recursive=False)
+        markup, read, grid = self._placed(node)
+        if not self.keep_hidden and hide_cell_labels(node, grid):
+            markup, read, grid = self._placed(node)
+        caption = caption_of(node, markup.caption)
+        findings = _hidden_content(grid, read)
+        element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
+        holders = set(read.holders.values())
+        return NestedTable(
+            element.found,
+            [(read.holders.get(number), nest) for number, nest in enumerate(nests)],
+            is_layout=not caption and is_layout(node, grid, markup.rows, holders),
+        )
+
+    def _placed(self, node: LexborNode) -> tuple[TableMarkup, TableCells, Grid]:
         is_table = node.tag == "table"
         markup = (
             element_markup(node) if is_table else aria_markup(node, keep_hidden=self.keep_hidden)
         )
         read = cells_of(markup, self._effects, self.base_url)
-        grid = place(read.cells, self.options.limits)
-        caption = caption_of(node, markup.caption)
-        findings = _hidden_content(grid, read)
-        element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
-        return NestedTable(
-            element.found, [(read.holders.get(n), nest) for n, nest in enumerate(nests)]
-        )
+        return markup, read, place(read.cells, self.options.limits)
 
     def _put_placeholder(self, node: LexborNode, grid: Grid, number: int) -> None:
         block = node.parser.create_node("div")

@@ -1,0 +1,91 @@
+"""What a page's design puts among its data: layout tables, and labels for narrow screens."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from selectolax.lexbor import LexborNode
+
+from gridwright.core.grid import Grid
+from gridwright.text.kinds import kind_of
+
+_LARGEST_LAYOUT = 12  # cells with text
+_MOST_IN_A_LINE = 3  # more than these in one row or column are a list, unless they are a menu
+_WIDGET = re.compile(r"<(?:a|img|input|button|form)[ >]")
+_MONTH_LENGTHS = range(28, 32)
+
+
+def _is_presentation(table: LexborNode) -> bool:
+    return (table.attrs.get("role") or "").strip().lower() in ("presentation", "none")
+
+
+def is_layout(table: LexborNode, grid: Grid, markup: str, holders: Collection[int]) -> bool:
+    """Whether it only arranges a page or a widget. `holders` are the cells with tables in them.
+
+    Mails mark their receipts as presentation too, so anything like records is kept.
+    """
+    if _is_month(grid):
+        return True
+    if grid.source.scopes or sum(map(bool, grid.texts)) > _LARGEST_LAYOUT:
+        return False
+    filled = [at for at, text in enumerate(grid.texts) if text and at not in holders]
+    if any(kind_of(grid.texts[at]).is_amount for at in filled):
+        return False
+    by_row = Counter(grid.position(at)[0] for at in (*filled, *holders))
+    if sum(count > 1 for count in by_row.values()) > 1:
+        return False
+    if _is_presentation(table):
+        return True
+    is_menu = grid.height == 1 and all(grid.evidence(at).links for at in filled)
+    is_line = (holders or 1 in (grid.height, grid.width)) and len(filled) <= _MOST_IN_A_LINE
+    return (is_menu or is_line or len(filled) < 2) and _WIDGET.search(markup) is not None
+
+
+def _is_month(grid: Grid) -> bool:
+    """A date picker: seven columns of days that follow one another, and nothing else."""
+    if grid.width != 7 or not 5 <= grid.height <= 9:
+        return False
+    texts = [text for text in grid.texts if text]
+    first = next((at for at, text in enumerate(texts) if text == "1"), len(texts))
+    days = texts[first:]
+    return len(days) >= _MONTH_LENGTHS[0] and any(
+        days == [str(day % length + 1) for day in range(len(days))] for length in _MONTH_LENGTHS
+    )
+
+
+def hide_cell_labels(table: LexborNode, grid: Grid) -> bool:
+    """On a phone each row is a card, whose cells repeat their headers. The style sheet that hides
+    those on a desktop is seldom in the page. Returns whether there were any."""
+    if grid.height < 2:
+        return False
+    pairs = zip(_texts(grid, 0), _texts(grid, min(2, grid.height - 1)), strict=True)
+    labels = {_bare(head) for head, text in pairs if head and text.startswith(head)}
+    if len(labels) < 2:
+        return False
+    labels = set(map(_bare, _texts(grid, 0))) - {""}
+    cells = (cell for row in table.css("tr")[1:] for cell in row.iter())
+    found = [(_bare(first.text()), first) for cell in cells if (first := _first_element(cell))]
+    found = [(text, element) for text, element in found if text in labels]
+    if len({text for text, _ in found}) < 2:
+        return False
+    for _, element in found:
+        element.attrs["hidden"] = "hidden"
+    return True
+
+
+def _texts(grid: Grid, row: int) -> Sequence[str]:
+    return [grid.texts[cell] if cell >= 0 else "" for cell in grid.row(row)]
+
+
+def _bare(label: str) -> str:
+    return " ".join(label.split()).rstrip(": ")
+
+
+def _first_element(cell: LexborNode) -> LexborNode | None:
+    """The one that a cell begins with, unless text comes before it."""
+    for child in cell.iter(include_text=True):
+        if child.is_element_node:
+            return child
+        if child.is_text_node and child.text().strip():
+            break
+    return None
