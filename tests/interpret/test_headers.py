@@ -280,3 +280,27 @@ def test_numbers_in_a_header(head, doubts):
 def test_a_second_header_in_the_body(row, is_header):
     found = table("<th>Site|<th>North|<th>South", "Peak|61|70", "Low|20|41", row, "A|4|3", "B|8|9")
     assert ("second_header" in kinds(found)) == is_header
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "expected"),
+    [
+        (
+            "Ward,Mayor,,,Clerk,",
+            ",Ames,Bell,Cole,Dunn,Eck",
+            "Mayor / Cole,Clerk / Dunn,Clerk / Eck",
+        ),
+        ("Trip,Travel,,,Hotel,Sum", ",Air,Rail,Taxi,,", "Travel / Taxi,Hotel,Sum"),
+        ("Ward,Mayor,Mayor,Mayor,Clerk,Clerk", ",A,B,C,D,E", "Mayor / C,Clerk / D,Clerk / E"),
+        (",Gross,,Fair,,", "Bond,gains,Cost,value,Due,Tax", "Fair value,Due,Tax"),
+        (",Men,,Women,,", "Age,In,Out,In,Out,Total", "Women / In,Women / Out,Total"),
+    ],
+)
+def test_labels_over_groups_of_any_size(upper, lower, expected):
+    found = csv(upper, lower, "A,11,2,3,4,5", "B,4,15,6,7,8")
+    assert [column.name for column in found.columns][-3:] == expected.split(",")
+
+
+@pytest.mark.parametrize("header", ["Ward,1,2,3,4,Total", ",101,102,201,305,Total"])
+def test_numbered_columns_before_a_total(header):
+    assert len(csv(header, "Ames,11,2,33,4,50", "Bell,4,15,9,2,30").rows()) == 2

@@ -20,6 +20,7 @@ _WEAK = 0.5
 _DATA = -3.0
 _LONGEST_NAME = 60
 _DIGITS = re.compile(r"\d+")
+_BOUNDS = "<>≤≥"
 _LONG_CODE = re.compile(r"[\d-]*\d{5}[\d-]*")
 
 
@@ -56,9 +57,9 @@ def header_score(row: TextRow, body: Sequence[TextRow]) -> float:
         return _DATA
     if not is_set_off and (score := _as_label_and_value(row, body)):
         return score
-    if row.number_columns and _is_scale(row, body, is_set_off=is_set_off):
-        return _WEAK
     names, values = votes(row, columns)
+    if row.number_columns and values and _is_scale(row, body, is_set_off=is_set_off):
+        return _WEAK
     score = 2.0 * is_set_off + _wording(row, body, columns)
     return score + 4 * (names - 2 * values) / max(names + values, 1)
 
@@ -121,7 +122,9 @@ def _vote(cell: TextCell, column: ColumnSample | None) -> float:
             return _WEAK / 2 * (is_year(cell.text) is not None and column.has_worded_figures)
         return _WEAK / 2 * (column.sort == "filler")
     if cell.sort == "word" and column.has_worded_figures and _DIGITS.search(cell.text):
-        return 0
+        return -_WEAK / 2
+    if cell.text[0] in _BOUNDS and not any(text[0] in _BOUNDS for text in column.texts):
+        return 0  # as likely a band as a value below the limit of detection
     if cell.sort == "word" or (cell.sort, column.sort) == ("period", "number"):
         return -1 if is_year(cell.text) and all(map(is_year, column.texts)) else 1
     return _WEAK / 2 if is_year(cell.text) and _has_no_such_number(column) else -1
@@ -150,13 +153,14 @@ def _is_scale(row: TextRow, body: Sequence[TextRow], *, is_set_off: bool) -> boo
     has_corner = bool(body) and all(other.first.col < row.first.col for other in body)
     if is_set_off:
         return has_corner or numbers_count_up(row)
+    # A word over numbers, as "Total" at the end, is what no record has.
+    is_named = contrast(row, body) > 0 and not _is_like_total(row.first.text)
     if not (body and numbers_count_up(row)):
-        return False
-    if row.first.sort == "word" and all(other.first.sort == "number" for other in body):
-        return True
+        return has_corner and is_named
     is_even = len(steps := _steps(row)) > 2 and len(set(steps)) == 1
-    is_labelled = has_corner or is_field_name(row.first.text)
-    return is_even and is_labelled and all(len(set(_steps(other))) > 1 for other in body)
+    is_labelled = has_corner or is_field_name(row.first.text) or steps[0] == 1
+    are_uneven = all(len(set(_steps(other))) > 1 for other in body)
+    return (is_named and len(steps) > 1) or (is_even and is_labelled and are_uneven)
 
 
 def _steps(row: TextRow) -> list[int]:
@@ -186,6 +190,8 @@ def _as_label_and_value(row: TextRow, body: Sequence[TextRow]) -> float:
         return 0
     if sum(is_field_name(pair.first.text) for pair in pairs) > len(pairs) / 2:
         return _DATA
+    if value.sort == "word" and value.text[0].isdigit() and not is_year(value.text[:4]):
+        return -_WEAK
     sorts = Counter(pair.last.sort for pair in pairs if pair.last.sort != "filler")
     is_mixed = len(sorts) > 1 and max(sorts.values()) < 0.75 * sorts.total()
     return -_WEAK if is_mixed and all(pair.first.sort == "word" for pair in pairs) else 0

@@ -244,3 +244,44 @@ def test_the_delimiter_can_be_named(text, delimiter):
 def test_a_delimiter_is_one_character(delimiter):
     with pytest.raises(OptionError, match="delimiter"):
         only(CLEAN, delimiter=delimiter)
+
+
+ENTRIES = "Date,Text,Amount\n" + "".join(f"2024-03-0{n},Shop {n},-{n}.50\n" for n in range(1, 7))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Statement\n------list------\n{ENTRIES}----------\n6 records\nExported:[today]\n",
+        f"Account,DE12 34\nOwner,Ann\nFrom,2024-01-01\nTo,2024-03-31\nLeft,12.00\n\n{ENTRIES}",
+        f"{ENTRIES}End of statement,,\n",
+    ],
+)
+def test_an_export_keeps_its_preamble_and_its_summary_outside(text):
+    assert only(text).rows() == only(ENTRIES).rows()
+
+
+@pytest.mark.parametrize(("last", "name"), [("Time,Value", "Time"), ("XYDATA", "column_1")])
+def test_settings_right_above_readings(last, name):
+    readings = [[f"0.{n}", str(n * n)] for n in range(1, 6)]
+    table = only(f"Sample,A1\nOperator,Ann\nRuns,3\n{last}\n{written(readings)}")
+    assert (table.columns[0].name, table.rows()) == (name, readings)
+
+
+def test_a_second_header_parts_tables_that_touch():
+    text = "Region,Sales,Cost\nN,1,2\nS,3,4\nProduct,Units,Price\nA,7,8\nB,9,1\n"
+    assert [table.selector for table in gridwright.read(text.encode())] == ["A1:C3", "A4:C6"]
+
+
+@pytest.mark.parametrize("text", ["x y z\n1 4.2 35\n", "'x','y','z'\n'1','4.2','35'\n"])
+def test_spaces_between_numbers_and_single_quotes(text):
+    assert list(only(text).grid.texts) == ["x", "y", "z", "1", "4.2", "35"]
+
+
+def test_r_gives_the_names_of_its_rows_no_heading():
+    table = only('"x";"y"\n"first";1;2\n"second";3;4\n')
+    assert (table.records()[1], kinds(table)) == (
+        {"column_1": "second", "x": 3, "y": 4},
+        ["row_names"],
+    )
+    assert kinds(only('"Date";"y"\n"2024-01-01";1;2\n"2024-01-02";3;4\n')) == ["long_row"]

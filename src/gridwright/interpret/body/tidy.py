@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gridwright.core.grid import Grid
 from gridwright.core.packed import taken
 from gridwright.interpret.body.grid_texts import GridTexts
+from gridwright.interpret.headers.groups import heading_cells
 from gridwright.interpret.headers.header_rows import TableHead
 from gridwright.text.units import LIKE_A_SIGN
 
@@ -35,7 +36,7 @@ def tidy_columns(
 ) -> list[TidyColumn]:
     grid, width, header = shown.grid, shown.width, head.header
     headings = frozenset().union(*map(shown.cells_with_text, header)).difference(head.corner)
-    over = zip(*_header_lines(shown, header), strict=True) if header else repeat((), width)
+    over = zip(*heading_cells(shown, header), strict=True) if header else repeat((), width)
     columns = [
         TidyColumn((col,), texts, cells, headings.intersection(heads))
         for col, ((texts, cells), heads) in enumerate(zip(_columns(shown, rows), over, strict=True))
@@ -44,23 +45,6 @@ def tidy_columns(
         return columns
     columns = _joined(_without_spacers(columns), grid)
     return _without_slivers(columns) if grid.spans else columns
-
-
-def _header_lines(shown: GridTexts, header: Sequence[int]) -> list[Sequence[int]]:
-    upper = [_spread(shown, row, below) for row, below in pairwise(header)]
-    return [*upper, shown.grid.row(header[-1])]
-
-
-def _spread(shown: GridTexts, row: int, below: int) -> Sequence[int]:
-    """A group's label typed over its first column stands over all, if the groups are alike."""
-    owners, lower = list(shown.grid.row(row)), shown.row(below)
-    starts = [col for col in compress(range(shown.width), shown.row(row)) if lower[col]]
-    size = starts[1] - starts[0] if starts[1:] else 0
-    groups = {tuple(lower[col : col + size]) for col in starts}
-    if size > 1 and len(groups) == 1 and all(b - a >= size for a, b in pairwise(starts)):
-        for col in starts:
-            owners[col : col + size] = [owners[col]] * size
-    return owners
 
 
 def _columns(

@@ -114,7 +114,9 @@ class LeadingRows:
             return False
         if line.first.bottom > line.row + 1 and line.first.bottom > body[0].row:
             return False  # its label is that of the records below
-        if not (has_label and _is_complete(header, line)) or all(map(_is_bracketed, line.cells)):
+        if not (has_label and _is_complete(header, line, len(columns))) or all(
+            map(_is_bracketed, line.cells)
+        ):
             return header_score(line, body) > 0
         is_over_all = names >= 0.7 * sum(column.holds_values for column in columns.values())
         is_set_alike = line.last.looks_like(header[-1].last) or stands_out(line, body)
@@ -128,12 +130,13 @@ def _divides(upper: TextRow, lower: TextRow) -> bool:
     return any(sum(cell.col <= each.col < cell.end for each in lower.cells) > 1 for cell in merged)
 
 
-def _is_complete(header: Sequence[TextRow], line: TextRow) -> bool:
+def _is_complete(header: Sequence[TextRow], line: TextRow, width: int) -> bool:
     """Whether a header has a name of its own for each cell of a row, and so needs no more rows."""
     above = header[-1]
     named = set().union(*(row.columns for row in header))
     is_repeated = any(left.text == right.text for left, right in pairwise(above.cells))
-    return line.columns <= named and not is_repeated and not _divides(above, line)
+    is_full = line.columns <= named and len(named) >= 0.7 * width
+    return is_full and not is_repeated and not _divides(above, line)
 
 
 def _is_bracketed(cell: TextCell) -> bool:

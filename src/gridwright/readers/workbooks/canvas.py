@@ -74,6 +74,16 @@ class Canvas:
         return np.asfortranarray(verdicts[self.looks])
 
     @cached_property
+    def numeric(self) -> Array:
+        """Which positions hold a number. Plain text has no types, so a first digit stands in."""
+        if not self.sheet.is_plain_text:
+            return self.kinds == CellType.NUMBER.value
+        starts = [
+            text.lstrip("-+($€£¥")[:1].isdigit() for text in self.sheet.entries.texts.tolist()
+        ]
+        return np.array([*starts, False])[self.entry]
+
+    @cached_property
     def ruled(self) -> Array:
         return np.array([style.ruled for style in self.styles])[self.looks]
 

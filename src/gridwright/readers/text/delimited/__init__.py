@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from gridwright.core.content import Content
+from gridwright.core.findings import Finding
 from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.options import Options
 from gridwright.readers.text.delimited.decoding import decoded
-from gridwright.readers.text.delimited.dialect import find_delimiter, parse
+from gridwright.readers.text.delimited.dialect import find_delimiter, lacks_corner, parse
 from gridwright.readers.text.delimited.tables import find_items
 
 
@@ -20,7 +21,12 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     if delimiter is None and not is_csv:
         yield from _paragraphs(text) if options.with_text else ()
         return
-    fields = parse(text, delimiter or ",", content.name or "the input", options.limits)
+    delimiter = delimiter or ","
+    if lacks_corner(text, delimiter):
+        text = f'""{delimiter}{text}'
+        message = "the header is one name short, and was moved right of the names of the rows"
+        findings.append(Finding("row_names", "note", message, ((0, 0),)))
+    fields = parse(text, delimiter, content.name or "the input", options.limits)
     del text  # as large as the file, and no longer needed while the tables are in use
     for item in find_items(fields, options, or_everything=is_csv or bool(options.delimiter)):
         if isinstance(item, FoundTable):

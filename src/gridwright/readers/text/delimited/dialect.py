@@ -13,6 +13,8 @@ from gridwright.core.limits import Limits
 from gridwright.core.packed import SEPARATOR
 from gridwright.errors import FormatError
 from gridwright.readers.text.delimited.fields import Fields
+from gridwright.text.field_names import is_field_name
+from gridwright.text.kinds import is_numeral
 
 Rows = list[list[str]]
 
@@ -29,6 +31,17 @@ def find_delimiter(text: str) -> tuple[str | None, str]:
     declared = _DECLARED.match(text)
     text = text[declared.end() if declared else 0 :].rstrip("\x1a").replace(SEPARATOR, "")
     return declared[1] if declared else _delimiter(text[:_SAMPLE_CHARACTERS]), text
+
+
+def lacks_corner(text: str, delimiter: str) -> bool:
+    """Whether the file is as R writes it: quoted names, and none over the names of the rows."""
+    if not text.startswith('"') or '\n"' not in text[:_SAMPLE_CHARACTERS]:
+        return False
+    header, *body = islice(_reader(text, delimiter), _SAMPLE_ROWS)
+    if not body or any(len(row) != len(header) + 1 for row in body):
+        return False
+    are_names = len({row[0] for row in body}) == len(body) and not is_field_name(header[0])
+    return are_names and any(row[-1] for row in body)
 
 
 def parse(text: str, delimiter: str, name: str, limits: Limits) -> Fields:
@@ -57,6 +70,8 @@ def _reader(text: str, delimiter: str, **dialect: Any) -> Iterator[list[str]]:
     csv.field_size_limit(_LONGEST_FIELD)
     # With tabs, a quotation mark after a space is text; in `a, "b, c"` it is not.
     skips_spaces = delimiter == " " or (delimiter != "\t" and f'{delimiter} "' in text)
+    if text.startswith("'") and f"'{delimiter}'" in text[:_SAMPLE_CHARACTERS].partition("\n")[0]:
+        dialect["quotechar"] = "'"
     # A StringIO would take four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=skips_spaces, **dialect)
@@ -80,10 +95,19 @@ def _delimiter(sample: str) -> str | None:
     }
     best = max(parsed, key=lambda delimiter: _regularity(parsed[delimiter]))
     rows = parsed[best]
+    if all(len(row) == 1 for row in rows) and _are_spaced_numbers(rows):
+        return " "
     if best == "," and _is_prose(rows):
         return None
     is_amounts = all(_DECIMAL_COMMA.fullmatch(",".join(row)) for row in rows[1:])
     return ";" if best == "," and len(rows[0]) == 1 and is_amounts else best
+
+
+def _are_spaced_numbers(rows: Rows) -> bool:
+    """Three columns or more under their names. Two might be one number, as 1 200 is."""
+    header, *body = [row[0].split() for row in rows] or [[]]
+    are_regular = len(header) > 2 and {len(row) for row in body} == {len(header)}
+    return are_regular and all(2 * sum(map(is_numeral, row)) > len(row) for row in body)
 
 
 def _regularity(rows: Rows) -> tuple[float, bool]:

@@ -8,11 +8,16 @@ from operator import attrgetter
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.letterheads import is_letterhead, split_letterhead
+from gridwright.readers.workbooks.finder.letterheads import (
+    is_letterhead,
+    split_letterhead,
+    split_settings,
+)
 from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows, is_header
 from gridwright.readers.workbooks.finder.side_by_side import (
     split_margin,
     split_repeats,
+    split_side_box,
     split_sideways,
     split_touching,
 )
@@ -24,12 +29,14 @@ from gridwright.text.wording import may_be_note
 
 # The ways to part an area. The first that finds something is taken.
 _SPLITS = (
+    split_settings,
     split_stacked,
     split_sideways,
     split_letterhead,
     split_edges,
     split_margin,
     split_repeats,
+    split_side_box,
     split_touching,
 )
 
@@ -167,8 +174,13 @@ def _is_headed_list(lines: list[TextRow]) -> bool:
 
 def _lesser_tables(parts: list[SheetRows]) -> list[SheetRows]:
     """A sheet's only content is its table, though it be one row, one column or a form."""
-    blocks = [part for part in parts if part.counts.max() > 1]
+    blocks = [part for part in parts if part.counts.max() > 1 and not _is_one_field(part)]
     return blocks or [part for part in parts if _is_list(part) and _is_long_enough(part)]
+
+
+def _is_one_field(lines: SheetRows) -> bool:
+    """As a link after its label, in a sheet of prose."""
+    return len(lines) == 1 and len(lines[0]) == 2 and lines[0].first.text.count(" ") > 3
 
 
 def _is_long_enough(lines: SheetRows) -> bool:

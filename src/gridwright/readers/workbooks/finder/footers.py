@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
+from itertools import pairwise
 
-from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows
+from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows
+from gridwright.text.kinds import is_numeral
 from gridwright.text.rows import TextCell, TextRow
 from gridwright.text.wording import may_be_note
+
+_RULE = re.compile(r"[-=_*]{5,}.*")
 
 
 def last_line(lines: SheetRows, anchor: int) -> int:
@@ -17,11 +22,24 @@ def last_line(lines: SheetRows, anchor: int) -> int:
         is_apart = start > anchor + 1 and lines.gap_before(start)
         if is_apart and not _goes_on(lines, anchor, start, last):
             last = start - 1
+        elif rule := _closing_rule(lines, anchor, last):
+            last = rule - 1
         elif _is_footer(lines, anchor, last):
             last -= 1
         else:
             break
     return last
+
+
+def _closing_rule(lines: SheetRows, anchor: int, last: int) -> int:
+    """A typed line of dashes with only short lines of summary under it; 0 if there is none."""
+    full = lines.counts[anchor : last + 1].max()
+    for index in range(last, max(anchor + 1, last - HEAD), -1):
+        if 2 * lines.counts[index] > full or lines[index].is_total:
+            break
+        if _RULE.fullmatch(lines[index].text):
+            return index
+    return 0
 
 
 def _goes_on(lines: SheetRows, anchor: int, start: int, last: int) -> bool:
@@ -72,8 +90,8 @@ def _is_set_as(line: TextRow, table: list[TextRow]) -> bool:
 
 def _is_data_without_numbers(line: TextRow, numbers: set[int]) -> bool:
     """Its numbers are missing or marked as such; they have not given way to other text."""
-    words = any(cell.sort == "word" and cell.col in numbers for cell in line.cells)
-    return not (words or line.is_fields)
+    texts = (cell.text for cell in line.cells if cell.sort == "word" and cell.col in numbers)
+    return all(map(is_numeral, texts)) and not line.is_fields
 
 
 def _counts_on(line: TextRow, above: TextRow) -> bool:
@@ -117,6 +135,10 @@ def _is_footer(lines: SheetRows, anchor: int, index: int) -> bool:
         return cell.sort == "filler" and cell.col == body[0].first.col
     if above.is_total and above.is_emphasised:
         return True
+    if not may_be_note(cell.text) and _is_last_record(lines, anchor, index):
+        return False
+    if cell.col == body[0].first.col and " " in cell.text and _are_all_values(peers):
+        return True
     is_word = cell.text.isalpha() and index == len(lines) - 1  # `Notes`, with none to follow
     if any(_traits(cell)) and not is_word and _traits(cell) not in map(_traits, peers):
         return True
@@ -131,9 +153,36 @@ def _is_footer(lines: SheetRows, anchor: int, index: int) -> bool:
     return (len(above) == 1 and above.is_note) or not (is_alike and is_short)
 
 
+def _is_last_record(lines: SheetRows, anchor: int, index: int) -> bool:
+    """Whether a lone text is as the table's own are, whatever its length."""
+    cell = lines[index].first
+    if lines.gap_before(index):
+        return False
+    if cell.col > lines.first_col(anchor, anchor + SAMPLE):  # the rest of a description
+        recent = lines.between(max(anchor, index - SAMPLE), index)
+        return any(
+            len(line) == 1 < len(below) and line.first.is_set_as(cell)
+            for line, below in pairwise(recent)
+        )
+    # A file that begins with its header is an export, and people add no remarks to those.
+    labels = [line.first for line in lines.several(anchor + 1, anchor + SAMPLE)]
+    is_export = lines.canvas.sheet.is_plain_text and lines[anchor].row == 0
+    return is_export and 2 * sum(" " in label.text for label in labels if label.is_word) > len(
+        labels
+    )
+
+
+def _are_all_values(cells: list[TextCell]) -> bool:
+    return len(cells) > 2 and all(cell.sort in ("number", "period") for cell in cells)
+
+
 def _traits(cell: TextCell) -> tuple[str, bool, bool]:
     """What makes text look like a note, unless the table's own cells are like that."""
-    return cell.text[0] if may_be_note(cell.text) else "", cell.is_prose, ": " in cell.text
+    return (
+        cell.text[0] if may_be_note(cell.text) else "",
+        cell.is_prose,
+        ": " in cell.text or "：" in cell.text,
+    )
 
 
 def _is_keyed_row(line: TextRow, body: list[TextRow]) -> bool:

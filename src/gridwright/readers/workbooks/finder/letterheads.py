@@ -7,10 +7,11 @@ import re
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows
-from gridwright.text.headers import contrast, stands_out
-from gridwright.text.rows import TextRow
+from gridwright.text.headers import contrast, reads_as_header, stands_out
+from gridwright.text.rows import TextRow, is_year
 
 _TALLEST = 8  # lines
+_MOST_SETTINGS = 40
 _PAGE = re.compile(r"(?:page|sheet) \d+ ?(?:of|/) ?\d+", re.I)
 
 
@@ -27,8 +28,33 @@ def split_letterhead(lines: SheetRows) -> list[Area]:
     return [] if is_like_rest or len(below) <= len(block) else lines.split_at([end])
 
 
+def split_settings(lines: SheetRows) -> list[Area]:
+    """Labels and values right above a series of readings, as instruments write them."""
+    top = lines.between(0, _MOST_SETTINGS)
+    first = next((at for at, line in enumerate(top) if line.first.sort != "word"), 0)
+    readings = lines.between(first, first + 4)
+    if (
+        first < 3
+        or len(readings) < 4
+        or any(len(row.number_columns) < len(row) for row in readings)
+    ):
+        return []
+    is_headed = len(top[first - 1]) == len(top[first]) and not top[first - 1].number_columns
+    settings = top[: first - is_headed]
+    has_digits = any(
+        map(str.isdigit, "".join(line.last.text for line in settings if len(line) > 1))
+    )
+    is_list = len(lines) > 2 * first or lines.canvas.sheet.is_plain_text
+    is_metadata = is_year(top[first].first.text) or any(line.is_total for line in settings)
+    if is_metadata or not (has_digits and is_list) or max(map(len, settings)) > 2:
+        return []
+    return lines.split_at([len(settings)])
+
+
 def is_letterhead(lines: SheetRows) -> bool:
     """For the first block of a sheet, when a table follows it."""
+    if lines.canvas.sheet.is_plain_text and _are_settings(lines):
+        return True
     if len(lines) > _TALLEST or len(rows := lines.several(0, _TALLEST)) < 2:
         return False
     head, *body = rows
@@ -40,6 +66,16 @@ def is_letterhead(lines: SheetRows) -> bool:
     is_word = [line.last.sort == "word" for line in rows]
     is_mixed = sum(is_word) >= len(rows) / 2 and len(set(is_word[len(rows) > 2 :])) > 1
     return is_mixed or (is_title and any(line.is_fields for line in body))
+
+
+def _are_settings(lines: SheetRows) -> bool:
+    """Labels with values of several sorts, as an account's number, dates and balance are."""
+    if len(lines) > _MOST_SETTINGS or lines.counts.max() > 2:
+        return False
+    pairs = lines.several(0, _MOST_SETTINGS)
+    are_labelled = all(line.first.is_word for line in pairs)
+    is_mixed = len({line.last.sort for line in pairs[1:]}) > 1 or pairs[0].is_fields
+    return are_labelled and is_mixed and not reads_as_header(pairs[0], pairs[1:])
 
 
 def _starts(lines: list[TextRow]) -> set[int]:

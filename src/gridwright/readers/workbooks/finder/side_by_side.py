@@ -11,7 +11,7 @@ import numpy as np
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, is_header
-from gridwright.text.rows import TextCell, TextRow
+from gridwright.text.rows import TextCell, TextRow, is_year
 from gridwright.text.totals import claim
 
 _WIDEST = 50  # columns that are looked at on each side of a gap
@@ -157,6 +157,8 @@ def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
         right = rest
     if len(left.rows & right.rows) < min(len(left.rows), len(right.rows)) / 2:
         return True
+    if _is_list_of_pairs(right, left) and right.area == rest.area:
+        return True
     if left.header and right.header:
         if _are_headed_apart(left, left.header, right, right.header):
             return True
@@ -170,6 +172,13 @@ def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
     if not right.has_labels or not (right.header or right.is_mostly_values):
         return not _fits_beside(right, left) or _is_unheaded_list(right, left)
     return left.has_values or (left.header is not None and not _has_same_rows(left, right, rest))
+
+
+def _is_list_of_pairs(side: _Side, table: _Side) -> bool:
+    """Labels and values with blank rows of their own, which run on past the table."""
+    are_pairs = all(len(line) == 2 and line.first.sort == "word" for line in side.sample)
+    has_gaps = any(row not in side.rows for row in table.rows if row > min(side.rows))
+    return are_pairs and has_gaps and len(table.sample[0]) > 1 and max(side.rows) > max(table.rows)
 
 
 def _are_headed_apart(left: _Side, left_head: TextRow, right: _Side, right_head: TextRow) -> bool:
@@ -303,6 +312,20 @@ def split_touching(lines: SheetRows) -> list[Area]:
     is_first = short.area.left == area.left and not len(short.lines.after_gaps())
     is_unlike = not short.header.last.looks_like(long.header.last)
     return parts if is_closed or (is_first and is_unlike) else []
+
+
+def split_side_box(lines: SheetRows) -> list[Area]:
+    """A few labelled figures that are typed against a table, the first level with its header."""
+    area, head = lines.area, lines[0]
+    if len(head) < 5 or head.number_columns != {area.right - 1} or is_year(head.last.text):
+        return []
+    parts = [
+        area.between_cols(area.left, area.right - 2),
+        area.between_cols(area.right - 2, area.right),
+    ]
+    table, box = (_Side(lines.canvas, part) for part in parts)
+    are_pairs = all(len(line) == 2 and line.first.sort == "word" for line in box.sample)
+    return parts if are_pairs and table.header and max(box.rows) < max(table.rows) else []
 
 
 def split_margin(lines: SheetRows) -> list[Area]:

@@ -12,7 +12,6 @@ from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.finder.headerless import has_other_columns
 from gridwright.readers.workbooks.finder.rows import HEAD, SheetRows, body_under, is_header
 from gridwright.readers.workbooks.finder.side_by_side import split_sideways
-from gridwright.readers.workbooks.sheet import CellType
 from gridwright.text.headers import contrast, reads_as_header, stands_out
 from gridwright.text.rows import TextRow
 
@@ -32,7 +31,7 @@ def _changes(lines: SheetRows) -> list[int]:
     """The lines that are worth a closer look, so that a long table costs almost nothing."""
     canvas, place, counts = lines.canvas, lines.area.slices, lines.counts
     filled, steps = canvas.filled[place], np.arange(lines.area.right - lines.area.left, dtype="i4")
-    numbers = (canvas.kinds[place] == CellType.NUMBER.value).sum(axis=1, dtype="i4")[lines.used]
+    numbers = canvas.numeric[place].sum(axis=1, dtype="i4")[lines.used]
     emphasised = (canvas.emphasised[place] & filled).sum(axis=1, dtype="i4")[lines.used]
     emphasised = emphasised > 0.7 * counts
     worded = (numbers[1:] == 0) & (numbers[:-1] > 0)
@@ -79,7 +78,7 @@ def _is_upper(line: TextRow, header: TextRow, stub: int) -> bool:
 
 def _begins_table(lines: SheetRows, start: int, index: int) -> bool:
     line = lines[index]
-    if _repeats_header(lines, start, index):
+    if _repeats_header(lines, start, index) or _is_under_lone_heading(lines, start, index):
         return True
     if (
         not is_header(lines, index)
@@ -111,6 +110,19 @@ def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
         return False
     names = {cell.text for cell in line.cells}
     return all(cell.text not in names for other in above[1:] for cell in other.cells)
+
+
+def _is_under_lone_heading(lines: SheetRows, start: int, index: int) -> bool:
+    """A table of one column of figures has one word for a header, over the figures."""
+    line, heading = lines[index], lines[index - 1]
+    if len(heading) > 1 or not lines.gap_before(index - 1) or lines.gap_before(index):
+        return False
+    is_over_figures = heading.first.sort != "number" and line.number_columns == heading.columns
+    first = next(
+        (each for each in lines.between(start, start + 3) if each.columns == heading.columns), None
+    )
+    is_as_first = first is not None and first.row < lines.several(start, index + 1)[0].row
+    return is_over_figures and is_as_first and line.first.col < heading.first.col
 
 
 def _is_header_of_numbers(lines: SheetRows, start: int, index: int) -> bool:
@@ -227,7 +239,8 @@ def _top_of_block(lines: SheetRows, start: int, index: int) -> int:
     while top > start + 1:
         line, gap = lines[top - 1], lines.gap_before(top)
         is_over = line.last.is_merged_across or (len(line) > 1 and line.last.sort == "word")
-        is_group = _is_upper(line, header, stub) and is_over
+        is_close = not gap and len(line) > 1 and line.first.col > stub and not line.number_columns
+        is_group = (_is_upper(line, header, stub) or is_close) and is_over
         if not ((is_group and gap < 2) or (not gap and _may_head(line, header))):
             break
         top -= 1

@@ -101,6 +101,8 @@ def _belongs(lines: SheetRows, index: int, first: int, stub: int, *, is_headed: 
     gap = lines.gap_before(index + 1)
     if any(cell.bottom > below.row and cell.end <= below.last.end for cell in line.cells):
         return True  # merged down into the header
+    if not gap and _tops_headings(line, below):
+        return True
     if gap > (1 if is_headed else 2) or _is_larger(line.first, below):
         return False
     if len(line) == 1:
@@ -111,6 +113,13 @@ def _belongs(lines: SheetRows, index: int, first: int, stub: int, *, is_headed: 
         is_alike = line.last.looks_like(below.last) and line.columns <= below.columns
         return not gap or not is_headed or line.first.is_merged_across or len(line) > 2 or is_alike
     return _is_upper_header(line, below, gap) if is_headed else not gap or is_header(lines, index)
+
+
+def _tops_headings(line: TextRow, below: TextRow) -> bool:
+    """Whether a title shares its row with the first line of a tall heading, far to its right."""
+    is_apart = len(line) == len(below) == 2 and line.last.col > line.first.end + 2
+    are_words = line.last.is_word and below.last.is_word and not (line.is_fields or below.is_fields)
+    return is_apart and are_words and line.last.col == below.last.col and " " not in line.last.text
 
 
 def _is_larger(cell: TextCell, below: TextRow) -> bool:
