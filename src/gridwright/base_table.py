@@ -5,14 +5,19 @@ The functions at the end are for this package alone, and so are no attributes fo
 
 from __future__ import annotations
 
-import warnings
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
-from gridwright.core.findings import Finding, Position, doubts
+from gridwright.core.findings import (
+    Finding,
+    Position,
+    doubts,
+    summary,
+    unread_parts,
+    warn_of_doubts,
+)
 from gridwright.core.grid import Cell, Grid
 from gridwright.core.items import FoundTable, Parent
-from gridwright.errors import ReviewWarning
 from gridwright.interpret.records.flat import Column, Flat
 from gridwright.interpret.records.select import columns_named, flatten
 from gridwright.interpret.rows.roles import Role
@@ -33,6 +38,7 @@ class BaseTable:
         self._view = View(found, options)
         self.number = number
         self.source = source
+        self._document_doubts: list[Finding] = []  # which grow until its document has been read
 
     def __repr__(self) -> str:
         caption = f" {self.caption!r}" if self.caption else ""
@@ -40,8 +46,12 @@ class BaseTable:
 
     def with_options(self, **options: Unpack[ReadOptions]) -> Self:
         """The same grid, interpreted with other options."""
-        view = self._view
-        return type(self)(view.found, view.options.updated(**options), self.number, self.source)
+        return self._like(self._view.found, self._view.options.updated(**options))
+
+    def _like(self, found: FoundTable, options: Options) -> Self:
+        table = type(self)(found, options, self.number, self.source)
+        table._document_doubts = self._document_doubts
+        return table
 
     @property
     def grid(self) -> Grid:
@@ -142,13 +152,20 @@ class BaseTable:
         return run_checks(self._view)
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def _own_findings(self) -> list[Finding]:
         findings = [*self._view.findings, *self._report.findings]
         if rules := self._view.options.rules:
             from gridwright.checks.user_rules import run_rules
 
             findings += run_rules(rules, self.with_options(rules=()))
         return findings
+
+    @property
+    def findings(self) -> list[Finding]:
+        if not (unread := unread_parts(self._document_doubts)):
+            return self._own_findings
+        message = f"rows may be missing, as the document was not read whole: {summary(unread)}"
+        return [*self._own_findings, Finding("incomplete_document", "doubt", message)]
 
     @property
     def verified(self) -> tuple[str, ...]:
@@ -160,10 +177,9 @@ class BaseTable:
         return bool(doubts(self.findings))
 
     def _warn_of_doubts(self) -> None:
-        if open_doubts := doubts(self.findings):
-            more = f" (and {len(open_doubts) - 1} more: see .findings)" if open_doubts[1:] else ""
-            message = f"table {self.number} needs review: {open_doubts[0].message}{more}"
-            warnings.warn(message, ReviewWarning, stacklevel=3)
+        own = doubts(self._own_findings)
+        number = self.number if own else None
+        warn_of_doubts(self.source, number, [*own, *self._document_doubts], stacklevel=3)
 
 
 _Table = TypeVar("_Table", bound=BaseTable)
@@ -173,6 +189,18 @@ def view_of(table: BaseTable) -> View:
     return table._view
 
 
+def own_findings(table: BaseTable) -> list[Finding]:
+    return table._own_findings
+
+
+def document_doubts(table: BaseTable) -> list[Finding]:
+    return table._document_doubts
+
+
+def share_doubts(table: BaseTable, of_document: list[Finding]) -> None:
+    table._document_doubts = of_document
+
+
 def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat") -> Flat:
     """The chosen rows and columns, a column at a time."""
     return flatten(table._view, lambda: table._report.roles, typed=typed, fill=fill)
@@ -180,4 +208,4 @@ def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat") -> Flat:
 
 def with_found(table: _Table, found: FoundTable) -> _Table:
     """Another reading of a table, under the same options and number."""
-    return type(table)(found, table._view.options, table.number, table.source)
+    return table._like(found, table._view.options)

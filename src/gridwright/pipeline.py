@@ -1,30 +1,36 @@
 """Source to tables: the only place that chains the stages."""
 
+import os
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Unpack
 
 from gridwright import readers
-from gridwright.base_table import view_of, with_found
+from gridwright.base_table import share_doubts, view_of, with_found
 from gridwright.core.content import Content, is_url
-from gridwright.core.findings import Finding, doubts
+from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
 from gridwright.core.items import FoundTable, Paragraph
-from gridwright.errors import ReviewWarning, ShapeError
+from gridwright.errors import ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.readers.unused_options import unused_options
 from gridwright.sources.local import Source, load
+from gridwright.sources.urls import public
 from gridwright.table import Document, Table, table_of_view
 
 Result = Table | Paragraph | Finding
 
+_BROKEN_CHARACTER = re.compile(r"[\ufffd\ud800-\udfff]")
+
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
     """Read the tables of a path, a URL, bytes or a binary file."""
-    return Document(read_source(source, DEFAULTS.updated(**options)))
+    document = Document(read_source(source, DEFAULTS.updated(**options)))
+    if not document:  # which has no table to warn when its values are taken
+        warn_of_doubts(_name(source), None, doubts(document.findings), stacklevel=2)
+    return document
 
 
 def iter_tables(source: Source, **options: Unpack[ReadOptions]) -> Iterator[Table]:
@@ -32,8 +38,14 @@ def iter_tables(source: Source, **options: Unpack[ReadOptions]) -> Iterator[Tabl
     for item in read_source(source, DEFAULTS.updated(**options)):
         if isinstance(item, Table):
             yield item
-        elif isinstance(item, Finding) and item.needs_review:
-            warnings.warn(item.message, ReviewWarning, stacklevel=2)
+        elif isinstance(item, Finding):
+            warn_of_doubts(_name(source), None, doubts([item]), stacklevel=2)
+
+
+def _name(source: Source) -> str:
+    if isinstance(source, str | os.PathLike):
+        return public(str(source)) if is_url(source) else os.fspath(source)
+    return str(getattr(source, "name", ""))
 
 
 def read_source(source: Source, options: Options) -> Iterator[Result]:
@@ -43,7 +55,18 @@ def read_source(source: Source, options: Options) -> Iterator[Result]:
         results = read_url(str(source), options, read_content)
     else:
         results = read_content(load(source, options.limits), options)
-    return under_contract(results, options)
+    return sharing_doubts(under_contract(results, options))
+
+
+def sharing_doubts(results: Iterator[Result]) -> Iterator[Result]:
+    """Whoever takes a table hears of its document's doubts, also of those that come later."""
+    of_document: list[Finding] = []
+    for item in results:
+        if isinstance(item, Table):
+            share_doubts(item, of_document)
+        elif isinstance(item, Finding) and item.needs_review:
+            of_document.append(item)
+        yield item
 
 
 def under_contract(results: Iterator[Result], options: Options) -> Iterator[Result]:
@@ -82,7 +105,7 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
         filled += item.grid.height * item.grid.width - len(item.grid.texts)
         options.limits.check("filled_slots", filled)
         if is_among(number, options.tables) and _matches(item, options.match):
-            table = _best_reading(Table(item, options, number, content.name))
+            table = _best_reading(Table(_checked_text(item), options, number, content.name))
             _refuse_shape(table, options)
             yield table
     yield from unused_options(content, given)
@@ -95,6 +118,22 @@ def _matches(found: FoundTable, wanted: str | re.Pattern[str] | None) -> bool:
     if isinstance(wanted, str):
         return " ".join(wanted.split()).casefold() in text.casefold()
     return wanted.search(text) is not None
+
+
+def _checked_text(found: FoundTable) -> FoundTable:
+    """With a doubt on the cells that hold U+FFFD or half a surrogate pair, unless there is one."""
+    texts = found.grid.texts
+    text = "".join(texts)
+    is_told = any(f.kind in ("unreadable_text", "encoding_guessed") for f in doubts(found.findings))
+    if text.isascii() or is_told or not _BROKEN_CHARACTER.search(text):
+        return found
+    cells = [found.grid.position(n) for n, own in enumerate(texts) if _BROKEN_CHARACTER.search(own)]
+    message = (
+        f"characters are lost in {counted(len(cells), 'cell')}; if the file's encoding was taken "
+        "wrongly, the encoding option names another"
+    )
+    doubt = Finding("unreadable_text", "doubt", message, tuple(cells))
+    return found._replace(findings=(*found.findings, doubt))
 
 
 def _best_reading(table: Table) -> Table:

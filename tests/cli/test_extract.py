@@ -39,7 +39,7 @@ def test_a_file_and_a_folder(page, tmp_path):
     assert run("extract", page(), "-o", tmp_path / "a.JSON").stdout == ""
     assert json.loads((tmp_path / "a.JSON").read_bytes())[0]["Shop"] == "Quay"
     assert "wrote 2 files" in run("extract", page(SALES * 2), "-o", f"{tmp_path}/out/").stderr
-    assert sorted(os.listdir(tmp_path / "out")) == ["page-1.csv", "page-2.csv"]
+    assert sorted(os.listdir(tmp_path / "out")) == [".gridwright", "page-1.csv", "page-2.csv"]
 
 
 def test_a_workbook_to_a_pipe(page):
@@ -160,7 +160,7 @@ def test_png_draws_each_page(tmp_path):
     source = tmp_path / "a.pdf"
     SimpleDocTemplate(str(source)).build([table(*"abc"), PageBreak(), table(*"xyz")])
     run("extract", source, "--to", "png", "-o", tmp_path / "out")
-    assert sorted(os.listdir(tmp_path / "out")) == ["a-page-1.png", "a-page-2.png"]
+    assert sorted(os.listdir(tmp_path / "out")) == [".gridwright", "a-page-1.png", "a-page-2.png"]
     assert run("extract", source, "-o", tmp_path / "a.png").exit_code == 2
     run("extract", source, "-p", 2, "-o", tmp_path / "a.png")
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

@@ -1,6 +1,5 @@
 """`gridwright extract`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +7,13 @@ import click
 
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
-from gridwright.cli.shared.messages import NEEDS_REVIEW, report
+from gridwright.cli.shared.messages import exit_if_needed, report
 from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
 from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.errors import OptionError
 from gridwright.writers.destination import choose_format, is_folder
 from gridwright.writers.registry import WITH_TEXT
+from gridwright.writers.run import refuse_settings
 from gridwright.writers.warn import FindingLog
 
 _EXAMPLES = """
@@ -49,18 +49,19 @@ def command(
     terminal and written as CSV to a pipe. Doubts go to standard error.
     """
     options = options_of(keywords | {"with_text": with_text})
-    review = FindingLog(notes=verbose)
+    log = FindingLog()
+    if output.target:
+        refuse_settings(Path(output.target).expanduser(), options)
     if _wants_pictures(output):
         from gridwright.cli.shared.overlays import write_pictures
 
-        write_pictures(source, options, output.target, review)
+        write_pictures(source, options, output.target, log)
     else:
         output = _for_text(output) if with_text else output
-        emit(review.of(require_table(results(source, options), source, options)), output)
-    for about, finding in review.findings:
-        report([finding], about, notes=verbose)
-    if strict and any(finding.needs_review for _, finding in review.findings):
-        sys.exit(NEEDS_REVIEW)
+        emit(log.of(require_table(results(source, options), source, options)), output)
+    for _, number, finding in log.entries:
+        report([finding], f"table {number}" if number else "", notes=verbose)
+    exit_if_needed(log.findings, strict=strict)
 
 
 def _wants_pictures(output: Output) -> bool:

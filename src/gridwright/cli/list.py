@@ -1,6 +1,5 @@
 """`gridwright list`."""
 
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ import click
 from gridwright.base_table import flat_of
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
-from gridwright.cli.shared.messages import NEEDS_REVIEW, report
+from gridwright.cli.shared.messages import exit_if_needed, report
 from gridwright.cli.shared.output import strict_flag
 from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.cli.shared.streams import standard_output
@@ -38,6 +37,7 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     """
     options = options_of(keywords)
     findings: list[Finding] = []
+    of_tables: list[Finding] = []
     summaries = []
     with standard_output() as out:
         for item in require_table(results(source, options), source, options):
@@ -45,13 +45,13 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
                 findings.append(item)
             elif isinstance(item, Table):
                 summaries.append(_summary(item))
+                of_tables += item.findings
                 if not as_json:
                     out.writelines(f"{line}\n" for line in _lines(summaries[-1]))
         if as_json:
             out.write("[\n" + ",\n".join(map(to_json, summaries)) + "\n]\n")
     report(findings, notes=True)
-    if strict and (doubts(findings) or any(summary["needs_review"] for summary in summaries)):
-        sys.exit(NEEDS_REVIEW)
+    exit_if_needed([*findings, *of_tables], strict=strict)
 
 
 def _summary(table: Table) -> dict[str, Any]:

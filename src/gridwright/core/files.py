@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_ISREG
 
 from gridwright.errors import WriteError
 
@@ -27,7 +28,12 @@ def replacing(target: str | os.PathLike[str]) -> Iterator[Path]:
             draft.unlink()
 
 
-def refuse_source(path: Path, source: str) -> None:
-    source = os.path.expanduser(source)
-    if os.path.isfile(source) and os.path.exists(path) and os.path.samefile(source, path):
-        raise WriteError(f"{path} is the document being read; write to another file")
+def refuse_source(path: Path, source: str | os.PathLike[str]) -> None:
+    """`source` is a path, or the name of standard input, which a shell may have tied to a file."""
+    try:
+        read = os.fstat(0) if source == "<stdin>" else os.stat(os.path.expanduser(source))
+        is_same = S_ISREG(read.st_mode) and os.path.samestat(read, os.stat(path))
+    except (OSError, ValueError):  # one of them is no file
+        return
+    if is_same:
+        raise WriteError(f"{path} is being read; write to another file")

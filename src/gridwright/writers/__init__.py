@@ -29,8 +29,8 @@ def write(
     from gridwright.writers.destination import export, items_of
     from gridwright.writers.warn import FindingLog, log_changes
 
-    review = FindingLog()
-    written = export(review.of(items_of(tables)), target, format, Settings().updated(**settings))
+    log = FindingLog()
+    written = export(log.of(items_of(tables)), target, format, Settings().updated(**settings))
     log_changes(written.findings)
-    review.warn()
+    log.warn()
     return written.paths

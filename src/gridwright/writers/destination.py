@@ -9,10 +9,12 @@ from typing import IO, Any, NamedTuple, cast
 from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
-from gridwright.errors import NoTableError, OptionError, WriteError
+from gridwright.errors import NoTableError, OptionError
 from gridwright.options import Settings
+from gridwright.writers.folder import OutputFolder
+from gridwright.writers.identity import numbering, source_keys, table_keys
 from gridwright.writers.items import Item, only_tables, without_findings
-from gridwright.writers.names import UniqueNames, source_stem
+from gridwright.writers.names import source_stem
 from gridwright.writers.registry import FORMATS, WITH_TEXT, OutputFormat, format_named, format_of
 from gridwright.writers.run import to_file, to_stream
 
@@ -22,6 +24,12 @@ Target = str | os.PathLike[str] | IO[Any]
 class Written(NamedTuple):
     paths: list[Path]
     findings: list[Finding]  # what had to be changed, such as guarded cells
+
+
+class _File(NamedTuple):
+    stem: str
+    keys: list[str]
+    items: list[Item]
 
 
 def items_of(tables: Any) -> Iterable[Item]:
@@ -78,13 +86,6 @@ def is_folder(target: str | os.PathLike[str]) -> bool:
     return name.endswith(("/", os.sep)) or "." not in os.path.basename(name)
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WriteError(f"cannot make the folder {folder}: {error.strerror}") from error
-
-
 def _peek(items: Iterable[Item]) -> tuple[BaseTable | Paragraph, Iterator[Item]]:
     rest = iter(items)
     before: list[Finding] = []
@@ -95,25 +96,26 @@ def _peek(items: Iterable[Item]) -> tuple[BaseTable | Paragraph, Iterator[Item]]
     raise NoTableError("there is no table to write")
 
 
-def _each_table(items: Iterable[Item]) -> Iterator[tuple[str, list[Item]]]:
+def _each_table(items: Iterable[Item]) -> Iterator[_File]:
     for table in only_tables(items):
-        yield f"{source_stem(table.source)}-{table.number}", [table]
+        yield _File(f"{source_stem(table.source)}-{table.number}", table_keys(table), [table])
 
 
-def _whole(items: Iterable[Item]) -> Iterable[tuple[str, list[Item]]]:
+def _whole(items: Iterable[Item]) -> Iterable[_File]:
     everything = list(items)
-    source = next(item.source for item in without_findings(everything))
-    return [(source_stem(source) if source else "document", everything)]
+    first, table = next(without_findings(everything)), next(only_tables(everything), None)
+    # A paragraph does not know the options, but shows where they made the text begin.
+    part = numbering(view_of(table).options) if table else getattr(first, "page", None)
+    stem = source_stem(first.source) if first.source else "document"
+    return [_File(stem, source_keys(first.source, "text", part), everything)]
 
 
 def _to_folder(
-    files: Iterable[tuple[str, list[Item]]], folder: Path, format: OutputFormat, settings: Settings
+    files: Iterable[_File], path: Path, format: OutputFormat, settings: Settings
 ) -> Written:
-    make_folder(folder)
-    written, unique = Written([], []), UniqueNames()
-    for stem, items in files:
-        path = folder / (unique(stem) + format.suffixes[0])
-        for finding in to_file(items, path, format, settings):
-            written.findings.append(finding._replace(message=f"{path.name}: {finding.message}"))
-        written.paths.append(path)
-    return written
+    folder = OutputFolder(path)
+    for stem, keys, items in files:
+        with folder.file(stem, format.suffixes[0], keys, format.beside) as file:
+            for finding in to_file(items, file, format, settings):
+                folder.findings.append(finding._replace(message=f"{file.name}: {finding.message}"))
+    return Written(folder.written, folder.findings)

@@ -10,6 +10,7 @@ from gridwright.base_table import BaseTable, flat_of
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Flat
 from gridwright.writers.machine_numbers import Decimals, check_decimals
+from gridwright.writers.printable import well_formed
 
 if TYPE_CHECKING:
     import pandas
@@ -30,7 +31,7 @@ def to_pandas(
     if multiindex and flat.columns:
         names: pandas.Index = pandas.MultiIndex.from_tuples(_levelled_paths(flat))
     else:
-        names = pandas.Index(flat.names, _names_dtype())
+        names = pandas.Index(list(map(well_formed, flat.names)), _names_dtype())
     frame = _frame(arrays, names, pandas.RangeIndex.from_range(range(len(flat.body_rows))))
     if units := _units(flat):
         frame.attrs = units
@@ -73,6 +74,7 @@ def _frame(arrays: list[Any], names: pandas.Index, rows: pandas.Index) -> pandas
 def _levelled_paths(flat: Flat) -> list[tuple[str, ...]]:
     """Short paths end in empty levels, which pandas skips: `frame["Region"]` is one column."""
     paths = [column.column.path or (column.column.name,) for column in flat.columns]
+    paths = [tuple(map(well_formed, path)) for path in paths]
     depth = max(map(len, paths))
     seen: Counter[tuple[str, ...]] = Counter()
     for place, path in enumerate(paths):

@@ -25,6 +25,7 @@ class OutputFormat(NamedTuple):
     holds: Literal["table", "tables", "document"] = "table"
     needs: Literal["text", "bytes", "path"] = "text"
     typed: bool = True  # unless the settings say otherwise
+    beside: str = ""  # added to a file's name, it names a second file that is written
 
     @property
     def several(self) -> bool:
@@ -61,7 +62,9 @@ FORMATS = {
         OutputFormat("parquet", "arrow.write_parquet", (".parquet",), _PARQUET, needs="bytes"),
         OutputFormat("arrow", "arrow.write_arrow", (".arrow", ".feather"), _ARROW, needs="bytes"),
         OutputFormat("sqlite", "sqlite.write", _DATABASES, _SQLITE, "tables", "path"),
-        OutputFormat("csvw", "csvw.write", (".csv",), "text/csv", needs="path"),
+        OutputFormat(
+            "csvw", "csvw.write", (".csv",), "text/csv", needs="path", beside="-metadata.json"
+        ),
         OutputFormat("csvw-json", "csvw.write_json", (".json",), _JSON, "tables"),
         OutputFormat("csvw-minimal", "csvw.write_minimal_json", (".json",), _JSON, "tables"),
     )

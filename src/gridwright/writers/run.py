@@ -6,10 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from gridwright.base_table import BaseTable, view_of
 from gridwright.core.files import refuse_source, replacing
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, OptionError, WriteError
-from gridwright.options import Settings
+from gridwright.options import Options, Settings
 from gridwright.writers.items import Item, only_tables
 from gridwright.writers.registry import OutputFormat
 
@@ -17,7 +18,7 @@ from gridwright.writers.registry import OutputFormat
 def to_file(
     items: Iterable[Item], path: Path, format: OutputFormat, settings: Settings
 ) -> list[Finding]:
-    payload = _payload(_refusing_sources(items, path), format)
+    payload = _payload(_refusing_inputs(items, path), format)
     settings = _with_defaults(settings, format, bom=True)
     if format.needs == "path":
         return _run(format, payload, path, settings)
@@ -78,12 +79,19 @@ def _with_defaults(settings: Settings, format: OutputFormat, *, bom: bool) -> Se
     )
 
 
-def _refusing_sources(items: Iterable[Item], path: Path) -> Iterator[Item]:
-    spared = ""
+def _refusing_inputs(items: Iterable[Item], path: Path) -> Iterator[Item]:
+    spared = None
     for item in items:
         if not isinstance(item, Finding) and item.source != spared:
             refuse_source(path, spared := item.source)
+        if isinstance(item, BaseTable):
+            refuse_settings(path, view_of(item).options)
         yield item
+
+
+def refuse_settings(path: Path, options: Options) -> None:
+    for saved in filter(None, (options.contract, options.template, options.ocr_model)):
+        refuse_source(path, saved)
 
 
 def _payload(items: Iterable[Item], format: OutputFormat) -> object:

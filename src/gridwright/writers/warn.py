@@ -1,12 +1,10 @@
 """How a write tells of doubts, and of what it had to change."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from gridwright.core.findings import Finding
-from gridwright.core.items import Paragraph
-from gridwright.errors import ReviewWarning
+from gridwright.base_table import BaseTable, document_doubts, own_findings
+from gridwright.core.findings import Finding, warn_of_doubts
 from gridwright.writers.items import Item
 
 _Item = TypeVar("_Item", bound=Item)
@@ -15,27 +13,40 @@ _Item = TypeVar("_Item", bound=Item)
 class FindingLog:
     """Gathers the findings of all that is written, to tell them after the data."""
 
-    def __init__(self, *, notes: bool = False) -> None:
-        self.notes = notes  # whether they are wanted too, or only doubts
-        self.findings: list[tuple[str, Finding]] = []  # each with its table's name, if it has one
+    def __init__(self) -> None:
+        self.entries: list[tuple[str, int | None, Finding]] = []  # source, table number, finding
+        self._of_documents: dict[int, Finding] = {}  # by id: each table of one has them all
+        self._source = ""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for _, _, finding in self.entries]
 
     def of(self, items: Iterable[_Item]) -> Iterator[_Item]:
         for item in items:
             if isinstance(item, Finding):
-                self._gather("", [item])
-            elif not isinstance(item, Paragraph):
-                self._gather(f"table {item.number}", item.findings)
+                self._of_document([item])
+            else:
+                self._source = item.source
+            if isinstance(item, BaseTable):
+                self._of_document(document_doubts(item))
+                self.entries += ((item.source, item.number, each) for each in own_findings(item))
             yield item
 
-    def _gather(self, about: str, findings: Iterable[Finding]) -> None:
-        self.findings += ((about, each) for each in findings if self.notes or each.needs_review)
+    def _of_document(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            if id(finding) not in self._of_documents:
+                self._of_documents[id(finding)] = finding
+                self.entries.append((self._source, None, finding))
 
     def warn(self) -> None:
-        if self.findings:
-            (about, first), *others = self.findings
-            more = f" (and {len(others)} more: see .findings)" if others else ""
-            message = f"{about or 'the document'} needs review: {first.message}{more}"
-            warnings.warn(message, ReviewWarning, stacklevel=3)
+        """Once for each source that is in doubt."""
+        by_source: dict[str, list[tuple[int | None, Finding]]] = {}
+        for source, number, finding in self.entries:
+            if finding.needs_review:
+                by_source.setdefault(source, []).append((number, finding))
+        for source, found in by_source.items():
+            warn_of_doubts(source, found[0][0], [finding for _, finding in found], stacklevel=3)
 
 
 def log_changes(findings: Iterable[Finding]) -> None:

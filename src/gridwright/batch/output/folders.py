@@ -11,7 +11,7 @@ from gridwright.batch.remote import file_system, reaching
 from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
-from gridwright.writers.destination import make_folder
+from gridwright.writers.folder import make_folder
 
 LOCK = ".lock"
 

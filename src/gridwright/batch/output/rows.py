@@ -101,7 +101,7 @@ def files(items: Sequence[Table | Paragraph], job: Job, ending: str = "") -> lis
     if job.format == "csvw":  # which has its metadata beside it
         with TemporaryDirectory() as folder:
             export(items, folder, job.format, job.settings)
-            return [(path.name, path.read_bytes()) for path in sorted(Path(folder).iterdir())]
+            return [(path.name, path.read_bytes()) for path in sorted(Path(folder).glob("[!.]*"))]
     settings = job.settings.updated(bom=job.settings.bom is not False)
     export(items, file := io.BytesIO(), job.format, settings)
     name = source_stem(items[0].source) + ending + FORMATS[job.format].suffixes[0]

@@ -2,12 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
 
-from gridwright.core.findings import Finding
+from gridwright.core.findings import Finding, doubts, unread_parts
 from gridwright.writers.printable import printable
 
 NEEDS_REVIEW = 3  # the exit code
@@ -32,6 +32,12 @@ def describe(finding: Finding) -> str:
     if more := len(finding.cells) - len(cells):
         cells.append(f"{more:,} more")
     return f"{finding.severity}: {finding.message}" + (f" [{', '.join(cells)}]" if cells else "")
+
+
+def exit_if_needed(findings: Sequence[Finding], *, strict: bool) -> None:
+    """A document that was not read whole never passes, and with `strict` no doubt does."""
+    if unread_parts(findings) or (strict and doubts(findings)):
+        sys.exit(NEEDS_REVIEW)
 
 
 def report(findings: Iterable[Finding], about: str = "", *, notes: bool = False) -> None:

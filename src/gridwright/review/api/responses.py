@@ -75,6 +75,6 @@ def _zipped(items: Sequence[Result], format: OutputFormat, settings: Settings) -
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
         export(items, folder, format.name, settings)
-        for path in sorted(Path(folder).iterdir()):
+        for path in sorted(Path(folder).glob("[!.]*")):
             archive.write(path, path.name)
     return file.getvalue()

@@ -12,6 +12,7 @@ from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.items import flat_for
 from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
+from gridwright.writers.printable import well_formed
 from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
 
 with needs_extra("arrow", "Arrow and Parquet output"):
@@ -54,14 +55,16 @@ def arrow_table(flat: Flat, decimals: Decimals, metadata: dict[str, str] | None 
 
 def _field(column: Column, kind: DataType) -> Field:
     metadata = {"path": json.dumps(column.path)} | ({"unit": column.unit} if column.unit else {})
-    name = column.name.replace("\0", "\ufffd")  # the C interface would end the name there
+    name = well_formed(column.name).replace(
+        "\0", "\ufffd"
+    )  # the C interface would end the name there
     return Field(name, kind, nullable=True, metadata=metadata)
 
 
 def _array(flat: FlatColumn, decimals: Decimals) -> Array:
     kind, values = flat.column.type, flat.values
     if kind == "text":
-        return Array(values, DataType.string())
+        return Array([text and well_formed(text) for text in values], DataType.string())
     if kind == "boolean":
         return Array(values, DataType.bool())
     if kind == "integer" and fit_64_bits(values):

@@ -15,6 +15,7 @@ from gridwright.writers.formats.delimited import write_flat
 from gridwright.writers.formats.records import json_list, json_object, json_rows
 from gridwright.writers.items import flat_for
 from gridwright.writers.names import source_name, source_stem
+from gridwright.writers.registry import FORMATS
 from gridwright.writers.values import json_column, plain_column, to_json
 
 Json = dict[str, Any]
@@ -34,7 +35,7 @@ def write(table: BaseTable, path: Path, settings: Settings) -> list[Finding]:
         "dialect": _DIALECT,
         "tableSchema": {"columns": list(map(_column, flat.columns))},
     }
-    beside = path.with_name(f"{path.name}-metadata.json")
+    beside = path.with_name(path.name + FORMATS["csvw"].beside)
     refuse_source(beside, table.source)
     with replacing(beside) as metadata_draft, replacing(path) as draft:
         metadata_draft.write_text(json.dumps(metadata, indent=2) + "\n", encoding="utf-8")

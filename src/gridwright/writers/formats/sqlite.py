@@ -1,8 +1,6 @@
 """SQLite: tables are added to a database, in one transaction."""
 
-import hashlib
 import json
-import os
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -11,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from gridwright.base_table import BaseTable
-from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.options import Settings
 from gridwright.writers.description import describe
+from gridwright.writers.identity import table_keys
 from gridwright.writers.items import flat_for
 from gridwright.writers.machine_numbers import as_floats, fit_64_bits
 from gridwright.writers.names import UniqueNames, source_stem
@@ -44,9 +42,9 @@ def _add(tables: Iterable[BaseTable], path: Path, settings: Settings) -> None:
         for table in tables:
             flat = flat_for(table, settings).with_companions()
             if flat.columns:
-                name = names.for_table(table)
+                name = names.for_table(table, keys := table_keys(table))
                 _create(database, name, flat)
-                entries.append((name, _origin(table), json.dumps(describe(table, flat))))
+                entries.append((name, " ".join(keys) or None, json.dumps(describe(table, flat))))
         database.execute(
             f"CREATE TABLE IF NOT EXISTS {CATALOGUE} "
             "(name TEXT PRIMARY KEY, origin TEXT, description TEXT)"
@@ -55,35 +53,28 @@ def _add(tables: Iterable[BaseTable], path: Path, settings: Settings) -> None:
 
 
 class _Names:
-    """A table replaces only its own earlier copy: the same number of the same source."""
+    """A table replaces only its own earlier copy."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
         self.unique = UniqueNames()
         for name in present:
             self.unique(name)
-        self.earlier: dict[str, str] = {}
+        self.earlier: dict[str, str] = {}  # by key
+        self.replaced: set[str] = set()
         if CATALOGUE in present:
-            query = f"SELECT origin, name FROM {CATALOGUE} WHERE origin IS NOT NULL"
-            self.earlier = dict(database.execute(query))
+            rows = database.execute(f"SELECT origin, name FROM {CATALOGUE} WHERE origin NOT NULL")
+            self.earlier = {key: name for origin, name in rows for key in origin.split()}
 
-    def for_table(self, table: BaseTable) -> str:
-        if name := self.earlier.pop(_origin(table) or "", None):
-            return name
+    def for_table(self, table: BaseTable, keys: list[str]) -> str:
+        for name in map(self.earlier.get, keys):
+            if name and name not in self.replaced:
+                self.replaced.add(name)
+                return name
         stem = re.sub(r"[-.]", "_", source_stem(table.source))
         # Names that start so would need quoting, or are reserved.
         prefix = "t_" if re.match(r"\d|sqlite(?:_|$)", stem, re.IGNORECASE) else ""
         return self.unique(f"{prefix}{stem}_{table.number}")
-
-
-def _origin(table: BaseTable) -> str | None:
-    """A digest, so that the file does not tell the folders of the machine that wrote it."""
-    source = table.source
-    if not url_scheme(source):
-        if not os.path.isfile(source):
-            return None
-        source = os.path.realpath(source)
-    return hashlib.sha256(ascii((source, table.number)).encode()).hexdigest()[:16]
 
 
 def _create(database: sqlite3.Connection, name: str, flat: Flat) -> None:
