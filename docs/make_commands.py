@@ -28,7 +28,7 @@ columns are numbered from 1, so `R2C3` is the third cell of the grid's second ro
 | 0 | Done |
 | 1 | The document could not be read or has no table, or the result could not be written |
 | 2 | A flag is wrong, or does not fit the document |
-| 3 | Needs review or quarantined: `check`, `watch run`, `--contract`, and `--strict` elsewhere |
+| 3 | Needs review or quarantined: `check`, `watch run`, `--contract`, `--strict`, an unread part |
 """
 SHARED = """\
 ## Reading flags
