@@ -101,6 +101,9 @@ FILES = {
     "zip": lambda: zipped({"2026/": "", "2026/a.xlsx": workbook(), "__MACOSX/._a.xlsx": b"\0\5"}),
     "mhtml": lambda: saved_page(PAGE),
     "html.eml": lambda: bytes(mail(REPORT, PAGE, cte="quoted-printable")),
+    "padded.eml": lambda: (
+        FILES["html.eml"]().replace(b"\n\n", b"\0").replace(b"\n", b" \r").replace(b"\0", b" \r\r")
+    ),
     "latin-1.eml": lambda: bytes(mail(page=PAGE, charset="latin-1", cte="base64")),
     "text.eml": lambda: bytes(mail(f"Hello,\n\nthese are the orders.\n\n{REPORT}\nThanks\n")),
     "attached.eml": lambda: bytes(mail(attachments={"a.zip": zipped({"a.csv": CSV})})),
@@ -108,6 +111,7 @@ FILES = {
     "md": lambda: f"---\ntitle: Orders\n---\n# Orders\n\n{MARKDOWN}".encode(),
     "windows.md": lambda: MARKDOWN.replace("\n", "\r\n").encode("utf-8-sig"),
     "txt": lambda: REPORT.encode(),
+    "coloured.txt": lambda: REPORT.replace("Boxes", "\x1b[1mBoxes\x1b[0m").encode(),
     "windows.txt": lambda: REPORT.replace("\n", "\r\n").encode("utf-16"),
     "xml": lambda: xml_spreadsheet("".join(f"<Row>{row}</Row>" for row in _xml_rows())),
 }

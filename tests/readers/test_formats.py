@@ -1,6 +1,7 @@
 """A format is read rightly or refused by name."""
 
 import io
+from pathlib import Path
 
 import pytest
 from msoffcrypto.format.ooxml import OOXMLFile
@@ -24,13 +25,21 @@ def test_one_table_gives_the_same_records_from_each_format(ending, tmp_path):
         assert not document.needs_review
 
 
-def test_an_office_file_with_a_password():
-    OOXMLFile(io.BytesIO(workbook())).encrypt("sésame", locked := io.BytesIO())
-    assert gridwright.read(locked.getvalue(), password="sésame")[0].records() == RECORDS
+def encrypted(ending):
+    if ending == "xls":  # as LibreOffice saved it
+        return (Path(__file__).with_name("cases") / "locked.xls").read_bytes()
+    OOXMLFile(io.BytesIO(workbook())).encrypt("open", locked := io.BytesIO())
+    return locked.getvalue()
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls"])
+def test_an_office_file_with_a_password(ending):
+    locked = encrypted(ending)
+    assert gridwright.read(locked, password="open")[0].records() == RECORDS
     with pytest.raises(PasswordError, match="that password is wrong"):
-        gridwright.read(locked.getvalue(), password="barley")
+        gridwright.read(locked, password="barley")
     with pytest.raises(PasswordError, match="give it with --password"):
-        gridwright.read(locked.getvalue())
+        gridwright.read(locked)
 
 
 def test_an_avif_picture_is_opened():

@@ -119,7 +119,7 @@ def _by_text(content: Content) -> str:
         return "text.markdown"
     if not head or _PAGE_START.match(head):
         return "html"
-    if _is_mail(head):
+    if _is_mail(head.replace("\r\n", "\n").replace("\r", "\n")):
         return "mail"
     if head[0] != "<" and len(_BINARY.findall(head)) > len(head) / 100 and not _has_markup(head):
         raise NoDocumentError(f"{name} is binary data, not a web page, PDF, Office file or image")

@@ -17,6 +17,7 @@ _PREFERENCE = {"text/plain": 1, "text/html": 2, "multipart/related": 2, "multipa
 
 def mail_members(content: Content, budget: Budget, password: str | None) -> Iterator[Member]:
     name, data = content.name or "the input", content.data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     messages = _NEXT_MESSAGE.split(data)[1:] if _NEXT_MESSAGE.match(data) else [data]
     for number, written in enumerate(messages, 1):
         budget.spend(entries=1 + written.count(b"\nContent-Type:"))
@@ -90,5 +91,9 @@ def _address(part: EmailMessage) -> str:
 def _content(part: Any, name: str) -> Content:
     """Senders label any attachment as they please, and ASCII is their default."""
     charset = part.get_content_charset("us-ascii")
+    if coding := str(part.get("Content-Transfer-Encoding", "")).strip().lower():
+        part.replace_header("Content-Transfer-Encoding", coding)  # `email` minds a stray space
+    if coding == "quoted-printable":  # spaces at a line's end were added on the way (RFC 2045)
+        part.set_payload(re.sub(r"(?<==)[ \t]+(?=\r?\n)", "", part._payload))
     declared = "" if charset == "us-ascii" else f"; charset={charset}"
     return Content(part.get_payload(decode=True) or b"", name, part.get_content_type() + declared)

@@ -23,6 +23,7 @@ _BARS = "|│║┃"
 _JOINTS = "+┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝╞╪╡╟╫╢╤╧╒╕╘╛┏┳┓┣╋┫┗┻┛┡╇┩╭╮╰╯"
 _STROKE = re.compile(f"[-=_─═━{_JOINTS}]{{2,}}")
 _ONLY_STROKES = re.compile(f"[-=_─═━:\\s{_JOINTS}{_BARS}]*")
+_UNPRINTED = re.compile(r"\x1b\[[0-9;]*m|\x1a")  # a terminal's colours, and the end of a DOS file
 _TOKEN = re.compile(f"[{_BARS}]|[^\\s{_BARS}]+")
 
 
@@ -35,7 +36,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
 
 
 def _pages_of_lines(text: str) -> Iterator[list[str]]:
-    for sheet in filter(str.strip, text.rstrip("\x1a").split("\f")):
+    for sheet in filter(str.strip, _UNPRINTED.sub("", text).replace("\0", " ").split("\f")):
         lines = sheet.expandtabs().rstrip().splitlines()
         count = -(-len(lines) // _LONGEST_PAGE)
         length = -(-len(lines) // count)  # of equal length, so that the last is no stray line
