@@ -212,6 +212,8 @@ def test_plain_text_with_no_header_keeps_its_first_record(lines):
     [
         ["Desk,Pending,Closed", "North,4,7", "South,2,9"],
         ["Depth,0.5,1.0,2.5", "10,7.1,3.2,4.4", "20,6.0,2.2,4.9"],
+        ["Party,101,102,201,305", "Ames,1,22,3,6", "Bell,4,5,66,15"],
+        ["<18,18-65,>65", "1,2,3"],
         ["Size,10,20,30,40", "Oak,7,3,4,9", "Elm,6,2,8,1"],
     ],
 )
@@ -304,3 +306,9 @@ def test_labels_over_groups_of_any_size(upper, lower, expected):
 @pytest.mark.parametrize("header", ["Ward,1,2,3,4,Total", ",101,102,201,305,Total"])
 def test_numbered_columns_before_a_total(header):
     assert len(csv(header, "Ames,11,2,33,4,50", "Bell,4,15,9,2,30").rows()) == 2
+
+
+def test_the_numbers_of_columns_are_part_of_the_header():
+    above = csv(",1,2,3", "Party,Hill,Vale,Moor", "Ames,11,2,33", "Bell,4,15,9")
+    below = csv("Party,Hill,Vale", "(1),(2),(3)", "Ames,11,2", "Bell,4,15")
+    assert (above.columns[1].name, below.columns[1].name) == ("1 Hill", "Hill (2)")

@@ -154,13 +154,16 @@ def _is_scale(row: TextRow, body: Sequence[TextRow], *, is_set_off: bool) -> boo
     if is_set_off:
         return has_corner or numbers_count_up(row)
     # A word over numbers, as "Total" at the end, is what no record has.
-    is_named = contrast(row, body) > 0 and not _is_like_total(row.first.text)
+    words = [cell for cell in row.cells if cell.is_word and not _is_like_total(row.first.text)]
+    is_named = bool(words) and contrast(TextRow(row.row, words), body) > 0
     if not (body and numbers_count_up(row)):
         return has_corner and is_named
-    is_even = len(steps := _steps(row)) > 2 and len(set(steps)) == 1
-    is_labelled = has_corner or is_field_name(row.first.text) or steps[0] == 1
-    are_uneven = all(len(set(_steps(other))) > 1 for other in body)
-    return (is_named and len(steps) > 1) or (is_even and is_labelled and are_uneven)
+    if len(steps := _steps(row)) < 3:
+        return is_named and len(steps) > 1
+    is_labelled = has_corner or row.first.sort == "word"
+    are_plain = len(set(steps)) == 1 or all(c.is_word or c.text.isdecimal() for c in row.cells)
+    is_only_one = len(body) > 1 and not any(map(numbers_count_up, body))
+    return is_named or (is_labelled and are_plain and is_only_one)
 
 
 def _steps(row: TextRow) -> list[int]:

@@ -285,3 +285,7 @@ def test_r_gives_the_names_of_its_rows_no_heading():
         ["row_names"],
     )
     assert kinds(only('"Date";"y"\n"2024-01-01";1;2\n"2024-01-02";3;4\n')) == ["long_row"]
+
+
+def test_a_tab_that_pads_values_is_no_separator():
+    assert only("id\t,no\t,v\n1\t,22\t,3\n").records() == [{"id": 1, "no": 22, "v": 3}]

@@ -140,3 +140,17 @@ def test_any_sheet_gives_tables_that_do_not_overlap_and_loses_no_text(rows):
     assert len(" ".join([*around, *prose, *kept]).split()) == len(
         " ".join(map(" ".join, rows)).split()
     )
+
+
+@pytest.mark.parametrize(
+    "titles", ["*County report||Page {} of 3\nRun in May\n\n", "Report\n", "\n"]
+)
+def test_the_pages_of_a_printed_report_are_one_table(titles):
+    rows = [[f"Ward {n}", str(n * 7), str(50 - n)] for n in range(9)]
+    pages = (
+        titles.format(page + 1) + "\n".join(["**Ward|Ames|Bell", *map("|".join, rows[page::3])])
+        for page in range(3)
+    )
+    (table,) = gridwright.read(drawn("\n".join(pages)))
+    assert sorted(table.rows()) == rows
+    assert [finding.kind for finding in table.findings] == ["repeated_header"]

@@ -1,7 +1,7 @@
 """From a grid to its body: title and header set apart, spacers dropped, columns named."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from gridwright.core.findings import Finding, Position, counted
@@ -14,6 +14,7 @@ from gridwright.interpret.headers.paths import named_columns
 from gridwright.interpret.headers.references import References
 from gridwright.options import Options
 from gridwright.text.totals import is_carried_forward, may_be_carried_forward
+from gridwright.text.wording import without_page_number
 
 
 def find_body(found: FoundTable, options: Options) -> Body:
@@ -27,6 +28,7 @@ def find_body(found: FoundTable, options: Options) -> Body:
     else:
         rows = range(rows[head.depth - 1] + 1 if head.depth else 0, grid.height)
     repeats = _repeated_headers(shown, head, rows)
+    repeats = sorted({*repeats, *_repeated_titles(shown, found.text_above, rows, repeats)})
     rows = _without(rows, repeats)
     carried = _carried_rows(shown, rows) if found.pages and options.tidy else []
     rows = _without(rows, carried)
@@ -95,6 +97,19 @@ def _repeated_headers(shown: GridTexts, head: TableHead, rows: Sequence[int]) ->
     return [
         row for row in sorted(repeats) if len(head.header) == 1 or _is_in_run(row, repeats, head)
     ]
+
+
+def _repeated_titles(
+    shown: GridTexts, text_above: str, rows: Sequence[int], headers: list[int]
+) -> Iterator[int]:
+    """The lines before a repeated header that stood above the table too, and page numbers."""
+    titles = {"", *map(without_page_number, text_above.splitlines())} if headers else set()
+    for header in headers:
+        for at in reversed(range(bisect_left(rows, header))):
+            text = " ".join(shown.texts[cell] for cell in shown.cells_with_text(rows[at]))
+            if without_page_number(text) not in titles or not any(map(str.isalpha, text)):
+                break
+            yield rows[at]
 
 
 def _is_in_run(row: int, repeats: set[int], head: TableHead) -> bool:

@@ -109,6 +109,8 @@ def _is_second_header(line: TextRow, below: list[TextRow], body: Body) -> bool:
     known = {name for column in body.columns for name in column.path}
     are_names = sum(text in known or is_field_name(text) for text in headings) > len(headings) / 3
     is_shown = are_names or stands_out(line, below) or line.first.col > below[0].first.col
+    are_many_names = len(headings) > 2 and all(text[0].isupper() for text in headings)
+    is_shown = is_shown or (are_many_names and len(body.grid_rows) > 2 * _SAMPLE)
     return is_shown and len(headings) > 1 and header_score(line, below) >= CLEAR
 
 

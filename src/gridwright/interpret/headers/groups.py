@@ -20,7 +20,8 @@ def heading_cells(shown: GridTexts, header: Sequence[int]) -> list[Sequence[int]
             list(shown.grid.row(row)),
             set(compress(range(shown.width), shown.row(row))),
         )
-        groups = _groups(labels, borders, below)
+        tall = {col for col in labels if shown.grid.span(owners[col])[0] > 1}
+        groups = _groups(labels - tall, borders | tall, below)
         is_merged = any(shown.grid.span(cell)[1] > 1 for cell in shown.cells_with_text(row))
         if not is_merged and _are_groups(groups, below):  # else these would be merged too
             borders |= labels

@@ -6,7 +6,14 @@ from itertools import pairwise
 
 from gridwright.core.grid import Evidence
 from gridwright.interpret.body.grid_texts import GridTexts
-from gridwright.text.headers import CLEAR, header_score, sample_columns, stands_out, votes
+from gridwright.text.headers import (
+    CLEAR,
+    header_score,
+    numbers_count_up,
+    sample_columns,
+    stands_out,
+    votes,
+)
 from gridwright.text.rows import Look, TextCell, TextRow, sort_of
 from gridwright.text.units import LIKE_A_SIGN
 
@@ -81,7 +88,8 @@ class LeadingRows:
         line, below = self.lines[at : at + 2]
         if self._is_label(line, body) and line.first.col <= self.stub:
             return False
-        if _divides(line, below) and header_score(below, self._body(at + 1)) >= CLEAR:
+        is_upper = _divides(line, below) or line.first.col > self.stub or numbers_count_up(line)
+        if is_upper and header_score(below, self._body(at + 1)) >= CLEAR:
             return True
         if score := header_score(line, body):
             return score > 0
@@ -96,6 +104,8 @@ class LeadingRows:
         if self.lines[len(header)] is line:
             if not has_label and _SIGNS.fullmatch(line.text.replace(" ", "")):
                 return True  # units that are all signs, such as £ over each column of amounts
+            if len(line) > 2 and all(map(_is_bracketed, line.cells)) and numbers_count_up(line):
+                return "(1)" in line.text  # the columns' numbers
             hanging = [cell for row in header for cell in row.cells if cell.bottom > line.row]
             if hanging and _divides(above, line):
                 return True

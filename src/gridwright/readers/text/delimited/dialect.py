@@ -117,6 +117,8 @@ def _regularity(rows: Rows) -> tuple[float, bool]:
     ((width, regular),) = widths.most_common(1)
     # Fields that keep a quotation mark at one end were cut out of a quoted one.
     broken = sum(any(field.count('"') == 1 for field in row) for row in rows if '"' in "".join(row))
+    # So were those that begin with another separator, where a tab only pads a value.
+    broken += 2 * sum(any(field[:1] in (",", ";") for field in row[1:]) for row in rows)
     return regular + (widths.total() - regular - broken) / 2, len(rows[0]) == width
 
 

@@ -13,6 +13,7 @@ from gridwright.readers.workbooks.finder.letterheads import (
     split_letterhead,
     split_settings,
 )
+from gridwright.readers.workbooks.finder.pages import join_pages
 from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows, is_header
 from gridwright.readers.workbooks.finder.side_by_side import (
     split_margin,
@@ -49,8 +50,8 @@ def find_tables(canvas: Canvas) -> list[Defined]:
     tops = [table.area.top for table in tables] + [part.area.top for part in found]
     if found and found[0].area.bottom <= max(tops) and is_letterhead(found[0]):
         del found[0]
-    if not tables and not found:
-        found = _lesser_tables(parts)
+    if not tables:
+        found = join_pages(canvas, found) or _lesser_tables(parts)
     for part in found:
         is_only_header = len(part) == 1 and all(each.sort == "word" for each in part[0].cells)
         tables.append(Defined(part.area, int(is_only_header)))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows
 from gridwright.text.kinds import is_numeral
 from gridwright.text.rows import TextCell, TextRow
-from gridwright.text.wording import may_be_note
+from gridwright.text.wording import may_be_note, says_note
 
 _RULE = re.compile(r"[-=_*]{5,}.*")
 
@@ -22,8 +22,8 @@ def last_line(lines: SheetRows, anchor: int) -> int:
         is_apart = start > anchor + 1 and lines.gap_before(start)
         if is_apart and not _goes_on(lines, anchor, start, last):
             last = start - 1
-        elif rule := _closing_rule(lines, anchor, last):
-            last = rule - 1
+        elif closing := _closing_line(lines, anchor, last):
+            last = closing - 1
         elif _is_footer(lines, anchor, last):
             last -= 1
         else:
@@ -31,13 +31,14 @@ def last_line(lines: SheetRows, anchor: int) -> int:
     return last
 
 
-def _closing_rule(lines: SheetRows, anchor: int, last: int) -> int:
-    """A typed line of dashes with only short lines of summary under it; 0 if there is none."""
+def _closing_line(lines: SheetRows, anchor: int, last: int) -> int:
+    """A typed rule, or a word such as "Legend:", with only short lines under it; 0 for none."""
     full = lines.counts[anchor : last + 1].max()
     for index in range(last, max(anchor + 1, last - HEAD), -1):
-        if 2 * lines.counts[index] > full or lines[index].is_total:
+        if 2 * lines.counts[index] > full or (line := lines[index]).is_total:
             break
-        if _RULE.fullmatch(lines[index].text):
+        is_key = line.text[-1] in ":：" and says_note(line.text)
+        if len(line) == 1 and (is_key or _RULE.fullmatch(line.text)):
             return index
     return 0
 

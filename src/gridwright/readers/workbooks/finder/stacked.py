@@ -115,14 +115,14 @@ def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
 def _is_under_lone_heading(lines: SheetRows, start: int, index: int) -> bool:
     """A table of one column of figures has one word for a header, over the figures."""
     line, heading = lines[index], lines[index - 1]
-    if len(heading) > 1 or not lines.gap_before(index - 1) or lines.gap_before(index):
+    if len(heading) > 1 or line.number_columns != heading.columns or lines.gap_before(index):
         return False
-    is_over_figures = heading.first.sort != "number" and line.number_columns == heading.columns
-    first = next(
-        (each for each in lines.between(start, start + 3) if each.columns == heading.columns), None
-    )
-    is_as_first = first is not None and first.row < lines.several(start, index + 1)[0].row
-    return is_over_figures and is_as_first and line.first.col < heading.first.col
+    if heading.first.sort == "number" or line.first.col >= heading.first.col or index < start + 3:
+        return False
+    if len(lines[index - 2]) == 1 and not lines.gap_before(index - 1):  # under a title
+        return lines.gap_before(index - 2) > 0
+    is_as_first = any(each.columns == heading.columns for each in lines.between(start, start + 2))
+    return is_as_first and lines.gap_before(index - 1) > 0
 
 
 def _is_header_of_numbers(lines: SheetRows, start: int, index: int) -> bool:
@@ -164,7 +164,15 @@ def _restarts(line: TextRow, body: list[TextRow], above: list[TextRow]) -> bool:
         is_as_first = any(each.is_emphasised and each.last.looks_like(line.last) for each in above)
         return contrast(line, body) > 0 or is_as_first
     is_plain = not any(other.is_emphasised for other in above)
-    return is_plain and contrast(line, body) > 0 and reads_as_header(line, body)
+    if not (is_plain and contrast(line, body)):
+        return False
+    labels_restart = any(other.first.text == body[0].first.text for other in above[:3])
+    is_other_width = len({len(other) for other in body} | {len(line)}) == 1 and all(
+        len(other) != len(line) for other in above
+    )
+    is_over_all = contrast(line, body) >= max(len(body[0].number_columns), 2)
+    is_shown = len(above) > 2 and is_over_all and (labels_restart or is_other_width)
+    return is_shown or reads_as_header(line, body)
 
 
 def _is_plain_header(lines: SheetRows, start: int, index: int) -> bool:
