@@ -101,6 +101,8 @@ def run_starts(values: NDArray[Any]) -> Indices:
 
 def pairs_within(lows: Floats, highs: Floats, values: Floats) -> tuple[Indices, Indices]:
     """Each range, with each of the values in it. None if they are so many that it is a picture."""
+    if not (len(lows) and len(values)):
+        return np.empty(0, np.intp), np.empty(0, np.intp)
     order = values.argsort(kind="stable")
     firsts, stops = values[order].searchsorted([lows, highs])
     counts = np.maximum(stops - firsts, 0)

@@ -47,6 +47,7 @@ def _accented(pair: re.Match[str]) -> str:
     return letter if len(letter) == 1 and pair[2] not in "sS" else pair[0]
 
 
+@lru_cache(256)
 def signs_of(font_name: str) -> dict[int, str]:
     """For `str.translate`: what a picture font shows in place of the letters that it claims."""
     found = _PICTURE_FONT.search(font_name)
@@ -65,8 +66,9 @@ def with_minus_signs(characters: Characters) -> Characters:
     asked = characters.take(suspects)
     inked = pdfium_ffi.char_ink_box(asked.text_page, asked.indices)[[0, 2, 1, 3]]
     left, top, right, bottom = transform_boxes(inked, asked.to_page)
-    raised = (asked.origins()[1] - (top + bottom) / 2) / (right - left)
-    is_bar = (bottom - top < 0.22 * (right - left)) & (raised > 0.15) & (raised < 0.9)
-    if is_bar.any():
+    if (is_bar := bottom - top < 0.22 * (right - left)).any():
+        raised = (asked.origins()[1] - (top + bottom) / 2) / (right - left)
+        is_bar &= (raised > 0.15) & (raised < 0.9)
         codes[suspects[is_bar & (quarter_turns(asked.sizes_and_angles()[1]) == 0)]] = ord("−")
-    return characters._replace(codes=codes).take(np.flatnonzero(codes))
+    characters = characters._replace(codes=codes)
+    return characters if codes.all() else characters.take(np.flatnonzero(codes))

@@ -80,7 +80,7 @@ class PdfiumGetter(PdfiumCall):
         results = np.empty((len(self._written), len(arguments[-1])), self._written.dtype)
         for start in range(0, results.shape[1], _CALLS):
             part = results[:, start : start + _CALLS]
-            ctypes.memset(_buffer, 0, ctypes.sizeof(_buffer))
+            ctypes.memset(_buffer, 0, 4 * _SLOTS * part.shape[1])
             deque(islice(calls, _CALLS), 0)
             part[:] = self._written[:, : part.shape[1]]
         return results.astype(float if results.dtype.kind == "f" else np.int64)

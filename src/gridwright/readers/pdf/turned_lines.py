@@ -22,7 +22,7 @@ _WIDEST_PITCH = 1.13  # of vertical text, in text sizes; the rows of a table are
 
 def stand_up_slanted_headings(words: PageWords) -> None:
     """Three or more that differ and stand side by side head columns. Others are watermarks."""
-    is_small = words.sizes < 2 * np.median(words.sizes)
+    is_small = words.sizes < 2 * words.usual_size
     is_slanted = (words.turns == SLANTED) & words.is_shown & is_small & np.isfinite(words.angles)
     if not len(slanted := np.flatnonzero(is_slanted)):
         return

@@ -118,6 +118,8 @@ def are_unseen(
 
 def _under_fills(runs: TextRuns, objects: PageObjects, drawn: Graphics) -> tuple[Flags, Indices]:
     """The runs that an opaque fill is later drawn across, and the places of those fills."""
+    if drawn.fill_places.max(initial=-1) < runs.places.min():
+        return np.zeros(len(runs.places), bool), drawn.fill_places[:0]
     fill, run = runs.crossed_by(drawn.fill_boxes)
     is_over = drawn.fill_places[fill] > runs.places[run]
     places, run = drawn.fill_places[fill[is_over]], run[is_over]
@@ -145,7 +147,7 @@ def are_watermarks(words: PageWords, runs: TextRuns) -> Flags:
     run = runs.starts.searchsorted(words.starts, "right") - 1
     is_pale, sizes = runs.contrasts[run] < _PALE, words.sizes
     is_text: Flags = words.is_shown & (words.turns == 0) & (runs.colours[run] != UNPAINTED)
-    usual = np.median(sizes)
+    usual = words.usual_size
     suspects = np.flatnonzero(is_text & (is_pale | (sizes > 1.5 * usual)))
     if not len(suspects):
         return np.zeros_like(is_text)
@@ -157,8 +159,10 @@ def are_watermarks(words: PageWords, runs: TextRuns) -> Flags:
     mark = suspects[suspect]
     stands_out = (is_pale[mark] & ~is_pale[other]) | (sizes[mark] > 1.5 * sizes[other])
     overprints = flags_at(mark[stands_out & is_text[other]], len(sizes))
-    styles = runs.colours[run] + 1j * sizes.round(1)
     is_watermark = np.zeros_like(is_text)
+    if not overprints.any():
+        return is_watermark
+    styles = runs.colours[run] + 1j * sizes.round(1)
     for style in set(styles[overprints].tolist()):
         own = np.flatnonzero(is_text & (styles == style))
         is_wording = any(_is_wording(words, index) for index in own.tolist())

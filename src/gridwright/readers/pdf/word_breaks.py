@@ -199,12 +199,12 @@ def _are_in_gutter(runs: Boxes, seams: Indices) -> Flags:
 
 def find_strikes(characters: Characters, rules: Boxes) -> tuple[Flags, Flags]:
     """Which characters are struck through, and by which rules. Each is as long as its text."""
-    boxes = characters.boxes
+    boxes, middles = characters.boxes, centres(characters.boxes)
     is_level = rules[2] - rules[0] > 2 * (rules[3] - rules[1])
     bands = rules + np.where(is_level, np.array([[0], [-2], [0], [2]]), np.nan)
-    rule, character = boxes_holding(bands, centres(boxes))
+    rule, character = boxes_holding(bands, middles)
     heights = (boxes[3] - boxes[1])[character]
-    is_through = abs(centres(rules)[1, rule] - centres(boxes)[1, character]) < 0.17 * heights
+    is_through = abs(centres(rules)[1, rule] - middles[1, character]) < 0.17 * heights
     rule, character, heights = rule[is_through], character[is_through], heights[is_through]
     is_strike = np.zeros(rules.shape[1], bool)
     if len(starts := run_starts(rule)):

@@ -48,10 +48,15 @@ class PageWords:
         samples = run_starts(firsts.owners)
         self._sample = flags_at(samples, len(self.starts)).cumsum() - 1
         self.owners, self._objects = firsts.owners, objects.pointers[firsts.owners[samples]]
-        self.sizes, self.angles = (v[self._sample] for v in firsts.take(samples).sizes_and_angles())
-        self.turns, self.origins = quarter_turns(self.angles), firsts.origins()
-        self.has_space = np.diff(characters.positions, prepend=-2)[self.starts] != 1
-        self.texts, self.is_bold = _texts(characters, self.starts), np.zeros_like(self.is_glued)
+        styled = firsts.take(samples)
+        self.sizes, self.angles = (each[self._sample] for each in styled.sizes_and_angles())
+        self.usual_size = float(np.sort(self.sizes)[len(self.sizes) // 2])
+        self.turns = quarter_turns(self.angles)
+        # They share its baseline too, if that is exactly level or plumb.
+        is_square = (self.angles == self.angles.round()).all()
+        self.origins = styled.origins()[:, self._sample] if is_square else firsts.origins()
+        self.has_space = firsts.positions - characters.positions[self.starts - 1] != 1
+        self.texts = _texts(characters, self.starts)
         self._apply_fonts()
         self.glyph_boxes = bounding_boxes(characters.boxes, self.starts)
         self.boxes = self._on_baselines()
@@ -83,15 +88,12 @@ class PageWords:
         return as_tuples(Word, texts, *boxes, sizes, bold, turns, repeat(None), *rest)
 
     def _apply_fonts(self) -> None:
-        addresses = pdfium_ffi.text_font(self._objects)[self._sample]
-        signs: dict[int, dict[int, str]] = {}
-        for address in set(addresses.tolist()):
-            font, is_own = _font(pdfium_ffi.pointer(address)), addresses == address
-            self.is_bold[is_own] = font.is_bold
-            if font.signs:
-                signs |= dict.fromkeys(np.flatnonzero(is_own).tolist(), font.signs)
-        for index, table in signs.items():  # a bullet may be glued to its text
-            self.texts[index] = self.texts[index][0].translate(table) + self.texts[index][1:]
+        addresses, font = np.unique(pdfium_ffi.text_font(self._objects), return_inverse=True)
+        fonts, font = list(map(_font, pdfium_ffi.pointers(addresses))), font[self._sample]
+        self.is_bold = np.array([each.is_bold for each in fonts])[font]
+        for index in np.flatnonzero(np.array([bool(each.signs) for each in fonts])[font]).tolist():
+            text = self.texts[index]  # a bullet may be glued to its text
+            self.texts[index] = text[0].translate(fonts[font[index]].signs) + text[1:]
 
     def _on_baselines(self) -> Boxes:
         """Fonts' own heights vary widely, so that of a word comes from its baseline and size."""
