@@ -36,6 +36,10 @@ def ours(data):
     return [table.rows() for table in gridwright.read(data)]
 
 
+def our_grids(data):
+    return [table.grid for table in gridwright.read(data)]
+
+
 def texts_of(tables):
     return [[[cell.text for cell in row.cells] for row in table.rows] for table in tables]
 
@@ -104,7 +108,7 @@ def open_text(height, width):
     return saved(document)
 
 
-def race(title, peer_name, peer, files, calls=1):
+def race(title, peer_name, peer, files, calls=1, ours=ours):
     def each(read):
         return lambda: list(map(read, files))
 
@@ -126,6 +130,7 @@ def main():
         for suffix, peer in (".docx", python_docx), (".pptx", python_pptx):
             files = [path.read_bytes() for path in paths if path.suffix == suffix]
             race(f"Real {suffix} files", f"python-{suffix[1:]}", peer, files)
+            race(f"Real {suffix} files, to grids", f"python-{suffix[1:]}", peer, files, 1, our_grids)
 
 
 if __name__ == "__main__":
