@@ -130,7 +130,9 @@ def main():
         for suffix, peer in (".docx", python_docx), (".pptx", python_pptx):
             files = [path.read_bytes() for path in paths if path.suffix == suffix]
             race(f"Real {suffix} files", f"python-{suffix[1:]}", peer, files)
-            race(f"Real {suffix} files, to grids", f"python-{suffix[1:]}", peer, files, 1, our_grids)
+            race(
+                f"Real {suffix} files, to grids", f"python-{suffix[1:]}", peer, files, 1, our_grids
+            )
 
 
 if __name__ == "__main__":
