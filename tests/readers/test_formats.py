@@ -1,6 +1,8 @@
 """A format is read rightly or refused by name."""
 
+import contextlib
 import io
+import random
 from pathlib import Path
 
 import pytest
@@ -9,10 +11,11 @@ from PIL import Image
 
 import gridwright
 from gridwright.core.content import Content
-from gridwright.errors import FormatError, PasswordError
+from gridwright.errors import FormatError, GridwrightError, PasswordError
 from gridwright.readers.detect import reader_name
 from gridwright.readers.scan.image.files import page_picture
 from tests.readers.office.files import zipped
+from tests.readers.office.test_refusals import damaged
 from tests.readers.saved import FILES, MARKDOWN, RECORDS, workbook
 
 
@@ -99,3 +102,13 @@ def test_markdown_cells_past_the_header_are_a_doubt():
     (finding,) = document.findings
     assert finding.needs_review
     assert finding.message.startswith("1 row with more cells than the header, first on line 8")
+
+
+@pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
+@pytest.mark.parametrize("ending", ["tar.gz", "zip", "mhtml", "forwarded.eml", "md", "txt", "xml"])
+def test_damage_gives_tables_or_an_error(ending):
+    rng, file, outcomes = random.Random(1), FILES[ending](), 0
+    for _ in range(30):
+        with contextlib.suppress(GridwrightError):
+            outcomes += len(gridwright.read(damaged(file, rng)))
+    assert outcomes or ending in ("tar.gz", "zip")  # which have checksums

@@ -32,7 +32,8 @@ def test_tables_are_numbered_through_the_members_and_name_them():
 def test_a_member_that_cannot_be_read_costs_no_other():
     members = {"cut.xlsx": workbook()[:-40], "a.csv": CSV, "tool.bin": bytes(range(256))}
     document = gridwright.read(zipped(members | {"cut.gz": gzip.compress(CSV)[:-12]}))
-    assert [table.records() for table in document] == [RECORDS]
+    with pytest.warns(gridwright.ReviewWarning, match="was not read"):
+        assert [table.records() for table in document] == [RECORDS]
     assert said(document) == [("doubt", "cut.xlsx"), ("doubt", "cut.gz"), ("note", "tool.bin")]
 
 
