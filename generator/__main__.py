@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from generator import engines
-from generator.pages import LAYOUTS
+from generator.pages import HARD, LAYOUTS
 from generator.sets import SETS, plan, write_set
 
 AT_ONCE = 240  # pages held in memory
@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=100, help="how many to typeset (default 100)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--engine", choices=engines.TUNING + engines.HELD_OUT, help="use only this")
-    parser.add_argument("--layout", choices=LAYOUTS, help="make only this kind of page")
+    parser.add_argument("--layout", choices=LAYOUTS | HARD, help="make only this kind of page")
     parser.add_argument("--scan", action="store_true", help="rasterise, with skew and noise")
     args = parser.parse_args()
     if args.engine and args.engine not in SETS[args.set][1]:

@@ -13,7 +13,9 @@ LEFT, UP = "<left>", "<up>"
 
 
 class Row(NamedTuple):
-    role: str  # head, section, data, total, or more: a further line of the record above
+    # head, section, data or total; more: a further line of the record above; first: data that
+    # starts a group; member: data with no rule above it; remark: a closing line across the table
+    role: str
     texts: list[str]
 
 

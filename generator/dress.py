@@ -11,7 +11,11 @@ from generator.draft import LEFT, UP, Draft
 from generator.merges import drafted_cells, is_label, visible_cells
 from generator.model import Block, Cell, Mark, Space, Stroke, Table, plain
 from generator.styles import Style
+from generator.truth import CELL_ROLES
 from generator.widths import column_widths
+
+STARTING = "section", "first", "remark"  # the roles of rows that start a group
+CLOSE = "more", "member"  # and of those that follow with no rule or padding between
 
 
 def dress(
@@ -70,7 +74,7 @@ class _Tailor:
             if role == "data" and cell.rowspan > 1 and is_label(cell, self.draft):
                 for edge in (cell.row, cell.row + cell.rowspan):
                     starts[edge] = min(cell.col, starts.get(edge, cell.col))
-            elif role == "section" or (role == "total" and self.roles[cell.row - 1] != role):
+            elif role in STARTING or (role == "total" and self.roles[cell.row - 1] != role):
                 starts[cell.row] = 0
                 if role == "section" and self.style.section_align == "center":
                     starts[cell.row + 1] = 0
@@ -96,7 +100,7 @@ class _Tailor:
             )
             text = text.upper() if style.upper_head and text.isascii() else text
         if role == "section":
-            italic = role not in style.bold and not text.endswith(":")
+            italic = not (role in style.bold or text.endswith(":") or style.plain_sections)
             cell.type = cell.type._replace(italic=italic, size=style.type.size * style.section_size)
         cell.align, cell.text = self._align(cell), text
         if text[:2] in ("$ ", "€ ") and role != "head" and self.draft.columns[cell.col] == "n":
@@ -114,7 +118,7 @@ class _Tailor:
         style, role, kind = self.style, self.roles[cell.row], self.draft.columns[cell.col]
         if cell.colspan > 1:
             spanning = {"section": style.section_align, "total": style.total_align, "more": "left"}
-            return spanning.get(role, "center")
+            return spanning.get(role, "left" if role == "remark" else "center")
         if role == "section":
             return "left"
         if role == "head" and style.head_align and (kind != "t" or style.between_columns):
@@ -144,9 +148,9 @@ class _Tailor:
         gap = style.group_gap * size * (is_apart and not style.between_rows)
         down += size / 2 * (not any(self.draft.rows[cell.row].texts))  # a row left blank
         return {
-            "top": 0 if self.roles[cell.row] == "more" else down + gap,
+            "top": 0 if self.roles[cell.row] in CLOSE else down + gap,
             "right": min(across, 0.1 * size) if right == style.close_column else across,
-            "bottom": 0 if self.roles[below : below + 1] == ["more"] else down,
+            "bottom": 0 if set(self.roles[below : below + 1]) & set(CLOSE) else down,
             "left": (0.1 * size if cell.col == style.close_column > 0 else across) + indent * size,
         }
 
@@ -183,7 +187,7 @@ class _Tailor:
         style = self.style
         if row in (0, len(self.roles)):
             return style.ends
-        if self.roles[row] == "more":
+        if self.roles[row] in CLOSE:
             return None
         if row == self.head:
             return style.under_head
@@ -232,6 +236,7 @@ class _Tailor:
         for (row, col), own in pieces.items():
             text = " ".join(plain(" ".join(f"{c.prefix} {c.text}" for c in own)).split())
             role = self.roles[own[0].row]
+            role = role if role in CELL_ROLES else "data"
             for cell in own:
                 cell.mark = Mark(name, role, row, col, own[0].rowspan, own[0].colspan, text)
 

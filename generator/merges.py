@@ -35,7 +35,8 @@ def _home(cell: Cell, draft: Draft, style: Style) -> tuple[int, int] | None:
         shown = boxed or style.head_valign == "middle"
         return None if shown else (cell.row + cell.rowspan - 1, cell.col)
     if cell.rowspan > 1:
-        parted = (style.between_groups or style.group_gap) and is_label(cell, draft)
+        is_apart = style.between_groups or style.group_gap or style.centres_labels
+        parted = is_apart and is_label(cell, draft)
         beside_all = style.valign == "middle" or "\n" in cell.text
         return None if style.between_rows or (parted and beside_all) else first
     if role == "data" and cell.colspan > 1 and cell.colspan % 2 and not style.between_columns:

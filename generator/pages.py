@@ -49,6 +49,41 @@ def report(by: Publisher, room: float, depth: float, kinds: str = GENERAL) -> li
 
 
 def paper(by: Publisher, room: float, depth: float) -> list[Block]:
+    _as_paper(by)
+    return report(by, room, depth, SCIENTIFIC)
+
+
+def paper_tables(by: Publisher, room: float, depth: float) -> list[Block]:
+    """Many tables between paragraphs, mostly without captions, at any line spacing."""
+    rng, leading = by.rng, by.rng.choice([1.2, 1.2, 1.35, 1.5, 1.8, 2.2])
+    _as_paper(by)
+    by.retitle(wording=rng.choice(["", "", "", "caption"]), note_share=0.02)
+    by.type = by.type._replace(leading=leading)
+    by.restyle(
+        type=by.style.type._replace(leading=rng.choice([leading, leading, 1.2])),
+        valign="middle",
+        centres_labels=True,
+        section_align=rng.choice(["center", "center", "left"]),
+        under_spanner=rng.choice([by.style.under_spanner, None]),
+        group_gap=rng.choice([0, 0, 0, 0.3]),
+    )
+    kinds = "framed framed experiments experiments results results glossary models matrix"
+    across, gutter = rng.choice([1, 1, 2]), rng.uniform(10, 24)
+    each, stacks = share(room, across, gutter), []
+    for _ in range(across):
+        blocks: list[Block] = []
+        while (left := depth - measure.height(blocks, each)) > 90:
+            prose = by.paragraph(3) if rng.random() < 0.8 else []
+            gap = Space(rng.uniform(6, 16))
+            table = by.table(kinds, each, left - measure.height(prose, each) - 2 * gap.height)
+            if not table:
+                break
+            blocks += [*prose, gap, *table, gap]
+        stacks.append(blocks)
+    return [side_by_side(stacks, room, gutter)]
+
+
+def _as_paper(by: Publisher) -> None:
     rng = by.rng
     by.style, by.align, by.indent = as_in_latex(rng, by.style), "justify", rng.choice([0, 10, 15])
     by.retitle(
@@ -61,7 +96,6 @@ def paper(by: Publisher, room: float, depth: float) -> list[Block]:
     )
     by.furniture = [furniture.heading, furniture.formulas] * 3
     by.furniture += [furniture.figure, furniture.program, furniture.listing]
-    return report(by, room, depth, SCIENTIFIC)
 
 
 def filing(by: Publisher, room: float, depth: float) -> list[Block]:
@@ -180,6 +214,58 @@ def table_free(by: Publisher, room: float, depth: float) -> list[Block]:
     return [*top, side_by_side(stacks, room, gutter)]
 
 
+def boxed_records(by: Publisher, room: float, depth: float) -> list[Block]:
+    by.retitle(wording="heading", place="above")
+    by.restyle(stretch=4, valign=by.rng.choice(["top", "top", "middle"]), breaks_figures=False)
+    by.restyle(text_align="left", hang=0, wraps=False)
+    return by.flow("boxes", 0.85, room, depth)
+
+
+def ballot(by: Publisher, room: float, depth: float) -> list[Block]:
+    """Many small results without headers, each under its title."""
+    rng, top = by.rng, _report_head(by, room)
+    subtitles = rng.choice(
+        ["Vote for one|Vote for two", "(Vote for ~)", "~ of ~# precincts reporting"]
+    )
+    bold = by.titling.type._replace(bold=True)
+    by.retitle(wording="heading", place="above", type=bold, note_share=0, subtitles=subtitles)
+    by.restyle(stretch=rng.choice([1.5, 4]), centred=False, text_align="left")
+    across, down, gutter = rng.choice([1, 2, 2, 3]), rng.randint(3, 7), rng.uniform(12, 30)
+    gap, sizes = Space(rng.uniform(4, 20)), [rng.randint(2, 4) for _ in range(across * down)]
+    each, depth = share(room, across, gutter), depth - measure.height(top, room)
+    parts, stacks = by.series("votes", each, depth, sizes), [[] for _ in range(across)]
+    for number, part in enumerate(parts):
+        stack = stacks[number % across]
+        stack += [*part, gap] * (measure.height(stack + part, each) < depth - gap.height)
+    return [*top, side_by_side(stacks, room, gutter)]
+
+
+def wrapped_menu(by: Publisher, room: float, depth: float) -> list[Block]:
+    rng, gutter = by.rng, by.rng.uniform(14, 36)
+    by.retitle(wording="heading", place="above", note_share=0)
+    by.restyle(stretch=4, number_align="right", text_align="left")
+    by.restyle(valign=rng.choice(["top", "bottom"]))
+    across = 3 if room > 600 else 2
+    each = share(room, across, gutter)
+    stacks = [by.table("dishes", each, depth, [8, 14, 24]) for _ in range(across)]
+    return [side_by_side(stacks, room, gutter)]
+
+
+def safety_sheet(by: Publisher, room: float, depth: float) -> list[Block]:
+    by.retitle(wording=by.rng.choice(["heading", ""]), note_share=0.1)
+    by.restyle(stretch=4, text_align="left", valign="top")
+    by.furniture = [forms.statements, forms.statements, furniture.heading, furniture.listing]
+    return by.flow("ingredients", 0.25, room, depth)
+
+
+def paired_statements(by: Publisher, room: float, depth: float) -> list[Block]:
+    by.retitle(wording="lead-in")
+    by.restyle(stretch=4, number_align="decimal", text_align="left", section_align="left")
+    by.restyle(plain_sections=True, group_gap=0, bold=by.style.bold - {"section"})
+    by.furniture = [furniture.heading]
+    return by.flow("shares shares financial", 0.6, room, depth)
+
+
 class Layout(NamedTuple):
     fill: Callable[[Publisher, float, float], list[Block]]
     weight: float
@@ -207,16 +293,26 @@ LAYOUTS = {
     "continuation": Layout(continuation, 5, "grid grid plain row-lines", running_header=0.7),
     "table-free": Layout(table_free, 7, "plain", landscape=0.15),
 }
+# Pages of the sorts that the layout model gets wrong most often.
+HARD = {
+    "paper-tables": LAYOUTS["paper"]._replace(fill=paper_tables, weight=5, sizes=(9, 10, 11)),
+    "boxed-records": Layout(boxed_records, 1.5, "grid grid open-sides shaded-grid", SMALL, 0),
+    "ballot": Layout(ballot, 1.5, "plain plain row-lines stripes", SMALL[1:], 0.1),
+    "wrapped-menu": LAYOUTS["menu"]._replace(fill=wrapped_menu, weight=1),
+    "safety-sheet": Layout(safety_sheet, 1, "grid row-lines plain framed"),
+    "paired-statements": LAYOUTS["filing"]._replace(fill=paired_statements, weight=1.5),
+}
 
 
 def compose(
     rng: Random, name: str, style: str, fonts: set[str], can_turn: bool, source: Source | None
 ) -> Page:
     """A page of the layout of that name, with its marked texts inked."""
-    layout, margin = LAYOUTS[name], rng.choice([28, 36, 42, 50, 57, 72])
+    is_paper = name.startswith("paper")
+    layout, margin = (LAYOUTS | HARD)[name], rng.choice([28, 36, 42, 50, 57, 72])
     width, height = sorted(rng.choice(PAPERS), reverse=rng.random() < layout.landscape)
-    is_mono = style in ("typed", "typewriter") or (name != "paper" and rng.random() < 0.04)
-    wanted = MONO if is_mono else PAPER if name == "paper" else SERIF + SANS
+    is_mono = style in ("typed", "typewriter") or (not is_paper and rng.random() < 0.04)
+    wanted = MONO if is_mono else PAPER if is_paper else SERIF + SANS
     families = [family for family in wanted if family in fonts] or sorted(fonts)
     by, room = Publisher(rng, style, families, rng.choice(layout.sizes)), width - 2 * margin
     by.can_turn, by.source = can_turn, source

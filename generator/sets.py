@@ -12,13 +12,14 @@ import pypdfium2 as pdfium
 
 from generator import engines, measure, styles
 from generator.model import Page
-from generator.pages import LAYOUTS, compose
+from generator.pages import HARD, LAYOUTS, compose
 from generator.publisher import Source
 from generator.scans import scanned
 from generator.truth import truth_of
 
 SETS = {
     "tuning": (styles.TUNING, engines.TUNING),
+    "hard": (styles.TUNING, engines.TUNING),
     "held-out-styles": (styles.HELD_OUT, engines.TUNING),
     "held-out-engine": (styles.TUNING, engines.HELD_OUT),
 }
@@ -46,12 +47,13 @@ def plan(
     `source` gives the tables' content, in place of the made-up kinds.
     """
     rng, (own_styles, own_engines) = Random(f"{set_name}/{seed}/{number}"), SETS[set_name]
-    layout = layout or rng.choices(list(LAYOUTS), [each.weight for each in LAYOUTS.values()])[0]
+    layouts = HARD if set_name == "hard" else LAYOUTS
+    layout = layout or rng.choices(list(layouts), [each.weight for each in layouts.values()])[0]
     engine = engine or rng.choices(own_engines, [engines.WEIGHTS[each] for each in own_engines])[0]
     is_freehand = engine == engines.FREEHAND
     possible = [style for style in own_styles if is_freehand or style != "typed"]
-    usual = [style for style in LAYOUTS[layout].styles.split() if style in possible]
-    keeps_to_usual = rng.random() < (0.95 if layout in ("paper", "menu") else 0.55)
+    usual = [style for style in (LAYOUTS | HARD)[layout].styles.split() if style in possible]
+    keeps_to_usual = rng.random() < (0.95 if layout in ("paper", "menu", *HARD) else 0.55)
     style = rng.choice(usual if usual and keeps_to_usual else possible)
     page = compose(rng, layout, style, _fonts(engine), is_freehand, source)
     return Plan(f"{seed}-{number:05}-{layout}-{engine}", style, engine, layout, page)

@@ -52,6 +52,8 @@ class Style(NamedTuple):
     column_fill: str = ""  # of the first column of figures
     breaks_figures: bool = False  # at the edge of a narrow cell
     typed: bool = False  # with characters for rules
+    centres_labels: bool = False  # beside their rows, although nothing parts the groups
+    plain_sections: bool = False  # neither bold nor italic
     wraps: bool = True  # if not, lines end only where the text says so
     shrinks: bool = False  # to a smaller type, if it is too wide
     section_size: float = 1.0  # in units of the text size

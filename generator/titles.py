@@ -37,6 +37,7 @@ class Titling(NamedTuple):
     type: Type
     gap: float
     note_share: float
+    subtitles: str = ""  # patterns for a line that always follows the title
 
 
 def titled(
@@ -71,7 +72,9 @@ def titled(
     above = [title]
     if titling.wording == "statement":
         above.insert(0, text("<company>", titling.type, titling.align, "outside"))
-    if titling.wording != "caption" and rng.random() < titling.note_share * 0.8:
+    if titling.subtitles:
+        above.append(text(titling.subtitles, small, titling.align, "note", -2))
+    elif titling.wording != "caption" and rng.random() < titling.note_share * 0.8:
         align = rng.choice([titling.align, titling.align, "right"])
         above.append(text(UNITS, small, align, "note", -1))
     return [*above, Space(titling.gap), *blocks]

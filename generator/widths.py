@@ -31,7 +31,7 @@ def column_widths(
             limits = whole, whole
         elif draft.rows[cell.row].role == "head":
             limits = max(word, whole / 4), min(whole, head_wrap * cell.colspan)
-        elif draft.columns[cell.col] == "t" or draft.rows[cell.row].role == "section":
+        elif draft.columns[cell.col] == "t" or draft.rows[cell.row].role in ("section", "remark"):
             limits = (
                 max(word, min(whole, size * 8), whole / 12),
                 min(whole, text_wrap * cell.colspan),

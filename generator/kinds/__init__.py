@@ -1,6 +1,6 @@
 """The kinds of table. Each takes a random source and about how many rows it should have."""
 
-from generator.kinds import invoices, listings, money, research, schedules
+from generator.kinds import hard, invoices, listings, money, research, schedules
 
 KINDS = {
     "financial": money.financial_statement,
@@ -30,4 +30,13 @@ KINDS = {
     "properties": schedules.properties,
     "facts": schedules.facts,
     "checklist": schedules.checklist,
+    "glossary": hard.glossary,
+    "experiments": hard.experiments,
+    "models": hard.models,
+    "framed": hard.framed_results,
+    "boxes": hard.shared_boxes,
+    "votes": hard.votes,
+    "ingredients": hard.ingredients,
+    "dishes": hard.dishes,
+    "shares": hard.shares,
 }

@@ -10,7 +10,7 @@ from generator.dress import dress
 from generator.furniture import line
 from generator.kinds import KINDS
 from generator.model import Mark, Page, Space, Type
-from generator.pages import LAYOUTS
+from generator.pages import HARD, LAYOUTS
 from generator.sets import SETS, Plan, plan, write_set
 from generator.truth import ink
 from generator.typed import typed
@@ -91,7 +91,7 @@ def test_the_smallest_table_has_a_record(kind):
         assert "data" in {row.role for row in KINDS[kind](Random(seed), 1).rows}
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", LAYOUTS | HARD)
 def test_a_layout_fits_its_page(layout):
     for number in range(5):
         page = plan("tuning", 0, number, layout=layout).page
