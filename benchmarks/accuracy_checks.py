@@ -1,4 +1,4 @@
-"""How often the checks flag a correct table, and how often they miss a changed digit.
+"""How often the checks flag a correct table, and how often they miss a changed digit or a lost row.
 
     python -m benchmarks.accuracy_checks --corpus DIR
 
@@ -35,20 +35,26 @@ def figure(text):
 
 def addends(grid):
     """The index of each cell that is an addend, and whether one of its totals is labelled."""
+    found = {}
+    for _, is_labelled, run in sums(grid):
+        found |= {index: found.get(index, False) or is_labelled for index in run}
+    return found
+
+
+def sums(grid):
+    """Each total's row, whether it is labelled, and the indexes of its addends."""
     columns, labels = {}, {}
     for index, cell in enumerate(grid.cells()):
         if cell.text:
             labels.setdefault(cell.row, cell.text)
         if (value := figure(cell.text)) is not None:  # figures line up on the right
             columns.setdefault(cell.col + cell.colspan, []).append((index, cell.row, value))
-    found = {}
     for column in columns.values():
         for end, (_, row, total) in enumerate(column):
             is_labelled = bool(re.match(r"(sub)?total", labels[row], re.IGNORECASE))
-            if is_labelled or abs(total) >= 100:
-                for index in run_that_adds_to(total, column[:end]):
-                    found[index] = found.get(index, False) or is_labelled
-    return found
+            may_be_total = is_labelled or abs(total) >= 100
+            if may_be_total and (run := run_that_adds_to(total, column[:end])):
+                yield row, is_labelled, run
 
 
 def run_that_adds_to(total, above):
@@ -70,8 +76,38 @@ def with_other_leading_digit(table, index, rng):
     others = [d for d in "123456789" if d != digit[0]]
     other = rng.choice(others) if rng else str(int(digit[0]) % 9 + 1)
     texts[index] = text[: digit.start()] + other + text[digit.end() :]
+    return with_texts(table, texts)
+
+
+def with_texts(table, texts):
+    grid = table.grid
     changed = replace(grid, source=grid.source._replace(texts=texts))
     return gridwright.Table(view_of(table).found._replace(grid=changed))
+
+
+def rows_under_labelled_totals(grid):
+    """Without those that are sums themselves, as nothing is lost with them."""
+    summed = list(sums(grid))
+    totals = {row for row, _, _ in summed}
+    rows = {grid.position(cell)[0] for _, labelled, run in summed if labelled for cell in run}
+    return sorted(rows - totals)
+
+
+def without_row(table, row):
+    """A row without text is left out of the body, as if the reader had lost it."""
+    grid = table.grid
+    texts = ["" if grid.position(cell)[0] == row else text for cell, text in enumerate(grid.texts)]
+    return with_texts(table, texts)
+
+
+def report_lost_rows(tables):
+    caught = [
+        without_row(table, row).needs_review
+        for table in tables
+        if not table.needs_review
+        for row in rows_under_labelled_totals(table.grid)
+    ]
+    share("lost row above a labelled total: flagged", sum(caught), len(caught))
 
 
 def trials(table, rng):
@@ -148,6 +184,7 @@ def main():
         report_false_alarms("other pages", others)
         report_changed_digits(filings, random.Random(0))
         report_changed_digits(filings, None)
+        report_lost_rows(filings)
     report_chance()
     report_times()
 

@@ -53,6 +53,8 @@ class ReadOptions(TypedDict, total=False):
     """Leave out section, total and note rows."""
     long: bool
     """One row for each value: row path, column path, value."""
+    periods: bool | None
+    """With --long, add the start and end of each value's period."""
     role_column: bool
     """Add a column with each row's role."""
     links: bool

@@ -185,6 +185,9 @@ class Options(Declared):
     max_rows: int | None = _shape(None, "Only the first N body rows.", "N", least=0)
     data_only: bool = _shape(False, "Leave out section, total and note rows.")
     long: bool = _shape(False, "One row for each value: row path, column path, value.")
+    periods: bool | None = _shape(
+        None, "With --long, add the start and end of each value's period."
+    )
     role_column: bool = _shape(False, "Add a column with each row's role.")
     links: bool = _shape(False, "Add columns with the cells' links.")
     data_attributes: Sequence[str] | None = _shape(

@@ -75,6 +75,6 @@ def test_a_standing_scale_is_not_that_of_prices_and_plain_counts():
 def test_it_holds_when_only_the_later_table_is_chosen():
     markup = f"{FOR_ALL}{TABLE}<h3>More</h3>{TABLE}".format("", "")
     [table] = read_html(markup, tables=[2], rescale=True)
-    with pytest.warns(ReviewWarning, match="rescaled as thousands"):
+    with pytest.warns(ReviewWarning, match="taken to be in thousands"):
         assert table.records()[0]["2026"] == 1_204_000
     assert not table.with_options(rescale=False).findings

@@ -8,10 +8,12 @@ from gridwright.checks.balances import check_balance, check_dates
 from gridwright.checks.mismatches import Tally, findings_of
 from gridwright.checks.number_columns import NumberColumn, number_columns
 from gridwright.checks.percentages import check_shares
+from gridwright.checks.products import check_products
 from gridwright.checks.row_count import check_row_count
 from gridwright.checks.shape import RowShapes
 from gridwright.checks.totals.column_totals import ColumnTotals
 from gridwright.checks.totals.hidden import WithHidden
+from gridwright.checks.totals.labelled import check_labelled_totals
 from gridwright.checks.totals.row_totals import check_row_totals
 from gridwright.checks.totals.verdicts import TotalsCheck
 from gridwright.core.findings import Finding, counted
@@ -61,9 +63,12 @@ def _report_on(view: View, figures: list[NumberColumn]) -> CheckReport:
         check_dates(view, tally)
         figures.remove(rule.balance)
     column_totals = ColumnTotals(view, figures, claimed_only=rule is not None)
-    TotalsCheck(column_totals, tally).run()
+    check = TotalsCheck(column_totals, tally)
+    check.run()
+    check_labelled_totals(column_totals, check.additive, tally)
     roles = column_totals.roles()
     check_row_totals(view, figures, tally)
+    check_products(figures, roles, tally)
     check_shares(view, figures, roles, tally)
     unrounded = tally.beyond_rounding()
     findings = findings_of(view, tally.mismatches + unrounded) + tally.findings

@@ -11,10 +11,11 @@ from gridwright.checks.mismatches import Mismatch, Tally, quoted, shown, spot_na
 from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.view import View
+from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.numbers import parse_number
 
 _BALANCE = (
-    "balan[cs]|sald[oi]|solde|kontostand|bestand|running|cumul|kumul|remaining|zůstatek|bakiye"
+    "balan[cs]|sald[oi]|solde|kontostand|bestand|running|(?<!ac)cumul|kumul|remaining|zůstatek|bakiye"
     "|egyenleg|остаток|сальдо|残高|余额|餘額|잔액"
 )
 _OPENING = "(?i)opening|beginning|starting|previous|anfang|alter |initial|ancien"
@@ -66,7 +67,7 @@ def check_balance(view: View, figures: Sequence[NumberColumn], tally: Tally) -> 
     slips = len(failed) - len(beyond)
     if slips > 2 and 20 * slips > held:  # a schedule whose figures are rounded
         held, failed = held + slips, beyond
-    if len(failed) > (held + 1 if _names_balance(rule.balance.title) else held // 4):
+    if len(failed) > (held + 1 if _is_statement(view, rule) else held // 4):
         return None
     tally.mismatches += _mismatches(rule, failed)
     tally.findings += _check_carried(view, rule)
@@ -74,6 +75,14 @@ def check_balance(view: View, figures: Sequence[NumberColumn], tally: Tally) -> 
         f"{counted(held, 'running balance')} follow{'s' * (held == 1)} from the amounts"
     )
     return rule
+
+
+def _is_statement(view: View, rule: BalanceRule) -> bool:
+    """A list of holders has a balance at the start and one at the end of each row, and no dates."""
+    columns, middle = view.body.columns, len(view.outline.roles) // 2
+    is_dated = any(kind_of(column.texts[middle]) is Kind.DATE for column in columns)
+    is_alone = sum(_names_balance(column.name) for column in columns) == 1
+    return _names_balance(rule.balance.title) and (is_dated or is_alone)
 
 
 @lru_cache(maxsize=1024)

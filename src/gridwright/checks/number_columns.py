@@ -12,7 +12,8 @@ from gridwright.core.grid import NO_CELL
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.types import Numbers, TypedColumn
 from gridwright.interpret.view import View
-from gridwright.text.kinds import kind_of
+from gridwright.text.field_names import YEAR_HEADER
+from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.markers import is_missing, means_zero
 from gridwright.text.numbers import parse_number
 
@@ -20,11 +21,12 @@ Value = Any  # int or Decimal, which mix freely in arithmetic
 
 _NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
-_FIRST_PART = 16
+_HEAD = 60  # rows that show how a column is rounded, and whether it holds years
+_FIRST_PARTS = (1024, 16)
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
 _RATE = re.compile(
     r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"
-    r"|sd|std|yield|index|rank|min|max|maximum|minimum|life|term|age|density|growth|change|margin"
+    r"|sd|std|yield|index|rank|min|max|maximum|minimum|life|(?<!-)term|typ|age|density|growth|change|margin"
     r"|taux|moyenne|prix|tasa|precio|promedio|durchschnitt\w*)\b|(?:preis|quote)\b"
 ).search
 
@@ -52,6 +54,21 @@ class NumberColumn:
             values[row] = 0
         return values
 
+    @cached_property
+    def floats(self) -> Any:
+        """As a numpy array, for arithmetic on whole columns that need not be exact."""
+        import numpy
+
+        array = self.given.array if type(self.given) is Numbers and not self.repeats else None
+        return numpy.asarray(self.values if array is None else array, float)
+
+    def is_given(self, row: int) -> bool:
+        return self.given[row] is not None if self._digits is None else row not in self._gaps
+
+    @cached_property
+    def _gaps(self) -> frozenset[int]:
+        return frozenset(self.given.gaps) if type(self.given) is Numbers else _NONE
+
     def at(self, row: int) -> Value:
         return self.values[row] if self._digits is None else self._digits.pick((row,))[0]
 
@@ -65,7 +82,8 @@ class NumberColumn:
         """Whether their sum is sure to pass a limit, as a long column's first rows may show."""
         if self._digits is None or "-" in self._digits.digits:
             return False
-        return bool(sum(self.pick(rows[: len(rows) // _FIRST_PART])) > limit)
+        firsts = (rows[: len(rows) // part] for part in _FIRST_PARTS)
+        return any(sum(self.pick(first)) > limit for first in firsts)
 
     @property
     def measure(self) -> str | int:
@@ -75,14 +93,24 @@ class NumberColumn:
     def is_unknown(self, row: int) -> bool:
         """Whether a cell may stand for another amount than its 0 in `values`."""
         return row in self.repeats or (
-            self.given[row] is None and not means_zero(self.column.texts[row])
+            not self.is_given(row) and not means_zero(self.column.texts[row])
         )
 
     def step(self, row: int) -> Value:
         """One unit in the last printed place."""
-        if self.typed.type == "integer" or self.given[row] is None:
+        if self.typed.type == "integer" or not self.is_given(row):
             return 1
-        return _step(self.column.texts[row], self.typed.decimal_mark)
+        printed = _step(self.column.texts[row], self.typed.decimal_mark)
+        return max(printed, self._rounded_to) if self.is_percent else printed
+
+    @cached_property
+    def _rounded_to(self) -> Value:
+        """A cell's format may print 33.3 as 33.30, in a column that was rounded to tenths."""
+        values = list(filter(None, self.pick(range(min(len(self.given), _HEAD)))))
+        places = max(
+            (-int(Decimal(value).normalize().as_tuple().exponent) for value in values), default=0
+        )
+        return Decimal(1).scaleb(-max(places, 0)) if len(values) > 2 else 0
 
     def sign(self, row: int) -> str:
         """The unit printed in a cell of a column that mixes them."""
@@ -107,7 +135,8 @@ def number_columns(view: View) -> list[NumberColumn]:
     figures = []
     for number, typed in enumerate(view.typed):
         if typed.type in ("integer", "decimal"):
-            figures.append(NumberColumn(view, number, typed.unscaled))
+            if not _holds_years(view, number):
+                figures.append(NumberColumn(view, number, typed.unscaled))
         elif (
             typed.type == "text"
             and number >= view.outline.label_columns
@@ -117,6 +146,17 @@ def number_columns(view: View) -> list[NumberColumn]:
             parsed = (parse_number(text, typed.decimal_mark) for text in texts)
             figures.append(NumberColumn(view, number, [found and found.value for found in parsed]))
     return figures
+
+
+def _holds_years(view: View, number: int) -> bool:
+    """They add up to nothing, whatever stands below them."""
+    column, roles = view.body.columns[number], view.outline.roles
+    if view.typed[number].type != "integer" or view.typed[number].unit:
+        return False
+    rows = [row for row in range(min(len(roles), _HEAD)) if roles[row] == "data"]
+    kinds = [kind_of(column.texts[row]) for row in rows if column.texts[row]]
+    is_named = re.search(YEAR_HEADER, column.name.lower()) is not None
+    return set(kinds) == {Kind.YEAR} and (is_named or number == 0 or len(kinds) > 3)
 
 
 def _is_numeric(view: View, number: int) -> bool:

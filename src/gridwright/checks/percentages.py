@@ -112,12 +112,14 @@ def _out_of_proportion(
 ) -> Mismatch | None:
     """The one percentage that is not its row's share of the amounts in the column before."""
     amounts = next((c for c in reversed(figures) if c.number < column.number), None)
-    if amounts is None or amounts.is_percent or len(rows) < 3:
+    if amounts is None or amounts.is_percent or sum(map(bool, column.pick(rows))) < 3:
         return None
     whole, step = Decimal(sum(amounts.pick(rows))), _step(column, rows)
     odd = []
     for row in rows if whole else ():
         share = 100 * amounts.values[row] / whole
+        if not 0 <= share < 100:
+            return None
         if abs(share - column.values[row]) > step:
             odd.append((row, share))
         if len(odd) > 1:

@@ -14,6 +14,7 @@ from gridwright.text.wording import ends_open
 
 _SAMPLE = 12  # to twice as many rows tell how a column looks
 _SHORT = 24
+_HEAD = 200  # rows that tell how common blanks and odd cells are
 _MOST = 50  # findings of one kind
 _LOOKS = dict.fromkeys((Kind.NUMBER, Kind.FIGURES, Kind.YEAR), "number")
 _LOOKS |= {Kind.TEXT: "words", Kind.DIGITS: "words", Kind.DATE: "date", Kind.PERIOD: "date"}
@@ -66,7 +67,7 @@ class RowShapes:
         rows = {row for typed in self.view.typed for row in typed.misfits}
         is_short = len(self.roles) <= _SHORT  # where one misfit makes its column text
         for column in self.columns if is_short else (self.columns[0], self.columns[-1]):
-            if all(column.texts):
+            if "" not in column.texts:
                 continue
             if (blanks := column.texts.count("")) <= few:
                 rows.update(compress(count(), map(not_, column.texts)))
@@ -86,9 +87,17 @@ class RowShapes:
             }
             # Anything fits among words, so one cell's fitting there says too little.
             is_telling = now_fit & _FIGURES or (now_fit and len(self._misfits(looks)) > 1)
-            if is_telling and not self._misfits(moved):
+            if is_telling and not self._misfits(moved) and self._is_rare(looks):
                 return way
         return ""
+
+    def _is_rare(self, looks: Sequence[str]) -> bool:
+        """An odd cell beside a blank is chance, in a table that has more of either."""
+        heads = [column.texts[:_HEAD] for column in self.columns]
+        few = 1 + len(heads[0]) // 40
+        odd = [list(map(_look, heads[n])).count(looks[n]) for n in self._misfits(looks)]
+        blanks = [heads[n].count("") for n, look in enumerate(looks) if look == "blank"]
+        return min(odd) <= few and (len(odd) > 1 or min(blanks, default=0) <= few)
 
     def _moved_back(self, looks: list[str], filled: set[int]) -> Iterator[tuple[str, list[str]]]:
         misfits = self._misfits(looks)

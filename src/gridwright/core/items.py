@@ -38,6 +38,8 @@ class FoundTable(NamedTuple):
     second_opinions: tuple[Callable[[FoundTable, Sequence[Position]], FoundTable | None], ...] = ()
     lead_ins: tuple[str, ...] = ()  # words above earlier tables that speak for this one too
     member: str = ""  # the file that holds it, within an archive or a mail
+    delimiter: str = ""  # of a CSV file, which hints at its decimal mark
+    above_twin: str = ""  # the words above an earlier table of its page with the same header
 
 
 class Paragraph(NamedTuple):

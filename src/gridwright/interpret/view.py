@@ -6,8 +6,10 @@ from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import NO_CELL
 from gridwright.core.items import FoundTable
 from gridwright.interpret.body.build import find_body
+from gridwright.interpret.body.cleaning import cleaned
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.headers.doubts import header_doubts
+from gridwright.interpret.records.periods import period_findings
 from gridwright.interpret.rows.roles import Outline, outline
 from gridwright.interpret.types import TypedColumn
 from gridwright.options import Options
@@ -21,7 +23,7 @@ class View:
 
     @cached_property
     def body(self) -> Body:
-        return find_body(self.found, self.options)
+        return cleaned(find_body(self.found, self.options), self.grid, tidy=self.options.tidy)
 
     @cached_property
     def outline(self) -> Outline:
@@ -37,6 +39,7 @@ class View:
     def findings(self) -> list[Finding]:
         typing = [finding for column in self.typed for finding in column.findings]
         structure = [*self.body.findings, *header_doubts(self.body, self.grid)]
+        typing += period_findings(self.body, self.outline, self.found, self.options)
         return [*self.found.findings, *self.grid.findings, *structure, *typing]
 
     def position(self, row: int, column: int) -> Position:

@@ -49,6 +49,16 @@ def is_status(line: str) -> bool:
     return _STATUS.fullmatch(line) is not None
 
 
+def is_bound(line: str) -> bool:
+    """Such as "<5" or "±30", printed where there is no exact value to give."""
+    return re.fullmatch(r"[<>≤≥±~≈]=? ?\W?[\d.,]+\)? ?%?", line) is not None
+
+
+def is_words(text: str) -> bool:
+    """Whether a text is short and has no digit, so that it cannot be a misread value."""
+    return len(text) <= 32 and not any(map(str.isdigit, text))
+
+
 def without_marks(lines: str) -> str:
     return split_marks(lines)[0] if may_have_marks(lines) else lines
 

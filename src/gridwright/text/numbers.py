@@ -205,6 +205,14 @@ def _without_side(after: str, digits: str) -> tuple[str, str]:
 
 
 def _unit(prefix: str, suffix: str, digits: str) -> Unit | None:
+    amount, slash, per = suffix.partition("/")
+    if (
+        slash
+        and per.strip().isalpha()
+        and (unit := _unit(prefix, amount.rstrip(), digits))
+        and unit.currency
+    ):
+        return unit._replace(measure=f"/{per.strip()}")
     word = suffix.strip()
     is_spaced = word != suffix
     word = PLURALS.get(word, word)

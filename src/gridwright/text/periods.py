@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridwright.text.locales import ENGLISH_WORDS
+from gridwright.text.locales import ENGLISH_WORDS, LIKE_A_MONTH
 
 YEAR = r"(?:19|20)\d\d"
 _DAY = timedelta(days=1)
@@ -23,18 +23,23 @@ class Period(NamedTuple):
     start: date
     end: date  # its last day
     # A fiscal year or its part, such as 2006-07 or Q1 FY24. The text does not say in which month
-    # that year begins, so `start` and `end` are only those of the calendar years that it names.
+    # that year begins, so `start` and `end` are those of the calendar years that it names.
     is_fiscal: bool = False
+
+    def in_year_ending(self, month: int) -> "Period":
+        """Once it is known that fiscal years end with this month."""
+        if not self.is_fiscal:
+            return self
+        if self.start.year < self.end.year:
+            return months_from(self.end.year, month - 11, 12)
+        count = self.end.month - self.start.month + 1
+        return months_from(self.start.year, self.start.month + month - 12, count)
 
 
 def months_from(year: int, month: int, count: int) -> Period:
     """`month` may lie outside 1 to 12: month 0 is the December before."""
     start, stop = (divmod(12 * year + month - 1 + n, 12) for n in (0, count))
     return Period(date(start[0], start[1] + 1, 1), date(stop[0], stop[1] + 1, 1) - _DAY)
-
-
-def month_number(name: str) -> int | None:
-    return ENGLISH_WORDS.get(name.lower().removesuffix(".")) or None
 
 
 def _year(digits: str) -> int:
@@ -60,9 +65,8 @@ def _part_of_year(match: re.Match[str]) -> Period:
     number = _ORDINALS.get(match["number"]) or int(match["number"])
     if not 1 <= number <= 12 // length:
         raise ValueError(match[0])
-    if parts.get("fiscal"):
-        return months_from(_year(match["year"]), 1, 12)._replace(is_fiscal=True)
-    return months_from(_year(match["year"]), (number - 1) * length + 1, length)
+    period = months_from(_year(match["year"]), (number - 1) * length + 1, length)
+    return period._replace(is_fiscal=bool(parts.get("fiscal")))
 
 
 def _named_months(match: re.Match[str]) -> Period:
@@ -122,6 +126,16 @@ _FORMS: list[tuple[str, Callable[[re.Match[str]], Period]]] = [
     (rf"{_Y}[- ]?w(?P<number>\d\d?)", _week),
     (_ENDED, _ended),
 ]
+_PART_OF_YEAR = (
+    rf"(?:(?:{LIKE_A_MONTH})[^\W\d]{{0,7}}\.?(?: ?[-–] ?(?:{_NAMES}))?"
+    r"|[qht][1-4]|[1-4][qht]|i{1,3}|iv"
+    r"|m\d\d|\d\d?[月월]|(?:[1-4]\w\w|first|second|third|fourth) (?:quarter|qtr|half))"
+    r"(?: ?\(?[pre*]\)?)?"
+)
+_YEAR_END = (
+    rf"\b(?:years?|fy)\b.{{0,30}}?(?:\bend(?:ed|ing|s)?(?: on| in)?|\bto|(?:{_NAMES}) ?[-–])"
+    rf" ?(?:\d\d?(?:st|th)? )?{_MONTH}\b"
+)
 _LIKE_A_PERIOD = re.compile(rf"{YEAR}|^(?:[fc]y|[qh][1-4]|[1-4][qh]|[a-z]{{3,9}}\.?(?:-| ?'))")
 
 
@@ -140,3 +154,14 @@ def parse_period(line: str, *, prefer_months: bool = False) -> Period | None:
                 continue
     fiscal = [period for period in periods if period.is_fiscal and not prefer_months]
     return min(fiscal or periods, key=lambda period: period.end - period.start, default=None)
+
+
+def is_part_of_year(text: str) -> bool:
+    """Whether a text names a month, a quarter or a half, and not its year."""
+    return re.fullmatch(_PART_OF_YEAR, text.lower()) is not None
+
+
+def fiscal_year_end(text: str) -> int | None:
+    """The month of "years ended 30 June", or the last of "financial year, April to March"."""
+    stated = re.search(_YEAR_END, text.lower())
+    return ENGLISH_WORDS[stated["month"]] if stated else None

@@ -6,13 +6,16 @@ A column travels as one string with a line for each cell.
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+
+from gridwright.core.packed import SEPARATOR, PackedTexts, joined
 
 LONGEST = 80  # no typed value is longer
 
+_BLOCK = 4096  # characters
 _ASCII = bytes(range(128))
-_LEADING_ZERO = re.compile(rb"0(?<![0-9.,]0)")
+_LEADING_ZERO = re.compile(rb"0(?<![0-9.,\xff]0)")
 _ZERO = b"\xff"  # not a byte of UTF-8
 _TO_SHAPE = bytes.maketrans(b"0123456789" + _ZERO, b"9999999999" + b"0")
 _PLAIN = {
@@ -30,17 +33,36 @@ _POWER_OF_TEN = rf" ?[×x·⋅*] ?10(?:([{_RAISED}]+)|\^([-+]?[0-9]+))"
 
 def as_lines(texts: Sequence[str]) -> str:
     """One line for each text, with digits, signs and spaces in their ASCII forms."""
-    lines = "\n".join(texts)
-    if lines.count("\n") >= len(texts):
-        # Not a space, which would make one number of "12" above "345".
-        lines = "\n".join([text.replace("\n", "\v") for text in texts])
+    lines = joined(texts, "\n", "\v")  # a space would make one number of "12" above "345"
     return lines if lines.isascii() else _in_ascii_forms(lines)
 
 
 def shaped(lines: str) -> str:
     """The lines with their digits as 9, but for a zero that starts a number."""
-    marked = _LEADING_ZERO.sub(_ZERO, lines.encode("utf-8", "replace"))
-    return marked.translate(_TO_SHAPE).decode()
+    marked = lines.encode("utf-8", "replace")
+    for usual in (b"\n", b"-", b"/", b":") if len(marked) > _BLOCK else ():  # matches are slow
+        marked = marked.replace(usual + b"0", usual + _ZERO)
+    return _LEADING_ZERO.sub(_ZERO, marked).translate(_TO_SHAPE).decode()
+
+
+def split_lines(lines: str) -> Sequence[str]:
+    """Many lines stay packed, as a `str` for each would take ten times the memory."""
+    if len(lines) < 16 * _BLOCK or SEPARATOR in lines:
+        return lines.split("\n")
+    blocks, start = [], 0
+    while (stop := lines.find("\n", start + _BLOCK)) >= 0:
+        blocks.append(lines[start:stop].replace("\n", SEPARATOR))
+        start = stop + 1
+    blocks.append(lines[start:].replace("\n", SEPARATOR))
+    return PackedTexts(blocks, [block.count(SEPARATOR) + 1 for block in blocks])
+
+
+def rows_matching(pattern: str, lines: str) -> Iterator[int]:
+    """The number of the line of each match."""
+    row = done = 0
+    for match in re.finditer(pattern, lines):
+        row, done = row + lines.count("\n", done, match.start()), match.start()
+        yield row
 
 
 def _in_ascii_forms(lines: str) -> str:

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
+from gridwright.core.packed import joined
+from gridwright.text.shapes import rows_matching
+
 # "bare" is the word alone, as in "Grand total"; "named" says of what, as in "Total assets".
 Claim = Literal["bare", "sub", "named"]
 
@@ -22,15 +25,16 @@ _PARTIAL = (
 )
 _UNSPACED = "合計|合计|総計|总计|總計|共计|小計|小计|총계|합계"
 
+_ALSO_NOUNS = ("sum", "soma", "ensemble")  # after another word: "Lump sum", "Jazz ensemble"
 _SUB = frozenset(_PARTIAL.split("|"))
 _ALL = f"{_PARTIAL}|{_WHOLE}|{_UNSPACED}".split("|")
 # Every word holds one of these, and looking for them is far quicker than the pattern.
 _STEMS = [word for word in _ALL if not any(other in word for other in _ALL if other != word)]
 _ASCII_STEMS = [stem for stem in _STEMS if stem.isascii()]
-_WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|{_UNSPACED}"
+_WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|(?<=[a-z]{{4}})summe\b|{_UNSPACED}"
 _FILLER = r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]"
 # "Percentage of total" and "Share in total" refer to a total without being one.
-_REFERRING = r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van|lump)(?: the)?|%) ?$"
+_REFERRING = r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van)(?: the)?|%) ?$"
 # What a statement works out from the lines above it, without calling it a total
 _RESULT = (
     r"\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"
@@ -49,6 +53,10 @@ _AMOUNT_DUE = (
 )
 _NET_AMOUNT = (
     r"net(?:to)?(?: ?(?:amount|betrag|value|bedrag))?:?$|montant ht|base imponible|imponibile"
+)
+_INVOICED = (
+    r"\b(?:[ie][nx][ck]l?|including|excluding|with|without|before|after|ohne|mit|ht|ttc|net(?:to)?|gross"
+    r"|brutto|invoice|order|due|payable|amount|usd|eur|gbp)\b|^gesamt(?:betrag|summe)"
 )
 _AVERAGE = "average|mean|median|durchschnitt|mittelwert|moyenne|promedio"
 _COMPARISON = "difference|variance"
@@ -76,18 +84,17 @@ def claim(label: str) -> Claim | None:
     if word[0] in _SUB:
         return "sub"
     before, after = (side and re.sub(_FILLER, "", side) for side in (before, label[word.end() :]))
-    if before and after:
+    if before and (after or word[0] in _ALSO_NOUNS):
         return None
     return "named" if before or after else "bare"
 
 
 def claims(labels: Sequence[str]) -> dict[int, Claim]:
     """The labels that claim to be totals, by index. Quick where none does."""
-    text = "\n".join(labels).lower()
+    text = joined(labels, "\n", " ").lower()
     if not (stems := _stems_in(text)):
         return {}
-    lowered = list(map(str.lower, labels))
-    near = {row for stem in stems for row, label in enumerate(lowered) if stem in label}
+    near = set(rows_matching("|".join(stems), text))
     return {row: claimed for row in sorted(near) if (claimed := claim(labels[row]))}
 
 
@@ -104,6 +111,11 @@ def names_adjustment(label: str) -> bool:
 
 def names_amount_due(label: str) -> bool:
     return re.match(_AMOUNT_DUE, label.lower()) is not None
+
+
+def names_invoice_total(label: str) -> bool:
+    """Such as "Total incl. VAT" or "Invoice total", and not "Total VAT"."""
+    return bool(claim(label)) and re.search(_INVOICED, label.lower()) is not None
 
 
 def names_net_amount(label: str) -> bool:

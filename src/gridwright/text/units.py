@@ -1,20 +1,25 @@
 """The signs and words of units, and of yes and no."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 
 class Unit(NamedTuple):
     currency: str = ""
     scale: int = 0  # a power of ten
-    measure: str = ""  # "%", "km", "per share"
+    measure: str = ""  # "%", "km", "per share", "/kg"
 
     def __str__(self) -> str:
         scale = _SCALE_NAMES.get(self.scale)
-        if not scale:
-            return f"{self.currency} {self.measure}".strip()
-        joint = "of " if self.measure and not self.currency else ""
-        return f"{self.currency} {scale} {joint}{self.measure}".strip()
+        joint = "of" if scale and self.measure and not (self.currency or self.is_per) else ""
+        words = filter(None, (self.currency, scale, joint, self.measure))
+        return " ".join(words).replace(" /", "/")
+
+    @property
+    def is_per(self) -> bool:
+        """Whether it is a rate, such as "$/kg" or "per 100,000"."""
+        return self.measure.startswith(("/", "per "))
 
 
 NO_UNIT = Unit()
@@ -89,7 +94,9 @@ SPACED_MEASURES = _words("s h t l L A V W K N J in")
 BOOLEAN_FORMATS = (
     *("true/false", "yes/no", "wahr/falsch", "vrai/faux", "verdadero/falso", "ja/nein", "ja/nee"),
     *("ja/nej", "ja/nei", "oui/non", "sí/no", "si/no", "sì/no", "sim/não", "tak/nie", "да/нет"),
-    *("是/否", "はい/いいえ", "y/n", "✓/✗", "✔/✘", "✓/✘", "✔/✗", "☑/☐", "☒/☐", "✅/❌"),
+    *("是/否", "はい/いいえ", "y/n"),
+    # A crossed box is a yes beside an empty one, and a no beside a tick.
+    *(f"{yes}/{no}" for yes, no in ("✓✗", "☒☐", *product("✓✔☑✅", "✗✘☐❌☒×"))),
 )
 BOOLEAN_WORDS = frozenset("/".join(BOOLEAN_FORMATS).split("/"))
 

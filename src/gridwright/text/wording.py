@@ -21,7 +21,8 @@ _NOTE_WORDS = re.compile(
     r"(?:foot)?notes?\s*(?:[:：.(\d–-]|$)|n\.?b\b|(?:data )?sources?\s*\d?\s*(?:[:：.(-]|$)"
     r"|(?:quellen?|fuentes?|fonte|bron|notas?|anmerkung\w*|hinweis|key|legend|abbreviations?"
     r"|источник|примечани[ея]) ?\d? ?[:：]"
-    r"|(?:prepared|generated|printed|exported|created|approved|updated) (?:by|on|at|\d)"
+    r"|(?:data )?(?:prepared|extracted|generated|printed|exported|created|approved|updated)"
+    r" (?:by|on|at|\d)"
     r"|last (?:updated|revised)|end of (?:report|file|data)|©|注[:：\d]|备注|資料|资料|出典",
     re.I,
 )

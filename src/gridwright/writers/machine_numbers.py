@@ -32,4 +32,9 @@ def as_floats(numbers: Sequence[Decimal | None]) -> list[float] | None:
     if max(map(len, texts), default=0) <= _SAFE_DIGITS and "E" not in "".join(texts):
         return floats
     pairs = zip(numbers, floats, strict=True)
-    return floats if all(n is None or Decimal(repr(near)) == n for n, near in pairs) else None
+    return floats if all(n is None or _prints_as(near, n) for n, near in pairs) else None
+
+
+def _prints_as(near: float, number: Decimal) -> bool:
+    """In its shortest form, or with the 17 digits that programs write: 2.1259999999999999."""
+    return number in (Decimal(repr(near)), Decimal(f"{near:.17g}"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 from typing import Any
 
 import numpy
@@ -17,9 +16,7 @@ Masked = tuple[Any, Any]  # an array of values, and one that says which are miss
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_DAY = _EPOCH.toordinal()
-_POWERS = numpy.array([10**places for places in range(16)], numpy.float64)
 _NOT_A_TIME = -(2**63)
-_LONGEST = {int: 18, Decimal: 15}  # characters that an int64 and a float are sure to hold
 
 
 def pandas_array(flat: FlatColumn, decimals: Decimals) -> Any:
@@ -35,8 +32,9 @@ def pandas_array(flat: FlatColumn, decimals: Decimals) -> Any:
     if kind == "boolean":
         return arrays.BooleanArray(*_masked(values, bool))
     if kind == "date":
-        days = [day.toordinal() - _EPOCH_DAY if day else _NOT_A_TIME for day in values]
-        return numpy.array(days, numpy.int64).view("datetime64[D]").astype("datetime64[us]")
+        numbers = {day: day.toordinal() - _EPOCH_DAY if day else _NOT_A_TIME for day in set(values)}
+        days = numpy.fromiter(map(numbers.__getitem__, values), numpy.int64, len(values))
+        return days.view("datetime64[D]").astype("datetime64[us]")
     if kind == "datetime":
         return _timestamps(values)
     return numpy.fromiter(values, object, len(values))
@@ -59,23 +57,11 @@ def _floats(values: Sequence[Any]) -> Masked | None:
 
 
 def _from_digits(numbers: Sequence[Any]) -> Masked | None:
-    """Decimals are read as integers and divided, which is as exact and ten times as quick."""
-    if type(numbers) is not Numbers:
+    if type(numbers) is not Numbers or numbers.array is None:
         return None
-    digits = f"{numbers.digits}\n".encode()
-    characters = numpy.frombuffer(digits, numpy.uint8)
-    ends = numpy.flatnonzero(characters == ord("\n"))
-    if numpy.diff(ends, prepend=-1).max() > _LONGEST[numbers.kind] + 1:
-        return None
-    values: Any = numpy.fromstring(digits.replace(b".", b""), numpy.int64, sep="\n")
-    if numbers.kind is Decimal:
-        points = numpy.flatnonzero(characters == ord("."))
-        rows = slice(None) if len(points) == len(ends) else ends.searchsorted(points)
-        values = values.astype(numpy.float64)
-        values[rows] /= _POWERS[ends[rows] - points - 1]
     missing = numpy.zeros(len(numbers), bool)
     missing[numbers.gaps] = True
-    return values, missing
+    return numbers.array.copy(), missing
 
 
 def _masked(values: Sequence[Any], dtype: type) -> Masked:

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+import gridwright
 from gridwright.errors import OptionError
 from tests.interpret.types.columns import kinds, shown, typed
 from tests.support import read_html, table_of
@@ -82,7 +83,7 @@ def test_a_column_is_named_or_numbered(key):
         ({"types": {9: "text"}}, "2 columns"),
         ({"types": {2: "float"}}, "one of text, integer"),
         ({"types": {2: "%Q"}}, "one of text, integer"),
-        ({"types": "integer"}, "mapping"),
+        ({"types": "integer"}, "dict"),
         ({"locale": "klingon"}, "unknown locale"),
     ],
 )
@@ -115,10 +116,77 @@ def test_the_labels_below_an_invoice_leave_its_columns_typed(start, price):
         f"<tr>{start}Subtotal<td>35.00<tr>{start}VAT 20%<td>7.00<tr>{start}Total<td>42.00</table>"
     )
     assert [column.type for column in table.columns] == ["text", "integer", "decimal", "decimal"]
-    assert (table.records()[3]["Price"], table.verified) == (price, ("2 totals add up",))
+    verified = "2 totals add up", "2 amounts are quantity times price"
+    assert (table.records()[3]["Price"], table.verified) == (price, verified)
 
 
 def test_a_totals_label_does_not_untype_a_short_column():
     table = table_of([["Day", "Goals"], ["2024-01-01", "5"], ["2024-01-02", "6"], ["Total", "11"]])
     assert (table.columns[0].type, table.records()[2]["Day"]) == ("date", "Total")
     assert not table.needs_review
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ("☒|☐|☒", [True, False, True]),
+        ("☑|☒", [True, False]),
+        ("✓|", [True, None]),
+        ("☐|☐", [False, False]),
+        ("✔|×", [True, False]),
+    ],
+)
+def test_check_marks(cells, values):
+    column = typed(cells.split("|"))
+    assert column.values == typed(cells.split("|"), types={2: column.format}).values == values
+
+
+def test_si_and_no_are_booleans_where_the_language_says_so():
+    assert typed(["SI", "NO"], "Pagado", language="es").values == [True, False]
+    assert typed(["SI", "NO"], "País", language="es").type == typed(["SI", "NO"]).type == "text"
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "findings"),
+    [
+        ("12|Closed|30|TBC|7", "integer", [("wrong_type", "note")]),
+        ("0.2|<0.001|0.04", "decimal", [("wrong_type", "note")]),
+        ("12|On request|30|7", "integer", [("wrong_type", "note")]),
+        ("2024-03-01|pending|2024-03-05", "date", [("wrong_type", "note")]),
+        ("Amount|12|30|7", "text", [("numbers_as_text", "note")]),
+        ("12|Steel|30|Blue|7|Round", "text", []),
+        ("12|45 (3%)|30|7", "text", [("numbers_as_text", "doubt")]),
+    ],
+)
+def test_words_among_values(cells, kind, findings):
+    column = typed(cells.split("|"))
+    assert (column.type, kinds(column)) == (kind, findings)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "kind"),
+    [
+        ("Buchungsdatum", "20230522|20231231", "date"),
+        ("end_dt", "20230522|99991231", "date"),
+        ("Invoice", "20230522|20231231", "integer"),
+        ("Date", "20231522|20239931", "integer"),
+    ],
+)
+def test_eight_digits_are_a_date_under_a_heading_of_dates(header, cells, kind):
+    assert typed(cells.split("|"), header).type == kind
+
+
+def test_a_point_between_semicolons_is_a_doubt():
+    [table] = gridwright.read(b"Item;Weight\nA;1.234\nB;2.375\n")
+    assert [finding.kind for finding in table.findings if finding.needs_review] == [
+        "ambiguous_number"
+    ]
+
+
+def test_a_struck_figure_gives_way_to_the_one_that_stands():
+    [table] = read_html(
+        "<table><tr><th>Item<th>Price<tr><td>A<td><s>900</s> 950<tr><td>B<td>$12<sup>a</sup>"
+        " <del>$15</del><tr><td>C<td><s>70</s></table>"
+    )
+    assert [record["Price"] for record in table.records()] == [950, 12, 70]
+    assert [finding.kind for finding in table.findings] == ["struck_text"]

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pandas
 import pytest
 
+import gridwright
 from gridwright.base_table import view_of
 from gridwright.interpret.types import Numbers
 from tests.interpret.types.columns import from_sheet, labelled, shown, typed
@@ -92,3 +93,14 @@ def test_row_totals_are_checked_where_only_the_middle_rows_have_figures():
     ]
     [finding] = table_of([["Day", "Food", "Drink", "Rooms", "Total"], *rows]).findings
     assert (finding.kind, finding.cells[0]) == ("row_total", (1000, 4))
+
+
+def test_packed_columns_are_typed_as_short_ones_are():
+    lines = ["Ann Lee,2024-03-01,-0.50,007,yes", ",2023-11-09,1204.25,120,no", "Bo,,,5,"]
+    short, long = (
+        gridwright.read("\n".join(["Name,Day,Sum,Code,Paid", *lines * times]).encode())[0]
+        for times in (2, 8000)
+    )
+    assert long.columns == short.columns
+    assert long.records()[-6:] == short.records()
+    pandas.testing.assert_frame_equal(long.to_pandas()[:6], short.to_pandas())

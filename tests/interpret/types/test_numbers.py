@@ -92,7 +92,7 @@ def test_numbers(cells, values, unit):
             "$1.2 million|$3 billion",
             "500|1.2 million",
         ),
-        *("12\n345|6\n789", "1,23,4|5,6,7", "1,234.5|1.234,5", "12.00 CR|5.00", "NA|—", "1 2|3 4"),
+        *("12\n345|6\n789", "1,23,4|5,6,7", "12.00 CR|5.00", "NA|—", "1 2|3 4"),
     ],
 )
 def test_stays_text(cells):
@@ -136,7 +136,7 @@ def test_footnote_marks_are_kept_aside():
     assert column.findings[0].cells == ((1, 1), (3, 1))
 
 
-@pytest.mark.parametrize("stray", ["1O4", "12³", "<5", "1.234,5", "[5]", "7%"])
+@pytest.mark.parametrize("stray", ["1O4", "12³", "1.234,5", "[5]", "7%"])
 def test_one_cell_in_ten_may_not_fit_and_keeps_its_text(stray):
     table = labelled([*(f"{n}.5" for n in (3, 17, 41, 8, 95, 23, 62, 11, 77)), stray])
     column = view_of(table).typed[1]
@@ -147,8 +147,13 @@ def test_one_cell_in_ten_may_not_fit_and_keeps_its_text(stray):
 
 
 def test_more_than_one_in_ten_makes_text():
-    assert typed([*"12345678", "x"]).type == "text"
-    assert typed([*"12", "x", *[""] * 30]).type == "text"
+    assert typed([*"12345678", "x1"]).type == "text"
+    assert typed([*"12", "x1", *[""] * 30]).type == "text"
+
+
+def test_two_decimal_marks_in_a_column_are_a_doubt():
+    column = typed(["1,234.5", "1.234,5"])
+    assert (column.type, kinds(column)) == ("text", [("ambiguous_number", "doubt")])
 
 
 def test_standard_errors_do_not_become_negative():
@@ -286,7 +291,7 @@ def test_a_total_of_whole_numbers_is_no_fraction():
     assert (table.records()[2]["Calls"], table.verified) == (1178, ("1 total adds up",))
 
 
-@pytest.mark.parametrize(("joint", "value"), [("<br>", "12 345"), (" ", 12345)])
+@pytest.mark.parametrize(("joint", "value"), [("<br>", "12\n345"), (" ", 12345)])
 def test_a_line_break_is_no_group_separator(joint, value):
     [table] = read_html(f"<table><tr><th>Load<tr><td>12{joint}345<tr><td>98<tr><td>77</table>")
     assert table.records()[0] == {"Load": value}

@@ -72,10 +72,14 @@ def test_stated_around_the_table(place, text, unit):
         *(("Area (km²)", "km²"), ("Share (%)", "%"), ("% change", "%"), ("Growth %", "%")),
         *(("Population (000s)", "thousands"), ("Value ($000)", "$ thousands"), ("Height (m)", "m")),
         *(("Sales (m)", "millions"), ("Sales (b)", None), ("Params (B)", "billions")),
-        *(("Conc. (mg/L)", "mg/L"), ("Value ($1,000)", "$ thousands"), ("Over $1,000", None)),
+        *(
+            ("Conc. (mg/L)", "mg/L"),
+            ("Value ($1,000)", "$ thousands"),
+            ("Over $1,000", None),
+        ),
         *(("GDP (10^9 USD)", "USD billions"), ("Cells (×10³)", "thousands")),
-        *(("m.p.", None), ("Time (p.m.)", None), ("Price per t $", "$")),
-        *(("2025 Mio. €", "€ millions"), ("Height (Ft)", None), ("Deaths per 1,000", None)),
+        *(("m.p.", None), ("Time (p.m.)", None), ("Price per t $", "$ per t")),
+        *(("2025 Mio. €", "€ millions"), ("Height (Ft)", None), ("Deaths per 1,000", "per 1,000")),
         *(("95% CI", None), ("Cases per million", None), ("Revenue", None), ("Percentile", None)),
     ],
 )
@@ -271,3 +275,40 @@ def test_a_column_of_margins(beside, cell, unit):
 def test_an_exception_speaks_for_the_rows_with_cents(caption, unit):
     rows = [["", "2026"], ["Sales", "$1,204"], ["Net income", "310"], ["Basic", "1.57"]]
     assert table_of(rows, caption=caption).row_units == [None, None, unit]
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"),
+    [
+        ("Price per tonne (€)", "€ per tonne"),
+        ("Gold, USD/oz", "USD/oz"),
+        ("Cases per 100,000", "per 100,000"),
+        ("Diesel (pence per litre)", "p per litre"),
+        ("Speed (miles per hour)", "miles per hour"),
+        ("Profit/Loss ($)", "$"),
+        ("Balance as per bank ($)", "$"),
+        ("CAD drawings", None),
+        ("CAD amount", "CAD"),
+    ],
+)
+def test_a_rate_keeps_what_it_is_per(header, unit):
+    assert typed(["12.5", "7.25"], header).unit == unit
+
+
+def test_a_rate_in_cells_takes_no_scale():
+    column = typed(["$12/hr", "$15/hr"], caption="In thousands", rescale=True)
+    assert (column.values, column.unit) == ([12, 15], "$/hr")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["", "2026"], ["Sales", "5,200"], ["Earnings per share", "1.57"], ["Bonus", "2"]],
+        [["", "2026"], *([f"Line {n}", "5,200"] for n in "ABCD"), ["Coverage of sorts", "3.25"]],
+        [["Region", "Sales", "Depots"], ["North", "$5,200", "120"], ["South", "$4,100", "135"]],
+    ],
+)
+def test_a_scale_that_may_not_hold_is_a_doubt_where_it_is_applied(rows):
+    table = table_of(rows, caption="In millions", rescale=True)
+    assert [(each.kind, each.severity) for each in table.findings] == [("assumed_scale", "doubt")]
+    assert not table.with_options(rescale=False).needs_review

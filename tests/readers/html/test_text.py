@@ -148,7 +148,7 @@ def test_raised_digits_outside_cells_do_not_join_their_number():
 def test_a_struck_price_does_not_join_the_new_one():
     rows = "".join(f"<tr><td>x<td>{price}" for price in ("1 200", "<del>900</del> 950", "3 400"))
     table = read_html(f"<table><tr><th>Item<th>Price{rows}</table>")[0]
-    assert list(flat_of(table, typed=True).rows())[1] == ("x", "900 950")
+    assert list(flat_of(table, typed=True).rows())[1] == ("x", 950)
 
 
 @pytest.mark.parametrize("odd", ["<td hidden>x</td>", "<td><svg hidden><tr><td>x</svg></td>"])

@@ -8,6 +8,7 @@ from itertools import pairwise
 from gridwright.checks.number_columns import NumberColumn
 from gridwright.checks.totals.search import Hints, WeighedSum, find_sums, weigh
 from gridwright.checks.totals.sums import Sum
+from gridwright.core.packed import joined
 from gridwright.interpret.rows.labels import RowLabels, repeats
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.units.quantities import COST
@@ -29,6 +30,10 @@ _OF_WHICH = (
 _LAST = 3  # rows among which averages stand
 
 
+def names_balance_row(label: str) -> bool:
+    return re.match(_BALANCE, label) is not None
+
+
 class ColumnTotals:
     def __init__(self, view: View, figures: Sequence[NumberColumn], *, claimed_only: bool) -> None:
         self.view, self.figures, self.outline = view, figures, view.outline
@@ -37,14 +42,28 @@ class ColumnTotals:
         self.breaks = [row for row in outline.lone if outline.roles[row] == "section"]
         self.averages = closing_averages(view, figures)
         self.found: list[WeighedSum] = []
-        claims = self._claims()
+        self.doubted: set[int] = set()  # labelled totals that the rows above fall short of
+        self.claims = claims = self._claims()
+        groups = row_groups(view, figures, self.averages)
+        self.amount_rows = groups[0]
         tests = self._is_result, self._heads, self._is_profit
-        for rows in row_groups(view, figures, self.averages):
+        for rows in groups:
             own = {row: claims[row] for row in rows if row in claims} if claims else {}
             hints = Hints(rows, own, self.breaks, *tests, claimed_only)
-            self.found += find_sums(figures, hints)
+            self.found += filter(self._is_meant, find_sums(figures, hints))
         if len(self.breaks) > 1 or outline.label_columns > 1:
             self._add_sums_by_label()
+
+    def _is_meant(self, found: WeighedSum) -> bool:
+        """A row with a date of its own is a record, even if it sells all that the others bought."""
+        row = found.sum.total
+        if row in self.claims:
+            return True
+        is_of_percentages = found.sum.minus and row not in self.amount_rows
+        if is_of_percentages and not all(result.holds for result in found.results):
+            return False
+        dated = (typed for typed in self.view.typed if typed.type in ("date", "datetime"))
+        return not any(typed.values[row] and typed.values[row - 1] for typed in dated)
 
     def _claims(self) -> dict[int, Claim]:
         claims = {**self._closing_balances(), **self.outline.claims}
@@ -64,7 +83,7 @@ class ColumnTotals:
         labels = self.view.body.columns[0].texts
         if len(labels) > _LONGEST_STATEMENT or not self.labels.count:
             return {}
-        balances = [row for row, label in enumerate(labels) if re.match(_BALANCE, label)]
+        balances = [row for row, label in enumerate(labels) if names_balance_row(label)]
         return {
             row: "named"
             for opening, row in pairwise(balances)
@@ -134,19 +153,21 @@ class ColumnTotals:
             return self.outline.roles
         roles = list(self.outline.roles)
         for row, claim in () if self.breaks else claims.items():
-            if claim == "named" and not self.labels.is_bold(row):
+            if claim == "named" and not self.labels.is_bold(row) and row not in self.doubted:
                 roles[row] = "data"
         totals = [found.sum for found in self.found if self._is_total(found)]
         taken = {row for total in totals for row in total.addends}
         for row, _, _ in totals:
             roles[row] = "subtotal" if row in taken or claims.get(row) == "sub" else "total"
-        for row in self.averages:
+        for row in (*self.averages, *(row for row in self.doubted if roles[row] == "data")):
             roles[row] = "total"
         return roles
 
     def _is_total(self, found: WeighedSum) -> bool:
         """Arithmetic alone cannot tell a whole and its parts from a start and what is left."""
         row, plus, minus = found.sum
+        if self.outline.roles[row] == "adjustment":
+            return False
         if not found.is_proven:
             return self.outline.roles[row] != "data"
         if row in self.outline.claims or (not minus and plus[0] < row) or len(self.found) > 2:
@@ -172,14 +193,15 @@ def _percent_rows(view: View, figures: Sequence[NumberColumn]) -> set[int]:
     first, labels, rows = figures[0].column.texts, view.body.columns[0].texts, set[int]()
     if figures[0].is_percent:
         return rows
-    if "%" in "".join(first):
+    if "%" in joined(first, "\n", " "):
         pairs = zip(first, figures[:2][-1].column.texts, strict=True)
         texts = enumerate(own or beside for own, beside in pairs)
         # Not a label such as "VAT 20%" that reaches into the column.
         rows.update(row for row, text in texts if "%" in text and not text[0].isalpha())
-    if "%" in "".join(labels):
+    if "%" in joined(labels, "\n", " "):
         rows.update(row for row, label in enumerate(labels) if label.startswith("%"))
-    return rows - view.outline.lone.keys()
+    roles = view.outline.roles  # a tax has its rate beside its amount
+    return {row for row in rows if roles[row] != "adjustment"} - view.outline.lone.keys()
 
 
 def _breakdowns(view: View) -> list[int]:

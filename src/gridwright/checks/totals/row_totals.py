@@ -83,12 +83,14 @@ def _sample(view: View) -> list[int]:
 
 def _claims(figures: Sequence[NumberColumn]) -> dict[int, Claim]:
     """A column is a total by any step of its header path, the innermost first."""
-    return {
+    claims = {
         item: claimed
         for item, column in enumerate(figures)
         for step in column.column.path
         if (claimed := claim(step))
     }
+    # With no two columns before it to add, a subtotal is an amount before fees or tax.
+    return {item: claimed for item, claimed in claims.items() if claimed != "sub" or item > 1}
 
 
 def _by_title(titles: Sequence[str], claimed: dict[int, Claim]) -> Iterator[Sum]:

@@ -69,7 +69,7 @@ def weigh(lines: Sequence[SumLine], tried: Sum, needed: float) -> WeighedSum:
 
 
 def _proven_claims(found: list[WeighedSum], claims: Container[int]) -> int:
-    return sum(each.is_proven and each.sum.total in claims for each in found)
+    return sum((each.is_proven or _is_clean(each)) and each.sum.total in claims for each in found)
 
 
 class _SumSearch:
@@ -220,8 +220,10 @@ class _SumSearch:
         return weigh(self.lines, tried, 0) if is_witnessed else found
 
     def _may_repeat(self, tried: Sum) -> bool:
-        """A labelled total may have a single addend, in a section of one row."""
-        return bool(self.hints.breaks) and tried.total in self.hints.claims and bool(tried.plus)
+        """A labelled total may have a single addend, in a section or a group of one row."""
+        claims = self.hints.claims
+        is_grouped = bool(self.hints.breaks) or len(claims) > 1
+        return is_grouped and tried.total in claims and bool(tried.plus)
 
     def _needed(self, tried: Sum) -> float:
         hints, total = self.hints, tried.total

@@ -7,7 +7,7 @@ columns do. Evidence is in bits, so that of several lines can be added.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from math import gcd, log2
+from math import gcd, log2, prod
 from typing import NamedTuple, Protocol
 
 from gridwright.checks.number_columns import Value
@@ -55,6 +55,11 @@ class SumResult:
     @property
     def is_like_an_average(self) -> bool:
         return bool(self.terms) and min(self.terms) <= self.stated <= max(self.terms)
+
+
+def is_product(result: SumResult) -> bool:
+    """Whether a "total" is that of a quantity and a price."""
+    return not result.is_trivial and prod(result.terms[:3]) == result.stated
 
 
 def is_about(line: SumLine, items: Sequence[int], stated: Value, slack: Value) -> bool:

@@ -1,19 +1,19 @@
 """Whether a column that misses a total is wrong. Most were never meant to add up: prices, rates."""
 
 from collections.abc import Iterator
-from math import prod
 
 from gridwright.checks.mismatches import Mismatch, Tally
 from gridwright.checks.number_columns import NumberColumn, names_rate
 from gridwright.checks.totals.column_totals import ColumnTotals
 from gridwright.checks.totals.search import WeighedSum
-from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult
+from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult, is_product
 from gridwright.core.findings import Severity, counted
 
 
 class TotalsCheck:
     def __init__(self, totals: ColumnTotals, tally: Tally) -> None:
         self.totals, self.tally = totals, tally
+        self._totals = {found.sum.total for found in totals.found}
         self.additive = {
             line.number
             for found in totals.found
@@ -26,12 +26,19 @@ class TotalsCheck:
             for line, result in self._stated(found):
                 if result.holds:
                     self._count(found.sum, line, result)
-                elif _is_comparable(found.sum, line, result):
+                elif is_comparable(found.sum, line, result) and self._is_complete(found, line):
                     self._fail(found, line, result)
 
+    def _is_complete(self, found: WeighedSum, line: NumberColumn) -> bool:
+        """A subtotal may be left blank in some columns, whose figures then stand above it."""
+        subtotals = self._totals.intersection(found.sum.addends)
+        return all(line.column.texts[row] for row in subtotals)
+
     def _fail(self, found: WeighedSum, line: NumberColumn, result: SumResult) -> None:
-        severity: Severity = "error" if found.is_proven and result.bits else "doubt"
-        mismatch = _mismatch(found.sum, line, result, severity)
+        is_set_apart = found.sum.total in self.totals.outline.set_apart
+        is_sure = result.bits if found.is_proven else is_set_apart
+        severity: Severity = "error" if is_sure else "doubt"
+        mismatch = column_mismatch(found.sum, line, result, severity)
         is_wrong = self._is_wrong(found, line, result)
         self.tally.mismatches.append(mismatch._replace(needs_crossing=not is_wrong))
 
@@ -49,13 +56,15 @@ class TotalsCheck:
         if line.is_rate or "%" in line.column.texts[tried.total]:
             return
         if result.excess:
-            mismatch = _mismatch(tried, line, result, "doubt")
+            mismatch = column_mismatch(tried, line, result, "doubt")
             self.tally.add_rounded(line, mismatch)
         elif not result.is_trivial:
             self.tally.exact[line.measure] += 1
 
     def _is_wrong(self, found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
         row, is_additive = found.sum.total, line.number in self.additive
+        if line.is_percent and result.is_like_an_average and not is_additive:
+            return False
         if result.bits >= CONVINCING_BITS:
             return is_additive or not line.is_rate or abs(result.excess) >= 10 * line.step(row)
         if not result.stated:
@@ -87,18 +96,20 @@ class TotalsCheck:
         ]
 
 
-def _is_comparable(tried: Sum, line: NumberColumn, result: SumResult) -> bool:
+def is_comparable(
+    tried: Sum, line: NumberColumn, result: SumResult, blanks_allowed: int = 1
+) -> bool:
     """One blank addend may be a lost figure. Several are unpublished parts of the total."""
     rows = [tried.total, *tried.addends]
     if any(map(line.is_unknown, rows)) or len(set(map(line.sign, rows)) - {""}) > 1:
         return False
     blanks = sum(not line.column.texts[row] for row in rows)
-    return blanks < 2 or result.excess < 0 or bool(result.bits)
+    return blanks <= max(blanks_allowed, 1) or result.excess < 0 or bool(result.bits)
 
 
 def _contradicts_label(found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
     """Nothing adds up, but the label says "Total"."""
-    if line.is_rate or result.is_trivial or prod(result.terms[:3]) == result.stated:
+    if line.is_rate or result.is_trivial or is_product(result):
         return False
     if result.bits and len(found.results) == 1:
         return True
@@ -108,7 +119,9 @@ def _contradicts_label(found: WeighedSum, line: NumberColumn, result: SumResult)
     return not result.is_like_an_average
 
 
-def _mismatch(tried: Sum, line: NumberColumn, result: SumResult, severity: Severity) -> Mismatch:
+def column_mismatch(
+    tried: Sum, line: NumberColumn, result: SumResult, severity: Severity
+) -> Mismatch:
     sources = [(row, line.number) for row in sorted(tried.addends) if line.column.texts[row]]
     side = "above" if tried.plus[0] < tried.total else "below"
     reason = (

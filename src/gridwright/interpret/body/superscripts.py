@@ -28,6 +28,8 @@ def display_texts(grid: Grid) -> Sequence[str]:
     if isinstance(source.texts, PackedRows) and _is_plain(grid):
         return source.texts.changed(_has_invisible, _visible)
     texts = list(source.texts) if isinstance(grid.owners, range) else [*source.texts, ""]
+    for index, struck in source.struck.items():
+        texts[index] = _without_struck(texts[index], struck)
     for index, raised in source.raised.items():
         texts[index] = without_marks(texts[index], raised)
     if _has_invisible("".join(texts)):
@@ -38,7 +40,17 @@ def display_texts(grid: Grid) -> Sequence[str]:
 
 
 def _is_plain(grid: Grid) -> bool:
-    return isinstance(grid.owners, range) and not (grid.source.raised or grid.source.labels)
+    source = grid.source
+    return isinstance(grid.owners, range) and not (source.raised or source.labels or source.struck)
+
+
+def _without_struck(text: str, struck: Sequence[tuple[int, int]]) -> str:
+    """An old price gives way to the new. It is made invisible, so raised text keeps its place."""
+    standing = text
+    for start, stop in struck:
+        stop += standing[stop : stop + 1] == " "
+        standing = standing[:start] + "\u2060" * (stop - start) + standing[stop:]
+    return standing if any(map(str.isalnum, standing)) else text
 
 
 def _has_invisible(text: str) -> bool:

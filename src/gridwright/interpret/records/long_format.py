@@ -1,9 +1,10 @@
-"""One row for each value: its row path, its column path, the value and its unit."""
+"""One row for each value: its row path, its column path, the value, its unit and its period."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
+from gridwright.interpret.records.periods import ValueLabels, has_periods
 from gridwright.interpret.rows.roles import Outline
 from gridwright.interpret.types import ColumnType
 from gridwright.interpret.view import View
@@ -17,16 +18,16 @@ def lengthened(
     typed: bool,
 ) -> Flat:
     body = view.body
-    labels = min(outline.label_columns, len(body.columns) - 1)
+    labels = ValueLabels(body, outline, view.found)
     entries = [
         (row, number)
         for row in rows
         if outline.roles[row] not in ("section", "note")
         for number in columns
-        if number >= labels and body.columns[number].texts[row]
+        if number >= labels.count and body.columns[number].texts[row]
     ]
     join = view.options.separator.join
-    row_paths = [join(outline.paths[row]) or str(row + 1) for row, _ in entries]
+    row_paths = [join(labels.rows[row]) or str(row + 1) for row, _ in entries]
     units = [view.typed[n].row_units.get(row, view.typed[n].unit) for row, n in entries]
     return Flat(
         [
@@ -34,9 +35,22 @@ def lengthened(
             _text_column("column", [body.columns[number].name for _, number in entries]),
             _values(view, columns, entries),
             _text_column("unit", units if typed else [unit or "" for unit in units]),
+            *(_period_columns(labels, entries, typed) if has_periods(labels, view.options) else ()),
         ],
         [row for row, _ in entries],
     )
+
+
+def _period_columns(
+    labels: ValueLabels, entries: list[tuple[int, int]], typed: bool
+) -> Iterator[FlatColumn]:
+    periods = [labels.period(row, number) for row, number in entries]
+    for place, name in enumerate(("period_start", "period_end")):
+        days = [period and period[place] for period in periods]
+        if typed:
+            yield FlatColumn(Column(name, (name,), "date"), days)
+        else:
+            yield _text_column(name, [str(day or "") for day in days])
 
 
 def _text_column(name: str, values: Sequence[str | None]) -> FlatColumn:

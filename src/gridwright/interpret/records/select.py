@@ -1,6 +1,7 @@
 """Apply the options that choose and add rows and columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from gridwright.core.grid import NO_CELL
 from gridwright.errors import OptionError, suggestion
@@ -8,6 +9,7 @@ from gridwright.interpret.body.columns import Body
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn, fresh_name
 from gridwright.interpret.records.long_format import lengthened
 from gridwright.interpret.rows.roles import Role
+from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.view import View
 from gridwright.options import Fill, Options
 
@@ -75,8 +77,10 @@ def _column(view: View, number: int, typed: bool, fill: Fill) -> FlatColumn:
         column = column._replace(type=own.type, unit=own.unit, format=own.format)
         flat = FlatColumn(column, own.values, own.misfits, own.row_units)
     else:
-        flat = FlatColumn(column, source.texts)
-    if fill == "repeat" or not view.grid.spans:
+        flat = FlatColumn(
+            column, _rescaled_texts(view.typed[number]) if view.options.rescale else source.texts
+        )
+    if fill == "repeat" or isinstance(source.cells, range):
         return flat
     repeats = _repeats(view.body, number)
     blank = None if typed else ""
@@ -84,6 +88,16 @@ def _column(view: View, number: int, typed: bool, fill: Fill) -> FlatColumn:
         values=[blank if row in repeats else value for row, value in enumerate(flat.values)],
         misfits={row: text for row, text in flat.misfits.items() if row not in repeats},
     )
+
+
+def _rescaled_texts(typed: TypedColumn) -> Sequence[str]:
+    """A value that was multiplied out is written in full, with its column's decimal mark."""
+    if typed.before_rescaling is None:
+        return typed.texts
+    return [
+        text if value == printed else f"{Decimal(value):f}".replace(".", typed.decimal_mark)
+        for text, value, printed in zip(typed.texts, typed.values, typed.unscaled, strict=True)
+    ]
 
 
 def _repeats(body: Body, number: int) -> set[int]:

@@ -95,7 +95,7 @@ class RowPaths(Sequence[Path]):
                 heading = self._open_section(above, row, indent)
                 nested = self.labels.indent(row + 1) > indent
                 yield heading.path
-            elif role != "data" and not self._leads(row, indent):
+            elif role in ("subtotal", "total") and not self._leads(row, indent):
                 yield _close_section(above, own, indent)
             else:
                 while above and _ends(above[-1], indent, nested=nested):

@@ -1,16 +1,19 @@
 """The role of each body row, by its label and its shape."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.interpret.body.columns import Body
+from gridwright.interpret.rows.closing import closing_lines, has_own_date, is_unlike_records
 from gridwright.interpret.rows.labels import RowLabels, RowPaths, repeats
-from gridwright.text.totals import Claim, claim, claims, names_amount_due
+from gridwright.interpret.units.stated import label_unit
+from gridwright.text.totals import Claim, claim, claims
+from gridwright.text.units import PERCENT
 from gridwright.text.wording import is_note
 
-Role = Literal["data", "section", "subtotal", "total", "note"]
+Role = Literal["data", "section", "subtotal", "adjustment", "total", "note"]
 
 _SAMPLE = 12  # rows that tell what a column holds
 _LONGEST_SECTION = 40
@@ -28,6 +31,14 @@ class Outline(NamedTuple):
     paths: Sequence[tuple[str, ...]]  # sections and less indented labels, then the row's own
     claims: Mapping[int, Claim] = {}  # the rows whose label speaks of a total
     lone: Mapping[int, int] = {}  # the rows that hold one cell of words and no more, and its column
+    set_apart: Set[int] = frozenset()  # the totals that their place and form leave in no doubt
+
+    @property
+    def rows_apart(self) -> dict[int, Role]:
+        """The rows that are no records."""
+        if self.roles.count("data") == len(self.roles):
+            return {}
+        return {row: role for row, role in enumerate(self.roles) if role != "data"}
 
     def with_roles(self, roles: Sequence[Role]) -> "Outline":
         """With the totals that arithmetic found, which end their sections as labelled ones do."""
@@ -46,9 +57,19 @@ def outline(body: Body, grid: Grid) -> Outline:
     labels = RowLabels(body, grid, label_columns, lone)
     if lone:
         _mark_sections_and_notes(roles, labels, is_statement=bool(claimed))
+    named = [row for row in claimed if claimed[row] == "named"]
+    for row in [row for row in named if has_own_date(body, row, claimed)]:
+        del claimed[row]
+    set_apart = {row for row in claimed if is_unlike_records(body, row, claimed)}
+    claimed |= {row: "bare" for row in set_apart if claimed[row] == "named"}
     if claimed:
-        _mark_totals(roles, labels, claimed)
-    return Outline(roles, label_columns, RowPaths(labels, roles), claimed, lone)
+        _mark_totals(roles, labels, claimed, set_apart)
+    for row, role in closing_lines(body, claimed).items():
+        roles[row] = role
+        if role != "adjustment":
+            claimed[row] = "sub" if role == "subtotal" else "bare"
+    claimed = dict(sorted(claimed.items()))
+    return Outline(roles, label_columns, RowPaths(labels, roles), claimed, lone, set_apart)
 
 
 def _holds_words(texts: Sequence[str]) -> bool:
@@ -73,7 +94,7 @@ def _lone_cells(body: Body, grid: Grid) -> dict[int, int]:
     """Rows with one cell of words, perhaps merged across, and the column where it starts."""
     columns = body.columns
     first, last = columns[0], columns[-1]
-    if not grid.spans and all(first.texts) and all(last.texts):
+    if not grid.spans and "" not in first.texts and "" not in last.texts:
         return {}
     rows: Sequence[int] = range(len(body.grid_rows))
     labels, label_cells = first.texts, first.cells
@@ -99,7 +120,7 @@ def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> 
     for column in body.columns[: max(label_columns, 1)]:
         claimed = claims(column.texts) | claimed
     blank: Sequence[int] = []
-    if not all(first := body.columns[0].texts):
+    if "" in (first := body.columns[0].texts):
         blank = [row for row, text in enumerate(first) if not text]
     for column in body.columns[1:-1]:
         if not blank:
@@ -111,9 +132,6 @@ def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> 
         claimed = _totals_among_ranks(body.columns[label_columns].texts) | claimed
     if not claimed:
         return {}
-    last_row = (column.texts[-1] for column in body.columns)
-    if set(claimed.values()) == {"sub"} and any(map(names_amount_due, last_row)):
-        claimed[len(first) - 1] = "bare"
     return {
         row: claimed[row]
         for row in sorted(claimed)
@@ -161,6 +179,8 @@ def _heads_rows(row: int, labels: RowLabels, *, is_statement: bool) -> bool:
         return False
     if labels.lone[row] >= max(labels.count, 1) or text[0].islower() or below[:1].islower():
         return labels.is_bold(row) and not labels.is_bold(row + 1)
+    if (unit := label_unit(text)).scale or unit == PERCENT:  # "Percent change", "In thousands"
+        return row + 1 not in labels.lone
     follows_total = is_statement and (row == 0 or bool(claim(labels.text(row - 1))))
     return (
         (follows_total and not claim(below))
@@ -178,9 +198,13 @@ def _is_totalled(row: int, labels: RowLabels) -> bool:
     return any(text.casefold().removeprefix("total ") == name for text in later)
 
 
-def _mark_totals(roles: list[Role], labels: RowLabels, claimed: Mapping[int, Claim]) -> None:
+def _mark_totals(
+    roles: list[Role], labels: RowLabels, claimed: Mapping[int, Claim], set_apart: Set[int]
+) -> None:
     """Films and firms are called "Total" too, so the row's place has to agree with its label."""
-    totals = [row for row in claimed if _stands_as_total(row, roles, labels, claimed)]
+    totals = [
+        row for row in claimed if row in set_apart or _stands_as_total(row, roles, labels, claimed)
+    ]
     closing = totals[-1] if totals and claimed[totals[-1]] == "bare" else -1
     for row in totals:
         roles[row] = "subtotal" if claimed[row] == "sub" or 0 < row < closing else "total"

@@ -1,5 +1,6 @@
 """A column of yes and no."""
 
+import re
 from functools import lru_cache
 
 from gridwright.interpret.types.column import TypedColumn
@@ -8,13 +9,15 @@ from gridwright.text.units import BOOLEAN_FORMATS
 
 _PAIRS = [pair.split("/") for pair in BOOLEAN_FORMATS]
 # Alone, these are as likely Norway, north, Japanese or a unit: the column must show both words.
-_CLEAR_ALONE = {"true", "false", "yes", "wahr", "falsch", "nein", "oui", "vrai", "faux"}
-_WHEN_ASKED = {word: word == yes for yes, no in _PAIRS for word in (yes, no)}
+_CLEAR_ALONE = {"true", "false", "yes", "wahr", "falsch", "nein", "oui", "vrai", "faux", *"✓✔☑☒☐✅"}
+_WHEN_ASKED = {word: word == yes for yes, no in reversed(_PAIRS) for word in (yes, no)}
 _WHEN_ASKED |= {"1": True, "0": False, "t": True, "f": False, "x": True}
 
 
-def infer_booleans(sample: ShapedColumn) -> TypedColumn | None:
+def infer_booleans(sample: ShapedColumn, language: str) -> TypedColumn | None:
     if not (pair := _pair_of(frozenset(sample.booleans))):
+        return None
+    if {"SI", "NO"} >= set(sample.booleans) and not _asks_in_spanish_or_italian(sample, language):
         return None
     meanings = {s: s.casefold() == pair[0] for s in sample.booleans if s.casefold() in pair}
     misfits = sample.misfits(sample.gaps(meanings))
@@ -24,9 +27,16 @@ def infer_booleans(sample: ShapedColumn) -> TypedColumn | None:
     return TypedColumn("boolean", values, misfits, format="/".join(pair))
 
 
+def _asks_in_spanish_or_italian(sample: ShapedColumn, language: str) -> bool:
+    """SI and NO are also Slovenia and Norway."""
+    is_of_countries = re.search(r"(?i)countr|pa[ií]s|paese|nazion|iso\b|land", sample.header)
+    return not is_of_countries and (language[:2] in ("es", "it") or "?" in sample.header)
+
+
 def booleans_as_asked(sample: ShapedColumn, asked: str) -> TypedColumn:
     """`asked` is "boolean" or one of the formats."""
-    values = [_WHEN_ASKED.get(line.casefold()) for line in sample.each_line()]
+    meanings = _WHEN_ASKED | dict(zip(asked.split("/"), (True, False), strict=False))
+    values = [meanings.get(line.casefold()) for line in sample.each_line()]
     return TypedColumn("boolean", values, sample.unread(values), format=asked * ("/" in asked))
 
 

@@ -6,8 +6,12 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gridwright.core.findings import Finding
+from gridwright.text.shapes import split_lines
 
 ColumnType = Literal["text", "integer", "decimal", "date", "datetime", "time", "boolean"]
+
+_LONGEST = {int: 18, Decimal: 15}  # characters that an int64 and a float are sure to hold
+_POWERS = [float(10**places) for places in range(16)]
 
 
 class TypedColumn(NamedTuple):
@@ -79,15 +83,52 @@ class Numbers(Sequence[Any]):
 
     @cached_property
     def objects(self) -> list[Any]:
-        return as_objects(self.kind, self.digits.split("\n"), self.gaps)
+        return as_objects(self.kind, self._lines, self.gaps)
 
     def pick(self, rows: Sequence[int]) -> list[Any]:
         """The numbers of some rows, with 0 for a gap."""
         return [self.kind(self._lines[row]) for row in rows]
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return self.digits.split("\n")
+    def _lines(self) -> Sequence[str]:
+        return split_lines(self.digits)
+
+    @cached_property
+    def array(self) -> Any:
+        """As 64-bit integers or floats, with 0 for a gap. None if one might not fit."""
+        import numpy
+
+        digits = f"{self.digits}\n".encode()
+        characters = numpy.frombuffer(digits, numpy.uint8)
+        ends = numpy.flatnonzero(characters == ord("\n"))
+        if numpy.diff(ends, prepend=-1).max() > _LONGEST[self.kind] + 1:
+            return None
+        values: Any = numpy.fromstring(digits.translate(None, b"."), numpy.int64, sep="\n")
+        if self.kind is Decimal:  # as exact as parsing floats, and ten times as quick
+            points = numpy.flatnonzero(characters == ord("."))
+            rows = slice(None) if len(points) == len(ends) else ends.searchsorted(points)
+            values = values.astype(numpy.float64)
+            values[rows] /= numpy.array(_POWERS)[ends[rows] - points - 1]
+        return values
+
+
+class Texts(Sequence[str | None]):
+    """A long column of text, which stays as the reader packed it. A blank is None."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(Texts(self.texts[index])) if type(index) is slice else self.texts[index] or None
+
+    def __iter__(self) -> Iterator[str | None]:
+        return (text or None for text in self.texts) if "" in self.texts else iter(self.texts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
 
 
 def as_objects(kind: type[int | Decimal], digits: Sequence[str], gaps: list[int]) -> list[Any]:

@@ -51,8 +51,27 @@ class Conventions:
             return self._outside_mark(sample, ambiguous) or own
         if own:
             return self._on_thin_evidence(sample) if own == "," else "."
-        # A sum of money in continental style, or the price of a litre of fuel.
-        return None if any(map(_is_continental, ambiguous)) else "."
+        return self._without_evidence(sample, ambiguous)
+
+    def _without_evidence(self, sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
+        """1,234 is a thousand. So may 1.234 be, beside whole numbers or between semicolons."""
+        if "." not in sample.numbers.separators or self.found.delimiter == ",":
+            return "."
+        if any(map(_is_continental, ambiguous)):  # a sum of money, or the price of a litre of fuel
+            return None
+        has_hundreds = re.search(_UNROUND_HUNDREDS, sample.lines)
+        if not (has_hundreds or self.found.delimiter == ";"):
+            return "."
+        # Whoever writes the fraction 1.200 would write 853.000 beside it.
+        is_grouped = has_hundreds and re.search(_PADDED, sample.lines)
+        rows = sample.rows_with(ambiguous)
+        reading = "a thousands separator" if is_grouped else "a decimal point"
+        message = (
+            f"has cells like {sample.texts[rows[0]]!r}, read with {reading} on thin evidence; "
+            "locale= (--locale) settles it, as in en or de"
+        )
+        sample.report("ambiguous_number", "doubt", message, rows)
+        return "," if is_grouped else "."
 
     def _on_thin_evidence(self, sample: ShapedColumn) -> str:
         telling = _shapes_showing(sample, ",")
@@ -156,7 +175,7 @@ def _implied_mark(sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
         return None
     if re.search(_COORDINATE, sample.header):
         return separator
-    is_grouping = any(map(_is_large_money, ambiguous)) or _outgrows_whole_numbers(sample, ambiguous)
+    is_grouping = any(map(_is_large_money, ambiguous)) or _totals_whole_numbers(sample, ambiguous)
     return ".,".replace(separator, "") if is_grouping else None
 
 
@@ -169,15 +188,10 @@ def _is_large_money(shape: str) -> bool:
     return ("," in shape and shape[0] in "$£") or (_is_continental(shape) and "99." in shape)
 
 
-def _outgrows_whole_numbers(sample: ShapedColumn, ambiguous: Set[str]) -> bool:
-    """A total of 1.178 below 268 and 233 is no fraction. Nor is 1.200 beside 853, which would be
-    written 853.000 if it were."""
-    if "999" not in sample.distinct:
-        return False
+def _totals_whole_numbers(sample: ShapedColumn, ambiguous: Set[str]) -> bool:
+    """A total of 1.178 below 268 and 233 is no fraction."""
     totals = (sample.shapes[row] for row, role in sample.roles.items() if role == "total")
-    if not ambiguous.isdisjoint(totals):
-        return True
-    return bool(re.search(_PADDED, sample.lines) and re.search(_UNROUND_HUNDREDS, sample.lines))
+    return "999" in sample.distinct and not ambiguous.isdisjoint(totals)
 
 
 def _is_outnumbered(sample: ShapedColumn, mark: str, ambiguous: Set[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, time
+from functools import cache
 from typing import Any
 
 from gridwright.interpret.types.column import ColumnType, TypedColumn
@@ -12,6 +13,7 @@ from gridwright.interpret.types.identifiers import names_identifiers
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.text import locales
 from gridwright.text.dates import Calendar, MomentForm, moment_form, reader
+from gridwright.text.field_names import names_date
 from gridwright.text.shapes import shaped
 
 Forms = dict[str, MomentForm]
@@ -29,6 +31,7 @@ _TIME_OF_DAY = (
 )
 _BIRTH = r"(?i)\b(?:born|birth\w*|dob|geb\w*|naissance|nacimiento|nascita)\b"
 _LAST_SHORT_YEAR = 2049
+_NO_END = 9999  # the year that databases give to what has not ended
 _PATTERNS = {"dmy": ("%d", "%m"), "mdy": ("%m", "%d")}
 
 
@@ -42,9 +45,19 @@ def infer_dates(sample: ShapedColumn, conventions: Conventions) -> TypedColumn |
         return None
     order = _order(sample, conventions, model.pattern)
     column = _column(sample, forms, order or "dmy", calendar, model.type)
-    if not sample.tolerates(column.misfits):
+    if not sample.tolerates(column.misfits, words=True):
         return None
     return _if_settled(sample, column, forms, order)
+
+
+def infer_compact_dates(sample: ShapedColumn, conventions: Conventions) -> TypedColumn | None:
+    """20230522 is a date under a heading that says so."""
+    if sample.numbers.forms.keys() != {"99999999"} or not names_date(sample.title):
+        return None
+    column = dates_by_pattern(sample, conventions, "%Y%m%d")
+    days = set(column.values) - {None}
+    is_plausible = all(1800 < day.year < 2200 or day.year == _NO_END for day in days)
+    return column if is_plausible and sample.tolerates(column.misfits) else None
 
 
 def dates_as_asked(
@@ -65,10 +78,10 @@ def dates_by_pattern(sample: ShapedColumn, conventions: Conventions, pattern: st
         s: form for s, form in forms.items() if _reads(pattern, _in_order(form.pattern, order))
     }
     values = list(_column(sample, forms, order, calendar, kind).values)
-    lines = sample.each_line()
+    lines, read = sample.each_line(), cache(_by_pattern)
     for row in sample.unread(values):
         held = sample.stored[row] if sample.stored else None
-        values[row] = _as_type(held, kind) or _by_pattern(lines[row], pattern, kind)
+        values[row] = _as_type(held, kind) or read(lines[row], pattern, kind)
     return TypedColumn(kind, values, sample.unread(values), format=pattern)
 
 

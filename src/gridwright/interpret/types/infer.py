@@ -5,19 +5,26 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, cast, get_args
 
-from gridwright.core.findings import counted
+from gridwright.core.findings import Severity, counted
 from gridwright.core.items import FoundTable
+from gridwright.core.packed import PackedTexts
 from gridwright.errors import OptionError, suggestion
 from gridwright.interpret.body.columns import Body
-from gridwright.interpret.rows.roles import Outline, Role
+from gridwright.interpret.rows.roles import Outline
 from gridwright.interpret.types.booleans import booleans_as_asked, infer_booleans
-from gridwright.interpret.types.column import ColumnType, TypedColumn
+from gridwright.interpret.types.column import ColumnType, Texts, TypedColumn, with_misfits
 from gridwright.interpret.types.conventions import Conventions
-from gridwright.interpret.types.dates import dates_as_asked, dates_by_pattern, infer_dates
+from gridwright.interpret.types.dates import (
+    dates_as_asked,
+    dates_by_pattern,
+    infer_compact_dates,
+    infer_dates,
+)
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units.column_units import UnitFinder
 from gridwright.options import Options
+from gridwright.text.markers import is_withheld, is_words
 from gridwright.text.numbers import NUMBER_FORMATS
 from gridwright.text.units import BOOLEAN_FORMATS
 
@@ -25,7 +32,6 @@ _TYPES = get_args(ColumnType)
 _NUMBERS = ("integer", "decimal", *NUMBER_FORMATS.values())
 _BOOLEANS = ("boolean", *BOOLEAN_FORMATS)
 _EXPECTED = {"integer": "whole numbers", "decimal": "numbers", "boolean": "yes and no"}
-_FOOTER = 6  # rows
 
 
 def type_columns(
@@ -34,11 +40,11 @@ def type_columns(
     asked = {} if options.types is None else _asked_types(options.types, body)
     if not body.columns:
         return []
-    roles = _rows_apart(body, outline.roles)
-    samples = [ShapedColumn(body, number, roles, found) for number in range(len(body.columns))]
-    for number in asked:
-        if asked[number] != "text":
-            samples[number].classify(allowance=len(samples[number].distinct))
+    roles = outline.rows_apart
+    samples = [
+        ShapedColumn(body, number, roles, found, is_asked=asked.get(number, "text") != "text")
+        for number in range(len(body.columns))
+    ]
     conventions = Conventions(samples, found, options.locale)
     units = UnitFinder(samples, outline, found, options)
     columns = []
@@ -49,26 +55,23 @@ def type_columns(
             if kind
             else _infer(sample, conventions, units)
         )
-        columns.append(_finished(sample, typed) if typed else _as_text(sample, conventions))
+        columns.append(
+            _finished(sample, typed, is_asked=bool(kind))
+            if typed
+            else _as_text(sample, conventions)
+        )
     return columns
 
 
-def _rows_apart(body: Body, roles: Sequence[Role]) -> dict[int, Role]:
-    """The rows that are no records. Some count as data, such as the VAT below an invoice."""
-    height = len(roles)
-    if roles.count("data") == height:
-        return {}
-    last = range(1, height)[-_FOOTER:] if roles[-1] == "total" else ()
-    first = body.columns[0].texts
-    footer = next((row for row in last if roles[row] == "subtotal" or not first[row]), height)
-    return {row: role for row, role in enumerate(roles) if role != "data" or row >= footer}
-
-
 def _infer(sample: ShapedColumn, conventions: Conventions, units: UnitFinder) -> TypedColumn | None:
-    typed = infer_numbers(sample, conventions, units) if sample.numbers.forms else None
+    typed = None
+    if sample.numbers.forms:
+        typed = infer_compact_dates(sample, conventions) or infer_numbers(
+            sample, conventions, units
+        )
     if not typed and sample.moments:
         typed = infer_dates(sample, conventions)
-    return infer_booleans(sample) if not typed and sample.booleans else typed
+    return infer_booleans(sample, conventions.language) if not typed and sample.booleans else typed
 
 
 def _as_asked(
@@ -86,21 +89,23 @@ def _as_asked(
 
 
 def _as_text(sample: ShapedColumn, conventions: Conventions) -> TypedColumn:
-    texts = sample.texts
-    values: list[Any] = [text or None for text in texts] if "" in sample.distinct else list(texts)
-    for row, label in sample.labels.items():
-        values[row] = label
+    values: Sequence[Any] = Texts(sample.texts)
+    if not isinstance(sample.texts, PackedTexts):
+        values = with_misfits(list(values), sample.labels)
     mark = conventions.loose_decimal_mark(sample)
     findings, shown = tuple(sample.findings), sample.column.texts
     return TypedColumn("text", values, findings=findings, decimal_mark=mark, texts=shown)
 
 
-def _finished(sample: ShapedColumn, column: TypedColumn) -> TypedColumn:
+def _finished(sample: ShapedColumn, column: TypedColumn, *, is_asked: bool) -> TypedColumn:
     """With the text of what does not fit, and the findings that say so."""
+    if withheld := sample.rows_with(list(filter(is_withheld, sample.missing))):
+        shown = f"{counted(len(withheld), 'cell')} marked {sample.texts[withheld[0]]!r}"
+        sample.report("withheld", "note", f"has no value in {shown}: withheld, not zero", withheld)
     if not (column.misfits or sample.labels or sample.marks or sample.findings):
         return column._replace(texts=sample.column.texts)
     rows = [row for row in column.misfits if not sample.repeats_label(row)]
-    _report_misfits(sample, column.type, rows)
+    _report_misfits(sample, column.type, rows, is_asked=is_asked)
     marks = {row: mark for row, mark in sample.marks.items() if row not in column.misfits}
     if marks:
         shown = ", ".join(list(dict.fromkeys(marks.values()))[:5])
@@ -113,18 +118,34 @@ def _finished(sample: ShapedColumn, column: TypedColumn) -> TypedColumn:
     return column._replace(misfits=misfits, findings=findings, texts=sample.column.texts)
 
 
-def _report_misfits(sample: ShapedColumn, kind: ColumnType, rows: list[int]) -> None:
+def _report_misfits(
+    sample: ShapedColumn, kind: ColumnType, rows: list[int], *, is_asked: bool
+) -> None:
     expected = _EXPECTED.get(kind, f"{kind}s")
     labels = [row for row in rows if sample.is_label(row)]
-    wrong = sorted(set(rows).difference(labels))
-    if wrong:
-        more = f" and {counted(len(wrong) - 1, 'more cell')}" if wrong[1:] else ""
-        message = f"holds {expected}, but also {sample.texts[wrong[0]][:60]!r}{more}, kept as text"
-        sample.report("wrong_type", "doubt", message, wrong)
+    others = sorted(set(rows).difference(labels))
+    words = [] if is_asked else [row for row in others if _stands_for_value(sample, row)]
+    wrong = sorted(set(others).difference(words))
+    severities: list[tuple[Severity, list[int]]] = [("doubt", wrong), ("note", words)]
+    for severity, own in severities:
+        if own:
+            more = f" and {counted(len(own) - 1, 'more cell')}" if own[1:] else ""
+            message = (
+                f"holds {expected}, but also {sample.texts[own[0]][:60]!r}{more}, kept as text"
+            )
+            sample.report("wrong_type", severity, message, own)
     if labels:
         example = sample.texts[labels[0]][:60]
         message = f"holds {expected} and {counted(len(labels), 'label')} such as {example!r}"
         sample.report("label_among_values", "note", f"{message}, kept as text", labels)
+
+
+def _stands_for_value(sample: ShapedColumn, row: int) -> bool:
+    """Unknown words may be a header in the first row, and a misreading in a scan."""
+    if sample.is_known_stand_in(row):
+        return not re.match("#[A-Z]", sample.texts[row])  # a formula failed, and its value is lost
+    is_scanned = sample.grid.evidence(sample.column.cells[row]).confidence is not None
+    return row > 0 and not is_scanned and is_words(sample.texts[row])
 
 
 def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, str]:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from gridwright.core.findings import counted
 from gridwright.interpret.types import stored
 from gridwright.interpret.types.column import Numbers, TypedColumn, as_objects
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import are_identifiers
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units.column_units import ColumnUnits, UnitFinder
+from gridwright.text.kinds import kind_of
 from gridwright.text.numbers import NUMBER_FORMATS, Notation, literals
 from gridwright.text.units import NO_UNIT, PERCENT
 
@@ -32,12 +34,35 @@ def infer_numbers(
     alike = numbers if found.stray is None else numbers.where(lambda form: form.unit != found.stray)
     gaps = sample.gaps(alike.forms)
     misfits = sample.misfits(gaps)
-    if alike.forms and sample.tolerates(misfits):
+    if alike.forms and sample.tolerates(misfits, words=True):
         column = _column(sample, alike, mark, gaps, misfits, found)
         return _rescaled(column, found) if units.rescale else column
     if found.stray is not None and not sample.misfits(sample.gaps(numbers.forms)):
         sample.report("mixed_units", "note", "stays text: only some of its numbers have a unit")
+    else:
+        _report_left_as_text(sample, mark, [row for row in misfits if not sample.is_label(row)])
     return None
+
+
+def _report_left_as_text(sample: ShapedColumn, mark: str, misfits: Sequence[int]) -> None:
+    """A doubt where the other cells hold amounts too, and a note where they hold words or codes."""
+    forms = sample.numbers.forms
+    if other := sample.rows_with([shape for shape in forms if mark not in forms[shape].marks]):
+        own = sample.rows_with([shape for shape in forms if forms[shape].marks == mark])
+        if own and len(other) == len(misfits):
+            examples = f"{sample.texts[own[0]]!r} and {sample.texts[other[0]]!r}"
+            message = f"stays text: {examples} have different decimal marks"
+            sample.report("ambiguous_number", "doubt", message, other)
+            return
+    fitting = sample.count(forms.keys() - {sample.shapes[row] for row in misfits})
+    if misfits and sample.number and fitting > max(2 * len(misfits), 2):
+        amounts = [row for row in misfits if kind_of(sample.texts[row]).is_amount]
+        example = sample.texts[(amounts or misfits)[0]][:60]
+        others = f"{counted(len(misfits), 'cell')} such as {example!r}"
+        message = f"stays text: most cells are numbers, but not {others}"
+        sample.report(
+            "numbers_as_text", "doubt" if amounts else "note", message, amounts or misfits
+        )
 
 
 def numbers_as_asked(

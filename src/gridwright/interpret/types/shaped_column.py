@@ -1,6 +1,5 @@
 """A column made ready for typing, and the rule that says whether a type holds for it."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress, count
@@ -13,12 +12,21 @@ from gridwright.interpret.body.columns import Body
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import stored
 from gridwright.text.dates import moment_form
-from gridwright.text.markers import is_missing_shape, may_have_marks, split_marks
+from gridwright.text.markers import (
+    is_bound,
+    is_missing_shape,
+    is_status,
+    is_words,
+    may_have_marks,
+    split_marks,
+)
 from gridwright.text.numbers import Notation, notation_of, number_form
-from gridwright.text.shapes import LONGEST, as_lines, shaped
+from gridwright.text.shapes import LONGEST, as_lines, shaped, split_lines
 from gridwright.text.units import BOOLEAN_WORDS
 
 MISFIT_SHARE = 10  # a column is text where more than one cell in this many does not fit
+_MOST_WORDS = 8  # different ones among a column's values
+_LONG, _EXCERPT = 5000, 200  # rows
 _HEADINGS = ("section", "note")
 
 
@@ -26,7 +34,7 @@ class ShapedColumn:
     """One column's cells as lines and shapes, without row labels and footnote marks."""
 
     lines: str
-    _shapes: list[str]
+    shapes: Sequence[str]  # row by row
     distinct: list[str]  # the distinct shapes
     distinct_lines: str  # the same as lines, to search in
     # The shapes by what they may be. There are none of a sort that too many others rule out.
@@ -35,7 +43,9 @@ class ShapedColumn:
     booleans: Collection[str]
     missing: Collection[str]
 
-    def __init__(self, body: Body, number: int, roles: dict[int, Role], found: FoundTable) -> None:
+    def __init__(
+        self, body: Body, number: int, roles: dict[int, Role], found: FoundTable, *, is_asked: bool
+    ) -> None:
         self.body, self.number, self.grid = body, number, found.grid
         self.roles = roles  # of the rows that are no records
         self.column = column = body.columns[number]
@@ -47,31 +57,28 @@ class ShapedColumn:
         if roles and found.grid.spans:
             self._move_labels_aside()
         self.stored = stored.values_of(column, found.grid) if found.grid.source.values else []
-        lines = as_lines(stored.spelled_out(self.texts, self.stored) if self.stored else self.texts)
+        texts = stored.spelled_out(self.texts, self.stored) if self.stored else self.texts
+        excerpt = None if is_asked or self.stored else _wordy_excerpt(texts)
+        lines = as_lines(excerpt or texts)
         if "▲" in lines and found.language.startswith("ja") and "▼" not in lines:
             lines = lines.replace("▲", "-")  # elsewhere, and beside ▼, it means a rise
         self._shape(lines)
         if self.stored and (odd := stored.oddly_shown(self.distinct, self.stored)):
             self._shape(stored.with_plain_numbers(self.lines, self.rows_with(odd), self.stored))
-        self.classify(len(self.texts) // MISFIT_SHARE + len(roles) + 1)
+        size = len(self.texts)
+        allowance = size // MISFIT_SHARE + min(size // 4, _MOST_WORDS) + len(roles) + 1
+        self.classify(-1 if excerpt else len(self.distinct) if is_asked else allowance)
 
     @property
     def header(self) -> str:
         return " ".join(self.column.path)
 
-    @property
-    def shapes(self) -> list[str]:
-        """Row by row. Most columns need only the `distinct` ones."""
-        if not self._shapes and self.texts:
-            self._shapes = self._shaped.split("\n")
-        return self._shapes
-
-    def each_line(self) -> list[str]:
-        return self.lines.split("\n") if self.texts else []
+    def each_line(self) -> Sequence[str]:
+        return split_lines(self.lines) if self.texts else []
 
     def _shape(self, lines: str) -> None:
-        self.lines, self._shaped, self._shapes = lines, shaped(lines), []
-        self.distinct = list(set(self._shaped.split("\n")))
+        self.lines, self.shapes = lines, split_lines(shaped(lines)) if self.texts else []
+        self.distinct = list(set(self.shapes))
         self.distinct_lines = "\n".join(self.distinct)
 
     def classify(self, allowance: int) -> None:
@@ -80,12 +87,6 @@ class ShapedColumn:
         if sorts and may_have_marks(self.distinct_lines) and not self.marks:
             lines, self.marks = split_marks(self.lines)
             self._shape(lines)
-            sorts = self._classified(allowance)
-        if (
-            "number" in sorts
-            and " " in self.distinct_lines
-            and self._split_stacked(sorts["number"])
-        ):
             sorts = self._classified(allowance)
         self.missing = sorts.pop("missing", ())
         needed = len(self.distinct) - len(self.missing) - allowance
@@ -112,16 +113,6 @@ class ShapedColumn:
             self.texts = list(texts)
             for row in merged:
                 self.texts[row] = ""
-
-    def _split_stacked(self, shapes: list[str]) -> bool:
-        """12 above 345 in one cell is not 12 345."""
-        rows = self.rows_with([shape for shape in shapes if "9 999" in shape or "9 099" in shape])
-        if stacked := [row for row in rows if self.grid.evidence(self.column.cells[row]).multiline]:
-            lines = self.each_line()
-            for row in stacked:
-                lines[row] = re.sub(r"(?<=\d) (?=\d)", "\v", lines[row])
-            self._shape("\n".join(lines))
-        return bool(stacked)
 
     def _continues(self, row: int) -> bool:
         """Whether a cell began in the column before this one."""
@@ -155,14 +146,31 @@ class ShapedColumn:
         """The text of the rows that hold something, and got no value."""
         return self.misfits([row for row, value in enumerate(values) if value is None])
 
-    def tolerates(self, misfit_rows: Collection[int]) -> bool:
-        """Whether few enough cells do not fit. Labels and repeated headers are not counted."""
+    def tolerates(self, misfit_rows: Collection[int], *, words: bool = False) -> bool:
+        """Whether few enough cells do not fit. Labels and repeated headers are not counted.
+
+        With `words`, more may be such as "Closed" or "<5", which stand in the place of a value.
+        """
         if not misfit_rows:
             return True
-        counted = sum(not self._is_heading(row) for row in misfit_rows)
+        counted = [row for row in misfit_rows if not self._is_heading(row)]
         fitting = len(self.texts) - len(misfit_rows)
-        filled = fitting - self.shapes.count("") + counted
-        return counted * MISFIT_SHARE <= filled and counted < fitting - self.count(self.missing)
+        filled, values = (
+            fitting - self.shapes.count("") + len(counted),
+            fitting - self.count(self.missing),
+        )
+        excused = self._stand_ins(counted, values) if words and self.number else 0
+        return (len(counted) - excused) * MISFIT_SHARE <= filled and len(counted) < values
+
+    def _stand_ins(self, rows: Sequence[int], values: int) -> int:
+        """How many of these rows hold a known status, or one of a few other words."""
+        others = [row for row in rows if not self.is_known_stand_in(row)]
+        words = [self.texts[row] for row in others if row and is_words(self.texts[row])]
+        are_few = len(set(words)) <= 2 and 2 * len(words) <= values
+        return len(rows) - len(others) + len(words) * are_few
+
+    def is_known_stand_in(self, row: int) -> bool:
+        return is_status(self.shapes[row]) or is_bound(self.shapes[row])
 
     def _is_heading(self, row: int) -> bool:
         return (
@@ -197,6 +205,22 @@ class ShapedColumn:
         if (cell := self.column.cells[row]) != NO_CELL:
             return self.grid.position(cell)
         return self.body.grid_rows[row], self.column.grid_cols[0]
+
+
+def _wordy_excerpt(texts: Sequence[str]) -> list[str] | None:
+    """The start, middle and end of a long column, if they show that the rest need not be read."""
+    if len(texts) < _LONG:
+        return None
+    parts = [
+        texts[start : start + _EXCERPT] for start in (0, len(texts) // 2, len(texts) - _EXCERPT)
+    ]
+    for shapes in (shaped(as_lines(part)).split("\n") for part in parts):
+        words = [
+            shape for shape in shapes if not (_class_of(shape[: LONGEST + 1]) or is_status(shape))
+        ]
+        if 3 * len(words) < 2 * _EXCERPT:
+            return None
+    return [text for part in parts for text in part]
 
 
 @lru_cache(maxsize=8192)

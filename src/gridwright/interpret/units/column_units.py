@@ -14,7 +14,7 @@ from gridwright.interpret.units.stated import StatedUnits, label_unit, table_sta
 from gridwright.options import Options
 from gridwright.text.kinds import kind_of
 from gridwright.text.numbers import Notation
-from gridwright.text.units import NO_UNIT, PERCENT, Unit, same_unit
+from gridwright.text.units import LIKE_A_SIGN, NO_UNIT, PERCENT, Unit, same_unit
 
 _PERIOD = r"(?i)(?:FY|[QH][1-4]) ?(?:\d\d){0,2}|.*\bended\b.*|(?:19|20)\d\d \S{1,6}"
 _YEARS = r"(?:(?:1[89]|20)\d\d\n+)+"
@@ -41,14 +41,19 @@ class UnitFinder:
     ) -> None:
         self.samples, self.label_columns = samples, outline.label_columns
         self.rescale = options.rescale
-        self.statement, self.is_inherited = StatedUnits(), False
+        self.applies_scales = options.rescale or options.long  # to each value
+        self.statement, self.is_inherited, self.is_twin = StatedUnits(), False, False
         if options.types or any(sample.numbers.forms for sample in samples):
             self.statement = _own_statement(samples[0], found)
-            if found.lead_ins and not self.statement.unit.scale:
+            if not self.statement.unit.scale:
                 self._inherit(found)
         self.rows = RowUnits(samples, outline, self.statement)
 
     def _inherit(self, found: FoundTable) -> None:
+        twin = table_statement(found.above_twin)
+        if twin.unit.scale and self.statement.unit.currency in ("", twin.unit.currency):
+            self.statement, self.is_inherited, self.is_twin = twin, True, True
+            return
         earlier = next((s for s in map(table_statement, found.lead_ins) if s.unit.scale), None)
         # A table that names a currency and no scale means what it says: "Prices in CHF".
         if earlier and not self.statement.unit.currency and self._may_be_in(earlier.unit, found):
@@ -84,6 +89,14 @@ class UnitFinder:
         is_open = unit.scale or (unit.currency and not header.unit.currency)
         if not unit.measure and (is_open or (unit == NO_UNIT and header.is_period)):
             odd_units = self.rows.among_amounts(sample, numbers, unit) | odd_units
+        if (
+            self.applies_scales
+            and unit.scale
+            and not own.scale
+            and (rows := self.rows.unlike_amounts(sample, numbers, odd_units))
+        ):
+            why = f"though {sample.texts[rows[0]]!r} may be a price or a rate"
+            self._assume(sample, unit.scale, why, rows)
         return ColumnUnits(unit, odd_units, stray)
 
     def as_asked(self, sample: ShapedColumn, numbers: Notation) -> ColumnUnits:
@@ -101,17 +114,30 @@ class UnitFinder:
         currency = own.currency or stated.currency
         if stated.measure == "per share" or (stated.measure == "shares" and not currency):
             return self.statement.of_shares(stated, currency)
-        if stated.measure and not currency:
-            return stated
+        if stated.is_per or (stated.measure and not currency):
+            return stated._replace(currency=currency)
         if stated.scale or table == NO_UNIT:
             return Unit(currency, stated.scale)
         if not (currency or self._holds_amounts(sample, header)):
             return NO_UNIT
         scale = 0 if re.search(quantities.PRICE, sample.title.lower()) else table.scale
-        if scale and self.is_inherited and self.rescale:
-            message = f"was rescaled as {Unit(scale=scale)}, by the words above an earlier table"
-            sample.report("assumed_scale", "doubt", message)
+        if scale and self.is_inherited:
+            self._assume(sample, scale, "by the words above an earlier table")
+        elif scale and not currency and self._may_not_be_money(sample, header):
+            self._assume(sample, scale, "though it lacks the currency sign that other columns have")
         return Unit(currency or table.currency, scale)
+
+    def _assume(self, sample: ShapedColumn, scale: int, why: str, rows: Sequence[int] = ()) -> None:
+        if self.applies_scales:
+            message = f"is taken to be in {Unit(scale=scale)}, {why}"
+            sample.report("assumed_scale", "doubt", message, rows)
+
+    def _may_not_be_money(self, sample: ShapedColumn, header: _Header) -> bool:
+        is_money = re.search(
+            f"{quantities.MONEY}|{quantities.COST}|{quantities.SUM}", sample.header.lower()
+        )
+        has_sign = re.search(LIKE_A_SIGN, sample.distinct_lines)  # as in "$ —"
+        return self._shows_currency and not (header.is_period or is_money or has_sign)
 
     def _holds_amounts(self, sample: ShapedColumn, header: _Header) -> bool:
         """The table's scale is not that of its years, ranks, rates and counts."""
@@ -126,7 +152,7 @@ class UnitFinder:
         is_in_money = is_beside_money or self.statement.unit.currency
         may_be_years = sample.number == 0 or len(sample.texts) > 1
         return not (
-            (self.is_inherited and not self._shows_currency)
+            (self.is_inherited and not (self.is_twin or self._shows_currency))
             or (may_be_years and re.fullmatch(_YEARS, sample.lines.lstrip() + "\n"))
             or (is_beside_money and re.fullmatch(quantities.THINGS, title))
             or (is_in_money and re.search(quantities.NOT_MONEY, title))

@@ -24,6 +24,7 @@ class LeadIns:
         self._for_all = ""
         self._for_several: FoundTable | None = None  # the first of them
         self._last_introduced: FoundTable | None = None
+        self._first_of_kind: dict[object, str] = {}  # by page and header, the words above it
 
     def added_to(self, found: FoundTable) -> FoundTable:
         own = _words_above(found)
@@ -37,7 +38,21 @@ class LeadIns:
         earlier = tuple(filter(None, (*map(_words_above, tables), self._for_all)))
         if own:
             self._remember(own, found)
-        return found._replace(lead_ins=earlier) if earlier else found
+        twin = self._twin(own, found, is_introduced=is_introduced)
+        return found._replace(lead_ins=earlier, above_twin=twin) if earlier or twin else found
+
+    def _twin(self, own: str, found: FoundTable, *, is_introduced: bool) -> str:
+        """A sheet states its scale once, above the first of several tables with one header."""
+        key = (
+            found.pages,
+            tuple(found.grid.texts[: found.grid.row_starts[min(1, found.grid.height)]]),
+        )
+        if not found.pages or len(set(key[1]) - {""}) < 2:
+            return ""
+        if is_introduced or key not in self._first_of_kind:
+            self._first_of_kind[key] = own
+            return ""
+        return self._first_of_kind[key]
 
     def _remember(self, words: str, found: FoundTable) -> None:
         self._last_introduced = found

@@ -46,3 +46,10 @@ COLUMN_WITHOUT_UNIT = (
 )
 # A scale of money is not theirs, though "(thousands)" may be.
 NOT_MONEY = r"\b(?:population|inhabitants|einwohner|area|fläche|units(?: sold)?$|passengers)\b"
+# Even where it is called a total, such a figure is no sum of the rows above it.
+AVERAGED = r"\b(?:average|per|rate|ratio|return|yield|percent\w*)\b|%"
+SUM = (
+    r"\b(?:amounts?|total|value|balance|gains?|loss(?:es)?|changes?|increase|decrease|net|gross)\b"
+)
+# Below the earnings per share, small figures with these names are per share too.
+ALSO_PER_SHARE = r"dividend|distribution|book value|net asset value|\bnav\b|^basic|^diluted"

@@ -1,15 +1,17 @@
 """The rows of a statement that are not in their column's unit: per share, counts, ratios."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from gridwright.core.packed import joined
 from gridwright.interpret.rows.roles import Outline
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units import quantities
 from gridwright.interpret.units.stated import StatedUnits, label_unit
 from gridwright.text.numbers import Notation
+from gridwright.text.shapes import rows_matching
 from gridwright.text.units import NO_UNIT, PERCENT, Unit
 
 # A label without any of these states no unit, and most labels have none.
@@ -58,6 +60,9 @@ class RowUnits:
                 # Under "Earnings per share" stands also the net income that is divided.
                 if not is_inherited or _CENTS(form.digits):
                     by_row[row] = self.statement.of_shares(stated, unit.currency)
+            elif stated.is_per:
+                if not is_inherited:
+                    by_row[row] = stated._replace(currency=stated.currency or form.unit.currency)
             elif stated.measure == "price":
                 if not is_inherited:
                     by_row[row] = Unit(stated.currency or unit.currency)
@@ -67,7 +72,39 @@ class RowUnits:
                 by_row[row] = self.statement.of_shares(stated, unit.currency)
             else:
                 by_row[row] = stated._replace(currency=stated.currency or form.unit.currency)
+        for row in self._small_rows_after_per_share(sample, numbers, by_row) if unit.scale else ():
+            if re.search(quantities.ALSO_PER_SHARE, self._labels[row]):
+                by_row[row] = Unit(unit.currency, measure="per share")
         return by_row
+
+    def unlike_amounts(
+        self, sample: ShapedColumn, numbers: Notation, known: Mapping[int, Unit]
+    ) -> list[int]:
+        """The rows that look like no amount of their column, and whose label does not say."""
+        finer = [row for row in sample.rows_with(_finer_shapes(numbers)) if row not in known]
+        if (
+            sample.stored
+            or 4 * len(finer) > sample.count(numbers.forms)
+            or largest(numbers).whole < 3
+        ):
+            finer = []
+        return sorted({*finer, *self._small_rows_after_per_share(sample, numbers, known)})
+
+    def _small_rows_after_per_share(
+        self, sample: ShapedColumn, numbers: Notation, known: Mapping[int, Unit]
+    ) -> list[int]:
+        rows = []
+        for start in [row for row in known if known[row].measure == "per share"]:
+            for row in range(start + 1, len(sample.texts)):
+                form = numbers.forms.get(sample.shapes[row])
+                if (
+                    row in known
+                    or not form
+                    or not _size(form.digits).is_rate_among(largest(numbers))
+                ):
+                    break
+                rows.append(row)
+        return rows
 
     def _key_figures(self, sample: ShapedColumn, numbers: Notation) -> Iterator[int]:
         """Rows such as "Stores" and "Tax rate", where their figures bear the label out."""
@@ -170,7 +207,11 @@ class RowUnits:
 
     def is_of_percentages(self, row: int) -> bool:
         if row not in self._is_of_percentages:
-            forms = (each.numbers.forms.get(each.shapes[row]) for each in self.samples)
+            forms = (
+                each.numbers.forms.get(each.shapes[row])
+                for each in self.samples
+                if each.numbers.forms
+            )
             units = [form.unit for form in forms if form]
             is_throughout = len(units) > 1 and set(units) == {PERCENT}
             self._is_of_percentages[row] = is_throughout or self.is_labelled_as_ratio(row)
@@ -199,9 +240,9 @@ def _size(digits: str) -> Size:
 
 
 def _hinting(labels: Sequence[str]) -> set[str]:
-    joined = "\n".join(labels).lower()
-    hints = [hint for hint in _HINTS if hint in joined]
-    return {label for hint in hints for label in labels if hint in label.lower()}
+    lines = joined(labels, "\n", " ").lower()
+    hints = "|".join(re.escape(hint) for hint in _HINTS if hint in lines)
+    return {labels[row] for row in rows_matching(hints, lines)} if hints else set()
 
 
 @lru_cache(maxsize=4096)

@@ -18,6 +18,7 @@ from gridwright.interpret.units.scales import (
 from gridwright.text.units import MEASURES, NO_UNIT, PERCENT, SCALE_LETTERS, SCALE_WORDS, Unit
 
 _LAST = 32  # characters that hold its last words
+_LINES = 4
 _LONGEST = 400  # of the text above a table, only the end speaks of it
 
 _SCALE_WORD = "|".join(sorted(SCALE_WORDS, key=len, reverse=True))
@@ -40,6 +41,20 @@ _SHARES_EXCEPTED = r"(?i)(?<!per[- ])\bshares?\b"
 _BRACKETS = r"[(\[（]([^()\[\]（）]{1,120})[)\]）]"
 _LAST_WORDS = r"\b[ie]n (\S{1,8}(?: \w+)?)\W*$"
 _MEASURE = r"(?:[(\[]\s*(?:in )?|,\s|\bin\s)([^\s()\[\]]+|sq \w+)\s*(?:[)\]]|$)"
+_RATE_IN_BRACKETS = (
+    r"[(\[](?:in )?((?!as )[\w¢]+ per (?!cent)[\w ,]+|(?:cents?|pence|ct|[cp¢])/\w+)[)\]]"
+)
+_SLASH = r"([^\s()\[\]/]+) ?/ ?([^\W_][^\s()\[\],;]*(?: (?:ft|m|kg|oz|lbs?)\b)?)"
+_PER = (
+    r"(?i)(?<!as )\bper (?!cent\b)"
+    r"((?:\d[\d,. ]*\d )?\w[\w,²³]*(?<!,)(?: (?:ft|m|mile|foot|ton|oz)\b)?)"
+)
+# In "ILS_Usage" and "CAD drawings" the code of a lesser currency is the name of something else.
+_CODE_AS_NAME = (
+    r"^(?!USD|EUR|GBP|JPY|CHF)(?=[A-Z]{{3}}){}[ _-]"
+    r"(?!(?i:amount|amt|value|price|cost|total|balance|equiv|rate|per|net|gross|fee|debit|credit))"
+    r"[^\W\d]"
+)
 _HEADER_MEASURES = MEASURES | {"s", "h", "t", "miles", "feet"}
 _PERCENT = (
     r"(?<![\d\s])\s*%|^%|(?<!\d )\b(?:per ?cent(?:ages?)?|pct|prozent|pourcentage"
@@ -87,7 +102,7 @@ class StatedUnits(NamedTuple):
 @lru_cache(maxsize=1024)
 def table_statement(text: str) -> StatedUnits:
     """From a caption or the line above, where "$5 billion" is prose and states no unit."""
-    last_line = text.rpartition("\n")[2]
+    lines = text.splitlines() or [""]
     text = " ".join(text[-_LONGEST:].split())
     brackets = re.findall(_BRACKETS, text)
     for clause in map(_without_amounts, reversed(brackets)):
@@ -96,8 +111,11 @@ def table_statement(text: str) -> StatedUnits:
     prose = re.sub(_MANY, _unless_prose, _without_amounts(text)) if has_scale_word(text) else text
     if scale_in(prose, is_caption=True):
         return _statement(prose)
-    if is_times_a_thousand(last_line, is_caption=True):
-        return _statement(last_line)
+    if is_times_a_thousand(lines[-1], is_caption=True):
+        return _statement(lines[-1])
+    for line in reversed(lines[-_LINES:]):  # such as "thousands" in a cell of its own
+        if line.count(" ") < 2 and scale_in(_without_amounts(line)):
+            return _statement(line)
     short = [each for each in brackets if len(each) <= 12]
     stated = " ".join([*short, *re.findall(_LAST_WORDS, text[-_LAST:])])
     return StatedUnits(Unit(currency_in(_without_amounts(stated))))
@@ -158,10 +176,23 @@ def label_unit(label: str) -> Unit:
     currency = currency_in(label, is_scaled=bool(scale))
     if not scale and re.search(_PERCENT, lowered):
         return PERCENT
-    return Unit(currency, scale, "" if currency else _measure(label))
+    if currency and not scale and re.search(_CODE_AS_NAME.format(re.escape(currency)), label):
+        currency = ""
+    return Unit(currency, scale, _per(label, currency) or ("" if currency else _measure(label)))
+
+
+def _per(label: str, currency: str) -> str:
+    """What an amount is for each of: "/bbl", "per tonne". Without a currency, only "per 1,000"."""
+    for amount, denominator in re.findall(_SLASH, label):
+        if currency and currency_in(amount, is_scaled=True):
+            return f"/{denominator}"
+    per = re.search(_PER, label)
+    return f"per {per[1].strip()}" if per and (currency or per[1][0].isdigit()) else ""
 
 
 def _measure(label: str) -> str:
     """Such as "km", or "mg/L" from one that is known."""
+    if rate := re.search(_RATE_IN_BRACKETS, label):
+        return rate[1]
     found = re.findall(_MEASURE, label)
     return next((each for each in found if each.partition("/")[0] in _HEADER_MEASURES), "")

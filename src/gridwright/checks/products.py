@@ -1,0 +1,125 @@
+"""Line items: quantity times price is the amount, perhaps after a discount or with tax."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import islice, product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gridwright.checks.mismatches import Mismatch, Tally
+from gridwright.checks.number_columns import NumberColumn
+from gridwright.core.findings import Severity, counted
+from gridwright.interpret.rows.roles import Role
+from gridwright.text.field_names import line_item_part
+
+if TYPE_CHECKING:
+    import numpy
+
+_SAMPLE = 60  # rows from which the formula is learnt
+_MOST_TRIPLES = 8
+_MOST_OTHERS = 4  # columns that may hold a discount, a tax or a fee
+_PER = (1, 100, 1000)  # a price may be in cents, or for a thousand
+
+
+class _Adjustment(NamedTuple):
+    column: NumberColumn
+    sign: int
+    is_rate: bool
+
+
+class _Formula(NamedTuple):
+    quantity: NumberColumn
+    price: NumberColumn
+    amount: NumberColumn
+    per: int = 1
+    adjustments: tuple[_Adjustment, ...] = ()
+
+    def expected(self, rows: numpy.ndarray | int) -> Any:
+        """Without a sign, as sales and refunds have theirs in one column or another."""
+        values = abs(self.quantity.floats[rows] * self.price.floats[rows]) / self.per
+        for column, sign, is_rate in self.adjustments:
+            values = values + sign * abs(column.floats[rows]) * (values / 100 if is_rate else 1)
+        return values
+
+    def failing(self, rows: numpy.ndarray) -> Any:
+        """The price, a fractional quantity and the amount may each have been rounded."""
+        quantities, prices = abs(self.quantity.floats[rows]), abs(self.price.floats[rows])
+        slack = quantities * _step(self.price) + prices * _step(self.quantity) * (
+            quantities % 1 > 0
+        )
+        slack = slack / (2 * self.per) + (_step(self.amount) or 1) * (1 + len(self.adjustments)) / 2
+        return rows[abs(self.expected(rows) - abs(self.amount.floats[rows])) > slack * 1.000001]
+
+
+def _step(column: NumberColumn) -> float:
+    """The finest printed place. A whole price is exact."""
+    steps = [column.step(row) for row in range(min(len(column.given), _SAMPLE))]
+    return 0 if min(steps) == 1 else float(min(steps))
+
+
+def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally) -> None:
+    parts = [(line_item_part(each.title), each) for each in figures if not each.is_percent]
+    named = (
+        [each for part, each in parts if part == name] for name in ("quantity", "price", "amount")
+    )
+    tried = [
+        _best_formula(_Formula(quantity, price, amount), figures, roles)
+        for quantity, price, amount in islice(product(*named), _MOST_TRIPLES)
+    ]
+    if not tried:
+        return
+    _, formula, rows = max(tried, key=lambda each: each[0])
+    failed = formula.failing(rows)
+    for other in (
+        _formulas(formula._replace(adjustments=()), figures) if formula.adjustments else ()
+    ):
+        failed = other.failing(failed)  # a fee may apply to some rows, and a duty to others
+    held = len(rows) - len(failed)
+    if not held or len(failed) > max(held // 10, 1):  # the amount is made in some other way
+        return
+    tally.verified.append(
+        f"{counted(held, 'amount')} {'is' if held == 1 else 'are'} quantity times price"
+    )
+    severity: Severity = "error" if held > 1 and not formula.adjustments else "doubt"
+    tally.mismatches += (_mismatch(formula, row, severity) for row in failed.tolist())
+
+
+def _best_formula(
+    plain: _Formula, figures: Sequence[NumberColumn], roles: Sequence[Role]
+) -> tuple[int, _Formula, numpy.ndarray]:
+    """How many of the first line items it explains, the formula, and all line items."""
+    is_item = (plain.quantity.floats != 0) & (plain.price.floats != 0) & (plain.amount.floats != 0)
+    if roles.count("data") < len(roles):
+        is_item &= [role == "data" for role in roles]
+    rows = is_item.nonzero()[0]
+    sample, best, most = rows[:_SAMPLE], plain, -1
+    for formula in _formulas(plain, figures):
+        if (held := len(sample) - len(formula.failing(sample))) > most:
+            best, most = formula, held
+        if held == len(sample):
+            break
+    return most, best, rows
+
+
+def _formulas(plain: _Formula, figures: Sequence[NumberColumn]) -> Iterator[_Formula]:
+    """Simplest first."""
+    yield from (plain._replace(per=per) for per in _PER)
+    others = [each for each in figures if each not in plain[:3]]
+    near = sorted(others, key=lambda each: abs(each.number - plain.amount.number))[:_MOST_OTHERS]
+    steps = [_Adjustment(*each) for each in product(near, (-1, 1), (True, False))]
+    yield from (plain._replace(adjustments=(step,)) for step in steps)
+    for discount, tax in product(steps, repeat=2):
+        if discount.sign < 0 < tax.sign and discount.column is not tax.column:
+            yield plain._replace(adjustments=(discount, tax))
+
+
+def _mismatch(formula: _Formula, row: int, severity: Severity) -> Mismatch:
+    found, step = formula.amount.at(row), Decimal(formula.amount.step(row))
+    expected = Decimal(float(formula.expected(row))).quantize(step).copy_sign(Decimal(found))
+    columns = (formula.quantity, formula.price, *(each.column for each in formula.adjustments))
+    sources = [(row, column.number) for column in columns]
+    reason = f"quantity times price{', as adjusted,' * bool(formula.adjustments)} is"
+    return Mismatch(
+        "line_amount", severity, (row, formula.amount.number), sources, expected, found, reason
+    )

@@ -1,0 +1,197 @@
+"""Rows that are labelled as totals, and that no sum accounts for: rows may be missing above them.
+
+The search finds a total by its agreement with its addends, so it is blind when one of them is lost
+in every column. Here the label is believed, unless the rows above are plainly not its parts.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from gridwright.checks.mismatches import Tally
+from gridwright.checks.number_columns import NumberColumn
+from gridwright.checks.totals.column_totals import ColumnTotals, names_balance_row
+from gridwright.checks.totals.sums import Sum, evaluate, is_product
+from gridwright.checks.totals.verdicts import column_mismatch, is_comparable
+from gridwright.core.findings import Severity
+from gridwright.interpret.units import quantities
+from gridwright.text.totals import names_result
+
+_REACH = 40  # rows on each side of a total that may be its addends
+_MOST = 50  # labelled totals without a sum; a table with more is a list of things called "Total"
+_FEW = 8  # earlier totals, among which any two or three are tried
+_STOCK = r"assets|liabilities|debt|equity"
+_FLOW = (
+    r"(?:(?:total|net|gross|operating) )*(?:revenues?|sales|turnover|income|profit|earnings)\b"
+    r"(?!.*(?:tax|able|advance|received|marketing|accrued|reserve))"
+)
+_WORDS = re.compile(r"[^\W\d]{4,}").findall
+
+
+def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally) -> None:
+    """`additive` has the numbers of the columns in which some other total adds up."""
+    reported = {each.spot[0] for each in tally.mismatches if not each.needs_crossing}
+    columns = [each for each in totals.figures if each.number in additive or not each.is_rate]
+    proven = {
+        each.sum.total: each.sum
+        for each in totals.found
+        if each.is_proven and not _skips_rows(each.sum, totals)
+    }
+    unsettled = {}
+    for row in totals.outline.claims.keys() - reported:
+        stating = [each for each in columns if _states_amount(each, row)]
+        is_confirmed = all((row, each.number) in tally.confirmed for each in stating)
+        if stating and not (row in proven and is_confirmed):
+            unsettled[row] = stating
+    for row in sorted(unsettled) if len(unsettled) <= _MOST else ():
+        _LabelledTotal(totals, unsettled[row], row, proven.get(row)).check(tally)
+
+
+def _skips_rows(tried: Sum, totals: ColumnTotals) -> bool:
+    """A sum of the rows below, or an earlier total again, says nothing of the rows just above."""
+    first, *others = tried.addends
+    is_repeat = not others and first in totals.claims and first + 1 < tried.total
+    return is_repeat or first > tried.total
+
+
+def _states_amount(column: NumberColumn, row: int) -> bool:
+    is_percent = "%" in column.column.texts[row] and not column.is_percent
+    return bool(column.values[row]) and not is_percent and not column.is_unknown(row)
+
+
+class _LabelledTotal:
+    def __init__(
+        self, totals: ColumnTotals, columns: Sequence[NumberColumn], row: int, own: Sum | None
+    ) -> None:
+        self.totals, self.columns, self.row = totals, columns, row
+        self.label = totals.labels.text(row).lower()
+        self.is_set_apart = row in totals.outline.set_apart
+        proven = [each.sum for each in totals.found if each.is_proven]
+        self.own = own  # the sum that some of its columns agree with
+        self.earlier = {each.total for each in proven} | totals.claims.keys()
+        taken = {n for each in proven if each.total < row for n in each.addends}
+        self.above = [n for n in totals.amount_rows if n < row]
+        self.open = [n for n in self.above if n not in taken]  # not yet part of a total
+        self.block = self._block()
+
+    def _block(self) -> list[int]:
+        """The rows since the last total or section."""
+        ends = [n for n in (*self.earlier, *self.totals.breaks) if n < self.row]
+        start = max(ends, default=-1)
+        block = [n for n in self.open if n > start]
+        if block[1:] and self._is_starting_point(block[0], block[1:]):
+            return block[1:]
+        if not block and self.open and self._goes_on_from(self.open[-1]):
+            return self.open[-1:]
+        return block
+
+    def _is_starting_point(self, row: int, rest: Sequence[int]) -> bool:
+        """Costs begin below the revenue, and the movements of a balance below that balance."""
+        text = self.totals.labels.text
+        if names_balance_row(text(row)):
+            return True
+        are_costs = len(rest) > 1 or re.search(quantities.COST, text(rest[0]).lower())
+        return bool(are_costs and re.search(quantities.COST, self.label) and self._is_flow(row))
+
+    def _goes_on_from(self, other: int) -> bool:
+        """As "Total equity" does from "Total parent's equity", and "Total" from any row."""
+        words = set(_WORDS(self.label)) - set(_WORDS(self.totals.labels.text(other).lower()))
+        is_in_label = "total" in self.label and self.totals.labels.text(other).lower() != self.label
+        return is_in_label and words <= {"total"}
+
+    def _is_flow(self, row: int) -> bool:
+        return re.match(_FLOW, self.totals.labels.text(row).lower()) is not None
+
+    def check(self, tally: Tally) -> None:
+        if not self.block:
+            return
+        for tried in [self.own] if self.own else sorted(self._likely_sums(), key=self._distance):
+            if short := [each for each in self.columns if self._is_short(each, tried)]:
+                break
+        if short and not any(self._holds(each, short) for each in self._other_sums()):
+            severity: Severity = "error" if self.is_set_apart else "doubt"
+            result = evaluate(short[0], tried)
+            tally.mismatches.append(column_mismatch(tried, short[0], result, severity))
+            self.totals.doubted.add(self.row)
+
+    def _likely_sums(self) -> Iterator[Sum]:
+        """The block, and with it the totals just before."""
+        yield Sum(self.row, self.block)
+        before = [n for n in self.open if n < self.block[0]]
+        while before and before[-1] in self.earlier:
+            yield Sum(self.row, [n for n in self.open if n >= before[-1]])
+            before.pop()
+
+    def _distance(self, tried: Sum) -> float:
+        return abs(float(evaluate(self.columns[0], tried).excess))
+
+    def _other_sums(self) -> Iterator[Sum]:
+        """Sums too loose to find a total by, but enough to clear one that is labelled."""
+        row, block = self.row, self.block[-_REACH:]
+        below = [n for n in self.totals.amount_rows if row < n <= row + _REACH]
+        yield from self._likely_sums()
+        for rows in self.open[-_REACH:], self.above[-_REACH:], below[::-1] * self._may_lead():
+            yield from (Sum(row, rows[start:]) for start in range(len(rows)))
+        earlier = sorted(n for n in self.earlier if n < row)[-_FEW:]
+        for size in 1, 2, 3:
+            for chosen in combinations(earlier, size):
+                yield from (Sum(row, [*chosen, *block]), Sum(row, chosen, block))
+                if size > 1 or block[0] in self.earlier:
+                    yield Sum(row, chosen)
+        for odd in block if len(block) > 1 else ():
+            others = [n for n in block if n != odd]
+            yield from (Sum(row, others), Sum(row, others, [odd]), Sum(row, [odd], others))
+
+    def _may_lead(self) -> bool:
+        """Whether the rows below are set as its parts, and those above are not."""
+        indent, row = self.totals.labels.indent, self.row
+        has_next = row + 1 < len(self.totals.outline.roles)
+        return has_next and indent(row + 1) > indent(row) >= indent(self.block[-1])
+
+    def _holds(self, tried: Sum, short: Sequence[NumberColumn]) -> bool:
+        """With either sign, in the columns that fell short and in the table's first."""
+        turned = Sum(tried.total, tried.minus, tried.plus)
+        return all(
+            any(
+                (result := evaluate(column, each)).holds and result.terms
+                for each in (tried, turned)
+            )
+            for column in (*short[:2], self.columns[0])
+        )
+
+    def _is_short(self, column: NumberColumn, tried: Sum) -> bool:
+        """Whether a column's total is at odds with rows that should make it up."""
+        result = evaluate(column, tried)
+        if result.holds or any(map(column.is_unknown, tried.addends)):
+            return False
+        if self.is_set_apart and result.terms and not self.own:
+            return not result.is_like_an_average
+        if not is_comparable(tried, column, result, blanks_allowed=len(tried.plus) // 2):
+            return False
+        if not result.terms or is_product(result) or not self._are_parts(column):
+            return False
+        if self.own:  # it adds up in other columns, so this one may hold averages or prices
+            return not result.is_like_an_average
+        if min(result.terms) < 0 or not 0 < result.stated < max(result.terms):
+            return True
+        is_far_less = 2 * result.stated < sum(result.terms) and result.is_like_an_average
+        return self._may_have_deductions() and not is_far_less
+
+    def _may_have_deductions(self) -> bool:
+        is_statement = any(each.is_proven for each in self.totals.found)
+        is_net = names_result(self.label) or self.totals.claims[self.row] != "named"
+        return (is_net and self.totals.outline.roles[self.row] != "data") or (
+            is_statement and len(self.block) > 1
+        )
+
+    def _are_parts(self, column: NumberColumn) -> bool:
+        """Among key figures, "Total assets" sums nothing."""
+        label, units = self.label, column.typed.row_units
+        if any(units.get(n) != units.get(self.row) for n in self.block if column.values[n]):
+            return False
+        is_stock = re.search(_STOCK, label) and not re.search("revenue|sales|income|expense", label)
+        if is_stock and any(map(self._is_flow, self.block)):
+            return False
+        parts = [self.totals.labels.text(n).lower() for n in self.block]
+        counts = {bool(re.match(quantities.COUNTS, each)) for each in (label, *parts)}
+        return len(counts) == 1 and not re.search(quantities.AVERAGED, label)

@@ -1,0 +1,96 @@
+"""The rows that close a list of records: its totals, and an invoice's net, tax and amount due."""
+
+from collections.abc import Container, Iterator, Mapping
+from typing import Literal
+
+from gridwright.interpret.body.columns import Body
+from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.totals import (
+    Claim,
+    claim,
+    names_adjustment,
+    names_amount_due,
+    names_invoice_total,
+    names_net_amount,
+    names_result,
+)
+
+ClosingRole = Literal["subtotal", "adjustment", "total"]
+
+_SAMPLE = 12  # rows above one, which show what a record is like
+_LONGEST = 10  # lines below an invoice's items
+
+
+def is_unlike_records(body: Body, row: int, totals: Container[int]) -> bool:
+    """Whether a row lacks a date, name or number that each record above it has."""
+    records = list(_records_above(body, row, totals))
+    if len(records) < 2:
+        return False
+    label = _label(body, row)
+    for column in body.columns:
+        kinds = {kind_of(column.texts[each]) for each in records}
+        if kinds <= {Kind.DATE, Kind.PERIOD} and column.texts[row] in ("", label):
+            return True
+        if kinds <= {Kind.NUMBER, Kind.YEAR} and column.texts[row] == label != "":
+            return True
+    return False
+
+
+def has_own_date(body: Body, row: int, totals: Container[int]) -> bool:
+    """Whether a row has a date or a year as the records above it have, as a film may."""
+    rows = [*_records_above(body, row, totals), row]
+    kinds = ({kind_of(column.texts[each]) for each in rows} for column in body.columns)
+    return len(rows) > 2 and any(each in ({Kind.DATE}, {Kind.YEAR}) for each in kinds)
+
+
+def _records_above(body: Body, row: int, totals: Container[int]) -> Iterator[int]:
+    for each in range(max(row - _SAMPLE, 0), row):
+        if each not in totals and _size(body, each) > 1:
+            yield each
+
+
+def _label(body: Body, row: int) -> str:
+    texts = (column.texts[row] for column in body.columns)
+    return next((text for text in texts if kind_of(text) is Kind.TEXT), "")
+
+
+def closing_lines(body: Body, claimed: Mapping[int, Claim]) -> dict[int, ClosingRole]:
+    """The roles of an invoice's lines from its net amount on. Nothing, for any other table."""
+    lines: dict[int, ClosingRole] = {}
+    for row in range(len(body.grid_rows) - 1, 0, -1)[:_LONGEST]:
+        if not (role := _closing_role(body, row, claimed)):
+            break
+        lines[row] = role
+    # Shipping may be an item like the others, and tax is one among the costs of a business.
+    while lines and lines[first := min(lines)] == "adjustment" and not _is_sparse(body, first):
+        del lines[first]
+    roles = [lines[row] for row in sorted(lines)]
+    if "total" not in roles[1:] or set(roles) == {"total"}:
+        return {}
+    last = max(row for row in lines if lines[row] == "total")
+    return {
+        row: "subtotal" if role == "total" and row < last else role for row, role in lines.items()
+    }
+
+
+def _closing_role(body: Body, row: int, claimed: Mapping[int, Claim]) -> ClosingRole | None:
+    label = _label(body, row)
+    if not any(kind_of(column.texts[row]).has_digits for column in body.columns):
+        return None
+    if names_net_amount(label) or claim(label) == "sub":
+        return "subtotal"
+    if names_amount_due(label) or names_invoice_total(label):
+        return "total"
+    if names_adjustment(label) and not names_result(label):
+        return "adjustment"
+    return "total" if claimed.get(row) == "bare" else None
+
+
+def _is_sparse(body: Body, row: int) -> bool:
+    """Whether a row has fewer cells than each of the items above it: no quantity, no price."""
+    sizes = [_size(body, each) for each in _records_above(body, row, ())]
+    return bool(sizes) and _size(body, row) < min(sizes)
+
+
+def _size(body: Body, row: int) -> int:
+    return len({column.cells[row] for column in body.columns if column.texts[row]})

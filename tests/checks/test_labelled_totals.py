@@ -1,0 +1,87 @@
+import random
+
+import pytest
+
+from tests.checks.sketch import doubts, kinds, sketch
+from tests.checks.test_column_totals import INCOME
+from tests.support import table_of
+
+INVENTORIES = "|2025|2024\nRaw|1,843|3,408\nIn process|4,411|3,399\nFinished|8,708|3,273"
+TABLES = {
+    "statement": (INCOME, "Products|Services|Research|Selling"),
+    "list": (f"{INVENTORIES}\nTotal inventories|14,962|10,080", "Raw|In process|Finished"),
+    "broken down again": (
+        f"{INVENTORIES}\nTotal stock|14,962|10,080\nHome|9,911|7,014\nAbroad|5,051|3,066"
+        "\nTotal stock|14,962|10,080",
+        "Raw|Home|Abroad",
+    ),
+    "costs below revenue": (
+        "|2025\nNet sales|9,978\nCost of goods|4,483\nResearch|715\nSelling|2,740"
+        "\nTotal costs|7,938\nOperating income|2,040",
+        "Cost of goods|Research|Selling",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "labels"), TABLES.values(), ids=TABLES)
+def test_any_lost_addend_is_flagged_and_the_total_stays_one(text, labels):
+    assert doubts(sketch(text)) == []
+    for label in labels.split("|"):
+        lines = [line for line in text.splitlines() if not line.strip().startswith(f"{label}")]
+        table = sketch("\n".join(lines), data_only=True)
+        assert set(kinds(table)) == {"column_total"}, label
+        assert not any(row[0].startswith("Total") for row in table.rows()), label
+
+
+NO_DOUBT = {
+    "a group of one row": "|Cost\nA|120\nB|86\nSubtotal|206\nC|41\nSubtotal|41\nTotal|247",
+    "a single row": "Month|Spots\nMay|21\nGrand total|21",
+    "years": "Name|Year|Staff\nA|1998|120\nB|2004|86\nC|2011|41\nTotal|2011|247",
+    "rates": "Ward|Votes|Turnout\nA|120|60%\nB|86|70%\nC|41|20%\nTotal|247|15%",
+    "a sale of all that was bought": """Date|Shares|Cost\n2025-01-23|2.5945|300.96
+        2025-02-21|2.6014|299.38\n2025-03-21|2.8010|300.60\n2025-04-30|7.9969|817.44""",
+    "opening and closing holdings": """Name|Balance at start|Granted|Balance at end
+        A|7,500|-|7,500\nB|7,500|6,000|13,500\nC|-|600|600""",
+}
+
+
+@pytest.mark.parametrize("text", NO_DOUBT.values(), ids=NO_DOUBT)
+def test_no_false_alarm(text):
+    assert doubts(sketch(text)) == []
+
+
+ITEMS = "Item|Qty|Price|Amount\nPens|2|10.00|20.00\nInk|3|5.00|15.00\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "roles"),
+    [
+        ("||Net|35.00\n||VAT 20%|7.00\n||Total|42.00", "subtotal adjustment total"),
+        ("Nettobetrag|||35.00\nMwSt.|19%||6.65\nBruttobetrag|||41.65", "subtotal adjustment total"),
+        ("||Shipping|4.00\n||Tax|3.00\n||Total|42.00", "adjustment adjustment total"),
+        (
+            "|Total excl. VAT||35.00\n|VAT||7.00\n|Total incl. VAT||42.00\n|Paid||-12.00"
+            "\n|Amount due||30.00",
+            "subtotal adjustment subtotal adjustment total",
+        ),
+        ("Shipping|1|4.00|4.00\n||Total|39.00", "data total"),
+    ],
+)
+def test_the_closing_lines_of_an_invoice(lines, roles):
+    table = sketch(ITEMS + lines)
+    assert table.row_roles[2:] == roles.split()
+    assert [column.type for column in table.columns] == ["text", "integer", "decimal", "decimal"]
+    assert doubts(table) == []
+    wrong = sketch(ITEMS + lines[:-5] + "77.00")
+    assert (wrong.row_roles, kinds(wrong)) == (table.row_roles, ["column_total"])
+
+
+def test_blanks_and_odd_cells_at_random_are_no_shifted_rows():
+    rng = random.Random(0)
+    columns = [["Alpha"] * 9 + ["711"], ["12"] * 9 + ["none left"], ["3.50"], ["2024-03-01"]]
+    for _ in range(60):
+        chosen = [(rng.choice(columns), rng.choice([0, 0.3, 0.6])) for _ in range(6)]
+        rows = [
+            [rng.choice(texts) * (rng.random() > gaps) for texts, gaps in chosen] for _ in range(60)
+        ]
+        assert "shifted_row" not in kinds(table_of([list("ABCDEF"), *rows]))
