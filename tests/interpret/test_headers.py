@@ -312,3 +312,7 @@ def test_the_numbers_of_columns_are_part_of_the_header():
     above = csv(",1,2,3", "Party,Hill,Vale,Moor", "Ames,11,2,33", "Bell,4,15,9")
     below = csv("Party,Hill,Vale", "(1),(2),(3)", "Ames,11,2", "Bell,4,15")
     assert (above.columns[1].name, below.columns[1].name) == ("1 Hill", "Hill (2)")
+
+
+def test_a_dash_for_no_unit_is_no_part_of_a_name():
+    assert names("Item|Count|Price", "|-|$", "Tin|3|4.5", "Oak|2|7") == ["Item", "Count", "Price $"]

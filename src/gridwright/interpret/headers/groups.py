@@ -37,8 +37,10 @@ def _groups(labels: set[int], borders: set[int], below: Sequence[str]) -> list[G
     groups = [
         [col for col in range(start, stop) if below[col]]
         for start, stop in pairwise(sorted({*labels, *borders, len(below)}))
-        if start in labels and start and below[start]
+        if start in labels and below[start]
     ]
+    if groups and not groups[0][0] and not (groups[1:] and below[0] == below[groups[1][0]]):
+        del groups[0]  # what stands over the row labels is a title, or their heading
     is_closed = groups and len(groups[-1]) > 2 and claim(below[groups[-1][-1]])
     if is_closed and below.count(below[groups[-1][-1]]) == 1:
         groups[-1].pop()

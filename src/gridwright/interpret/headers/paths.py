@@ -15,6 +15,8 @@ from gridwright.options import Options
 
 Path = tuple[str, ...]
 
+_NO_UNIT = ("-", "–", "—")  # in a row of units
+
 
 def named_columns(
     shown: GridTexts,
@@ -98,7 +100,7 @@ def _path(shown: GridTexts, cells: Sequence[int], wrapped: set[int]) -> Path:
     last, is_open = "", False
     for cell in cells:
         text = shown.texts[cell].replace("\n", " ")
-        if text and text != last:
+        if text and text != last and not (parts and text in _NO_UNIT):
             if is_open:
                 parts[-1] += f" {text}"
             else:
