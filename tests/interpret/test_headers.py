@@ -213,6 +213,8 @@ def test_plain_text_with_no_header_keeps_its_first_record(lines):
         ["Desk,Pending,Closed", "North,4,7", "South,2,9"],
         ["Depth,0.5,1.0,2.5", "10,7.1,3.2,4.4", "20,6.0,2.2,4.9"],
         ["Party,101,102,201,305", "Ames,1,22,3,6", "Bell,4,5,66,15"],
+        ["Team,Points", "Owls,5", "Rooks,withdrew", "Larks,3"],
+        ["Field,Meaning", "name,who it is", "date,when it was"],
         ["<18,18-65,>65", "1,2,3"],
         ["Size,10,20,30,40", "Oak,7,3,4,9", "Elm,6,2,8,1"],
     ],

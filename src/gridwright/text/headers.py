@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean
 
 from gridwright.text.field_names import is_field_name
 from gridwright.text.rows import Sort, TextCell, TextRow, is_year
@@ -16,8 +15,11 @@ from gridwright.text.totals import claim
 
 CLEAR = 1.0  # enough to begin a table anywhere; above 0 is enough for a table's first row
 
-_WEAK = 0.5
-_DATA = -3.0
+# The weights are set so that the cells outvote the style, and the style the wording.
+_CELLS, _STYLE, _WEAK, _FAINT = 4.0, 2.0, 0.5, 0.25
+_DATA = -3.0  # the score of a row that is plainly a record
+_UNIT_SIGNS = ("%", "$", "€", "£", "#")
+_LIST_HEADINGS = ("attribute", "column", "field", "key", "measure", "metric", "variable")
 _LONGEST_NAME = 60
 _DIGITS = re.compile(r"\d+")
 _BOUNDS = "<>≤≥"
@@ -60,8 +62,9 @@ def header_score(row: TextRow, body: Sequence[TextRow]) -> float:
     names, values = votes(row, columns)
     if row.number_columns and values and _is_scale(row, body, is_set_off=is_set_off):
         return _WEAK
-    score = 2.0 * is_set_off + _wording(row, body, columns)
-    return score + 4 * (names - 2 * values) / max(names + values, 1)
+    # A value counts double: a record that is taken for a header is lost to the data.
+    score = _STYLE * is_set_off + _wording(row, body, columns)
+    return score + _CELLS * (names - 2 * values) / max(names + values, 1)
 
 
 def votes(row: TextRow, columns: dict[int, ColumnSample]) -> tuple[float, float]:
@@ -107,27 +110,35 @@ def _under(cell: TextCell, columns: dict[int, ColumnSample]) -> ColumnSample | N
 
 
 def _vote(cell: TextCell, column: ColumnSample | None) -> float:
+    """From 1 for a name of the column to -1 for one more of its values."""
     if column is None:
         return -1 if cell.sort == "number" and not is_year(cell.text) else 0
     if cell.sort == "filler":
-        if cell.text in ("%", "$", "€", "£", "#"):
+        if cell.text in _UNIT_SIGNS:
             return _WEAK * column.holds_values
         return 0 if cell.is_word or column.sort == "word" else -_WEAK
-    if not column.holds_values:
-        if cell.sort == "number":
-            return -1 if column.sort == "filler" else -_WEAK
-        if _LONG_CODE.fullmatch(cell.text):
-            return -1
-        if cell.sort == "period":
-            return _WEAK / 2 * (is_year(cell.text) is not None and column.has_worded_figures)
-        return _WEAK / 2 * (column.sort == "filler")
+    return _vote_over_values(cell, column) if column.holds_values else _vote_over_text(cell, column)
+
+
+def _vote_over_values(cell: TextCell, column: ColumnSample) -> float:
     if cell.sort == "word" and column.has_worded_figures and _DIGITS.search(cell.text):
-        return -_WEAK / 2
+        return -_FAINT
     if cell.text[0] in _BOUNDS and not any(text[0] in _BOUNDS for text in column.texts):
         return 0  # as likely a band as a value below the limit of detection
     if cell.sort == "word" or (cell.sort, column.sort) == ("period", "number"):
         return -1 if is_year(cell.text) and all(map(is_year, column.texts)) else 1
-    return _WEAK / 2 if is_year(cell.text) and _has_no_such_number(column) else -1
+    return _FAINT if is_year(cell.text) and _has_no_such_number(column) else -1
+
+
+def _vote_over_text(cell: TextCell, column: ColumnSample) -> float:
+    """Over words, or over nothing but dashes."""
+    if cell.sort == "number":
+        return -1 if column.sort == "filler" else -_WEAK
+    if _LONG_CODE.fullmatch(cell.text):
+        return -1
+    if cell.sort == "period":
+        return _FAINT if is_year(cell.text) and column.has_worded_figures else 0
+    return _FAINT if column.sort == "filler" else 0
 
 
 def _has_no_such_number(column: ColumnSample) -> bool:
@@ -189,14 +200,14 @@ def _as_label_and_value(row: TextRow, body: Sequence[TextRow]) -> float:
         return _DATA
     if pairs and label.look.bold and not value.look.bold:
         return _DATA
-    if is_field_name(value.text) or is_year(value.text):
+    if is_field_name(value.text) or is_year(value.text) or label.text.lower() in _LIST_HEADINGS:
         return 0
     if sum(is_field_name(pair.first.text) for pair in pairs) > len(pairs) / 2:
         return _DATA
     if value.sort == "word" and value.text[0].isdigit() and not is_year(value.text[:4]):
         return -_WEAK
     sorts = Counter(pair.last.sort for pair in pairs if pair.last.sort != "filler")
-    is_mixed = len(sorts) > 1 and max(sorts.values()) < 0.75 * sorts.total()
+    is_mixed = len(sorts) > 1 and max(sorts.values()) <= 0.6 * sorts.total()
     return -_WEAK if is_mixed and all(pair.first.sort == "word" for pair in pairs) else 0
 
 
@@ -226,7 +237,8 @@ def _is_one_of(text: str, below: Sequence[str]) -> bool:
     if text in below:
         return True
     pattern = _DIGITS.sub("0", text)
-    return "0" in pattern and fmean(_DIGITS.sub("0", other) == pattern for other in below) > 0.4
+    alike = sum(_DIGITS.sub("0", other) == pattern for other in below) if "0" in pattern else 0
+    return alike > 0.4 * len(below)
 
 
 def _is_name(text: str) -> bool:

@@ -95,7 +95,7 @@ class LeadingRows:
             return score > 0
         # Plain text has no way to mark its header, so names are enough where nothing tells.
         names = {cell.text for cell in line.cells if cell.is_word}
-        return self.shown.grid.source.evidence is None and len(names) == len(line)
+        return self.shown.grid.source.evidence is None and len(names) >= 0.8 * len(line)
 
     def _continues(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         above, has_label = header[-1], line.first.col <= self.stub

@@ -138,6 +138,6 @@ def is_header(lines: SheetRows, index: int) -> bool:
     """Whether a line is so clearly a header that a table may begin with it."""
     if index not in lines.headers:
         line = lines[index]
-        may_be = 3 * len(line.number_columns) <= len(line) and not line.is_fields
+        may_be = 2 * len(line.number_columns) < len(line) and not line.is_fields
         lines.headers[index] = may_be and header_score(line, body_under(lines, index)) >= CLEAR
     return lines.headers[index]
