@@ -207,7 +207,8 @@ def _as_label_and_value(row: TextRow, body: Sequence[TextRow]) -> float:
     if value.sort == "word" and value.text[0].isdigit() and not is_year(value.text[:4]):
         return -_WEAK
     sorts = Counter(pair.last.sort for pair in pairs if pair.last.sort != "filler")
-    is_mixed = len(sorts) > 1 and max(sorts.values()) <= 0.6 * sorts.total()
+    most = 0.7 if " " in value.text else 0.6  # one word is more likely a name
+    is_mixed = len(sorts) > 1 and max(sorts.values()) <= most * sorts.total()
     return -_WEAK if is_mixed and all(pair.first.sort == "word" for pair in pairs) else 0
 
 
