@@ -156,7 +156,7 @@ class Options(Declared):
         "Of an encrypted file; or set GRIDWRIGHT_PASSWORD.",
         "TEXT",
         secret=True,
-        formats="pdf",
+        formats="pdf word slides workbooks",
     )
     encoding: str | None = _which(
         None, "Of a text file that does not declare its own.", "NAME", formats="html text"

@@ -115,13 +115,13 @@ class Table(BaseTable):
     ) -> list[Chunk]:
         """The table in self-contained pieces, none larger by `measure` than `max_size`.
 
-        A row is never cut, so one that is too large by itself makes a larger chunk.
+        A row that is too long is cut between columns, so only a cell can make a larger chunk.
         """
-        from gridwright.writers.formats.chunks import split
+        from gridwright.writers.formats.chunks import ChunkSize, split
 
         Settings().updated(chunk_size=max_size, chunk_markup=markup)
         self._warn_of_doubts()
-        return list(split(self, max_size, measure, markup))
+        return list(split(self, ChunkSize(max_size, measure), markup))
 
     def _repr_html_(self) -> str:
         from gridwright.writers.formats.html import preview

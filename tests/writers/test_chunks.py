@@ -1,6 +1,8 @@
 import io
 import json
 import pickle
+import random
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +86,52 @@ def test_the_chunks_format(caplog):
 def test_a_bad_size():
     with pytest.raises(OptionError, match="size"):
         sales().chunks(0)
+
+
+def wide(columns=60, rows=9):
+    header = [
+        "Town",
+        *(f"Households in district {chr(65 + n // 9)}{n % 9}" for n in range(columns)),
+    ]
+    body = [
+        [f"Town {chr(65 + r)}", *(f"{r + 1}{n:02},500" for n in range(columns))]
+        for r in range(rows)
+    ]
+    return table_of([header, *body], caption="Census")
+
+
+@pytest.mark.parametrize("markup", ["markdown", "html"])
+def test_a_wide_table_is_cut_into_groups_of_columns_each_with_the_row_labels(markup):
+    table = wide()
+    chunks = table.chunks(900, markup=markup)
+    assert max(map(len, chunks)) <= 900
+    assert all(chunk.columns[0] == "Town" and " of 61 columns" in chunk for chunk in chunks)
+    assert len(chunks[0].rows) >= 4
+    for label, *values in table.rows():
+        for value in values:
+            (chunk,) = (chunk for chunk in chunks if value in chunk)
+            assert label in chunk
+
+
+@pytest.mark.parametrize("markup", ["markdown", "html"])
+@pytest.mark.parametrize("seed", range(12))
+def test_only_a_cell_makes_a_chunk_too_large(seed, markup):
+    def text(name):
+        return name + " long" * rng.choice([0] * 6 + [20, 50, 75, 79, 120])
+
+    rng = random.Random(seed)
+    rows = [[text(f"r{row}c{col}.") for col in range(5)] for row in range(8)]
+    table = table_of(rows, caption=text("Title"))
+    chunks = table.chunks(400, markup=markup)
+    for chunk in chunks:
+        assert len(chunk) <= 400 or any(len(v) > 400 and v in chunk for row in rows for v in row)
+    for row in rows[1:]:
+        assert any(row[0] in chunk for chunk in chunks)
+        assert [sum(value in chunk for chunk in chunks) for value in row[1:]] == [1] * 4
+
+
+def test_a_workbooks_chunks_cite_its_sheet_and_their_range():
+    budget = Path(__file__).parents[2] / "examples" / "budget.xlsx"
+    first, *_, last = gridwright.read(budget)[0].chunks(600)
+    assert "Source: budget.xlsx, table 1, Budget!A6:E13, rows 1–7 of" in first  # one row is blank
+    assert last.selector.endswith(":E16")

@@ -3,6 +3,7 @@ import json
 import random
 
 import pytest
+import xlsxwriter
 
 import gridwright
 from gridwright.base_table import view_of
@@ -100,3 +101,33 @@ def test_a_caption_and_notes_that_are_paragraphs_too_come_once(format, caption_a
 def test_a_captions_words_stay_in_headings_and_in_prose_elsewhere():
     page = f"<p>Sales<p>One<h2>Sales</h2>{SALES}<p>Two<p>Sales"
     assert written(read_html(page, with_text=True), "markdown").count("Sales") == 4
+
+
+def test_long_headings_leave_room_for_the_prose():
+    found = of_page(f"<h1>{'Outer ' * 60}</h1><h2>{'Inner ' * 60}</h2><p>Text", chunk_size=200)
+    assert max(len(chunk["text"]) for chunk in found) <= 200
+    assert found[-1]["text"].endswith("Text\n")
+
+
+def test_a_workbooks_prose_cites_its_sheet():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        for name in ("About", "Terms"):
+            book.add_worksheet(name).write("A1", f"These are the words of the sheet {name}.")
+    found = chunks_of(gridwright.read(file.getvalue(), with_text=True))
+    assert [chunk["text"].split("\n")[0] for chunk in found] == [
+        *("Source: sheet About", "Source: sheet Terms")
+    ]
+
+
+def test_navigation_and_cookie_notices_are_no_prose():
+    page = """<nav><a href=/>Home</a></nav>
+    <ul class="main-menu"><li><a href=/a>Shop</a><li><a href=/b>Contact</a></ul>
+    <div id="cookie-banner">We use cookies.<button>Accept</button></div>
+    <div class="cookie-consent-shown"><h1>Cookie recipes</h1>
+    <div class="menu">Soup of the day, <a href=/c>bread</a></div>
+    <div role="navigation">Sizes<table><tr><th>A<th>B<tr><td>x<td>1</table></div></div>"""
+    document = read_html(page, with_text=True)
+    texts = [item.text for item in document.items if isinstance(item, Paragraph)]
+    assert (texts, len(document)) == (["Cookie recipes", "Soup of the day, bread", "Sizes"], 1)
+    assert document.findings[0].message.startswith("3 blocks of navigation or cookie notices")
+    assert "We use cookies" in written(read_html(page, with_text=True, visibility="all"), "html")

@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+from collections import Counter
+from itertools import product
 
 import openpyxl
 import pytest
@@ -12,6 +14,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 import gridwright
+from gridwright.base_table import view_of
 from gridwright.core.grid import Cells
 from gridwright.writers import write
 from tests.support import read_html, shape, table_of
@@ -89,19 +92,28 @@ def test_flat_formats_give_the_rows_back(rows):
 
 
 @given(tables(most_rows=12), st.integers(1, 500), st.sampled_from(["markdown", "html"]))
-def test_every_chunk_is_a_table_and_each_row_is_in_exactly_one(table, size, markup):
+def test_every_chunk_is_a_table_and_each_value_is_in_exactly_one(table, size, markup):
     chunks = table.chunks(size, markup=markup)
-    rows = table.rows()
-    assert [row for chunk in chunks for row in chunk.rows] == list(range(len(rows)))
+    rows, names = table.rows(), [column.name for column in table.columns]
+    labels = names[: view_of(table).outline.label_columns]
+    held = Counter(at for chunk in chunks for at in product(chunk.rows, chunk.columns))
+    assert held.keys() == set(product(range(len(rows)), names))
+    assert all(count == 1 or name in labels for (_, name), count in held.items())
     for chunk in chunks:
         assert len(chunk) <= size or len(chunk.rows) <= 1
+        if "Source: " not in chunk:  # one value, which left no room for more
+            assert (len(chunk.rows) <= 1, len(chunk.columns), len(chunk) <= size) == (True, 1, True)
+            continue
+        own = [[rows[row][names.index(name)] for name in chunk.columns] for row in chunk.rows]
+        if len(chunk.columns) < len(names) and not any(map(any, own)):
+            continue  # a table without any text does not read back
         (piece,) = read_html(render(chunk) if markup == "markdown" else chunk)
         grid = piece.grid
         assert not grid.findings
-        assert grid.width == len(table.columns)
+        assert grid.width == len(chunk.columns)
         body = [row for row, section in enumerate(grid.sections) if section == "body"]
         shown = [[grid.texts[cell] for cell in grid.row(row)] for row in body]
-        assert list(map(_once, shown)) == [_once(rows[row]) for row in chunk.rows]
+        assert list(map(_once, shown)) == list(map(_once, own))
 
 
 def _once(texts):

@@ -49,6 +49,7 @@ class Paragraph(NamedTuple):
     heading_level: int = 0  # 0 for body text
     page: int | None = None
     source: str = ""  # the document's path or URL, which the pipeline fills in
+    sheet: str = ""  # its name, in a workbook
 
 
 Item = FoundTable | Paragraph | Finding

@@ -1,5 +1,6 @@
 """What a file says about a table besides its values: its source, its doubts and its units."""
 
+from collections.abc import Collection
 from itertools import groupby
 from typing import Any
 
@@ -52,15 +53,17 @@ class UnitNotes:
                 self.rows |= flat.row_units
         self.numeric = sum(flat.column.type in ("integer", "decimal") for flat in typed.columns)
 
-    def lines(self, rows: range, first_number: int = 1) -> list[str]:
-        lines = [
-            f"Unit: {unit}" if len(names) == self.numeric else f"Unit of {', '.join(names)}: {unit}"
-            for unit, names in self.columns.items()
-        ]
-        for unit, run in groupby(rows if self.rows else (), self.rows.get):
-            if unit:
+    def lines(self, rows: range, first_number: int = 1, columns: Collection[str] = ()) -> list[str]:
+        """Of these columns, or of all."""
+        lines = []
+        for unit, names in self.columns.items():
+            if shown := [name for name in names if not columns or name in columns]:
+                is_all = len(names) == self.numeric
+                lines.append(f"Unit: {unit}" if is_all else f"Unit of {', '.join(shown)}: {unit}")
+        for own, run in groupby(rows if self.rows else (), self.rows.get):
+            if own:
                 numbers = [row + first_number for row in run]
-                lines.append(f"Unit of {numbered('row', numbers[0], numbers[-1])}: {unit}")
+                lines.append(f"Unit of {numbered('row', numbers[0], numbers[-1])}: {own}")
         return lines
 
 

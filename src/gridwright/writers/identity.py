@@ -25,7 +25,8 @@ def table_keys(table: BaseTable) -> list[str]:
     if not found.locator:  # put together from records, as a watch's are
         return source_keys(table.source, table.number, [each.name for each in view.body.columns])
     place = found.locator if options.cell_range else _END_OF_RANGE.sub("", found.locator)
-    by_place = source_keys(table.source, place, found.pages, found.heading, found.caption)
+    titles = found.heading, found.caption
+    by_place = source_keys(table.source, found.member, place, found.pages, titles)
     return source_keys(table.source, table.number, *numbering(options)) + by_place
 
 

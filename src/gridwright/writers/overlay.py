@@ -25,10 +25,19 @@ def overlays(
 ) -> Iterator[tuple[int, bytes]]:
     """The number and a PNG of each page that has one of the tables."""
     for number in sorted({page for table in tables for page in table.pages}) or [1]:
-        picture, scale = page_picture(content, number, options, _DPI)
-        png = BytesIO()
-        draw_tables(picture, tables, number, scale).save(png, "PNG")
-        yield number, png.getvalue()
+        yield number, overlay_png(content, tables, number, options)
+
+
+def overlay_png(
+    content: Content, tables: Sequence[BaseTable], number: int, options: Options, longest: int = 0
+) -> bytes:
+    """One page, made smaller where a side has more pixels than `longest`."""
+    picture, scale = page_picture(content, number, options, _DPI)
+    drawn = draw_tables(picture, tables, number, scale)
+    if longest:
+        drawn.thumbnail((longest, longest))
+    drawn.save(png := BytesIO(), "PNG")
+    return png.getvalue()
 
 
 def page_picture(

@@ -58,7 +58,7 @@ FORMATS = {
         OutputFormat("html", "html.write", (".html", ".htm"), "text/html", "document"),
         OutputFormat("text", "box_drawing.write", (".txt",), "text/plain", "tables"),
         OutputFormat("cells", "cells.write", (".cells.json", ".cells"), _JSON, "document"),
-        OutputFormat("chunks", "chunks.write", (".chunks.jsonl",), _LINES, "tables"),
+        OutputFormat("chunks", "passages.write", (".chunks.jsonl",), _LINES, "tables"),
         OutputFormat("parquet", "arrow.write_parquet", (".parquet",), _PARQUET, needs="bytes"),
         OutputFormat("arrow", "arrow.write_arrow", (".arrow", ".feather"), _ARROW, needs="bytes"),
         OutputFormat("sqlite", "sqlite.write", _DATABASES, _SQLITE, "tables", "path"),
@@ -74,7 +74,7 @@ WITH_TEXT = {
     "markdown": FORMATS["markdown"],
     "html": FORMATS["html"],
     "json": FORMATS["json"]._replace(writer="records.write_items", holds="document"),
-    "chunks": FORMATS["chunks"]._replace(writer="passages.write", holds="document"),
+    "chunks": FORMATS["chunks"]._replace(holds="document"),
 }
 
 

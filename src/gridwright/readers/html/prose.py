@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.readers.html.effects import BLOCKS, TagEffects
 from gridwright.readers.html.locations import hides
@@ -13,6 +14,13 @@ from gridwright.readers.html.text import NEXT, serialised, visible_text
 from gridwright.readers.text_marks import on_the_line
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
+_MAY_BE_FURNITURE = "nav, body [role], body [id], body [class]"
+_NAVIGATION = re.compile(r"\b(?:nav(?:bar|igation|box)?|menu(?:bar)?|breadcrumbs?|skip)\b", re.I)
+_COOKIE_NOTICE = re.compile(
+    r"(?:cookies?|consent|gdpr).?(?:banner|bar|notice|notif|consent|popup|modal|dialog|law|message)"
+    r"|onetrust|cookiebot|didomi",
+    re.I,
+)
 
 
 def with_prose(
@@ -30,6 +38,11 @@ def with_prose(
     for node in reversed([] if keep_hidden else tree.body.css("body [hidden], body [style]")):
         if hides(node.attributes):
             node.decompose()
+    if furniture := [] if keep_hidden else list(_furniture(tree.body, token)):
+        for node in reversed(furniture):
+            node.decompose()
+        message = f"{counted(len(furniture), 'block')} of navigation or cookie notices left out"
+        yield Finding("hidden_content", "note", message)
     parts = _BLOCK_EDGE.split(serialised(tree.body))
     texts, raised, *_ = visible_text(NEXT + NEXT.join(parts[::2]), TagEffects(keep_hidden=True))
     for index, runs in raised.items():
@@ -40,3 +53,25 @@ def with_prose(
                 yield from tables[int(piece)][1]
             elif piece.strip():
                 yield Paragraph(piece.strip(), int(level or 0))
+
+
+def _furniture(body: LexborNode, token: str) -> Iterator[LexborNode]:
+    """Navigation and cookie notices, unless they hold a table or the page's own content."""
+    for node in dict.fromkeys(body.css(_MAY_BE_FURNITURE)):
+        if _is_furniture(node) and token not in node.text() and not node.css_first("main, h1"):
+            yield node
+
+
+def _is_furniture(node: LexborNode) -> bool:
+    attributes = node.attributes
+    names = f"{attributes.get('id')} {attributes.get('class')}".replace("_", " ")
+    if node.tag == "nav" or attributes.get("role") == "navigation":
+        return True
+    if _COOKIE_NOTICE.search(names) or attributes.get("role") in ("dialog", "alertdialog"):
+        return "cookie" in node.text().lower()
+    # A restaurant's menu has such a name too, but is not made of links.
+    return bool(_NAVIGATION.search(names)) and 2 * _length(node.css("a[href]")) > _length([node])
+
+
+def _length(nodes: Sequence[LexborNode]) -> int:
+    return sum(len(node.text(strip=True)) for node in nodes)

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Grid
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.items import FoundTable, Item, Paragraph
 from gridwright.errors import OptionError, suggestion
 from gridwright.options import Options
 from gridwright.readers.hidden import content_left_out, tables_passed_over
@@ -38,7 +38,8 @@ def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
             elif len(hidden):
                 what = f"{counted(len(hidden), 'number')} of sheet {tab.name!r}"
                 yield content_left_out(f"{what} left out, hidden by a number format")
-            yield from SheetTables(sheet, options, tab.name, number).items(area)
+            for item in SheetTables(sheet, options, tab.name, number).items(area):
+                yield item._replace(sheet=tab.name) if isinstance(item, Paragraph) else item
     if skipped:
         names = ", ".join(map(repr, skipped))
         yield tables_passed_over(f"{counted(len(skipped), 'hidden sheet')} ({names})")

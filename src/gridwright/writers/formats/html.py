@@ -1,7 +1,7 @@
 """HTML tables with their merged cells. All text is escaped."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple, TextIO
 
@@ -65,8 +65,10 @@ def _is_reshaped(table: BaseTable) -> bool:
     return any(lists) or any(switches) or options.max_rows is not None
 
 
-def tidy_html(tidy: TidyTable, grid: Grid, caption: str, *, styled: bool) -> Iterator[str]:
-    """A grid of the tidy table. To be styled, it has to start at the first row and column."""
+def tidy_html(
+    tidy: TidyTable, grid: Grid, caption: str, *, styled: bool, columns: Sequence[int] = ()
+) -> Iterator[str]:
+    """A grid of the tidy table's `columns`, or of all. To be styled, it has to be the top left."""
 
     def evidence(index: int) -> Evidence:
         row, col = grid.position(index)
@@ -78,7 +80,8 @@ def tidy_html(tidy: TidyTable, grid: Grid, caption: str, *, styled: bool) -> Ite
     top = tidy.header_rows
     marked = tidy.view.body.columns[: tidy.view.body.label_columns]
     names = {column.name for column in marked}
-    labels = {col for col, name in enumerate(tidy.flat.names) if name in names}
+    shown = [tidy.flat.columns[col].column.name for col in columns or range(tidy.width)]
+    labels = {col for col, name in enumerate(shown) if name in names}
     return _table(grid, caption, _Appearance(range(top), labels, evidence if styled else None))
 
 
