@@ -1,7 +1,8 @@
 """Paths, bytes and binary files."""
 
 import os
-from typing import BinaryIO
+from collections.abc import Iterable
+from typing import BinaryIO, cast
 
 from gridwright.core.content import Content
 from gridwright.core.limits import Limits
@@ -9,6 +10,12 @@ from gridwright.errors import SourceError
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 _CHUNK = 1 << 24
+
+
+def each_source(given: Source | Iterable[Source]) -> Iterable[Source]:
+    """One source or many. A text, bytes and a file are iterable too, but are one."""
+    is_one = isinstance(given, str | os.PathLike | bytes | bytearray | memoryview)
+    return cast("Iterable[Source]", [given] if is_one or hasattr(given, "read") else given)
 
 
 def load(source: Source, limits: Limits) -> Content:

@@ -1,0 +1,1 @@
+"""gridwright inside other tools: loaders for retrieval, and a server for agents."""
