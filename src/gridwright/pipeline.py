@@ -11,6 +11,7 @@ from gridwright.base_table import share_doubts, view_of, with_found
 from gridwright.core.content import Content, is_url
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
 from gridwright.core.items import FoundTable, Paragraph
+from gridwright.core.packed import stretches
 from gridwright.errors import ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
@@ -123,9 +124,8 @@ def _matches(found: FoundTable, wanted: str | re.Pattern[str] | None) -> bool:
 def _checked_text(found: FoundTable) -> FoundTable:
     """With a doubt on the cells that hold U+FFFD or half a surrogate pair, unless there is one."""
     texts = found.grid.texts
-    text = "".join(texts)
     is_told = any(f.kind in ("unreadable_text", "encoding_guessed") for f in doubts(found.findings))
-    if text.isascii() or is_told or not _BROKEN_CHARACTER.search(text):
+    if is_told or all(s.isascii() or not _BROKEN_CHARACTER.search(s) for s in stretches(texts)):
         return found
     cells = [found.grid.position(n) for n, own in enumerate(texts) if _BROKEN_CHARACTER.search(own)]
     message = (

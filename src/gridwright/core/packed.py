@@ -123,6 +123,13 @@ def joined(texts: Sequence[str], separator: str, inner: str) -> str:
     return whole
 
 
+def stretches(texts: Sequence[str]) -> Iterable[str]:
+    """All of a grid's characters in a few long strings and in no order, to search for one."""
+    if isinstance(texts, PackedRows):
+        return chain.from_iterable(column.blocks for column in texts.columns)
+    return ["".join(texts)]
+
+
 def taken(texts: Sequence[str], rows: Iterable[int]) -> Sequence[str]:
     """Some of a column's texts, packed if it is."""
     chosen = map(texts.__getitem__, rows)

@@ -30,7 +30,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     del text  # as large as the file, and no longer needed while the tables are in use
     for item in find_items(fields, options, or_everything=is_csv or bool(options.delimiter)):
         if isinstance(item, FoundTable):
-            item = item._replace(findings=(*findings, *item.findings), delimiter=delimiter or ",")
+            item = item._replace(findings=(*findings, *item.findings), delimiter=delimiter)
         yield item
 
 

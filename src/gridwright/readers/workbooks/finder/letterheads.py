@@ -30,6 +30,8 @@ def split_letterhead(lines: SheetRows) -> list[Area]:
 
 def split_settings(lines: SheetRows) -> list[Area]:
     """Labels and values right above a series of readings, as instruments write them."""
+    if lines.counts[:2].max() > 2:
+        return []
     top = lines.between(0, _MOST_SETTINGS)
     first = next((at for at, line in enumerate(top) if line.first.sort != "word"), 0)
     readings = lines.between(first, first + 4)
