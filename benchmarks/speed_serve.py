@@ -90,13 +90,16 @@ def run(api):
     print(f"{'a request that does nothing, with its client':<48} {empty * 1e3:>10.2f} ms")
     for count in 100, 20_000:
         to_csv(api, count)
+    for count in 100, 5_000, 20_000:
         edited_value(api, count)
 
 
 def main():
     corpus_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(0, lambda: TOKEN, Path(folder, "watches.db"))
+        server = Server(
+            0, lambda: TOKEN, Path(folder, "watches.db"), Path(folder, "corrections.db")
+        )
         threading.Thread(target=server.run, daemon=True).start()
         headers = {"Authorization": f"Bearer {TOKEN}"}
         with httpx2.Client(

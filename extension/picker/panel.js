@@ -59,6 +59,10 @@ class Panel {
       ["repeat", "Repeat the value"],
       ["blank", "Leave blank"],
     ]);
+    // The same table with other rows keeps the choices that were made for it.
+    const [oldColumn, oldFill] = this.#content.querySelectorAll("select");
+    if (names.some(([name]) => name === oldColumn?.value)) column.value = oldColumn.value;
+    if (oldFill) fill.value = oldFill.value;
     const query = () => ({ fill: fill.value, ...(column.value && { keep: column.value }) });
     const buttons = Object.entries(EXPORTS).map(([to, label]) =>
       button(label, () => onExport(to, query()), { className: "primary" }),

@@ -8,18 +8,41 @@ async function askBackground(type, message = {}) {
   return result;
 }
 
-// Where an element shows in the top window, though it may lie in frames.
+// The part of an element that shows in the top window, though it may lie in frames or scroll boxes.
 function placeOf(element) {
-  const place = element.getBoundingClientRect();
-  const frame = element.ownerDocument.defaultView?.frameElement;
-  const { x, y } = frame ? placeOf(frame) : { x: 0, y: 0 };
-  return new DOMRect(place.x + x, place.y + y, place.width, place.height);
+  let { left, top, right, bottom } = element.getBoundingClientRect();
+  const { body, defaultView: view } = element.ownerDocument;
+  const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
+  const clip = (box) => {
+    [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
+    [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
+  };
+  for (let node = parentOf(element); node && node !== body; node = parentOf(node)) {
+    const { overflow, position, display } = getComputedStyle(node);
+    if (overflow !== "visible" && display !== "contents") clip(node.getBoundingClientRect());
+    if (position === "fixed") break;
+  }
+  if (view?.frameElement) {
+    const { x, y } = originOf(view.frameElement);
+    [left, top, right, bottom] = [left + x, top + y, right + x, bottom + y];
+    clip(placeOf(view.frameElement));
+  }
+  return new DOMRect(left, top, Math.max(right - left, 0), Math.max(bottom - top, 0));
+}
+
+function originOf(frame) {
+  const own = frame.getBoundingClientRect();
+  const outer = frame.ownerDocument.defaultView.frameElement;
+  const { x, y } = outer ? originOf(outer) : { x: 0, y: 0 };
+  return { x: own.x + x, y: own.y + y };
 }
 
 class Picker {
   host = make("gridwright-picker", { popover: "manual" }); // the top layer, above all of the page
   panel = new Panel(() => this.close());
   #listening = new AbortController();
+  #changes = new MutationObserver(() => this.#follow());
+  #sent; // the markup that the background holds
   #work = Promise.resolve();
 
   constructor(styles) {
@@ -27,19 +50,19 @@ class Picker {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(styles);
     root.adoptedStyleSheets = [sheet];
-    this.outlines = new Map(
-      tablesIn(document).map((table, index) => [table, this.#outline(table, index + 1)]),
-    );
-    root.append(make("div", {}, [...this.outlines.values()]), this.panel.element);
+    this.tables = tablesIn(document);
+    this.outlines = this.tables.map((_, index) => this.#outline(index));
+    root.append(make("div", {}, this.outlines), this.panel.element);
     (document.querySelector("dialog:modal") ?? document.documentElement).append(this.host); // outside a modal, all is inert
     this.host.showPopover();
     const listening = { signal: this.#listening.signal, capture: true };
     for (const type of ["scroll", "resize"])
       addEventListener(type, () => this.#follow(), listening);
     addEventListener("keydown", ({ key }) => key === "Escape" && this.close(), listening);
+    this.#changes.observe(document, { childList: true, subtree: true });
     this.#follow();
     this.panel.say(
-      this.outlines.size ? "Pick one of the outlined tables." : "This page shows no table.",
+      this.outlines.length ? "Pick one of the outlined tables." : "This page shows no table.",
     );
     root.querySelector("button").focus({ preventScroll: true });
   }
@@ -51,21 +74,33 @@ class Picker {
   close() {
     this.host.remove();
     this.#listening.abort();
+    this.#changes.disconnect();
     this.#run(() => askBackground("forget"));
   }
 
-  #outline(table, number) {
-    const pick = () => this.#run(() => this.#pick(table));
-    const outline = button(make("span", {}, `Table ${number}`), pick, { className: "outline" });
-    outline.onkeyup = ({ key }) => key === "Tab" && table.scrollIntoView({ block: "nearest" });
+  // A page's own pager may put a new table in the place of the one that was outlined.
+  #table(index) {
+    if (!this.tables[index].isConnected) {
+      const present = tablesIn(document);
+      if (present.length === this.tables.length) this.tables = present;
+    }
+    return this.tables[index];
+  }
+
+  #outline(index) {
+    const pick = () => this.#run(() => this.#pick(index));
+    const outline = button(make("span", {}, `Table ${index + 1}`), pick, { className: "outline" });
+    outline.onkeyup = ({ key }) =>
+      key === "Tab" && this.#table(index).scrollIntoView({ block: "nearest" });
     return outline;
   }
 
   #follow() {
-    const places = [...this.outlines].map(([table, outline]) => [outline, placeOf(table)]);
+    const places = this.outlines.map((outline, index) => [outline, placeOf(this.#table(index))]);
     for (const [outline, place] of places) {
       for (const side of ["left", "top", "width", "height"])
         outline.style[side] = `${place[side]}px`;
+      outline.classList.toggle("unseen", !place.width || !place.height);
     }
   }
 
@@ -80,23 +115,34 @@ class Picker {
     this.#work = this.#work.then(job).catch(fail);
   }
 
-  async #pick(table) {
-    for (const [each, outline] of this.outlines) outline.ariaPressed = each === table;
+  async #pick(index) {
+    this.outlines.forEach((outline, each) => (outline.ariaPressed = each === index));
     this.panel.clear("Reading…");
+    this.#sent = null;
+    await this.#read(index);
+  }
+
+  // Sends the table as the page shows it now, if that is news. Says whether it can be exported.
+  async #read(index) {
+    const table = this.#table(index);
+    if (!table.isConnected) return this.panel.clear("That table is gone. Open the picker again.");
     const markup = markupOf(table);
+    if (markup === this.#sent) return true;
     for (let start = 0, end; start < markup.length; start = end) {
       end = start + PART + (markup.codePointAt(start + PART - 1) > 0xffff); // no pair is cut
       await askBackground("markup", { part: markup.slice(start, end), isFirst: !start });
     }
-    const {
-      tables: [read],
-    } = await askBackground("describe");
+    const [read] = (await askBackground("describe")).tables;
+    this.#sent = read && markup;
     if (!read) return this.panel.say("That table is empty.", "warning");
     const name = `${(read.caption || document.title || "table").replace(/[\\/:]/g, " ")}.html`;
-    this.panel.offer(read, (to, query) => this.#run(() => this.#export(to, { ...query, name })));
+    const send = (to, query) => this.#run(() => this.#export(index, to, { ...query, name }));
+    this.panel.offer(read, send);
+    return true;
   }
 
-  async #export(to, query) {
+  async #export(index, to, query) {
+    if (!(await this.#read(index))) return;
     this.panel.say("Exporting…");
     if (to === "clipboard")
       return this.#copy(await askBackground("text", { query: { ...query, to: "tsv" } }));

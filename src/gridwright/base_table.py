@@ -158,7 +158,11 @@ class BaseTable:
             from gridwright.checks.user_rules import run_rules
 
             findings += run_rules(rules, self.with_options(rules=()))
-        return findings
+        approved = self._view.found.approved
+        return [
+            it._replace(severity="note") if approved and (it.kind, it.cells) in approved else it
+            for it in findings
+        ]
 
     @property
     def findings(self) -> list[Finding]:

@@ -89,6 +89,10 @@ class ReadOptions(TypedDict, total=False):
     """The boundaries between rows."""
     template: FilePath | None
     """Apply a saved area, columns and header rows."""
+    corrected: bool
+    """Apply the corrections that you made on the review page."""
+    corrections: FilePath | None
+    """Apply those of this file of corrections."""
     ocr_model: FilePath | None
     """Another recognition model, as an ONNX file."""
     table_model: bool | FilePath

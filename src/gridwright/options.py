@@ -228,6 +228,8 @@ class Options(Declared):
         None, "The boundaries between rows.", "Y,Y", parse=_coordinates, formats=_DRAWN
     )
     template: FilePath | None = _grid(None, "Apply a saved area, columns and header rows.", "FILE")
+    corrected: bool = _grid(False, "Apply the corrections that you made on the review page.")
+    corrections: FilePath | None = _grid(None, "Apply those of this file of corrections.", "FILE")
 
     ocr_model: str | None = _scans(
         None, "Another recognition model, as an ONNX file.", "FILE", parse=_path, formats=_DRAWN

@@ -87,6 +87,27 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
 
 
 def read_content(content: Content, options: Options) -> Iterator[Result]:
+    if not (options.corrected or options.corrections):
+        return _read(content, options)
+    from gridwright.corrections.steps import Corrections, corrected
+    from gridwright.corrections.store import store_for
+
+    corrections = Corrections(content, options, store_for(options))
+    if not corrections.has_steps:
+        return _read(content, options)
+    items = corrected(corrections, list(_read(content, options.updated(tables=None, match=None))))
+    return (
+        item
+        for item in items
+        if not isinstance(item, Table) or _is_chosen(item.number, view_of(item).found, options)
+    )
+
+
+def _is_chosen(number: int, found: FoundTable, options: Options) -> bool:
+    return is_among(number, options.tables) and _matches(found, options.match)
+
+
+def _read(content: Content, options: Options) -> Iterator[Result]:
     if options.encoding:
         content = content.declared_as(options.encoding)
     given, read_items = options, readers.read
@@ -105,7 +126,7 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
         item = lead_ins[item.member].added_to(item)
         filled += item.grid.height * item.grid.width - len(item.grid.texts)
         options.limits.check("filled_slots", filled)
-        if is_among(number, options.tables) and _matches(item, options.match):
+        if _is_chosen(number, item, options):
             table = _best_reading(Table(_checked_text(item), options, number, content.name))
             _refuse_shape(table, options)
             yield table

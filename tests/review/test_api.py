@@ -12,7 +12,6 @@ from click.testing import CliRunner
 
 from gridwright.cli import main
 from gridwright.core.content import Content
-from gridwright.options import DEFAULTS
 from gridwright.review import open_documents
 from gridwright.review.api.access import user_token
 from gridwright.writers.registry import FORMATS
@@ -159,7 +158,8 @@ def test_the_start_of_a_table_shows_before_its_last_page_is_read(api, server, mo
 
     monkeypatch.setattr(open_documents.OpenDocument, "_progress", pausing)
     path = (
-        "/api/documents/" + server.documents.open(Content(stock_pdf(stock_rows(700))), DEFAULTS).id
+        "/api/documents/"
+        + server.documents.open(Content(stock_pdf(stock_rows(700))), {}).file.document
     )
     while not (state := api.get(path).json())["preview"]:
         assert not state["done"]
@@ -168,12 +168,17 @@ def test_the_start_of_a_table_shows_before_its_last_page_is_read(api, server, mo
     may_go_on.set()
 
 
-def test_corrected_documents_stay_open_when_others_make_room(api):
-    corrected, plain = opened(api, TABLE), opened(api, TABLE)
+def test_documents_stay_open_when_they_make_room_in_memory(api, monkeypatch):
+    monkeypatch.setattr(open_documents, "_MOST_IN_MEMORY", 2)
+    corrected, *plain = (opened(api, TABLE + b" " * count) for count in range(4))
     api.post(f"{corrected}/tables/1/edits", json={"edit": "set_text", "cell": [1, 1], "text": "5"})
-    for _ in range(25):
-        opened(api, TABLE)
-    assert (api.get(corrected).status_code, api.get(plain).status_code) == (200, 404)
+    assert [api.get(f"{path}/tables/1").json()["corrected"] for path in (*plain, corrected)] == [
+        0,
+        0,
+        0,
+        1,
+    ]
+    assert len(api.get("/api/documents").json()["documents"]) == 4
 
 
 def test_no_store_means_no_watches_and_makes_none(api, tmp_path):

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.site import Site
+from tests.web.site import Site, items, table
 
 EXTENSION = Path(__file__).parents[2] / "extension"
 BUILT_BY_SCRIPT = """<!doctype html><meta charset="utf-8"><title>Orders</title>
@@ -53,7 +53,7 @@ class Browser:
         return page
 
     def pair(self, server):
-        page = self.pairing(f"{server.url}/#token={server.keys.token}")
+        page = self.pairing(f"{server.url}/#token={server.keys.token()}")
         expect(page.get_by_role("status")).to_contain_text("Paired")
         page.close()
 
@@ -205,3 +205,18 @@ def test_asks_for_no_site_and_few_permissions():
         "offscreen",
     ]
     assert not {"host_permissions", "content_scripts", "web_accessible_resources"} & set(manifest)
+
+
+def test_after_the_pages_own_next_button_and_beside_a_scrolled_table(browser, server, site):
+    markup = f"""<div style="height: 80px; overflow: auto">{table(items(range(40)))}</div>
+    <div id="paged">{table(items([50, 51]))}</div>
+    <button onclick="paged.innerHTML = '{table(items([52, 53]))}'">Next</button>"""
+    browser.pair(server)
+    page = browser.click_toolbar_button(site.serve("/paged", markup))
+    (scrolled := page.get_by_role("button", name="Table 1")).wait_for()
+    assert scrolled.bounding_box()["height"] <= 80
+    page.get_by_role("button", name="Table 2").click()
+    page.get_by_label("Columns").select_option("Name")
+    page.get_by_role("button", name="Next").click()
+    lines = browser.export(page, "CSV").read_text("utf-8-sig").splitlines()
+    assert lines == ["Name", "Item 52", "Item 53"]

@@ -10,63 +10,8 @@ from playwright.sync_api import expect
 import gridwright
 from gridwright.cli import main
 from gridwright.watch import Watches
+from tests.review.pages import SALES, cell, keys, row, saved, settled, show, upload
 from tests.templates.statements import CODE_ITEM_LINE, HEADER, stock_pdf, stock_rows
-
-SALES = """<h1>Sales</h1><table><tr><th>Region<th>Q3<th>Q4
-<tr><td>North<td>1,204<td>1,310<tr><td>South<td>865<td>912<tr><td>East<td>310<td>455
-<tr><td>West<td>77<td>81<tr><td>Total<td>2,456<td>2,758</table>"""
-
-
-@pytest.fixture(scope="module")
-def chromium(playwright, launching):
-    with playwright.chromium.launch(**launching) as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(chromium, server):
-    """Signed in. No script may fail, break the content policy, or ask another host."""
-    faults = []
-    with chromium.new_context(viewport={"width": 1440, "height": 900}) as context:
-        page = context.new_page()
-        page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(error.message))
-        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: server.url not in sent.url and faults.append(sent.url))
-        page.goto(f"{server.url}/#ticket={server.keys.new_ticket()}")
-        expect(page.get_by_role("heading", name="Drop a file")).to_be_visible()
-        yield page
-    assert faults == []
-
-
-def upload(page, name, data):
-    buffer = data.encode() if isinstance(data, str) else data
-    page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": buffer})
-
-
-def show(page, name, data):
-    upload(page, name, data)
-    page.locator("#table .cell").first.wait_for()
-    settled(page)
-
-
-def settled(page):
-    page.locator("body[aria-busy=false]").wait_for()
-
-
-def keys(page, *pressed):
-    for key in pressed:
-        page.keyboard.press(key)
-        settled(page)
-
-
-def cell(page, text, pane="#table"):
-    return page.locator(f"{pane} .cell").get_by_text(text, exact=True)
-
-
-def row(page, number):
-    settled(page)
-    return page.locator("#table tr").nth(number).locator(".cell").all_text_contents()
 
 
 def on_page(page, x, y):
@@ -81,16 +26,6 @@ def drag(page, start, end):
     page.mouse.move(*on_page(page, *end), steps=3)
     page.mouse.up()
     settled(page)
-
-
-def saved(page, button, folder, **choices):
-    page.get_by_role("button", name="Save…").click()
-    for label, value in choices.items():
-        page.locator("#save").get_by_label(label).select_option(value)
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
 
 
 def part_code_from_item(page):
@@ -173,26 +108,26 @@ def test_lines_and_areas_by_pointer(page):
 
 def test_by_keyboard_alone(page):
     show(page, "stock.pdf", stock_pdf(stock_rows(6)))
-    keys(page, "j", "ArrowDown", "End", "ArrowLeft", "Enter", "7", "Enter")
+    keys(page, "Alt+j", "ArrowDown", "End", "ArrowLeft", "Enter", "7", "Enter")
     assert row(page, 1)[-2:] == ["7", "100.50"]
 
-    keys(page, "ArrowDown", "Shift+ArrowRight", "m")
+    keys(page, "ArrowDown", "Shift+ArrowRight", "Alt+m")
     assert row(page, 2)[-1] == "48 153.50"
-    keys(page, "s")
+    keys(page, "Alt+s")
     assert row(page, 2)[-2:] == ["48 153.50", ""]
-    keys(page, "Control+z", "Control+z", "ArrowUp", "h")
+    keys(page, "Control+z", "Control+z", "ArrowUp", "Alt+h")
     expect(page.get_by_label("Header rows")).to_have_value("2")
 
-    keys(page, "Control+z", "ArrowDown", "l", "Delete")  # the line above the third row
+    keys(page, "Control+z", "ArrowDown", "Alt+l", "Delete")  # the line above the third row
     assert row(page, 1)[-1] == "100.50 153.50"
-    keys(page, "Control+z", "Home", "c", "ArrowRight", "Enter")
+    keys(page, "Control+z", "Home", "Alt+c", "ArrowRight", "Enter")
     assert len(row(page, 0)) == 4
     assert row(page, 1)[-2] == "7"  # an edit outlasts new lines
 
 
 def test_keys_work_as_in_a_spreadsheet(page):
     show(page, "long.pdf", stock_pdf(stock_rows(100)))
-    keys(page, "j", "ArrowDown", "End", "ArrowLeft", "7", "2", "Tab", "9", "Enter")
+    keys(page, "Alt+j", "ArrowDown", "End", "ArrowLeft", "7", "2", "Tab", "9", "Enter")
     assert row(page, 1)[-2:] == ["72", "9"]
 
     keys(page, "PageDown", "PageDown")
@@ -210,7 +145,7 @@ def test_a_record_is_edited_in_the_grid(page):
 
 def test_a_table_can_be_left_out_and_drawing_one_undone(page, tmp_path):
     show(page, "stock-2026.pdf", stock_pdf(stock_rows(6)))
-    keys(page, "j", "n", "Enter")
+    keys(page, "Alt+j", "Alt+n", "Enter")
     expect(page.get_by_role("alert")).to_be_empty()
     both = saved(page, "Save as truth", tmp_path, Tables="all")
     assert (both.name, len(gridwright.read(both))) == ("stock-2026.truth.cells.json", 2)
@@ -219,7 +154,7 @@ def test_a_table_can_be_left_out_and_drawing_one_undone(page, tmp_path):
     expect(page.locator("#table-list")).to_contain_text("Left out · 1")
     assert saved(page, "Download", tmp_path, Tables="all").name == "stock-2026-1.csv"
 
-    keys(page, "x", "j", "x")
+    keys(page, "Alt+x", "Alt+j", "Alt+x")
     (kept,) = gridwright.read(saved(page, "Save as truth", tmp_path, Tables="all"))
     assert "Stock list of the harbour depot" in " ".join(kept.grid.texts)
 
@@ -300,7 +235,10 @@ def test_without_a_token_the_page_asks_for_it(chromium, server):
     with chromium.new_context() as context:
         page = context.new_page()
         page.goto(server.url)
-        page.get_by_label("gridwright serve --token").fill(server.keys.token)
+        page.get_by_label("gridwright serve --token").fill("not-the-token")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="That token is wrong")).to_be_visible()
+        page.get_by_label("gridwright serve --token").fill(server.keys.token())
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", name="Drop a file")).to_be_visible()
 
@@ -338,3 +276,49 @@ def test_rejecting_a_quarantined_snapshot(held, page):
         "Q3": 1204,
         "Q4": 1310,
     }
+
+
+def test_the_old_name_stays_ticked_when_the_page_is_turned(page, tmp_path):
+    source, watches = tmp_path / "long.csv", Watches(tmp_path / "watches.db")
+    rows = "".join(f"\nItem {n},{n * 7}" for n in range(210))
+    source.write_text(f"Name,Count{rows}", "utf-8")
+    watches.add("long", source)
+    source.write_text(f"Name,Number{rows}", "utf-8")
+    watches.run("long")
+    page.get_by_role("button", name="Watches").click()
+    page.get_by_label("only a new label").check()
+    page.locator("#watch").get_by_role("button", name="Later rows").click()
+    expect(page.locator("#watch")).to_contain_text("201–211")
+    page.get_by_role("button", name="Accept", exact=True).click()
+    expect(page.get_by_role("alert")).to_have_text("Snapshot 2 is accepted")
+    assert watches.export("long").columns[-1].name == "Count"
+
+
+def test_reject_clears_all_that_are_held(held, page):
+    held.run("sales")
+    page.get_by_role("button", name="Watches").click()
+    page.get_by_role("button", name="Reject all 2").click()
+    expect(page.locator(".history .badge")).to_have_text(["rejected", "rejected", "accepted"])
+
+
+def test_a_snapshot_that_was_rejected_since_is_not_accepted(held, page):
+    page.get_by_role("button", name="Watches").click()
+    (accept := page.get_by_role("button", name="Accept", exact=True)).wait_for()
+    held.reject("sales")
+    accept.click()
+    expect(page.get_by_role("alert")).to_contain_text("no longer awaits")
+    expect(page.locator(".history .badge")).to_have_text(["rejected", "accepted"])
+
+
+def test_an_added_column_can_be_accepted_and_rows_that_came_and_went_show(page, tmp_path):
+    source, watches = tmp_path / "a.csv", Watches(tmp_path / "watches.db")
+    source.write_text("Name,Count\nTin,14\nZinc,25\nLead,36", "utf-8")
+    watches.add("a", source)
+    source.write_text("Name,Count,Site\nTin,14,East\nZinc,25,West\nGold,47,East", "utf-8")
+    watches.run("a")
+    page.get_by_role("button", name="Watches").click()
+    expect(page.get_by_role("table", name="Added")).to_contain_text("Gold")
+    expect(page.get_by_role("table", name="Removed")).to_contain_text("Lead")
+    page.get_by_role("button", name="Accept", exact=True).click()
+    expect(page.get_by_role("alert")).to_have_text("Snapshot 2 is accepted")
+    assert watches.export("a").columns[-1].name == "Site"

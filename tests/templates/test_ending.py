@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import gridwright
 from gridwright.core.content import Content
-from gridwright.review.corrections.history import History
+from gridwright.corrections.history import History
 from gridwright.templates.page_rows import Row
 from gridwright.templates.table_end import Body, Figures, Words
 

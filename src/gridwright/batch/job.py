@@ -15,6 +15,7 @@ from gridwright.writers.registry import WITH_TEXT, format_named
 
 # They decide whether a document can be read, and not what its tables are.
 _WITHOUT_EFFECT = {"limits", "password", "headers", "timeout", "retries", "workers", "progress"}
+_WITHOUT_EFFECT |= {"corrected", "corrections"}  # these count for each document by itself
 _SAVED_SETTINGS = ("contract", "template")
 # A write setting that has the name of a read option is given as `output_delimiter`.
 WRITING_KEYWORDS = {n: f"output_{n}" if n in NAMES else n for n in Settings.declarations()}
@@ -27,6 +28,11 @@ class Job(NamedTuple):
     time_limit: float  # seconds
     memory_limit: int  # megabytes
     options_hash: str
+    corrected: Mapping[str, float] = {}  # by a document's SHA-256, when it was last corrected
+
+    def hash_for(self, content_hash: str | None) -> str:
+        when = self.corrected.get(content_hash or "")
+        return f"{self.options_hash}+{when}" if when else self.options_hash
 
 
 def plan(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_limit: int) -> Job:
@@ -44,8 +50,19 @@ def plan(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_
     if options.with_text and format not in WITH_TEXT:
         raise OptionError(f"with the text, pass --to or to= with one of {', '.join(WITH_TEXT)}")
     _check_files_and_rules(options)
-    return Job(
-        options, format, settings, time_limit, memory_limit, _hash(options, format, settings)
+    job = Job(options, format, settings, time_limit, memory_limit, _hash(options, format, settings))
+    return _with_corrections(job) if options.corrected or options.corrections else job
+
+
+def _with_corrections(job: Job) -> Job:
+    """Workers are given the file's path so that one which lacks it fails."""
+    from gridwright.corrections.store import store_for
+
+    store = store_for(job.options)
+    corrected = {file.document: file.changed for file in store.corrected_files()}
+    path = store.path.resolve() if corrected else None
+    return job._replace(
+        options=job.options.updated(corrected=False, corrections=path), corrected=corrected
     )
 
 

@@ -102,7 +102,7 @@ class _BatchRun:
             if not self.dataset.index.mark_seen(document_id := document.document_id):
                 continue
             known = self.dataset.index.get(document_id)
-            if not known or known.options_hash != self.job.options_hash:
+            if not known or known.options_hash != self.job.hash_for(known.sha256):
                 yield document
                 continue
             is_untouched = document.stamp is not None and document.stamp == known.stamp

@@ -1,5 +1,6 @@
 """`gridwright serve`."""
 
+import os
 import threading
 import webbrowser
 from contextlib import suppress
@@ -21,18 +22,19 @@ from gridwright.options import DEFAULTS
 _EXAMPLES = """
     gridwright serve                  # drop files on the page
     gridwright serve report.pdf
+    gridwright serve invoices/        # a queue of the tables in doubt
     gridwright serve --store prices.db --no-open
     gridwright serve --token          # for the extension and other programs
 """
 _NOT_HERE = """headers timeout retries browser browser_path variant wait_for wait_gone min_rows
     paginate next_selector scroll max_pages contract keep drop max_rows data_only long role_column
-    links data_attributes"""
+    links data_attributes corrected"""
 # These hold for every document that the server reads; the other flags are about FILE.
 _FOR_ALL = "limits workers locale ocr_model table_model vision_url vision_model vision_key_env"
 
 
 @click.command("serve", cls=Command, examples=_EXAMPLES)
-@click.argument("file", required=False)
+@click.argument("file", required=False, metavar="[FILE|FOLDER]")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -57,11 +59,13 @@ def command(
     """See tables beside their source, and correct them.
 
     The page opens in your browser. It and its HTTP API answer only on this machine, and only with
-    your token.
+    your token. Corrections are saved as you make them, in your own file or in --corrections.
     """
     with needs_extra("serve", "gridwright serve"):
         from gridwright.review.api.access import user_token
         from gridwright.review.server import Server
+    from gridwright.corrections.store import default_path
+    from gridwright.review.queue import ReviewQueue
     from gridwright.sources.local import load
 
     folder = Path(click.get_app_dir("gridwright"))
@@ -70,11 +74,18 @@ def command(
         return click.echo(token)
     if url_scheme(file):
         raise OptionError("serve opens a file; save the page first, or use the browser extension")
-    options = DEFAULTS.updated(**keywords)
-    content = load(source_of(file), options.limits) if file else None
-    for_all = {name: value for name, value in keywords.items() if name in _FOR_ALL.split()}
-    server = Server(port, lambda: user_token(folder), Path(store), DEFAULTS.updated(**for_all))
-    place = f"&document={server.documents.open(content, options).id}" if content else ""
+    corrections = Path(keywords.pop("corrections", None) or default_path()).expanduser()
+    for_all = {name: keywords.pop(name) for name in _FOR_ALL.split() if name in keywords}
+    options = DEFAULTS.updated(**for_all)
+    if options.updated(**keywords).template:  # a document may be read again from another folder
+        keywords["template"] = os.path.abspath(os.path.expanduser(keywords["template"]))
+    server = Server(port, lambda: user_token(folder), Path(store), corrections, options)
+    documents, place = server.documents, ""
+    if file and os.path.isdir(file):
+        documents.queue = ReviewQueue(file, options, keywords, documents.store)
+    elif file:
+        content = load(source_of(file), options.limits)
+        place = f"&document={documents.open(content, keywords).file.document}"
     say(f"gridwright is at {server.url}/#token={token}{place}")
     say("Press Ctrl+C to stop.")
     if not no_open:

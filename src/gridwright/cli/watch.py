@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from gridwright.table import Table
     from gridwright.watch import Watches
 
-_SHAPING = "keep drop max_rows data_only long role_column links data_attributes"
+_SHAPING = (
+    "keep drop max_rows data_only long role_column links data_attributes corrected corrections"
+)
 _name = click.argument("name", type=TEXT)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 _keys = click.option("--keys", is_flag=True, help="Name the columns by their keys, as 2025.actual.")

@@ -1,23 +1,28 @@
-"""The documents that are open for review. Each is read in the background, and held in memory."""
+"""The documents that are open for review. They outlast the server, as their corrections do."""
 
-import secrets
 import threading
 from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding
-from gridwright.errors import GridwrightError
+from gridwright.corrections.history import History
+from gridwright.corrections.steps import Corrections
+from gridwright.corrections.store import CorrectionStore, OpenFile, Step, document_key
+from gridwright.errors import GridwrightError, NoTableError, OptionError
 from gridwright.options import Options
-from gridwright.pipeline import read_content
-from gridwright.review.corrections.history import History
+from gridwright.pipeline import Result, read_content
+from gridwright.review.queue import ReviewQueue
+from gridwright.sources.local import load
 from gridwright.table import Document, Table
-from gridwright.templates.frames import TableFrame, page_count
+from gridwright.templates.frames import page_count
 
 PREVIEW = 0  # the number of one page of a table, while the rest is being read
 _WORTH_A_PREVIEW = 10  # pages that are still to be read
-_MOST_OPEN = 20
+_MOST_IN_MEMORY = 20
 _LONGEST_WAIT = 0.4  # seconds, after which there is progress to show
 
 
@@ -30,18 +35,25 @@ class _Closed(Exception):
 
 
 class OpenDocument:
-    def __init__(self, content: Content, options: Options) -> None:
-        self.id = secrets.token_hex(8)
-        self.content, self.options = content, options
-        self.page_count = page_count(content, options)
-        self.tables: list[History] = []
+    """It is read in the background. Its tables come one by one, unless it has saved corrections."""
+
+    def __init__(
+        self, file: OpenFile, content: Content, options: Options, store: CorrectionStore
+    ) -> None:
+        self.file, self.content, self.options = file, content, options
+        self.corrections = Corrections(content, options, store)
         self.findings: list[Finding] = []
         self.preview: History | None = None
         self.pages_read = 0
         self.error: GridwrightError | None = None
         self.is_read = self.is_closed = False
+        self._is_replaying = self.corrections.has_steps
         self._news = threading.Condition()
         threading.Thread(target=self._read, daemon=True).start()
+
+    @property
+    def tables(self) -> list[History]:
+        return [] if self._is_replaying else self.corrections.tables
 
     def wait_for_more_than(self, count: int) -> None:
         with self._news:
@@ -51,16 +63,14 @@ class OpenDocument:
     def table(self, number: int) -> History:
         if number == PREVIEW and self.preview:
             return self.preview
-        for history in self.tables:
-            if history.table.number == number:
-                return history
+        with self._news:  # a page that outlasted the server asks before the table is read again
+            self._news.wait_for(lambda: self.is_read or self._numbered(number))
+        if history := self._numbered(number):
+            return history
         raise UnknownError(f"the document has no table {number}")
 
-    def add_drawn(self, frame: TableFrame) -> History:
-        self.check_is_read()
-        number = max((history.table.number for history in self.tables), default=0) + 1
-        self.tables.append(History.of_frame(self.content, frame, self.options, number))
-        return self.tables[-1]
+    def _numbered(self, number: int) -> History | None:
+        return next((history for history in self.tables if history.table.number == number), None)
 
     def check_is_read(self) -> None:
         if not self.is_read:
@@ -69,12 +79,16 @@ class OpenDocument:
     def _read(self) -> None:
         self.error = GridwrightError("reading stopped at a fault; the server's terminal shows it")
         try:
-            for item in read_content(self.content, replace(self.options, progress=self._progress)):
-                if isinstance(item, Table):
-                    self._add(item)
-                elif isinstance(item, Finding):
-                    self.findings.append(item)
-            self.error = None
+            options = replace(self.options, progress=self._progress)
+            if self._is_replaying:  # its steps may be of any table
+                options = options.updated(tables=None, match=None)
+            tables = self._tables_among(read_content(self.content, options))
+            if self._is_replaying:
+                self.corrections.replay(tables)
+                self.findings += self.corrections.findings
+            for table in tables:
+                self._add(table)
+            self.error, self._is_replaying = None, False
         except _Closed:
             pass
         except GridwrightError as error:
@@ -84,10 +98,16 @@ class OpenDocument:
                 self.is_read = True
                 self._news.notify_all()
 
+    def _tables_among(self, items: Iterable[Result]) -> Iterator[Table]:
+        for item in items:
+            if isinstance(item, Table):
+                yield item
+            elif isinstance(item, Finding):
+                self.findings.append(item)
+
     def _add(self, table: Table) -> None:
-        history = History(self.content, table)
         with self._news:
-            self.tables.append(history)
+            self.corrections.add(table)
             self._news.notify_all()
 
     def _progress(self, done: int, total: int) -> None:
@@ -100,7 +120,7 @@ class OpenDocument:
 
     def _read_preview(self, passed: int) -> None:
         """A table that runs over many pages comes only at its end, so one of them is read apart."""
-        pages = filter(self.options.wants_page, range(1, self.page_count + 1))
+        pages = filter(self.options.wants_page, range(1, self.file.page_count + 1))
         alone = self.options.updated(pages=next(islice(pages, passed, None)))
         for table in Document(read_content(self.content, alone))[:1]:
             table.number = PREVIEW
@@ -110,37 +130,93 @@ class OpenDocument:
 
 
 class OpenDocuments:
-    def __init__(self) -> None:
-        self._open: OrderedDict[str, OpenDocument] = OrderedDict()
-        self._lock = threading.Lock()
+    """All are in the store but for the queue's. Those used last are in memory too."""
 
-    def open(self, content: Content, options: Options) -> OpenDocument:
-        document = OpenDocument(content, options)
-        with self._lock:
-            # Corrections exist nowhere else, so a document that has any stays until it is closed.
-            spare = [old for old in self._open.values() if not _is_corrected(old)]
-            for old in spare[: max(len(spare) + 1 - _MOST_OPEN, 0)]:
-                self._open.pop(old.id).is_closed = True
-            self._open[document.id] = document
+    def __init__(self, store: CorrectionStore, options: Options) -> None:
+        self.store, self.options = store, options
+        self.queue: ReviewQueue | None = None
+        self._queued: dict[str, set[int]] = {}  # by document, its places in the queue
+        self._loaded: OrderedDict[str, OpenDocument] = OrderedDict()
+        self._lock = threading.RLock()
+
+    def open(self, content: Content, keywords: Mapping[str, Any]) -> OpenDocument:
+        document = self._load(content, keywords)
+        self.store.keep_open(document.file, content.data)
         return document
 
-    def recent(self) -> list[OpenDocument]:
-        """The one that was used last comes first."""
-        with self._lock:
-            return list(reversed(self._open.values()))
+    def open_queued(self, file: int, password: str = "") -> OpenDocument:
+        assert self.queue
+        content = load(self.queue.paths[file], self.options.limits)
+        document = self._load(content, {**self.queue.keywords, **_password(password)})
+        self._queued.setdefault(document.file.document, set()).add(file)
+        return document
 
-    def document(self, key: str) -> OpenDocument:
+    def _load(
+        self, content: Content, keywords: Mapping[str, Any], shown: int | None = None
+    ) -> OpenDocument:
+        key, options = document_key(content), self.options.updated(**keywords)
         with self._lock:
-            if key not in self._open:
-                raise UnknownError("that document is no longer open")
-            self._open.move_to_end(key)
-            return self._open[key]
+            old = self._loaded.get(key)
+            if old and (old.content.name, old.options) == (content.name, options):
+                return old
+            kept = {name: value for name, value in keywords.items() if name != "password"}
+            pages = page_count(content, options)
+            file = OpenFile(key, content.name, content.content_type, pages, kept, shown)
+            self._unload(key)
+            self._loaded[key] = document = OpenDocument(file, content, options, self.store)
+            for spare in list(self._loaded)[:-_MOST_IN_MEMORY]:
+                self._unload(spare)
+        return document
+
+    def _unload(self, key: str) -> None:
+        with self._lock:
+            if document := self._loaded.pop(key, None):
+                document.is_closed = True
+
+    def document(self, key: str, password: str = "") -> OpenDocument:
+        with self._lock:
+            if key in self._loaded:
+                self._loaded.move_to_end(key)
+                return self._loaded[key]
+            for file in self.store.open_files():
+                if file.document == key:
+                    keywords = {**file.keywords, **_password(password)}
+                    return self._load(self.store.content(file), keywords, file.shown)
+            if key in self._queued:
+                return self.open_queued(min(self._queued[key]), password)
+        raise UnknownError("that document is no longer open")
+
+    def note_shown(self, document: OpenDocument, table: int) -> None:
+        if table != PREVIEW:
+            document.file = document.file._replace(shown=table)
+            self.store.note_shown(document.file.document, table)
+
+    def correct(
+        self, document: OpenDocument, history: History | None, edit: Step
+    ) -> tuple[History, int]:
+        try:
+            return document.corrections.correct(history, edit)
+        except (OptionError, NoTableError):
+            raise
+        except BaseException:  # it is read again, so that nothing is shown that was not saved
+            self._unload(document.file.document)
+            raise
+
+    def update_queue(self, document: OpenDocument) -> None:
+        tables = [history.table for history in document.tables if not history.is_left_out]
+        for file in self._queued.get(document.file.document, ()):
+            if self.queue and document.is_read and not document.error:
+                self.queue.update(file, tables, document.findings)
 
     def close(self, key: str) -> None:
-        self.document(key).is_closed = True
-        with self._lock:
-            self._open.pop(key, None)
+        self._unload(key)
+        self._queued.pop(key, None)
+        self.store.close(key)
+
+    def delete_corrections(self, key: str) -> None:
+        self.store.delete_corrections(key)
+        self._unload(key)
 
 
-def _is_corrected(document: OpenDocument) -> bool:
-    return any(history.can_undo for history in document.tables)
+def _password(given: str) -> dict[str, str]:
+    return {"password": given} if given else {}

@@ -11,9 +11,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from gridwright.corrections.store import CorrectionStore
 from gridwright.errors import GridwrightError
 from gridwright.options import DEFAULTS, Options
-from gridwright.review.api import extraction_routes, review_routes, watch_routes
+from gridwright.review.api import extraction_routes, queue_routes, review_routes, watch_routes
 from gridwright.review.api.access import Guard, Tokens
 from gridwright.review.api.responses import answer, failure
 from gridwright.review.open_documents import OpenDocuments
@@ -35,9 +36,15 @@ class Server:
     """It listens as soon as it is made, and answers once it runs."""
 
     def __init__(
-        self, port: int, token: Callable[[], str], store: Path, options: Options = DEFAULTS
+        self,
+        port: int,
+        token: Callable[[], str],
+        store: Path,
+        corrections: Path,
+        options: Options = DEFAULTS,
     ) -> None:
-        self.keys, self.documents = Tokens(token), OpenDocuments()
+        self.keys = Tokens(token)
+        self.documents = OpenDocuments(CorrectionStore(corrections), options)
         self._socket = _listening(port)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
         app = _application()
@@ -83,7 +90,13 @@ def _application() -> Starlette:
         Route("/api/token", _token, methods=["POST"]),
     ]
     return Starlette(
-        routes=[*own, *extraction_routes.ROUTES, *review_routes.ROUTES, *watch_routes.ROUTES],
+        routes=[
+            *own,
+            *extraction_routes.ROUTES,
+            *review_routes.ROUTES,
+            *watch_routes.ROUTES,
+            *queue_routes.ROUTES,
+        ],
         exception_handlers={
             GridwrightError: failure,
             ClientDisconnect: failure,
@@ -100,8 +113,9 @@ async def _page_file(request: Request) -> Response:
 
 
 async def _about(request: Request) -> Response:
+    has_queue = request.app.state.documents.queue is not None
     formats = [{"name": format.name, "several": format.several} for format in FORMATS.values()]
-    return answer({"version": __version__, "formats": formats})
+    return answer({"version": __version__, "formats": formats, "has_queue": has_queue})
 
 
 async def _token(request: Request) -> Response:

@@ -18,7 +18,7 @@ from gridwright.sources.urls import HIDDEN, credentials, names_credential, publi
 # These shape an export, or cannot be stored.
 NOT_FOR_WATCHES = (
     *("keep", "drop", "max_rows", "data_only", "long", "role_column", "links", "data_attributes"),
-    *("rules", "progress", "with_text", "contract"),
+    *("rules", "progress", "with_text", "contract", "corrected", "corrections"),
 )
 FIRST_TIME_ONLY = ("tables", "match")  # afterwards the contract says which table it is
 _PATHS = ("template", "ocr_model", "table_model")

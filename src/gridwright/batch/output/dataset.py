@@ -10,6 +10,8 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from operator import attrgetter
+from pathlib import Path
+from typing import Any
 
 from arro3.core import Table
 
@@ -37,6 +39,28 @@ def open_dataset(location: str) -> Iterator["Dataset"]:
     with folder.locked(), closing(ManifestIndex()) as index:
         folder.write(_MARKER, json.dumps({"format": FORMAT, "version": VERSION}).encode())
         yield Dataset(folder, index)
+
+
+def rows_of(root: Path, name: str) -> Iterator[dict[str, Any]]:
+    """Those of a local dataset's manifest or tables, without changing anything in it."""
+    _check_is_ours(folder := folder_at(str(root)), str(root))
+    for part in sorted(_parts(folder)):
+        table = _read(folder, name, part)
+        columns = (table[column].to_pylist() for column in table.column_names)
+        yield from (
+            dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)
+        )
+
+
+def _parts(folder: Folder) -> set[int]:
+    return {int(it[1]) for it in map(_PART.fullmatch, folder.names("manifest")) if it}
+
+
+def _read(folder: Folder, name: str, part: int) -> Table:
+    data = folder.read(file := _part_name(name, part))
+    if not data[4:].endswith(b"PAR1"):  # as after a copy that was cut short; arro3 would panic
+        raise WriteError(f"the dataset's {file} is damaged; restore it, or use a new folder")
+    return schema.from_parquet(data)
 
 
 def _check_is_ours(folder: Folder, location: str) -> None:
@@ -67,9 +91,9 @@ def _part_fraction(result: TaskResult) -> float:
 class Dataset:
     def __init__(self, folder: Folder, index: ManifestIndex) -> None:
         self._folder, self.index = folder, index
-        parts = {int(it[1]) for it in map(_PART.fullmatch, folder.names("manifest")) if it}
+        parts = _parts(folder)
         for part in sorted(parts):
-            manifest = self._read("manifest", part)
+            manifest = _read(self._folder, "manifest", part)
             index.enter(
                 part, zip(*(manifest[f].to_pylist() for f in IndexRow._fields), strict=True)
             )
@@ -115,7 +139,9 @@ class Dataset:
 
     def remove_outdated(self) -> None:
         for part, table_counts in self.index.take_outdated():
-            manifest = schema.without_documents(self._read("manifest", part), set(table_counts))
+            manifest = schema.without_documents(
+                _read(self._folder, "manifest", part), set(table_counts)
+            )
             if not manifest.num_rows:
                 for name in ("manifest", "tables", "values", "cells", _FILES):
                     self._folder.remove(_part_name(name, part))
@@ -129,7 +155,9 @@ class Dataset:
             return
         for name in ("cells", "values", "tables"):
             self._write(
-                name, part, [schema.without_documents(self._read(name, part), document_ids)]
+                name,
+                part,
+                [schema.without_documents(_read(self._folder, name, part), document_ids)],
             )
 
     def _remove_files(self, part: int, document_ids: set[str]) -> None:
@@ -143,12 +171,6 @@ class Dataset:
                 part = _PART.fullmatch(name)
                 if (part and int(part[1]) not in parts) or _DRAFT.fullmatch(name):
                     self._folder.remove(f"{folder}/{name}")
-
-    def _read(self, name: str, part: int) -> Table:
-        data = self._folder.read(file := _part_name(name, part))
-        if not data[4:].endswith(b"PAR1"):  # as after a copy that was cut short; arro3 would panic
-            raise WriteError(f"the dataset's {file} is damaged; restore it, or use a new folder")
-        return schema.from_parquet(data)
 
     def _write(self, name: str, part: int, pieces: list[Table]) -> None:
         self._folder.write(_part_name(name, part), schema.to_parquet(pieces))

@@ -41,7 +41,7 @@ class Attempt(NamedTuple):
             size=self.size,
             seconds=round(time.monotonic() - self.started, 4),
             finished=datetime.now(UTC),
-            options_hash=job.options_hash,
+            options_hash=job.hash_for(self.sha256),
             stamp=self.document.stamp,
             version=__version__,
             **outcome,

@@ -47,6 +47,12 @@ def text(value: Any) -> str:
     return value
 
 
+def rows_of_texts(value: Any) -> list[list[str]]:
+    if not (isinstance(value, list) and value and all(isinstance(r, list) and r for r in value)):
+        raise OptionError(f"expected rows of texts, not {value!r:.80}")
+    return [list(map(text, row)) for row in value]
+
+
 def position(value: Any) -> tuple[int, int]:
     if not isinstance(value, list) or len(value) != 2:
         raise OptionError(f"expected [row, column], not {value!r:.80}")

@@ -62,20 +62,26 @@ _OWN: dict[str, Parser] = {
 }
 
 
+def password_of(request: Request) -> str:
+    return unquote(request.headers.get("gridwright-password", ""))
+
+
 class Query:
     """A request's parameters. One that the route does not take is an error, never passed over."""
 
     def __init__(self, request: Request, *allowed: str) -> None:
         given = request.query_params
         self.values = {name: _parsed(name, given.getlist(name), allowed) for name in given}
-        self.password = unquote(request.headers.get("gridwright-password", ""))
+        self.password = password_of(request)
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.values.get(name, default)
 
     def options(self, base: Options) -> Options:
-        password = {"password": self.password} if self.password else {}
-        return base.updated(**self._among(READING), **password)
+        return base.updated(**self.keywords())
+
+    def keywords(self) -> dict[str, Any]:
+        return self._among(READING) | ({"password": self.password} if self.password else {})
 
     def settings(self) -> Settings:
         return Settings().updated(**self._among(WRITING))

@@ -14,6 +14,7 @@ from starlette.responses import Response
 
 from gridwright import errors
 from gridwright.core.findings import Finding, doubts
+from gridwright.corrections.store import StaleError
 from gridwright.options import Settings
 from gridwright.pipeline import Result
 from gridwright.review.api.parameters import Query
@@ -23,7 +24,7 @@ from gridwright.writers.destination import export
 from gridwright.writers.names import source_stem
 from gridwright.writers.registry import OutputFormat, format_named
 
-_STATUS = {errors.OptionError: 400, UnknownError: 404, errors.LimitError: 413}
+_STATUS = {errors.OptionError: 400, UnknownError: 404, StaleError: 409, errors.LimitError: 413}
 _UNREADABLE = 422
 
 

@@ -2,7 +2,6 @@
 
 import io
 import threading
-from collections.abc import Mapping
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -10,34 +9,35 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from gridwright.corrections.history import History
+from gridwright.corrections.store import OpenFile, StaleError, Step
 from gridwright.errors import OptionError
 from gridwright.options import is_among
 from gridwright.pipeline import Result
 from gridwright.review.api import bodies, table_json
-from gridwright.review.api.parameters import WRITING, Query, uploaded
+from gridwright.review.api.parameters import READING, WRITING, Query, password_of, uploaded
 from gridwright.review.api.responses import answer, described, download, exported
 from gridwright.review.api.table_json import Json
-from gridwright.review.corrections import edits
-from gridwright.review.corrections.history import History
 from gridwright.review.open_documents import PREVIEW, OpenDocument, OpenDocuments, UnknownError
-from gridwright.templates.frames import TableFrame
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.overlay import page_picture
 
 _DPI = 192
 _LONGEST_SIDE = 4000  # pixels, of a page as it is sent
-_CELL_EDITS: dict[str, Any] = {
-    "set_text": (edits.set_text, {"cell": bodies.position, "text": bodies.text}),
-    "merge": (edits.merge, {"from": bodies.position, "to": bodies.position}),
-    "split": (edits.split, {"from": bodies.position, "to": bodies.position}),
-    "set_header_rows": (edits.set_header_rows, {"count": bodies.count}),
+_CORNERS = {"from": bodies.position, "to": bodies.position}
+_EDITS: dict[str, dict[str, Any]] = {
+    "set_text": {"cell": bodies.position, "text": bodies.text},
+    "set_texts": _CORNERS | {"texts": bodies.rows_of_texts},
+    **dict.fromkeys(("merge", "split"), _CORNERS),
+    "set_header_rows": {"count": bodies.count},
+    "set_locale": {"locale": bodies.text},
+    "join_rows": {"first": bodies.count, "last": bodies.count},
+    **{name: {"row": bodies.count} for name in ("make_title", "make_note", "split_table")},
+    "redraw": {"page": bodies.count},
+    **{name: {} for name in ("join_next", "approve", "leave_out", "bring_back", "undo", "redo")},
 }
-_DRAWN: dict[str, Any] = {
-    "area": bodies.box,
-    "column_lines": bodies.numbers,
-    "row_lines": bodies.numbers,
-}
-_STEPS = ("leave_out", "bring_back", "undo", "redo")
+_DRAWN = {"area": bodies.box, "column_lines": bodies.numbers, "row_lines": bodies.numbers}
+_ACROSS_TABLES = ("draw", "split_table", "join_next")
 _ONE_EDIT_AT_A_TIME = threading.Lock()
 
 
@@ -47,33 +47,43 @@ def _documents(request: Request) -> OpenDocuments:
 
 
 def _document(request: Request) -> OpenDocument:
-    return _documents(request).document(request.path_params["document"])
+    return _documents(request).document(request.path_params["document"], password_of(request))
 
 
 def _history(request: Request) -> History:
     return _document(request).table(request.path_params["table"])
 
 
-def _heading(document: OpenDocument) -> Json:
-    name = source_name(document.content.name)
-    return {"id": document.id, "name": name, "page_count": document.page_count}
+def heading(file: OpenFile) -> Json:
+    name = source_name(file.name)
+    return {"id": file.document, "name": name, "page_count": file.page_count, "shown": file.shown}
 
 
 def _summary(history: History) -> Json:
     areas = table_json.end_areas(history.table.grid)
     state = {"corrected": history.can_undo, "left_out": history.is_left_out, "areas": areas}
-    return table_json.summary(history.table) | state
+    return table_json.summary(history.table) | state | {"revision": history.revision}
 
 
 def list_documents(request: Request) -> Response:
-    return answer({"documents": list(map(_heading, _documents(request).recent()))})
+    return answer({"documents": list(map(heading, _documents(request).store.open_files()))})
 
 
 async def open_document(request: Request) -> Response:
-    content, options, _ = await uploaded(request)
-    return answer(
-        _heading(await run_in_threadpool(_documents(request).open, content, options)), 201
-    )
+    content, _, query = await uploaded(request)
+    document = await run_in_threadpool(_documents(request).open, content, query.keywords())
+    return answer(heading(document.file), 201)
+
+
+def read_again(request: Request) -> Response:
+    old, changes = _document(request), Query(request, *READING).keywords()
+    keywords = {**old.file.keywords, "password": old.options.password, **changes}
+    return answer(heading(_documents(request).open(old.content, keywords).file))
+
+
+def delete_corrections(request: Request) -> Response:
+    _documents(request).delete_corrections(request.path_params["document"])
+    return Response(status_code=204)
 
 
 def close_document(request: Request) -> Response:
@@ -84,6 +94,7 @@ def close_document(request: Request) -> Response:
 def show_document(request: Request) -> Response:
     document, after = _document(request), Query(request, "after").get("after", 0)
     document.wait_for_more_than(after)
+    _documents(request).update_queue(document)
     is_read = document.is_read  # asked first, so that no table can come after the last answer
     state = {
         "done": is_read,
@@ -93,12 +104,12 @@ def show_document(request: Request) -> Response:
         "findings": table_json.findings(document.findings),
         "failure": described(document.error) if is_read and document.error else None,
     }
-    return answer(_heading(document) | state)
+    return answer(heading(document.file) | state)
 
 
 def show_page(request: Request) -> Response:
     document, number = _document(request), request.path_params["page"]
-    if not 1 <= number <= document.page_count:
+    if not 1 <= number <= document.file.page_count:
         raise UnknownError(f"the document has no page {number} to draw")
     picture, scale = page_picture(document.content, number, document.options, _DPI)
     size = f"{picture.width / scale:g},{picture.height / scale:g}"
@@ -109,7 +120,9 @@ def show_page(request: Request) -> Response:
 
 
 def show_table(request: Request) -> Response:
-    return answer(_detail(_history(request), Query(request, "row", "page")))
+    history = _history(request)
+    _documents(request).note_shown(_document(request), history.table.number)
+    return answer(_detail(history, Query(request, "row", "page")))
 
 
 def _detail(history: History, query: Query) -> Json:
@@ -124,37 +137,46 @@ def _detail(history: History, query: Query) -> Json:
 
 async def draw_table(request: Request) -> Response:
     sent = await bodies.sent_json(request)
-    frame = TableFrame(bodies.count(sent.get("page")), bodies.box(sent.get("area")))
-    document, query = _document(request), Query(request)
-    return await run_in_threadpool(lambda: answer(_detail(document.add_drawn(frame), query), 201))
+    edit = {
+        "edit": "draw",
+        "page": bodies.count(sent.get("page")),
+        "area": bodies.box(sent.get("area")),
+    }
+    return answer(await run_in_threadpool(_edited, request, edit, None), 201)
 
 
 async def edit_table(request: Request) -> Response:
-    history, query = _history(request), Query(request, "row", "page")
     sent = await bodies.sent_json(request)
-    if history.table.number == PREVIEW:
+    if (name := bodies.text(sent.get("edit"))) not in _EDITS:
+        raise OptionError(f"edit is one of {', '.join(_EDITS)}")
+    if request.path_params["table"] == PREVIEW:
         raise OptionError("a preview cannot be corrected; wait for the whole table")
-    return await run_in_threadpool(_edited, history, sent, query)
+    optional = {key: parse for key, parse in _DRAWN.items() if name == "redraw" and key in sent}
+    edit = {key: parse(sent.get(key)) for key, parse in (_EDITS[name] | optional).items()}
+    return answer(
+        await run_in_threadpool(_edited, request, {"edit": name, **edit}, sent.get("revision"))
+    )
 
 
-def _edited(history: History, sent: Mapping[str, Any], query: Query) -> Response:
+def _edited(request: Request, edit: Step, revision: Any) -> Json:
+    """`revision` is that of the table as the user saw it."""
+    documents, query = _documents(request), Query(request, "row", "page")
     with _ONE_EDIT_AT_A_TIME:
-        lost = _apply(history, bodies.text(sent.get("edit")), sent)
-        return answer(_detail(history, query) | {"lost_edits": lost or 0})
-
-
-def _apply(history: History, name: str, sent: Mapping[str, Any]) -> int | None:
-    if name == "redraw":
-        drawn = {field: parse(sent[field]) for field, parse in _DRAWN.items() if field in sent}
-        return history.redraw(bodies.count(sent.get("page")), **drawn)
-    if name in _STEPS:
-        getattr(history, name)()
-    elif name in _CELL_EDITS:
-        change, fields = _CELL_EDITS[name]
-        history.edit(change, *(parse(sent.get(field)) for field, parse in fields.items()))
-    else:
-        raise OptionError(f"edit is one of {', '.join([*_CELL_EDITS, 'redraw', *_STEPS])}")
-    return None
+        document = _document(request)
+        history = None if edit["edit"] == "draw" else _history(request)
+        if edit["edit"] in _ACROSS_TABLES:
+            document.check_is_read()
+        if history and revision not in (None, history.revision):
+            raise StaleError("the table was changed elsewhere, so your last action was not applied")
+        before = {each: each.revision for each in document.tables}
+        history, lost = documents.correct(document, history, edit)
+        documents.update_queue(document)
+        detail = _detail(history, query) | {"lost_edits": lost}
+        if any(
+            before.get(each) != each.revision for each in document.tables if each is not history
+        ):
+            detail["tables"] = list(map(_summary, document.tables))
+        return detail
 
 
 def export_tables(request: Request) -> Response:
@@ -184,6 +206,8 @@ ROUTES = [
     Route(_DOCUMENT, show_document),
     Route(_DOCUMENT, close_document, methods=["DELETE"]),
     Route(_DOCUMENT + "/pages/{page:int}", show_page),
+    Route(_DOCUMENT + "/reading", read_again, methods=["POST"]),
+    Route(_DOCUMENT + "/corrections", delete_corrections, methods=["DELETE"]),
     Route(_DOCUMENT + "/export", export_tables),
     Route(_DOCUMENT + "/tables", draw_table, methods=["POST"]),
     Route(_TABLE, show_table),

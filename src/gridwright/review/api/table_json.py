@@ -1,5 +1,6 @@
 """Tables as the API gives them: a summary of each, and a window of its rows."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import chain
@@ -19,13 +20,29 @@ _WINDOW_CELLS = 3000
 _FEWEST_ROWS, _MOST_ROWS = 20, 200  # in a window
 _MOST_HEADER_ROWS = 12
 _MOST_NAMED_CELLS = 2000  # of one finding
+_ADVICE = (
+    re.compile(
+        r"; to read it as one, pass --pages (?P<page>\d+) --(?P<option>area) (?P<area>\S+)$"
+    ),
+    re.compile(r"[;,] (?:the )?(?P<option>locale|visibility|encoding)(?:=| option)[^;]*$"),
+)
 _SEEN = "header", "bold", "align", "indent", "page", "edited"  # evidence, sent where it is set
 
 
 def findings(found: Iterable[Finding]) -> list[Json]:
     """Errors first, and notes last."""
     ordered = sorted(found, key=lambda finding: ("error", "doubt", "note").index(finding.severity))
-    return [each._asdict() | {"cells": each.cells[:_MOST_NAMED_CELLS]} for each in ordered]
+    return [_with_remedy(it._asdict() | {"cells": it.cells[:_MOST_NAMED_CELLS]}) for it in ordered]
+
+
+def _with_remedy(finding: Json) -> Json:
+    """Where a message advises an option, the page offers a control in the place of those words."""
+    for advice in _ADVICE:
+        if found := advice.search(finding["message"]):
+            return finding | {
+                "remedy": {"problem": found.string[: found.start()], **found.groupdict()}
+            }
+    return finding
 
 
 def summary(table: Table) -> Json:

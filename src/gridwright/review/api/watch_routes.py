@@ -58,6 +58,7 @@ def show_review(request: Request) -> Response:
             "snapshot": _snapshot(review.snapshot),
             "good": _snapshot(review.good),
             "held": [snapshot.id for snapshot in review.held],
+            "is_pending": review.is_pending,
             "table": _marked(review.table, review.marks, row),
             "good_table": _marked(review.good_table, review.good_marks, row),
             "diff": review.diff and _diff(review.diff),
@@ -81,14 +82,20 @@ def _diff(diff: Diff) -> Json:
         for row, column, old, new in diff.changed[:_CHANGES]
     ]
     counts = {"added": len(diff.added), "removed": len(diff.removed), "changed": len(diff.changed)}
-    return counts | {"changes": changed}
+    added, removed = (
+        [{name: plain(value) for name, value in record.items()} for record in records[:_CHANGES]]
+        for records in (diff.added, diff.removed)
+    )
+    return counts | {"changes": changed, "added_rows": added, "removed_rows": removed}
 
 
 async def accept(request: Request) -> Response:
     sent, name = await bodies.sent_json(request), request.path_params["name"]
     number, aliases = bodies.count(sent.get("snapshot")), _aliases(sent.get("aliases", {}))
     accepting = _watches(request).accept
-    return _decided(await run_in_threadpool(accepting, name, number, aliases=aliases))
+    return _decided(
+        await run_in_threadpool(accepting, name, number, aliases=aliases, only_pending=True)
+    )
 
 
 def _aliases(sent: Any) -> dict[str, str]:
@@ -98,9 +105,10 @@ def _aliases(sent: Any) -> dict[str, str]:
 
 
 async def reject(request: Request) -> Response:
-    number = bodies.count((await bodies.sent_json(request)).get("snapshot"))
-    name = request.path_params["name"]
-    return _decided(await run_in_threadpool(_watches(request).reject, name, number))
+    sent, name = await bodies.sent_json(request), request.path_params["name"]
+    given = sent.get("held") if isinstance(sent.get("held"), list) else None
+    numbers = list(map(bodies.count, given or [sent.get("snapshot")]))
+    return _decided(await run_in_threadpool(_watches(request).reject, name, numbers))
 
 
 def _decided(snapshots: Sequence[Snapshot]) -> Response:

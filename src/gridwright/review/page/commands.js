@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 import { doubtfulFirst } from "./findings.js";
 import { act, tell } from "./notices.js";
+import { queue, settle, step as stepInQueue } from "./queue.js";
 import * as review from "./review.js";
 import { askWhatToSave, copy, save } from "./saving.js";
 
@@ -26,32 +27,52 @@ const BUTTONS = {
   split: () => editCells({ edit: "split", ...selection.corners }),
   undo: () => editCells({ edit: "undo" }),
   redo: () => editCells({ edit: "redo" }),
-  "leave-out": () => edit({ edit: state.table.left_out ? "bring_back" : "leave_out" }),
+  "leave-out": () => (state.table.left_out ? edit({ edit: "bring_back" }) : decide("leave_out")),
+  approve: () => decide("approve"),
   copy: () => copy(state.file, state.table),
   "show-save": offerToSave,
 };
 
 const press = (id) => () => !byId(id).disabled && !byId(id).hidden && BUTTONS[id](byId(id));
 
+const ROWS = {
+  join_rows: ({ row, rowspan }) => ({ first: row, last: row + Math.max(rowspan, 2) - 1 }),
+  make_title: ({ row }) => ({ row }),
+  make_note: ({ row }) => ({ row }),
+  split_table: ({ row }) => ({ row }),
+  join_next: () => ({}),
+};
+
+const editRows = (name) => () =>
+  !byId("rows").disabled && editCells({ edit: name, ...ROWS[name](selection.block) });
+
+// Every command takes a modifier, since a plain key types into the chosen cell.
 export const KEYS = {
-  a: press("draw-area"),
-  n: press("new-table"),
-  c: press("add-column"),
-  r: press("add-row"),
-  m: press("merge"),
-  s: press("split"),
-  d: press("show-save"),
-  x: press("leave-out"),
-  h: endHeaderHere,
-  f: nextFinding,
-  j: () => nextTable(1),
-  k: () => nextTable(-1),
-  l: () => lines.focus(),
+  "alt+a": press("draw-area"),
+  "alt+n": press("new-table"),
+  "alt+c": press("add-column"),
+  "alt+r": press("add-row"),
+  "alt+m": press("merge"),
+  "alt+s": press("split"),
+  "alt+x": press("leave-out"),
+  "alt+enter": press("approve"),
+  "alt+h": endHeaderHere,
+  "alt+f": nextFinding,
+  "alt+j": () => nextTable(1),
+  "alt+k": () => nextTable(-1),
+  "alt+l": () => lines.focus(),
+  "alt+w": editRows("join_rows"),
+  "alt+t": editRows("make_title"),
+  "alt+o": editRows("make_note"),
+  "alt+b": editRows("split_table"),
+  "alt+u": editRows("join_next"),
+  "ctrl+s": press("show-save"),
   "ctrl+z": press("undo"),
   "ctrl+y": press("redo"),
   "ctrl+shift+z": press("redo"),
 };
 
+byId("rows").onchange = ({ target }) => (act(editRows(target.value)), (target.value = ""));
 for (const id of Object.keys(BUTTONS)) byId(id).onclick = () => act(press(id));
 byId("page").onchange = ({ target: { valueAsNumber: page } }) => act(() => turnTo(page));
 byId("header-rows").onchange = ({ target: { valueAsNumber: count } }) =>
@@ -63,6 +84,12 @@ const turnTo = (page) =>
 async function editCells(change) {
   await edit(change);
   selection.focus();
+}
+
+// In a queue, the next table in doubt follows at once.
+function decide(name) {
+  const apply = () => editCells({ edit: name });
+  return queue.isOn ? settle(apply) : apply();
 }
 
 function drawArea(button, onArea) {
@@ -93,6 +120,7 @@ function endHeaderHere() {
 }
 
 function nextTable(step) {
+  if (queue.entries.length) return stepInQueue(step);
   const tables = doubtfulFirst(state.file.tables);
   const index = tables.findIndex(({ number }) => number === state.table?.number);
   return tables.length && review.choose(tables.at((index + step) % tables.length).number);

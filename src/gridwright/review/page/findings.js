@@ -12,14 +12,54 @@ const rankOf = (table) => (table.left_out ? LEFT_OUT : table.needs_review ? DOUB
 export const doubtfulFirst = (tables) =>
   tables.toSorted((one, other) => rankOf(one) - rankOf(other));
 
-export function findingElement({ severity, message, cells = [] }, onChoose) {
+export const problemOf = ({ message, remedy }) => sentence(remedy?.problem ?? message);
+
+// What stands in the place of advice for the command line. Each fires the event "remedy".
+const REMEDIES = {
+  area: "Read it as a table",
+  visibility: "Read hidden content too",
+  locale: ["Written as…", { "en-US": "1,234.5 · 12/31", "en-GB": "1,234.5 · 31/12", de: "1.234,5 · 31.12." }],
+  encoding: [
+    "Read as…",
+    {
+      "utf-8": "Unicode",
+      cp1252: "Western",
+      cp850: "Western (DOS)",
+      cp1250: "Central European",
+      cp1251: "Cyrillic",
+      cp1253: "Greek",
+      cp1254: "Turkish",
+      cp1255: "Hebrew",
+      cp1256: "Arabic",
+      cp932: "Japanese",
+      cp949: "Korean",
+      gb18030: "Chinese (simplified)",
+      cp950: "Chinese (traditional)",
+    },
+  ],
+};
+
+function remedyElement(remedy) {
+  const fire = ({ target: { value } }) =>
+    dispatchEvent(new CustomEvent("remedy", { detail: { ...remedy, value } }));
+  const [label, choices] = [REMEDIES[remedy.option]].flat();
+  if (!choices) return html("button", { class: "remedy", onclick: fire }, label);
+  const options = Object.entries({ "": label, ...choices });
+  return html(
+    "select",
+    { class: "remedy", "aria-label": label, onchange: fire },
+    options.map(([value, text]) => html("option", { value }, text)),
+  );
+}
+
+export function findingElement(finding, onChoose) {
+  const { severity, cells = [], remedy } = finding;
   const [row, col] = cells[0] ?? [];
   const more = cells.length > 1 ? ` +${cells.length - 1}` : "";
   const place = cells.length > 0 && html("small", {}, `R${row + 1}C${col + 1}${more}`);
-  const parts = [icon(severity), html("span", {}, sentence(message)), place];
-  const attributes = { class: ["finding", severity] };
-  if (!place) return html("div", attributes, parts);
-  return html("button", { ...attributes, onclick: onChoose }, parts);
+  const parts = [icon(severity), html("span", {}, problemOf(finding)), place];
+  const attributes = { class: ["finding", severity], ...(place && { onclick: onChoose }) };
+  return [html(place ? "button" : "div", attributes, parts), remedy && remedyElement(remedy)];
 }
 
 export function showChecks(table, onChoose) {
@@ -50,13 +90,14 @@ export function showTableList(
   const own = failure ? [{ severity: "error", message: failure.error }, ...findings] : findings;
   const entries = (rank) =>
     tables
-      .filter((table) => rankOf(table) === rank)
+      .filter((table) => rankOf(table) === rank && isSought(table))
       .map((table) => entry(table, hasPages ? table.pages : [], current, onChoose));
   const section = (title, items) =>
     items.length > 0 && [html("h3", {}, `${title} · ${items.length}`), items];
   const about = (isNote) =>
     own.filter(({ severity }) => (severity === "note") === isNote).map(findingElement);
   const list = byId("table-list");
+  byId("search").hidden = tables.length < 2;
   keepingFocus(list, () =>
     fill(
       list,
@@ -69,6 +110,13 @@ export function showTableList(
   );
 }
 
+const columnsOf = ({ columns }) => columns.map(({ name }) => name).join(", ");
+
+function isSought(table) {
+  const words = [titleOf(table), table.heading, columnsOf(table)].join(" ").toLowerCase();
+  return byId("search").value.toLowerCase().split(" ").every((word) => words.includes(word));
+}
+
 function entry(table, pages, current, onChoose) {
   const { number } = table;
   const [doubt] = doubtsOf(table);
@@ -79,13 +127,13 @@ function entry(table, pages, current, onChoose) {
     class: ["entry", doubt?.severity ?? "ok"],
     "aria-current": number === current,
     "data-key": number,
-    title: doubt && sentence(doubt.message),
+    title: [titleOf(table), columnsOf(table), doubt && problemOf(doubt)].filter(Boolean).join("\n"),
     onclick: () => onChoose(number),
   };
   return html(
     "button",
     attributes,
-    html("b", {}, titleOf(table)),
+    html("b", { class: "wrapped" }, titleOf(table)),
     (doubt || table.verified.length > 0) && icon(doubt?.severity ?? "ok"),
     html("small", {}, facts.filter(Boolean).join(" · ")),
   );

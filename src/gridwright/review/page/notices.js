@@ -10,7 +10,7 @@ export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (first) => f
 export function tell(message, tone = "") {
   Object.assign(byId("notice"), { textContent: message, className: tone });
   clearTimeout(fading);
-  fading = setTimeout(hush, tone ? 9000 : 4000);
+  if (!tone) fading = setTimeout(hush, 4000);
 }
 
 export const hush = () => byId("notice").replaceChildren();
@@ -24,7 +24,8 @@ export function shown(dialog) {
   );
 }
 
-export async function askSecret(title, text) {
+export async function askSecret(title, text, { mayCancel = true } = {}) {
+  byId("cancel-question").hidden = !mayCancel;
   byId("question-title").textContent = title;
   byId("question-text").textContent = text;
   const secret = (await shown(byId("question"))) && byId("secret").value;
@@ -39,12 +40,17 @@ export function report(error) {
 
 let queue = Promise.resolve();
 let waiting = 0;
+let [begun, dropped] = [0, 0];
+
+// The actions that are waiting were meant for what was on show, and that has turned out stale.
+export const dropWaiting = () => (dropped = begun);
 
 // An action starts once the one before it is done, so each sees the table that the last one left.
 export function act(action) {
   document.body.ariaBusy = ++waiting > 0;
+  const number = ++begun;
   queue = queue
-    .then(action)
+    .then(() => number > dropped && action())
     .catch(report)
     .finally(() => (document.body.ariaBusy = --waiting > 0));
   return queue;

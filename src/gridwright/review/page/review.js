@@ -13,7 +13,7 @@ import {
 import { gridTable, recordsTable, sourcePaper } from "./grid.js";
 import { Lines } from "./lines.js";
 import { lightOnPointing, mark, single } from "./marks.js";
-import { act, report, sentence, tell } from "./notices.js";
+import { act, dropWaiting, report, sentence, tell } from "./notices.js";
 import { Selection } from "./selection.js";
 import { Sheet } from "./sheet.js";
 
@@ -34,10 +34,29 @@ export const selection = new Selection(root, byId("table"), {
     render();
     selection.moveTo(selection.head);
   },
-  onText: (cell, text) => act(() => edit({ edit: "set_text", cell, text })),
+  onTexts: type,
 });
 lightOnPointing(root);
+byId("search").oninput = showList;
 addEventListener("resize", () => state.table?.frame && sheet.element.isConnected && sheet.reveal());
+
+// What was typed shows at once, and stays on show while earlier edits are being answered.
+const typed = new Set();
+
+function type({ from, to }, texts) {
+  const own = { at: from, text: from === to && texts.flat().length === 1 ? texts[0][0] : null };
+  typed.add(own);
+  showTyped();
+  const send = () => (typed.delete(own), edit({ edit: "set_texts", from, to, texts }));
+  act(send).finally(() => typed.delete(own));
+}
+
+function showTyped() {
+  for (const { at, text } of typed) {
+    const element = text !== null && selection.elementAt(at);
+    if (element) element.cell = { ...element.cell, text: (element.textContent = text) };
+  }
+}
 
 const tablePath = (number) => `documents/${state.file.id}/tables/${number}`;
 
@@ -49,6 +68,7 @@ export function chosenBox() {
 // Shows a document at once. Its tables are added as they are read.
 export async function showDocument(heading) {
   const file = { ...heading, tables: [], findings: [], done: false };
+  byId("search").value = "";
   Object.assign(state, { file, table: null });
   for (const element of root.querySelectorAll("[data-drawn]")) element.hidden = !file.page_count;
   byId("source-hint").hidden = file.page_count > 0;
@@ -74,6 +94,8 @@ async function follow(file) {
 
 async function showFirst(file) {
   if (state.table?.number) return;
+  if (file.tables.some(({ number }) => number === file.shown)) return choose(file.shown);
+  if (file.shown && !file.done) return;
   if (file.tables.length) return showTable(doubtfulFirst(file.tables)[0].number);
   if (file.preview) return state.table ? undefined : showTable(PREVIEW);
   if (file.page_count && !sheet.element.isConnected) await showPage(1);
@@ -109,13 +131,17 @@ async function present(table) {
 }
 
 export async function edit(change) {
-  const { number, start } = state.table;
+  const { number, start, revision } = state.table;
   const query = change.page ? { page: change.page } : { row: start };
-  const table = await call(`${tablePath(number)}/edits`, { json: change, query }).catch((error) => {
-    render(); // a line that was dragged goes back
+  const json = { ...change, revision };
+  const table = await call(`${tablePath(number)}/edits`, { json, query }).catch(async (error) => {
+    if (error.kind === "StaleError") await catchUp(number, query);
+    else render(); // a line that was dragged goes back
     throw error;
   });
+  if (table.tables) state.file.tables = table.tables; // a split or a join changes two
   await present(table);
+  dispatchEvent(new Event("edited"));
   if (table.lost_edits)
     tell(
       `${counted(table.lost_edits, "edited cell")} had no place under the new lines. Undo brings the edits back.`,
@@ -123,8 +149,16 @@ export async function edit(change) {
     );
 }
 
-export async function drawTable(area) {
-  const json = { page: sheet.page, area };
+async function catchUp(number, query) {
+  selection.editor.close({ keep: false });
+  typed.clear();
+  dropWaiting();
+  state.file.tables = (await call(`documents/${state.file.id}`)).tables;
+  await present(await call(tablePath(number), { query }));
+}
+
+export async function drawTable(area, page = sheet.page) {
+  const json = { page, area };
   const table = await call(`documents/${state.file.id}/tables`, { json }).finally(render);
   state.file.tables.push(table);
   await present(table);
@@ -155,9 +189,11 @@ export async function choose(number) {
   else selection.focus();
 }
 
-function showList() {
+export function showList() {
+  byId("forget").hidden = !state.file.tables.some(({ revision }) => revision);
   showProgress(state.file);
   showTableList(state.file, state.table?.number, (number) => act(() => choose(number)));
+  dispatchEvent(new Event("listed"));
 }
 
 export function render() {
@@ -168,7 +204,11 @@ export function render() {
   showList();
   showChecks(table, ({ cells }) => act(() => goTo(cells)));
   byId("table-title").textContent = heading(table);
-  fill(byId("table"), table ? tableElement(table) : nothingYet(file));
+  byId("table-title").title = heading(table);
+  selection.redraw(() => {
+    fill(byId("table"), table ? tableElement(table) : nothingYet(file));
+    showTyped();
+  });
   if (sheet.element.isConnected) renderSheet(file, table);
   if (table) renderMarks(table);
   renderPager(table);
@@ -233,7 +273,10 @@ function enableTools() {
   const chosen = isWhole && !asRecords ? [...byId("table").querySelectorAll(".chosen")] : [];
   const hasPage = sheet.element.isConnected;
   const enabled = {
-    "copy show-save header-rows leave-out": isWhole,
+    "copy header-rows leave-out": isWhole,
+    rows: isWhole && file.done,
+    approve: isWhole && table.needs_review,
+    "show-save": isWhole || !byId("combined").hidden,
     "as-grid as-records": table,
     "add-column add-row": hasPage && lines.frame,
     "draw-area": hasPage && isWhole && table.frame,

@@ -4,6 +4,7 @@ import { request } from "./api.js";
 import { byId, counted, fill, html } from "./dom.js";
 import { doubtsOf } from "./findings.js";
 import { shown, tell } from "./notices.js";
+import { queue } from "./queue.js";
 
 const NAMES = {
   csv: "CSV",
@@ -38,9 +39,14 @@ const inScope = (file, table) =>
 
 // Resolves to the kind of thing to save, or to "".
 export function askWhatToSave(file, table) {
+  if (!table) byId("scope").value = "combined";
   const warn = () => {
+    const isCombined = byId("scope").value === "combined";
+    for (const offer of byId("save").querySelectorAll(".offer")) offer.hidden = isCombined;
     const own = byId("scope").value === "all" ? [file] : [];
-    const count = [...own, ...inScope(file, table)].flatMap(doubtsOf).length;
+    const count = isCombined
+      ? queue.entries.reduce((sum, { doubts }) => sum + doubts, 0)
+      : [...own, ...inScope(file, table)].flatMap(doubtsOf).length;
     const textContent = `${counted(count, "finding")} still to review: a value may be wrong or missing.`;
     Object.assign(byId("save-doubts"), { hidden: !count, textContent });
   };
@@ -50,6 +56,10 @@ export function askWhatToSave(file, table) {
 }
 
 export async function save(kind, file, table) {
+  if (byId("scope").value === "combined") {
+    const query = { to: byId("format").value, bom: true };
+    return download(await request("queue/export", { query }));
+  }
   const tables = byId("scope").value === "one" ? table.number : undefined;
   const to = byId("format").value;
   const isSeveral = inScope(file, table).length > 1;
@@ -61,18 +71,19 @@ export async function save(kind, file, table) {
   const response = await (kind === "template"
     ? request(`documents/${file.id}/tables/${table.number}/template`)
     : request(`documents/${file.id}/export`, { query }));
-  const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
-  // `score` pairs a truth file with its document by name. A lone table's name ends in its number.
-  const ending = isSeveral ? /\.cells\.json$/ : /-\d+\.cells\.json$/;
-  const download = kind === "truth" ? name.replace(ending, ".truth.cells.json") : name;
+  // `score` pairs a truth file with its document by name, spaces and all.
+  const truth = `${file.name.replace(/\.\w+$/, "")}.truth.cells.json`;
+  const name = await download(response, kind === "truth" ? truth : undefined);
+  if (kind === "template") tell(`Use it as: gridwright extract FILE --template ${name}`);
+}
+
+async function download(response, name) {
+  name ??= decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
   const href = URL.createObjectURL(await response.blob());
-  html("a", { href, download }).click();
+  html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  tell(
-    kind === "template"
-      ? `Use it as: gridwright extract FILE --template ${name}`
-      : `Saved ${download}`,
-  );
+  tell(`Saved ${name}`);
+  return name;
 }
 
 export async function copy(file, table) {

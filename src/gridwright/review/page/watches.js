@@ -5,12 +5,19 @@ import { byId, counted, empty, fill, html, icon, keepingFocus } from "./dom.js";
 import { badge, findingElement } from "./findings.js";
 import { gridTable } from "./grid.js";
 import { mark, single } from "./marks.js";
-import { act, sentence, tell } from "./notices.js";
+import { act, tell } from "./notices.js";
 
 const TONES = { accepted: "ok", quarantined: "doubt", failed: "error" };
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-const chosen = { name: null, snapshot: null };
+const chosen = { name: null, snapshot: null, held: [] };
+const ticked = new Map(); // by watch and snapshot, the labels that are only new names for columns
+
+function aliases() {
+  const key = `${chosen.name} ${chosen.snapshot.snapshot}`;
+  return ticked.get(key) ?? ticked.set(key, {}).get(key);
+}
+
 const path = (part) => `watches/${encodeURIComponent(chosen.name)}/${part}`;
 const toneOf = (snapshot) => (snapshot.needs_review ? "doubt" : (TONES[snapshot.status] ?? "note"));
 const when = (snapshot) => WHEN.format(new Date(snapshot.taken));
@@ -37,6 +44,7 @@ export async function showWatches(name = chosen.name, number, row) {
   showList(watches, snapshots);
   const query = { snapshot: chosen.snapshot.snapshot, row };
   const review = chosen.snapshot.status !== "failed" && (await call(path("review"), { query }));
+  chosen.held = review ? review.held : [];
   fill(byId("watch"), report(watch, chosen.snapshot, review));
 }
 
@@ -88,6 +96,7 @@ function card(title, aside, ...content) {
 
 function report(watch, snapshot, review) {
   const isHeld = review && review.held.includes(snapshot.snapshot);
+  const rejection = chosen.held.length > 1 ? `Reject all ${chosen.held.length}` : "Reject";
   const header = html(
     "header",
     {},
@@ -96,8 +105,8 @@ function report(watch, snapshot, review) {
     html("span", { class: "faint" }, `Snapshot ${snapshot.snapshot}, ${when(snapshot)}`),
     html("span", { class: "spring" }),
     isHeld &&
-      html("button", { onclick: () => act(() => decide("reject")) }, icon("error"), "Reject"),
-    isHeld &&
+      html("button", { onclick: () => act(() => decide("reject")) }, icon("error"), rejection),
+    review.is_pending &&
       review.table &&
       html(
         "button",
@@ -120,7 +129,9 @@ function reasons({ events, error, needs_review: isHeld }, renames) {
   }));
   if (error) told.push({ severity: "error", message: error });
   const rename = ({ key, label }) => {
-    const box = html("input", { type: "checkbox", name: key, value: label });
+    const onchange = ({ target }) => (aliases()[key] = target.checked ? label : undefined);
+    const box = html("input", { type: "checkbox", onchange });
+    box.checked = Boolean(aliases()[key]);
     return html(
       "label",
       {},
@@ -201,22 +212,41 @@ function changes(diff) {
   const rows = diff.changes.map((each) =>
     line("td", [each.row.join(", "), each.column, each.old, each.new]),
   );
-  const head = html("thead", {}, line("th", ["Row", "Column", "Before", "Now"]));
-  const table = html("table", { class: "grid" }, head, html("tbody", {}, rows));
+  const table = (title, head, body) =>
+    body.length > 0 &&
+    html(
+      "div",
+      { class: "scroll", tabindex: 0 },
+      html(
+        "table",
+        { class: "grid" },
+        html("caption", {}, title),
+        html("thead", {}, line("th", head)),
+        html("tbody", {}, body),
+      ),
+    );
+  const whole = (title, records) =>
+    table(
+      title,
+      Object.keys(records[0] ?? {}),
+      records.map((record) => line("td", Object.values(record))),
+    );
   const counts = `${counted(diff.changed, "value")} changed, ${counted(diff.added, "row")} added, ${diff.removed} removed`;
   return card(
     "Records",
     counts,
-    rows.length > 0 && html("div", { class: "scroll", tabindex: 0 }, table),
+    table("Changed", ["Row", "Column", "Before", "Now"], rows),
+    whole("Added", diff.added_rows),
+    whole("Removed", diff.removed_rows),
   );
 }
 
+// The server refuses a decision about what has been decided since, and the page then catches up.
 async function decide(decision) {
   const { snapshot } = chosen.snapshot;
-  const ticked = [...byId("watch").querySelectorAll("input:checked")];
-  const aliases = Object.fromEntries(ticked.map(({ name, value }) => [name, value]));
-  await call(path(decision), { json: { snapshot, aliases } });
-  await showWatches(chosen.name, snapshot);
+  const json = decision === "accept" ? { snapshot, aliases: aliases() } : { held: chosen.held };
+  await call(path(decision), { json }).finally(() => showWatches(chosen.name, snapshot));
   byId("watch-list").querySelector("[aria-current=true]")?.focus();
-  tell(sentence(`snapshot ${snapshot} is ${decision}ed`));
+  const told = json.held?.length > 1 ? `${json.held.length} snapshots are` : `Snapshot ${snapshot} is`;
+  tell(`${told} ${decision}ed`);
 }

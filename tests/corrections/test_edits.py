@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import gridwright
 from gridwright.base_table import view_of, with_found
 from gridwright.core.findings import Finding
+from gridwright.corrections import edits
 from gridwright.errors import OptionError
-from gridwright.review.corrections import edits
 from tests.readers.workbooks.books import drawn
 from tests.support import read_html, shape, table_of
 

@@ -6,21 +6,40 @@ from dataclasses import replace
 from gridwright.base_table import view_of, with_found
 from gridwright.core.findings import Position
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid, RowGroup
+from gridwright.corrections.replace_cells import CellRange, EditedEvidence, rewritten, with_cells
 from gridwright.errors import OptionError
 from gridwright.layout.page import outline_of
-from gridwright.review.corrections.replace_cells import (
-    CellRange,
-    EditedEvidence,
-    rewritten,
-    with_cells,
-)
 from gridwright.table import Table
 
 
 def set_text(table: Table, at: Position, text: str) -> Table:
-    cell = _cell_at(table.grid, at)
-    text = " ".join(text.split())
-    return table if text == cell.text else with_cells(table, [rewritten(cell, text)])
+    return set_texts(table, at, at, [[text]])
+
+
+def set_texts(
+    table: Table, first: Position, last: Position, texts: Sequence[Sequence[str]]
+) -> Table:
+    """As a spreadsheet pastes: rows of texts from the top left corner, or one text in all cells."""
+    cells = _whole_cells(table.grid, first, last)
+    if len(texts) == len(texts[0]) == 1:
+        pairs = [(cell, texts[0][0]) for cell in cells]
+    else:
+        top, left = cells[0][:2]
+        given = {(top + r, left + c): t for r, row in enumerate(texts) for c, t in enumerate(row)}
+        pairs = [
+            (cell, t) for at, t in given.items() if (cell := cell_at(table.grid, at))[:2] == at
+        ]
+        if len([text for _, text in pairs if text]) < len(list(filter(None, given.values()))):
+            raise OptionError("a merged cell is in the way; split it first")
+    spaced = ((cell, " ".join(text.split())) for cell, text in pairs)
+    changed = [rewritten(cell, text) for cell, text in spaced if text != cell.text]
+    return with_cells(table, changed) if changed else table
+
+
+def set_locale(table: Table, locale: str) -> Table:
+    table = table.with_options(locale=locale)
+    view_of(table).typed  # noqa: B018 - refuses a locale that is not known
+    return table
 
 
 def merge(table: Table, first: Position, last: Position) -> Table:
@@ -70,7 +89,7 @@ def merged(cells: Sequence[Cell], text: str) -> Cell:
     return Cell(top, left, bottom - top, right - left, text, evidence, *first[6:])
 
 
-def _cell_at(grid: Grid, at: Position) -> Cell:
+def cell_at(grid: Grid, at: Position) -> Cell:
     row, col = at
     if not (0 <= row < grid.height and 0 <= col < grid.width):
         raise OptionError(f"({row}, {col}) is outside the {grid.height}×{grid.width} grid")
@@ -79,10 +98,10 @@ def _cell_at(grid: Grid, at: Position) -> Cell:
 
 def _whole_cells(grid: Grid, first: Position, last: Position) -> list[Cell]:
     """The cells of the smallest block that holds both corners and cuts through no cell."""
-    cells = [_cell_at(grid, first), _cell_at(grid, last)]
+    cells = [cell_at(grid, first), cell_at(grid, last)]
     block = None
     while block != (block := CellRange.around(map(CellRange.of, cells))):
-        by_start = {cell[:2]: cell for cell in (_cell_at(grid, at) for at in block.positions())}
+        by_start = {cell[:2]: cell for cell in (cell_at(grid, at) for at in block.positions())}
         cells = [by_start[start] for start in sorted(by_start)]
     return cells
 

@@ -12,15 +12,16 @@ from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Box, Cell
 from gridwright.core.items import FoundTable
 from gridwright.core.placement import place_cells
+from gridwright.corrections.edits import merged, split
+from gridwright.corrections.replace_cells import CellRange, edited_positions, with_cells
 from gridwright.errors import NoTableError, OptionError
 from gridwright.layout.page import holds_centre, outline_of
 from gridwright.options import Options
-from gridwright.review.corrections.edits import merged
-from gridwright.review.corrections.replace_cells import CellRange, edited_positions, with_cells
 from gridwright.table import Table
 from gridwright.templates.frames import Lines, TableFrame, frames_of, joined, read_frame
 
 _SAME_PLACE = 0.6  # the share of their common outline that two boxes of one cell have in common
+_EDGE = 4  # points or pixels from an area's edge, within which a line is that edge
 
 
 class Drawn(NamedTuple):
@@ -46,7 +47,7 @@ def redraw(
     column_lines: Lines | None = None,
     row_lines: Lines | None = None,
 ) -> Drawn:
-    """Column lines hold on every page. A new area lets the reader find the rows again."""
+    """Column lines hold on every page. Row lines stay where a new area covers the old one."""
     old = drawn.found
     seen = frames_of(old.grid.cells())
     if not seen or (page not in seen and not area):
@@ -54,6 +55,9 @@ def redraw(
     frames = {number: TableFrame(number, frame.area) for number, frame in seen.items()}
     frames |= drawn.frames
     frames[page] = TableFrame(page, area) if area else frames[page]
+    before = drawn.frames.get(page)
+    if area and row_lines is None and before and before.row_lines is not None:
+        row_lines = _carried_over(before, _needed(content, frames[page], options))
     if row_lines is not None:
         frames[page] = frames[page]._replace(row_lines=row_lines)
     lines = drawn.column_lines if column_lines is None else column_lines
@@ -67,6 +71,14 @@ def redraw(
         new = _with_split_rows(content, old, new, lines if column_lines else None, options)
     new = old._replace(grid=new.grid, pages=new.pages, findings=new.findings, confidence=None)
     return Drawn(new, lines, frames)
+
+
+def _carried_over(before: TableFrame, found: FoundTable) -> Lines:
+    """The user's row lines, and the reader's where the new area reaches past the old one."""
+    (_, top, _, bottom), frame = before.area, frames_of(found.grid.cells())[before.page]
+    own = [y for y in before.row_lines or () if frame.area[1] < y < frame.area[3]]
+    beyond = [y for y in frame.row_lines or () if not top + _EDGE < y < bottom - _EDGE]
+    return sorted(own + beyond)
 
 
 def _needed(content: Content, frame: TableFrame, options: Options) -> FoundTable:
@@ -109,7 +121,7 @@ def _with_split_rows(
     if lines:
         unframed = replace(options, progress=None).updated(pages=old.pages, column_lines=lines)
         for item in readers.read(content, unframed):
-            if isinstance(item, FoundTable) and _characters(item) == _characters(old):
+            if isinstance(item, FoundTable) and characters(item) == characters(old):
                 return item
     message = (
         f"{counted(_lost_characters(old, new), 'character')} lay outside the areas and went "
@@ -119,19 +131,29 @@ def _with_split_rows(
 
 
 def _lost_characters(old: FoundTable, new: FoundTable) -> int:
-    return (_characters(old) - _characters(new)).total()
+    return (characters(old) - characters(new)).total()
 
 
-def _characters(found: FoundTable) -> Counter[str]:
+def characters(found: FoundTable) -> Counter[str]:
     return Counter(filter(str.isalnum, "".join(found.grid.texts)))
 
 
 def with_edits_of(old: Table, found: FoundTable) -> tuple[Table, int]:
     """The new reading with each edit that still has its place, and how many have none."""
-    new = with_found(old, found)
+    unmarked = tuple(finding for finding in found.findings if finding.kind != "edited")
+    new = with_found(old, found._replace(findings=unmarked))
     edited = [cell for at in edited_positions(old) if (cell := old.cell_at(*at))]
+    for cell in [cell for cell in new.cells if cell.rowspan * cell.colspan > 1 and edited]:
+        if sum(_is_part_of(edit, cell) for edit in edited) > 1:  # the user had split it
+            new = split(new, cell[:2], cell[:2])
     kept = [cell for edit in edited if (cell := _in_place_of(edit, new))]
     return with_cells(new, kept) if kept else new, len(edited) - len(kept)
+
+
+def _is_part_of(edit: Cell, cell: Cell) -> bool:
+    return bool(
+        edit.page == cell.page and edit.box and cell.box and holds_centre(cell.box, edit.box)
+    )
 
 
 def _in_place_of(edit: Cell, table: Table) -> Cell | None:

@@ -38,6 +38,10 @@ def edited_positions(table: Table) -> tuple[Position, ...]:
     return next((note.cells for note in notes), ())
 
 
+def edited_note(cells: Sequence[Position]) -> Finding:
+    return Finding("edited", "note", f"{counted(len(cells), 'cell')} edited", tuple(cells))
+
+
 def rewritten(cell: Cell, text: str) -> Cell:
     evidence = cell.evidence._replace(edited=True, confidence=None)
     return cell._replace(text=text, evidence=evidence, raised=(), struck=(), label="", value=None)
@@ -48,8 +52,7 @@ def with_cells(table: Table, cells: Sequence[Cell]) -> Table:
     found, grid = view_of(table).found, table.grid
     covered = {at for cell in cells for at in CellRange.of(cell).positions()}
     edited = sorted({*(set(edited_positions(table)) - covered), *(cell[:2] for cell in cells)})
-    note = Finding("edited", "note", f"{counted(len(edited), 'cell')} edited", tuple(edited))
-    findings = (*_unsettled(found.findings, covered), note)
+    findings = (*_unsettled(found.findings, covered), edited_note(edited))
     old = [cell for at in covered if (cell := grid.cell_at(*at))]
     hidden = found.with_hidden and _in_step(found.with_hidden, old, cells)
     if {cell[:4] for cell in old} == {cell[:4] for cell in cells}:

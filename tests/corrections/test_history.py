@@ -9,10 +9,10 @@ from click.testing import CliRunner
 import gridwright
 from gridwright.cli import main
 from gridwright.core.content import Content
+from gridwright.corrections import edits, reread
+from gridwright.corrections.history import History
 from gridwright.errors import NoTableError, OptionError
 from gridwright.options import DEFAULTS
-from gridwright.review.corrections import edits
-from gridwright.review.corrections.history import History
 from gridwright.templates.frames import TableFrame, frames_of
 from tests.templates.statements import COLUMN_LINES, HEADER, stock_pdf, stock_rows
 
@@ -21,9 +21,15 @@ def history_of(data, table=0):
     return History(Content(data), gridwright.read(data)[table])
 
 
+def redraw(history, page, **lines_or_area):
+    return history.take(
+        reread.redraw(history.content, history.drawn, DEFAULTS, page, **lines_or_area)
+    )
+
+
 def corrected(data):
     history = history_of(data)
-    history.redraw(1, column_lines=COLUMN_LINES)
+    redraw(history, 1, column_lines=COLUMN_LINES)
     return history
 
 
@@ -44,7 +50,7 @@ def test_a_row_line_changes_only_its_page():
     rows = stock_rows(90)
     history = corrected(stock_pdf(rows))
     lines = frames_of(history.table.cells)[2].row_lines
-    history.redraw(2, row_lines=lines[1:])
+    redraw(history, 2, row_lines=lines[1:])
     changed = history.table.rows()
     assert changed[35][0] == f"{rows[35][0]} {rows[36][0]}"
     assert changed[:35] + changed[36:] == rows[:35] + rows[37:]
@@ -55,16 +61,45 @@ def test_edits_outlast_new_lines_or_are_counted():
     history.edit(edits.set_text, (1, 2), "1.25")
     history.edit(edits.merge, (2, 1), (3, 1))
     assert (
-        history.redraw(1, column_lines=[96.5, *frames_of(history.table.cells)[1].column_lines]) == 0
+        redraw(history, 1, column_lines=[96.5, *frames_of(history.table.cells)[1].column_lines])
+        == 0
     )
     assert [row[2:] for row in history.table.rows()[:2]] == [["11", "1.25"], ["48 85", "153.50"]]
-    assert history.redraw(1, area=(60, 110, 470, 153)) == 1
+    assert redraw(history, 1, area=(60, 110, 470, 153)) == 1
+
+
+def test_row_lines_outlast_a_moved_edge():
+    rows = stock_rows(6)
+    history = corrected(stock_pdf(rows))
+    frame = frames_of(history.table.cells)[1]
+    redraw(history, 1, row_lines=[frame.row_lines[0], *frame.row_lines[2:]])
+    joined = history.table.rows()
+    assert joined[0][0] == "A101 A102"
+    redraw(history, 1, area=(*frame.area[:3], frame.row_lines[-3]))
+    assert history.table.rows() == joined[:-3]
+    redraw(history, 1, area=frame.area)
+    assert history.table.rows() == joined
+
+
+def test_a_split_outlasts_the_removal_of_another_line():
+    history = corrected(stock_pdf(stock_rows(6)))
+    lines = frames_of(history.table.cells)[1].row_lines
+
+    def read_with_a_span(**changes):
+        drawn = reread.redraw(history.content, history.drawn, DEFAULTS, 1, **changes)
+        spanning = edits.merge(gridwright.Table(drawn.found), (3, 0), (3, 1))
+        return history.take(drawn._replace(found=drawn.found._replace(grid=spanning.grid)))
+
+    read_with_a_span()
+    history.edit(edits.split, (3, 0), (3, 0))
+    assert read_with_a_span(row_lines=lines[:-1]) == 0
+    assert [history.table.cell_at(3, col)[1:4] for col in (0, 1)] == [(0, 1, 1), (1, 1, 1)]
 
 
 def test_an_empty_area_changes_nothing():
     history = history_of(stock_pdf(stock_rows(5)))
     with pytest.raises(NoTableError, match="no text in that area"):
-        history.redraw(1, area=(0, 500, 100, 600))
+        redraw(history, 1, area=(0, 500, 100, 600))
     assert not history.can_undo
 
 
@@ -73,7 +108,7 @@ def test_a_row_that_a_page_break_splits_stays_whole_or_is_doubted():
     rows.insert(35, ["", "and spares", "", ""])  # the first line of the second page
     history = corrected(stock_pdf(rows))
     assert history.table.rows()[34][:2] == ["A135", "Clamps and spares"]
-    history.redraw(1, row_lines=frames_of(history.table.cells)[1].row_lines)
+    redraw(history, 1, row_lines=frames_of(history.table.cells)[1].row_lines)
     assert "text_left_out" in [finding.kind for finding in history.table.findings]
 
 
@@ -88,7 +123,7 @@ def test_a_page_that_is_shown_sideways():
     history = history_of(turned(stock_pdf(stock_rows(5))))
     frame = frames_of(history.table.cells)[1]
     assert (len(frame.column_lines), len(frame.row_lines)) == (6, 2)
-    history.redraw(1, row_lines=COLUMN_LINES)
+    redraw(history, 1, row_lines=COLUMN_LINES)
     assert history.table.rows() == stock_rows(5)
 
 
@@ -128,7 +163,8 @@ def test_a_template_follows_a_table_that_moves_and_grows(read_like, sample, othe
 
 def test_a_template_of_a_drawn_table_without_a_header(read_like):
     frame = TableFrame(1, (60, 136, 470, 260), COLUMN_LINES)
-    history = History.of_frame(Content(stock_pdf(stock_rows(6))), frame, DEFAULTS, 1)
+    drawn = reread.draw(content := Content(stock_pdf(stock_rows(6))), frame, DEFAULTS)
+    history = History.added(content, gridwright.Table(drawn.found), drawn)
     history.edit(edits.set_header_rows, 0)
     assert read_like(history, stock_pdf(stock_rows(15)))[0].rows() == stock_rows(15)
 

@@ -1,0 +1,177 @@
+"""Corrections outlast their program, and are applied to later readings."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+import gridwright
+from gridwright.batch import run_batch
+from gridwright.cli import main
+from gridwright.core.content import Content
+from gridwright.corrections import originals, steps
+from gridwright.corrections.steps import Corrections
+from gridwright.corrections.store import CorrectionStore, StaleError, StoreError
+from gridwright.errors import OptionError
+from gridwright.options import DEFAULTS
+from gridwright.review.queue import ReviewQueue
+from tests.batch.conftest import in_process  # noqa: F401
+from tests.batch.datasets import query
+from tests.review.pages import SALES
+from tests.templates.statements import COLUMN_LINES, stock_pdf, stock_rows
+
+HEAD = "<tr><th>Name<th>Size"
+TWO = f"""<table id=a>{HEAD}<tr><td>Tin<td>14<tr><td>plate<td><tr><td>Zinc<td>25</table><p>Between
+<table id=b>{HEAD}<tr><td>Lead<td>36<tr><td>As of May<td></table>""".encode()
+TYPO = {"edit": "set_text", "cell": (1, 1), "text": "41"}
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDWRIGHT_CORRECTIONS", str(tmp_path / "own" / "corrections.db"))
+    return CorrectionStore(tmp_path / "own" / "corrections.db")
+
+
+def opened(store, data, **options):
+    corrections = Corrections(Content(data, "a.html"), DEFAULTS.updated(**options), store)
+    corrections.replay(gridwright.read(data, **options))
+    return corrections
+
+
+def correct(store, data, *edits, table=0):
+    """Each step is made on tables that were restored from the store."""
+    for edit in edits:
+        corrections = opened(store, data)
+        edit = {"edit": edit} if isinstance(edit, str) else edit
+        corrections.correct(None if edit["edit"] == "draw" else corrections.tables[table], edit)
+
+
+def read(data, **options):
+    return [table.rows() for table in gridwright.read(data, corrected=True, **options)]
+
+
+def test_corrections_are_applied_when_asked_and_can_still_be_undone(store):
+    before = read(TWO)
+    assert not store.path.exists()
+    correct(store, TWO, TYPO, {"edit": "join_rows", "first": 1, "last": 2})
+    assert read(TWO) == [[["Tin plate", "41"], ["Zinc", "25"]], before[1]]
+    assert [table.rows() for table in gridwright.read(TWO)] == before
+    assert read(TWO, tables=2) == read(TWO, select="#b") == before[1:]
+    assert read(TWO, match="Tin plate") == read(TWO)[:1]
+    correct(store, TWO, "undo", "undo", "redo")
+    assert read(TWO)[0][0] == ["Tin", "41"]
+    assert os.name == "nt" or store.path.stat().st_mode & 0o077 == 0
+
+
+def test_tables_are_joined_and_split_and_undone_together(store):
+    before = read(TWO)
+    correct(store, TWO, "join_next")
+    assert read(TWO) == read(TWO, select="#b") == [before[0] + before[1]]
+    correct(store, TWO, {"edit": "make_note", "row": 5}, {"edit": "split_table", "row": 3})
+    upper, lower = gridwright.read(TWO, corrected=True)
+    assert (upper.grid.height, list(lower.grid.texts)) == (3, ["Zinc", "25", "Lead", "36"])
+    assert lower.notes == ("As of May",)
+    correct(store, TWO, TYPO, table=1)
+    with pytest.raises(OptionError, match="table 3 has changed"):
+        correct(store, TWO, "undo")
+    correct(store, TWO, "undo", table=1)
+    correct(store, TWO, "undo", "undo", "undo")
+    assert read(TWO) == before
+
+
+def test_paragraphs_keep_their_places(store):
+    correct(store, TWO, {"edit": "split_table", "row": 3})
+    items = gridwright.read(TWO, corrected=True, with_text=True).items
+    assert [getattr(item, "number", None) for item in items] == [1, 3, None, 2]
+
+
+def test_an_approval_lasts_until_the_table_changes(store):
+    wrong = SALES.replace("865", "856").encode()
+    correct(store, wrong, "approve")
+    table = gridwright.read(wrong, corrected=True)[0]
+    assert {finding.severity for finding in table.findings} == {"note"}
+    correct(store, wrong, TYPO)
+    assert gridwright.read(wrong, corrected=True).needs_review
+
+
+def test_lines_and_drawn_tables_are_restored_without_reading_them_again(store, monkeypatch):
+    rows = stock_rows(6)
+    data = stock_pdf(rows)
+    lines = {"edit": "redraw", "page": 1, "column_lines": COLUMN_LINES}
+    correct(
+        store,
+        data,
+        {**TYPO, "cell": (1, 2)},
+        lines,
+        {"edit": "draw", "page": 1, "area": (60, 110, 470, 172)},
+    )
+    monkeypatch.delattr(steps.reread, "read_frame")
+    first, drawn = read(data)
+    assert (first[0][-1], first[1:], len(drawn)) == ("41", rows[1:], 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "is_doubt"),
+    [({"column_lines": [200]}, False), ({"area": (60, 110, 470, 172)}, True)],
+)
+def test_a_table_that_is_now_read_otherwise_stands_as_it_was_corrected(store, options, is_doubt):
+    data = stock_pdf(stock_rows(6))
+    correct(store, data, {**TYPO, "cell": (1, 0)})
+    (table,) = gridwright.read(data, corrected=True, **options)
+    assert ([table.rows()], table.needs_review) == (read(data), is_doubt)
+
+
+def test_tables_that_a_later_version_knows_otherwise(store, monkeypatch):
+    correct(store, TWO, TYPO, "join_next")
+    before = read(TWO)
+    monkeypatch.setattr(steps, "table_key", lambda found: originals.table_key(found)[::-1])
+    assert read(TWO) == before
+
+
+def test_two_programs_cannot_overwrite_each_others_steps(store):
+    late = opened(store, TWO)
+    correct(store, TWO, TYPO)
+    with pytest.raises(StaleError):
+        late.correct(late.tables[0], {"edit": "leave_out"})
+
+
+def test_they_are_listed_and_deleted(store):
+    before = read(TWO)
+    correct(store, TWO, TYPO, "undo", "redo")
+    run = CliRunner().invoke
+    assert run(main, ["corrections"]).stdout.endswith("3 steps  a.html\n")
+    assert "Tin,41" in run(main, ["extract", "-", "-t", "1", "--corrected"], input=TWO).stdout
+    assert run(main, ["corrections", "--delete", "b.html"]).exit_code == 2
+    assert run(main, ["corrections", "--delete", "a.html"]).exit_code == 0
+    assert (run(main, ["corrections"]).stdout, read(TWO)) == ("", before)
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [("PRAGMA user_version = 2", "upgrade"), ("PRAGMA application_id = 7", "another database")],
+)
+def test_a_file_that_is_not_ours_is_refused(store, statement, message):
+    correct(store, TWO, TYPO)
+    with closing(sqlite3.connect(store.path)) as db:
+        db.execute(statement)
+    with pytest.raises(StoreError, match=message):
+        read(TWO)
+    with pytest.raises(StoreError, match="no such file"):
+        gridwright.read(TWO, corrections=store.path.with_name("mistyped.db"))
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_batch_is_reviewed_and_reads_only_the_corrected_again(store, tmp_path):
+    folder, out, wrong = tmp_path / "in", tmp_path / "out", SALES.replace("865", "856").encode()
+    folder.mkdir()
+    for name, data in {"a.html": SALES.encode(), "b.html": wrong, "c.pdf": b"%PDF-1.7"}.items():
+        (folder / name).write_bytes(data)
+    run_batch(folder, out)
+    queue = ReviewQueue(out, DEFAULTS, {}, store)
+    assert [(entry.file, entry.table) for entry in queue.entries()] == [(1, 1), (2, None)]
+
+    correct(store, wrong, {"edit": "set_text", "cell": (2, 1), "text": "865"})
+    assert [run_batch(folder, out, corrected=True).done for _ in range(2)] == [1, 0]
+    assert query(out, "SELECT count(*) FROM all_tables WHERE needs_review") == [(0,)]

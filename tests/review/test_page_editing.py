@@ -1,0 +1,200 @@
+"""Typing, files, the list of tables and the queue, in Chromium."""
+
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from gridwright.metrics.folders import paired_files
+from gridwright.review.api import review_routes
+from gridwright.review.queue import ReviewQueue
+from tests.review.pages import SALES, cell, keys, row, saved, settled, show, type_in
+from tests.templates.statements import stock_pdf, stock_rows
+
+
+def test_any_character_starts_an_edit(page):
+    show(page, "sales.html", SALES)
+    cell(page, "North").click()
+    for text in "Tax", "-19.50", ".75":
+        type_in(page, text)
+        keys(page, "Tab")
+    assert row(page, 1) == ["Tax", "-19.50", ".75"]
+    type_in(page, "The")
+    keys(page, "Escape")
+    assert row(page, 1)[-1] == ".75"
+    expect(page.get_by_label("Header rows")).to_have_value("1")
+
+
+def test_typing_goes_on_while_the_server_answers_slowly(page, monkeypatch):
+    turn, edited = threading.Semaphore(0), review_routes._edited
+    monkeypatch.setattr(
+        review_routes, "_edited", lambda *it: turn.acquire(timeout=30) and edited(*it)
+    )
+    show(page, "sales.html", SALES)
+    cell(page, "865").click()
+    type_in(page, "11.11\t22.")
+    expect(cell(page, "11.11")).to_be_visible()
+    turn.release()
+    expect(page.locator("#table .edited")).to_have_text("11.11")
+    type_in(page, "22\t")
+    turn.release()
+    assert row(page, 2) == ["South", "11.11", "22.22"]
+
+
+def test_typing_into_rows_that_are_still_on_their_way(page):
+    show(page, "long.csv", "\n".join(["Name,Count", *(f"Item {n},{n}" for n in range(1, 230))]))
+    cell(page, "Item 199").click()
+    held = []
+    page.route("**/tables/1?row=200", lambda route: held.append(route))
+    page.keyboard.press("ArrowDown")
+    type_in(page, "Ne")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    cell(page, "Item 201").wait_for()
+    type_in(page, "w\n")
+    assert row(page, 1) == ["New", "200"]
+
+
+def test_copy_paste_and_delete_on_ranges(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    show(page, "sales.html", SALES)
+    cell(page, "1,204").click()
+    keys(page, "Shift+ArrowRight", "Shift+ArrowDown", "Control+c")
+    assert page.evaluate("navigator.clipboard.readText()") == "1,204\t1,310\n865\t912"
+    keys(page, "Delete")
+    cell(page, "310").click()
+    keys(page, "Control+v")
+    rows = [row(page, number)[1:] for number in range(1, 5)]
+    assert rows == [["", ""], ["", ""], ["1,204", "1,310"], ["865", "912"]]
+    keys(page, "Control+z")
+    assert row(page, 3) == ["East", "310", "455"]
+
+
+def test_a_tab_that_is_out_of_date_is_refused(page, api):
+    show(page, "sales.html", SALES)
+    path = f"/api/documents/{page.url.partition('=')[2]}/tables/1"
+    api.post(f"{path}/edits", json={"edit": "make_note", "row": 1})
+    cell(page, "865").click()
+    type_in(page, "7\n")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    assert (row(page, 1), row(page, 2)) == (["South", "865", "912"], ["East", "310", "455"])
+
+
+def test_rows_and_tables_are_split_and_joined(page):
+    show(page, "sales.html", SALES)
+    cell(page, "East").click()
+    page.get_by_label("Rows", exact=True).select_option("split_table")
+    expect(page.locator("#table-list .entry")).to_have_count(2)
+    keys(page, "Alt+u")
+    expect(page.locator("#table-list")).to_contain_text("Left out · 1")
+    cell(page, "East").click()
+    keys(page, "Alt+w")
+    assert row(page, 3)[0] == "East West"
+    keys(page, "Alt+t")
+    expect(page.locator("#table-title")).to_contain_text("East West")
+
+
+def test_several_files_of_which_some_cannot_be_read(page, tmp_path):
+    files = {
+        "broken.pdf": b"%PDF-1.7 cut short",
+        "locked.pdf": stock_pdf(stock_rows(2), encrypt="open sesame"),
+        "empty.csv": b"",
+        "March 2026.html": SALES.encode(),
+    }
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a file").click()
+    chooser.value.set_files([tmp_path / name for name in files])
+    page.get_by_role("button", name="Cancel").click()
+    expect(cell(page, "South")).to_be_visible()
+    for name in "broken.pdf", "empty.csv":
+        expect(page.get_by_role("alert")).to_contain_text(name)
+
+    (folder := tmp_path / "truth").mkdir()
+    truth = saved(page, "Save as truth", folder)
+    assert (truth, tmp_path / "March 2026.html") in [
+        it[1:] for it in paired_files(folder, tmp_path)
+    ]
+    page.get_by_role("button", name="Close this document").click()
+    expect(page.get_by_role("heading", name="Drop a file")).to_be_visible()
+
+
+def test_long_titles_and_a_wide_statement_at_1280_pixels(page):
+    head = "".join(f"<th>Three months {year}" for year in range(2021, 2025))
+    line = "<tr><td>Selling, general and administrative expenses" + "<td>$ (1,234,567)" * 4
+    titles = [f"CONDENSED CONSOLIDATED STATEMENTS OF {it}" for it in ("INCOME", "CASH FLOWS")]
+    page.set_viewport_size({"width": 1280, "height": 720})
+    show(
+        page,
+        "q.html",
+        "".join(f"<table><caption>{t}</caption><tr><th>{head}{line * 2}</table>" for t in titles),
+    )
+    last = page.locator("#table .cell").last.bounding_box()
+    assert last["x"] + last["width"] <= 1280
+    page.get_by_label("Find a table").fill("cash")
+    (entry,) = page.locator("#table-list .entry").all()
+    assert entry.get_attribute("title").startswith(titles[1])
+
+
+def test_advice_can_be_clicked(page):
+    hidden = "<tr hidden><td>c<td>05/06/2026"
+    show(
+        page,
+        "a.html",
+        f"<table><tr><th>Name<th>Day<tr><td>a<td>01/02/2026<tr><td>b<td>03/04/2026{hidden}</table>",
+    )
+    expect(page.locator("#checks")).not_to_contain_text("--locale")
+    page.get_by_role("button", name="Read hidden content too").click()
+    expect(cell(page, "05/06/2026")).to_be_visible()
+    page.get_by_label("Written as…").select_option("en-GB")
+    page.get_by_role("button", name="Records").click()
+    assert row(page, 1) == ["a", "2026-02-01"]
+
+
+@pytest.fixture
+def queued(server, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    files = {
+        "a.html": SALES,
+        "b.html": "<table><tr><th>Name<th>Day<tr><td>a<td>01/02/2026<tr><td>b<td>03/04/2026",
+        "c.html": SALES.replace("865", "856"),
+        "d.html": SALES.replace("2,758", "2,700"),
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text, "utf-8")
+    documents = server.documents
+    return lambda: setattr(
+        documents, "queue", ReviewQueue(folder, documents.options, {}, documents.store)
+    )
+
+
+def test_a_queue_is_cleared_by_keyboard_and_downloaded(page, queued, api, tmp_path):
+    queued()
+    while api.get("/api/queue").json()["files_read"] < 4:
+        pass
+    page.reload()
+
+    def arrive(name):
+        expect(page.locator("#queue [aria-current=true] b")).to_have_text(name)
+        expect(page.locator("#table .current")).to_be_focused()
+        settled(page)
+
+    expect(page.locator("#queue .entry b")).to_have_text(["c.html", "d.html", "b.html"])
+    arrive("c.html")
+    cell(page, "856").click()
+    type_in(page, "865\n")
+    expect(page.locator("#queue .entry b")).to_have_text(["d.html", "b.html"])
+    keys(page, "Alt+j")
+    arrive("d.html")
+    keys(page, "Alt+Enter")
+    arrive("b.html")
+    keys(page, "Alt+x")
+    expect(page.get_by_role("alert")).to_contain_text("No table is left in doubt")
+
+    lines = saved(page, "Download", tmp_path, Tables="combined").read_text("utf-8-sig").splitlines()
+    assert (lines[0], len(lines)) == ("source,table,page,Region,Q3,Q4", 13)
+    assert [line for line in lines if "South" in line] == [
+        f"{n}.html,1,,South,865,912" for n in "acd"
+    ]
