@@ -12,6 +12,7 @@ from gridwright import ReviewWarning
 from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.pipeline import read_content
+from tests.batch.datasets import query
 from tests.cli.running import run
 from tests.readers.pdf.drawing import draw_rows, pdf_of
 from tests.support import read_html, table_of
@@ -103,3 +104,12 @@ def test_half_a_surrogate_pair_is_a_doubt_and_no_traceback(method):
     with pytest.warns(ReviewWarning, match="characters are lost in 2 cells"):
         frame = getattr(gridwright.read(cells.getvalue().encode())[0], method)()
     assert len(frame["a\ufffd"]) == 1
+
+
+def test_a_batch_says_so_too_also_when_it_skips_the_document(damaged, tmp_path):
+    out = tmp_path / "out"
+    assert [run("batch", damaged, "-o", out, "--workers", "1").exit_code for _ in range(2)] == [
+        3,
+        3,
+    ]
+    assert query(out, "SELECT needs_review FROM all_tables") == [(True,)]

@@ -135,6 +135,11 @@ class Picker {
     const [read] = (await askBackground("describe")).tables;
     this.#sent = read && markup;
     if (!read) return this.panel.say("That table is empty.", "warning");
+    const stated = Number(table.getAttribute("aria-rowcount"));
+    if (stated < 0 || stated > read.height) {
+      const message = "the table has more rows than the page holds; `gridwright extract URL` reads all";
+      read.findings.unshift({ severity: "doubt", message });
+    }
     const name = `${(read.caption || document.title || "table").replace(/[\\/:]/g, " ")}.html`;
     const send = (to, query) => this.#run(() => this.#export(index, to, { ...query, name }));
     this.panel.offer(read, send);

@@ -208,14 +208,18 @@ def test_asks_for_no_site_and_few_permissions():
 
 
 def test_after_the_pages_own_next_button_and_beside_a_scrolled_table(browser, server, site):
-    markup = f"""<div style="height: 80px; overflow: auto">{table(items(range(40)))}</div>
+    long = table(items(range(40)), "aria-rowcount=900")
+    markup = f"""<div style="height: 80px; overflow: auto">{long}</div>
     <div id="paged">{table(items([50, 51]))}</div>
     <button onclick="paged.innerHTML = '{table(items([52, 53]))}'">Next</button>"""
     browser.pair(server)
     page = browser.click_toolbar_button(site.serve("/paged", markup))
     (scrolled := page.get_by_role("button", name="Table 1")).wait_for()
     assert scrolled.bounding_box()["height"] <= 80
+    scrolled.click()
+    expect(page.get_by_role("dialog")).to_contain_text("more rows than the page holds")
     page.get_by_role("button", name="Table 2").click()
+    expect(page.get_by_role("dialog")).to_contain_text("2 rows")
     page.get_by_label("Columns").select_option("Name")
     page.get_by_role("button", name="Next").click()
     lines = browser.export(page, "CSV").read_text("utf-8-sig").splitlines()

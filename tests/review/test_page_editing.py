@@ -5,7 +5,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from gridwright.metrics.folders import paired_files
+from gridwright.metrics.file_pairs import paired_files
 from gridwright.review.api import review_routes
 from gridwright.review.queue import ReviewQueue
 from tests.review.pages import SALES, cell, keys, row, saved, settled, show, type_in
@@ -158,7 +158,7 @@ def queued(server, tmp_path):
     (folder := tmp_path / "in").mkdir()
     files = {
         "a.html": SALES,
-        "b.html": "<table><tr><th>Name<th>Day<tr><td>a<td>01/02/2026<tr><td>b<td>03/04/2026",
+        "b.html": "<table><tr><th>A<th>B<tr><td>a<td rowspan=2>b<tr><td colspan=2>c",
         "c.html": SALES.replace("865", "856"),
         "d.html": SALES.replace("2,758", "2,700"),
     }

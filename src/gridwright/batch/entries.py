@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from gridwright.core.content import is_url, url_scheme
-from gridwright.core.findings import Finding
+from gridwright.core.findings import Finding, unread_parts
 from gridwright.sources.urls import public, unsigned
 
 
@@ -47,6 +47,10 @@ class Entry(NamedTuple):
     needs_review: bool = False
     findings: tuple[Finding, ...] = ()  # those that belong to no single table
 
+    @property
+    def is_partial(self) -> bool:
+        return bool(unread_parts(self.findings))
+
 
 @dataclass
 class Summary:
@@ -59,6 +63,7 @@ class Summary:
     pages: int = 0
     needing_review: int = 0
     seconds: float = 0.0
+    partial: int = 0  # documents of which a part could not be read
 
     @property
     def documents(self) -> int:
@@ -75,3 +80,4 @@ class Summary:
         self.tables += entry.tables
         self.pages += entry.pages or 0
         self.needing_review += entry.needs_review
+        self.partial += entry.is_partial

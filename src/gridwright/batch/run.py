@@ -149,6 +149,7 @@ class _BatchRun:
     def _skip(self, known: IndexRow) -> None:
         self.summary.skipped += 1
         self.summary.needing_review += known.needs_review
+        self.summary.partial += known.is_partial
 
     def _tick(self) -> None:
         if (now := time.monotonic()) - self.last_tick < _TICK:

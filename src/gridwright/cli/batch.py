@@ -99,7 +99,8 @@ def command(
         say(f"the reasons are in {folder}/manifest and {folder}/tables")
     if summary.failed:
         say("a document that failed keeps the rows of its last good reading, if it had one")
-    sys.exit(1 if summary.failed else NEEDS_REVIEW if strict and summary.needing_review else 0)
+    is_unsure = summary.partial or (strict and summary.needing_review)
+    sys.exit(1 if summary.failed else NEEDS_REVIEW if is_unsure else 0)
 
 
 def _lines(lists: Sequence[BinaryIO]) -> Iterator[str]:

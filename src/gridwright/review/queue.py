@@ -19,7 +19,8 @@ from gridwright.core.findings import Finding, doubts
 from gridwright.corrections.store import CorrectionStore
 from gridwright.errors import GridwrightError, NoTableError
 from gridwright.options import Options
-from gridwright.pipeline import read_source
+from gridwright.pipeline import read_content
+from gridwright.sources.local import load
 from gridwright.table import Document, Table, table_of_view
 
 
@@ -76,14 +77,16 @@ class ReviewQueue:
     def _read(self, file: int) -> Document:
         saved = self._store.path if self._store.path.exists() else None
         try:
-            return Document(read_source(self.paths[file], self._options.updated(corrections=saved)))
+            content = load(self.paths[file], self._options.limits)
+            return Document(read_content(content, self._options.updated(corrections=saved)))
         except GridwrightError as error:
-            return Document([Finding("unread_file", "error", str(error))])
+            message = str(error).replace(self.paths[file], self.name_of(file))
+            return Document([Finding("unread_file", "error", message)])
 
     def _from_dataset(self) -> list[str]:
         """Its files on this machine. The dataset has their doubts, unless they were corrected."""
         with needs_extra("batch", "reviewing a batch's dataset"):
-            from gridwright.batch.output.dataset import rows_of
+            from gridwright.batch.output.dataset import findings_of, rows_of
 
         corrected = {file.document for file in self._store.corrected_files()}
         manifest = rows_of(self.root, "manifest")
@@ -92,10 +95,11 @@ class ReviewQueue:
         for source, it in documents.items():
             if it["sha256"] not in corrected:
                 failure = [Finding("unread_file", "error", it["error"])] if it["error"] else []
-                self.update(places[source], (), [*failure, *map(_finding, it["findings"])])
+                self.update(places[source], (), [*failure, *findings_of(it)])
         for it in rows_of(self.root, "tables"):
-            if it["needs_review"] and (file := places.get(it["source"], -1)) in self._entries:
-                found, title = doubts(map(_finding, it["findings"])), it["caption"] or it["heading"]
+            own = (found for found in findings_of(it) if found.kind != "incomplete_document")
+            found, title = doubts(own), it["caption"] or it["heading"]
+            if found and (file := places.get(it["source"], -1)) in self._entries:
                 self._entries[file].append(QueueEntry(file, it["table_number"], title, found))
         return list(places)
 
@@ -124,11 +128,6 @@ def _in_doubt(file: int, tables: Iterable[Table], findings: Sequence[Finding]) -
         for table in tables
     ]
     return [it for it in (*entries, QueueEntry(file, None, "", doubts(findings))) if it.doubts]
-
-
-def _finding(row: Mapping[str, Any]) -> Finding:
-    cells = tuple((cell["row"], cell["col"]) for cell in row["cells"])
-    return Finding(row["kind"], row["severity"], row["message"], cells)
 
 
 def _piece(name: str, table: Table) -> Piece:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from gridwright.contracts import Contract
 from gridwright.contracts.apply import export_findings, records_view
@@ -18,6 +18,7 @@ from gridwright.contracts.file import load
 from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.findings import Finding
 from gridwright.errors import OptionError
+from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS
 from gridwright.sources.urls import public
 from gridwright.table import Table, table_of_view
@@ -96,7 +97,12 @@ class Watches:
             return stored.store.history(name, limit)
 
     def export(
-        self, name: str, snapshot: int | None = None, *, keys: bool = False, **options: Any
+        self,
+        name: str,
+        snapshot: int | None = None,
+        *,
+        keys: bool = False,
+        **options: Unpack[ReadOptions],
     ) -> Table:
         """The last accepted records, under the contract's names or its keys."""
         with self._stored(name) as stored:
@@ -108,7 +114,7 @@ class Watches:
         findings = export_findings(events, chosen.findings)
         return _table(stored.watch, contract, records, findings, keys, options, chosen.url)
 
-    def series(self, name: str, *, keys: bool = False, **options: Any) -> Table:
+    def series(self, name: str, *, keys: bool = False, **options: Unpack[ReadOptions]) -> Table:
         """The records of every accepted or loaded snapshot, with its number and its time."""
         with self._stored(name) as stored:
             return _table(stored.watch, *all_versions(stored), keys, options)
@@ -120,7 +126,7 @@ class Watches:
         new: int | None = None,
         *,
         keys: bool = False,
-        **options: Any,
+        **options: Unpack[ReadOptions],
     ) -> Table:
         """The records that each snapshot after `old`, up to `new`, added, changed or removed."""
         with self._stored(name) as stored:
@@ -241,13 +247,13 @@ def _table(
     records: KeyedRecords,
     findings: Sequence[Finding],
     keys: bool,
-    options: dict[str, Any],
+    options: Mapping[str, Any],
     source: str = "",
 ) -> Table:
     if keys:
         columns = tuple(column._replace(name=column.key) for column in contract.columns)
         contract = contract._replace(columns=columns)
-    settings = DEFAULTS.updated(**{"limits": watch.options.get("limits")} | options)
+    settings = DEFAULTS.updated(**{"limits": watch.options.get("limits")} | dict(options))
     view = records_view(contract, records, settings, findings)
     return table_of_view(view, source=public(source or watch.source))
 

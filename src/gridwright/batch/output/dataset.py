@@ -20,6 +20,7 @@ from gridwright.batch.output import schema
 from gridwright.batch.output.folders import LOCK, Folder, folder_at
 from gridwright.batch.output.index import IndexRow, ManifestIndex
 from gridwright.batch.workers.read_documents import TaskResult
+from gridwright.core.findings import Finding
 from gridwright.errors import WriteError
 from gridwright.sources.urls import public
 
@@ -45,11 +46,18 @@ def rows_of(root: Path, name: str) -> Iterator[dict[str, Any]]:
     """Those of a local dataset's manifest or tables, without changing anything in it."""
     _check_is_ours(folder := folder_at(str(root)), str(root))
     for part in sorted(_parts(folder)):
-        table = _read(folder, name, part)
-        columns = (table[column].to_pylist() for column in table.column_names)
-        yield from (
-            dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)
-        )
+        yield from schema.as_rows(_read(folder, name, part))
+
+
+def _entry_of(row: dict[str, Any]) -> Entry:
+    return Entry(**row)._replace(findings=findings_of(row))
+
+
+def findings_of(row: dict[str, Any]) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(**it | {"cells": tuple((at["row"], at["col"]) for at in it["cells"])})
+        for it in row["findings"]
+    )
 
 
 def _parts(folder: Folder) -> set[int]:
@@ -93,10 +101,8 @@ class Dataset:
         self._folder, self.index = folder, index
         parts = _parts(folder)
         for part in sorted(parts):
-            manifest = _read(self._folder, "manifest", part)
-            index.enter(
-                part, zip(*(manifest[f].to_pylist() for f in IndexRow._fields), strict=True)
-            )
+            entries = map(_entry_of, schema.as_rows(_read(folder, "manifest", part)))
+            index.enter(part, map(attrgetter(*IndexRow._fields), entries))
         self._remove_unfinished(parts)
         self.remove_outdated()
         self._part = max(parts, default=0)

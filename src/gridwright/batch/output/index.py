@@ -14,7 +14,7 @@ _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     CREATE TABLE known (
         document_id TEXT PRIMARY KEY, status, sha256, stamp, options_hash, tables, needs_review,
-        source, part
+        is_partial, source, part
     ) WITHOUT ROWID;
     CREATE INDEX known_content ON known (source, sha256);
     CREATE TABLE seen (document_id TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -36,6 +36,7 @@ class IndexRow(NamedTuple):
     options_hash: str
     tables: int
     needs_review: bool
+    is_partial: bool
     source: str
 
 
@@ -49,7 +50,7 @@ class ManifestIndex:
 
     def enter(self, part: int, rows: Iterable[Iterable[Any]]) -> None:
         """Parts come in order, and a document's last entry outdates the one before."""
-        statement = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        statement = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         values = ((*row, without_fingerprints(ascii(source)), part) for *row, source in rows)
         self._database.executemany(statement, values)
 

@@ -73,6 +73,11 @@ def of_rows(name: str, rows: Sequence[Mapping[str, Any]]) -> Table:
     return of_columns(name, {column: [row[column] for row in rows] for column in SCHEMAS[name]})
 
 
+def as_rows(table: Table) -> list[dict[str, Any]]:
+    columns = (table[name].to_pylist() for name in table.column_names)
+    return [dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
 def _fields(names: Iterable[str], arrays: Sequence[Array]) -> list[Field]:
     return [Field(name, array.type) for name, array in zip(names, arrays, strict=True)]
 

@@ -93,7 +93,7 @@ class _DocumentJob:
             results = self._read_content(content, options)
         if self.attempt.sha256 and self.attempt.sha256 == self.attempt.document.known_hash:
             return None
-        return Document(pipeline.under_contract(results, options))
+        return Document(pipeline.sharing_doubts(pipeline.under_contract(results, options)))
 
     def _read_content(self, content: Content, options: Options) -> Iterator[pipeline.Result]:
         """A web table may come in several pages, and its hash is of them all."""

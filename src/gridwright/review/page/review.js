@@ -80,7 +80,7 @@ export async function showDocument(heading) {
 async function follow(file) {
   while (!file.done && state.file === file) {
     const query = { after: file.tables.length };
-    const { tables, ...news } = await call(`documents/${file.id}`, { query });
+    const { tables, shown: _, ...news } = await call(`documents/${file.id}`, { query });
     if (state.file !== file) return;
     Object.assign(file, news, { tables: file.tables.concat(tables) });
     if (tables.some(({ areas }) => sheet.page in areas)) render();
