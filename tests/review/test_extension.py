@@ -215,6 +215,9 @@ def test_after_the_pages_own_next_button_and_beside_a_scrolled_table(browser, se
     browser.pair(server)
     page = browser.click_toolbar_button(site.serve("/paged", markup))
     (scrolled := page.get_by_role("button", name="Table 1")).wait_for()
+    # Chromium takes no shortcut from a program, so only its registration can be seen.
+    (command,) = browser.worker.evaluate("chrome.commands.getAll()")
+    assert (command["name"], command["shortcut"][-1]) == ("_execute_action", "G")
     assert scrolled.bounding_box()["height"] <= 80
     scrolled.click()
     expect(page.get_by_role("dialog")).to_contain_text("more rows than the page holds")

@@ -44,9 +44,15 @@ def is_same_place(one: FoundTable, other: FoundTable) -> bool:
     return is_alike or one.locator == other.locator
 
 
+def in_context_of(read: FoundTable, saved: FoundTable) -> FoundTable:
+    """A `cells` file lacks what the rest of its document says about a table."""
+    own = ("grid", "with_hidden", "pages", "caption", "notes", "findings", "confidence")
+    return read._replace(**{name: getattr(saved, name) for name in own})
+
+
 def restored(saved: FoundTable, readings: Sequence[FoundTable]) -> FoundTable:
     """A saved table in the place of its new readings. It is a doubt if they hold other text."""
-    saved = saved._replace(lead_ins=readings[0].lead_ins) if readings else saved
+    saved = in_context_of(readings[0], saved) if readings else saved
     if sum(map(characters, readings), Counter()) == characters(saved):
         return saved
     message = "the table is now read with other text than when it was corrected; it stands as then"

@@ -12,7 +12,13 @@ from gridwright.core.content import Content
 from gridwright.core.findings import Finding, doubts
 from gridwright.corrections import edits, reread, row_edits
 from gridwright.corrections.history import History
-from gridwright.corrections.originals import from_cells, is_same_place, restored, table_key
+from gridwright.corrections.originals import (
+    from_cells,
+    in_context_of,
+    is_same_place,
+    restored,
+    table_key,
+)
 from gridwright.corrections.reread import Drawn
 from gridwright.corrections.store import CorrectionStore, Step, document_key
 from gridwright.errors import OptionError
@@ -142,7 +148,7 @@ class Corrections:
     def _drawn(self, step: Step, history: History | None) -> Drawn:
         found = from_cells(step["cells"], self.options)
         if history:
-            found = found._replace(lead_ins=history.drawn.found.lead_ins)
+            found = in_context_of(history.drawn.found, found)
         frames = {page: TableFrame(page, *rest) for page, *rest in step["frames"]}
         return Drawn(found, step["lines"], frames)
 
