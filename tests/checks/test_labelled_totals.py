@@ -85,3 +85,26 @@ def test_blanks_and_odd_cells_at_random_are_no_shifted_rows():
             [rng.choice(texts) * (rng.random() > gaps) for texts, gaps in chosen] for _ in range(60)
         ]
         assert "shifted_row" not in kinds(table_of([list("ABCDEF"), *rows]))
+
+
+def wards(last):
+    """Votes by ward and method, each with the ward's voters, and then by method for all."""
+    lines = ["Ward|Method|Voters|Votes|Turnout"]
+    for ward, voters, polls, post in (
+        ("A", 779, 111, 44),
+        ("B", 657, 87, 19),
+        ("Total", 1436, 198, last),
+    ):
+        votes = {"Polls": polls, "Post": post, "Total": polls + post}
+        lines += (
+            f"{ward * (method == 'Polls')}|{method}|{voters}|{count}|{count / voters:.1%}"
+            for method, count in votes.items()
+        )
+    return sketch("\n".join(lines))
+
+
+def test_a_closing_group_totals_the_others_label_by_label():
+    table = wards(63)
+    assert [role == "data" for role in table.row_roles] == [True, True, False] * 2 + [False] * 3
+    assert doubts(table) == []
+    assert "column_total" in kinds(wards(93))

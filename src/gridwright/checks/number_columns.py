@@ -22,7 +22,7 @@ Value = Any  # int or Decimal, which mix freely in arithmetic
 _NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
 _HEAD = 60  # rows that show how a column is rounded, and whether it holds years
-_FIRST_PARTS = (1024, 16)
+_FIRST_PARTS = (1024, 128, 16)
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
 _RATE = re.compile(
     r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"

@@ -98,7 +98,7 @@ def _is_meant_as_whole(
     view: View, column: NumberColumn, rows: Sequence[int], total: Value, others_are: bool
 ) -> bool:
     """The largest few shares come to less than 100, and overlapping ones to much more."""
-    if not 50 < total < 190 or min(column.pick(rows)) < 0:
+    if not 50 < total < 190 or min(column.pick(rows)) < 0 or total in column.pick(rows):
         return False
     if others_are or not re.search(_SHARE, column.column.name):
         return others_are

@@ -78,6 +78,8 @@ def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally
     held = len(rows) - len(failed)
     if not held or len(failed) > max(held // 10, 1):  # the amount is made in some other way
         return
+    if len(failed) and formula.adjustments and len(figures) > 3 + _MOST_OTHERS:
+        return  # there are more fees than were tried
     tally.verified.append(
         f"{counted(held, 'amount')} {'is' if held == 1 else 'are'} quantity times price"
     )

@@ -40,8 +40,9 @@ def as_lines(texts: Sequence[str]) -> str:
 def shaped(lines: str) -> str:
     """The lines with their digits as 9, but for a zero that starts a number."""
     marked = lines.encode("utf-8", "replace")
-    for usual in (b"\n", b"-", b"/", b":") if len(marked) > _BLOCK else ():  # matches are slow
-        marked = marked.replace(usual + b"0", usual + _ZERO)
+    if len(marked) > _BLOCK:  # each match of the pattern is slow, and dates have many
+        for usual in set(re.findall(rb"[-/:\n]0", marked[:_BLOCK])):
+            marked = marked.replace(usual, usual[:1] + _ZERO)
     return _LEADING_ZERO.sub(_ZERO, marked).translate(_TO_SHAPE).decode()
 
 

@@ -176,8 +176,13 @@ def test_eight_digits_are_a_date_under_a_heading_of_dates(header, cells, kind):
     assert typed(cells.split("|"), header).type == kind
 
 
-def test_a_point_between_semicolons_is_a_doubt():
-    [table] = gridwright.read(b"Item;Weight\nA;1.234\nB;2.375\n")
+def test_yes_and_no_among_other_answers_are_text():
+    assert typed(["Yes", "No"] * 10 + ["Only on Sundays"]).type == "text"
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_three_places_between_semicolons_are_a_doubt(mark):
+    [table] = gridwright.read(f"Item;Weight\nA;1{mark}234\nB;2{mark}375\nC;4{mark}125".encode())
     assert [finding.kind for finding in table.findings if finding.needs_review] == [
         "ambiguous_number"
     ]

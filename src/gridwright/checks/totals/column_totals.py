@@ -51,7 +51,7 @@ class ColumnTotals:
             own = {row: claims[row] for row in rows if row in claims} if claims else {}
             hints = Hints(rows, own, self.breaks, *tests, claimed_only)
             self.found += filter(self._is_meant, find_sums(figures, hints))
-        if len(self.breaks) > 1 or outline.label_columns > 1:
+        if len(self.breaks) > 1 or outline.label_columns > 1 or outline.grouped:
             self._add_sums_by_label()
 
     def _is_meant(self, found: WeighedSum) -> bool:
@@ -123,7 +123,7 @@ class ColumnTotals:
 
     def _add_sums_by_label(self) -> None:
         """A closing section may total the others line by line: "Sales" of every segment."""
-        texts = self.view.body.columns[max(self.labels.count - 1, 0)].texts
+        texts = self.view.body.columns[max(self.labels.count - 1, bool(self.outline.grouped))].texts
         alike: dict[str, list[int]] = {}
         for row, text in enumerate(texts):
             if text and row not in self.outline.lone:
@@ -183,7 +183,15 @@ def row_groups(
 ) -> list[Sequence[int]]:
     """Percentages among the amounts of a statement add up only with each other."""
     rows, percent = range(len(view.outline.roles)), _percent_rows(view, figures)
-    if not (left_out := {*apart, *percent, *view.outline.lone, *_breakdowns(view)}):
+    if not (
+        left_out := {
+            *apart,
+            *percent,
+            *view.outline.lone,
+            *view.outline.grouped,
+            *_breakdowns(view),
+        }
+    ):
         return [rows]
     amounts = [row for row in rows if row not in left_out]
     return [amounts, sorted(percent)] if percent else [amounts]

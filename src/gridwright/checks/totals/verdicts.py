@@ -9,6 +9,8 @@ from gridwright.checks.totals.search import WeighedSum
 from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult, is_product
 from gridwright.core.findings import Severity, counted
 
+_TWO_WHOLES = 200  # percent
+
 
 class TotalsCheck:
     def __init__(self, totals: ColumnTotals, tally: Tally) -> None:
@@ -63,7 +65,8 @@ class TotalsCheck:
 
     def _is_wrong(self, found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
         row, is_additive = found.sum.total, line.number in self.additive
-        if line.is_percent and result.is_like_an_average and not is_additive:
+        is_no_whole = result.is_like_an_average or sum(result.terms) > _TWO_WHOLES
+        if line.is_percent and is_no_whole and not is_additive and result.stated != 100:
             return False
         if result.bits >= CONVINCING_BITS:
             return is_additive or not line.is_rate or abs(result.excess) >= 10 * line.step(row)
@@ -100,6 +103,8 @@ def is_comparable(
     tried: Sum, line: NumberColumn, result: SumResult, blanks_allowed: int = 1
 ) -> bool:
     """One blank addend may be a lost figure. Several are unpublished parts of the total."""
+    if len(result.terms) > 1 and set(result.terms) == {result.stated}:
+        return False  # a figure that holds for the whole group, such as its registered voters
     rows = [tried.total, *tried.addends]
     if any(map(line.is_unknown, rows)) or len(set(map(line.sign, rows)) - {""}) > 1:
         return False

@@ -1,6 +1,6 @@
 """The rows that close a list of records: its totals, and an invoice's net, tax and amount due."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Literal
 
 from gridwright.interpret.body.columns import Body
@@ -18,6 +18,7 @@ from gridwright.text.totals import (
 ClosingRole = Literal["subtotal", "adjustment", "total"]
 
 _SAMPLE = 12  # rows above one, which show what a record is like
+_GROUP = 40  # rows
 _LONGEST = 10  # lines below an invoice's items
 
 
@@ -34,6 +35,21 @@ def is_unlike_records(body: Body, row: int, totals: Container[int]) -> bool:
         if kinds <= {Kind.NUMBER, Kind.YEAR} and column.texts[row] == label != "":
             return True
     return False
+
+
+def total_group_rows(body: Body, claimed: Iterable[int]) -> Iterator[int]:
+    """A group called "Total" repeats the inner labels of the others, and totals each on its own."""
+    outer, inner = (column.texts for column in body.columns[:2])
+    for start in [row for row in claimed if claim(outer[row])]:
+        earlier, rows = set(inner[max(start - _GROUP, 0) : start]), []
+        for row in range(start, min(start + _GROUP, len(inner))):
+            is_label = kind_of(inner[row]) is Kind.TEXT and inner[row] not in (outer[row], "")
+            if claim(inner[row]) or not (is_label and inner[row] in earlier):
+                break
+            if outer[row] not in ("", outer[start]):
+                break
+            rows.append(row)
+        yield from rows if len(rows) > 1 else ()
 
 
 def has_own_date(body: Body, row: int, totals: Container[int]) -> bool:

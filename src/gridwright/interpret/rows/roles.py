@@ -6,7 +6,12 @@ from typing import Literal, NamedTuple
 
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.interpret.body.columns import Body
-from gridwright.interpret.rows.closing import closing_lines, has_own_date, is_unlike_records
+from gridwright.interpret.rows.closing import (
+    closing_lines,
+    has_own_date,
+    is_unlike_records,
+    total_group_rows,
+)
 from gridwright.interpret.rows.labels import RowLabels, RowPaths, repeats
 from gridwright.interpret.units.stated import label_unit
 from gridwright.text.totals import Claim, claim, claims
@@ -32,6 +37,7 @@ class Outline(NamedTuple):
     claims: Mapping[int, Claim] = {}  # the rows whose label speaks of a total
     lone: Mapping[int, int] = {}  # the rows that hold one cell of words and no more, and its column
     set_apart: Set[int] = frozenset()  # the totals that their place and form leave in no doubt
+    grouped: Set[int] = frozenset()  # the rows of a group "Total", each that of one inner label
 
     @property
     def rows_apart(self) -> dict[int, Role]:
@@ -57,9 +63,14 @@ def outline(body: Body, grid: Grid) -> Outline:
     labels = RowLabels(body, grid, label_columns, lone)
     if lone:
         _mark_sections_and_notes(roles, labels, is_statement=bool(claimed))
-    named = [row for row in claimed if claimed[row] == "named"]
-    for row in [row for row in named if has_own_date(body, row, claimed)]:
-        del claimed[row]
+    grouped = set(total_group_rows(body, claimed))
+    for row in grouped:
+        roles[row] = "subtotal"
+    claimed = {
+        row: kind
+        for row, kind in claimed.items()
+        if row not in grouped and not (kind == "named" and has_own_date(body, row, claimed))
+    }
     set_apart = {row for row in claimed if is_unlike_records(body, row, claimed)}
     claimed |= {row: "bare" for row in set_apart if claimed[row] == "named"}
     if claimed:
@@ -69,7 +80,7 @@ def outline(body: Body, grid: Grid) -> Outline:
         if role != "adjustment":
             claimed[row] = "sub" if role == "subtotal" else "bare"
     claimed = dict(sorted(claimed.items()))
-    return Outline(roles, label_columns, RowPaths(labels, roles), claimed, lone, set_apart)
+    return Outline(roles, label_columns, RowPaths(labels, roles), claimed, lone, set_apart, grouped)
 
 
 def _holds_words(texts: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from gridwright.interpret.types.column import TypedColumn
 from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.text.markers import is_words
 from gridwright.text.units import BOOLEAN_FORMATS
 
 _PAIRS = [pair.split("/") for pair in BOOLEAN_FORMATS]
@@ -21,7 +22,8 @@ def infer_booleans(sample: ShapedColumn, language: str) -> TypedColumn | None:
         return None
     meanings = {s: s.casefold() == pair[0] for s in sample.booleans if s.casefold() in pair}
     misfits = sample.misfits(sample.gaps(meanings))
-    if not sample.tolerates(misfits):
+    are_answers = any(is_words(text) and not sample.is_label(row) for row, text in misfits.items())
+    if are_answers or not sample.tolerates(misfits):
         return None
     values = list(map(meanings.get, sample.shapes))
     return TypedColumn("boolean", values, misfits, format="/".join(pair))

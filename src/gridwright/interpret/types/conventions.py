@@ -54,24 +54,25 @@ class Conventions:
         return self._without_evidence(sample, ambiguous)
 
     def _without_evidence(self, sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
-        """1,234 is a thousand. So may 1.234 be, beside whole numbers or between semicolons."""
-        if "." not in sample.numbers.separators or self.found.delimiter == ",":
+        """1,234 is a thousand and 1.234 a fraction, with a doubt where the other is as likely."""
+        delimiter, has_points = self.found.delimiter, "." in sample.numbers.separators
+        if delimiter == "," or not (has_points or delimiter == ";"):
             return "."
         if any(map(_is_continental, ambiguous)):  # a sum of money, or the price of a litre of fuel
             return None
-        has_hundreds = re.search(_UNROUND_HUNDREDS, sample.lines)
-        if not (has_hundreds or self.found.delimiter == ";"):
+        has_hundreds = has_points and re.search(_UNROUND_HUNDREDS, sample.lines)
+        if not (has_hundreds or delimiter == ";"):
             return "."
         # Whoever writes the fraction 1.200 would write 853.000 beside it.
-        is_grouped = has_hundreds and re.search(_PADDED, sample.lines)
+        mark = "," if has_hundreds and re.search(_PADDED, sample.lines) else "."
         rows = sample.rows_with(ambiguous)
-        reading = "a thousands separator" if is_grouped else "a decimal point"
+        reading = "a fraction" if mark in sample.shapes[rows[0]] else "thousands"
         message = (
-            f"has cells like {sample.texts[rows[0]]!r}, read with {reading} on thin evidence; "
+            f"has cells like {sample.texts[rows[0]]!r}, read as {reading} on thin evidence; "
             "locale= (--locale) settles it, as in en or de"
         )
         sample.report("ambiguous_number", "doubt", message, rows)
-        return "," if is_grouped else "."
+        return mark
 
     def _on_thin_evidence(self, sample: ShapedColumn) -> str:
         telling = _shapes_showing(sample, ",")

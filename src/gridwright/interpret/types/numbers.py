@@ -34,7 +34,7 @@ def infer_numbers(
     alike = numbers if found.stray is None else numbers.where(lambda form: form.unit != found.stray)
     gaps = sample.gaps(alike.forms)
     misfits = sample.misfits(gaps)
-    if alike.forms and sample.tolerates(misfits, words=True):
+    if alike.forms and sample.tolerates(misfits, words=sample.number > 0):
         column = _column(sample, alike, mark, gaps, misfits, found)
         return _rescaled(column, found) if units.rescale else column
     if found.stray is not None and not sample.misfits(sample.gaps(numbers.forms)):

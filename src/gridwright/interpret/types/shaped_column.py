@@ -159,7 +159,7 @@ class ShapedColumn:
             fitting - self.shapes.count("") + len(counted),
             fitting - self.count(self.missing),
         )
-        excused = self._stand_ins(counted, values) if words and self.number else 0
+        excused = self._stand_ins(counted, values) if words else 0
         return (len(counted) - excused) * MISFIT_SHARE <= filled and len(counted) < values
 
     def _stand_ins(self, rows: Sequence[int], values: int) -> int:
