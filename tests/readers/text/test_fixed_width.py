@@ -35,3 +35,26 @@ def test_wide_characters_take_two_places():
 もも         5     400
 ぶどう      12  12,000"""
     assert gridwright.read(text.encode())[0].rows()[1] == ["もも", "5", "400"]
+
+
+def test_a_running_head_is_no_header():
+    header, body = REPORT.split("\n", 1)
+    page = "ACME LTD        ORDER LIST              PAGE {}\n\n{}\n{}".format
+    text = "\f".join(page(number, header, body * 12) for number in (1, 2))
+    (table,) = gridwright.read(text.encode())
+    assert (table.records(), table.pages) == (RECORDS * 24, (1, 2))
+
+
+def test_one_space_between_headed_columns_parts_them():
+    text = """\
+Disk    Checked      Used Avail Use%
+data    01 Jan 2026   20G   28G  42%
+logs    14 Feb 2026  500G  371G  58%
+backup  09 Mar 2026   50G   71G  48%"""
+    assert gridwright.read(text.encode())[0].rows()[0] == [
+        "data",
+        "01 Jan 2026",
+        "20G",
+        "28G",
+        "42%",
+    ]

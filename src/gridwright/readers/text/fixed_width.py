@@ -4,8 +4,9 @@ Each page of text is set as a printer would set it, and the layout engine finds 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby, pairwise, takewhile
 from unicodedata import combining, east_asian_width
 
 from gridwright.core.content import Content
@@ -14,11 +15,15 @@ from gridwright.layout import join_pages, lay_out
 from gridwright.layout.page import Page, Rule, Word
 from gridwright.options import Options
 from gridwright.readers.text.delimited.decoding import decoded
+from gridwright.text.wording import PAGE_NUMBER
 
 # Courier at ten points, six lines to the inch.
 _SIZE, _PITCH, _LEADING, _MARGIN = 10, 6, 12, 36
 _PAPER_WIDTH = 612
 _LONGEST_PAGE = 120  # lines; a text without form feeds is cut into such pages
+_WIDENED_BY = 2  # characters
+_FEWEST_LINES = 4  # that show a single space to be a gutter
+_LONGEST_HEAD, _HEAD_GAP = 5, 3  # lines
 _BARS = "|│║┃"
 _JOINTS = "+┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝╞╪╡╟╫╢╤╧╒╕╘╛┏┳┓┣╋┫┗┻┛┡╇┩╭╮╰╯"
 _STROKE = re.compile(f"[-=_─═━{_JOINTS}]{{2,}}")
@@ -37,7 +42,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
 
 def _pages_of_lines(text: str) -> Iterator[list[str]]:
     for sheet in filter(str.strip, _UNPRINTED.sub("", text).replace("\0", " ").split("\f")):
-        lines = sheet.expandtabs().rstrip().splitlines()
+        lines = _with_head_apart(sheet.expandtabs().rstrip().splitlines())
         count = -(-len(lines) // _LONGEST_PAGE)
         length = -(-len(lines) // count)  # of equal length, so that the last is no stray line
         yield from (lines[start : start + length] for start in range(0, len(lines), length))
@@ -45,9 +50,10 @@ def _pages_of_lines(text: str) -> Iterator[list[str]]:
 
 def _page(number: int, lines: list[str]) -> Page:
     words, rules = list[Word](), list[Rule]()
-    right = 0.0
+    right, gutters = 0.0, _narrow_gutters(lines)
     for row, line in enumerate(lines):
-        xs = list(accumulate((_PITCH * _width(letter) for letter in line), initial=_MARGIN))
+        places = accumulate(map(_width, line), initial=0)
+        xs = [_MARGIN + _PITCH * (at + _WIDENED_BY * bisect_left(gutters, at)) for at in places]
         top, right = _MARGIN + row * _LEADING, max(right, xs[-1])
         middle, is_rule = top + _SIZE / 2, _ONLY_STROKES.fullmatch(line) and _STROKE.search(line)
         for stroke in _STROKE.finditer(line) if is_rule else ():
@@ -61,6 +67,29 @@ def _page(number: int, lines: list[str]) -> Page:
                 words.append(Word(token[0], left, top, end, top + _SIZE, _SIZE))
     width, height = right + _MARGIN, len(lines) * _LEADING + 2 * _MARGIN
     return Page(number, max(width, _PAPER_WIDTH), height, words, rules)
+
+
+def _narrow_gutters(lines: list[str]) -> list[int]:
+    """Where one space parts two headed columns all the way down. In print it would be wider."""
+    blocks = (list(run) for is_text, run in groupby(map(str.rstrip, lines), bool) if is_text)
+    block = max(blocks, key=len, default=[])
+    block = ["".join(c * _width(c) for c in line) for line in block if not _STROKE.match(line)]
+    if len(block) < _FEWEST_LINES or re.search(r"\d", header := block[0]):
+        return []
+    inked = {at for line in block for at, letter in enumerate(line) if letter != " "}
+    profile = "".join("x" if at in inked else " " for at in range(max(inked, default=0) + 1))
+    columns = [found.span() for found in re.finditer("x+", profile)]
+    headed = [(start, stop) for start, stop in columns if header[start:stop].strip()]
+    return [stop for (_, stop), (start, _) in pairwise(headed) if start == stop + 1]
+
+
+def _with_head_apart(lines: list[str]) -> list[str]:
+    """A running head stands in a page's margin, further from the table than one blank line."""
+    first = next(at for at, line in enumerate(lines) if line.strip())
+    head = list(takewhile(str.strip, lines[first : first + _LONGEST_HEAD + 1]))
+    if len(head) > _LONGEST_HEAD or not re.search(PAGE_NUMBER, "\n".join(head)):
+        return lines
+    return [*head, *[""] * _HEAD_GAP, *lines[first + len(head) :]]
 
 
 def _width(letter: str) -> int:
