@@ -15,6 +15,7 @@ from gridwright.options import Options, Settings
 
 PAGE = Path(__file__).with_name("commands.md")
 KEYWORDS = Path(__file__).parents[1] / "src" / "gridwright" / "keywords.py"
+OWN_PARAMETERS = {"contract", "workers", "progress"}  # of `Watches.add` or `run_batch`
 INTRODUCTION = """\
 # Commands
 
@@ -97,9 +98,9 @@ def page():
     return "\n".join([*parts, *(table(*flags) for flags in shared.items())])
 
 
-def typed_dict(name, about, declared):
-    yield f'\n\nclass {name}(TypedDict, total=False):\n    """The keywords of `{about}`."""\n\n'
-    for field in fields(declared):
+def typed_dict(name, base, about, declared):
+    yield f'\n\nclass {name}({base}, total=False):\n    """The keywords of {about}."""\n\n'
+    for field in declared:
         parse = field.metadata.get("parse")
         accepts = (parse.__annotations__["given"] if parse else field.type).removesuffix(" | None")
         text = field.metadata["help"]
@@ -111,8 +112,14 @@ def typed_dict(name, about, declared):
 
 def keywords():
     own = re.match(r".*?make_commands.*?\n", KEYWORDS.read_text(encoding="utf-8"), re.S)[0]
-    reading = typed_dict("ReadOptions", "gridwright.read", Options)
-    return "".join([own, *reading, *typed_dict("WriteSettings", "gridwright.write", Settings)])
+    apart = [field for field in fields(Options) if field.name in OWN_PARAMETERS]
+    common = [field for field in fields(Options) if field not in apart]
+    classes = [
+        typed_dict("CommonOptions", "TypedDict", "every function that reads", common),
+        typed_dict("ReadOptions", "CommonOptions", "`gridwright.read`", apart),
+        typed_dict("WriteSettings", "TypedDict", "`gridwright.write`", fields(Settings)),
+    ]
+    return own + "".join(map("".join, classes))
 
 
 if __name__ == "__main__":

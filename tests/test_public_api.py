@@ -22,6 +22,8 @@ from pathlib import Path
 from typing import Unpack, assert_type
 
 import gridwright
+from gridwright.batch import run_batch
+from gridwright.watch import Watches
 
 def first(path: Path, **options: Unpack[gridwright.ReadOptions]) -> gridwright.Table:
     return gridwright.read(path, **options)[0]
@@ -32,6 +34,8 @@ gridwright.read(b"", tables=[1, 3], keep=["Name", 2], limits={"pixels": 9}, visi
 assert_type(table.with_options(long=True), gridwright.Table)
 assert_type(table.to_csv(fill="blank"), str)
 assert_type(gridwright.write(table, "a.csv", format="csv", bom=False), list[Path])
+run_batch("in", "out", workers=2, to="csv", pages=1, bom=False, output_delimiter=";", contract="c")
+Watches("w.db").add("name", "a.pdf", contract="c.toml", match="Sales")
 
 gridwright.read("a.pdf", pagez=3)  # call-arg
 gridwright.read("a.pdf", checks="off")  # arg-type
@@ -39,6 +43,8 @@ gridwright.iter_tables("a.pdf", visibility="some")  # arg-type
 gridwright.write(table, "a.csv", gaurd=False)  # call-arg
 table.with_options(area=5)  # arg-type
 table.to_json(typed="no")  # call-overload
+run_batch("in", "out", pagez=3)  # call-arg
+Watches("w.db").add("name", "a.pdf", long="yes")  # arg-type
 table.view  # attr-defined
 """
 

@@ -10,8 +10,8 @@ from gridwright.options import FilePath, Fill, Markup, Numbers, Rule, Style
 # The rest is written by docs/make_commands.py from options.py. Edit that, not this.
 
 
-class ReadOptions(TypedDict, total=False):
-    """The keywords of `gridwright.read`."""
+class CommonOptions(TypedDict, total=False):
+    """The keywords of every function that reads."""
 
     tables: Numbers | None
     """Tables by number, as `list` shows them."""
@@ -71,8 +71,6 @@ class ReadOptions(TypedDict, total=False):
     """If false: skip the checks of totals, balances and shape."""
     rules: Iterable[Rule]
     """Functions that check a table further."""
-    contract: FilePath | None
-    """Hold the table to the columns that a file expects."""
     nested: Literal["placeholder", "text"]
     """What a cell holds in the place of a nested table."""
     overlap: Literal["keep", "error"]
@@ -129,12 +127,19 @@ class ReadOptions(TypedDict, total=False):
     """Scroll until no more rows load."""
     max_pages: int
     """The most pages to follow."""
-    workers: int
-    """Processes for one document's pages. Default: all cores."""
     limits: Limits | Mapping[str, float]
     """Change a limit on the size of input."""
     with_text: bool
     """Give the paragraphs too, with tables in place."""
+
+
+class ReadOptions(CommonOptions, total=False):
+    """The keywords of `gridwright.read`."""
+
+    contract: FilePath | None
+    """Hold the table to the columns that a file expects."""
+    workers: int
+    """Processes for one document's pages. Default: all cores."""
     progress: Callable[[int, int], None] | None
     """Called with the pages done, and the pages in all."""
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Unpack
 
 from gridwright.batch.entries import Entry, InputFile, Summary
 from gridwright.batch.inputs import listing
@@ -17,6 +17,8 @@ from gridwright.batch.workers.executors import Workers, dask_workers, local_work
 from gridwright.batch.workers.read_documents import TASK_SECONDS, TaskResult
 from gridwright.core.content import url_scheme
 from gridwright.errors import OptionError, SourceError
+from gridwright.keywords import CommonOptions, WriteSettings
+from gridwright.options import FilePath
 
 Location = str | os.PathLike[str]
 
@@ -24,6 +26,13 @@ _TASKS_PER_WORKER = 2  # one running and one waiting
 _MOST_PER_TASK = 256  # documents
 _TICK = 0.25  # seconds between reports of progress
 _COMMIT_SECONDS = 60  # the most work that a kill can cost
+
+
+class BatchOptions(CommonOptions, WriteSettings, total=False):
+    """`delimiter` is that of reading."""
+
+    contract: FilePath | None
+    output_delimiter: str | None
 
 
 def run_batch(
@@ -39,7 +48,7 @@ def run_batch(
     retry_failed: bool = True,
     progress: Callable[[Summary], None] | None = None,
     on_failure: Callable[[Entry], None] | None = None,
-    **options: Any,
+    **options: Unpack[BatchOptions],
 ) -> Summary:
     """Read documents into the dataset at `out`, except for those that it has already.
 

@@ -18,7 +18,7 @@ from gridwright.contracts.file import load
 from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.findings import Finding
 from gridwright.errors import OptionError
-from gridwright.keywords import ReadOptions
+from gridwright.keywords import CommonOptions, ReadOptions
 from gridwright.options import DEFAULTS
 from gridwright.sources.urls import public
 from gridwright.table import Table, table_of_view
@@ -63,7 +63,7 @@ class Watches:
         *,
         contract: Contract | PathLike | None = None,
         hold: Hold | None = None,
-        **options: Any,
+        **options: Unpack[CommonOptions],
     ) -> Snapshot:
         """Take the first snapshot of a URL or a file. Options are those of `gridwright.read`.
 
