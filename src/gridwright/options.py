@@ -26,7 +26,7 @@ Style = Literal["minimal_html", "markdown_grid", "styled_html"]
 Markup = Literal["markdown", "html"]
 
 _DRAWN = "pdf scan"
-_PAGED = "pdf scan slides opendocument workbooks text.cells"
+_PAGED = "pdf scan slides opendocument workbooks text.cells text.fixed_width"
 _IN_PANDAS = {"header": "header_rows", "usecols": "keep", "nrows": "max_rows", "dtype": "types"}
 
 
@@ -123,7 +123,7 @@ class Options(Declared):
         None,
         "Tables that match a selector, or lie inside a match.",
         "CSS",
-        formats="html",
+        formats="html text.markdown",
         selects=True,
     )
     match: str | re.Pattern[str] | None = _which(
@@ -212,7 +212,9 @@ class Options(Declared):
     )
     overlap: Literal["keep", "error"] = _grid("keep", "What to do where merged cells overlap.")
     ragged: Literal["pad", "error"] = _grid("pad", "What to do with short rows.")
-    join_pages: bool = _grid(True, "Keep a table's parts on each page apart.", formats=_DRAWN)
+    join_pages: bool = _grid(
+        True, "Keep a table's parts on each page apart.", formats=f"{_DRAWN} text.fixed_width"
+    )
     area: tuple[float, float, float, float] | None = _grid(
         None,
         "Where the table is: points or pixels from the top left.",

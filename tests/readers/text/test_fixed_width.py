@@ -41,8 +41,12 @@ def test_a_running_head_is_no_header():
     header, body = REPORT.split("\n", 1)
     page = "ACME LTD        ORDER LIST              PAGE {}\n\n{}\n{}".format
     text = "\f".join(page(number, header, body * 12) for number in (1, 2))
+    second = gridwright.read(text.encode(), pages=2, join_pages=False)
+    assert (second[0].pages, list(second.findings)) == ((2,), [])
     (table,) = gridwright.read(text.encode())
     assert (table.records(), table.pages) == (RECORDS * 24, (1, 2))
+    second = gridwright.read(text.encode(), pages=2, join_pages=False)
+    assert (second[0].pages, list(second.findings)) == ((2,), [])
 
 
 def test_one_space_between_headed_columns_parts_them():

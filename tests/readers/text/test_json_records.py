@@ -133,3 +133,8 @@ def test_arrays_take_the_names_that_stand_beside_them():
         {"town": "Leeds", "sales": "none"},
         {"town": "York", "sales": "some"},
     ]
+
+
+def test_half_a_character_is_replaced_and_doubted():
+    (table,) = gridwright.read(rb'[{"name": "a\ud83d", "size": 1}]')
+    assert (table.grid.texts[2], table.needs_review) == ("a\ufffd", True)

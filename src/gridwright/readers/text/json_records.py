@@ -5,6 +5,7 @@ A number with a fraction or an exponent is held as the `bytes` of its digits, so
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, repeat
@@ -199,5 +200,5 @@ def _encodable(texts: list[str]) -> list[str]:
     try:
         "".join(texts).encode()
     except UnicodeEncodeError:
-        return [text.encode(errors="replace").decode() for text in texts]
+        return [re.sub(r"[\ud800-\udfff]", "\ufffd", text) for text in texts]
     return texts
