@@ -181,6 +181,16 @@ def test_documents_stay_open_when_they_make_room_in_memory(api, monkeypatch):
     assert len(api.get("/api/documents").json()["documents"]) == 4
 
 
+def test_an_edit_of_a_table_that_was_read_otherwise_since_is_refused(api):
+    path = opened(api, TABLE.replace(b"<tr><td r", b"<tr hidden><td>b<td>2<tr><td r"))
+    seen = api.get(f"{path}/tables/1").json()["revision"]
+    api.post(f"{path}/reading?visibility=all")
+    edit = {"edit": "set_text", "cell": [1, 1], "text": "5", "revision": seen}
+    assert api.post(f"{path}/tables/1/edits", json=edit).status_code == 409
+    edit["revision"] = api.get(f"{path}/tables/1").json()["revision"]
+    assert api.post(f"{path}/tables/1/edits", json=edit).status_code == 200
+
+
 def test_no_store_means_no_watches_and_makes_none(api, tmp_path):
     assert api.get("/api/watches").json()["watches"] == []
     assert list(tmp_path.iterdir()) == []

@@ -69,6 +69,10 @@ def test_copy_paste_and_delete_on_ranges(page):
     assert rows == [["", ""], ["", ""], ["1,204", "1,310"], ["865", "912"]]
     keys(page, "Control+z")
     assert row(page, 3) == ["East", "310", "455"]
+    type_in(page, "-5 kg\n")
+    keys(page, "Control+c", "ArrowRight", "Control+v")
+    assert page.evaluate("navigator.clipboard.readText()") == "'-5 kg"
+    assert row(page, 3) == ["East", "-5 kg", "-5 kg"]
 
 
 def test_a_tab_that_is_out_of_date_is_refused(page, api):

@@ -4,8 +4,10 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
+import httpx2
 from playwright.sync_api import expect
 
 from tests.review.pages import SALES, cell, keys, row, type_in
@@ -61,3 +63,16 @@ def test_documents_corrections_and_undo_are_back_at_the_same_table(chromium, tmp
             assert row(page, 1) == ["Alps", "1,204", "1,310"]
             page.get_by_role("button", name="Close this document").click()
             expect(page.get_by_role("heading", name="Drop a file")).to_be_visible()
+
+
+def test_the_command_takes_a_folder_as_a_queue(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "b.html").write_text(SALES.replace("865", "856"), "utf-8")
+    with serving(tmp_path, "in") as link:
+        url, token = link.split("/#token=")
+        headers = {"Authorization": f"Bearer {token}"}
+        with httpx2.Client(base_url=url, headers=headers, trust_env=False, timeout=60) as api:
+            while not (queue := api.get("/api/queue").json())["files_read"]:
+                time.sleep(0.02)
+            assert api.post("/api/queue/files/1").status_code == 404
+    assert [(entry["name"], entry["table"]) for entry in queue["entries"]] == [("b.html", 1)]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from gridwright.base_table import view_of, with_found
 from gridwright.core.content import Content
 from gridwright.core.findings import Position
 from gridwright.corrections import reread, row_edits
+from gridwright.corrections.originals import table_key
 from gridwright.corrections.reread import Drawn
 from gridwright.errors import OptionError
 from gridwright.interpret.view import View
@@ -44,6 +46,15 @@ class History:
     @property
     def table(self) -> Table:
         return self._done[-1].table
+
+    @cached_property
+    def _reading(self) -> str:
+        return table_key(view_of(self.original).found)
+
+    @property
+    def state(self) -> str:
+        """Differs after each change, and where the table was read otherwise."""
+        return f"{self._reading}.{self.revision}"
 
     @property
     def drawn(self) -> Drawn:

@@ -62,7 +62,7 @@ def heading(file: OpenFile) -> Json:
 def _summary(history: History) -> Json:
     areas = table_json.end_areas(history.table.grid)
     state = {"corrected": history.can_undo, "left_out": history.is_left_out, "areas": areas}
-    return table_json.summary(history.table) | state | {"revision": history.revision}
+    return table_json.summary(history.table) | state | {"steps": history.revision}
 
 
 def list_documents(request: Request) -> Response:
@@ -131,7 +131,8 @@ def _detail(history: History, query: Query) -> Json:
     rows = table_json.rows_around(table.grid, row)
     frame = table_json.frame(table.grid, rows.start)
     source = None if frame else table_json.as_in_source(history.original, rows)
-    state = {"can_redo": history.can_redo, "frame": frame, "source": source}
+    state: Json = {"can_redo": history.can_redo, "frame": frame, "source": source}
+    state["revision"] = history.state
     return _summary(history) | table_json.window(table, rows) | state
 
 
@@ -166,7 +167,7 @@ def _edited(request: Request, edit: Step, revision: Any) -> Json:
         history = None if edit["edit"] == "draw" else _history(request)
         if edit["edit"] in _ACROSS_TABLES:
             document.check_is_read()
-        if history and revision not in (None, history.revision):
+        if history and revision not in (None, history.state):
             raise StaleError("the table was changed elsewhere, so your last action was not applied")
         before = {each: each.revision for each in document.tables}
         history, lost = documents.correct(document, history, edit)

@@ -190,7 +190,7 @@ export async function choose(number) {
 }
 
 export function showList() {
-  byId("forget").hidden = !state.file.tables.some(({ revision }) => revision);
+  byId("forget").hidden = !state.file.tables.some(({ steps }) => steps);
   showProgress(state.file);
   showTableList(state.file, state.table?.number, (number) => act(() => choose(number)));
   dispatchEvent(new Event("listed"));
