@@ -318,3 +318,24 @@ def test_the_numbers_of_columns_are_part_of_the_header():
 
 def test_a_dash_for_no_unit_is_no_part_of_a_name():
     assert names("Item|Count|Price", "|-|$", "Tin|3|4.5", "Oak|2|7") == ["Item", "Count", "Price $"]
+
+
+@pytest.mark.parametrize("first", ["Hull,not held,not held", "5.0,late,lost"])
+def test_a_first_record_without_figures(first):
+    label = "6.5" if first[0].isdigit() else "Cork"
+    assert len(csv("T,Cp,S", first, f"{label},2.9,1.0", f"{label}1,22.5,7.9").rows()) == 3
+
+
+def test_the_columns_of_labels_may_be_named_a_row_lower():
+    pivot = csv(",,Low,High", "Sex,Age group,,", "Male,young,12,37", "Female,old,30,19")
+    assert [column.name for column in pivot.columns] == ["Sex", "Age group", "Low", "High"]
+    assert csv(",Ames,Bell", "County,,", "Hill,1,22", "Vale,4,5").columns[0].name == "County"
+    assert len(csv(",Plan,Real", "Stock,,", "Tin,1,22", "Cost,,", "Rent,4,5").rows()) == 4
+
+
+def test_a_dated_title_in_the_corner_beside_the_labels_of_groups():
+    title = "Hill County election held in June 2010"
+    found = csv(
+        f"{title},,Mayor,,Clerk,", ",,Ames,Bell,Cole,Dunn", "A,Early,11,2,3,4", "B,Late,4,15,6,7"
+    )
+    assert (found.caption, found.columns[-1].name) == (title, "Clerk / Dunn")

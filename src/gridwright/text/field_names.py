@@ -14,6 +14,7 @@ _WORDS = frozenset(
     subject surname team term time title town type unit value venue version volume weight width year
     action client comments contact course employee hours make mail priority project
     ref remarks room site supplier task topic units vehicle vendor
+    candidate county district party payee precinct province sample species station
     adresse alter anzahl artikel bemerkung beschreibung betrag bezeichnung breite datum farbe firma
     gewicht größe höhe jahr kategorie land länge menge nachname nr nummer ort preis stadt typ
     vorname wert wohnort zeit

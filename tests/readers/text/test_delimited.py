@@ -289,3 +289,14 @@ def test_r_gives_the_names_of_its_rows_no_heading():
 
 def test_a_tab_that_pads_values_is_no_separator():
     assert only("id\t,no\t,v\n1\t,22\t,3\n").records() == [{"id": 1, "no": 22, "v": 3}]
+
+
+def test_a_sparse_last_record_after_a_blank_line():
+    text = "Name,Trip,Place,Fare,Hotel\nAnn,Talks,Bonn,58,90\nBo,Fair,Rome,16,70\n\n\n"
+    text += "Cy,Nil return,,,\n"
+    assert only(text).rows()[-1] == ["Cy", "Nil return", "", "", ""]
+
+
+def test_a_date_above_and_beyond_a_narrow_table():
+    table = only("Report\nPrinted,,2024-01-05\nYear,Ducks\n2019,120\n2020,135\n")
+    assert [column.name for column in table.columns] == ["Year", "Ducks"]

@@ -1,5 +1,6 @@
 """Which of a table's first rows are its title, and which its header."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
@@ -11,9 +12,11 @@ from gridwright.interpret.headers.inference import DEEPEST, LeadingRows, text_ro
 from gridwright.interpret.headers.metadata import split_metadata
 from gridwright.text.headers import numbers_count_up
 from gridwright.text.kinds import kind_of
+from gridwright.text.periods import YEAR
 from gridwright.text.units import names_scale
 
 _SAMPLE = 12  # rows that show what a column holds
+_LONG_TITLE = 30  # characters
 
 
 class TableHead(NamedTuple):
@@ -50,11 +53,12 @@ def find_head(shown: GridTexts, rows: Sequence[int], header_rows: int | None) ->
 
 
 def _corner_titles(shown: GridTexts, header: Sequence[int]) -> list[int]:
-    """Texts at the top left of a tall header, with a gap above the first column's own heading."""
+    """Texts at the top left of a header: long and dated, or well above the column's own heading."""
     texts = [shown.row(row)[0] for row in header]
-    if len(texts) < 4 or not (texts[0] and texts[-1]) or "" not in texts:
-        return []
-    return list(dict.fromkeys(shown.grid.row(row)[0] for row in header[: texts.index("")]))
+    if len(texts) > 3 and texts[0] and texts[-1] and "" in texts:
+        return list(dict.fromkeys(shown.grid.row(row)[0] for row in header[: texts.index("")]))
+    is_dated = len(texts) > 1 and len(texts[0]) > _LONG_TITLE and re.search(YEAR, texts[0])
+    return [shown.grid.row(header[0])[0]] if is_dated else []
 
 
 def _header_depth(shown: GridTexts, rows: Sequence[int]) -> tuple[int, Origin]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from gridwright.core.grid import Evidence
 from gridwright.interpret.body.grid_texts import GridTexts
+from gridwright.text.field_names import is_field_name
 from gridwright.text.headers import (
     CLEAR,
     header_score,
@@ -20,6 +21,7 @@ from gridwright.text.units import LIKE_A_SIGN
 DEEPEST = 8  # header rows
 _BODY = 8  # rows that show what a column holds
 _SIGNS = re.compile(rf"-*(?:(?:{LIKE_A_SIGN}|%)-*)+")
+_NO_VALUE = re.compile(r"(?:not|nil|no) (?!of )", re.I)
 _MARKED_OFF = re.compile(r"background[^;]*|head|title|hdr|\bth\b", re.I)
 
 
@@ -99,7 +101,9 @@ class LeadingRows:
 
     def _continues(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         above, has_label = header[-1], line.first.col <= self.stub
-        if has_label and self._is_label(line, body):
+        if self.lines[len(header)] is line and self._names_labels(line, header, body):
+            return True
+        if has_label and (self._is_label(line, body) or _is_record(line, body)):
             return False
         if self.lines[len(header)] is line:
             if not has_label and _SIGNS.fullmatch(line.text.replace(" ", "")):
@@ -113,6 +117,18 @@ class LeadingRows:
             if stands_out(line, body) and (is_reached or _divides(above, line)):
                 return is_reached or header_score(line, body) > 0
         return self._names_values(line, header, body)
+
+    def _names_labels(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
+        """Whether a row gives names to the columns of labels alone, as in a pivot table."""
+        values = {col for col, column in sample_columns(body).items() if column.holds_values}
+        named = {cell.col for row in header for cell in row.cells}
+        if not values or line.last.end > min(values) or line.columns <= named:
+            return False
+        if len(line) == 1 and (" " in line.text or sum(len(row) == 1 for row in self.lines) > 1):
+            return False  # the first of several sections
+        return (
+            any(is_field_name(cell.text) for cell in line.cells) and header_score(line, body) >= 0
+        )
 
     def _names_values(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         """Whether its words over numbers are more of the header, and no record with a remark."""
@@ -132,6 +148,15 @@ class LeadingRows:
         is_set_alike = line.last.looks_like(header[-1].last) or stands_out(line, body)
         is_telling = names > 1 or line.is_emphasised
         return is_over_all and is_set_alike and is_telling and header_score(line, body) >= CLEAR
+
+
+def _is_record(line: TextRow, body: list[TextRow]) -> bool:
+    """It begins with a date or a number as those below do, or says "not held" for every value."""
+    sort = line.first.sort
+    if sort in ("number", "period") and all(row.first.sort == sort for row in body):
+        return True
+    words = {cell.text for cell in line.cells if cell.col in body[0].number_columns}
+    return len(words) == 1 and _NO_VALUE.match(words.pop()) is not None
 
 
 def _divides(upper: TextRow, lower: TextRow) -> bool:

@@ -41,9 +41,10 @@ def split_metadata(
 
 
 def _before_series(labels: Sequence[str]) -> int:
-    """How many rows stand above two that begin with a date or a year; 0 where there are none."""
+    """How many rows stand above those that begin with a date or a year; 0 where there are none."""
     dated = [at for at, label in enumerate(labels) if label and _is_dated(label)]
-    return dated[0] if len(dated) > 1 and dated[1] == dated[0] + 1 else 0
+    is_series = dated and (dated[0] + 1 in dated or dated[0] + 1 == len(labels))
+    return dated[0] if is_series else 0
 
 
 def _is_dated(label: str) -> bool:

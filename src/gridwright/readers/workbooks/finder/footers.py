@@ -55,6 +55,8 @@ def _goes_on(lines: SheetRows, anchor: int, start: int, last: int) -> bool:
     is_closed = lines[start - 1].is_total and not any(line.number_columns for line in block)
     if not is_closed and _has_rows_of(table, block, lines.gap_before(start)):
         return True
+    if lines.canvas.sheet.is_plain_text and not is_closed and _are_sparse_records(table, block):
+        return True
     return _is_more_labels(lines, start, block)
 
 
@@ -80,6 +82,14 @@ def _has_rows_of(table: list[TextRow], block: list[TextRow], gap: int) -> bool:
             return True
     values = [line for line in rows if line.number_columns]
     return gap == 1 and bool(values) and all(_is_set_as(line, table) for line in values[:5])
+
+
+def _are_sparse_records(table: list[TextRow], block: list[TextRow]) -> bool:
+    """Rows that lack their figures, where nothing else sets them off from the table's own."""
+    rows = [line for line in block if line.first.col == table[0].first.col and len(line) > 1]
+    return len(rows) == len(block) and all(
+        _is_set_as(row, table[1:]) and not row.is_note for row in rows
+    )
 
 
 def _is_set_as(line: TextRow, table: list[TextRow]) -> bool:

@@ -58,6 +58,8 @@ def _is_banner(lines: SheetRows, index: int) -> bool:
     header = next((lines[at] for at in following if is_header(lines, at)), None)
     if header is None or len(header) < len(line):
         return False
+    if line.last.sort == "period" and line.last.col >= header.last.end:
+        return True
     is_plain = not any(cell.is_emphasised for cell in line.cells)
     is_named = contrast(header, body_under(lines, lines.index_of(header.row))) > 0
     is_outshone = is_plain and header.is_emphasised and is_named
@@ -144,6 +146,11 @@ def _heads_columns(cell: TextCell, below: TextRow, gap: int, *, is_headed: bool)
 
 def _is_upper_header(line: TextRow, header: TextRow, gap: int) -> bool:
     """For a line with a cell over the row labels."""
+    groups = line.cells[1:]
+    if not gap and len(groups) > 1 and all(c.is_word and c.col in header.columns for c in groups):
+        is_spread = all(after.col > before.col + 1 for before, after in pairwise(line.cells))
+        if is_spread and line.last.is_emphasised >= header.is_emphasised:
+            return True  # labels of groups, whatever stands in the corner
     is_packed = line.last.end - line.first.col == len(line)  # typed from the left, cell by cell
     if is_packed and line.last.end < header.last.col and " " in line.first.text and len(line) > 2:
         return False
