@@ -1,7 +1,7 @@
 """A table's numbers, a column at a time, with what the checks need to know of each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import compress, count, islice
@@ -68,6 +68,10 @@ class NumberColumn:
     @cached_property
     def _gaps(self) -> frozenset[int]:
         return frozenset(self.given.gaps) if type(self.given) is Numbers else _NONE
+
+    def stream(self) -> Iterable[Value]:
+        """`values`, for one pass."""
+        return self.values if self._digits is None else self._digits.stream()
 
     def at(self, row: int) -> Value:
         return self.values[row] if self._digits is None else self._digits.pick((row,))[0]

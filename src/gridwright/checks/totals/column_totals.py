@@ -13,7 +13,7 @@ from gridwright.interpret.rows.labels import RowLabels, repeats
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.units.quantities import COST
 from gridwright.interpret.view import View
-from gridwright.text.totals import Claim, names_average, names_result, names_whole
+from gridwright.text.totals import Claim, names_average, names_result, names_summary, names_whole
 
 _BALANCE = (
     r"(?i)(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
@@ -21,6 +21,7 @@ _BALANCE = (
 )
 _PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat"
 _LONGEST_STATEMENT = 150
+_LONGEST_GROUPED = 5000  # rows
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
 _UNSUMMED_LINES = 30  # in a row, after which this is no section of totals
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
@@ -51,7 +52,7 @@ class ColumnTotals:
             own = {row: claims[row] for row in rows if row in claims} if claims else {}
             hints = Hints(rows, own, self.breaks, *tests, claimed_only)
             self.found += filter(self._is_meant, find_sums(figures, hints))
-        if len(self.breaks) > 1 or outline.label_columns > 1 or outline.grouped:
+        if self._may_close_with_totals():
             self._add_sums_by_label()
 
     def _is_meant(self, found: WeighedSum) -> bool:
@@ -120,6 +121,17 @@ class ColumnTotals:
         labels = self.labels
         is_bolder = labels.is_bold(row) > labels.is_bold(other)
         return is_bolder or labels.indent(row) < labels.indent(other)
+
+    def _may_close_with_totals(self) -> bool:
+        """The last group of a long list is taken for one of totals only if its name says so."""
+        outline, last = self.outline, len(self.outline.roles) - 1
+        if outline.grouped:
+            return True
+        if last > _LONGEST_GROUPED:
+            names = self.section_of(last), self.view.body.columns[0].texts[last]
+            if not any(names_summary(name) or names_whole(name) for name in names):
+                return False
+        return len(self.breaks) > 1 or outline.label_columns > 1
 
     def _add_sums_by_label(self) -> None:
         """A closing section may total the others line by line: "Sales" of every segment."""

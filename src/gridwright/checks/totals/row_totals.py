@@ -1,6 +1,6 @@
 """Totals across the rows: found on a sample of rows, then checked on all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, count
 from math import prod
 from operator import add, sub
@@ -104,18 +104,18 @@ def _by_title(titles: Sequence[str], claimed: dict[int, Claim]) -> Iterator[Sum]
             yield Sum(items[0], items[1:]) if leads else Sum(items[-1], items[:-1])
 
 
-def _excesses(figures: Sequence[NumberColumn], tried: Sum) -> Sequence[Value]:
-    excesses = figures[tried.total].values
+def _excesses(figures: Sequence[NumberColumn], tried: Sum) -> Iterable[Value]:
+    excesses = figures[tried.total].stream()
     for items, operation in (tried.plus, sub), (tried.minus, add):
         for item in items:
-            excesses = list(map(operation, excesses, figures[item].values))
+            excesses = map(operation, excesses, figures[item].stream())
     return excesses
 
 
 def _check(view: View, figures: Sequence[NumberColumn], found: WeighedSum, tally: Tally) -> None:
     tried, total = found.sum, figures[found.sum.total]
     inexact = list(compress(count(), _excesses(figures, tried)))
-    exact = len(list(filter(None, total.values))) - sum(1 for row in inexact if total.values[row])
+    exact = sum(map(bool, total.stream())) - sum(map(bool, total.pick(inexact)))
     results = dict(_results(figures, tried, inexact))
     failed = [row for row, result in results.items() if not result.holds]
     holding = exact + len(results) - len(failed)
@@ -143,7 +143,7 @@ def _results(
     """Of the rows that state both the total and its parts."""
     columns = [figures[item] for item in (tried.total, *tried.addends)]
     for row in rows:
-        if columns[0].given[row] is not None and not any(c.is_unknown(row) for c in columns):
+        if columns[0].is_given(row) and not any(c.is_unknown(row) for c in columns):
             result = evaluate(_RowLine(figures, row), tried)
             if result.terms:
                 yield row, result

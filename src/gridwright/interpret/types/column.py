@@ -85,6 +85,10 @@ class Numbers(Sequence[Any]):
     def objects(self) -> list[Any]:
         return as_objects(self.kind, self._lines, self.gaps)
 
+    def stream(self) -> Iterator[Any]:
+        """The numbers, with 0 for a gap. None of them is kept."""
+        return map(self.kind, self._lines)
+
     def pick(self, rows: Sequence[int]) -> list[Any]:
         """The numbers of some rows, with 0 for a gap."""
         return [self.kind(self._lines[row]) for row in rows]
