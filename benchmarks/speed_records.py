@@ -42,8 +42,7 @@ def frame_of(data):
     return gridwright.read(data)[0].to_pandas()
 
 
-def races(count):
-    nested = json.dumps(orders(count)).encode()
+def races(count, *, with_json=True):
     flat = pandas.json_normalize(orders(count)).to_csv(index=False).encode()
 
     def race(title, ours, peer_name, peer):
@@ -60,6 +59,9 @@ def races(count):
 
     race("CSV to rows()", partial(rows_of, flat), "csv.DictReader", dict_reader)
     race("CSV to a frame", partial(frame_of, flat), "pandas.read_csv", read_csv)
+    if not with_json:
+        return
+    nested = json.dumps(orders(count)).encode()
     race("Nested JSON to rows()", partial(rows_of, nested), "json_normalize", normalize)
     race("Nested JSON to a frame", partial(frame_of, nested), "json_normalize", normalize)
 
@@ -68,6 +70,7 @@ def main():
     corpus_folder(__doc__)
     races(10)
     races(20_000)
+    races(200_000, with_json=False)
 
 
 if __name__ == "__main__":
