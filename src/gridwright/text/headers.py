@@ -30,16 +30,21 @@ class ColumnSample:
     """The cells of one column in the rows under a possible header, without the fillers."""
 
     def __init__(self, cells: Sequence[TextCell]) -> None:
+        self.cells = cells
         self.texts = [cell.text for cell in cells if cell.sort != "filler"]
-        sorts = Counter(cell.sort for cell in cells)
-        self.has_worded_figures = any(c.sort == "word" and _DIGITS.search(c.text) for c in cells)
+        sorts = [cell.sort for cell in cells]
+        numbers, periods = sorts.count("number"), sorts.count("period")
         self.sort: Sort = "word" if self.texts else "filler"
-        if sorts["number"] + sorts["period"] > sorts["word"]:
-            self.sort = "number" if sorts["number"] >= sorts["period"] else "period"
+        if numbers + periods > sorts.count("word"):
+            self.sort = "number" if numbers >= periods else "period"
 
     @property
     def holds_values(self) -> bool:
         return self.sort in ("number", "period")
+
+    @property
+    def has_worded_figures(self) -> bool:
+        return any(cell.sort == "word" and _DIGITS.search(cell.text) for cell in self.cells)
 
 
 def sample_columns(body: Sequence[TextRow]) -> dict[int, ColumnSample]:
@@ -121,7 +126,7 @@ def _vote(cell: TextCell, column: ColumnSample | None) -> float:
 
 
 def _vote_over_values(cell: TextCell, column: ColumnSample) -> float:
-    if cell.sort == "word" and column.has_worded_figures and _DIGITS.search(cell.text):
+    if cell.sort == "word" and _DIGITS.search(cell.text) and column.has_worded_figures:
         return -_FAINT
     if cell.text[0] in _BOUNDS and not any(text[0] in _BOUNDS for text in column.texts):
         return 0  # as likely a band as a value below the limit of detection

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from gridwright.core.grid import Evidence
@@ -26,11 +27,15 @@ _MARKED_OFF = re.compile(r"background[^;]*|head|title|hdr|\bth\b", re.I)
 
 
 def look_of(evidence: Evidence) -> Look:
+    return _look(evidence.bold or evidence.header, evidence.fill, evidence.attrs)
+
+
+@lru_cache(maxsize=1024)
+def _look(is_bold: bool, fill: str, attributes: tuple[tuple[str, str], ...]) -> Look:
     """On a web page, a class such as "header" sets a cell off as a colour does."""
-    attrs = dict(evidence.attrs)
+    attrs = dict(attributes)
     marks = _MARKED_OFF.findall(f"{attrs.get('style', '')};{attrs.get('class', '')}")
-    fill = "".join([evidence.fill, attrs.get("bgcolor", ""), *marks])
-    return Look(evidence.bold or evidence.header, fill=fill)
+    return Look(is_bold, fill="".join([fill, attrs.get("bgcolor", ""), *marks]))
 
 
 def text_row(shown: GridTexts, row: int, *, with_looks: bool) -> TextRow | None:
