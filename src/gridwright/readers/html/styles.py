@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 _TELLING = {"font-weight", "vertical-align", "text-align", "padding-left", "text-indent"}
 _TELLING |= {"text-decoration", "text-decoration-line"}
+# A rule that may set one of these or `display`, or whose first closing brace may not be its end.
+_MAY_TELL = re.compile("|".join([*_TELLING, "display", r"""["'\\]|/\*|url|\{[^{]*\{"""]))
 _LAST_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
 _ONE_CLASS = re.compile(r"(\w*)\.([\w-]+)")  # with the element's name, or without
 _CLASS = re.compile(r"\.([\w-]+)")
@@ -57,7 +59,8 @@ class StyleSheet:
 
     @cached_property
     def _classes(self) -> set[str]:
-        return set(_CLASS.findall(self._css))
+        rules = (rule for rule in self._css.split("}") if _MAY_TELL.search(rule.lower()))
+        return set(_CLASS.findall("}".join(rules)))
 
     @cached_property
     def _rules(self) -> list[_StyleRule]:
