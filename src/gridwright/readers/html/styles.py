@@ -30,8 +30,9 @@ class StyleSheet:
     def __init__(self, sheets: Sequence[tuple[str, str]] = ()) -> None:
         """Each sheet comes with its `media` attribute."""
         self._sheets, self._css = sheets, "".join(css for _, css in sheets)
-        self.raises_or_strikes = "super" in self._css or "line-through" in self._css
-        self.may_hide = "none" in self._css
+        lower = self._css.lower()
+        self.raises_or_strikes = "super" in lower or "line-through" in lower
+        self.may_hide = "none" in lower
 
     def hides(self, tag: str) -> bool:
         """Whether an element is beyond doubt not drawn, as a sort key is not."""
