@@ -35,6 +35,14 @@ def test_cells_equal_those_of_read_in_every_format(folder, out):
         assert cells == [cell[:5] for cell in gridwright.read(data)[0].cells]
 
 
+def test_slices_of_a_table_make_the_same_dataset(tmp_path, monkeypatch):
+    run_batch(REPORT, tmp_path / "whole")
+    monkeypatch.setattr("gridwright.batch.output.rows.SLICE", 3)
+    run_batch(REPORT, tmp_path / "sliced")
+    for rows in "SELECT * FROM all_cells", "SELECT * FROM all_values":
+        assert query(tmp_path / "sliced", rows) == query(tmp_path / "whole", rows) != []
+
+
 def test_values_are_the_typed_records(out):
     run_batch(REPORT, out)
     rows = "SELECT role, row_path, value, number FROM all_values WHERE column_name = '2025 / Q4'"

@@ -7,8 +7,9 @@ at any moment, the manifests alone say what is left over.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -92,7 +93,9 @@ def _part_name(folder: str, part: int) -> str:
 
 
 def _part_fraction(result: TaskResult) -> float:
-    size = sum(map(len, result.packed.values())) + sum(len(data) for _, data in result.files)
+    size = sum(map(len, chain(*result.packed.values()))) + sum(
+        len(data) for _, data in result.files
+    )
     return size / _MOST_BYTES + (len(result.entries) + len(result.tables)) / _MOST_ROWS
 
 
@@ -137,8 +140,8 @@ class Dataset:
         files = _part_name(_FILES, part)
         self._folder.write_many({f"{files}/{k}": data for it in results for k, data in it.files})
         for name in ("cells", "values"):
-            pieces = [schema.unpacked(result.packed[name]) for result in results]
-            self._write(name, part, pieces or [schema.of_columns(name, {})])
+            pieces = (piece for result in results for piece in result.packed[name])
+            self._write(name, part, map(schema.unpacked, pieces))
         rows = (row for result in results for row in result.tables)
         placed = [row | {"file": row["file"] and f"{files}/{row['file']}"} for row in rows]
         self._write("tables", part, [schema.of_rows("tables", placed)])
@@ -178,5 +181,5 @@ class Dataset:
                 if (part and int(part[1]) not in parts) or _DRAFT.fullmatch(name):
                     self._folder.remove(f"{folder}/{name}")
 
-    def _write(self, name: str, part: int, pieces: list[Table]) -> None:
-        self._folder.write(_part_name(name, part), schema.to_parquet(pieces))
+    def _write(self, name: str, part: int, pieces: Iterable[Table]) -> None:
+        self._folder.write(_part_name(name, part), schema.to_parquet(name, pieces))

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import islice, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,6 +19,8 @@ from gridwright.writers.registry import FORMATS
 from gridwright.writers.values import plain_column
 
 File = tuple[str, bytes]  # its name and content
+
+SLICE = 100_000  # rows of the dataset that are Python objects at one time
 
 
 def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any]:
@@ -43,29 +45,32 @@ def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any
     }
 
 
-def cell_columns(table: Table, document_id: str) -> Columns:
+def _slices(count: int) -> Iterator[range]:
+    return (range(start, min(start + SLICE, count)) for start in range(0, count, SLICE))
+
+
+def cell_columns(table: Table, document_id: str) -> Iterator[Columns]:
     grid, header_rows = table.grid, set(view_of(table).body.header_rows)
-    count = len(grid.texts)
-    rows = [slot // grid.width for slot in grid.slots]
-    rowspans, colspans = [1] * count, [1] * count
-    for index, span in grid.spans.items():
-        rowspans[index], colspans[index] = span
-    return {
-        "document_id": [document_id] * count,
-        "table_number": [table.number] * count,
-        "row": rows,
-        "col": [slot % grid.width for slot in grid.slots],
-        "rowspan": rowspans,
-        "colspan": colspans,
-        "text": grid.texts,
-        "raised": list(map(grid.source.raised.get, range(count), repeat(()))),
-        "is_header": list(map(header_rows.__contains__, rows)),
-        "page": _pages(table),
-    }
+    texts = iter(grid.texts)
+    for cells in _slices(len(grid.texts)):
+        slots = grid.slots[cells.start : cells.stop]
+        rows = [slot // grid.width for slot in slots]
+        rowspans, colspans = zip(*map(grid.spans.get, cells, repeat((1, 1))), strict=True)
+        yield {
+            "document_id": [document_id] * len(cells),
+            "table_number": [table.number] * len(cells),
+            "row": rows,
+            "col": [slot % grid.width for slot in slots],
+            "rowspan": rowspans,
+            "colspan": colspans,
+            "text": list(islice(texts, len(cells))),
+            "raised": list(map(grid.source.raised.get, cells, repeat(()))),
+            "is_header": list(map(header_rows.__contains__, rows)),
+            "page": _pages(table, cells),
+        }
 
 
-def _pages(table: Table) -> list[int | None]:
-    cells = range(len(table.grid.texts))
+def _pages(table: Table, cells: range) -> list[int | None]:
     if len(table.pages) < 2:
         return [table.page] * len(cells)
     return [table.grid.evidence(cell).page for cell in cells]
@@ -73,25 +78,26 @@ def _pages(table: Table) -> list[int | None]:
 
 def value_columns(table: Table, document_id: str) -> Iterator[Columns]:
     """The records in long form, so that tables of every shape fit one schema."""
-    count = len(table.row_roles)
-    of_records: Columns = {
-        "document_id": [document_id] * count,
-        "table_number": [table.number] * count,
-        "record": range(count),
-        "role": table.row_roles,
-        "row_path": list(map(view_of(table).options.separator.join, table.row_paths)),
-    }
+    paths = list(map(view_of(table).options.separator.join, table.row_paths))
     for flat in flat_of(table, typed=True).columns:
         texts: Sequence[Any] = plain_column(flat, None)
+        values = with_misfits(texts, flat.misfits)
         is_numeric = flat.column.type in ("integer", "decimal")
-        yield {
-            **of_records,
-            "column_name": [flat.column.name] * count,
-            "value": with_misfits(texts, flat.misfits),
+        for records in _slices(len(paths)):
+            part, count = slice(records.start, records.stop), len(records)
             # By way of text, a number too large for a float becomes infinite instead of raising.
-            "number": [text and float(text) for text in texts] if is_numeric else [None] * count,
-            "unit": list(map(flat.row_units.get, range(count), repeat(flat.column.unit))),
-        }
+            numbers = [text and float(text) for text in texts[part]] if is_numeric else None
+            yield {
+                "document_id": [document_id] * count,
+                "table_number": [table.number] * count,
+                "record": records,
+                "role": table.row_roles[part],
+                "row_path": paths[part],
+                "column_name": [flat.column.name] * count,
+                "value": values[part],
+                "number": numbers or [None] * count,
+                "unit": list(map(flat.row_units.get, records, repeat(flat.column.unit))),
+            }
 
 
 def files(items: Sequence[Table | Paragraph], job: Job, ending: str = "") -> list[File]:

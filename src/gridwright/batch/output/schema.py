@@ -5,7 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Any
 
-from arro3.core import Array, DataType, Field, Schema, Table, list_array, struct_array
+from arro3.core import (
+    Array,
+    DataType,
+    Field,
+    RecordBatchReader,
+    Schema,
+    Table,
+    list_array,
+    struct_array,
+)
 from arro3.io import read_ipc_stream, read_parquet, write_ipc_stream, write_parquet
 
 # An Arrow type; a list with the type of its items; or the types of a tuple's fields, by name.
@@ -107,9 +116,10 @@ def unpacked(data: bytes) -> Table:
     return read_ipc_stream(io.BytesIO(data)).read_all()
 
 
-def to_parquet(tables: Sequence[Table]) -> bytes:
-    batches = [batch for table in tables for batch in table.to_batches()]
-    whole = Table.from_batches(batches, schema=tables[0].schema)
+def to_parquet(name: str, tables: Iterable[Table]) -> bytes:
+    """The tables are taken one at a time."""
+    batches = (batch for table in tables for batch in table.to_batches())
+    whole = RecordBatchReader.from_batches(of_columns(name, {}).schema, batches)
     write_parquet(whole, buffer := io.BytesIO(), compression="snappy")
     return buffer.getvalue()
 

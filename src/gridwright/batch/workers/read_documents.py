@@ -55,7 +55,7 @@ class TaskResult(NamedTuple):
     unchanged: Sequence[str] = ()  # the ids of documents whose content turned out to be known
     unread: Sequence[InputFile] = ()  # for another task
     tables: Sequence[dict[str, Any]] = ()
-    packed: Mapping[str, bytes] = {}  # the cells and the values, as Arrow
+    packed: Mapping[str, Sequence[bytes]] = {}  # the cells and the values, as slices of Arrow
     files: Sequence[rows.File] = ()
 
 
@@ -118,6 +118,7 @@ class _ResultBuilder:
             "cells": defaultdict(list),
             "values": defaultdict(list),
         }
+        self.packed: dict[str, list[bytes]] = {name: [] for name in self.columns}
 
     def add(self, reading: _DocumentJob) -> None:
         document_id = reading.attempt.document.document_id
@@ -143,7 +144,8 @@ class _ResultBuilder:
         ]
         self.files += ((f"{document_id}/{name}", data) for own in written for name, data in own)
         for table in document:
-            self._extend("cells", rows.cell_columns(table, document_id))
+            for columns in rows.cell_columns(table, document_id):
+                self._extend("cells", columns)
             for columns in rows.value_columns(table, document_id):
                 self._extend("values", columns)
         return {
@@ -155,10 +157,16 @@ class _ResultBuilder:
     def _extend(self, name: str, columns: schema.Columns) -> None:
         for column, values in columns.items():
             self.columns[name][column] += values
+        if len(self.columns[name]["document_id"]) >= rows.SLICE:
+            self._pack(name)
+
+    def _pack(self, name: str) -> None:
+        self.packed[name].append(schema.packed(schema.of_columns(name, self.columns[name])))
+        self.columns[name].clear()
 
     def result(self, unread: Sequence[InputFile]) -> TaskResult:
-        packed = {
-            name: schema.packed(schema.of_columns(name, columns))
-            for name, columns in self.columns.items()
-        }
-        return TaskResult(self.entries, self.unchanged, unread, self.tables, packed, self.files)
+        for name in self.columns:
+            self._pack(name)
+        return TaskResult(
+            self.entries, self.unchanged, unread, self.tables, self.packed, self.files
+        )

@@ -82,7 +82,8 @@ class RowPaths(Sequence[Path]):
 
     @cached_property
     def _paths(self) -> list[Path]:
-        return list(self._walk())
+        has_labels = self.labels.count or self.labels.lone
+        return list(self._walk()) if has_labels else [()] * len(self.roles)
 
     def _walk(self) -> Iterator[Path]:
         above: list[_Heading] = []
