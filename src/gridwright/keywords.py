@@ -91,6 +91,8 @@ class CommonOptions(TypedDict, total=False):
     """Apply the corrections that you made on the review page."""
     corrections: FilePath | None
     """Apply those of this file of corrections."""
+    ocr_language: str | None
+    """Tesseract's name of a scan's language, such as rus or ara+eng."""
     ocr_model: FilePath | None
     """Another recognition model, as an ONNX file."""
     table_model: bool | FilePath

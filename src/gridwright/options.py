@@ -233,6 +233,12 @@ class Options(Declared):
     corrected: bool = _grid(False, "Apply the corrections that you made on the review page.")
     corrections: FilePath | None = _grid(None, "Apply those of this file of corrections.", "FILE")
 
+    ocr_language: str | None = _scans(
+        None,
+        "Tesseract's name of a scan's language, such as rus or ara+eng.",
+        "NAME",
+        formats=_DRAWN,
+    )
     ocr_model: str | None = _scans(
         None, "Another recognition model, as an ONNX file.", "FILE", parse=_path, formats=_DRAWN
     )

@@ -10,13 +10,14 @@ from gridwright.readers.scan.image.binarize import find_fills, separate_ink
 from gridwright.readers.scan.image.components import find_components
 from gridwright.readers.scan.image.coordinates import PageFrame, ShownBoxes
 from gridwright.readers.scan.image.deskew import Deskewed, page_around
-from gridwright.readers.scan.image.morphology import dilated
-from gridwright.readers.scan.image.paper import margin_noise
+from gridwright.readers.scan.image.morphology import at_centres, dilated
+from gridwright.readers.scan.image.paper import border_noise, margin_noise
 from gridwright.readers.scan.image.phrases import PhraseImage, find_phrases
 from gridwright.readers.scan.image.rules import extract_rules
 from gridwright.readers.scan.ocr.fonts import normalize_fonts
 from gridwright.readers.scan.ocr.placeholders import placeholders
 from gridwright.readers.scan.ocr.read_phrases import FULL, QUICK, PhraseReader, illegible
+from gridwright.readers.scan.ocr.stacked_letters import find_stacks, read_stack
 
 _SMALL = 0.62  # in letters
 
@@ -25,19 +26,29 @@ class ScannedPage:
     """Its own boxes are in the straightened picture's pixels."""
 
     def __init__(self, deskewed: Deskewed, frame: PageFrame, options: Options) -> None:
-        self.grey, self.size, _, text, is_photo = deskewed
+        self.grey, self.size, _, text, is_photo, borders = deskewed
         self.frame, self.places = frame, ShownBoxes(frame)
         # Small or blurred print, which was enlarged, needs all of the recognizer's resolution.
         is_coarse = abs(np.linalg.det(deskewed.mesh.matrix[:, :2])) < 0.5
         self.reader = PhraseReader(
-            options.ocr_model, self.size, FULL if is_coarse or is_photo else QUICK
+            options.ocr_model,
+            self.size,
+            FULL if is_coarse or is_photo else QUICK,
+            options.ocr_language,
         )
         self.unevenness = 3 if deskewed.mesh.bends or is_photo else 1 + 0.5 * is_coarse
         strength, ground = separate_ink(self.grey, self.size)
         if text is not None:
             strength *= page_around(text, self.size)
-        ruling = extract_rules(strength, self.size, 1 if deskewed.mesh.bends else 0, text)
+        ruling = extract_rules(
+            strength,
+            self.size,
+            1 if deskewed.mesh.bends else 0,
+            text,
+            has_joined_script=bool(options.ocr_language),
+        )
         marks = find_components(strength, ruling.mask, self.size)
+        ruling = ruling.with_dotted(*marks.dotted)
         self.drawings = marks.drawings(self.size).tolist()
         self.phrases = find_phrases(strength, marks, ruling.vertical, self.size, options.limits)
         self.boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)
@@ -46,6 +57,11 @@ class ScannedPage:
             ruling.vertical,
             ruling.folds,
         )
+        self._is_on_border = np.zeros(len(self.boxes), bool)
+        if borders is not None and len(self.boxes):
+            self._is_on_border = at_centres(
+                dilated(borders, 7 * self.size, 7 * self.size), self.boxes
+            )
         self.fills = [] if is_photo else find_fills(ground, self.size)
         self.detected = None if text is None else dilated(text, 3, self.size / 2)
         darkest = [phrase.picture.min() for phrase in self.phrases if phrase.width > 3 * self.size]
@@ -60,6 +76,11 @@ class ScannedPage:
         readings = self.reader.words([self.phrases[index] for index in new])
         for index, words in zip(new, readings, strict=True):
             self.words[index] = self._legible_words(self.phrases[index], words)
+        for stack in find_stacks(
+            {index: self.words[index] for index in new}, self.boxes, self.rules, self.size
+        ):
+            if word := read_stack([self.phrases[index] for index in stack], self.reader):
+                self.words |= {index: [] for index in stack} | {stack[0]: [word]}
 
     def read_openings(self, indexes: Iterable[int]) -> None:
         """Read only how these phrases begin, which tells a caption or a note."""
@@ -73,10 +94,8 @@ class ScannedPage:
         for index in set(range(len(self.phrases))) - self.words.keys() - self._placeholders.keys():
             self._placeholders[index] = placeholders(self.phrases[index], index, self.size)
         known = self._placeholders | self.words
-        kept = [
-            (self.phrases[index], known[index])
-            for index in sorted(known.keys() - margin_noise(known, self.rules, self.size))
-        ]
+        noise = margin_noise(known, self.rules, self.size) | border_noise(known, self._is_on_border)
+        kept = [(self.phrases[index], known[index]) for index in sorted(known.keys() - noise)]
         words = normalize_fonts(kept, self.unevenness, self.folds)
         level = self.frame.levelled
         return Page(

@@ -20,6 +20,7 @@ from gridwright.readers.scan.ocr.doubts import with_script_doubt
 from gridwright.readers.scan.ocr.placeholders import is_prose, phrases_named
 from gridwright.readers.scan.ocr.recognizer import recognizer
 from gridwright.readers.scan.ocr.reread import Rereader
+from gridwright.readers.scan.ocr.tesseract import check_language
 from gridwright.readers.scan.page import ScannedPage
 
 _CAPTION_REACH, _NOTE_REACH = 12, 6  # in letters
@@ -28,6 +29,8 @@ _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's h
 
 @one_thread()
 def read_by_ocr(picture: Image.Image, number: int, box: Box, options: Options) -> LaidOut:
+    if options.ocr_language:
+        check_language(options.ocr_language)
     picture = _with_square_pixels(picture)
     deskewed = deskew(np.asarray(picture.convert("L")), recognizer(options.ocr_model))
     if deskewed is None:
@@ -55,7 +58,9 @@ def _lay_out(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidO
     if options.area and not options.vision_url:
         is_wanted = centres_within(scanned.boxes, scanned.frame.pixels(options.area))
     else:
-        needs_all = bool(options.with_text or options.table_model or options.vision_url)
+        needs_all = bool(
+            options.with_text or options.ocr_language or options.table_model or options.vision_url
+        )
         is_wanted = ~is_prose(scanned.boxes, scanned.vertical_rules, scanned.size) | needs_all
     wanted, has_read_openings = set(np.flatnonzero(is_wanted).tolist()), False
     while True:

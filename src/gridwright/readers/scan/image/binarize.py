@@ -47,6 +47,14 @@ def has_pictures(grey: Array) -> bool:
     return bool(opened(closed(is_picture, 5, 5), 25, 25).mean() > 0.02)
 
 
+def dark_borders(grey: Array) -> Array:
+    """The solid black that reaches the picture's edge, as a scanner's lid or a copier leaves it."""
+    step = -(-max(grey.shape) // 300)
+    patches = connected_components(opened(pooled(grey, step, step) < 90, 3, 3))
+    is_at_edge = (np.abs(patches.boxes - (0, 0, *patches.labels.shape[::-1])) < 8).any(axis=1)
+    return patches.mask(is_at_edge & (np.maximum(patches.widths, patches.heights) > 60))
+
+
 def separate_ink(grey: Array, size: float) -> InkLayers:
     reach = 1.1 * size
     ground = closed(grey, reach, reach)

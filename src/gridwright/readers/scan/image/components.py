@@ -20,6 +20,7 @@ from gridwright.readers.scan.image.morphology import (
 MARK = 0.55  # anything lower is punctuation
 _TALLEST = 6
 _SPECK = 0.008  # in square letters
+_FEWEST_DOTS = 8
 _ALL_AROUND = np.array([-1, -1, 1, 1])
 
 
@@ -28,6 +29,7 @@ class Components(NamedTuple):
     is_text: Array
     is_faint: Array  # too slight to go by, but perhaps a point
     stacks: Array  # for each, the number of the sideways phrase that it is in, or 0
+    dotted: tuple[Array, Array]  # the boxes of horizontal and of vertical lines of dots or dashes
 
     def drawings(self, size: float) -> Array:
         """The boxes of curves, slanted lines and other shapes that are too large for letters."""
@@ -46,8 +48,14 @@ def find_components(strength: Array, rules: Array, size: float) -> Components:
     is_text = (marks.heights < _TALLEST * size) & ~(
         is_speck | is_dirt | _is_residue(marks, rules, size)
     )
-    is_text &= ~_in_leaders(marks, is_text, size)
-    return Components(marks, is_text, is_speck & ~is_dirt, _stacks(marks, is_text, size))
+    (horizontal, in_horizontal), (vertical, in_vertical) = (
+        _dotted_lines(marks, size, axis) for axis in (0, 1)
+    )
+    is_text &= ~_in_leaders(marks, is_text, size) & ~in_horizontal & ~in_vertical
+    is_dirt |= in_horizontal | in_vertical
+    return Components(
+        marks, is_text, is_speck & ~is_dirt, _stacks(marks, is_text, size), (horizontal, vertical)
+    )
 
 
 def middle_bands(boxes: Array, share: float) -> Array:
@@ -103,6 +111,42 @@ def _is_dirt(marks: Blobs, size: float) -> Array:
     return is_dirt
 
 
+def _dotted_lines(marks: Blobs, size: float, axis: int) -> tuple[Array, Array]:
+    """The boxes of even rows of dots or dashes along an axis, and which marks they take."""
+    lengths, breadths = (marks.heights, marks.widths) if axis else (marks.widths, marks.heights)
+    dots = np.flatnonzero((breadths < 0.3 * size) & (lengths < 0.75 * size))
+    lines, is_taken = [], np.zeros(len(lengths), bool)
+    along, aside = (marks.boxes[dots][:, side::2].mean(axis=1) for side in (axis, 1 - axis))
+    order = np.argsort(aside)
+    counts = np.diff(
+        np.searchsorted(aside[order], aside[:, None] + np.array([-0.15, 0.15]) * size)
+    )[:, 0]
+    for seed in np.argsort(-counts)[: np.count_nonzero(counts >= _FEWEST_DOTS)]:
+        if counts[seed] < 0:
+            continue
+        distances = np.abs(aside - aside[seed])
+        own = np.flatnonzero(distances <= 0.2 * size)
+        own, counts[own] = own[np.argsort(along[own])], -1
+        for chain in np.split(own, np.flatnonzero(np.diff(along[own]) > 1.3 * size) + 1):
+            if _is_dotted_line(along[chain], along[distances < 0.6 * size], size):
+                boxes, is_taken[dots[chain]] = marks.boxes[dots[chain]], True
+                box = np.median(boxes, axis=0)
+                box[axis::2] = boxes[:, axis].min(), boxes[:, axis + 2].max()
+                lines.append(box)
+    return np.reshape(lines, (-1, 4)), is_taken
+
+
+def _is_dotted_line(places: Array, nearby: Array, size: float) -> bool:
+    """Unlike a halftone, it has few dots beside it, and unlike a column's colons it keeps step."""
+    if len(places) < _FEWEST_DOTS or places[-1] - places[0] < 3 * size:
+        return False
+    steps = np.diff(places)
+    is_even = (np.abs(steps / max(np.median(steps), 1) - 1) < 0.3).mean() > 0.7
+    return bool(
+        is_even and ((places[0] <= nearby) & (nearby <= places[-1])).sum() < 1.5 * len(places)
+    )
+
+
 def _in_leaders(marks: Blobs, is_text: Array, size: float) -> Array:
     shape = marks.labels.shape
     is_dot = is_text & (marks.heights < 0.4 * size)
@@ -133,7 +177,12 @@ def _stacks(marks: Blobs, is_text: Array, size: float) -> Array:
         closed(painted(upright.shape, marks.boxes[is_free]), 1, 0.8 * size)
     )
     numbers = at_centres(lines.labels, marks.boxes) * is_free
-    return np.where(np.isin(numbers, numbers[is_seed]), numbers, 0)
+    found = np.unique(numbers[is_seed & is_free])
+    # So is a short word that stands on one level with several such lines.
+    feet = lines.boxes[:, 3]
+    is_fellow = (np.abs(feet[:, None] - feet[found - 1]) < 0.5 * size).sum(axis=1) >= 3
+    is_fellow &= (lines.heights > 1.8 * size) & (lines.widths < 1.7 * size)
+    return np.where(np.isin(numbers, [*found, *np.flatnonzero(is_fellow) + 1]), numbers, 0)
 
 
 def _in_sideways_word(marks: Blobs, is_narrow: Array, size: float) -> Array:

@@ -6,7 +6,13 @@ import cv2
 import numpy as np
 
 from gridwright.readers.scan import onnx_sessions
-from gridwright.readers.scan.image.binarize import has_pictures, is_photo, separate_ink, strokes
+from gridwright.readers.scan.image.binarize import (
+    dark_borders,
+    has_pictures,
+    is_photo,
+    separate_ink,
+    strokes,
+)
 from gridwright.readers.scan.image.dewarp import dewarp
 from gridwright.readers.scan.image.mesh import Mesh, turned
 from gridwright.readers.scan.image.morphology import (
@@ -36,6 +42,7 @@ class Deskewed(NamedTuple):
     mesh: Mesh  # back to the picture
     text: Array | None  # where the detector sees text, in a photo or among pictures
     is_photo: bool
+    borders: Array | None  # where a black border is, if there is one
 
 
 class _TextRun(NamedTuple):
@@ -74,8 +81,13 @@ def deskew(grey: Array, recognizer: Recognizer) -> Deskewed | None:
     mesh = dewarp(mesh, strength, size, photo)
     if text is not None:
         text = mesh.flatten(text.view(np.uint8) * 255, 0) > 127
+    dark, borders = dark_borders(survey), None
+    if 0 < dark.mean() < 0.5:
+        borders = mesh.flatten(resized(dark.view(np.uint8), *survey.shape[::-1]), 0) > 0
     mesh = mesh._replace(matrix=mesh.matrix / zoom)
-    return Deskewed(_flattened(grey, mesh, min(1.0, scale * zoom)), size, mesh, text, photo)
+    return Deskewed(
+        _flattened(grey, mesh, min(1.0, scale * zoom)), size, mesh, text, photo, borders
+    )
 
 
 def _flattened(grey: Array, mesh: Mesh, shrink: float) -> Array:
@@ -143,7 +155,12 @@ def _direction(
     is_letter &= np.minimum(marks.widths, marks.heights) >= max(2, 0.2 * size)
     if text is not None:
         is_letter &= at_centres(dilated(text, size / 2, size / 2), marks.boxes)
-    words = _runs(opened(closed(marks.mask(is_letter), 0.45 * size, 0.45 * size), 2, 2), size)
+    ink = marks.mask(is_letter)
+    words, least = _runs(ink, size), 0.0
+    # Korean and Chinese letters fall into parts, which were then taken for the letters.
+    if sum(word.length * word.height for word in words) < 0.3 * np.count_nonzero(ink):
+        words = max(words, _runs(ink, 2 * size), key=len)
+        least = 0.75 * float(np.median([word.height for word in words] or 0))
     angle = _main_angle(words)
     along = [word for word in words if abs(np.sin(word.angle - angle)) < 0.25]
     if along and _is_upside_down([_picture(w, angle, strength) for w in along[:8]], recognizer):
@@ -151,13 +168,13 @@ def _direction(
     heights = marks.heights if abs(np.cos(angle)) > 0.7 else marks.widths
     is_letter &= (heights > 0.5 * size) & (heights < 2.5 * size)
     if is_letter.any():
-        size = float(np.percentile(heights[is_letter], 60))
+        size = max(least, float(np.percentile(heights[is_letter], 60)))
     return _refined(angle, strength, size), size
 
 
-def _runs(mask: Array, size: float) -> list[_TextRun]:
+def _runs(ink: Array, size: float) -> list[_TextRun]:
     """The longest first."""
-    found = []
+    mask, found = opened(closed(ink, 0.45 * size, 0.45 * size), 2, 2), []
     for outline in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         (x, y), (length, height), degrees = cv2.minAreaRect(outline)
         if height > length:

@@ -27,6 +27,10 @@ def without_paper_lines(horizontal: Array, vertical: Array, size: float) -> Rule
     uprights = np.sort(lengths[meets.any(axis=0) & (lengths > _UPRIGHT * size)])
     usual = uprights[-3] if len(uprights) > 2 else np.inf
     overhangs = lengths > usual + _OVERHANG * size
+    ends_on = meets & (np.abs(horizontal[:, 1, None, None] - vertical[:, 1::2]) < size / 2).any(
+        axis=2
+    )
+    overhangs &= ~ends_on.any(axis=0) | (meets.sum(axis=0) > 2)  # as a rule after the labels does
     is_fold, vertical = overhangs & (meets.sum(axis=0) < 3), vertical.copy()
     for index in np.flatnonzero(overhangs & ~is_fold):
         ys = horizontal[meets[:, index], 1]
@@ -51,6 +55,19 @@ def _without_ruling(horizontal: Array, vertical: Array, size: float) -> Array:
 def _pitches(ys: Array, size: float) -> Array:
     steps = np.diff(np.sort(ys))
     return steps[steps > size]
+
+
+def border_noise(phrases: Mapping[int, list[Word]], is_on_border: Array) -> set[int]:
+    """What a black border's specks were read as. A dark band with text on it reads clearly."""
+    own = {index: words for index, words in phrases.items() if words and is_on_border[index]}
+    clear = {
+        index
+        for index, words in own.items()
+        if any(
+            (word.confidence or 0) > 0.9 and sum(map(str.isalnum, word.text)) > 1 for word in words
+        )
+    }
+    return own.keys() - clear if len(clear) < 0.3 * len(own) else set()
 
 
 def margin_noise(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size: float) -> set[int]:

@@ -35,6 +35,12 @@ class FoundRules(NamedTuple):
     dotted: Array  # horizontal: rules, or leaders
     mask: Array  # of what was taken out of the ink
 
+    def with_dotted(self, horizontal: Array, vertical: Array) -> "FoundRules":
+        return self._replace(
+            dotted=np.vstack([self.dotted, horizontal]),
+            vertical=np.vstack([self.vertical, vertical]),
+        )
+
     def rules(self, texts: Array) -> list[Rule]:
         """Dots that stand on a line of these boxes of text are leaders."""
         dotted = [box for box in self.dotted if not _leads(box, texts)]
@@ -68,8 +74,13 @@ class _RuleCandidates(NamedTuple):
             strength[window] = rest * (~mask[window] | (rest > 0.35 * halo.max()))
 
 
-def extract_rules(strength: Array, size: float, wobble: float, text: Array | None) -> FoundRules:
-    """Erases them from `strength`. A rule may stray `wobble` pixels from the straight."""
+def extract_rules(
+    strength: Array, size: float, wobble: float, text: Array | None, *, has_joined_script: bool
+) -> FoundRules:
+    """Erases them from `strength`. A rule may stray `wobble` pixels from the straight.
+
+    In a joined script, such as Arabic or Devanagari, a line as long as a word is a part of it.
+    """
     faintest = _FAINTEST + noise(strength) // 2
     horizontal = _lines(strength, size, _SHORTEST_HORIZONTAL * size, wobble, faintest)
     vertical = _lines(transposed(strength), size, _SHORTEST_VERTICAL * size, wobble, faintest)
@@ -78,18 +89,20 @@ def extract_rules(strength: Array, size: float, wobble: float, text: Array | Non
         horizontal.is_clear[
             (inside > 0.5 * horizontal.blobs.areas) & (horizontal.blobs.widths < 12 * size)
         ] = False
-    is_long = horizontal.is_clear & (horizontal.blobs.widths > _FREE * size)
+    is_long = horizontal.is_clear & (
+        horizontal.blobs.widths > (12 if has_joined_script else _FREE) * size
+    )
     keep_vertical = vertical.is_clear & (vertical.blobs.widths > _FREE * size)
     keep_vertical |= _ends_on(vertical, horizontal.boxes[is_long], size)
     keep_vertical |= _continues(vertical, keep_vertical, size) | _crosses(
         vertical, horizontal.boxes[is_long], size
     )
     keep_horizontal = is_long | _ends_on(horizontal, vertical.boxes[keep_vertical], size)
-    keep_horizontal |= _underlines(horizontal, strength, size)
+    keep_horizontal |= _underlines(horizontal, strength, size) & (not has_joined_script)
     mask = np.zeros(strength.shape, bool)
     horizontal.erase(keep_horizontal, strength, mask)
     vertical.erase(keep_vertical, strength.T, mask.T)
-    dotted = _dotted(strength, size, wobble)
+    dotted = np.empty((0, 4), int) if has_joined_script else _dotted(strength, size, wobble)
     for box in dotted:
         _erase_dots(strength, box, size)
     gap = size * (1.5 if wobble else 0.4)

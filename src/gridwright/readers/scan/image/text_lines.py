@@ -20,7 +20,7 @@ def group_components(
     marks: Components, vertical_rules: Array, size: float, limits: Limits
 ) -> Array:
     """For each mark, the number of its group, or 0."""
-    blobs, is_text, _, stacks = marks
+    blobs, is_text, stacks = marks.blobs, marks.is_text, marks.stacks
     groups = _bands(blobs, is_text & (stacks == 0), vertical_rules, size)
     groups = np.where(stacks > 0, stacks + groups.max(initial=0), groups)
     limits.check("page_words", len(np.unique(groups)))

@@ -17,7 +17,7 @@ _GROUPING = re.compile(r"(?<!\b0)[.,]\d{3}(?!\d)")
 _WHOLE = re.compile(r"\W{0,3}(\d+)(?![\d.,])")
 _SURE_OF_FIGURES, _SURE_OF_WORDS, _LEGIBLE = 0.7, 0.45, 0.66  # confidences
 _SURE_OF_MISFITS = 0.95  # such as 7B.4 among figures
-_LEAST_PHRASES, _MOST_ILLEGIBLE = 4, 0.5
+_LEAST_PHRASES, _MOST_ILLEGIBLE = 4, 0.3
 
 
 def with_doubts(found: FoundTable) -> FoundTable:
@@ -102,8 +102,8 @@ def with_script_doubt(items: list[Item], phrases: Iterable[list[Word]], page: in
     if len(wordy) < _LEAST_PHRASES or illegible <= _MOST_ILLEGIBLE * len(wordy):
         return items
     message = (
-        f"page {page}: most of its words could not be read; if they are in a script that the "
-        "model lacks, name another recognition model with the ocr_model option"
+        f"page {page}: many of its words could not be read; if they are in a script that the "
+        "model lacks, name their language with the ocr_language option"
     )
     finding = Finding("unreadable_script", "doubt", message)
     if not any(isinstance(item, FoundTable) for item in items):

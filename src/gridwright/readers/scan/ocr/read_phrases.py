@@ -11,6 +11,7 @@ from gridwright.layout.page import Word
 from gridwright.readers.profiles import runs
 from gridwright.readers.scan.image.morphology import Array, connected_components
 from gridwright.readers.scan.image.phrases import PhraseImage
+from gridwright.readers.scan.ocr import tesseract
 from gridwright.readers.scan.ocr.punctuation import dash
 from gridwright.readers.scan.ocr.recognizer import Character, LineImage, recognizer
 from gridwright.readers.scan.ocr.words import (
@@ -36,9 +37,21 @@ class PhraseReader(NamedTuple):
     model: str | None
     size: float
     zoom: float  # of the first reading
+    language: str | None = None  # Tesseract's name for it
 
     def words(self, phrases: Sequence[PhraseImage]) -> list[list[Word]]:
         """The words of each phrase."""
+        readings = self._by_model(phrases)
+        if self.language:
+            asked = [
+                i for i, p in enumerate(phrases) if not (p.sideways or is_sure_figure(readings[i]))
+            ]
+            others = tesseract.read_phrases([phrases[i] for i in asked], self.size, self.language)
+            for index, other in zip(asked, others, strict=True):
+                readings[index] = _likelier(readings[index], other)
+        return readings
+
+    def _by_model(self, phrases: Sequence[PhraseImage]) -> list[list[Word]]:
         plain = [
             _sideways_words(p, self) if p.sideways else _dash_or_dots(p, self.size) for p in phrases
         ]
@@ -76,9 +89,18 @@ class PhraseReader(NamedTuple):
         characters = max(closer, first, key=lambda read: _quality(phrase, read))
         if characters:
             characters = characters + self._last_mark(phrase, characters)
-        if _unread_pieces(phrase, characters) > 1:  # letters that the model does not know
+        if _unread_pieces(phrase, characters) > 1 or self._skips_letter(phrase, characters):
             return [c._replace(confidence=min(c.confidence, _UNSURE)) for c in characters]
         return characters
+
+    def _skips_letter(self, phrase: PhraseImage, characters: list[Character]) -> bool:
+        """The model passes over a letter that it does not know, and is sure of the others."""
+        places = np.array([character.x for character in characters if character.text != " "])
+        (left, right), reach = phrase.pieces.T[:, :, None], 0.2 * self.size
+        is_read = ((left - reach < places) & (places < right + reach)).any(axis=1)
+        heights = np.logical_or.reduceat(phrase.ink, phrase.pieces[:, 0], axis=1).sum(axis=0)
+        is_letter = (heights > 0.7 * self.size) & (right - left > 0.4 * self.size)[:, 0]
+        return bool((is_letter & ~is_read).any())
 
     def _last_mark(self, phrase: PhraseImage, characters: list[Character]) -> list[Character]:
         """The recognizer often passes over a footnote's mark, and reads it well on its own."""
@@ -89,6 +111,25 @@ class PhraseReader(NamedTuple):
                 mark = smaller.characters(phrase.between(left, right), FULL)[:1]
                 return [character._replace(x=(left + right) / 2) for character in mark]
         return []
+
+
+def is_sure_figure(words: list[Word]) -> bool:
+    """The bundled model reads these better than Tesseract does, whatever the language."""
+    return bool(words) and all(
+        (word.confidence or 0) > _SURE
+        and word.text.isascii()
+        and not any(map(str.isalpha, word.text))
+        for word in words
+    )
+
+
+def _likelier(own: list[Word], other: list[Word]) -> list[Word]:
+    """Tesseract's reading, unless it is a poor one of what may be a Latin name or code."""
+    least_own, least_other = (
+        min((w.confidence or 0 for w in each), default=0) for each in (own, other)
+    )
+    is_latin = least_own > 0.95 and all(word.text.isascii() for word in own)
+    return own if not other or (is_latin and least_other < 0.8) else other
 
 
 def illegible(phrase: PhraseImage, size: float) -> Word:

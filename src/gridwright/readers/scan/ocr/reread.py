@@ -18,7 +18,7 @@ from gridwright.readers.scan.ocr.doubts import (
     unsure,
     with_doubts,
 )
-from gridwright.readers.scan.ocr.read_phrases import PhraseReader
+from gridwright.readers.scan.ocr.read_phrases import PhraseReader, is_sure_figure
 from gridwright.readers.scan.ocr.recognizer import Character
 from gridwright.readers.scan.ocr.words import confidence, words_of
 from gridwright.readers.scan.page import ScannedPage
@@ -44,6 +44,8 @@ class Rereader:
         """For the table in an area of the sheet's frame."""
         inside = np.flatnonzero(centres_within(scanned.boxes, scanned.frame.pixels(area))).tolist()
         read = [i for i in inside if scanned.words.get(i) and not scanned.phrases[i].sideways]
+        if scanned.reader.language:  # the model cannot read its words
+            read = [index for index in read if is_sure_figure(scanned.words[index])]
         texts = ["".join(word.text for word in scanned.words[index]) for index in read]
         boxes = scanned.frame.mesh.source_boxes(scanned.boxes[read])
         return cls(page, [scanned.phrases[index] for index in read], texts, boxes, scanned.reader)

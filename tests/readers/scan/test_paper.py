@@ -1,0 +1,86 @@
+"""What real paper adds to a table: dotted rules, black borders, and letters that are stacked."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import gridwright
+from gridwright.options import DEFAULTS
+from gridwright.readers.scan.image.coordinates import PageFrame
+from gridwright.readers.scan.image.deskew import deskew
+from gridwright.readers.scan.image.paper import without_paper_lines
+from gridwright.readers.scan.ocr.recognizer import recognizer
+from gridwright.readers.scan.page import ScannedPage
+from tests.readers.scan.drawing import HEIGHT, LEFT, ROWS, TOP, WIDTH, drawn, font, texts
+
+PLAIN = sorted(word for row in ROWS for text in row for word in text.split())
+
+
+def page_of(picture):
+    deskewed = deskew(np.asarray(picture), recognizer(None))
+    frame = PageFrame.of(deskewed.mesh, picture.size, (0, 0, *picture.size))
+    scanned = ScannedPage(deskewed, frame, DEFAULTS)
+    scanned.read(range(len(scanned.phrases)))
+    return scanned.page(1)
+
+
+def test_dotted_borders_part_wrapped_cells():
+    (table,) = gridwright.read(Path(__file__).with_name("pictures") / "scan-dotted-rules.png")
+    assert texts(table) == [
+        ["Serial", "Equipment", "Location", "Year"],
+        ["SN-20418", "Pillar drill with foot switch", "Bay 2", "2019"],
+        ["SN-20533", "Band saw", "Bay 4", "2021"],
+        ["SN-21007", "Dust extractor", "Roof plant room", "2022"],
+        ["SN-21460", "Bench grinder", "Bay 1", "2024"],
+    ]
+
+
+@pytest.mark.parametrize(("length", "pitch"), [(1, 6), (2, 12), (7, 14)])
+def test_vertical_dots_and_dashes_are_rules_and_no_text(length, pitch):
+    picture = drawn(rules=False)
+    for x in range(LEFT, LEFT + 5 * WIDTH, WIDTH):
+        for y in range(TOP, TOP + 5 * HEIGHT, pitch):
+            ImageDraw.Draw(picture).rectangle((x, y, x + 1, y + length), 0)
+    page = page_of(picture)
+    assert sorted(word.text for word in page.words) == PLAIN
+    assert [rule.left for rule in page.rules] == pytest.approx(range(LEFT, 900, WIDTH), abs=2)
+
+
+def test_the_colons_of_a_column_are_no_rule():
+    page = page_of(drawn([["Stop", f"1{n}:45"] for n in range(8)], rules=False))
+    assert (page.rules, page.words[1].text) == ([], "10:45")
+
+
+def test_a_black_border_that_fades_into_specks_is_no_text():
+    tones = np.array(drawn(rules=False, extra_height=300))
+    darkness = np.clip(np.linspace(-0.1, 2, 160), 0, 1)[:, None]
+    tones[-160:][np.random.default_rng(0).random((160, tones.shape[1])) < darkness] = 0
+    assert sorted(word.text for word in page_of(Image.fromarray(tones)).words) == PLAIN
+
+
+def test_stacked_letters_are_one_turned_word():
+    picture = Image.new("L", (880, 700), 255)
+    picture.paste(drawn(ROWS[1:], rules=False), (0, 290))
+    labels = ["Total stock", "Units", "Daily change"]
+    for col, label in enumerate(labels, 2):
+        for line, letter in enumerate(reversed(label)):
+            place = LEFT + col * WIDTH - 24, 360 - 27 * line
+            ImageDraw.Draw(picture).text(place, letter, 0, font(), "ms")
+    turned = sorted((w for w in page_of(picture).words if w.turns), key=lambda word: word.left)
+    assert [word.text for word in turned] == labels
+
+
+def test_columns_of_one_letter_values_stay_apart():
+    rows = [[name, "Y", "N"] for name in ("North", "South", "East", "West", "Islands")]
+    assert not any(word.turns for word in page_of(drawn(rows, rules=False)).words)
+
+
+def test_a_long_rule_that_hangs_from_the_header_is_no_fold():
+    horizontal = np.array([[0, 0, 900, 1], [0, 100, 900, 101]], float)
+    vertical = np.array(
+        [[x, 0, x + 1, 900 if x == 200 else 100] for x in (200, 400, 600, 800)], float
+    )
+    lines = without_paper_lines(horizontal, vertical, 10)
+    assert (len(lines.vertical), len(lines.folds)) == (4, 0)
