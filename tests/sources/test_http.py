@@ -1,3 +1,4 @@
+import gc
 import gzip
 import logging
 import os
@@ -272,6 +273,8 @@ class SocksProxy(socketserver.StreamRequestHandler):
             self.wfile.write(f"HTTP/1.0 200 OK\r\n\r\n{PAGE}".encode())
 
 
+# The client library leaves its socket to the collector when a proxy's greeting is malformed.
+@pytest.mark.filterwarnings("ignore:unclosed:ResourceWarning")
 def test_a_socks_proxy(site, monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
@@ -284,6 +287,7 @@ def test_a_socks_proxy(site, monkeypatch):
         proxy.greeting = b"no proxy"
         with pytest.raises(SourceError, match="cannot fetch"):
             rows(site.url, retries=0)
+        gc.collect()
         proxy.shutdown()
         monkeypatch.setenv("ALL_PROXY", f"socks4://ann:hunter2@{address}")
         with pytest.raises(SourceError, match="proxy variable") as raised:

@@ -173,7 +173,7 @@ class CorrectionStore:
             if not self.path.exists():
                 self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
                 self.path.touch(0o600)
-            with closing(sqlite3.connect(self.path, 60, isolation_level=None)) as db:
+            with closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as db:
                 yield db
         except (sqlite3.Error, OSError, OverflowError) as error:
             raise StoreError(f"cannot use the corrections in {self.path}: {error}") from error

@@ -43,7 +43,7 @@ def opened(path: Path, *, may_create: bool = False) -> Iterator["Store"]:
     try:
         if not path.exists():
             path.touch(0o600)  # pages behind a login are for their owner alone
-        with closing(sqlite3.connect(path, _WAIT_FOR_LOCK, isolation_level=None)) as db:
+        with closing(sqlite3.connect(path, timeout=_WAIT_FOR_LOCK, isolation_level=None)) as db:
             yield Store(db, path)
     except (sqlite3.Error, zlib.error, OSError) as error:
         raise WatchError(f"cannot use the store {path}: {error}") from error

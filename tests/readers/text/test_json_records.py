@@ -1,4 +1,5 @@
 import json
+import sys
 from decimal import Decimal
 
 import pytest
@@ -121,9 +122,11 @@ def test_a_long_whole_number_among_fractions_is_exact():
     assert [row["n"] for row in table.records()] == [9007199254740993, Decimal("1.5")]
 
 
-def test_a_value_nested_past_all_reason_is_a_format_error():
+# From Python 3.12 on, the smaller depth is within what the json module handles.
+@pytest.mark.parametrize("depth", [700, 10**6] if sys.version_info < (3, 12) else [10**6])
+def test_a_value_nested_past_all_reason_is_a_format_error(depth):
     with pytest.raises(FormatError):
-        read('[{"a": 1, "b": ' + "[" * 700 + "]" * 700 + "}]")
+        read('[{"a": 1, "b": ' + "[" * depth + "]" * depth + "}]")
 
 
 def test_arrays_take_the_names_that_stand_beside_them():
