@@ -13,7 +13,18 @@ from gridwright.readers.scan.image.deskew import deskew
 from gridwright.readers.scan.image.paper import without_paper_lines
 from gridwright.readers.scan.ocr.recognizer import recognizer
 from gridwright.readers.scan.page import ScannedPage
-from tests.readers.scan.drawing import HEIGHT, LEFT, ROWS, TOP, WIDTH, drawn, font, texts
+from tests.readers.scan.drawing import (
+    HEIGHT,
+    LEFT,
+    ROWS,
+    TOP,
+    WIDTH,
+    drawn,
+    font,
+    kinds,
+    only_table,
+    texts,
+)
 
 PLAIN = sorted(word for row in ROWS for text in row for word in text.split())
 
@@ -84,3 +95,10 @@ def test_a_long_rule_that_hangs_from_the_header_is_no_fold():
     )
     lines = without_paper_lines(horizontal, vertical, 10)
     assert (len(lines.vertical), len(lines.folds)) == (4, 0)
+
+
+@pytest.mark.parametrize(("shrink", "is_doubted"), [(2, False), (3.4, True)])
+def test_print_of_a_few_pixels_is_a_doubt(shrink, is_doubted):
+    picture = drawn()
+    small = picture.resize([round(side / shrink) for side in picture.size], Image.Resampling.BOX)
+    assert ("small_print" in kinds(only_table(small))) == is_doubted

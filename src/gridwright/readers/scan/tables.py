@@ -16,7 +16,7 @@ from gridwright.readers.scan.image.coordinates import PageFrame, levelled_option
 from gridwright.readers.scan.image.deskew import deskew
 from gridwright.readers.scan.image.morphology import centres_within, one_thread
 from gridwright.readers.scan.models.page_image import PageImage
-from gridwright.readers.scan.ocr.doubts import with_script_doubt
+from gridwright.readers.scan.ocr.doubts import with_doubt_on_tables, with_script_doubt
 from gridwright.readers.scan.ocr.placeholders import is_prose, phrases_named
 from gridwright.readers.scan.ocr.recognizer import recognizer
 from gridwright.readers.scan.ocr.reread import Rereader
@@ -24,6 +24,7 @@ from gridwright.readers.scan.ocr.tesseract import check_language
 from gridwright.readers.scan.page import ScannedPage
 
 _CAPTION_REACH, _NOTE_REACH = 12, 6  # in letters
+_SMALLEST_PRINT = 5.5  # pixels of the picture as it came
 _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's head or foot
 
 
@@ -39,6 +40,9 @@ def read_by_ocr(picture: Image.Image, number: int, box: Box, options: Options) -
     options = levelled_options(options, scanned.frame)
     laid_out, page = _lay_out(scanned, number, options)
     items = [_with_doubts_reread(item, scanned, page) for item in laid_out.items]
+    if deskewed.size * abs(np.linalg.det(deskewed.mesh.matrix[:, :2])) ** 0.5 < _SMALLEST_PRINT:
+        message = "its letters are under 6 pixels high, where digits blur into each other"
+        items = with_doubt_on_tables(items, Finding("small_print", "doubt", message))
     items = with_script_doubt(items, scanned.words.values(), number)
     if options.table_model or options.vision_url:
         items = _with_models(items, scanned, page, options)

@@ -108,6 +108,10 @@ def with_script_doubt(items: list[Item], phrases: Iterable[list[Word]], page: in
     finding = Finding("unreadable_script", "doubt", message)
     if not any(isinstance(item, FoundTable) for item in items):
         return [*items, finding]
+    return with_doubt_on_tables(items, finding)
+
+
+def with_doubt_on_tables(items: list[Item], finding: Finding) -> list[Item]:
     return [
         item._replace(findings=(*item.findings, finding)) if isinstance(item, FoundTable) else item
         for item in items
