@@ -15,6 +15,7 @@ from gridwright.watch import Watches
 from tests.cli.running import PROGRAM, run
 from tests.readers.pdf.drawing import draw_rows, pdf_of
 from tests.support import read_html
+from tests.web.site import Site
 from tests.writers.typed_tables import every_type
 
 
@@ -111,6 +112,32 @@ def test_urls_that_differ_in_a_hidden_parameter_keep_apart(target):
     for key in ("first-secret", "second-secret", "first-secret"):
         gridwright.write(every_type(public(f"https://example.org/report?rlkey={key}")), target)
     assert len(kept(target)) == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "copies"),
+    [
+        ("sku={0}&sig=s{0}", 2),
+        ("st={0}&signature=s{0}", 2),
+        ("policy={0}&signature=s{0}", 2),
+        ("sv=2024-05-04&st={0}&se={0}&skoid={0}&sig=s{0}", 1),
+        ("Expires={0}&Policy={0}&Key-Pair-Id={0}&Signature=s{0}", 1),
+        ("X-Amz-Date={0}&X-Amz-Signature=s{0}", 1),
+    ],
+)
+def test_a_link_is_the_same_only_if_no_more_than_its_signing_differs(query, copies, target):
+    for value in (1, 2):
+        gridwright.write(every_type(public(f"https://example.org/r?{query.format(value)}")), target)
+    assert len(kept(target)) == copies
+
+
+def test_a_header_that_chooses_the_document_keeps_tables_apart(target):
+    with Site() as site:
+        for account, token, count in (("Jan", "a", 3), ("Feb", "b", 3), ("Jan", "c", 4)):
+            url = site.serve("/report", markup(account, count))
+            flags = "-H", f"X-Account: {account}", "-H", f"Authorization: Bearer {token}"
+            run("extract", url, *flags, "-o", target)
+    assert kept(target) == [("Feb", 3), ("Jan", 4)]
 
 
 def test_watches_of_one_source_keep_apart(target, tmp_path):

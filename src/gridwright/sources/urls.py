@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 from itertools import groupby
-from urllib.parse import unquote_plus, urlsplit
+from urllib.parse import unquote, unquote_plus, urlsplit
 
 from gridwright.errors import SourceError
 
@@ -22,11 +22,16 @@ _MAY_BE_CREDENTIAL = re.compile(r"(?:^code|key|ticket)$", re.I)  # unless it is 
 _WORDS = re.compile(r"[a-z]+(?:[_.-][a-z\d]+)+|[a-z]+")
 _PASSWORD = re.compile(r"passw|pwd|^pass$", re.I)
 _SIGNATURE = re.compile(r"signature$|^sig$|^tempauth$", re.I)
-# What Amazon's, Google's and Microsoft's signed links renew together with their signature.
-_SIGNING = re.compile(
-    r"x-(?:amz|goog)-.*|expires|policy|key-pair-id|awsaccesskeyid|googleaccessid|s[etvpr]|spr|sk\w+",
-    re.I,
-)
+# What Amazon's, Google's and Microsoft's signed links renew together with their signature. Names
+# such as `st` and `policy` are ordinary ones too, so each set counts only beside its key's name.
+_SIGNING = {
+    "x-amz-signature": "x-amz-.*",
+    "x-goog-signature": "x-goog-.*",
+    "awsaccesskeyid": "awsaccesskeyid|x-amz-.*",
+    "googleaccessid": "googleaccessid",
+    "key-pair-id": "key-pair-id|policy",
+    "sv": "s[etvpr]|spr|sk(?:oid|tid|[tesv])",
+}
 _FINGERPRINT = re.compile(r"(?<==\*\*\*)[\da-f]{8}")
 _LONG = 20  # characters, from which a value may be secret by its form alone
 
@@ -71,6 +76,11 @@ def _is_random(value: str) -> bool:
     return changes >= max(4, len(text) / 8)
 
 
+def _with_inner(name: str, value: str) -> list[tuple[str, str]]:
+    """A parameter, and those of a URL in its value, as a viewer's or a login's address has."""
+    return [(name, value), *_PARAMETER.findall(unquote(value))]
+
+
 def _is_secret(name: str, value: str) -> bool:
     is_key = _MAY_BE_CREDENTIAL.search(name) and len(value) >= 10 and not _WORDS.fullmatch(value)
     return names_credential(name) or bool(is_key) or _is_random(value)
@@ -84,7 +94,8 @@ def credentials(url: str) -> list[str]:
     logins = [login.partition(":")[2] or login for login in _USER.findall(url)]
     return logins + [
         value
-        for name, value in _PARAMETER.findall(url)
+        for parameter in _PARAMETER.findall(url)
+        for name, value in _with_inner(*parameter)
         if (names_credential(name) if name.lower().endswith("id") else _is_secret(name, value))
     ]
 
@@ -103,9 +114,10 @@ def public(text: str) -> str:
 
 def _public_parameter(parameter: re.Match[str]) -> str:
     name, value = parameter.groups()
-    if re.fullmatch(r"\*\*\*.{0,9}|\$\{\w+\}", value) or not _is_secret(name, value):
+    secrets = [pair[0] for pair in _with_inner(name, value) if _is_secret(*pair)]
+    if re.fullmatch(r"\*\*\*.{0,9}|\$\{\w+\}", value) or not secrets:
         return parameter[0]
-    if _PASSWORD.search(name) or _SIGNATURE.search(name):  # the hash of a password can be guessed
+    if any(map(_PASSWORD.search, secrets)) or _SIGNATURE.search(name):  # a password can be guessed
         return f"{name}={HIDDEN}"
     return f"{name}={HIDDEN}{sha256(value.encode(errors='replace')).hexdigest()[:8]}"
 
@@ -117,8 +129,11 @@ def without_fingerprints(public_url: str) -> str:
 
 def unsigned(url: str) -> str:
     """Equal for all signed links to one document, whenever they were made."""
-    if not any(_SIGNATURE.search(name) for name, _ in _PARAMETER.findall(url)):
+    names = {name.lower() for name, _ in _PARAMETER.findall(url)}
+    if not any(map(_SIGNATURE.search, names)):
         return url
+    renewed = "|".join(["expires", *(_SIGNING[name] for name in names & _SIGNING.keys())])
     return _PARAMETER.sub(
-        lambda it: "" if _SIGNATURE.search(it[1]) or _SIGNING.fullmatch(it[1]) else it[0], url
+        lambda it: "" if _SIGNATURE.search(it[1]) or re.fullmatch(renewed, it[1], re.I) else it[0],
+        url,
     )

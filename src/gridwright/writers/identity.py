@@ -7,7 +7,7 @@ import re
 from gridwright.base_table import BaseTable, view_of
 from gridwright.core.content import url_scheme
 from gridwright.options import DEFAULTS, Options
-from gridwright.sources.urls import unsigned
+from gridwright.sources.urls import names_credential, unsigned
 
 # Under other values of these, the same number is another table.
 _NUMBERING = "select pages sheet cell_range area template visibility join_pages".split()
@@ -26,8 +26,10 @@ def table_keys(table: BaseTable) -> list[str]:
         return source_keys(table.source, table.number, [each.name for each in view.body.columns])
     place = found.locator if options.cell_range else _END_OF_RANGE.sub("", found.locator)
     titles = found.heading, found.caption
-    by_place = source_keys(table.source, found.member, place, found.pages, titles)
-    return source_keys(table.source, table.number, *numbering(options)) + by_place
+    # A header such as X-Account chooses the document as a URL does. A credential is only renewed.
+    asked = sorted(pair for pair in options.headers.items() if not names_credential(pair[0]))
+    by_place = source_keys(table.source, found.member, place, found.pages, titles, *asked)
+    return source_keys(table.source, table.number, *numbering(options), *asked) + by_place
 
 
 def numbering(options: Options) -> list[tuple[str, str]]:
