@@ -17,7 +17,7 @@ import pytest
 import gridwright
 from gridwright.errors import LimitError, OptionError, SourceError
 from gridwright.sources import http
-from gridwright.sources.urls import public
+from gridwright.sources.urls import credentials, public
 from tests.web.site import Reply, items, redirect, table
 
 ROWS = items(range(3))
@@ -186,6 +186,15 @@ def test_parameters_that_hold_credentials_are_hidden_and_told_apart(name):
     assert other != one == public(one)
 
 
+@pytest.mark.parametrize(
+    "inner", ["/file?token=hunter2", "https%3A%2F%2Fb.test%2Ff%3Fv%3D1%26rlkey%3Dhunter2"]
+)
+def test_a_secret_of_a_url_inside_a_url_is_hidden(inner):
+    url = f"https://a.test/view?src={inner}&b=1"
+    assert re.fullmatch(r"https://a\.test/view\?src=\*\*\*[\da-f]{8}&b=1", public(url))
+    assert credentials(url) == ["hunter2"]
+
+
 @pytest.mark.parametrize("name", ["X-Amz-Signature", "sig", "pwd", "tempauth"])
 def test_signatures_and_passwords_leave_no_trace(name):
     assert public(f"https://a.test/?{name}=x&b=1") == f"https://a.test/?{name}=***&b=1"
@@ -204,6 +213,7 @@ def test_a_long_random_value_is_hidden_under_any_name(alphabet):
     "query",
     [
         "code=US",
+        "src=https%3A%2F%2Fb.test%2Ff%3Fyear%3D2025",
         "code=nama_10_gdp",
         "sort_key=publication_date",
         "from=2026-01-01T00%3A00%3A00Z",
@@ -244,9 +254,11 @@ NAMES = "Name,Count\nZoë Müller,1\nRené Noël,2\n"
         ("cp1252", "text/html; charset=UTF-8"),
     ],
 )
-def test_a_csv_under_any_label(site, encoding, stated):
-    url = site.serve("/", Reply(NAMES.encode(encoding), headers={"Content-Type": stated}))
-    assert rows(url) == [["Zoë Müller", "1"], ["René Noël", "2"]]
+@pytest.mark.parametrize("more", ["", " <rene@example.org>"])
+def test_a_csv_under_any_label(site, encoding, stated, more):
+    body = NAMES.replace("Noël", f"Noël{more}").encode(encoding)
+    url = site.serve("/", Reply(body, headers={"Content-Type": stated}))
+    assert rows(url) == [["Zoë Müller", "1"], [f"René Noël{more}", "2"]]
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "utf-8-sig", "mac_roman"])

@@ -9,7 +9,8 @@ from gridwright.sources.urls import public
 
 NOT_MODIFIED = 304
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;"',]*)["']?""", re.I)
-_MARKUP = re.compile(rb"<\0?[a-z!?]", re.I)
+# A tag in a field, or an address such as <ann@example.org>, does not make a data file markup.
+_MARKUP = re.compile(rb"\A[\s\0\xef\xbb\xbf\xfe\xff]*<|<(?:html|body|script|table)[\s>]", re.I)
 _HEAD = 8192
 
 
