@@ -181,12 +181,37 @@ def test_any_stated_link_is_a_doubt_and_can_be_followed(site, envelope, link, se
 
 @pytest.mark.parametrize(
     "envelope",
-    [{"has_more": True}, {"pageInfo": {"hasNextPage": True}}, {"nextPageToken": "ignored"}],
+    [
+        {"has_more": True},
+        {"pageInfo": {"hasNextPage": True}},
+        {"nextPageToken": "ignored"},
+        {"next": 2},
+        {"paging": {"next": {"after": "x1"}}},
+        {"isLast": False},
+        {"IsTruncated": True},
+        {"meta": {"current_page": 1, "last_page": 4}},
+        {"page": 0, "nbPages": 2},
+    ],
 )
 def test_a_next_page_that_cannot_be_reached_is_a_doubt(site, envelope):
     url = serve_json(site, "/one", 1, envelope)
     assert kinds(gridwright.read(url)[0]) == ["more_pages"]
     assert kinds(gridwright.read(url, paginate=True)[0]) == ["page_unread"]
+
+
+@pytest.mark.parametrize(
+    "envelope",
+    [
+        {"next": None, "more": False, "last": True},
+        {"next": {"href": None}},
+        {"next": "/one"},
+        {"page": 4, "total_pages": 4},
+        {"page": 0, "nbPages": 1},
+        {"book": {"pages": 300}},
+    ],
+)
+def test_a_last_page_is_no_doubt(site, envelope):
+    assert kinds(gridwright.read(serve_json(site, "/one", 1, envelope))[0]) == []
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import starmap
 from typing import Any
 from urllib.parse import urldefrag, urlencode, urljoin, urlsplit
 
@@ -36,9 +37,12 @@ _LINK_PARAMETER = re.compile(rf";\s*([^\s=;]+)\s*=\s*({_QUOTED}|[^;]*)")
 _JSON_LINK = re.compile(r".*odatanextlink|(hydra)?next(page|records)?(url|uri|link)?")
 _JSON_MORE = re.compile(
     r"next(page|cursor|offset|marker|(page|continuation)?token)|continuationtoken"
-    r"|has(more|next)(pages?|results|items)?|exceededtransferlimit"
+    r"|has(more|next)(pages?|results|items)?|more|exceededtransferlimit|istruncated"
 )
-_JSON_PAGING = re.compile(rb"next|more|continuation|exceeded", re.I)
+_JSON_IS_LAST = re.compile(r"(is)?last(page)?")
+_JSON_PAGE = re.compile(r"(current)?page(number)?")
+_JSON_PAGE_COUNT = re.compile(r"(total|num|nb)?pages|pagecount|lastpage")
+_JSON_PAGING = re.compile(rb"next|more|continuation|exceeded|truncated|last|page", re.I)
 _LINK_SIGN = re.compile(r"^http|[/?]")
 _DEEPEST_ENVELOPE = 4
 _DISABLED = re.compile(r"(^|\s)disabled(\s|$)", re.I)
@@ -58,11 +62,28 @@ def next_url(response: Response, selector: str | None = None) -> str | None:
 
 def states_more(response: Response) -> bool:
     """Whether a header or a JSON envelope says that a page follows, with or without a link."""
-    if any(_in_header(response)):
+    if any(_in_header(response)) or response.headers.get("x-next-page"):
         return True
     fields = list(_envelope(response))
-    says_so = any(_JSON_MORE.fullmatch(name) and it and it != "false" for name, it in fields)
+    says_so = any(starmap(_says_more, fields)) or _counts_more_pages(fields)
     return says_so or (bool(fields) and next_url(response) is not None)
+
+
+def _says_more(name: str, value: Any) -> bool:
+    if _JSON_IS_LAST.fullmatch(name):
+        return value is False
+    if name == "next":  # a cursor or a page's number; a link may lead back to this page
+        cursors = value.values() if isinstance(value, dict) else [value]
+        return any(it and it != -1 and not _LINK_SIGN.search(str(it)) for it in cursors)
+    return bool(_JSON_MORE.fullmatch(name) and value and value != "false")
+
+
+def _counts_more_pages(fields: list[tuple[str, Any]]) -> bool:
+    """As "page 1 of 4" does. A page 0 shows that they are counted from there."""
+    numbers = [(name, value) for name, value in fields if isinstance(value, int)]
+    page = next((value for name, value in numbers if _JSON_PAGE.fullmatch(name)), None)
+    counts = (value for name, value in numbers if _JSON_PAGE_COUNT.fullmatch(name))
+    return page is not None and max(page, 1) < next(counts, 0)
 
 
 def leads_to_more_rows(response: Response) -> bool:
