@@ -15,7 +15,7 @@ from gridwright.core.findings import Position
 from gridwright.core.grid import NO_CELL, Cells, Evidence, Grid, Raised, RowGroup
 from gridwright.core.placement import place
 from gridwright.interpret.body.columns import BodyColumn
-from gridwright.interpret.body.superscripts import display_texts, is_mark
+from gridwright.interpret.body.display_text import display_texts, is_mark
 
 Span = tuple[int, int]
 _T = TypeVar("_T")

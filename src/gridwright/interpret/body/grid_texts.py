@@ -6,7 +6,7 @@ from itertools import compress, count, pairwise
 from operator import not_
 
 from gridwright.core.grid import NO_CELL, Grid
-from gridwright.interpret.body.superscripts import display_texts
+from gridwright.interpret.body.display_text import display_texts
 
 _RULE = re.compile(r"[-=_]{6,}")  # a line typed under the header, or above a total
 

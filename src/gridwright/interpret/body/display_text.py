@@ -1,4 +1,4 @@
-"""Raised text: footnote marks are left out of values, and exponents stay exponents."""
+"""A cell's text as values use it: without struck text and footnote marks, but with exponents."""
 
 import re
 from collections.abc import Sequence
