@@ -64,6 +64,23 @@ def test_the_command_gives_what_there_is_and_exits_3(damaged, command):
     assert "Region" in result.stdout or command == ["check"]
 
 
+@pytest.mark.parametrize(
+    ("ending", "exit_code"),
+    [
+        ("<tr><td>b</td><td>2", 3),
+        ("", 3),
+        ("</table><p>Some wo", 0),
+        ("</body></html>", 0),
+        ('</table><script>row = "<tr></tr>"</script>', 0),
+    ],
+)
+def test_a_page_that_breaks_off_inside_a_table_is_not_whole(ending, exit_code):
+    page = "<!DOCTYPE html><table><tr><th>Name<th>Units</tr><tr><td>a</td><td>1</td></tr>" + ending
+    result = run("extract", "-", input=page)
+    assert (result.exit_code, "breaks off" in result.stderr) == (exit_code, exit_code == 3)
+    assert result.stdout.startswith("Name,Units\na,1\n")
+
+
 def test_a_doubt_about_one_table_fails_only_a_strict_command():
     assert run("extract", "-", input=OVERLAP).exit_code == 0
     assert run("extract", "-", "--strict", input=OVERLAP).exit_code == 3

@@ -13,7 +13,13 @@ from gridwright.options import DEFAULTS, Options
 from gridwright.readers.hidden import tables_passed_over
 from gridwright.readers.html.page import PageTable, WebPage
 from gridwright.readers.html.prose import with_prose
-from gridwright.readers.html.tree import count_commented_tables, landmarks, parse, uncomment_tables
+from gridwright.readers.html.tree import (
+    count_commented_tables,
+    is_cut_off,
+    landmarks,
+    parse,
+    uncomment_tables,
+)
 from gridwright.readers.nested_tables import unnest
 
 
@@ -21,6 +27,9 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     text = content.text()
     tree = parse(text, options.limits)
     commented = count_commented_tables(text)
+    if is_cut_off(text):
+        message = "the page breaks off inside a table, so rows may be missing; get a new copy"
+        yield Finding("damaged_file", "doubt", message)
     del text
     if commented and options.visibility == "all":
         uncomment_tables(tree, options.limits)

@@ -17,6 +17,8 @@ _NESTING_TAG = re.compile(
     re.I,
 )
 _TABLE_START = re.compile(r"<table[\s>]", re.I)
+_PAGE_START = re.compile(r"<(?:!doctype )?html", re.I)
+_CLOSED = re.compile(r"</(?:table|body|html|script|template|textarea)|-->")
 _LANDMARKS = frozenset({"table", "h1", "h2", "h3", "h4", "h5", "h6", "base"})
 _GRID_ROLES = frozenset({"table", "grid", "treegrid"})
 # Elements whose content is serialised as it stands, and so could be mistaken for tags.
@@ -29,6 +31,14 @@ _WANTED = f":not(td,tr,a):is({','.join([*_LANDMARKS, *_UNUSUAL])},[role])"
 def parse(text: str, limits: Limits) -> LexborHTMLParser:
     _refuse_deep_nesting(text, limits)
     return LexborHTMLParser(text)
+
+
+def is_cut_off(text: str) -> bool:
+    """Whether a whole page, which closes its rows, ends with a table still open."""
+    if not _PAGE_START.search(text, 0, _STRIDE) or "</html" in text[-_STRIDE:].lower():
+        return False
+    _, last_row, rest = text.lower().rpartition("</tr>")
+    return bool(last_row) and not _CLOSED.search(rest)
 
 
 def landmarks(tree: LexborHTMLParser) -> tuple[list[LexborNode], StyleSheet]:
