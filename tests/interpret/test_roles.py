@@ -26,6 +26,7 @@ def paths(table):
         ("合計", "bare"),
         ("Sub-total", "sub"),
         ("Zwischensumme", "sub"),
+        ("Suma częściowa", "sub"),
         ("Total assets", "named"),
         ("Europe, total", "named"),
         ("Percentage of total", None),

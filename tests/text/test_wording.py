@@ -14,6 +14,7 @@ EXAMPLES = {
     ),
     wording.says_continued: ("Table 1 (continued)|cont'd", "Discontinued operations"),
     wording.is_page_number: ("Page 3 of 9|- 3 -|Seite 2", "3|Homepage 2"),
+    wording.is_page_of_pages: ("Page 3 of 9|Sheet 1/2|Seite 2 von 3", "Page 3|3 of 9"),
     wording.is_list_marker: ("•|1.|(a)|2.3", "12|and"),
     wording.ends_open: ("Selling, general and|Cost of|Bolts,", "Band|Rent"),
     totals.is_carried_forward: ("Balance c/f|Carried forward to page 2|Übertrag:", "Forward"),

@@ -8,6 +8,7 @@ from gridwright.checks.mismatches import quoted
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
+from gridwright.text.wording import PAGE_WORD
 
 _NUMBER = r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3}){1,3}(?!\d)|\d{1,9}(?!\d)"
 _THINGS = (
@@ -28,7 +29,7 @@ _WHOLE = (
     r"(?: found| in total| total| gefunden)?\.?"
 )
 _MAY_COUNT = rf"[0-9] (?:{_OF}|{_THINGS})\b"
-_PAGE = r"(?i)\b(?:pages?|seite|p[aá]gina|step|part|table|sheet)\W*$"
+_PAGE = rf"(?i)\b(?:{PAGE_WORD}|pages|step|part|table|sheet)\W*$"
 _LONGEST = 400
 
 

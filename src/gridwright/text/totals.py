@@ -21,7 +21,7 @@ _WHOLE = (
 _PARTIAL = (
     "subtotal|subtotals|sub-total|sub total|subtotale|subtotaal|sous-total|sous total"
     "|zwischensumme|nettosumme|teilsumme|delsumma|mezisoučet|välisumma|ara toplam|подытог|小計"
-    "|小计|소계"
+    "|小计|소계|suma częściowa|suma pośrednia|podsuma"
 )
 _UNSPACED = "合計|合计|総計|总计|總計|共计|小計|小计|총계|합계"
 

@@ -28,7 +28,9 @@ _NOTE_WORDS = re.compile(
 )
 _NOTE_MARK = re.compile(r"[*∗†‡§¹²³]|[(\[]?(?:\d{1,2}|[a-z])[)\]/]\D|https?:|www\.", re.I)
 _CONTINUED = re.compile(r"\b(?:continued|cont'?d|cont\.|fortsetzung|suite|continuación)", re.I)
-PAGE_NUMBER = r"(?i:\b(?:page|seite|p[áa]gina|p\.)\s*\d+(?:\s*\w{0,3}/?\s*\d+)?)"
+PAGE_WORD = r"page|seite|p[áa]gina|p\."
+PAGE_NUMBER = rf"(?i:\b(?:{PAGE_WORD})\s*\d+(?:\s*\w{{0,3}}/?\s*\d+)?)"
+_PAGE_OF_PAGES = re.compile(rf"(?:{PAGE_WORD}|sheet) \d+ ?(?:of|von|sur|d[ei]|/) ?\d+", re.I)
 _PAGE_LINE = re.compile(rf"[-–] ?\d+ ?[-–]|{PAGE_NUMBER}.*")
 _PAGE_REFERENCE = re.compile(rf"{PAGE_NUMBER}|^\W*\d+(?:\s*(?:of|/)\s*\d+)?\W*$")
 _OPEN_ENDS = frozenset(
@@ -72,6 +74,11 @@ def says_continued(text: str) -> bool:
 def is_page_number(text: str) -> bool:
     """Whether a line is "Page 3 of 9" or "- 3 -". A number alone may as well be a value."""
     return _PAGE_LINE.fullmatch(text) is not None
+
+
+def is_page_of_pages(text: str) -> bool:
+    """Whether a text is "Page 3 of 9". In a cell, "Page 3" may as well be a value."""
+    return _PAGE_OF_PAGES.fullmatch(text) is not None
 
 
 def without_page_number(text: str) -> str:

@@ -3,16 +3,14 @@ columns, yet are the text above a table."""
 
 from __future__ import annotations
 
-import re
-
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows
 from gridwright.text.headers import contrast, reads_as_header, stands_out
 from gridwright.text.rows import TextRow, is_year
+from gridwright.text.wording import is_page_of_pages
 
 _TALLEST = 8  # lines
 _MOST_SETTINGS = 40
-_PAGE = re.compile(r"(?:page|sheet) \d+ ?(?:of|/) ?\d+", re.I)
 
 
 def split_letterhead(lines: SheetRows) -> list[Area]:
@@ -87,4 +85,4 @@ def _starts(lines: list[TextRow]) -> set[int]:
 def _has_page_number(lines: list[TextRow]) -> bool:
     """In a title block, whose lines differ in their columns as a table's rows do not."""
     is_block = len({frozenset(line.columns) for line in lines}) > 1
-    return is_block and any(_PAGE.fullmatch(line.last.text) for line in lines)
+    return is_block and any(is_page_of_pages(line.last.text) for line in lines)

@@ -14,11 +14,11 @@ from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder.rows import SheetRows
 from gridwright.text.rows import TextCell, TextRow
-from gridwright.text.wording import is_table_caption
+from gridwright.text.wording import is_page_of_pages, is_table_caption
 
 _CAPTION_LINES = 4
 _CAPTION_LENGTH = 250
-_NO_TITLE = re.compile(r"\(.*\)|[\W\d]*|(?:back|return) to .{1,20}|page \d+ of \d+", re.I)
+_NO_TITLE = re.compile(r"\(.*\)|[\W\d]*|(?:back|return) to .{1,20}", re.I)
 
 
 class TextAround(NamedTuple):
@@ -53,7 +53,8 @@ def _is_title(line: TextRow) -> bool:
     is_field = is_field and not is_table_caption(line.text)
     is_pair = len(line) > 1 and (line.last.sort != "word" or not line.last.is_emphasised)
     is_text = len(line.text) > _CAPTION_LENGTH or _NO_TITLE.fullmatch(line.text)
-    return not (is_field or is_text or (is_pair and len(line.first.text) < 20))
+    is_aside = is_field or is_text or is_page_of_pages(line.text)
+    return not (is_aside or (is_pair and len(line.first.text) < 20))
 
 
 def surroundings(canvas: Canvas, tables: Sequence[Area]) -> list[TextAround]:
@@ -80,7 +81,7 @@ def paragraphs(canvas: Canvas, page: int | None = None) -> Iterator[Paragraph]:
 
 
 def _runs(lines: SheetRows) -> Iterator[list[TextRow]]:
-    """SheetRows with no blank row between them. A bold line after plain ones begins a new run."""
+    """Lines with no blank row between them. A bold line after plain ones begins a new run."""
     run: list[TextRow] = []
     for index, line in enumerate(lines.between(0, len(lines))):
         if run and (lines.gap_before(index) or line.is_emphasised > run[-1].is_emphasised):
