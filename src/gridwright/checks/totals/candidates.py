@@ -11,7 +11,7 @@ _MOST_MIXED = 5  # terms among which every choice of signs is tried
 _MOST = 5  # candidates that are worth weighing
 _ALL_BUT_FIRST = -1
 
-# How many of the last items a sum takes, and a bit for each that it subtracts, from the last back.
+# How many of the last items a sum takes, and a bit mask of those it subtracts (bit 0: the last).
 _Pattern = tuple[int, int]
 _HEAD = 600  # a long table that has subtotals shows one in its first rows
 _DEEPEST = 8  # totals nest no deeper, so more or longer runs than that are coincidences

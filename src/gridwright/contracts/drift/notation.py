@@ -1,4 +1,4 @@
-"""Reading each column as the contract has it written, and how the writing has changed."""
+"""Read each column in the contract's notation, and find changes of type, unit and format."""
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal

@@ -44,7 +44,7 @@ COLUMN_WITHOUT_UNIT = (
     rf"|\b(?:{COUNTS}|ratio|count|(?:useful|average) life|founded|life expectancy|density|to gdp)\b"
     r"|\b(?:tax|growth|interest|unemployment|exchange|discount) rate$"
 )
-# A scale of money is not theirs, though "(thousands)" may be.
+# These never take a scale of money such as "$ millions", but may take a plain "(thousands)".
 NOT_MONEY = r"\b(?:population|inhabitants|einwohner|area|fläche|units(?: sold)?$|passengers)\b"
 # Even where it is called a total, such a figure is no sum of the rows above it.
 AVERAGED = r"\b(?:average|per|rate|ratio|return|yield|percent\w*)\b|%"

@@ -77,7 +77,7 @@ def currency_named(word: str, *, beside_scale: bool = True) -> str:
 
 
 def is_times_a_thousand(text: str, *, is_caption: bool) -> bool:
-    """Above a column, $1,000 alone is a price. And 1000 m is a race."""
+    """Whether a 1,000 in a text is a scale. In a header, a bare $1,000 or 1000 m is not."""
     found = re.search(_TIMES_A_THOUSAND, text) if "000" in text else None
     if not found or not (is_caption or found[0][0] in "([" or found["times"]):
         return False

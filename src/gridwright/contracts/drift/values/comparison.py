@@ -45,7 +45,7 @@ Pair = tuple[Sequence[Any], Sequence[Any]]  # old values and new ones
 
 
 def evidence_needed(tries: int) -> float:
-    """More tries give chance more openings, so each has to show more."""
+    """The threshold rises with the number of tests, as in a Bonferroni correction."""
     return 3 + log10(max(tries, 1))
 
 

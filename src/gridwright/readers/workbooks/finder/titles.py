@@ -145,7 +145,7 @@ def _heads_columns(cell: TextCell, below: TextRow, gap: int, *, is_headed: bool)
 
 
 def _is_upper_header(line: TextRow, header: TextRow, gap: int) -> bool:
-    """For a line with a cell over the row labels."""
+    """Whether a line with a cell over the row labels is an upper header row, and not a title."""
     groups = line.cells[1:]
     if not gap and len(groups) > 1 and all(c.is_word and c.col in header.columns for c in groups):
         is_spread = all(after.col > before.col + 1 for before, after in pairwise(line.cells))
