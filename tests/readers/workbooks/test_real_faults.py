@@ -32,7 +32,7 @@ EXPECTED = {
 
 
 def read(name):
-    return gridwright.read(Path(__file__).with_name("real_faults") / name)
+    return gridwright.read(Path(__file__).parents[2] / "cases" / "meaning" / name)
 
 
 @pytest.mark.parametrize("name", EXPECTED)
