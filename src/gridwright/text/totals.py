@@ -34,7 +34,7 @@ _ASCII_STEMS = [stem for stem in _STEMS if stem.isascii()]
 _WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|(?<=[a-z]{{4}})summe\b|{_UNSPACED}"
 _FILLER = r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]"
 # "Percentage of total" and "Share in total" refer to a total without being one.
-_REFERRING = r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van)(?: the)?|%) ?$"
+_REFERRING = r"(?:\b(?:of|in|to|from|on|du|del|do|der|am|an|van)(?: the)?|%|^less:?) ?$"
 # What a statement works out from the lines above it, without calling it a total
 _RESULT = (
     r"\b(?:net|netto|gross|balances?|ending|end|closing|outstanding|income|profit|loss|earnings"

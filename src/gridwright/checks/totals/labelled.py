@@ -16,6 +16,7 @@ from gridwright.checks.totals.verdicts import column_mismatch, is_comparable
 from gridwright.core.findings import Severity
 from gridwright.interpret.units import quantities
 from gridwright.text.totals import names_result
+from gridwright.text.units import names_scale
 
 _REACH = 40  # rows on each side of a total that may be its addends
 _MOST = 50  # labelled totals without a sum; a table with more is a list of things called "Total"
@@ -95,9 +96,15 @@ class _LabelledTotal:
 
     def _goes_on_from(self, other: int) -> bool:
         """As "Total equity" does from "Total parent's equity", and "Total" from any row."""
-        words = set(_WORDS(self.label)) - set(_WORDS(self.totals.labels.text(other).lower()))
-        is_in_label = "total" in self.label and self.totals.labels.text(other).lower() != self.label
-        return is_in_label and words <= {"total"}
+        own, others = (set(_WORDS(self.totals.labels.text(n).lower())) for n in (self.row, other))
+        if "total" not in own or own == others:
+            return False
+        is_wider = len(own & others) > 1 and self._is_about_as_large(other)
+        return own - others <= {"total"} or is_wider
+
+    def _is_about_as_large(self, other: int) -> bool:
+        stated, earlier = (abs(self.columns[0].values[n]) for n in (self.row, other))
+        return bool(4 * abs(stated - earlier) < stated)
 
     def _is_flow(self, row: int) -> bool:
         return re.match(_FLOW, self.totals.labels.text(row).lower()) is not None
@@ -187,7 +194,8 @@ class _LabelledTotal:
     def _are_parts(self, column: NumberColumn) -> bool:
         """Among key figures, "Total assets" sums nothing."""
         label, units = self.label, column.typed.row_units
-        if any(units.get(n) != units.get(self.row) for n in self.block if column.values[n]):
+        rows = [n for n in (*self.block, self.row) if column.values[n]]
+        if len({n in units and not names_scale(units[n]) for n in rows}) > 1 or names_scale(label):
             return False
         is_stock = re.search(_STOCK, label) and not re.search("revenue|sales|income|expense", label)
         if is_stock and any(map(self._is_flow, self.block)):
