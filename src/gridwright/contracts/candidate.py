@@ -31,6 +31,10 @@ class CandidateTable:
         return CandidateTable(view, self.number, self.context)
 
     @property
+    def locator(self) -> str:
+        return self.view.found.locator
+
+    @property
     def caption(self) -> str:
         return self.view.found.caption or self.body.title
 

@@ -43,9 +43,23 @@ class CapturedDocument(NamedTuple):
             CandidateTable(view_of(t), t.number, findings) for t in results if isinstance(t, Table)
         ]
 
+    def layout_tables(self) -> list[CandidateTable]:
+        """Numbered after the others. A watch may be on a table that is now taken for layout."""
+        tables = self.tables()
+        if not tables or all(finding.kind != "layout_tables" for finding in tables[0].context):
+            return []
+        reading = CaptureReader(read_content, self.reading.options.updated(select="table"))
+        kept = {table.locator for table in tables}
+        others = (t for t in self._replace(reading=reading).tables() if t.locator not in kept)
+        return [CandidateTable(t.view, n, t.context) for n, t in enumerate(others, len(tables) + 1)]
+
     def verdict(self, contract: Contract, last: KeyedRecords | None) -> Verdict:
         try:
             verdict = judge(contract, self.tables(), last)
+            if verdict.stops and (layout := self.layout_tables()):
+                wider = judge(contract, self.tables() + layout, last)
+                if wider.table and wider.table.number >= layout[0].number:
+                    return wider
         except (*UNREADABLE, ContractError) as error:
             return Verdict([Event("table_missing", str(error))])
         if verdict.table is None and self.capture.findings:

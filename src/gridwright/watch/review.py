@@ -16,6 +16,7 @@ from gridwright.contracts.find_table import with_known_depth
 from gridwright.contracts.infer import revised
 from gridwright.core.findings import Position
 from gridwright.table import Table, table_of_view
+from gridwright.watch.capture import CapturedDocument
 from gridwright.watch.diff import Diff, difference
 from gridwright.watch.model import Snapshot, WatchError, now
 from gridwright.watch.stored_watch import StoredWatch
@@ -88,11 +89,18 @@ def _as_table(table: CandidateTable | None, snapshot: Snapshot) -> Table | None:
 def source_table(stored: StoredWatch, snapshot: Snapshot) -> CandidateTable | None:
     if snapshot.table is None:
         return None
-    table = _numbered(stored.document(snapshot).tables(), snapshot.table)
+    table = _own_table(stored.document(snapshot), snapshot)
     return with_known_depth(stored.contract_of(snapshot), table)
 
 
-def _numbered(tables: Sequence[CandidateTable], number: int) -> CandidateTable:
+def _own_table(document: CapturedDocument, snapshot: Snapshot) -> CandidateTable:
+    """By its locator first, since the version that stored it may have numbered tables otherwise."""
+    tables = document.tables() + document.layout_tables()
+    located = [table for table in tables if table.locator == snapshot.locator]
+    return located[0] if len(located) == 1 else _numbered(tables, snapshot.table)
+
+
+def _numbered(tables: Sequence[CandidateTable], number: int | None) -> CandidateTable:
     for table in tables:
         if table.number == number:
             return table
@@ -120,14 +128,15 @@ def accept_snapshot(
             f"snapshot {chosen.id} is not held: snapshot {stored.good().id} is the current one"
         )
     document = stored.document(chosen)
-    if not (table_number := table_number or chosen.table):
+    if not (table_number or chosen.table):
         raise WatchError(
             f"snapshot {chosen.id} does not have the table; reject it, or name another of its "
             "tables with --table"
         )
     tables = document.tables()
     contract = validated(stored.contract.with_aliases(aliases))
-    table = with_known_depth(contract, _numbered(tables, table_number))
+    table = _numbered(tables, table_number) if table_number else _own_table(document, chosen)
+    table = with_known_depth(contract, table)
     sources = by_label(contract, table)
     for key in (contract.column(name).key for name in aliases):
         if key not in sources:

@@ -114,7 +114,7 @@ def _with_table(snapshot: Snapshot, table: CandidateTable) -> Snapshot:
     findings = [finding._replace(cells=finding.cells[:_KEPT_CELLS]) for finding in table.findings]
     return snapshot._replace(
         table=table.number,
-        locator=table.view.found.locator,
+        locator=table.locator,
         fingerprint=table.fingerprint,
         findings=findings,
     )
