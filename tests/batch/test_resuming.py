@@ -72,9 +72,10 @@ def test_a_document_that_is_now_broken_or_out_of_reach_keeps_its_tables(folder, 
     assert figs(out) == [0, 1, 2]
 
 
-def test_a_rerun_with_a_mistyped_option_removes_nothing(folder, out):
+@pytest.mark.parametrize("typo", [{"keep": ["Cuont"]}, {"select": "#tabel"}, {"match": "Cuont"}])
+def test_a_rerun_with_a_mistyped_option_removes_nothing(folder, out, typo):
     run_batch(write(folder, numbered(3)), out)
-    assert counts(run_batch(folder, out, keep=["Cuont"])) == (0, 0, 3)
+    assert counts(run_batch(folder, out, **typo)) == (0, 0, 3)
     assert figs(out) == [0, 1, 2]
     assert counts(run_batch(folder, out)) == (0, 3, 0)
 

@@ -16,6 +16,7 @@ class InputFile(NamedTuple):
     location: str  # an absolute path, or a URL that may hold credentials
     stamp: str | None = None  # changes whenever the content does, where the storage can tell
     known_hash: str | None = None  # of the content whose tables the dataset already has
+    had_tables: bool = False  # in an earlier run
 
     @property
     def document_id(self) -> str:

@@ -106,11 +106,12 @@ class _BatchRun:
         self.next_commit = 1.0  # seconds into the run
 
     def unfinished(self, documents: Iterable[InputFile], retry_failed: bool) -> Iterator[InputFile]:
-        for document in documents:
+        for listed in documents:
             self._tick()
-            if not self.dataset.index.mark_seen(document_id := document.document_id):
+            if not self.dataset.index.mark_seen(document_id := listed.document_id):
                 continue
             known = self.dataset.index.get(document_id)
+            document = listed._replace(had_tables=bool(known and known.tables))
             if not known or known.options_hash != self.job.hash_for(known.sha256):
                 yield document
                 continue

@@ -14,7 +14,7 @@ from gridwright.batch.entries import Entry, InputFile
 from gridwright.batch.job import Job
 from gridwright.batch.output import rows, schema
 from gridwright.core.content import Content, is_url, url_scheme
-from gridwright.errors import GridwrightError
+from gridwright.errors import GridwrightError, NoTableError
 from gridwright.options import Options
 from gridwright.sources.local import load
 from gridwright.table import Document
@@ -126,6 +126,8 @@ class _ResultBuilder:
             if (document := reading.tables(self.job.options)) is None:
                 self.unchanged.append(document_id)
                 return
+            if not len(document) and reading.attempt.document.had_tables:
+                raise NoTableError("no table was found, though an earlier run found some")
             outcome = self._take(document, document_id)
         except GridwrightError as error:
             outcome = {"error_kind": type(error).__name__, "error": str(error)}
