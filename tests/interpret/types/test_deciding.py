@@ -153,6 +153,7 @@ def test_si_and_no_are_booleans_where_the_language_says_so():
         ("0.2|<0.001|0.04", "decimal", [("wrong_type", "note")]),
         ("12|On request|30|7", "integer", [("wrong_type", "note")]),
         ("2024-03-01|pending|2024-03-05", "date", [("wrong_type", "note")]),
+        ("Exempt|12|30|7|" + "5|" * 16 + "Exempt", "integer", [("wrong_type", "note")]),
         ("Amount|12|30|7", "text", [("numbers_as_text", "note")]),
         ("12|Steel|30|Blue|7|Round", "text", []),
         ("12|45 (3%)|30|7", "text", [("numbers_as_text", "doubt")]),

@@ -108,7 +108,7 @@ def _array(values: Sequence[Any], kind: Kind) -> Array:
 
 def packed(table: Table) -> bytes:
     """To pass from process to process."""
-    write_ipc_stream(table, buffer := io.BytesIO(), compression="lz4")
+    write_ipc_stream(table, buffer := io.BytesIO(), compression="zstd")
     return buffer.getvalue()
 
 

@@ -145,7 +145,8 @@ def _stands_for_value(sample: ShapedColumn, row: int) -> bool:
     if sample.is_known_stand_in(row):
         return not re.match("#[A-Z]", sample.texts[row])  # a formula failed, and its value is lost
     is_scanned = sample.grid.evidence(sample.column.cells[row]).confidence is not None
-    return row > 0 and not is_scanned and is_words(sample.texts[row])
+    may_be_header = row == 0 and sample.texts.count(sample.texts[0]) == 1
+    return not (may_be_header or is_scanned) and is_words(sample.texts[row])
 
 
 def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, str]:
