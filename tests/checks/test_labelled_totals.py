@@ -36,6 +36,9 @@ def test_any_lost_addend_is_flagged_and_the_total_stays_one(text, labels):
 NO_DOUBT = {
     "a group of one row": "|Cost\nA|120\nB|86\nSubtotal|206\nC|41\nSubtotal|41\nTotal|247",
     "an estimate": "|Thefts\nAreas reporting|11,440\nEstimated total|11,873\nRate per 1,000|41",
+    "estimates that are nearly what was reported": """|Thefts|Frauds|Arson
+        Reported|170,862|1,930|7,421\nEstimated total|170,887|1,930|7,421
+        Reported|20,793|331|1,105\nEstimated total|20,949|332|1,113""",
     "a single row": "Month|Spots\nMay|21\nGrand total|21",
     "years": "Name|Year|Staff\nA|1998|120\nB|2004|86\nC|2011|41\nTotal|2011|247",
     "rates": "Ward|Votes|Turnout\nA|120|60%\nB|86|70%\nC|41|20%\nTotal|247|15%",

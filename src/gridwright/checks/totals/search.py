@@ -221,9 +221,9 @@ class _SumSearch:
 
     def _may_repeat(self, tried: Sum) -> bool:
         """A labelled total may have a single addend, in a section or a group of one row."""
-        claims = self.hints.claims
-        is_grouped = bool(self.hints.breaks) or len(claims) > 1
-        return is_grouped and tried.total in claims and bool(tried.plus)
+        claim = self.hints.claims.get(tried.total)
+        is_grouped = bool(self.hints.breaks) or (claim != "named" and len(self.hints.claims) > 1)
+        return is_grouped and bool(claim) and bool(tried.plus)
 
     def _needed(self, tried: Sum) -> float:
         hints, total = self.hints, tried.total
