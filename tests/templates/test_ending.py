@@ -9,7 +9,7 @@ import gridwright
 from gridwright.core.content import Content
 from gridwright.corrections.history import History
 from gridwright.templates.page_rows import Row
-from gridwright.templates.table_end import Body, Figures, Words
+from gridwright.templates.table_end import NumericRows, RowsUnderHeader, TextRows
 
 HEADER = ["Name", "Team", "Office"]
 PROSE = [
@@ -118,7 +118,7 @@ def test_a_lone_row_on_the_next_page_is_never_lost_in_silence(read_like):
 
 def test_an_end_that_nothing_shows_is_doubted():
     rows = [Row(0, 18, {0: "Ada", 1: "Sales"}), Row(18, 36, {0: "Subject to change"})]
-    end = Words().end(Body(rows, False, True, unguided_stop=lambda: 0))
+    end = TextRows().end(RowsUnderHeader(rows, False, True, unguided_stop=lambda: 0))
     assert end == (1, "nothing shows where the table ends")
 
 
@@ -128,18 +128,21 @@ def test_an_end_that_nothing_shows_is_doubted():
 )
 def test_what_clings_to_figures_is_compared_with_the_unguided_reading(last, stop, is_doubted):
     rows = [Row(0, 18, {0: "Bolts", 1: "5"}), Row(18, 36, {0: "Nails", 1: "7"}), Row(36, 54, last)]
-    end = Figures((1,)).end(Body(rows, False, True, unguided_stop=lambda: 2))
+    end = NumericRows((1,)).end(RowsUnderHeader(rows, False, True, unguided_stop=lambda: 2))
     assert (end.stop, bool(end.doubt)) == (stop, is_doubted)
 
 
 def test_a_total_clings_to_a_wrapped_last_row():
     rows = [Row(18 * n, 18 * n + 18, {0: "Bolts", 1: "5"}) for n in range(3)]
     rows += [Row(54, 84, {0: "Nails of two lines", 1: "7"}), Row(84, 102, {1: "Total 22"})]
-    assert Figures((1,)).end(Body(rows, True, False, unguided_stop=lambda: 0)) == (5, "")
+    assert NumericRows((1,)).end(RowsUnderHeader(rows, True, False, unguided_stop=lambda: 0)) == (
+        5,
+        "",
+    )
 
 
 def test_a_figure_left_out_above_the_line_below_is_doubted():
     rows = [Row(0, 18, {0: "Bolts", 1: "5"}), Row(18, 36, {0: "Nails", 1: "7"})]
     rows += [Row(36, 80, {0: "Washers", 1: "9"}), Row(80, 120, {1: "Total 21"})]
-    end = Figures((1,)).end(Body(rows, True, False, unguided_stop=lambda: 0))
+    end = NumericRows((1,)).end(RowsUnderHeader(rows, True, False, unguided_stop=lambda: 0))
     assert end == (3, "the table may go on with 'Total 21'")
