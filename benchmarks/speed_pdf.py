@@ -23,7 +23,7 @@ from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 
 RUN, SAMPLED = 10, 4
-SETS = ["icdar2013", "arxivtex", "sec10q"]
+SETS = ["business", "icdar2013", "arxivtex", "sec10q"]
 _MEASURE = """
 import resource, sys, time, gridwright
 start = time.process_time()

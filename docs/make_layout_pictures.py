@@ -8,8 +8,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 import gridwright
 from gridwright.core.content import Content
-from gridwright.layout.text import box_around
-from gridwright.layout.view import View
+from gridwright.layout.model.network import SAME_COLUMN, SAME_ROW
+from gridwright.layout.view import PageView
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import render_page
 from gridwright.readers.pdf.document import Pdf
@@ -80,35 +80,18 @@ def _draw_row(canvas, y, label, figures):
 def main():
     content = Content(sample())
     EXAMPLE.write_bytes(content.data)
-    view = View(Pdf(content, DEFAULTS).read(1).page, 0, DEFAULTS)
-    (table,) = view.accepted
-    draft, (_, top, _, bottom) = table.draft, table.draft.box
-    stages = {
-        "phrases": [(box_around([p]), BLUE) for line in view.lines for p in line.phrases],
-        "regions": [
-            (box_around(view.lines[: len(PROSE)]), GREEN),
-            (box_around(draft.lines), ORANGE),
-        ],
-        "columns": [
-            *(
-                ((low, line.top + 3, high, line.bottom - 3), GREEN)
-                for line in draft.lines
-                for low, high in line.gaps
-            ),
-            *(((x, top, x, bottom), ORANGE) for x in draft.xs),
-        ],
-        "rows": [
-            *((box_around(block.phrases), BLUE) for block in draft.blocks),
-            *(((draft.box[0], y, draft.box[2], y), ORANGE) for y in draft.ys),
-        ],
-    }
-    page = render_page(content, 1, DEFAULTS, 72 * SCALE)
-    for name, shapes in stages.items():
-        picture = page.copy()
-        pen = ImageDraw.Draw(picture, "RGBA")
-        for box, colour in shapes:
-            pen.rectangle([edge * SCALE for edge in box], (*colour, 35), colour)
-        _save(picture, name)
+    view = PageView.of(Pdf(content, DEFAULTS).read(1).page, 0, DEFAULTS)
+    page, graph = render_page(content, 1, DEFAULTS, 72 * SCALE), view.prediction.graph
+    pen = ImageDraw.Draw(picture := page.copy(), "RGBA")
+    for box in graph.tokens.boxes * SCALE:
+        pen.rectangle(box.tolist(), (*BLUE, 35), BLUE)
+    _save(picture, "phrases")
+    pen = ImageDraw.Draw(picture := page.copy(), "RGBA")
+    for one, other, odds in zip(*view.tables[0].structure.links, strict=True):
+        for question, colour in (SAME_ROW, ORANGE), (SAME_COLUMN, GREEN):
+            if odds[question] > 0:
+                pen.line((graph.centres.T[[one, other]] * SCALE).ravel().tolist(), colour, 2)
+    _save(picture, "links")
     _save(draw_tables(page, gridwright.read(content.data), 1, SCALE), "cells")
 
 

@@ -173,8 +173,12 @@ class BaseTable:
 
     @property
     def verified(self) -> tuple[str, ...]:
-        """What the checks found to be right, such as "14 totals add up"."""
-        return self._report.verified
+        """What the checks found to be right, such as "14 totals add up".
+
+        Nothing where the layout is in doubt: figures may add up under the wrong labels.
+        """
+        is_unsure = any(finding.kind.startswith("uncertain_") for finding in doubts(self.findings))
+        return () if is_unsure else self._report.verified
 
     @property
     def needs_review(self) -> bool:

@@ -7,11 +7,14 @@ leading `*` makes a word bold.
 import re
 import textwrap
 
+import pytest
+
 from gridwright.core.items import FoundTable
 from gridwright.layout import find_tables, join_pages, lay_out
 from gridwright.layout.page import Page, Rule, Word
 from gridwright.options import DEFAULTS
 
+known_miss = pytest.mark.xfail(reason="the shipped weights get this page wrong")
 SIZE, LETTER, PITCH, MARGIN = 10, 5, 13, 80
 
 

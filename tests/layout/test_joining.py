@@ -103,3 +103,38 @@ def test_further_columns_on_the_next_page_ask_for_review():
     assert [table.findings[-1].message for table in tables] == [message, message]
     (twice,) = joined(bottom(labelled), bottom(labelled))
     assert not twice.findings
+
+
+def test_a_print_time_that_differs_does_not_part_a_table():
+    first = bottom("Printed 03/04/2026 10:59:58\n\n" + HEADER + entries(1, 5))
+    second = bottom("Printed 03/04/2026 11:00:02\n\n" + HEADER + entries(6, 5))
+    (table,) = joined(first, second)
+    assert table.grid.height == 11
+
+
+def test_a_running_head_that_the_first_page_lacks_does_not_part_a_table():
+    second = page_of("Example Bank - current account 4471\n\n\n\n" + HEADER + entries(6, 5), top=75)
+    (table,) = joined(bottom(HEADER + entries(1, 5)), second)
+    assert table.grid.height == 11
+
+
+def test_a_line_that_names_each_page_keeps_its_tables_apart():
+    pages = (bottom(f"Branch: {n}\n\n" + HEADER + entries(1, 5)) for n in (12, 13))
+    assert len(joined(*pages)) == 2
+
+
+def years(first, labels=("North", "South", "West")):
+    lines = (f"{label:10}{n}.50     {n + 1}.50\n" for n, label in enumerate(labels, first % 10))
+    return f"*Region    *{first}     *{first + 1}\n" + "".join(lines)
+
+
+def test_parts_that_go_on_sideways_are_joined_by_their_row_labels():
+    (table,) = joined(page_of(years(2021)), page_of(years(2023)), page_of(years(2025)))
+    assert table.pages == (1, 2, 3)
+    assert rows(table)[0] == ["Region", *map(str, range(2021, 2027))]
+    assert rows(table)[2] == ["South", "2.50", "3.50", "4.50", "5.50", "6.50", "7.50"]
+
+
+def test_other_row_labels_or_a_new_caption_keep_such_parts_apart():
+    assert len(joined(page_of(years(2021)), page_of(years(2023, ["North", "West", "South"])))) == 2
+    assert len(joined(page_of(years(2021)), page_of("Table 2: Costs\n" + years(2023)))) == 2

@@ -4,6 +4,7 @@ import json
 import socket
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import openpyxl
 import pytest
@@ -49,6 +50,8 @@ class Browser:
         page = self.context.new_page()
         page.goto(f"chrome-extension://{self.id}/pairing.html")
         page.get_by_label("Link or token").fill(link)
+        # Never knock at the default port, where no server of ours listens.
+        expect(page.get_by_label("Port")).to_have_value(str(urlsplit(link).port))
         page.keyboard.press("Enter")
         return page
 

@@ -86,11 +86,11 @@ def test_lines_and_areas_by_pointer(page):
     x = int(line.get_attribute("aria-valuenow"))
 
     drag(page, (x, 144), (250, 144))
-    assert row(page, 1) == ["A101", "Bolts", "", "11 100.50"]
+    assert row(page, 1) == ["A101X", "Bolts", "", "11 100.50"]
     page.get_by_role("button", name="Undo").click()
     page.mouse.click(*on_page(page, x, 144))
     page.get_by_role("button", name="Remove").click()
-    assert row(page, 1) == ["A101", "Bolts", "11 100.50"]
+    assert row(page, 1) == ["A101X", "Bolts", "11 100.50"]
 
     page.get_by_role("button", name="Area").click()
     settled(page)
@@ -183,7 +183,7 @@ def test_pages_of_a_long_table(page):
     rows[-1][3] = "1.50"
     show(page, "long.pdf", stock_pdf(rows))
     page.get_by_role("button", name="Next page").click()
-    expect(cell(page, "A140 Rivets")).to_be_visible()
+    expect(cell(page, "A140X Rivets")).to_be_visible()
     expect(page.locator("#page")).to_have_value("2")
 
     page.locator("#checks button.finding").first.click()

@@ -46,7 +46,7 @@ def test_files_stay_in_their_folder_and_messages_are_harmless(page, tmp_path, fo
     assert not _CONTROL.search(result.output)
     written = [path for path in tmp_path.rglob("*") if path.is_file() and path != page]
     assert {path.parent for path in written} == {tmp_path / "a/b/out"}
-    assert all(re.fullmatch(r"\w[\w.-]*", path.name) for path in written)
+    assert all(re.fullmatch(r"\w[\w.-]*|\.gridwright", path.name) for path in written)
 
 
 @pytest.mark.parametrize("command", [["list"], ["check"], ["extract", "--to", "text"]])

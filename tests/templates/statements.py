@@ -14,7 +14,7 @@ _HEIGHT = 842
 def stock_rows(count, seed=0):
     rows = [
         [
-            f"A{101 + n}",
+            f"A{101 + n}X",
             _ITEMS[(n + seed) % 7],
             str(11 + (n + seed) * 37 % 80),
             f"{100 + (n * n + seed) * 53 % 800}.50",

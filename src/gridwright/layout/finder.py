@@ -1,27 +1,22 @@
 """One page to its tables, with the text around them."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from gridwright.core.findings import Finding
-from gridwright.core.grid import Box
 from gridwright.core.items import FoundTable, Item
-from gridwright.layout import tolerances as tol
-from gridwright.layout.cells import draft_to_grid
-from gridwright.layout.doubt import lost_header, weigh
-from gridwright.layout.draft import Draft
-from gridwright.layout.page import Page, holds_centre
-from gridwright.layout.seams import End, LaidOut, Seam
-from gridwright.layout.surroundings import body_size, lines_to_paragraphs, surroundings
-from gridwright.layout.text import Line
-from gridwright.layout.verdict import NEAR_MISS
-from gridwright.layout.view import Candidate, View
+from gridwright.layout.confidence import stray_figures, unreadable_text, weigh
+from gridwright.layout.lines import Line
+from gridwright.layout.page import Page, holds_centre, turned_box
+from gridwright.layout.pages.edges import End, LaidOut, PageEdges, is_in_margin
+from gridwright.layout.pages.paragraphs import body_size, lines_to_paragraphs
+from gridwright.layout.pages.surroundings import surroundings
+from gridwright.layout.structure.cells import structure_to_grid
+from gridwright.layout.view import PageView, Region
 from gridwright.options import Options
 
 _SIDEWAYS_WORDS = 12  # fewer than this, outside upright tables, are a stamp or a chart's axis
-_SEAM_LINES = 30
-_FOLIO = re.compile(r"(?:^|[|·•] |[Pp]age )\d{1,4}(?: of \d+)?$")
+_EDGE_LINES = 30
 
 
 def find_tables(page: Page, options: Options) -> list[Item]:
@@ -32,107 +27,99 @@ def find_tables(page: Page, options: Options) -> list[Item]:
 def lay_out(page: Page, options: Options) -> LaidOut:
     options.limits.check("page_words", len(page.words))
     options.limits.check("page_rules", len(page.rules) + len(page.fills))
-    if options.area:
-        page = page._replace(
-            words=[word for word in page.words if holds_centre(options.area, word[1:5])]
-        )
-    directions = Counter([word.turns for word in page.words]).most_common()
-    if not directions:
+    if area := options.area:
+        page = page._replace(words=[word for word in page.words if holds_centre(area, word[1:5])])
+    (usual, _), *others = page.directions()
+    if not (main := PageView.of(page, usual, options)):
         return LaidOut(page.number, [])
-    main = View(page, directions[0][0], options)
-    items = list(_items(main))
-    for turns, count in directions[1:]:
-        if count >= _SIDEWAYS_WORDS and not options.area:
-            items += _sideways_tables(page, turns, main.taken_boxes(), options)
-    return LaidOut(page.number, items, _seam(main) if options.join_pages else None)
+    items = list(_items(main, options))
+    for turns, count in others:
+        if count >= _SIDEWAYS_WORDS and not area:
+            items += _sideways_tables(page, turns, main, options)
+    return LaidOut(page.number, items, _edges(main, options) if options.join_pages else None)
 
 
-def _sideways_tables(
-    page: Page, turns: int, taken: list[Box], options: Options
-) -> list[FoundTable]:
+def _sideways_tables(page: Page, turns: int, main: PageView, options: Options) -> list[FoundTable]:
+    size = main.page.width, main.page.height
+    taken = [turned_box(table.boundaries.box, -main.turns, *size) for table in main.tables]
     words = [
-        w
-        for w in page.words
-        if w.turns == turns and not any(holds_centre(box, w[1:5]) for box in taken)
+        word
+        for word in page.words
+        if word.turns == turns and not any(holds_centre(box, word[1:5]) for box in taken)
     ]
-    view = View(page._replace(words=words), turns, options)
-    return [_found(view, candidate) for candidate in view.accepted]
+    is_enough = len(words) >= _SIDEWAYS_WORDS
+    view = PageView.of(page._replace(words=words), turns, options) if is_enough else None
+    return [_found(view, table, options) for table in view.tables] if view else []
 
 
-def _items(view: View) -> Iterator[Item]:
-    done = 0
-    for candidate in view.candidates:
-        if candidate.odds > 0:
-            yield from _paragraphs(view, view.lines[done : candidate.start])
-            yield _found(view, candidate)
-            done = candidate.stop
-        elif candidate.odds > NEAR_MISS:
-            yield _near_miss(view.page, candidate.draft)
-    yield from _paragraphs(view, view.lines[done:])
+def _items(view: PageView, options: Options) -> Iterator[Item]:
+    if options.with_text:
+        size = body_size([part for part in view.flow if isinstance(part, Line)])
+    for is_text, parts in groupby(view.flow, lambda part: isinstance(part, Line)):
+        if not is_text:
+            yield from (_found(view, part, options) for part in parts if isinstance(part, Region))
+        elif options.with_text:
+            yield from lines_to_paragraphs(_lines(list(parts)), size, view.page)
+    slight = (region for region in view.regions if not region.is_table)
+    yield from (_near_miss(view, region) for region in slight if region.structure.height > 1)
 
 
-def _paragraphs(view: View, lines: Sequence[Line]) -> Iterator[Item]:
-    if view.options.with_text and lines:
-        text = (
-            lines[:-1] if lines[-1] is view.lines[-1] and _is_folio(lines[-1], view.page) else lines
-        )
-        yield from lines_to_paragraphs(text, body_size(view.lines, view.size), view.page.number)
+def _lines(parts: Sequence[Line | Region]) -> list[Line]:
+    return [part for part in parts if isinstance(part, Line)]
 
 
-def _is_folio(line: Line, page: Page) -> bool:
-    """Whether a page's last line is a running foot, which ends with the page number."""
-    is_low = line.middle > (1 - 2 * tol.PAGE_MARGIN) * page.height
-    text = line.phrases[-1].text
-    return bool(_FOLIO.search(text)) and (is_low or not text.isdecimal())
-
-
-def _found(view: View, candidate: Candidate) -> FoundTable:
-    page, draft = view.page, candidate.draft
-    above, below = view.lines_around(candidate)
-    is_followed = any(other.start >= candidate.stop for other in view.accepted)
-    confidence, findings = weigh(draft, candidate.odds, view.lines_next_to(candidate))
+def _found(view: PageView, region: Region, options: Options) -> FoundTable:
+    page, table = view.page, region.structure
+    grid = structure_to_grid(table, region.boundaries, view.phrases, page, options.limits)
+    confidence, doubts = weigh(view.prediction, table, is_given=bool(options.area))
+    strays = stray_figures(view.prediction, table, view.is_outside)
     return FoundTable(
-        draft_to_grid(draft, page, view.options.limits),
-        **surroundings(above, draft.lines, below, is_followed)._asdict(),
+        grid,
+        **(surroundings(view, region)._asdict() if region.is_table else {}),
         pages=(page.number,),
-        locator=f"page {page.number}, area {_area(page, draft)}",
-        findings=findings + lost_header(draft, above),
+        locator=f"page {page.number}, area {_area(page, region)}",
+        findings=(*unreadable_text(grid), *doubts, *strays),
         confidence=confidence,
     )
 
 
-def _area(page: Page, draft: Draft) -> str:
-    return ",".join(f"{edge:.0f}" for edge in page.as_shown(draft.box))
+def _area(page: Page, region: Region) -> str:
+    return ",".join(f"{edge:.0f}" for edge in page.as_shown(region.boundaries.box))
 
 
-def _near_miss(page: Page, draft: Draft) -> Finding:
+def _near_miss(view: PageView, region: Region) -> Finding:
+    page, table = view.page, region.structure
     message = (
-        f"page {page.number}: the text from {draft.lines[0].phrases[0].text[:40]!r} on is a little "
-        f"like a table; to read it as one, pass --pages {page.number} --area {_area(page, draft)}"
+        f"page {page.number}: the text from {view.phrases[table.tokens[0]].text[:40]!r} on is a "
+        f"little like a table; to read it as one, pass --pages {page.number} "
+        f"--area {_area(page, region)}"
     )
-    is_large = draft.height > 2 and draft.height * draft.width >= 10  # a short list is only a note
+    is_large = table.height > 2 and table.height * table.width >= 10  # a short list is only a note
     return Finding("near_miss", "doubt" if is_large else "note", message)
 
 
-def _seam(view: View) -> Seam:
-    page, lines = view.page, view.lines
-    parts = [each for each in view.candidates if each.odds > 0 or _may_be_part(page, each.draft)]
-    if not parts:
-        return Seam(page.width, page.height, lines[:_SEAM_LINES], None, None, (), False, page.shown)
-    first, last = parts[0], parts[-1]
-    head, foot = lines[: first.start][:_SEAM_LINES], lines[last.stop :][:_SEAM_LINES]
-    ends = _end(view, first, first.draft.box[1]), _end(view, last, last.draft.box[3])
-    return Seam(page.width, page.height, head, *ends, foot, first is last, page.shown)
+def _edges(view: PageView, options: Options) -> PageEdges:
+    page, flow = view.page, view.flow
+    # A row or two at the edge of a page is no table, unless the next page shows it to be.
+    parts = [part for part in flow if isinstance(part, Region)] or sorted(
+        (r for r in view.regions if not is_in_margin(*r.boundaries.box[1::2], page.height)),
+        key=lambda region: region.boundaries.box[1],
+    )
+    head = (view.lines_above(parts[0]) if parts else _lines(flow))[:_EDGE_LINES]
+    return PageEdges(
+        page.width,
+        page.height,
+        head,
+        view.lines_below(parts[-1])[:_EDGE_LINES] if parts else [],
+        list(filter(view.is_title, head)),
+        _end(view, parts[0], 1, options) if parts else None,
+        _end(view, parts[-1], 3, options) if parts else None,
+        len(parts) == 1,
+        page.shown,
+    )
 
 
-def _may_be_part(page: Page, draft: Draft) -> bool:
-    """A row or two at the edge of a page is no table, unless the next page shows it to be."""
-    margin = tol.PAGE_MARGIN * page.height
-    is_furniture = draft.lines[-1].bottom < margin or draft.lines[0].top > page.height - margin
-    return draft.width > 1 and not is_furniture
-
-
-def _end(view: View, candidate: Candidate, edge: float) -> End:
-    draft = candidate.draft
-    spare = None if candidate.odds > 0 else _found(view, candidate)
-    return End(draft.xs, draft.extents, draft.has_marked_header, edge / view.page.height, spare)
+def _end(view: PageView, region: Region, side: int, options: Options) -> End:
+    lines, has_header = region.boundaries, region.structure.header_rows > 0
+    spare = None if region.is_table else _found(view, region, options)
+    return End(lines.xs[1:-1], lines.extents, has_header, lines.box[side] / view.page.height, spare)

@@ -3,6 +3,7 @@
 Coordinates run from the top left of the upright page, in any one unit.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -75,6 +76,10 @@ class Page(NamedTuple):
         drawings = list(map(turn, self.drawings))
         shown = partial(_turned_back, turns, width, height, self.shown)
         return Page(self.number, width, height, words, rules, fills, drawings, shown)
+
+    def directions(self) -> list[tuple[int, int]]:
+        """The `turns` of its words and how many have each, the most usual first."""
+        return Counter([word.turns for word in self.words]).most_common() or [(0, 0)]
 
     def as_shown(self, box: Box) -> Box:
         return self.shown(box) if self.shown else box

@@ -1,76 +1,136 @@
-"""A page turned one way, and the regions on it that may be tables."""
+"""The stages for one page, turned one way: tokens, the model's odds, and its tables."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
 
-from gridwright.core.grid import Box
-from gridwright.layout.draft import Draft
-from gridwright.layout.page import Page, turned_box
-from gridwright.layout.phrases import without_leaders, words_to_lines
-from gridwright.layout.regions import zone_to_regions
-from gridwright.layout.ruling import Ruling, rules_to_ruling
-from gridwright.layout.structure import lines_to_draft
-from gridwright.layout.surroundings import is_captioned
-from gridwright.layout.text import Line, usual_size
-from gridwright.layout.verdict import NO_TABLE, table_odds
-from gridwright.layout.zones import lines_to_zones
+import numpy as np
+
+from gridwright.layout.arrays import Indices
+from gridwright.layout.lines import Line
+from gridwright.layout.model import Links, Prediction
+from gridwright.layout.model.network import IN_NOTE, IN_TITLE
+from gridwright.layout.page import Page
+from gridwright.layout.pages.reading_order import reading_order
+from gridwright.layout.structure.boundaries import Boundaries, find_boundaries
+from gridwright.layout.structure.constraints import constrained
+from gridwright.layout.structure.extents import NEAR_MISS, find_extents
+from gridwright.layout.structure.ruled_grid import by_its_rules
+from gridwright.layout.structure.table import Lines, Structure, find_structure
+from gridwright.layout.tokens import TokenPage, tokenize
+from gridwright.layout.tokens.phrases import Phrase
 from gridwright.options import Options
 
 
-class Candidate(NamedTuple):
-    start: int  # among the page's lines in reading order
-    stop: int
-    draft: Draft
-    odds: float  # that it is a table, as a logarithm
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A table, or something that was nearly taken for one."""
+
+    structure: Structure
+    boundaries: Boundaries
+    is_table: bool
 
 
-class View:
-    """The page, turned so that the words of one direction stand upright."""
+class PageView:
+    def __init__(
+        self, page: Page, turns: int, phrases: list[Phrase], tokens: TokenPage, options: Options
+    ) -> None:
+        self.page, self.turns, self.phrases = page, turns, phrases
+        self.prediction = Prediction(tokens)
+        self._given = _given_lines(page, turns, options)
+        self.is_outside = np.ones(len(phrases), bool)  # of every table
+        if options.area:  # the user says that it is a table
+            self.regions = [self._region(np.arange(len(phrases)), is_table=True)]
+        else:
+            self.regions = list(self._search())
+        self.tables = [region for region in self.regions if region.is_table]
+        for table in self.tables:
+            self.is_outside[table.structure.tokens] = False
 
-    def __init__(self, page: Page, turns: int, options: Options) -> None:
-        self.page, self.turns, self.options = page.turned(turns), turns, options
-        self.lines: list[Line] = []  # in reading order
-        self.candidates: list[Candidate] = []
-        words, typed_rules = without_leaders(self.page.words)
-        if words:
-            self.size = usual_size(words)
-            ruling = rules_to_ruling([*self.page.rules, *typed_rules], self.page.fills, self.size)
-            lines = words_to_lines(words, ruling.down.drawn())
-            if options.area:  # the user says that it is a table
-                self.lines = lines
-                self.candidates = [Candidate(0, len(lines), self._draft(lines, ruling), -NO_TABLE)]
-            else:
-                self._search(lines, ruling)
-        self.accepted = [candidate for candidate in self.candidates if candidate.odds > 0]
+    @classmethod
+    def of(cls, page: Page, turns: int, options: Options) -> "PageView | None":
+        """Of the page turned so that the words with so many `turns` stand upright."""
+        page = page.turned(turns)
+        tokenized = tokenize(page, _given_lines(page, turns, options)[0] or ())
+        return tokenized and cls(page, turns, *tokenized, options)
 
-    def _search(self, lines: list[Line], ruling: Ruling) -> None:
-        for zone in lines_to_zones(lines, ruling):
-            offset = len(self.lines)
-            self.lines += zone.lines
-            for start, stop, _, _, is_framed in zone_to_regions(zone, self.page.height):
-                draft = self._draft(zone.lines[start:stop], zone.ruling)
-                has_caption = is_captioned(zone.lines[:start], draft.lines, zone.lines[stop:])
-                odds = table_odds(draft, self.page, is_framed=is_framed, has_caption=has_caption)
-                self.candidates.append(Candidate(offset + start, offset + stop, draft, odds))
+    def _constrained(self, links: Links) -> Links:
+        return constrained(links, self.prediction.graph, self.phrases)
 
-    def _draft(self, lines: list[Line], ruling: Ruling) -> Draft:
-        xs, ys = self.options.column_lines, self.options.row_lines
-        for turn in range(self.turns):  # they are given on the page as it is shown
-            height = self.page.width if (self.turns - turn) % 2 else self.page.height
-            xs, ys = ys and [height - y for y in ys], xs
-        return lines_to_draft(lines, ruling, xs, ys)
+    def _region(self, tokens: Indices, *, is_table: bool) -> Region:
+        links = self._constrained(self.prediction.links_among(tokens))
+        structure = find_structure(self.prediction, links, tokens, self._given)
+        if self._given == (None, None):
+            structure = by_its_rules(self.prediction.graph, structure)
+        boundaries = find_boundaries(self.prediction.graph, structure, self._given)
+        return Region(structure, boundaries, is_table)
 
-    def taken_boxes(self) -> list[Box]:
-        """Those of its tables, on the page as it was before it was turned."""
-        size = self.page.width, self.page.height
-        return [turned_box(each.draft.box, -self.turns, *size) for each in self.accepted]
+    def _search(self) -> Iterator[Region]:
+        is_free = np.ones(len(self.phrases), bool)
+        links = self._constrained(self.prediction.links)
+        for bias in (0, -NEAR_MISS):
+            for tokens in find_extents(self.prediction, links, is_free, bias):
+                is_free[tokens] = False
+                if self.prediction.graph.tokens.turned[tokens].mean() > 0.9:
+                    continue  # it is read when the page is turned its way
+                if _are_fields([self.phrases[token] for token in tokens.tolist()]):
+                    continue
+                region = self._region(tokens, is_table=False)
+                width, height = region.structure.width, region.structure.height
+                if not bias and height > (1 if width > 1 else 3):
+                    yield replace(region, is_table=True)
+                elif width > 1:
+                    yield region
 
-    def lines_around(self, candidate: Candidate) -> tuple[list[Line], list[Line]]:
-        """The text above and below, as far as the next tables."""
-        start, stop = candidate[:2]
-        ceiling = max((other.stop for other in self.accepted if other.stop <= start), default=0)
-        floor = min((other.start for other in self.accepted if other.start >= stop), default=None)
-        return self.lines[ceiling:start], self.lines[stop:floor]
+    @cached_property
+    def flow(self) -> list[Line | Region]:
+        """The tables and the lines of all other text, in reading order."""
+        extents = [table.structure.tokens for table in self.tables]
+        order = reading_order(self.prediction.graph, self.phrases, extents)
+        return [self.tables[part] if isinstance(part, int) else part for part in order]
 
-    def lines_next_to(self, candidate: Candidate) -> list[Line]:
-        start, stop = candidate[:2]
-        return self.lines[max(start - 1, 0) : start] + self.lines[stop : stop + 1]
+    def lines_above(self, region: Region) -> list[Line]:
+        """Back to the table before it."""
+        if not region.is_table:
+            return [line for line in _text(self.flow) if line.middle < region.boundaries.box[1]]
+        return _text(self.flow[: self.flow.index(region)][::-1])[::-1]
+
+    def lines_below(self, region: Region) -> list[Line]:
+        if not region.is_table:
+            return [line for line in _text(self.flow) if line.middle > region.boundaries.box[3]]
+        return _text(self.flow[self.flow.index(region) + 1 :])
+
+    def is_title(self, line: Line) -> bool:
+        return self._is_mostly(line, IN_TITLE)
+
+    def is_note(self, line: Line) -> bool:
+        return self._is_mostly(line, IN_NOTE)
+
+    def _is_mostly(self, line: Line, role: int) -> bool:
+        odds = self.prediction.odds[:, role]
+        return bool(sum(odds[self._numbers[p]] * len(p.text) for p in line.tokens) > 0)
+
+    @cached_property
+    def _numbers(self) -> dict[Phrase, int]:
+        return {phrase: number for number, phrase in enumerate(self.phrases)}
+
+
+def _are_fields(phrases: list[Phrase]) -> bool:
+    """Details such as "Site: Well 3" are no table, however neatly they are set."""
+    return sum(": " in phrase.text for phrase in phrases) > 0.6 * len(phrases)
+
+
+def _text(parts: Iterable[Line | Region]) -> list[Line]:
+    """Up to the first table."""
+    lines = takewhile(lambda part: isinstance(part, Line), parts)
+    return [line for line in lines if isinstance(line, Line)]
+
+
+def _given_lines(page: Page, turns: int, options: Options) -> tuple[Lines, Lines]:
+    """The user gives them on the page as it is shown, before it was turned."""
+    xs, ys = options.column_lines, options.row_lines
+    for turn in range(turns):
+        height = page.width if (turns - turn) % 2 else page.height
+        xs, ys = ys and [height - y for y in ys], xs
+    return xs, ys

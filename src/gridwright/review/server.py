@@ -15,7 +15,7 @@ from gridwright.corrections.store import CorrectionStore
 from gridwright.errors import GridwrightError
 from gridwright.options import DEFAULTS, Options
 from gridwright.review.api import extraction_routes, queue_routes, review_routes, watch_routes
-from gridwright.review.api.access import Guard, Tokens
+from gridwright.review.api.access import AccessTokens, Guard
 from gridwright.review.api.responses import answer, failure
 from gridwright.review.open_documents import OpenDocuments
 from gridwright.version import __version__
@@ -43,7 +43,7 @@ class Server:
         corrections: Path,
         options: Options = DEFAULTS,
     ) -> None:
-        self.keys = Tokens(token)
+        self.keys = AccessTokens(token)
         self.documents = OpenDocuments(CorrectionStore(corrections), options)
         self._socket = _listening(port)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"

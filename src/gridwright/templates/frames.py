@@ -14,7 +14,7 @@ from gridwright.core.grid import Box, Cell, Grid
 from gridwright.core.items import FoundTable, Item
 from gridwright.core.limits import Limits
 from gridwright.layout.page import outline_of
-from gridwright.layout.stitching import Stitched
+from gridwright.layout.pages.concatenate import Concatenation
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 from gridwright.writers.overlay import page_picture
@@ -97,7 +97,7 @@ def first_column(grid: Grid, lines: Lines) -> int:
 
 def joined(parts: Sequence[FoundTable], lines: Lines, limits: Limits) -> FoundTable:
     """The parts of one table, which were read with the same column lines and have one header."""
-    whole = Stitched(parts[0])
+    whole = Concatenation(parts[0])
     origin = first_column(parts[0].grid, lines)
     for part in parts[1:]:
         start = max(first_column(part.grid, lines) - origin, 0)

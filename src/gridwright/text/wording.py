@@ -44,6 +44,12 @@ def is_table_caption(text: str) -> bool:
     return _TABLE_CAPTION.match(text) is not None
 
 
+def caption_number(text: str) -> str:
+    """The "table 3.1" that a caption begins with; nothing, if it is none."""
+    start = re.match(rf"{_TABLE_CAPTION.pattern}(?:[.-]\d+)*(?:[a-z]\b)?", text)
+    return start[0].casefold() if start else ""
+
+
 def is_figure_caption(text: str) -> bool:
     return _FIGURE_CAPTION.match(text) is not None
 

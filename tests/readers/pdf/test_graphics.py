@@ -1,7 +1,8 @@
 import pytest
 
 from gridwright.core.content import Content
-from gridwright.layout.ruling import rules_to_ruling
+from gridwright.layout.tokens.rules import rules_to_edges
+from gridwright.layout.tokens.shading import Shading
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf
 from tests.readers.pdf.drawing import pdf_of
@@ -31,7 +32,7 @@ RULES = {
 @pytest.mark.parametrize("name", RULES)
 def test_however_a_rule_is_drawn_it_is_one_edge(name):
     page = page_of(RULES[name])
-    (edge,) = rules_to_ruling(page.rules, page.fills, 10).across.all
+    (edge,) = rules_to_edges(page.rules, Shading(page.fills, 10), 10).horizontal.T.tolist()
     assert edge[:3] == pytest.approx((200, 100, 300), abs=1.1)
 
 
@@ -53,7 +54,7 @@ def test_a_sliver_of_a_shaded_row_is_no_rule():
 
     page = page_of(draw)
     assert not page.rules
-    assert len(rules_to_ruling(page.rules, page.fills, 10).across.all) == 2
+    assert len(rules_to_edges(page.rules, Shading(page.fills, 10), 10).horizontal.T.tolist()) == 2
 
 
 def test_curves_are_drawings():

@@ -66,6 +66,7 @@ def find_word_breaks(characters: Characters, rules: Boxes, is_struck: Flags) -> 
     pairs = _Pairs(characters)
     is_close, is_in_line = _are_close_and_in_line(pairs)
     goes_on = (is_close & is_in_line) | _are_letter_spaced(pairs) | _are_false_spaces(pairs)
+    goes_on |= _are_close_ideographs(pairs)
     is_glued = is_close & (pairs.gap_y < 0)
     is_cut = _are_cell_edges(pairs, goes_on, rules)
     is_parted = is_cut | (is_struck[1:] != is_struck[:-1])
@@ -132,6 +133,14 @@ def _are_false_spaces(pairs: _Pairs) -> Flags:
     )[1:]
     is_false[1:] |= (was_point & is_digit & (pairs.gap < _KERNING))[1:] & was_digit[:-1]
     return is_false
+
+
+def _are_close_ideographs(pairs: _Pairs) -> Flags:
+    """A narrow one, such as 日, may have a box that fills only part of its square."""
+    codes = pairs.characters.codes
+    is_ideograph = (codes >= 0x4E00) & (codes <= 0x9FFF)
+    is_near = (pairs.gap > 0) & (pairs.gap < _NARROWEST_SPACE)
+    return np.asarray(is_ideograph[:-1] & is_ideograph[1:] & is_near)
 
 
 def _are_cell_edges(pairs: _Pairs, goes_on: Flags, rules: Boxes) -> Flags:

@@ -86,9 +86,9 @@ def _tables(items: list[Item]) -> list[FoundTable]:
 def _texts(laid_out: LaidOut) -> Iterator[str]:
     """Everything that a user may see of a page, or that joining it to another goes by."""
     tables = _tables(laid_out.items)
-    if seam := laid_out.seam:
-        tables += [end.spare for end in (seam.first, seam.last) if end and end.spare]
-        for lines in (seam.head, seam.foot):
+    if edges := laid_out.edges:
+        tables += [end.spare for end in (edges.first, edges.last) if end and end.spare]
+        for lines in (edges.head, edges.foot):
             yield from (line.text for line in lines if len(lines) <= _RUNNING_LINES)
     for table in tables:
         yield from (*table.grid.texts, *table.notes)

@@ -50,7 +50,7 @@ def user_token(folder: Path, *, renew: bool = False) -> str:
     return token
 
 
-class Tokens:
+class AccessTokens:
     """The token, and a ticket that can be exchanged for it once.
 
     Other users can read the command line that opens a browser, so only the ticket goes there.
@@ -81,7 +81,7 @@ def _is_same(given: str, secret: str) -> bool:
 class Guard:
     """Checks Host, Origin and token before anything of a request's body is read."""
 
-    def __init__(self, app: ASGIApp, keys: Tokens) -> None:
+    def __init__(self, app: ASGIApp, keys: AccessTokens) -> None:
         self.app, self.keys = app, keys
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

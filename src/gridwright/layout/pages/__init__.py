@@ -1,0 +1,1 @@
+"""A table among the rest of its page, and over several pages."""
