@@ -1,49 +1,47 @@
-"""Train the layout's networks, and write their weights into the package.
-
-python -m generator tuning PAGES --pages 620
-python -m training PAGES
-"""
+"""Train the layout model, and write its weights into the package."""
 
 import argparse
 from pathlib import Path
 
 import numpy as np
 
-from gridwright.layout import network
-from training.doubt import doubt_examples
-from training.fitting import fit
-from training.printed import in_variations, read_folder
-from training.wraps import printed_examples, sketched_examples
-
-SKETCHES = 9000
+from gridwright.layout.model import network
+from training.fit import batches, fit
+from training.pages import MADE, REAL, source
+from training.sources import corpus_tool, is_in_share
+from training.validate import fit_confidence, outcomes, summary
 
 
-def train(name, examples, **settings):
-    evidence, labels = (np.array(part, np.float32) for part in zip(*examples, strict=True))
-    np.save(network.WEIGHTS / f"{name}.npy", fit(evidence, labels, **settings))
-    network.layers.cache_clear()
-    wrong = np.mean((np.array(network.log_odds(name, evidence)) > 0) != labels)
-    print(f"{name}: {len(labels):,} examples, {labels.mean():.0%} true, {wrong:.1%} misjudged")
+def save(weights: dict[str, np.ndarray], path: Path) -> None:
+    np.savez(path, **weights)
+    network.WEIGHTS = path
+    network.shipped_network.cache_clear()
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("pages", type=Path, help="a folder of the generator's tuning set")
-    parser.add_argument("--only", choices=["wrap", "doubt"])
+    parser.add_argument("corpus", type=Path, help="has the labelled sets and their tools")
+    parser.add_argument("work", type=Path, help="a folder for generated and printed pages")
+    parser.add_argument("--steps", type=int, default=22_000)
+    parser.add_argument("--share", type=float, default=1, help="of the publishers to learn from")
+    parser.add_argument("--without", nargs="+", default=[], choices=REAL | MADE)
+    parser.add_argument("--out", type=Path, default=network.WEIGHTS)
     args = parser.parse_args()
-    printed = list(read_folder(args.pages))
-    if args.only != "doubt":
-        sketched = list(sketched_examples(SKETCHES))
-        train("wrap", sketched, steps=2000, members=1)  # finding printed tables needs a first net
-        train(
-            "wrap",
-            [*sketched, *printed_examples(in_variations(printed, 1))],
-            steps=20_000,
-            decay=1.5e-4,
-        )
-    if args.only != "wrap":  # last, since it learns from the mistakes of all the rest
-        examples = doubt_examples(in_variations(printed, 3, roughly=True))
-        train("doubt", examples, hidden=6, steps=3000, decay=1e-3)
+    sources = {name: source(name, args.corpus, args.work) for name in REAL | MADE}
+    examples = {
+        name: [page for page in pages if is_in_share(page.publisher, args.share)]
+        for name, (pages, _) in sources.items()
+        if name not in args.without
+    }
+    print(*(f"{name}: {len(pages)} pages" for name, pages in examples.items()), sep="\n")
+    weights = fit(batches(examples, REAL | MADE, np.random.default_rng(0)), args.steps)
+    save(weights, args.out)
+    scorer, results = corpus_tool(args.corpus, "score"), []
+    for name in REAL:
+        own = [result for page in sources[name].kept for result in outcomes(*page, scorer)]
+        print(f"{name}: {summary(own)}")
+        results += own
+    save(weights | {"confidence": fit_confidence(results)}, args.out)
 
 
 if __name__ == "__main__":
