@@ -24,3 +24,10 @@ def test_no_other_cuts_keep_more_of_the_odds(seed):
 def test_components_are_named_by_their_first_token():
     ones, others = np.array([[5, 1, 3, 6], [3, 4, 0, 5]])
     assert components(8, ones, others).tolist() == [0, 1, 2, 0, 1, 0, 0, 7]
+
+
+def test_thousands_of_rows_are_each_cut_off():
+    tokens = np.arange(6000)
+    links = Links(tokens[:-1], tokens[1:], np.where(tokens[1:] % 2, 5.0, -5.0))
+    cuts = best_cuts(tokens.astype(np.float32), tokens, links, 0.1)
+    assert cuts.tolist() == np.arange(1.5, 5999, 2).tolist()

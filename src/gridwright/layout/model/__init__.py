@@ -60,5 +60,9 @@ class Prediction:
         nearest = find_neighbours(graph.tokens.take(tokens))
         directions, places = np.nonzero(is_lost & (nearest >= 0))
         ones, others = tokens[places], tokens[nearest[directions, places]]
-        added = ones, others, self.ask(ones, others) if len(ones) else known.odds[:0]
-        return Links._make(map(np.concatenate, zip(known, added, strict=True)))
+        odds = self.ask(ones, others) if len(ones) else known.odds[:0]
+        return Links(
+            np.concatenate([known.ones, ones]),
+            np.concatenate([known.others, others]),
+            np.concatenate([known.odds, odds]),
+        )

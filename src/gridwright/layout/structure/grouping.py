@@ -5,7 +5,7 @@ import numpy as np
 from gridwright.layout.arrays import Floats, Indices
 from gridwright.layout.model import Links
 
-_MOST_PLACES = 1500
+_MOST_PLACES = 600
 _CUT_COST = 0.5  # in log odds: where no link speaks, there is no cut
 
 
@@ -34,13 +34,22 @@ def best_cuts(places: Floats, tokens: Indices, links: Links, step: float) -> Flo
     are a small `step` apart.
     """
     ordered = np.sort(places[tokens])
-    step = max(step, (ordered[-1] - ordered[0]) / _MOST_PLACES) if len(ordered) else step
     gaps = np.flatnonzero(np.diff(ordered) > step)
     candidates = (ordered[gaps] + ordered[gaps + 1]) / 2
     one, other = candidates.searchsorted(places[[links.ones, links.others]])
     first, last, count = np.minimum(one, other), np.maximum(one, other), len(candidates) + 1
     if not ((first < last) & (links.odds < 0)).any():
         return candidates[:0]
+    if count > _MOST_PLACES:  # the search is quadratic, so halve it where least holds together
+        held = np.cumsum(
+            np.bincount(first, links.odds, count) - np.bincount(last, links.odds, count)
+        )
+        at = count // 4 + int(held[count // 4 : -count // 4].argmin())
+        before, after = (
+            best_cuts(places, tokens[side[tokens]], links.among(side), step)
+            for side in (places < candidates[at], places > candidates[at])
+        )
+        return np.concatenate([before, candidates[at : at + (held[at] < 0)], after])
     sums = np.bincount(last * count + first, links.odds, count * count).reshape(count, count)
     within = sums[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=0) - _CUT_COST  # by last and first
     best, starts = np.zeros(count + 1), []
