@@ -112,3 +112,9 @@ def test_a_closing_group_totals_the_others_label_by_label():
     assert [role == "data" for role in table.row_roles] == [True, True, False] * 2 + [False] * 3
     assert doubts(table) == []
     assert "column_total" in kinds(wards(93))
+
+
+@pytest.mark.parametrize("total", ["Total", "Summe", "Totale"])
+def test_a_total_right_under_a_subtotal_is_checked_against_it_in_any_language(total):
+    table = sketch(f"|2025\nA|1,843\nB|4,411\nC|2,709\nSubtotal|8,963\n{total}|10,080")
+    assert kinds(table) == ["column_total"]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gridwright
-from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.kinds import Kind, ends_like_value, kind_of, start_like_numbers
 from gridwright.text.markers import is_missing
 from gridwright.text.numbers import parse_number
 
@@ -60,3 +60,9 @@ def test_no_heavy_library_is_loaded():
         "assert not {'babel', 'numpy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_rough_tests_agree_with_the_kind_of_plain_texts():
+    texts = ["1,204.50", "-3", "(12)", "$5", "7%", "North", "Closed", ""]
+    are_numbers = [kind_of(text) is Kind.NUMBER for text in texts]
+    assert start_like_numbers(texts) == are_numbers == list(map(ends_like_value, texts))

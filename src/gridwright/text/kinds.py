@@ -4,6 +4,7 @@ This judges one text alone. Typing sees the whole column, and may still keep `00
 """
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 
@@ -52,6 +53,7 @@ _are_figures = re.compile(
     rf"{_FIGURE}[kKMB]?(?:(?:[±\v]|\+/-){_FIGURE})*(?:[(\[][-+±\d.,;% ]+[)\]])?\**"
 ).fullmatch
 _are_digits = re.compile(r"\W{0,3}\d[\d\W]*").fullmatch
+_value_ending = re.compile(r"[\d)%—–-]$|N/?[AM]$").search
 _LONGEST_WORDS = 24  # characters of a marker or a status
 
 
@@ -66,6 +68,16 @@ def kind_of(text: str) -> Kind:
         return Kind.YEAR
     kind = _kind_of_shape(shaped(line))
     return Kind.PERIOD if kind not in (Kind.NUMBER, Kind.DATE) and parse_period(line) else kind
+
+
+def start_like_numbers(texts: Iterable[str]) -> list[bool]:
+    """A rough test, for all the cells of a large file: a digit comes first, after any sign."""
+    return [text.lstrip("-+($€£¥")[:1].isdigit() for text in texts]
+
+
+def ends_like_value(text: str) -> bool:
+    """For a value that typesetting split across cells, and that may not parse alone: "(12.5"."""
+    return _value_ending(text) is not None
 
 
 def is_numeral(text: str) -> bool:

@@ -15,7 +15,7 @@ from gridwright.checks.totals.sums import Sum, evaluate, is_product
 from gridwright.checks.totals.verdicts import column_mismatch, is_comparable
 from gridwright.core.findings import Severity
 from gridwright.interpret.units import quantities
-from gridwright.text.totals import names_result
+from gridwright.text.totals import claim, names_result
 from gridwright.text.units import names_scale
 
 _REACH = 40  # rows on each side of a total that may be its addends
@@ -97,10 +97,11 @@ class _LabelledTotal:
     def _goes_on_from(self, other: int) -> bool:
         """As "Total equity" does from "Total parent's equity", and "Total" from any row."""
         own, others = (set(_WORDS(self.totals.labels.text(n).lower())) for n in (self.row, other))
-        if "total" not in own or own == others:
+        total_words = {word for word in own if claim(word) == "bare"}
+        if not total_words or own == others:
             return False
         is_wider = len(own & others) > 1 and self._is_about_as_large(other)
-        return own - others <= {"total"} or is_wider
+        return own - others <= total_words or is_wider
 
     def _is_about_as_large(self, other: int) -> bool:
         stated, earlier = (abs(self.columns[0].values[n]) for n in (self.row, other))

@@ -12,6 +12,7 @@ from gridwright.core.packed import taken
 from gridwright.interpret.body.grid_texts import GridTexts
 from gridwright.interpret.headers.groups import heading_cells
 from gridwright.interpret.headers.header_rows import TableHead
+from gridwright.text.kinds import ends_like_value
 from gridwright.text.units import LIKE_A_SIGN
 
 _PREFIX = re.compile(rf"\(?{LIKE_A_SIGN} ?\(?|\(")
@@ -19,7 +20,6 @@ _BULLETS = frozenset("•·▪◦●■")
 _CHECK_BOXES = frozenset("☐☑☒")
 _SUFFIX = re.compile(r"\)? ?[%‰]?\)?")
 _WORD_SUFFIX = re.compile(r"\)? ?(?:pts?|bps?|pp)\.?|\([a-z]\)|\[\w\]|[*†‡]+")
-_ENDS_VALUE = re.compile(r"[\d)%—–-]$|N/?[AM]$")
 
 
 class TidyColumn(NamedTuple):
@@ -147,7 +147,7 @@ def _as_suffix(before: str, text: str, column: TidyColumn) -> str:
     """How a text is written after its neighbour on the left, if it belongs there."""
     if text in _CHECK_BOXES:
         return "" if column.heads else f" {text}"
-    if not _ENDS_VALUE.search(before):
+    if not ends_like_value(before):
         return ""
     if _SUFFIX.fullmatch(text):
         return text

@@ -13,6 +13,7 @@ import numpy as np
 from gridwright.core.limits import Limits
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.sheet import Array, CellType, Entries, Sheet, ranges
+from gridwright.text.kinds import start_like_numbers
 
 _WIDEST_GAP = 5  # blank rows or columns kept in one stretch
 
@@ -78,9 +79,7 @@ class Canvas:
         """Which positions hold a number. Plain text has no types, so a first digit stands in."""
         if not self.sheet.is_plain_text:
             return self.kinds == CellType.NUMBER.value
-        starts = [
-            text.lstrip("-+($€£¥")[:1].isdigit() for text in self.sheet.entries.texts.tolist()
-        ]
+        starts = start_like_numbers(self.sheet.entries.texts.tolist())
         return np.array([*starts, False])[self.entry]
 
     @cached_property
