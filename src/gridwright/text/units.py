@@ -77,7 +77,6 @@ CURRENCY_NAMES = {
 _SIGNS = "€£¢₹₩₽₺₪₫₴₦₱฿₿₡₸"
 # Patterns. The first two tell an amount at a glance; the last is what typing takes for a currency.
 LIKE_A_SIGN = rf"(?:[A-Z]{{0,3}}[$¥{_SIGNS}])"
-LIKE_A_CURRENCY = rf"(?:{LIKE_A_SIGN}|CHF|EUR|USD|GBP|Rs\.?|kr\.?)"
 CURRENCY_SIGN = rf"(?:(?:US|AU|CA|NZ|HK|NT|MX|CN|JP|[ACRS])?[$¥]|[{_SIGNS}])"
 _SAME_CURRENCY = {"EUR": "€", "Euro": "€", "GBP": "£", "US$": "USD", "INR": "₹", "RMB": "CNY"}
 
