@@ -22,7 +22,7 @@ _OPENING = "(?i)opening|beginning|starting|previous|anfang|alter |initial|ancien
 _HAS_DIGIT = re.compile(r"\d").search
 _SAMPLE = 12  # steps from which the rule is learnt
 _PREFILTER_ROWS = 7
-_HEAD = 200  # rows in which to look for them
+_HEAD = 200  # rows in which to look for those steps
 _REACH = 100  # rows beside a carried balance in which to look for a printed one
 _NEARBY = 5  # columns that may hold a balance's movements
 
@@ -78,7 +78,7 @@ def check_balance(view: View, figures: Sequence[NumberColumn], tally: Tally) -> 
 
 
 def _is_statement(view: View, rule: BalanceRule) -> bool:
-    """A list of holders has a balance at the start and one at the end of each row, and no dates."""
+    """Whether this is an account statement: it has dates, or only one column named a balance."""
     columns, middle = view.body.columns, len(view.outline.roles) // 2
     is_dated = any(kind_of(column.texts[middle]) is Kind.DATE for column in columns)
     is_alone = sum(_names_balance(column.name) for column in columns) == 1
@@ -116,7 +116,7 @@ def _find_rule(
 def _moves_with(
     view: View, balance: NumberColumn, others: Sequence[NumberColumn], rows: Sequence[int]
 ) -> bool:
-    """A quick look for changes of the balance that stand in another column."""
+    """A quick test of whether the balance's changes appear as amounts in another column."""
     printed, texts = balance.pick(rows), balance.column.texts
     if not all(printed[1:]) and any(not _HAS_DIGIT(texts[row]) for row in rows[1:]):
         # With one balance a day, its changes are sums of amounts.
@@ -136,7 +136,7 @@ def _moves_with(
 def _rules(
     balance: NumberColumn, others: Sequence[NumberColumn], most: int
 ) -> Iterator[BalanceRule]:
-    """Simplest first, so that a column that is never used stays out."""
+    """The rules to try, simplest first, so that a column that is never used stays out."""
     for size in range(1, most + 1):
         for columns in combinations(others[: _NEARBY - (size > 2)], size):
             for *signs, newest_first in product((False, True), repeat=size + 1):
@@ -184,7 +184,7 @@ def _walk(rule: BalanceRule, rows: Sequence[int]) -> tuple[int, list[_Step]]:
 
 
 def _is_comparable(view: View, rule: BalanceRule, step: _Step) -> bool:
-    """A section or an opening balance may start another account."""
+    """Whether a step can be judged: its amounts are known, and no other account starts in it."""
     columns, last = (*rule.plus, *rule.minus, rule.balance), step.rows[-1]
     if any(column.is_unknown(row) for column in columns for row in step.rows):
         return False
@@ -245,7 +245,7 @@ def _balances_at(rule: BalanceRule, before: int) -> Iterator[Value]:
 
 
 def check_dates(view: View, tally: Tally) -> None:
-    """One ordered column is enough: value dates may stray while booking dates do not."""
+    """Report dates that are out of order, unless some column of dates is wholly in order."""
     dated = [n for n, typed in enumerate(view.typed) if typed.type in ("date", "datetime")]
     if not dated:
         return

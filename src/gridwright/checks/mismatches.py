@@ -13,8 +13,8 @@ BodyCell = tuple[int, int]  # a body row and a body column
 _MOST_FINDINGS = 50  # of one kind; the rest are gathered in one
 _MOST_CELLS = 200
 _LONGEST_LABEL = 40
-# A sum of rounded figures is exact at most three times in four. So many exact sums show that the
-# figures were not rounded one by one, where one sum is off by one last place, or by more.
+# How many exact sums rule out rounding as the cause of a miss of one last place, or of more.
+# A sum of rounded figures is exact at most three times in four.
 _EXACT_AGAINST_ONE = 20
 _EXACT_AGAINST_MORE = 3
 _EXACT_AGAINST_CROSSING = 10  # where a row and a column are off alike

@@ -43,7 +43,7 @@ class NumberColumn:
         self.is_rate = self.is_percent or names_rate(self.title)  # so it may not add up
         self.repeats = _repeats(view, number) if view.grid.spans else _NONE
         self.given = given
-        # A few rows clear most long columns, whose numbers then need not all be made.
+        # A few rows settle most checks, so a long column's numbers are converted only on demand.
         self._digits = given if type(given) is Numbers and not self.repeats else None
 
     @cached_property
@@ -83,7 +83,7 @@ class NumberColumn:
         return [values[row] for row in rows]
 
     def surely_exceeds(self, rows: Sequence[int], limit: Value) -> bool:
-        """Whether their sum is sure to pass a limit, as a long column's first rows may show."""
+        """Whether the first of these rows already pass a limit, so the rest need not be read."""
         if self._digits is None or "-" in self._digits.digits:
             return False
         firsts = (rows[: len(rows) // part] for part in _FIRST_PARTS)
@@ -91,11 +91,11 @@ class NumberColumn:
 
     @property
     def measure(self) -> str | int:
-        """The same for columns that are rounded alike."""
+        """A key shared by columns that are rounded alike: the unit, or else the column's number."""
         return self.typed.unit or self.number
 
     def is_unknown(self, row: int) -> bool:
-        """Whether a cell may stand for another amount than its 0 in `values`."""
+        """Whether a cell's 0 in `values` is not a real zero: "n/a", or a merged value's repeat."""
         return row in self.repeats or (
             not self.is_given(row) and not means_zero(self.column.texts[row])
         )
@@ -153,7 +153,7 @@ def number_columns(view: View) -> list[NumberColumn]:
 
 
 def _holds_years(view: View, number: int) -> bool:
-    """They add up to nothing, whatever stands below them."""
+    """Whether a column holds years, which are never added up."""
     column, roles = view.body.columns[number], view.outline.roles
     if view.typed[number].type != "integer" or view.typed[number].unit:
         return False
@@ -164,7 +164,7 @@ def _holds_years(view: View, number: int) -> bool:
 
 
 def _is_numeric(view: View, number: int) -> bool:
-    """Amounts stay text where a column mixes units, has too many misfits, or the user says so."""
+    """Whether a column typed as text mostly holds amounts, as one that mixes units does."""
     texts = view.body.columns[number].texts
     if len(texts) > _LONGEST_MIXED and view.options.types is None:
         return False
@@ -174,7 +174,7 @@ def _is_numeric(view: View, number: int) -> bool:
 
 
 def _repeats(view: View, number: int) -> frozenset[int]:
-    """The rows in which a merged value stands again, after its place above or to the left."""
+    """The rows in which a cell only continues a merged cell from above or from the left."""
     columns = view.body.columns
     cells, texts = columns[number].cells, columns[number].texts
     left = columns[number - 1].cells if number else ()

@@ -50,7 +50,7 @@ def _step(column: NumberColumn, rows: Sequence[int]) -> Value:
 
 
 def _blocks(percents: Sequence[NumberColumn], roles: Sequence[Role]) -> Sequence[Sequence[int]]:
-    """Each section's rows may be a whole of their own, or all of them one."""
+    """The sets of rows that may add to 100: each section's, or else all data rows together."""
     if roles.count("data") == len(roles):
         return [range(len(roles))]
     runs = groupby(range(len(roles)), roles.__getitem__)
@@ -97,7 +97,7 @@ def _check_columns(
 def _is_meant_as_whole(
     view: View, column: NumberColumn, rows: Sequence[int], total: Value, others_are: bool
 ) -> bool:
-    """The largest few shares come to less than 100, and overlapping ones to much more."""
+    """Whether shares should add to 100. A top ten comes to less, overlapping ones to more."""
     if not 50 < total < 190 or min(column.pick(rows)) < 0 or total in column.pick(rows):
         return False
     if others_are or not re.search(_SHARE, column.column.name):

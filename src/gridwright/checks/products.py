@@ -36,14 +36,14 @@ class _Formula(NamedTuple):
     adjustments: tuple[_Adjustment, ...] = ()
 
     def expected(self, rows: numpy.ndarray | int) -> Any:
-        """Without a sign, as sales and refunds have theirs in one column or another."""
+        """The formula's amounts, unsigned, since a refund's sign may be in any column."""
         values = abs(self.quantity.floats[rows] * self.price.floats[rows]) / self.per
         for column, sign, is_rate in self.adjustments:
             values = values + sign * abs(column.floats[rows]) * (values / 100 if is_rate else 1)
         return values
 
     def failing(self, rows: numpy.ndarray) -> Any:
-        """The price, a fractional quantity and the amount may each have been rounded."""
+        """The rows whose amount is further off than rounding of the three figures explains."""
         quantities, prices = abs(self.quantity.floats[rows]), abs(self.price.floats[rows])
         slack = quantities * _step(self.price) + prices * _step(self.quantity) * (
             quantities % 1 > 0

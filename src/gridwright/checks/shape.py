@@ -62,7 +62,7 @@ class RowShapes:
         return [number for number, column in enumerate(self.columns) if column.texts[row]]
 
     def _ragged_rows(self) -> list[int]:
-        """A shift leaves a cell blank, or fills one beyond the table's end, as few rows do."""
+        """The rows that may be shifted: those with a misfit, a rare blank or a rare last cell."""
         few = max(len(self.roles) // 5, 1)
         rows = {row for typed in self.view.typed for row in typed.misfits}
         is_short = len(self.roles) <= _SHORT  # where one misfit makes its column text
@@ -92,7 +92,7 @@ class RowShapes:
         return ""
 
     def _is_rare(self, looks: Sequence[str]) -> bool:
-        """An odd cell beside a blank is chance, in a table that has more of either."""
+        """Whether the misfits and blanks of a row are too rare in their columns to be chance."""
         heads = [column.texts[:_HEAD] for column in self.columns]
         few = 1 + len(heads[0]) // 40
         odd = [list(map(_look, heads[n])).count(looks[n]) for n in self._misfits(looks)]

@@ -50,13 +50,13 @@ def _patterns(
 
 
 def _is_near(gap: Value, count: int, line: SumLine, total: int) -> bool:
-    """Small counts are near anything, so for them only an exact sum says something."""
+    """Whether rounding explains a gap. Small totals must match exactly."""
     is_slight = 4 * gap <= abs(line.values[total])
     return not gap or (is_slight and bool(2 * gap <= line.step(total) * (count + 1)))
 
 
 def _mixed(terms: list[Value], stated: Value) -> Iterator[_Pattern]:
-    """Exact sums that start with a plus. A result's index has a bit set for each minus."""
+    """Exact sums with mixed signs. An index into `results` has a bit set for each minus."""
     results = [terms[0], -terms[0]]
     for count, term in enumerate(terms[1:], 2):
         if stated - term in results[1:-1]:
@@ -116,7 +116,7 @@ def likely_totals(lines: Sequence[SumLine], items: Sequence[int]) -> dict[int, i
 
 
 def _runs(values: list[int]) -> list[tuple[int, int]]:
-    """Where the last figure of a run is the sum of the others, or the first is."""
+    """The runs, as (first, last), in which the last or the first figure is the sum of the rest."""
     sums = list(accumulate(values))
     place = {so_far: count for count, so_far in enumerate(sums, 1)}
     place.setdefault(0, 0)

@@ -23,12 +23,12 @@ _PROFIT = "(?i)profit|income|margin|earnings|loss|ebit|ergebnis|gewinn|résultat
 _LONGEST_STATEMENT = 150
 _LONGEST_GROUPED = 5000  # rows
 _SAME_LABEL = 12  # bits needed for a sum over the rows of one label
-_UNSUMMED_LINES = 30  # in a row, after which this is no section of totals
+_UNSUMMED_LINES = 30  # misses in succession, after which this is no section of totals
 _MANY_PARTS = 4  # so many rows after a figure are its parts, rather than steps to a remainder
 _OF_WHICH = (
     r"(?m)^\W{0,3}(?:of which|thereof|davon|darunter|dont|di cui|waarvan|в том числе|うち|其中)"
 )
-_LAST = 3  # rows among which averages stand
+_LAST = 3  # rows at the end in which to look for averages
 
 
 def names_balance_row(label: str) -> bool:
@@ -56,7 +56,7 @@ class ColumnTotals:
             self._add_sums_by_label()
 
     def _is_meant(self, found: WeighedSum) -> bool:
-        """A row with a date of its own is a record, even if it sells all that the others bought."""
+        """Whether a sum is no coincidence. A dated row with no total's label is a record."""
         row = found.sum.total
         if row in self.claims:
             return True
@@ -80,7 +80,7 @@ class ColumnTotals:
         return label.lower() in [f"total {line.title.lower()}" for line in self.figures]
 
     def _closing_balances(self) -> dict[int, Claim]:
-        """A balance, its movements and the next balance."""
+        """Balance rows that follow an earlier balance and its movements count as totals."""
         labels = self.view.body.columns[0].texts
         if len(labels) > _LONGEST_STATEMENT or not self.labels.count:
             return {}
@@ -101,13 +101,13 @@ class ColumnTotals:
         return is_named or (labels.is_bold(row) and not labels.is_bold(row - 1))
 
     def _is_profit(self, tried: Sum) -> bool:
-        """Whether the labels spell out a difference: a profit is what is left after costs."""
+        """Whether the labels describe this difference: a profit is one row less rows of costs."""
         text = self.labels.text
         is_step = len(tried.plus) == 1 and tried.minus and re.search(_PROFIT, text(tried.total))
         return bool(is_step) and all(re.search(COST, text(row).lower()) for row in tried.minus)
 
     def _heads(self, first: int, last: int) -> bool:
-        """Whether a row is the whole of those up to `last`, rather than `last` what is left."""
+        """Whether `first` is the total of the rows down to `last`, and `last` no remainder."""
         labels = self.labels
         if last in self.outline.claims or self._is_result(last):
             return False
@@ -123,7 +123,7 @@ class ColumnTotals:
         return is_bolder or labels.indent(row) < labels.indent(other)
 
     def _may_close_with_totals(self) -> bool:
-        """The last group of a long list is taken for one of totals only if its name says so."""
+        """Whether the last section may total the others. In a long list its name must say so."""
         outline, last = self.outline, len(self.outline.roles) - 1
         if outline.grouped:
             return True
@@ -148,7 +148,7 @@ class ColumnTotals:
         self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
 
     def _proven_from_the_end(self, tried: list[Sum]) -> list[WeighedSum]:
-        """Among the thousands of labels of a plain list, some would add up by chance."""
+        """The sums that hold, from the bottom up. Stops after many misses: some hold by chance."""
         proven, misses = [], 0
         for each in sorted(tried, reverse=True):
             if (found := weigh(self.figures, each, _SAME_LABEL)).is_proven:
@@ -176,7 +176,7 @@ class ColumnTotals:
         return roles
 
     def _is_total(self, found: WeighedSum) -> bool:
-        """Arithmetic alone cannot tell a whole and its parts from a start and what is left."""
+        """Whether a sum's row gets the role of a total. In doubt, labels and style decide."""
         row, plus, minus = found.sum
         if self.outline.roles[row] == "adjustment":
             return False
@@ -193,7 +193,7 @@ class ColumnTotals:
 def row_groups(
     view: View, figures: Sequence[NumberColumn], apart: Iterable[int]
 ) -> list[Sequence[int]]:
-    """Percentages among the amounts of a statement add up only with each other."""
+    """The rows that may add up together: the amounts and, separately, any percentages."""
     rows, percent = range(len(view.outline.roles)), _percent_rows(view, figures)
     if not (
         left_out := {
@@ -225,7 +225,7 @@ def _percent_rows(view: View, figures: Sequence[NumberColumn]) -> set[int]:
 
 
 def _breakdowns(view: View) -> list[int]:
-    """An "of which" is already in the row above it."""
+    """The "of which" rows, which are already counted in the row above them."""
     claims, labels = view.outline.claims, view.body.columns[0].texts
     if not (claims and re.search(_OF_WHICH, "\n".join(labels).lower())):
         return []
@@ -234,7 +234,7 @@ def _breakdowns(view: View) -> list[int]:
 
 
 def closing_averages(view: View, figures: Sequence[NumberColumn]) -> list[int]:
-    """Told by their figures as well as their labels: "Average" is also a grade."""
+    """The last rows that are averages by both label and figures: "Average" is also a grade."""
     labels, roles = view.body.columns[0].texts, view.outline.roles
     named = [row for row in range(len(labels))[-_LAST:] if names_average(labels[row])]
     if not named:

@@ -49,7 +49,7 @@ def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally
 
 
 def _skips_rows(tried: Sum, totals: ColumnTotals) -> bool:
-    """A sum of the rows below, or an earlier total again, says nothing of the rows just above."""
+    """Whether a sum ignores the rows just above: it adds those below, or repeats a total."""
     first, *others = tried.addends
     is_repeat = not others and first in totals.claims and first + 1 < tried.total
     return is_repeat or first > tried.total
@@ -87,7 +87,7 @@ class _LabelledTotal:
         return block
 
     def _is_starting_point(self, row: int, rest: Sequence[int]) -> bool:
-        """Costs begin below the revenue, and the movements of a balance below that balance."""
+        """Whether a block's first row is no addend: an opening balance, or revenue above costs."""
         text = self.totals.labels.text
         if names_balance_row(text(row)):
             return True
@@ -95,7 +95,7 @@ class _LabelledTotal:
         return bool(are_costs and re.search(quantities.COST, self.label) and self._is_flow(row))
 
     def _goes_on_from(self, other: int) -> bool:
-        """As "Total equity" does from "Total parent's equity", and "Total" from any row."""
+        """Whether this total includes that row, as "Total equity" does "Total parent's equity"."""
         own, others = (set(_WORDS(self.totals.labels.text(n).lower())) for n in (self.row, other))
         total_words = {word for word in own if claim(word) == "bare"}
         if not total_words or own == others:
@@ -134,7 +134,7 @@ class _LabelledTotal:
         return abs(float(evaluate(self.columns[0], tried).excess))
 
     def _other_sums(self) -> Iterator[Sum]:
-        """Sums too loose to find a total by, but enough to clear one that is labelled."""
+        """Sums too speculative to detect a total by, but enough to accept a labelled one."""
         row, block = self.row, self.block[-_REACH:]
         below = [n for n in self.totals.amount_rows if row < n <= row + _REACH]
         yield from self._likely_sums()
@@ -151,13 +151,13 @@ class _LabelledTotal:
             yield from (Sum(row, others), Sum(row, others, [odd]), Sum(row, [odd], others))
 
     def _may_lead(self) -> bool:
-        """Whether the rows below are set as its parts, and those above are not."""
+        """Whether the indents show that the total stands above its parts."""
         indent, row = self.totals.labels.indent, self.row
         has_next = row + 1 < len(self.totals.outline.roles)
         return has_next and indent(row + 1) > indent(row) >= indent(self.block[-1])
 
     def _holds(self, tried: Sum, short: Sequence[NumberColumn]) -> bool:
-        """With either sign, in the columns that fell short and in the table's first."""
+        """Whether a sum holds, with either sign, in the failing columns and in the first."""
         turned = Sum(tried.total, tried.minus, tried.plus)
         return all(
             any(
@@ -193,7 +193,7 @@ class _LabelledTotal:
         )
 
     def _are_parts(self, column: NumberColumn) -> bool:
-        """Among key figures, "Total assets" sums nothing."""
+        """Whether the rows above can be its parts. In key figures, "Total assets" sums nothing."""
         label, units = self.label, column.typed.row_units
         rows = [n for n in (*self.block, self.row) if column.values[n]]
         if len({n in units and not names_scale(units[n]) for n in rows}) > 1 or names_scale(label):

@@ -19,7 +19,7 @@ _SAME_TITLE = 12  # bits needed for a sum over the columns of one title
 
 
 class _RowLine:
-    """A row as a line, whose items are the columns of figures."""
+    """A table row as a `SumLine`, whose items are the columns of numbers."""
 
     is_rate = False
 
@@ -140,7 +140,7 @@ def _check(view: View, figures: Sequence[NumberColumn], found: WeighedSum, tally
 def _results(
     figures: Sequence[NumberColumn], tried: Sum, rows: Sequence[int]
 ) -> Iterator[tuple[int, SumResult]]:
-    """Of the rows that state both the total and its parts."""
+    """The sum's result in each of these rows that states both the total and its parts."""
     columns = [figures[item] for item in (tried.total, *tried.addends)]
     for row in rows:
         if columns[0].is_given(row) and not any(c.is_unknown(row) for c in columns):
@@ -150,13 +150,13 @@ def _results(
 
 
 def _is_firm(found: WeighedSum) -> bool:
-    """Small counts may add up only as a rule: played is won plus lost, until a game is drawn."""
+    """Whether the evidence is strong. Small counts may add up in most rows only by chance."""
     bits = sorted(o.bits for o in found.results if o.holds and o.bits)
     return len(bits) > 1 and bits[len(bits) // 2] >= CONVINCING_BITS
 
 
 def _should_add(view: View, total: NumberColumn, row: int, result: SumResult) -> bool:
-    """Rows of rates and averages stand among a statement's amounts."""
+    """Whether a row holds amounts. Rows of rates and averages do not add up across."""
     if row in total.typed.row_units or ("%" in total.column.texts[row] and not total.is_percent):
         return False
     labels = view.body.columns[: view.outline.label_columns or 1]

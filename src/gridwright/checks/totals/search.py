@@ -3,6 +3,9 @@
 Items are read in order onto a stack. A total takes its addends off the top and stands in their
 place, so nested subtotals need no search. A sum is accepted when its figures agree by more bits
 than its choice cost, with labels and layout counted in its favour.
+
+An item is a row and a line is a column when rows add up, and the reverse when columns do. A claim
+is a label that calls its item a total.
 """
 
 from bisect import bisect_left, bisect_right
@@ -84,7 +87,7 @@ class _SumSearch:
         self.ranked = sorted(lines, key=self._search_order) if len(lines) > _PROBES else lines
 
     def _search_order(self, line: SumLine) -> tuple[bool, float]:
-        """Large amounts are the likeliest to add up, and the least likely to by chance."""
+        """Lines with large amounts first: they add up most often, and least often by chance."""
         items = self.hints.items
         first, last = line.pick((items[0], items[-1]))
         return line.is_rate, -abs(last or first)
@@ -115,7 +118,7 @@ class _SumSearch:
         return is_short and self.is_statement and self.hints.is_result(item)
 
     def _may_be_closed(self) -> bool:
-        """Whether the last item may be a total that is rounded, or wrong on its only line."""
+        """Whether the last item may be a total though no sum matches it exactly."""
         others, last = self.hints.items[:-1], self.hints.items[-1]
         probes = [(line, end) for line in self.ranked[:_PROBES] if (end := line.pick((last,))[0])]
         if sum(not line.is_rate for line, _ in probes) < 2 or self.hints.is_result(last):
@@ -141,7 +144,7 @@ class _SumSearch:
             self._take(best, (min if self.forward else max)(tried.addends))
 
     def _is_last_addend(self, item: int) -> bool:
-        """The last addend before a total equals that total less the others, but is no result."""
+        """Whether an item that looks like a difference is just an addend of the next total."""
         items, claims = self.hints.items, self.hints.claims
         following = items[min(bisect_left(items, item) + 1, len(items) - 1)]
         if item in claims or following not in claims:
@@ -212,7 +215,7 @@ class _SumSearch:
         return max(weighed, key=_rank) if weighed else None
 
     def _weigh(self, tried: Sum) -> WeighedSum:
-        """Round figures are weak evidence, so where labels spell the sum out, one line will do."""
+        """Weigh a sum. If the labels describe it, an exact match on one line is enough."""
         found = weigh(self.lines, tried, self._needed(tried))
         if found.is_proven or not self.hints.is_spelled_out(tried):
             return found
@@ -220,7 +223,7 @@ class _SumSearch:
         return weigh(self.lines, tried, 0) if is_witnessed else found
 
     def _may_repeat(self, tried: Sum) -> bool:
-        """A labelled total may have a single addend, in a section or a group of one row."""
+        """Whether a total may have a single addend, as a labelled one in a group of one row may."""
         claim = self.hints.claims.get(tried.total)
         is_grouped = bool(self.hints.breaks) or (claim != "named" and len(self.hints.claims) > 1)
         return is_grouped and bool(claim) and bool(tried.plus)
@@ -244,7 +247,7 @@ class _SumSearch:
         return cost - _HINT_CREDIT * hints.is_result(total)
 
     def _least_needed(self, tried: Sum, claim: Claim) -> int:
-        """A total's label is evidence for the plain sum of the items before it, less for others."""
+        """The fewest bits that a labelled total needs: more unless it adds the items just above."""
         count, values = len(tried.plus), self.ranked[0].values
         least = 4 if claim == "named" else 0
         if tried.minus or tried.plus[0] != self.stack[-count]:
@@ -272,7 +275,7 @@ class _SumSearch:
         return [start for start in dict.fromkeys(starts) if start < size]
 
     def _by_layout(self, item: int, probes: list[SumLine], starts: list[int]) -> Iterator[Sum]:
-        """The sums that the layout suggests, for when no line agrees because one is wrong."""
+        """The sums that the layout suggests. A wrong figure hides these from `matching_sums`."""
         stack = self.stack
         if not starts and sum(not p.is_rate and p.values[stack[-1]] != 0 for p in probes) > 1:
             return  # one of them would have agreed
@@ -287,7 +290,7 @@ class _SumSearch:
             yield Sum(item, stack[:])
 
     def _unproven(self, item: int, starts: list[int]) -> WeighedSum | None:
-        """A total by its label alone still closes its block."""
+        """The nearest sum for a labelled total that nothing adds up to, so that its block ends."""
         claim, breaks = self.hints.claims.get(item), self.hints.breaks
         if not claim or bisect_right(breaks, item) != bisect_right(breaks, self.stack[-1]):
             return None
@@ -298,7 +301,7 @@ class _SumSearch:
         return nearest and nearest._replace(surplus=-1)
 
     def _closes_list(self, found: WeighedSum) -> bool:
-        """Among key figures "Total assets" sums nothing. Under a list, it is near their sum."""
+        """Whether the only labelled total comes last, and is near the sum of the items above."""
         pairs = zip(self.lines, found.results, strict=True)
         amounts = [o for line, o in pairs if o.stated and not line.is_rate]
         return (
@@ -309,7 +312,7 @@ class _SumSearch:
 
 
 def _comes_near(result: SumResult) -> bool:
-    """Whether a total is near its sum or one misread digit away, and not that of fewer rows."""
+    """Whether a total is near its sum or one misread digit off, and no shorter sum fits it."""
     excess, size = result.excess, abs(result.stated)
     if result.bits and 2 * excess < size:
         return result.holds or result.stated not in accumulate(reversed(result.terms))
@@ -317,7 +320,7 @@ def _comes_near(result: SumResult) -> bool:
 
 
 def _rank(found: WeighedSum) -> tuple[bool, bool, float]:
-    """A table is presumed right: any proven sum that holds beats one that needs a misreading."""
+    """Proven sums first, then those that hold on every line, then by their evidence."""
     return found.is_proven, found.is_proven and _is_clean(found), found.surplus
 
 

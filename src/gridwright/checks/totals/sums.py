@@ -14,7 +14,7 @@ from gridwright.checks.number_columns import Value
 
 CONVINCING_BITS = 6  # bits by which one line shows that it adds up, or nearly does
 _SCALE = 10**6  # makes whole numbers of printed figures
-_MISS = -2.0  # a line that does not add up may be one of averages, so it says little against
+_MISS = -2.0  # bits for a line that does not add up; few, since it may hold averages
 _FEW = 8  # the terms that tell how finely a sum is printed
 
 
@@ -43,10 +43,10 @@ class SumResult:
     """A sum on one line."""
 
     stated: Value
-    terms: list[Value]  # signed, without noughts
-    excess: Value  # of the stated total over its terms
+    terms: list[Value]  # signed, without zeros
+    excess: Value  # the stated total less the sum of its terms
     holds: bool  # within the printed rounding
-    bits: float  # for the sum being meant: by agreement or, where it fails, by a near miss
+    bits: float  # evidence that the sum is intended: from a match, or from a near miss
 
     @property
     def is_trivial(self) -> bool:
@@ -108,7 +108,7 @@ def _bits(stated: Value, terms: list[Value], excess: Value, holds: bool, subtrac
 
 
 def weight(lines: Sequence[SumLine], results: Sequence[SumResult]) -> float:
-    """The evidence of all lines, in bits. Equal lines count once, and one near miss at most."""
+    """The evidence of all lines, in bits. Equal lines count once, and only the best near miss."""
     agreeing = {(o.stated, *o.terms[:2]): o.bits for o in results if o.holds}
     if len(agreeing) == len(results):
         return sum(agreeing.values())
@@ -138,7 +138,7 @@ def _is_rounding(line: SumLine, tried: Sum, excess: Value) -> bool:
 
 
 def _is_estimate(line: SumLine, tried: Sum, terms: list[Value], excess: Value) -> bool:
-    """Estimates are rounded to tens or thousands, or are weighted each on its own."""
+    """Whether a small miss is that of estimates, rounded to tens or more or weighted separately."""
     gap, size = abs(excess), abs(line.values[tried.total])
     if 200 * gap > size or line.step(tried.total) != 1:
         return False
@@ -158,7 +158,7 @@ def _noughts(number: int) -> int:
 
 
 def _reach(figures: list[Value], subtracts: bool) -> float:
-    """The range over which an unrelated figure would fall. One large term makes it narrow."""
+    """The range in which an unrelated figure would fall. It is narrow if one term dominates."""
     sizes = sorted(map(abs, figures))
     reach = min(sizes[-2], 8 * sizes[-3]) if len(sizes) > 2 else sizes[0]
     if subtracts:  # a + b - c is near a wherever the three are alike

@@ -32,7 +32,7 @@ class TotalsCheck:
                     self._fail(found, line, result)
 
     def _is_complete(self, found: WeighedSum, line: NumberColumn) -> bool:
-        """A subtotal may be left blank in some columns, whose figures then stand above it."""
+        """Whether every subtotal among the addends is filled in, in this column."""
         subtotals = self._totals.intersection(found.sum.addends)
         return all(line.column.texts[row] for row in subtotals)
 
@@ -89,7 +89,7 @@ class TotalsCheck:
         return not names_rate(labels) and _contradicts_label(found, line, result)
 
     def _do_others_hold(self, found: WeighedSum, line: NumberColumn) -> list[bool]:
-        """For each other column of the same sort that says something of a proven sum."""
+        """Whether a proven sum holds in each other column of the same sort (rate or amount)."""
         return [
             other.holds
             for beside, other in (self._stated(found) if found.is_proven else ())
@@ -102,7 +102,7 @@ class TotalsCheck:
 def is_comparable(
     tried: Sum, line: NumberColumn, result: SumResult, blanks_allowed: int = 1
 ) -> bool:
-    """One blank addend may be a lost figure. Several are unpublished parts of the total."""
+    """Whether a miss can be judged. One blank addend may be lost; several are unpublished."""
     if len(result.terms) > 1 and set(result.terms) == {result.stated}:
         return False  # a figure that holds for the whole group, such as its registered voters
     rows = [tried.total, *tried.addends]
@@ -113,7 +113,7 @@ def is_comparable(
 
 
 def _contradicts_label(found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
-    """Nothing adds up, but the label says "Total"."""
+    """Whether to report a row labelled "Total" that adds up in no column."""
     if line.is_rate or result.is_trivial or is_product(result):
         return False
     if result.bits and len(found.results) == 1:

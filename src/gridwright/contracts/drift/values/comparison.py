@@ -95,7 +95,7 @@ class Comparison:
         return {key: (old, new - old) for key, (old, new) in sides.items()}
 
     def difference(self, one: str, other: str, pairs: Iterable[RowKey]) -> float:
-        """In how many digits these pairs of two columns' last values differ."""
+        """The evidence, in digits, that these pairs of old values from two columns differ."""
         ones, others = self.whole[one][0][:MOST_ROWS], self.whole[other][0][:MOST_ROWS]
         pairs = [(a, b) for a, b in islice(pairs, MOST_ROWS) if a != b]
         if not self.kinds[one] == self.kinds[other] == "number":
@@ -125,7 +125,7 @@ class Comparison:
 
     @cached_property
     def moved_far(self) -> dict[str, Fit]:
-        """The columns of numbers that moved much, and how each follows its own last ones."""
+        """The columns of numbers that moved much, each with its fit to its own old values."""
         samples = self.samples.items()
         return {key: self.fit(old, new) for key, (old, new) in samples if not new.is_near(old)}
 
@@ -136,7 +136,7 @@ class Comparison:
         return found
 
     def evidence_of(self, key: str, guess: NumberSample) -> float:
-        """That a column's new numbers come from these, and not from its own last ones."""
+        """The evidence that a column's new numbers come from a guess, not from its old ones."""
         old, new = self.samples[key]
         own, other = self.fit(old, new), self.fit(guess, new)
         level = evidence_of_level(other, own, self.usual_swing(key))
@@ -157,7 +157,7 @@ class Comparison:
         return swings
 
     def usual_swing(self, key: str) -> float:
-        """The second largest, for the largest may have been an accepted change of unit."""
+        """A column's second largest recent move: the largest may be an accepted change of unit."""
         return sorted([0, 0, *self.old.swings.get(key, ())])[-2]
 
     def likeness(self) -> float:
@@ -168,13 +168,13 @@ class Comparison:
         return sum(near) / max(len(near) * min(self.old.height, self.new.height), 1)
 
     def resemblance(self) -> float:
-        """The same over all columns and rows, to rank rival tables. Equal values count double."""
+        """Like `likeness`, over all cells, to rank rival tables. Equal values count double."""
         pairs = self.aligned.values()
         alike = sum(sum(map(is_near, *pair)) + sum(map(eq, *pair)) for pair in pairs) / 2
         return alike / max(len(pairs) * max(self.old.height, self.new.height), 1)
 
     def is_steady_except(self, *keys: str) -> bool:
-        """Whether the rest holds still, and these columns are not known to be new each time."""
+        """Whether the other columns hardly changed, and these ones usually do not either."""
         has_others = len(self.keys) > len({*self.row_key, *keys})
         return has_others and max(map(self.usual_swing, keys)) < 0.3 and self.likeness() > 0.6
 
@@ -187,7 +187,7 @@ class Comparison:
 
     @cached_property
     def rows_are_fixed(self) -> bool:
-        """Whether each row has its own values, unlike "Today" above "Yesterday"."""
+        """Whether values stay in their rows, and do not pass from "Today" to "Yesterday"."""
         if not self.has_unique_keys or self.is_mostly_new:
             return False
         names = self.new.columns[self.row_key[0]].texts[:5]

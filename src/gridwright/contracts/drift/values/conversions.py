@@ -29,7 +29,7 @@ _FORMULAS: dict[str, Callable[[float], float]] = {
 
 
 def converted_column(both: Comparison) -> Iterator[Event]:
-    """Of the faults that would give a column's new numbers, the likeliest, if it is likely."""
+    """Report the likeliest conversion of each column that moved far, given enough evidence."""
     needed = evidence_needed(len(both.samples))
     if both.is_mostly_new:  # a new row or two may be of any size
         needed += 2 / min(both.old.height, both.new.height)
@@ -42,7 +42,7 @@ def converted_column(both: Comparison) -> Iterator[Event]:
 
 
 def _explanations(both: Comparison, key: str) -> Iterator[tuple[float, str, str]]:
-    """The evidence, the event and the message of each fault that comes into question."""
+    """The evidence, the event kind and the message of each possible fault."""
     (old, new), own = both.samples[key], both.moved_far[key]
     times = f"the values are about {float(f'{10**own.level:.2g}'):g} times the last ones"
     evidence = own.evidence_of_factor(both.usual_swing(key))
@@ -82,7 +82,7 @@ def _guesses(both: Comparison, key: str) -> Iterator[tuple[NumberSample, str, st
 
 
 def shuffled_column(both: Comparison) -> Iterator[Event]:
-    """Just the values that other rows had: a column sorted alone, or slid against its labels."""
+    """Columns whose values moved to other rows: sorted alone, or shifted against the labels."""
     for key in both.moved if both.rows_are_fixed else ():
         old, new = (values[:MOST_ROWS] for values in both.aligned[key])
         is_number = key in both.samples
@@ -91,7 +91,7 @@ def shuffled_column(both: Comparison) -> Iterator[Event]:
 
 
 def _have_slid(old: Sequence[Any], new: Sequence[Any]) -> bool:
-    """Names may take turns, but not all by one place."""
+    """Whether most values moved up or down by exactly one row."""
     slid = max(sum(map(eq, [*one[1:], one[0]], other)) for one, other in ((old, new), (new, old)))
     gain = slid - sum(map(eq, old, new))
     variety = len(set(old))
@@ -101,13 +101,13 @@ def _have_slid(old: Sequence[Any], new: Sequence[Any]) -> bool:
 def _are_shuffled(both: Comparison, key: str, old: Sequence[Any], new: Sequence[Any]) -> bool:
     if len(set(new).intersection(both.whole[key][0])) < max(3, 0.6 * len(set(new))):
         return False
-    # A zero comes from anywhere, and each other value can have gone to one row only.
+    # Zeros are too common to count, and any other old value can have gone to one row only.
     moved = Counter(now for then, now in zip(old, new, strict=True) if now and now != then)
     known = Counter(filter(None, both.whole[key][0]))
     borrowed = (moved & known).total()
     if borrowed < max(3, 0.75 * moved.total(), 0.3 * len(new)):
         return False
-    # Ranks are shuffled all the time. They are known by the lack of room between them.
+    # Ranks reorder in normal use. They are told by having no gaps between their values.
     ordered = sorted(map(as_float, known))
     middle_half = ordered[len(ordered) * 3 // 4] - ordered[len(ordered) // 4]
     room = 2 * middle_half / both.samples[key][0].step / len(known)

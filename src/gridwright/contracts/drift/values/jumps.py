@@ -30,7 +30,7 @@ class _Jump(NamedTuple):
     usual: float  # the share by which those others move
 
     def evidence_of(self, guess: Any) -> float:
-        """That the new value comes from this one, and not from its own last."""
+        """The evidence that the new value comes from a guess, and not from the old value."""
         new, guess = as_float(self.new), as_float(guess)
         miss, near = abs(new - guess), self.usual * abs(guess)
         if not new or miss > 4 * near + abs(new) / 100 + self.step / 2:
@@ -99,7 +99,7 @@ def _moved_sideways(both: Comparison, rows: Sequence[Sequence[_Jump]]) -> Iterat
 
 
 def _have_taken(jumps: Sequence[_Jump], sources: Sequence[_Jump]) -> bool:
-    """Whether the cells that jumped hold what these others held."""
+    """Whether the cells that jumped now hold the old values of `sources`."""
     signs = [jump.evidence_of(source.old) for jump, source in zip(jumps, sources, strict=False)]
     signs += [1] * any(jump.new is None for jump in jumps)  # the gap that the lost cell leaves
     return sum(sign > 0.5 for sign in signs) >= max(2, len(jumps) - 1) and sum(signs) > 2

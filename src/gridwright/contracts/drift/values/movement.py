@@ -38,7 +38,7 @@ class NumberSample:
 
     @classmethod
     def ranked(cls, values: Sequence[Any], count: int) -> "NumberSample":
-        """So many values, from the least to the greatest."""
+        """A sample of `count` evenly spaced quantiles, from the least to the greatest."""
         ordered, count = sorted(filter(None, values)) or [None], min(count, _SAMPLE_ROWS - 1)
         return cls.of([ordered[len(ordered) * (2 * n + 1) // (2 * count)] for n in range(count)])
 
@@ -73,7 +73,7 @@ class Fit(NamedTuple):
 
     @property
     def noise(self) -> float:
-        """How well the level is known."""
+        """The standard error of the level."""
         return self.scatter / sqrt(self.extra_rows + 1)
 
     def evidence_of_factor(self, usual_swing: float) -> float:
@@ -107,13 +107,13 @@ def fit(guess: NumberSample, new: NumberSample) -> Fit:
     level = median(moves)
     misses = [max(abs(move - level), own / 2) for move, own in zip(moves, roundings, strict=True)]
     misses = sorted(misses) + [_UNRELATED] * unrelated
-    kept = misses[: len(misses) - len(misses) // 5]  # a few rows always go their own way
+    kept = misses[: len(misses) - len(misses) // 5]  # the worst fifth are left out as outliers
     extra_rows = min(len(kept), len(moves)) - 1
     return Fit(level, sum(kept) / max(len(kept) - 1, 1), median(roundings), extra_rows)
 
 
 def evidence_of_scatter(other: Fit, own: Fit, new: NumberSample) -> float:
-    """That the rows keep in step with another guess, and not with their own last numbers."""
+    """The evidence that the rows follow another guess more closely than their old numbers."""
     # Numbers that are new each time are best guessed by their own middle.
     spread = fit(NumberSample([median(new.values)] * len(new.values), 0), new).scatter
     closer = log10(min(own.scatter, spread) / min(other.scatter, spread))
@@ -122,7 +122,7 @@ def evidence_of_scatter(other: Fit, own: Fit, new: NumberSample) -> float:
 
 
 def evidence_of_level(other: Fit, own: Fit, swing: float) -> float:
-    """That the column as a whole is nearer to another guess than to its own last numbers."""
+    """The evidence that the column's level is nearer to another guess than to its old one."""
     own_gap, gap = (abs(each.level) + each.noise + swing / 2 for each in (own, other))
     return log10(own_gap / gap) + own.evidence_of_factor(swing) - other.evidence_of_factor(swing)
 

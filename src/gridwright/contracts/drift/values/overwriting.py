@@ -80,7 +80,7 @@ def _may_be_one_batch(both: Comparison) -> bool:
 
 
 def _filled_rows(both: Comparison, key: str) -> list[int]:
-    """The rows that went from long numbers to one far value, such as 0 or an upper bound."""
+    """The rows whose varied numbers all became one distant value, such as 0 or an upper bound."""
     old, new = (values[:: len(values) // MOST_ROWS + 1] for values in both.aligned[key])
     if not new or len(set(new)) > 0.75 * len(new) or len(set(old)) < 0.8 * len(old):
         return []

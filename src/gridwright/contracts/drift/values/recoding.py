@@ -46,7 +46,7 @@ def _lost_zeros(known: set[str], fresh: set[str]) -> bool:
 
 
 def _lost_places(old: NumberSample, new: NumberSample) -> bool:
-    """Rounding that is coarse enough to matter, in more values than would be round by chance."""
+    """Whether decimals were dropped, enough to matter and in too many values to be chance."""
     if new.step <= old.step or not (sizes := {abs(value) for value in old.values if value}):
         return False
     unrounded = sum(abs(remainder(size, new.step)) > old.step / 2 for size in sizes)
@@ -55,7 +55,7 @@ def _lost_places(old: NumberSample, new: NumberSample) -> bool:
 
 
 def _are_offset(both: Comparison, key: str) -> bool:
-    """By whole hours, or back in time. A calendar moves forward by whole days."""
+    """Whether all times moved alike by whole hours. Whole days forward are a normal update."""
     pairs = {pair for pair in zip(*both.aligned[key], strict=True) if None not in pair}
     offsets = {_seconds(now) - _seconds(then) for then, now in pairs}
     if both.kinds[key] == "time":
@@ -67,7 +67,7 @@ def _are_offset(both: Comparison, key: str) -> bool:
 
 
 def _seconds(moment: date | time) -> int:
-    """As it is written, whatever its zone."""
+    """The time as written, in seconds and to the minute, ignoring its zone."""
     days = moment.toordinal() if isinstance(moment, date) else 0
     hour, minute = getattr(moment, "hour", 0), getattr(moment, "minute", 0)
     return days * _DAY + hour * _HOUR + minute * 60
@@ -82,7 +82,7 @@ def recoded_values(both: Comparison) -> Iterator[Event]:
 
 
 def new_categories(both: Comparison) -> Iterator[Event]:
-    """Rows that shared a few words all have others now, while the rest of the table holds still."""
+    """Columns whose few categories were all replaced, while the rest hardly changed."""
     for key in both.of_kind(both.moved, "text") if both.rows_are_fixed else ():
         old, new = ([text.casefold() for text in side if text] for side in both.aligned[key])
         known = set(old)

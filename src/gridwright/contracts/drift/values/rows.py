@@ -35,7 +35,7 @@ def row_events(both: Comparison) -> Iterator[Event]:
 
 
 def _are_replaced(both: Comparison) -> bool:
-    """A log or a list of orders turns over. A list of countries or products does not."""
+    """Whether nearly all named rows are new. That is normal in a log, but not for countries."""
     contract, least = both.contract, min(both.old.height, both.new.height)
     if least < _FEWEST_ROWS or 10 * len(both.new_rows) >= least:
         return False
@@ -76,7 +76,7 @@ def _repeats(records: KeyedRecords) -> int:
 
 
 def _row_unit_events(both: Comparison) -> Iterator[Event]:
-    """A row that took a unit which is right only for others."""
+    """Single rows whose unit changed, in a column where units differ by row."""
     for key in both.keys:
         old, new = both.old.columns[key], both.new.columns[key]
         pairs = zip(both.old_rows, both.new_rows, strict=True)
@@ -98,7 +98,7 @@ def _row_unit_events(both: Comparison) -> Iterator[Event]:
 
 
 def _have_other_units(old: str, new: str) -> bool:
-    """A list of facts has a price in one row and a date in the next, so its column is text."""
+    """Whether two texts are numbers with different currency or percent signs."""
     if old == new or _UNIT_SIGN.findall(old) == _UNIT_SIGN.findall(new):
         return False
     return all(parse_number(text) or parse_number(text, ",") for text in (old, new))

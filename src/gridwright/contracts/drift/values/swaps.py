@@ -23,7 +23,7 @@ _WORDS, _DIGITS = re.compile(r"[^\W\d]+(?: [^\W\d]+)*"), re.compile(r"\d+")
 
 
 def exact_swaps(both: Comparison) -> Iterator[Event]:
-    """Exactly each other's last values, in nearly all rows in which the two changed."""
+    """Pairs of columns that hold exactly each other's old values, in most rows that changed."""
     for place, key in enumerate(both.moved):
         old, new = both.aligned[key]
         first = next(compress(count(), map(ne, old, new)))
@@ -51,7 +51,7 @@ def _exchange(both: Comparison, one: str, other: str) -> Iterator[Event]:
 
 
 def swapped_numbers(both: Comparison) -> Iterator[Event]:
-    """Columns that are much nearer to another's last numbers, which that one has given up."""
+    """Columns that are much nearer to the old numbers of another, which has also moved."""
     sources = {key: max(_sources(both, key), default=(0.0, key)) for key in both.samples}
     swapped: dict[str, None] = {}
     for key, (evidence, source) in sources.items():
@@ -80,7 +80,7 @@ def _sources(both: Comparison, key: str) -> Iterator[tuple[float, str]]:
 
 
 def inverted_ratio(both: Comparison) -> Iterator[Event]:
-    """Columns that keep in step, as a buying and a selling rate do, however far both move."""
+    """Pairs whose ratio turned upside down, as when buying and selling rates are swapped."""
     for one, other in nearby_pairs(() if both.is_mostly_new else both.samples):
         evidence = _evidence_of_inversion([*both.samples[one], *both.samples[other]])
         if evidence > 2.7 and not both.has_lag_label(one, other):
@@ -101,7 +101,7 @@ def _evidence_of_inversion(samples: Sequence[NumberSample]) -> float:
 
 
 def swapped_texts(both: Comparison) -> Iterator[Event]:
-    """Texts that only another column had. This needs no key, which may be one of the two."""
+    """Pairs of columns that took each other's texts. Needs no row key, which may be one of them."""
     keys = [key for key, (_, fresh) in both.words.items() if fresh]
     forms = {key: list(map(_forms, both.whole[key])) for key in keys}
     for one, other in nearby_pairs(keys):

@@ -61,7 +61,7 @@ def find_tables(canvas: Canvas) -> list[Defined]:
 
 
 def _defined(canvas: Canvas) -> list[Defined]:
-    """Those with a header. The others are mostly the sections of one table."""
+    """The tables that the file defines with a header. Those without are mostly sections of one."""
     tables = []
     for area, header_rows in canvas.sheet.defined:
         located = canvas.locate(area)
@@ -72,7 +72,7 @@ def _defined(canvas: Canvas) -> list[Defined]:
 
 
 def _grown(canvas: Canvas, area: Area, header_rows: int) -> Defined:
-    """People type rows and columns beside a defined table, and group its columns above."""
+    """Extend a defined table by the rows, columns and group headings typed next to it."""
     top, left, bottom, right = area
     filled = canvas.filled
     while (
@@ -111,7 +111,7 @@ def _split(lines: SheetRows) -> list[Area]:
 
 
 def _split_text(lines: SheetRows) -> list[Area]:
-    """In a single column, part lists from the titles and sentences around them."""
+    """Split a single column into lists and the titles and sentences around them."""
     breaks = [index for index in lines.after_gaps().tolist() if _is_break(lines, index)]
     return [part for part in lines.split_at(breaks) if part.bottom - part.top > 1]
 
@@ -145,7 +145,7 @@ def _is_table(lines: SheetRows) -> bool:
 
 
 def _are_details(rows: list[TextRow]) -> bool:
-    """A few labels, with a name beside one and a date or a number beside another."""
+    """Whether these are a few labels with mixed values (a name, a date), and so no table."""
     are_pairs = len(rows) < 5 and all(len(row) == 2 and row.first.sort == "word" for row in rows)
     is_alike = all(row.last.looks_like(rows[0].last) for row in rows)
     sorts = {row.last.sort for row in rows[1:]} - {"filler"}
@@ -174,13 +174,13 @@ def _is_headed_list(lines: list[TextRow]) -> bool:
 
 
 def _lesser_tables(parts: list[SheetRows]) -> list[SheetRows]:
-    """A sheet's only content is its table, though it be one row, one column or a form."""
+    """The fallback for a sheet with no clear table: a single row, a list or a form."""
     blocks = [part for part in parts if part.counts.max() > 1 and not _is_one_field(part)]
     return blocks or [part for part in parts if _is_list(part) and _is_long_enough(part)]
 
 
 def _is_one_field(lines: SheetRows) -> bool:
-    """As a link after its label, in a sheet of prose."""
+    """Whether this is one long label and its value, such as a link in a sheet of prose."""
     return len(lines) == 1 and len(lines[0]) == 2 and lines[0].first.text.count(" ") > 3
 
 

@@ -15,7 +15,7 @@ _RULE = re.compile(r"[-=_*]{5,}.*")
 
 
 def last_line(lines: SheetRows, anchor: int) -> int:
-    """Drop notes from the bottom, and blocks after a blank row that don't go on with the table."""
+    """The table's last line, leaving out notes and unrelated blocks beneath it."""
     last, gaps = len(lines) - 1, lines.after_gaps().tolist()
     while last > anchor:
         start = gaps[before - 1] if (before := bisect(gaps, last)) else 0
@@ -32,7 +32,7 @@ def last_line(lines: SheetRows, anchor: int) -> int:
 
 
 def _closing_line(lines: SheetRows, anchor: int, last: int) -> int:
-    """A typed rule, or a word such as "Legend:", with only short lines under it; 0 for none."""
+    """The line of dashes, or of a word like "Legend:", that begins the notes; 0 for none."""
     full = lines.counts[anchor : last + 1].max()
     for index in range(last, max(anchor + 1, last - HEAD), -1):
         if 2 * lines.counts[index] > full or (line := lines[index]).is_total:
@@ -85,7 +85,7 @@ def _has_rows_of(table: list[TextRow], block: list[TextRow], gap: int) -> bool:
 
 
 def _are_sparse_records(table: list[TextRow], block: list[TextRow]) -> bool:
-    """Rows that lack their figures, where nothing else sets them off from the table's own."""
+    """Whether a block's rows are records with missing values, formatted like the table's own."""
     rows = [line for line in block if line.first.col == table[0].first.col and len(line) > 1]
     return len(rows) == len(block) and all(
         _is_set_as(row, table[1:]) and not row.is_note for row in rows
@@ -100,13 +100,13 @@ def _is_set_as(line: TextRow, table: list[TextRow]) -> bool:
 
 
 def _is_data_without_numbers(line: TextRow, numbers: set[int]) -> bool:
-    """Its numbers are missing or marked as such; they have not given way to other text."""
+    """Whether a line has no words in the table's number columns, and so may be a record."""
     texts = (cell.text for cell in line.cells if cell.sort == "word" and cell.col in numbers)
     return all(map(is_numeral, texts)) and not line.is_fields
 
 
 def _counts_on(line: TextRow, above: TextRow) -> bool:
-    """As where item 3 follows item 2, and so is no numbered note."""
+    """Whether a line continues the numbering of the row above, and so is no numbered note."""
     first, before = line.first.text[:9], above.first.text[:9]
     if not (first.isdecimal() and before.isdecimal() and line.first.col == above.first.col):
         return False
@@ -114,7 +114,7 @@ def _counts_on(line: TextRow, above: TextRow) -> bool:
 
 
 def _is_ruled_through(lines: SheetRows, start: int) -> bool:
-    """Whether the blank rows above a line are a form's unused rows, and it is one of them."""
+    """Whether the table's borders run on through the blank rows to this line, as in a form."""
     canvas, area = lines.canvas, lines.area
     rows = slice(lines[start - 1].row, lines[start].row + 1)
     return (
@@ -124,7 +124,7 @@ def _is_ruled_through(lines: SheetRows, start: int) -> bool:
 
 
 def _is_more_labels(lines: SheetRows, start: int, block: list[TextRow]) -> bool:
-    """A section of a form that nobody has filled in is still within the table's borders."""
+    """Whether a block is an unfilled section of a form: labels within the table's borders."""
     rows = [line.row for line in block[:3]]
     drawn = lines.canvas.drawn[rows, lines.area.slices[1]]
     is_labels = all(not line.is_note and not line.first.is_prose for line in block[:3])
@@ -165,7 +165,7 @@ def _is_footer(lines: SheetRows, anchor: int, index: int) -> bool:
 
 
 def _is_last_record(lines: SheetRows, anchor: int, index: int) -> bool:
-    """Whether a lone text is as the table's own are, whatever its length."""
+    """Whether a last line of one text is part of the data, however long the text is."""
     cell = lines[index].first
     if lines.gap_before(index):
         return False
@@ -197,7 +197,7 @@ def _traits(cell: TextCell) -> tuple[str, bool, bool]:
 
 
 def _is_keyed_row(line: TextRow, body: list[TextRow]) -> bool:
-    """A short key and a sentence are a row where the table has such in the same columns."""
+    """Whether a key and a sentence are a record, because the table has other such rows."""
     return any(
         other.col == line.last.col and other.text.count(" ") > 3
         for row in body[1:]

@@ -48,7 +48,7 @@ def _block(lines: SheetRows, index: int) -> list[TextRow]:
 
 
 def _sorts(rows: list[TextRow]) -> dict[int, set[Sort]]:
-    """What each column holds. One value says too little of it, and so is taken to fit anything."""
+    """The sorts of value in each column. A column with a single value counts as having all."""
     sorts: dict[int, list[Sort]] = {}
     for cell in (cell for row in rows for cell in row.cells if cell.sort != "filler"):
         sorts.setdefault(cell.col, []).append(cell.sort)

@@ -14,7 +14,7 @@ _MOST_SETTINGS = 40
 
 
 def split_letterhead(lines: SheetRows) -> list[Area]:
-    """The block above the first blank row and the rest, where the two have other columns."""
+    """Split at the first blank row, if the block above it is a letterhead."""
     end = next((at for at in range(1, min(len(lines), _TALLEST)) if lines.gap_before(at)), 0)
     if not 0 < len(block := lines.several(0, end)) <= 3:
         return []
@@ -27,7 +27,7 @@ def split_letterhead(lines: SheetRows) -> list[Area]:
 
 
 def split_settings(lines: SheetRows) -> list[Area]:
-    """Labels and values right above a series of readings, as instruments write them."""
+    """Split off the settings that instruments write right above a series of readings."""
     if lines.counts[:2].max() > 2:
         return []
     top = lines.between(0, _MOST_SETTINGS)
@@ -52,7 +52,7 @@ def split_settings(lines: SheetRows) -> list[Area]:
 
 
 def is_letterhead(lines: SheetRows) -> bool:
-    """For the first block of a sheet, when a table follows it."""
+    """Whether a sheet's first block, which a table follows, is only text above that table."""
     if lines.canvas.sheet.is_plain_text and _are_settings(lines):
         return True
     if len(lines) > _TALLEST or len(rows := lines.several(0, _TALLEST)) < 2:
@@ -83,6 +83,6 @@ def _starts(lines: list[TextRow]) -> set[int]:
 
 
 def _has_page_number(lines: list[TextRow]) -> bool:
-    """In a title block, whose lines differ in their columns as a table's rows do not."""
+    """Whether these lines are a title block (uneven columns) with a "Page 1 of 3" in it."""
     is_block = len({frozenset(line.columns) for line in lines}) > 1
     return is_block and any(is_page_of_pages(line.last.text) for line in lines)

@@ -1,4 +1,7 @@
-"""The rows of an area that hold text, and which of them are headers."""
+"""The rows of an area that hold text, and which of them are headers.
+
+Throughout the finder, a "line" is such a row. Lines are counted without the blank rows.
+"""
 
 from __future__ import annotations
 
@@ -81,7 +84,7 @@ class SheetRows:
         return max(int(row) - reached, 0)
 
     def is_section_label(self, index: int, start: int) -> bool:
-        """Whether a lone cell is set as an earlier one is, within the table that `start` begins."""
+        """Whether a lone cell is styled like an earlier lone cell in the table from `start`."""
         label, table = self[index], self.between(start, min(index, start + SAMPLE))
         return len(label) == 1 and any(
             len(above) > 1 and len(line) == 1 and line.first.is_set_as(label.first)

@@ -89,7 +89,7 @@ class _Side:
 
     @cached_property
     def has_values(self) -> bool:
-        """Numbers or dates beside a label, and so more than a running number."""
+        """Whether it has numbers or dates after its first column, which may only count rows."""
         sorts = {cell.sort for line in self.sample for cell in line.cells[1:]}
         return bool(sorts & {"number", "period"})
 
@@ -115,7 +115,7 @@ class _Side:
 
     @cached_property
     def has_labels(self) -> bool:
-        """Whether its rows begin with words or dates, and not all with the same, or with keys."""
+        """Whether its rows begin with mostly different words or dates, or with numbered names."""
         labels = {line.first.text for line in self.body if line.first.sort in ("word", "period")}
         return len(labels) > len(self.body) / 2 or _are_keyed(self.body)
 
@@ -141,7 +141,7 @@ def _are_keyed(rows: list[TextRow]) -> bool:
 
 
 def _steps(rows: list[TextRow]) -> set[int]:
-    """From each row's first cell to the next one's, if they are all whole numbers."""
+    """The differences between the rows' first cells, if these are all whole numbers."""
     keys = [int(row.first.text[:9]) for row in rows if row.first.text.isdecimal()]
     return {after - key for key, after in pairwise(keys)} if len(keys) == len(rows) else set()
 
@@ -198,13 +198,13 @@ def _ends_elsewhere(column: _Side, left: _Side) -> bool:
 
 
 def _has_holes(side: _Side, table: _Side) -> bool:
-    """Whether it is filled in for some of a table's rows, as remarks are, and not the first."""
+    """Whether a side fills only some of a table's rows, not the first, as remarks do."""
     first = side.header.row + 1 if side.header else -1
     return side.rows <= table.rows and first not in side.rows and table.is_in_body_at(first)
 
 
 def _is_unheaded_list(side: _Side, table: _Side) -> bool:
-    """It has labels of its own, and the table's header does not name its columns."""
+    """Whether a side has its own labels, and starts below the table's header."""
     rows = [line.row for line in side.sample if len(line.columns) > 1]
     return side.has_labels and table.is_in_body_at(rows[0])
 
@@ -214,7 +214,7 @@ def _starts_level(left: _Side, right: _Side) -> bool:
 
 
 def _has_same_rows(left: _Side, right: _Side, rest: _Side) -> bool:
-    """As where a few columns of text are followed by their numbers."""
+    """Whether the right side holds the numbers for the rows of text on the left."""
     is_titled = len(right.sample[0]) == 1 and right.sample[0].first.col == right.sample[1].first.col
     return rest.has_values and len(right.rows - left.rows) <= 2 and not is_titled
 
@@ -234,7 +234,7 @@ def _is_margin(column: _Side, table: _Side) -> bool:
 
 
 def _is_left_margin(column: _Side, table: _Side) -> bool:
-    """That is where row labels stand, so the table must have its own."""
+    """A column on the left may be the row labels, so it is a margin only if the table has some."""
     cells, beside = [line.first for line in column.sample], len(column.rows & table.rows)
     if not table.has_labels:
         return False
@@ -258,7 +258,7 @@ def _is_right_margin(column: _Side, table: _Side) -> bool:
 
 
 def _has_own_heading(column: _Side, table: _Side, header: TextRow) -> bool:
-    """A key or a few instructions: words under a heading that is not set as the header is."""
+    """Whether a column is a legend or instructions, under a heading unlike the table's header."""
     heading, *items = column.sample
     may_be_labels = column.area.left < table.area.left and not table.heads_first_column
     if may_be_labels or not table.has_labels:
@@ -277,7 +277,7 @@ def _is_headed(side: _Side, table: _Side) -> bool:
 
 
 def split_repeats(lines: SheetRows) -> list[Area]:
-    """With nothing between them, tables are known by a header that begins again over labels."""
+    """Split touching tables whose header repeats across: Name, Score, Name, Score."""
     if not (head := lines.several(0, 3)) or head[0].number_columns:
         return []
     names = [cell.text for cell in head[0].cells]
@@ -292,7 +292,7 @@ def split_repeats(lines: SheetRows) -> list[Area]:
 
 
 def split_touching(lines: SheetRows) -> list[Area]:
-    """With nothing between them, two tables of other lengths have to differ in more than that."""
+    """Split two touching tables of different lengths, if a total or the header style shows it."""
     area, (head,) = lines.area, lines.between(0, 1)
     filled = lines.canvas.filled[area.slices]
     if len(head) < 4 or filled[-1].all() or not is_header(lines, 0):
@@ -315,7 +315,7 @@ def split_touching(lines: SheetRows) -> list[Area]:
 
 
 def split_side_box(lines: SheetRows) -> list[Area]:
-    """A few labelled figures that are typed against a table, the first level with its header."""
+    """Split off a few labels and figures that touch a table's right edge, level with its header."""
     area, head = lines.area, lines[0]
     if len(head) < 5 or head.number_columns != {area.right - 1} or is_year(head.last.text):
         return []

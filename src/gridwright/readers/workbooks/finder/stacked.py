@@ -99,7 +99,7 @@ def _begins_table(lines: SheetRows, start: int, index: int) -> bool:
 
 
 def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
-    """Over words, and with no style, a header is known by coming again after a blank row."""
+    """Whether a line repeats the table's first row after a blank row, and so starts another."""
     line = lines[index]
     if line.number_columns or line.is_fields:
         return False
@@ -113,7 +113,7 @@ def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
 
 
 def _is_under_lone_heading(lines: SheetRows, start: int, index: int) -> bool:
-    """A table of one column of figures has one word for a header, over the figures."""
+    """Whether a line starts a new table whose only heading is over its column of numbers."""
     line, heading = lines[index], lines[index - 1]
     if len(heading) > 1 or line.number_columns != heading.columns or lines.gap_before(index):
         return False
@@ -126,7 +126,7 @@ def _is_under_lone_heading(lines: SheetRows, start: int, index: int) -> bool:
 
 
 def _is_header_of_numbers(lines: SheetRows, start: int, index: int) -> bool:
-    """Sizes or quantities over a price matrix, set like the header before and unlike a total."""
+    """Whether a line of numbers, such as sizes over prices, is styled like the previous header."""
     line, following = lines[index], lines.between(index + 1, index + 2)
     if not (line.is_emphasised and following) or line.is_total or following[0].is_emphasised:
         return False
@@ -157,7 +157,7 @@ def _number_formats(line: TextRow) -> set[tuple[int, str]]:
 
 
 def _restarts(line: TextRow, body: list[TextRow], above: list[TextRow]) -> bool:
-    """With nothing between two tables, the second header has to be plain to see."""
+    """Whether a line is clearly a new header, though no blank row comes before it."""
     if len(line) < max(map(len, body)) - 1:
         return False
     if stands_out(line, body):
@@ -176,7 +176,7 @@ def _restarts(line: TextRow, body: list[TextRow], above: list[TextRow]) -> bool:
 
 
 def _is_plain_header(lines: SheetRows, start: int, index: int) -> bool:
-    """Without a style to go by, words over numbers may also be data: `Ann | pending`."""
+    """Whether a line with no header style is a header, and not data such as `Ann | pending`."""
     line = lines[index]
     above = lines.several(max(start, index - HEAD), index)
     if _is_worded_row(line, lines.several(start, min(index, start + HEAD))):
@@ -202,7 +202,7 @@ def _is_worded_row(line: TextRow, table: list[TextRow]) -> bool:
 
 
 def _covers(line: TextRow, body: list[TextRow]) -> bool:
-    """A header names most of the columns beneath it, unlike a section's label and remark."""
+    """Whether a line has cells over most of the columns beneath, as a section label does not."""
     numbers = set().union(*(other.number_columns for other in body))
     if numbers and len(numbers & line.columns) >= 0.7 * len(numbers):
         return True
@@ -210,7 +210,7 @@ def _covers(line: TextRow, body: list[TextRow]) -> bool:
 
 
 def _is_units(line: TextRow) -> bool:
-    """As `| % | % | %`, where a table goes on in another unit."""
+    """Whether a line repeats one unit, as `| % | % | %` does in the middle of a table."""
     return len(line) > 2 and len({cell.text for cell in line.cells[1:]}) == 1
 
 
@@ -241,7 +241,7 @@ def _lies_under_two(lines: SheetRows, start: int, index: int) -> bool:
 
 
 def _top_of_block(lines: SheetRows, start: int, index: int) -> int:
-    """Titles and the upper rows of a header go with it."""
+    """The first line of the titles and upper header rows above a header."""
     top, header = index, lines[index]
     stub = lines.first_col(index, index + HEAD)
     while top > start + 1:

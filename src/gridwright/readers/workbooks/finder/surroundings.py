@@ -93,7 +93,7 @@ def _runs(lines: SheetRows) -> Iterator[list[TextRow]]:
 
 
 def _groups(line: TextRow) -> Iterator[list[TextCell]]:
-    """Cells that touch."""
+    """A line's cells, in groups of those that touch."""
     group = [line.first]
     for cell in line.cells[1:]:
         if cell.col > group[-1].end:
@@ -106,7 +106,7 @@ def _groups(line: TextRow) -> Iterator[list[TextCell]]:
 def _owner(
     bounds: np.ndarray, row: int, cell: TextCell, run: list[TextRow], *, is_notes: bool
 ) -> int:
-    """The nearest table, where a title may stand further from its table than a note does."""
+    """The nearest table. Titles go rather with the table below, and notes with the one above."""
     top, left, bottom, right = bounds
     aside = np.maximum(0, np.maximum(left - cell.end + 1, cell.col - right + 1))
     is_title = run[0].is_emphasised and not is_notes

@@ -43,7 +43,7 @@ def _anchor(lines: SheetRows) -> int:
 
 
 def _is_form(lines: SheetRows, index: int) -> bool:
-    """Labels and their values, and not a header with colons in it over data that has none."""
+    """Whether a line holds labels and their values, and is not a header with colons in it."""
     line, below = lines[index], lines.several(index + 1, index + 4)
     is_over_data = bool(below) and all(other.columns <= line.columns for other in below)
     if line.number_columns or not is_over_data or lines.gap_before(index + 1):
@@ -71,7 +71,7 @@ def _is_banner(lines: SheetRows, index: int) -> bool:
 
 
 def _first_line(lines: SheetRows, anchor: int) -> int:
-    """Climb from the anchor while the lines above belong to the header."""
+    """The table's first line: go up from the anchor while the lines belong to the header."""
     if not anchor:
         return 0
     first, stub = anchor, lines.first_col(anchor, anchor + SAMPLE)
@@ -87,7 +87,7 @@ def _first_line(lines: SheetRows, anchor: int) -> int:
 
 
 def _is_first_section(lines: SheetRows, first: int) -> bool:
-    """Whether the line above a table with no header is set as its later section labels are."""
+    """Whether the line above a headerless table is styled like its later section labels."""
     if not first or len(lines[first - 1]) > 1 or lines.gap_before(first):
         return False
     label = lines[first - 1].first
@@ -125,14 +125,14 @@ def _tops_headings(line: TextRow, below: TextRow) -> bool:
 
 
 def _is_larger(cell: TextCell, below: TextRow) -> bool:
-    """Large type makes a title, except over a group of columns."""
+    """Whether a cell is in much larger type, and so a title, unless it spans a group of columns."""
     is_over_all = cell.end >= below.last.end and cell.col <= below.first.end
     is_group = cell.is_merged_across and cell.col > below.first.col and not is_over_all
     return not is_group and cell.look.size >= max(other.look.size for other in below.cells) + 3
 
 
 def _heads_columns(cell: TextCell, below: TextRow, gap: int, *, is_headed: bool) -> bool:
-    """Whether a lone cell names the columns beneath it, or is a title that is set off the edge."""
+    """Whether a lone cell names the columns beneath it, and is not an indented title."""
     under = [other for other in below.cells if other.col < cell.end and other.end > cell.col]
     is_short = len(cell.text) <= 25
     if ": " in cell.text or cell.text.endswith(":") or _ASIDE.fullmatch(cell.text):
