@@ -201,3 +201,14 @@ def test_no_name_of_an_input_is_an_output(tmp_path):
         with pytest.raises(WriteError, match="being read"):
             gridwright.write(gridwright.read(source, tables=1, template=template), target)
     assert template.read_text(encoding="utf-8") == text
+
+
+@pytest.mark.parametrize("format", ["csv", "csvw", "sqlite", "xlsx"])
+def test_a_store_of_watches_is_never_an_output(format, tmp_path):
+    (page := tmp_path / "page.html").write_text(markup("Jan"), encoding="utf-8")
+    watches = Watches(store := tmp_path / "my #1.db")
+    watches.add("jan", page)
+    before = store.read_bytes()
+    with pytest.raises(WriteError, match="store of watches"):
+        gridwright.write(watches.export("jan"), store, format)
+    assert store.read_bytes() == before

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
 
 from gridwright.errors import WriteError
+
+WATCH_STORE_ID = 0x47575754  # "GWWT", the application id in its SQLite header
 
 
 @contextmanager
@@ -37,3 +39,15 @@ def refuse_source(path: Path, source: str | os.PathLike[str]) -> None:
         return
     if is_same:
         raise WriteError(f"{path} is being read; write to another file")
+
+
+def refuse_watch_store(path: Path) -> None:
+    """A store is known by its content, since a table that came from it names only its source."""
+    if not os.path.isfile(path):
+        return
+    import sqlite3
+
+    uri = f"{path.absolute().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as database:
+        if database.execute("PRAGMA application_id").fetchone() == (WATCH_STORE_ID,):
+            raise WriteError(f"{path} is the store of watches; write to another file")

@@ -12,16 +12,16 @@ from typing import Any, Literal
 
 from gridwright.contracts import Event
 from gridwright.contracts.file import from_toml, to_toml
+from gridwright.core.files import WATCH_STORE_ID
 from gridwright.core.findings import Finding
 from gridwright.errors import suggestion
 from gridwright.watch.model import Snapshot, Status, Watch, WatchError
 
-APPLICATION_ID = 0x47575754  # "GWWT"
 VERSION = 2
 _WAIT_FOR_LOCK = 600  # seconds
 _LAST = 2**62
 _SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
+PRAGMA application_id = {WATCH_STORE_ID};
 PRAGMA user_version = {VERSION};
 CREATE TABLE watches (name TEXT PRIMARY KEY, source TEXT, options TEXT, contract TEXT);
 CREATE TABLE snapshots (
@@ -72,7 +72,7 @@ class Store:
             yield
 
     def _check_format(self, *, may_create: bool) -> None:
-        if self._value("PRAGMA application_id") == APPLICATION_ID:
+        if self._value("PRAGMA application_id") == WATCH_STORE_ID:
             if (version := self._value("PRAGMA user_version")) != VERSION:
                 advice = "upgrade gridwright" if version > VERSION else "start a new store"
                 raise WatchError(
