@@ -1,5 +1,8 @@
+import io
+
 import pytest
 
+import gridwright
 from gridwright.base_table import view_of
 from tests.interpret.types.columns import shown, typed
 from tests.support import table_of
@@ -312,3 +315,9 @@ def test_a_scale_that_may_not_hold_is_a_doubt_where_it_is_applied(rows):
     table = table_of(rows, caption="In millions", rescale=True)
     assert [(each.kind, each.severity) for each in table.findings] == [("assumed_scale", "doubt")]
     assert not table.with_options(rescale=False).needs_review
+
+
+def test_html_is_written_rescaled():
+    table = table_of([["", "2026"], ["Sales", "310"], ["Costs", "67"]], caption="€ millions")
+    gridwright.write(table.with_options(rescale=True), out := io.StringIO(), "html")
+    assert "<td>310000000</td>" in out.getvalue()

@@ -45,7 +45,7 @@ def block(paragraph: Paragraph) -> str:
 
 
 def table_html(table: BaseTable, style: Style) -> Iterator[str]:
-    """The source's own grid, which reads back equal, unless options chose rows or columns."""
+    """The source's own grid, which reads back equal, unless options changed what it holds."""
     styled = style == "styled_html"
     if _is_reshaped(table):
         tidy = TidyTable(table)
@@ -62,7 +62,7 @@ def _is_reshaped(table: BaseTable) -> bool:
     options = view_of(table).options
     lists = (options.keep, options.drop, options.names, options.data_attributes)
     switches = (options.data_only, options.long, options.role_column, options.links)
-    return any(lists) or any(switches) or options.max_rows is not None
+    return any(lists) or any(switches) or options.rescale or options.max_rows is not None
 
 
 def tidy_html(
