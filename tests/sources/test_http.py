@@ -305,3 +305,26 @@ def test_a_socks_proxy(site, monkeypatch):
         with pytest.raises(SourceError, match="proxy variable") as raised:
             rows(site.url)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize("query", ["{}", "a=1&{}", "{}==&a=1"])
+def test_a_random_value_without_a_name_is_hidden_and_told_apart(query):
+    one, other = (f"https://a.test/?{query.format(f'k3Jx9Qm2Zt7Lp0Vb5Nc8R{n}')}" for n in (1, 2))
+    assert "k3Jx" not in public(f"cannot fetch {one} (HTTP 404)")
+    assert public(other) != public(one) == public(public(one))
+    assert len(credentials(one)) == 1
+
+
+def test_random_small_letters_are_hidden():
+    chance = random.Random(1)
+    values = ["".join(chance.choices(string.ascii_lowercase, k=32)) for _ in range(1000)]
+    assert sum(value in public(f"https://a.test/?x={value}") for value in values) <= 10
+    assert "xkqzvtbwmjrp" not in public("https://a.test/?code=xkqzvtbwmjrp")
+
+
+@pytest.mark.parametrize(
+    "words", ["unemploymentratebycounty", "bevoelkerungsentwicklung", "quarterly_report_2025.csv"]
+)
+def test_words_that_run_together_stay(words):
+    url = f"https://a.test/?{words}&x={words}"
+    assert public(url) == url

@@ -11,6 +11,7 @@ HIDDEN = "***"
 _PORTS = {"http": 80, "https": 443}
 _USER = re.compile(r"(?<=://)([^/?#\s]*)@")
 _PARAMETER = re.compile(r"(?<=[?&;#])([^=&;#?\s]+)=([^&#\s<>\"]+)")
+_NAMELESS = re.compile(r"(?<=[?&])[\w%+/~-]+(?:\.[\w%+/~-]+)*={0,2}(?![^&#\s<>\"').,:;])")
 _CREDENTIAL = re.compile(
     r"token|secret|passw|credential|signature|session|cookie|authori[sz]|authentic|csrf|xsrf"
     r"|(?:api|app|access|auth|client|private|subscription|licen[sc]e|user|rl|resource|service)"
@@ -32,7 +33,7 @@ _SIGNING = {
     "key-pair-id": "key-pair-id|policy",
     "sv": "s[etvpr]|spr|sk(?:oid|tid|[tesv])",
 }
-_FINGERPRINT = re.compile(r"(?<==\*\*\*)[\da-f]{8}")
+_FINGERPRINT = re.compile(r"(?<=[=?&]\*\*\*)[\da-f]{8}")
 _LONG = 20  # characters, from which a value may be secret by its form alone
 
 
@@ -70,10 +71,19 @@ def _is_random(value: str) -> bool:
         return False
     if re.fullmatch(r"(?=.*[a-f])(?=.*\d)[\da-f-]+", text, re.I):
         return True
+    if _is_no_word(text):
+        return True
     words = re.split(r"[_/. -]", re.sub(r"[A-Z][a-z]{3,}", "-", text))
     kinds = ([(char.isdigit(), char.isupper()) for char in word] for word in words if word)
     changes = sum(len(list(groupby(word))) - 1 for word in kinds)
     return changes >= max(4, len(text) / 8)
+
+
+def _is_no_word(text: str) -> bool:
+    """Whether small letters were drawn by chance: in words, vowels outweigh the rare letters."""
+    rare = sum(map(text.count, "bfgkpvwy")) + 3 * sum(map(text.count, "jqxz"))
+    is_one_run = re.fullmatch(r"[a-z\d]*[b-df-hj-np-tv-z\d]{4}[a-z\d]*", text[:200])
+    return bool(is_one_run) and rare > sum(map(text.count, "aeiou"))
 
 
 def _with_inner(name: str, value: str) -> list[tuple[str, str]]:
@@ -82,7 +92,8 @@ def _with_inner(name: str, value: str) -> list[tuple[str, str]]:
 
 
 def _is_secret(name: str, value: str) -> bool:
-    is_key = _MAY_BE_CREDENTIAL.search(name) and len(value) >= 10 and not _WORDS.fullmatch(value)
+    may_be_key = _MAY_BE_CREDENTIAL.search(name) and len(value) >= 10
+    is_key = may_be_key and (not _WORDS.fullmatch(value) or _is_no_word(value))
     return names_credential(name) or bool(is_key) or _is_random(value)
 
 
@@ -92,12 +103,17 @@ def credentials(url: str) -> list[str]:
     A random value that is called an id, as in `resource_id`, only says which document it is.
     """
     logins = [login.partition(":")[2] or login for login in _USER.findall(url)]
-    return logins + [
-        value
-        for parameter in _PARAMETER.findall(url)
-        for name, value in _with_inner(*parameter)
-        if (names_credential(name) if name.lower().endswith("id") else _is_secret(name, value))
-    ]
+    nameless = list(filter(_is_random, _NAMELESS.findall(url)))
+    return (
+        logins
+        + nameless
+        + [
+            value
+            for parameter in _PARAMETER.findall(url)
+            for name, value in _with_inner(*parameter)
+            if (names_credential(name) if name.lower().endswith("id") else _is_secret(name, value))
+        ]
+    )
 
 
 def without_login(url: str) -> str:
@@ -109,6 +125,7 @@ def public(text: str) -> str:
 
     A secret may be what names the document, so a short hash of it keeps such URLs apart.
     """
+    text = _NAMELESS.sub(lambda it: _hidden(it[0]) if _is_random(it[0]) else it[0], text)
     return _PARAMETER.sub(_public_parameter, _USER.sub("", text))
 
 
@@ -119,7 +136,11 @@ def _public_parameter(parameter: re.Match[str]) -> str:
         return parameter[0]
     if any(map(_PASSWORD.search, secrets)) or _SIGNATURE.search(name):  # a password can be guessed
         return f"{name}={HIDDEN}"
-    return f"{name}={HIDDEN}{sha256(value.encode(errors='replace')).hexdigest()[:8]}"
+    return f"{name}={_hidden(value)}"
+
+
+def _hidden(value: str) -> str:
+    return HIDDEN + sha256(value.encode(errors="replace")).hexdigest()[:8]
 
 
 def without_fingerprints(public_url: str) -> str:
