@@ -191,6 +191,9 @@ def test_any_stated_link_is_a_doubt_and_can_be_followed(site, envelope, link, se
         {"IsTruncated": True},
         {"meta": {"current_page": 1, "last_page": 4}},
         {"page": 0, "nbPages": 2},
+        {"offset": "itrAbc/recDef"},
+        {"total": 40},
+        {"meta": {"total_count": 40, "offset": 20}},
     ],
 )
 def test_a_next_page_that_cannot_be_reached_is_a_doubt(site, envelope):
@@ -208,6 +211,8 @@ def test_a_next_page_that_cannot_be_reached_is_a_doubt(site, envelope):
         {"page": 4, "total_pages": 4},
         {"page": 0, "nbPages": 1},
         {"book": {"pages": 300}},
+        {"offset": "0", "total": 1},
+        {"offset": 39, "total": 40},
     ],
 )
 def test_a_last_page_is_no_doubt(site, envelope):
@@ -222,3 +227,13 @@ def test_a_group_of_robots_txt_applies_by_our_whole_name(site, agent, applies):
     url = serve_pages(site, 2)
     site.serve("/robots.txt", f"User-agent: {agent}\nDisallow: /?page=2")
     assert kinds(gridwright.read(url, paginate=True)[0]) == ["page_unread"] * applies
+
+
+def test_a_total_is_met_by_all_pages_together(site):
+    url = serve_json(site, "/one", 1, {"total": 2, "next": "/two"})
+    serve_json(site, "/two", 7, {"total": 2})
+    assert kinds(gridwright.read(url, paginate=True)[0]) == []
+
+
+def test_a_total_that_sums_a_field_is_no_count(site):
+    assert kinds(gridwright.read(serve_json(site, "/one", 40, {"total": 40}))[0]) == []

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import Any
@@ -42,7 +42,11 @@ _JSON_MORE = re.compile(
 _JSON_IS_LAST = re.compile(r"(is)?last(page)?")
 _JSON_PAGE = re.compile(r"(current)?page(number)?")
 _JSON_PAGE_COUNT = re.compile(r"(total|num|nb)?pages|pagecount|lastpage")
-_JSON_PAGING = re.compile(rb"next|more|continuation|exceeded|truncated|last|page", re.I)
+_JSON_PAGING = re.compile(
+    rb"next|more|continuation|exceeded|truncated|last|page|offset|total|matched", re.I
+)
+_JSON_TOTAL = re.compile(r"total(count|results|records|items|elements|rows|size)?|numbermatched")
+_JSON_OFFSET = re.compile(r"offset|skip|start(at)?")
 _LINK_SIGN = re.compile(r"^http|[/?]")
 _DEEPEST_ENVELOPE = 4
 _DISABLED = re.compile(r"(^|\s)disabled(\s|$)", re.I)
@@ -60,18 +64,21 @@ def next_url(response: Response, selector: str | None = None) -> str | None:
     return None
 
 
-def states_more(response: Response) -> bool:
+def states_more(response: Response, earlier: Sequence[Response] = ()) -> bool:
     """Whether a header or a JSON envelope says that a page follows, with or without a link."""
     if any(_in_header(response)) or response.headers.get("x-next-page"):
         return True
     fields = list(_envelope(response))
     says_so = any(starmap(_says_more, fields)) or _counts_more_pages(fields)
+    says_so = says_so or _counts_more_records(fields, earlier)
     return says_so or (bool(fields) and next_url(response) is not None)
 
 
 def _says_more(name: str, value: Any) -> bool:
     if _JSON_IS_LAST.fullmatch(name):
         return value is False
+    if name == "offset":  # Airtable's cursor; a number is where this page starts
+        return isinstance(value, str) and value.startswith(("itr", "rec"))
     if name == "next":  # a cursor or a page's number; a link may lead back to this page
         cursors = value.values() if isinstance(value, dict) else [value]
         return any(it and it != -1 and not _LINK_SIGN.search(str(it)) for it in cursors)
@@ -84,6 +91,31 @@ def _counts_more_pages(fields: list[tuple[str, Any]]) -> bool:
     page = next((value for name, value in numbers if _JSON_PAGE.fullmatch(name)), None)
     counts = (value for name, value in numbers if _JSON_PAGE_COUNT.fullmatch(name))
     return page is not None and max(page, 1) < next(counts, 0)
+
+
+def _counts_more_records(fields: list[tuple[str, Any]], earlier: Sequence[Response]) -> bool:
+    """As a total of 250 beside 100 records does, unless it is the sum of one of their fields."""
+    numbers = [(name, value) for name, value in fields if isinstance(value, int)]
+    total = next((value for name, value in numbers if _JSON_TOTAL.fullmatch(name)), 0)
+    offset = next((value for name, value in numbers if _JSON_OFFSET.fullmatch(name)), 0)
+    if not (total and (records := _records(fields))):
+        return False
+    before = max(offset, sum(len(_records(_envelope(page))) for page in earlier))
+    return total > before + len(records) and total not in _sums(records)
+
+
+def _records(fields: Iterable[tuple[str, Any]]) -> list[Any]:
+    lists = (value for name, value in fields if isinstance(value, list) and name != "links")
+    return max((it for it in lists if it and isinstance(it[0], dict | list)), key=len, default=[])
+
+
+def _sums(records: list[Any]) -> list[float]:
+    sums: dict[str | int, float] = {}
+    for record in (it for it in records if isinstance(it, dict | list)):
+        for key, value in record.items() if isinstance(record, dict) else enumerate(record):
+            if isinstance(value, int | float) and abs(value) < 1e18:
+                sums[key] = sums.get(key, 0) + value
+    return [round(each, 6) for each in sums.values()]
 
 
 def leads_to_more_rows(response: Response) -> bool:

@@ -114,7 +114,7 @@ class Visit:
                     else None
                 )
             self.options.limits.check("file_bytes", sum(len(page.body) for page in responses))
-        if url is None and next_page.states_more(responses[-1]):
+        if url is None and next_page.states_more(responses[-1], responses[:-1]):
             return _stopped(len(responses), "the answer says that more follows, but has no link")
         return None
 
