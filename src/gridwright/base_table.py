@@ -38,6 +38,7 @@ class BaseTable:
         self._view = View(found, options)
         self.number = number
         self.source = source
+        self._logins: list[str] = []  # with which it was fetched, and which `source` leaves out
         self._document_doubts: list[Finding] = []  # which grow until its document has been read
 
     def __repr__(self) -> str:
@@ -50,7 +51,7 @@ class BaseTable:
 
     def _like(self, found: FoundTable, options: Options) -> Self:
         table = type(self)(found, options, self.number, self.source)
-        table._document_doubts = self._document_doubts
+        table._document_doubts, table._logins = self._document_doubts, self._logins
         return table
 
     @property
@@ -203,6 +204,10 @@ def own_findings(table: BaseTable) -> list[Finding]:
 
 def document_doubts(table: BaseTable) -> list[Finding]:
     return table._document_doubts
+
+
+def logins_of(table: BaseTable) -> list[str]:
+    return table._logins
 
 
 def share_doubts(table: BaseTable, of_document: list[Finding]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Unpack
 
 from gridwright import readers
-from gridwright.base_table import share_doubts, view_of, with_found
+from gridwright.base_table import logins_of, share_doubts, view_of, with_found
 from gridwright.core.content import Content, is_url
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
 from gridwright.core.items import FoundTable, Paragraph
@@ -18,7 +18,7 @@ from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.readers.unused_options import unused_options
 from gridwright.sources.local import Source, load
-from gridwright.sources.urls import public
+from gridwright.sources.urls import logins, public
 from gridwright.table import Document, Table, table_of_view
 
 Result = Table | Paragraph | Finding
@@ -56,7 +56,15 @@ def read_source(source: Source, options: Options) -> Iterator[Result]:
         results = read_url(str(source), options, read_content)
     else:
         results = read_content(load(source, options.limits), options)
-    return sharing_doubts(under_contract(results, options))
+    results = sharing_doubts(under_contract(results, options))
+    return _fetched_with(logins(str(source)), results) if is_url(source) else results
+
+
+def _fetched_with(given: list[str], results: Iterator[Result]) -> Iterator[Result]:
+    for item in results:
+        if isinstance(item, Table):
+            logins_of(item).extend(given)
+        yield item
 
 
 def sharing_doubts(results: Iterator[Result]) -> Iterator[Result]:

@@ -133,11 +133,39 @@ def test_a_link_is_the_same_only_if_no_more_than_its_signing_differs(query, copi
 
 def test_a_header_that_chooses_the_document_keeps_tables_apart(target):
     with Site() as site:
-        for account, token, count in (("Jan", "a", 3), ("Feb", "b", 3), ("Jan", "c", 4)):
+        for account, token, count in (("Jan", "a", 3), ("Feb", "b", 3), ("Jan", "a", 4)):
             url = site.serve("/report", markup(account, count))
             flags = "-H", f"X-Account: {account}", "-H", f"Authorization: Bearer {token}"
             run("extract", url, *flags, "-o", target)
     assert kept(target) == [("Feb", 3), ("Jan", 4)]
+
+
+@pytest.mark.parametrize("place", ["header", "login", "query"])
+def test_another_credential_is_another_table_unless_it_brings_the_same(place, target):
+    requests = ("a", "Jan", 3), ("b", "Feb", 3), ("a", "Jan", 4), ("renewed", "Feb", 3)
+    with Site() as site:
+        for secret, name, count in requests:
+            site.serve(f"/report?password={secret}", markup(name, count))
+            url = site.serve("/report", markup(name, count))
+            arguments = {
+                "header": [url, "-H", f"Authorization: Bearer {secret}"],
+                "login": [url.replace("//", f"//ann:{secret}@")],
+                "query": [f"{url}?password={secret}"],
+            }
+            run("extract", *arguments[place], "-o", target)
+    assert kept(target) == [("Feb", 3), ("Jan", 4)]
+
+
+def test_watches_under_two_logins_keep_apart(target, tmp_path, monkeypatch):
+    watches = Watches(tmp_path / "watches.db")
+    with Site() as site:
+        for name in ("Jan", "Feb"):
+            monkeypatch.setenv(name, f"secret-of-{name}")
+            url = site.serve("/report", markup(name))
+            watches.add(name, url, headers={"Authorization": f"${{{name}}}"})
+    for name in ("Jan", "Feb", "Jan"):
+        gridwright.write(watches.export(name), target)
+    assert kept(target) == [("Feb", 3), ("Jan", 3)]
 
 
 def test_watches_of_one_source_keep_apart(target, tmp_path):

@@ -102,10 +102,10 @@ def credentials(url: str) -> list[str]:
 
     A random value that is called an id, as in `resource_id`, only says which document it is.
     """
-    logins = [login.partition(":")[2] or login for login in _USER.findall(url)]
+    users = [login.partition(":")[2] or login for login in _USER.findall(url)]
     nameless = list(filter(_is_random, _NAMELESS.findall(url)))
     return (
-        logins
+        users
         + nameless
         + [
             value
@@ -114,6 +114,12 @@ def credentials(url: str) -> list[str]:
             if (names_credential(name) if name.lower().endswith("id") else _is_secret(name, value))
         ]
     )
+
+
+def logins(url: str) -> list[str]:
+    """Who asks: the user names and passwords, of which `public` leaves no trace."""
+    pairs = (pair for parameter in _PARAMETER.findall(url) for pair in _with_inner(*parameter))
+    return _USER.findall(url) + [value for name, value in pairs if _PASSWORD.search(name)]
 
 
 def without_login(url: str) -> str:

@@ -11,6 +11,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Unpack
 
+from gridwright.base_table import logins_of
 from gridwright.contracts import Contract
 from gridwright.contracts.apply import export_findings, records_view
 from gridwright.contracts.contract import Hold
@@ -20,7 +21,7 @@ from gridwright.core.findings import Finding
 from gridwright.errors import OptionError
 from gridwright.keywords import CommonOptions, ReadOptions
 from gridwright.options import DEFAULTS
-from gridwright.sources.urls import public
+from gridwright.sources.urls import logins, public
 from gridwright.table import Table, table_of_view
 from gridwright.watch.add import add_watch
 from gridwright.watch.diff import Diff, difference
@@ -255,7 +256,11 @@ def _table(
         contract = contract._replace(columns=columns)
     settings = DEFAULTS.updated(**{"limits": watch.options.get("limits")} | dict(options))
     view = records_view(contract, records, settings, findings)
-    return table_of_view(view, source=public(source or watch.source))
+    table = table_of_view(view, source=public(source or watch.source))
+    # A watch knows its logins and headers by their variables, which outlast a renewed token.
+    headers = watch.options.get("headers") or {}
+    logins_of(table).extend([*logins(watch.source), *sorted(map(": ".join, headers.items()))])
+    return table
 
 
 def _loaded(contract: Contract | PathLike) -> Contract:

@@ -12,7 +12,7 @@ from gridwright.core.items import Paragraph
 from gridwright.errors import NoTableError, OptionError
 from gridwright.options import Settings
 from gridwright.writers.folder import OutputFolder
-from gridwright.writers.identity import numbering, source_keys, table_keys
+from gridwright.writers.identity import numbering, request_of, source_keys, table_keys
 from gridwright.writers.items import Item, only_tables, without_findings
 from gridwright.writers.names import source_stem
 from gridwright.writers.registry import FORMATS, WITH_TEXT, OutputFormat, format_named, format_of
@@ -107,7 +107,8 @@ def _whole(items: Iterable[Item]) -> Iterable[_File]:
     # A paragraph does not know the options, but shows where they made the text begin.
     part = numbering(view_of(table).options) if table else getattr(first, "page", None)
     stem = source_stem(first.source) if first.source else "document"
-    return [_File(stem, source_keys(first.source, "text", part), everything)]
+    asked = request_of(table) if table else []
+    return [_File(stem, source_keys(first.source, "text", part, *asked), everything)]
 
 
 def _to_folder(

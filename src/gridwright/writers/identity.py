@@ -3,8 +3,9 @@
 import hashlib
 import os
 import re
+from functools import lru_cache
 
-from gridwright.base_table import BaseTable, view_of
+from gridwright.base_table import BaseTable, logins_of, view_of
 from gridwright.core.content import url_scheme
 from gridwright.options import DEFAULTS, Options
 from gridwright.sources.urls import names_credential, unsigned
@@ -21,15 +22,37 @@ def table_keys(table: BaseTable) -> list[str]:
     the table's place in the document, which holds whatever else was selected.
     """
     view = view_of(table)
-    found, options = view.found, view.options
+    found, options, asked = view.found, view.options, request_of(table)
     if not found.locator:  # put together from records, as a watch's are
-        return source_keys(table.source, table.number, [each.name for each in view.body.columns])
+        names = [each.name for each in view.body.columns]
+        return source_keys(table.source, table.number, names, *asked)
     place = found.locator if options.cell_range else _END_OF_RANGE.sub("", found.locator)
-    titles = found.heading, found.caption
-    # A header such as X-Account chooses the document as a URL does. A credential is only renewed.
-    asked = sorted(pair for pair in options.headers.items() if not names_credential(pair[0]))
-    by_place = source_keys(table.source, found.member, place, found.pages, titles, *asked)
-    return source_keys(table.source, table.number, *numbering(options), *asked) + by_place
+    where = found.member, place, found.pages, (found.heading, found.caption)
+    keys = source_keys(table.source, table.number, *numbering(options), *asked)
+    keys += source_keys(table.source, *where, *asked)
+    if asked != (plain := _plain_headers(options)):
+        # As in a batch, the same content under another credential shows that it was only renewed.
+        keys += source_keys(table.source, *where, *plain, list(found.grid.texts))
+    return keys
+
+
+def request_of(table: BaseTable) -> list[object]:
+    """What chooses the document besides its URL: a header such as X-Account, and who asks."""
+    options = view_of(table).options
+    headers = sorted(pair for pair in options.headers.items() if names_credential(pair[0]))
+    secrets = [*logins_of(table), *headers] if url_scheme(table.source) else []
+    who = [_slow_digest(ascii(secrets), unsigned(table.source))] if secrets else []
+    return [*_plain_headers(options), *who]
+
+
+def _plain_headers(options: Options) -> list[object]:
+    return [*sorted(pair for pair in options.headers.items() if not names_credential(pair[0]))]
+
+
+@lru_cache(16)
+def _slow_digest(secret: str, salt: str) -> bytes:
+    """Keys are stored with the output, and must not make a password quick to guess."""
+    return hashlib.scrypt(secret.encode(), salt=ascii(salt).encode(), n=2**14, r=8, p=1)
 
 
 def numbering(options: Options) -> list[tuple[str, str]]:
