@@ -15,7 +15,7 @@ WHOLE = table(items(range(3)))
 
 
 def test_a_whole_page_needs_no_browser(site):
-    elsewhere = "<p>Terms" * 50 + '<div class="spinner"></div>'
+    elsewhere = "<p>1 to 3 of 3<p>Photos 1-4 of 9" + "<p>Terms" * 50 + '<div class="spinner"></div>'
     box = '<table><tr><th colspan="2">See also<tr><td colspan="2">Other metals</table>'
     url = site.serve("/", f"<script>count('visit')</script>{WHOLE}{box}{elsewhere}")
     whole = gridwright.read(url, browser_path="no-such-browser")[0]
@@ -30,6 +30,9 @@ def test_a_whole_page_needs_no_browser(site):
         WHOLE.replace("</tbody>", '<tr><td colspan="2">Wird geladen…</tbody>'),
         WHOLE + '<div class="table spinner"></div>',
         WHOLE + "<p>Loading more…",
+        WHOLE + "<p>Showing 1 to 3 of 1,057 entries",
+        WHOLE.replace("<table", '<table data-url="/rows.json"'),
+        WHOLE.replace("<tbody", '<tbody hx-get="/rows" hx-trigger="load"'),
         WHOLE + "<script>fetch('/more').then(() => list.insertRow())</script>",
         WHOLE + "<script>list.innerHTML += `<tr><td>${name}`</script>",
     ],
@@ -86,3 +89,8 @@ def test_under_event_loops_that_cannot_start_a_process(site):
         assert asyncio.get_event_loop_policy() is policy
     finally:
         asyncio.set_event_loop_policy(None)
+
+
+def test_rows_that_are_counted_and_never_come_are_a_doubt(site):
+    url = site.serve("/", f"{WHOLE}<p>Showing 1 to 3 of 57<script>let pager</script>")
+    assert "more_pages" in only(url)[1]

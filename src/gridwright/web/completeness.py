@@ -25,6 +25,15 @@ _SPINNER = re.compile(
     re.I,
 )
 _ROW_COUNT = re.compile(rb"""aria-rowcount=["']?(-?\d{1,12})""")
+# A table that names where its rows come from, as Bootstrap Table, DataTables and htmx have it.
+_ROW_SOURCE = re.compile(
+    rb"""<(?:table|tbody)\b[^<>]{0,2000}\sdata-(?:url|ajax|src|source|endpoint)=["']?[^\s"'>]"""
+    rb"""|<(?:table|tbody|tr)\b[^<>]{0,2000}\s(?:data-)?hx-trigger=["']?(?:load|revealed|inter)""",
+    re.I,
+)
+_SHOWN_OF = re.compile(  # "Showing 1 to 10 of 57"
+    rb"\b1 ?(?:-|to|\xe2\x80\x93|&ndash;) ?(\d{1,4}) of (\d{1,9}(?:,\d{3}){0,3})\b", re.I
+)
 _NEAR = 300  # bytes from a table's end, within which a spinner is the table's
 _SMALL = 50  # rows; a larger table is no placeholder
 _SAMPLE = 2000  # cells of each table
@@ -48,6 +57,7 @@ def awaits_rows(markup: bytes, tables: Sequence[Table]) -> bool:
     return (
         bool(_BUSY.search(markup))
         or states_more_rows(markup, tables)
+        or bool(_ROW_SOURCE.search(markup))
         or any(map(_WRITES_ROWS.search, scripts))
         or any(_SPINNER.search(markup, max(end - _NEAR, 0), end + _NEAR) for end in ends)
     )
@@ -55,7 +65,14 @@ def awaits_rows(markup: bytes, tables: Sequence[Table]) -> bool:
 
 def states_more_rows(markup: bytes, tables: Sequence[Table]) -> bool:
     stated = [int(count) for count in _ROW_COUNT.findall(markup)]
-    return bool(stated and tables) and max(stated) > max(table.grid.height for table in tables)
+    if stated and tables and max(stated) > max(table.grid.height for table in tables):
+        return True
+    return any(
+        int(shown) < int(total.replace(b",", b""))
+        and any(len(view_of(table).body.grid_rows) == int(shown) for table in tables)
+        for end in _TABLE_END.finditer(markup)
+        for shown, total in _SHOWN_OF.findall(markup, end.start(), end.start() + _NEAR)
+    )
 
 
 def incompleteness(tables: Sequence[Table], options: Options) -> Iterator[Finding]:
