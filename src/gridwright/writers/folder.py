@@ -14,6 +14,14 @@ from gridwright.writers.identity import digest
 RECEIPTS = ".gridwright"
 
 
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(f"cannot write to {folder}: {error.strerror or error}") from error
+
+
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -29,7 +37,7 @@ class OutputFolder:
         self.findings: list[Finding] = []
         self._copies: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         self._receipts: dict[str, set[str]] = defaultdict(set)
-        with self._errors():
+        with writing_to(self.path):
             receipts = path / RECEIPTS
             text = receipts.read_text("ascii", "replace") if receipts.exists() else ""
         for line in text.splitlines():
@@ -42,7 +50,7 @@ class OutputFolder:
 
         `beside` ends the name of a second file that is written with it.
         """
-        with self._errors():
+        with writing_to(self.path):
             path, is_new = self._claim(stem, suffix, keys, beside)
         try:
             yield path
@@ -51,7 +59,7 @@ class OutputFolder:
                 path.unlink(missing_ok=True)
             raise
         self.written.append(path)
-        with self._errors():
+        with writing_to(self.path):
             self._record(path, keys)
 
     def _claim(self, stem: str, suffix: str, keys: Sequence[str], beside: str) -> tuple[Path, bool]:
@@ -78,13 +86,6 @@ class OutputFolder:
         if lines := [f"{o} {content}\n" for o in owners if content not in self._receipts[o]]:
             with open(self.path / RECEIPTS, "a", encoding="ascii") as receipts:
                 receipts.write("".join(lines))
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise WriteError(f"cannot write to {self.path}: {error.strerror or error}") from error
 
 
 def _owner(path: Path, key: str) -> str:

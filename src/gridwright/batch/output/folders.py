@@ -11,7 +11,7 @@ from gridwright.batch.remote import file_system, reaching
 from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
-from gridwright.writers.folder import make_folder
+from gridwright.writers.folder import make_folder, writing_to
 
 LOCK = ".lock"
 
@@ -35,11 +35,11 @@ class LocalFolder:
             yield
 
     def names(self, folder: str) -> list[str]:
-        with self._reaching():
+        with writing_to(self.root):
             return os.listdir(self.root / folder) if (self.root / folder).is_dir() else []
 
     def read(self, name: str) -> bytes:
-        with self._reaching():
+        with writing_to(self.root):
             return (self.root / name).read_bytes()
 
     def write(self, name: str, data: bytes) -> None:
@@ -51,25 +51,18 @@ class LocalFolder:
 
     def write_many(self, files: Mapping[str, bytes]) -> None:
         """Quickly, for files that do not count until something else has been written."""
-        with self._reaching():
+        with writing_to(self.root):
             for name, data in files.items():
                 (self.root / name).parent.mkdir(parents=True, exist_ok=True)
                 (self.root / name).write_bytes(data)
 
     def remove(self, name: str) -> None:
         path = self.root / name
-        with self._reaching():
+        with writing_to(self.root):
             if path.is_dir():
                 shutil.rmtree(path)
             else:
                 path.unlink(missing_ok=True)
-
-    @contextmanager
-    def _reaching(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise WriteError(f"cannot write to {self.root}: {error.strerror}") from error
 
 
 class RemoteFolder:
