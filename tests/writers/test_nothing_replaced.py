@@ -9,6 +9,7 @@ import pytest
 import xlsxwriter
 
 import gridwright
+from gridwright.core.files import CORRECTION_STORE_ID
 from gridwright.errors import WriteError
 from gridwright.sources.urls import public
 from gridwright.watch import Watches
@@ -240,3 +241,10 @@ def test_a_store_of_watches_is_never_an_output(format, tmp_path):
     with pytest.raises(WriteError, match="store of watches"):
         gridwright.write(watches.export("jan"), store, format)
     assert store.read_bytes() == before
+
+
+def test_nor_is_a_store_of_corrections(tmp_path):
+    with closing(sqlite3.connect(store := tmp_path / "corrections.db")) as database:
+        database.execute(f"PRAGMA application_id = {CORRECTION_STORE_ID}")
+    with pytest.raises(WriteError, match="store of corrections"):
+        gridwright.write(every_type("made"), store, "csv")

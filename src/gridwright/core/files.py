@@ -8,7 +8,10 @@ from stat import S_ISREG
 
 from gridwright.errors import WriteError
 
-WATCH_STORE_ID = 0x47575754  # "GWWT", the application id in its SQLite header
+# The application ids in the SQLite headers of our stores.
+WATCH_STORE_ID = 0x47575754  # "GWWT"
+CORRECTION_STORE_ID = 0x47574353  # "GWCS"
+_STORES = {WATCH_STORE_ID: "watches", CORRECTION_STORE_ID: "corrections"}
 
 
 @contextmanager
@@ -41,7 +44,7 @@ def refuse_source(path: Path, source: str | os.PathLike[str]) -> None:
         raise WriteError(f"{path} is being read; write to another file")
 
 
-def refuse_watch_store(path: Path) -> None:
+def refuse_store(path: Path) -> None:
     """A store is known by its content, since a table that came from it names only its source."""
     if not os.path.isfile(path):
         return
@@ -49,5 +52,5 @@ def refuse_watch_store(path: Path) -> None:
 
     uri = f"{path.absolute().as_uri()}?immutable=1"
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as database:
-        if database.execute("PRAGMA application_id").fetchone() == (WATCH_STORE_ID,):
-            raise WriteError(f"{path} is the store of watches; write to another file")
+        if kept := _STORES.get(database.execute("PRAGMA application_id").fetchone()[0]):
+            raise WriteError(f"{path} is the store of {kept}; write to another file")

@@ -16,13 +16,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridwright.core.content import Content
+from gridwright.core.files import CORRECTION_STORE_ID
 from gridwright.errors import GridwrightError
 from gridwright.options import Options
 
-APPLICATION_ID = 0x47574353  # "GWCS"
 VERSION = 1
 _SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
+PRAGMA application_id = {CORRECTION_STORE_ID};
 PRAGMA user_version = {VERSION};
 CREATE TABLE steps (
     document TEXT, position INTEGER, name TEXT, made REAL, step BLOB,
@@ -183,7 +183,7 @@ class CorrectionStore:
         count = "SELECT count(*) FROM sqlite_master"
         query = f"SELECT * FROM pragma_application_id, pragma_user_version, ({count})"
         application, version, tables = db.execute(query).fetchone()
-        if tables and application != APPLICATION_ID:
+        if tables and application != CORRECTION_STORE_ID:
             raise StoreError(f"{self.path} is another database, not a file of corrections")
         if version > VERSION:
             raise StoreError(f"{self.path} has format version {version}; upgrade gridwright")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from gridwright.base_table import BaseTable, view_of
-from gridwright.core.files import refuse_source, refuse_watch_store, replacing
+from gridwright.core.files import refuse_source, refuse_store, replacing
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, OptionError, WriteError
 from gridwright.options import Options, Settings
@@ -18,7 +18,7 @@ from gridwright.writers.registry import OutputFormat
 def to_file(
     items: Iterable[Item], path: Path, format: OutputFormat, settings: Settings
 ) -> list[Finding]:
-    refuse_watch_store(path)
+    refuse_store(path)
     payload = _payload(_refusing_inputs(items, path), format)
     settings = _with_defaults(settings, format, bom=True)
     if format.needs == "path":
