@@ -132,7 +132,7 @@ def _read(content: Content, options: Options) -> Iterator[Result]:
             continue
         number += 1
         item = lead_ins[item.member].added_to(item)
-        filled += item.grid.height * item.grid.width - len(item.grid.texts)
+        filled += item.grid.filled_slots
         options.limits.check("filled_slots", filled)
         if _is_chosen(number, item, options):
             table = _best_reading(Table(_checked_text(item), options, number, content.name))

@@ -147,6 +147,11 @@ class Grid:
     def texts(self) -> Sequence[str]:
         return self.source.texts
 
+    @property
+    def filled_slots(self) -> int:
+        """How many positions spans and padding add to its cells."""
+        return self.height * self.width - len(self.texts)
+
     def row(self, row: int) -> Sequence[int]:
         """The cell that covers each position of a row, or NO_CELL."""
         return self.owners[row * self.width : (row + 1) * self.width]

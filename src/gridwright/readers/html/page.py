@@ -50,6 +50,7 @@ class WebPage:
         self, landmarks: list[LexborNode], styles: StyleSheet, url: str, options: Options
     ) -> None:
         self.options, self.base_url = options, url
+        self._filled = 0
         self.keep_hidden = options.visibility == "all"
         self._effects = TableEffects(styles, keep_hidden=self.keep_hidden)
         self.locations = Locations(options.limits)
@@ -127,6 +128,8 @@ class WebPage:
         markup, read, grid = self._placed(node)
         if not self.keep_hidden and hide_cell_labels(node, grid):
             markup, read, grid = self._placed(node)
+        self._filled += grid.filled_slots  # all of a page's tables are held before one is given
+        self.options.limits.check("filled_slots", self._filled)
         caption = caption_of(node, markup.caption)
         findings = _hidden_content(grid, read)
         element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
