@@ -63,6 +63,6 @@ def _between(starts: Floats, ends: Floats, rules: Floats, cuts: Floats) -> Float
     lows, highs = ends[:-1], starts[1:]
     middles = (lows + highs) / 2
     slack = 0.25 * np.minimum(ends - starts, 8)
-    following = np.append(rules, np.inf)[rules.searchsorted(lows - slack[:-1])]
+    following = np.append(rules, np.float32("inf"))[rules.searchsorted(lows - slack[:-1])]
     lines = np.where(following < highs + slack[1:], following, middles)
     return lines if (np.diff([starts[0], *lines, ends[-1]]) > 0).all() else cuts

@@ -56,7 +56,7 @@ def _hold_several_cells(graph: Graph, table: Structure) -> bool:
 
 def _distinct(places: Floats, reach: float) -> Floats:
     ordered = np.sort(places)
-    return np.asarray(ordered[np.diff(ordered, prepend=-np.inf) > reach])
+    return np.asarray(ordered[np.diff(ordered, prepend=np.float32("-inf")) > reach])
 
 
 def _are_apart(boxes: Indices, width: int, height: int) -> bool:
