@@ -138,3 +138,15 @@ def test_parts_that_go_on_sideways_are_joined_by_their_row_labels():
 def test_other_row_labels_or_a_new_caption_keep_such_parts_apart():
     assert len(joined(page_of(years(2021)), page_of(years(2023, ["North", "West", "South"])))) == 2
     assert len(joined(page_of(years(2021)), page_of("Table 2: Costs\n" + years(2023)))) == 2
+
+
+def test_struck_text_stays_marked_on_every_page_of_a_joined_table():
+    def with_old_prices(page):
+        return page._replace(
+            words=[word._replace(struck=word.text in ("2.00", "7.00")) for word in page.words]
+        )
+
+    pages = bottom(HEADER + entries(1, 5)), page_of(HEADER + entries(6, 5))
+    (table,) = joined(*map(with_old_prices, pages))
+    struck = {cell.text: cell.struck for cell in table.grid.cells() if cell.struck}
+    assert struck == {"2.00": ((0, 4),), "7.00": ((0, 4),)}

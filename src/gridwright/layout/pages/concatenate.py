@@ -177,14 +177,14 @@ def _is_only_short(part: FoundTable, header: int) -> bool:
 def rows_of(grid: Grid) -> list[list[Cell]]:
     rows: list[list[Cell]] = [[] for _ in range(grid.height)]
     for cell in grid.cells():
-        rows[cell.row].append(Cell(*cell[:8]))
+        rows[cell.row].append(Cell(*cell[:8], struck=cell.struck))
     return rows
 
 
 def _moved(cell: Cell, columns: Sequence[int]) -> Cell:
     col, last = columns[cell.col], columns[cell.col + cell.colspan - 1]
     evidence = cell.evidence._replace(header=False) if cell.evidence.header else cell.evidence
-    return Cell(cell.row, col, cell.rowspan, last - col + 1, cell.text, evidence, *cell[6:8])
+    return cell._replace(col=col, colspan=last - col + 1, evidence=evidence)
 
 
 def _extended(cell: Cell, rest: Cell) -> Cell:
@@ -192,9 +192,12 @@ def _extended(cell: Cell, rest: Cell) -> Cell:
         return rest._replace(colspan=cell.colspan)
     shift = len(cell.text) + 1
     raised = tuple(Raised(start + shift, stop + shift) for start, stop, _ in rest.raised)
-    evidence = cell.evidence._replace(multiline=True)
+    struck = tuple((start + shift, stop + shift) for start, stop in rest.struck)
     return cell._replace(
-        text=f"{cell.text} {rest.text}", evidence=evidence, raised=cell.raised + raised
+        text=f"{cell.text} {rest.text}",
+        evidence=cell.evidence._replace(multiline=True),
+        raised=cell.raised + raised,
+        struck=cell.struck + struck,
     )
 
 

@@ -73,8 +73,8 @@ def _cell(phrase: Phrase, col: int, page: int, edges: PageEdges) -> Cell:
     box = phrase.left, phrase.top, phrase.right, phrase.bottom
     box = edges.shown(box) if edges.shown else box
     seen = Evidence(bold=phrase.bold, page=page, box=box, confidence=least_confidence([phrase]))
-    text, raised, _ = written([phrase])
-    return Cell(0, col, 1, 1, text, seen, raised)
+    text, raised, struck = written([phrase])
+    return Cell(0, col, 1, 1, text, seen, raised, struck=struck)
 
 
 class PageEdges(NamedTuple):

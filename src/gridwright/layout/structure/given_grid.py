@@ -36,10 +36,10 @@ def _filled(slot: Cell, words: list[Word], page: Page) -> Cell:
     if not words:
         return slot._replace(evidence=evidence)
     phrases = in_reading_order(words_to_phrases(words, np.empty((4, 0), np.float32)))
-    text, raised, _ = written(phrases)
+    text, raised, struck = written(phrases)
     evidence = evidence._replace(
         bold=phrases[0].bold,
         multiline=phrases[-1].middle > phrases[0].bottom,
         confidence=least_confidence(phrases),
     )
-    return slot._replace(text=text, raised=raised, evidence=evidence)
+    return slot._replace(text=text, raised=raised, struck=struck, evidence=evidence)
