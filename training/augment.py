@@ -9,7 +9,7 @@ from gridwright.layout.model.neighbours import number_lines
 from gridwright.layout.tokens import Tokens
 from gridwright.layout.tokens.rules import Edges
 from gridwright.layout.tokens.shading import WHITE
-from gridwright.layout.tokens.spelling import VOCABULARY
+from gridwright.layout.tokens.spelling import KINDS, VOCABULARY
 from training.examples import HEADER, LAST_ROW, ROW, TABLE, TITLE, UNKNOWN, WIDE, Example
 
 _MANY_TOKENS = 260  # longer tables cost time and teach little more
@@ -249,6 +249,6 @@ def _with_less_evidence(example: Example, rng: Generator) -> Example:
         tokens = tokens._replace(boxes=tokens.boxes + jitter * np.float32([1, 0.4, 1, 0.4]))
     # Words of another language, so that the model does not learn its pages by heart.
     is_foreign = rng.random((count, 5)) < [0, 0.03, 0.03, *[rng.choice([0.1, 0.3, 0.9])] * 2]
-    foreign = rng.integers(16, VOCABULARY, (count, 5))
+    foreign = rng.integers(KINDS, VOCABULARY, (count, 5))
     tokens = tokens._replace(embeddings=np.where(is_foreign, foreign, tokens.embeddings))
     return _with_edges(_with(example, **tokens._asdict()), horizontal, vertical)

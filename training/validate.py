@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridwright.layout.arrays import chance
 from gridwright.layout.confidence import find_risks, risk_features
 from gridwright.layout.page import Page
 from gridwright.layout.structure.cells import structure_to_grid
@@ -59,7 +60,7 @@ def fit_confidence(results: list[Outcome]) -> np.ndarray:
     stiffness = np.diag([3] * (features.shape[1] - 1) + [0.01])
     weights = np.zeros_like(prior)
     for _ in range(25):
-        chances = 1 / (1 + np.exp(-features @ weights))
+        chances = chance(features @ weights)
         slope = features.T @ (chances - answers) + stiffness @ (weights - prior)
         curvature = features.T * (chances * (1 - chances)) @ features + stiffness
         weights -= np.linalg.solve(curvature, slope)

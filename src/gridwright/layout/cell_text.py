@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from gridwright.core.grid import Raised, Stretch
 from gridwright.layout.page import Word
+from gridwright.layout.tokens.phrases import SCRIPT_SIZE
 from gridwright.text.scripts import (
     RIGHT_TO_LEFT,
     flip_direction,
@@ -14,8 +15,7 @@ from gridwright.text.scripts import (
     with_brackets_facing_in,
 )
 
-_SCRIPT_SIZE = 0.88  # a superscript is smaller than this, in text sizes
-_SPACE = 0.1  # and a space is wider
+_SPACE = 0.1  # a space is wider than this, in text sizes
 _OPEN_GROUP = re.compile(r"\d,\d{0,2}$")
 _GROUPED = re.compile(r"\D{0,3}\d{1,3}(?:,\d{3})+(?:\.\d+)?\)?")
 
@@ -118,7 +118,7 @@ def _are_raised(words: Sequence[Word]) -> list[bool]:
     if len(words) == 1:
         return [False]
     main = max(words, key=lambda word: word.size)
-    small, high = _SCRIPT_SIZE * main.size, main.bottom - 0.25 * main.size
+    small, high = SCRIPT_SIZE * main.size, main.bottom - 0.25 * main.size
     return [word.size < small and word.bottom < high and not word.turns for word in words]
 
 

@@ -12,7 +12,7 @@ from gridwright.layout.tokens.phrases import Phrase
 from gridwright.text.kinds import kind_of
 
 VOCABULARY = 4096  # all words and shapes are hashed into this many embeddings
-_KINDS = 16  # the first of which are kept for the kinds of value
+KINDS = 16  # the first of which are kept for the kinds of value
 _SHAPES = str.maketrans(
     string.digits + string.ascii_lowercase + string.ascii_uppercase, "9" * 10 + "a" * 26 + "A" * 26
 )
@@ -51,4 +51,4 @@ def _described(text: str) -> tuple[int, ...]:
 
 
 def _embedding(text: str) -> int:
-    return _KINDS + crc32(text.encode("utf-8", "replace")) % (VOCABULARY - _KINDS)
+    return KINDS + crc32(text.encode("utf-8", "replace")) % (VOCABULARY - KINDS)
