@@ -11,7 +11,7 @@ from gridwright.base_table import logins_of, share_doubts, view_of, with_found
 from gridwright.core.content import Content, is_url
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
 from gridwright.core.items import FoundTable, Paragraph
-from gridwright.core.packed import stretches
+from gridwright.core.packed import has_any
 from gridwright.errors import ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
@@ -22,8 +22,6 @@ from gridwright.sources.urls import logins, public
 from gridwright.table import Document, Table, table_of_view
 
 Result = Table | Paragraph | Finding
-
-_BROKEN_CHARACTER = re.compile(r"[\ufffd\ud800-\udfff]")
 
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
@@ -154,15 +152,23 @@ def _checked_text(found: FoundTable) -> FoundTable:
     """With a doubt on the cells that hold U+FFFD or half a surrogate pair, unless there is one."""
     texts = found.grid.texts
     is_told = any(f.kind in ("unreadable_text", "encoding_guessed") for f in doubts(found.findings))
-    if is_told or all(s.isascii() or not _BROKEN_CHARACTER.search(s) for s in stretches(texts)):
+    if is_told or not has_any(texts, _is_broken):
         return found
-    cells = [found.grid.position(n) for n, own in enumerate(texts) if _BROKEN_CHARACTER.search(own)]
+    cells = [found.grid.position(n) for n, own in enumerate(texts) if _is_broken(own)]
     message = (
         f"characters are lost in {counted(len(cells), 'cell')}; if the file's encoding was taken "
         "wrongly, the encoding option names another"
     )
     doubt = Finding("unreadable_text", "doubt", message, tuple(cells))
     return found._replace(findings=(*found.findings, doubt))
+
+
+def _is_broken(text: str) -> bool:
+    try:
+        text.encode("utf-16")  # far quicker than a search for half a pair
+    except UnicodeEncodeError:
+        return True
+    return "\ufffd" in text
 
 
 def _best_reading(table: Table) -> Table:

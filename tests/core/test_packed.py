@@ -1,20 +1,19 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwright.core.packed import SEPARATOR, PackedRows, PackedTexts, joined, taken
+from gridwright.core.packed import PackedRows, PackedTexts, joined, taken
 
-texts = st.text("aé\n ", max_size=2)
-blocks = st.lists(st.lists(texts, min_size=1, max_size=4), max_size=5)
+texts = st.text("aé水\n ", max_size=2)
 
 
-@given(blocks, st.slices(20), texts)
-def test_a_packed_column_reads_as_a_list_does(blocks, part, text):
-    packed = PackedTexts(list(map(SEPARATOR.join, blocks)), list(map(len, blocks)))
-    plain = [each for block in blocks for each in block]
-    assert [packed[row] for row in range(-len(plain), len(plain))] == plain * 2
+@given(st.lists(texts, min_size=1, max_size=9), st.sampled_from([1, 300]), st.slices(2000), texts)
+def test_a_packed_column_reads_as_a_list_does(some, times, part, text):
+    plain = some * times
+    packed = PackedTexts.of(plain)
+    assert [packed[row] for row in range(-len(some), len(some))] == some * 2
     assert (list(packed[part]), len(packed[part])) == (plain[part], len(plain[part]))
-    assert (text in packed, packed.count(text)) == (text in plain, plain.count(text))
-    assert joined(packed, "\n", "\v") == joined(plain, "\n", "\v")
+    assert (text in packed, packed[1:].count(text)) == (text in plain, plain[1:].count(text))
+    assert joined(packed[1:], "\n", "\v") == joined(plain[1:], "\n", "\v")
     assert list(taken(packed, range(0, len(plain), 2))) == plain[::2]
 
 

@@ -1,79 +1,80 @@
 """Long runs of texts without a `str` for each, which would take ten times the memory of the file.
 
-A column is kept as blocks of joined texts, and a block is split when it is read.
+A column is one string, and a text is cut from it when it is asked for.
 """
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
-SEPARATOR = "\0"  # no packed text may hold it
-BLOCK = 512  # texts in a block: few enough to split for the sake of one
+SEPARATOR = "\0"  # no text of a file may hold it
+BLOCK = 512  # texts that are strings at one time, and that are too few to be worth packing
 
 
 class PackedTexts(Sequence[str]):
-    """One column."""
+    """One column, of one text or more."""
 
-    def __init__(self, blocks: Sequence[str], sizes: Sequence[int]) -> None:
-        self.blocks, self.sizes = blocks, sizes
-        self._starts = [0, *accumulate(sizes)]
-        self._open: tuple[int, list[str]] = 0, []  # the block that was split last, and its start
+    def __init__(self, whole: str, separator: str = SEPARATOR) -> None:
+        self._whole, self.separator = whole, separator
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> PackedTexts:
-        blocks, sizes, rest = [], [], iter(texts)
-        while block := list(islice(rest, BLOCK)):
-            blocks.append(SEPARATOR.join(block))
-            sizes.append(len(block))
-        return cls(blocks, sizes)
+        return cls(SEPARATOR.join(map(SEPARATOR.join, in_blocks(texts))))
+
+    @cached_property
+    def bounds(self) -> Any:
+        """The place of the separator before each text, and of one after the last."""
+        import numpy
+
+        whole = f"{self.separator}{self._whole}{self.separator}"
+        letters = numpy.frombuffer(whole.encode("latin-1", "replace"), numpy.uint8)
+        bounds = (letters == ord(self.separator)).nonzero()[0]
+        return bounds.astype(numpy.int32) if len(whole) < 2**31 else bounds
+
+    @property
+    def filled(self) -> Any:
+        """An array that says which texts are not empty."""
+        return self.bounds[1:] - self.bounds[:-1] > 1
+
+    def joined(self, start: int = 0, stop: int = -1) -> str:
+        return self._whole[self.bounds.item(start) : self.bounds.item(stop) - 1]
+
+    def _blocks(self) -> Iterator[str]:
+        size = len(self)
+        return (self.joined(row, min(row + BLOCK, size)) for row in range(0, size, BLOCK))
 
     def __len__(self) -> int:
-        return self._starts[-1]
+        return len(self.bounds) - 1
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(block.split(SEPARATOR) for block in self.blocks)
+        return chain.from_iterable(block.split(self.separator) for block in self._blocks())
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            rows = range(len(self))[index]
-            return self._between(rows) if rows.step == 1 else [self[row] for row in rows]
-        start, texts = self._open
-        if not 0 <= index - start < len(texts):
-            index = range(len(self))[index]
-            number = bisect(self._starts, index) - 1
-            start, texts = self._open = self._starts[number], self.blocks[number].split(SEPARATOR)
-        return texts[index - start]
+        rows = range(len(self.bounds) - 1)[index]
+        if isinstance(rows, int):
+            return self.joined(rows, rows + 1)
+        if rows.step != 1 or not rows:
+            return [self.joined(row, row + 1) for row in rows]
+        if len(rows) <= BLOCK:
+            return self.joined(rows.start, rows.stop).split(self.separator)
+        part = PackedTexts(self._whole, self.separator)
+        part.bounds = self.bounds[rows.start : rows.stop + 1]
+        return part
 
     def __contains__(self, text: object) -> bool:
-        return isinstance(text, str) and any(self._blocks_with(text))
+        return isinstance(text, str) and self.count(text) > 0
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
 
     def count(self, text: Any) -> int:
-        return sum(texts.count(text) for texts in self._blocks_with(text))
-
-    def _blocks_with(self, text: str) -> Iterator[list[str]]:
-        whole = f"{SEPARATOR}{text}{SEPARATOR}"
-        having = (block for block in self.blocks if whole in f"{SEPARATOR}{block}{SEPARATOR}")
-        return (block.split(SEPARATOR) for block in having)
-
-    def _between(self, rows: range) -> PackedTexts:
-        """It shares all its blocks but the first and the last."""
-        blocks, sizes = [], []
-        for number in range(bisect(self._starts, rows.start) - 1, len(self.blocks)) if rows else ():
-            block, start, size = self.blocks[number], self._starts[number], self.sizes[number]
-            if start >= rows.stop:
-                break
-            if start < rows.start or start + size > rows.stop:
-                texts = block.split(SEPARATOR)[max(rows.start - start, 0) : rows.stop - start]
-                block, size = SEPARATOR.join(texts), len(texts)
-            blocks.append(block)
-            sizes.append(size)
-        return PackedTexts(blocks, sizes)
+        if not text:
+            return len(self) - int(self.filled.sum())
+        having = (block for block in self._blocks() if text in block)
+        return sum(block.split(self.separator).count(text) for block in having)
 
 
 class PackedRows(Sequence[str]):
@@ -94,7 +95,7 @@ class PackedRows(Sequence[str]):
         if isinstance(chosen, int):
             return self.columns[chosen % self.width][chosen // self.width]
         row, col = divmod(chosen.start, self.width)
-        if chosen.step == self.width and len(chosen) > BLOCK:
+        if chosen.step == self.width:
             return self.columns[col][row : row + len(chosen)]
         return tuple([self.columns[each % self.width][each // self.width] for each in chosen])
 
@@ -104,33 +105,36 @@ class PackedRows(Sequence[str]):
     def changed(
         self, is_affected: Callable[[str], Any], change: Callable[[str], str]
     ) -> PackedRows:
-        """With each text changed, in the columns that have an affected block."""
+        """With each text changed, in the columns that are affected."""
         return PackedRows(
-            [
-                PackedTexts.of(map(change, each)) if any(map(is_affected, each.blocks)) else each
-                for each in self.columns
-            ]
+            [PackedTexts.of(map(change, c)) if is_affected(c.joined()) else c for c in self.columns]
         )
+
+
+def in_blocks(items: Iterable[Any]) -> Iterator[list[Any]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, BLOCK)), [])
 
 
 def joined(texts: Sequence[str], separator: str, inner: str) -> str:
     """A column as one string, in which `inner` stands for a separator within a text."""
     if isinstance(texts, PackedTexts):
-        return SEPARATOR.join(texts.blocks).replace(separator, inner).replace(SEPARATOR, separator)
+        return texts.joined().replace(separator, inner).replace(SEPARATOR, separator)
     whole = separator.join(texts)
     if whole.count(separator) >= len(texts):
         return separator.join([text.replace(separator, inner) for text in texts])
     return whole
 
 
-def stretches(texts: Sequence[str]) -> Iterable[str]:
-    """All of a grid's characters in a few long strings and in no order, to search for one."""
+def has_any(texts: Sequence[str], test: Callable[[str], Any]) -> bool:
+    """Whether a test for some character holds for a grid's texts, given many of them as one."""
     if isinstance(texts, PackedRows):
-        return chain.from_iterable(column.blocks for column in texts.columns)
-    return ["".join(texts)]
+        return any(test(column.joined()) for column in texts.columns)
+    return bool(test("".join(texts)))
 
 
-def taken(texts: Sequence[str], rows: Iterable[int]) -> Sequence[str]:
+def taken(texts: Sequence[str], rows: Sequence[int]) -> Sequence[str]:
     """Some of a column's texts, packed if it is."""
-    chosen = map(texts.__getitem__, rows)
-    return PackedTexts.of(chosen) if isinstance(texts, PackedTexts) else tuple(chosen)
+    if isinstance(texts, PackedTexts) and rows:
+        return PackedTexts.of(map(list(texts).__getitem__, rows))
+    return tuple(map(texts.__getitem__, rows))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, groupby, pairwise, repeat, starmap
-from operator import add, attrgetter, itemgetter, mul
+from itertools import chain, groupby, repeat, starmap
+from operator import attrgetter, itemgetter, mul
+from typing import NamedTuple
 
 from gridwright.core.findings import Finding, Position, counted
 from gridwright.core.grid import NO_CELL, Cell, Cells, Grid, RowGroup
@@ -82,33 +84,55 @@ def _gathered(rows: list[list[Cell]]) -> Cells:
     )
 
 
+class _Band(NamedTuple):
+    """Rows whose cells stand alike."""
+
+    line: Sequence[int]  # the owners of the first
+    cols: Sequence[int]  # the columns at which cells start
+    rows: int
+
+
 class _Placer:
     def __init__(self, cells: Cells, limits: Limits) -> None:
         self.cells, self.limits = cells, limits
-        self.lines: list[Sequence[int]] = []  # the owners of each finished row
-        self.cols: list[Sequence[int]] = []  # the columns at which each row's cells start
+        self.bands: list[_Band] = []
         self.spans = dict(cells.spans)
         self.hanging: dict[int, tuple[int, int]] = {}  # column -> (cell from above, its end row)
-        self.last_merged = max(cells.spans, default=-1)
-        self.placed = self.filled = 0
+        self.merged = [*sorted(cells.spans), len(cells.texts)]
+        self.row = self.placed = self.filled = 0
         self.clipped: list[Position] = []
         self.overlapping: list[Position] = []
 
     def add_group(self, rows: int) -> None:
-        end = len(self.lines) + rows
-        for length in self.cells.row_lengths[len(self.lines) : end]:
-            if self.placed > self.last_merged and not self.hanging:
-                return  # all the rest is plain, and `grid` places it at once
-            starting = range(self.placed, self.placed + length)
-            self.placed += length
-            if self.hanging or not self.spans.keys().isdisjoint(starting):
-                self._add_row(starting, end)
-            else:
-                self.lines.append(starting)
-                self.cols.append(range(length))
+        stop, end = self.row, self.row + rows
+        for length, alike in groupby(self.cells.row_lengths[self.row : end]):
+            stop += len(list(alike))
+            while self.row < stop:
+                self._add_band(length, stop, end)
 
-    def _add_row(self, starting: range, group_end: int) -> None:
-        row, spans = len(self.lines), self.cells.spans
+    def _add_band(self, length: int, stop: int, group_end: int) -> None:
+        """It ends before the next row in which a merged cell starts, or no longer hangs."""
+        starting = range(self.placed, self.placed + length)
+        plain_cells = self.merged[bisect_left(self.merged, self.placed)] - self.placed
+        if length:
+            stop = min(stop, self.row + plain_cells // length)
+        for _, until in self.hanging.values():
+            stop = min(stop, until)
+        rows = stop - self.row
+        line, cols = (
+            (starting, range(length))
+            if rows and not self.hanging
+            else self._row(starting, group_end)
+        )
+        self.bands.append(_Band(line, cols, rows := rows or 1))
+        self.row, self.placed = self.row + rows, self.placed + rows * length
+        self.filled += rows * (len(line) - length)
+        self.limits.check("filled_slots", self.filled)
+        if self.hanging:
+            self.hanging = {col: held for col, held in self.hanging.items() if held[1] > self.row}
+
+    def _row(self, starting: range, group_end: int) -> tuple[Sequence[int], Sequence[int]]:
+        spans = self.cells.spans
         above = {col: owner for col, (owner, _) in self.hanging.items()} if self.hanging else {}
         line: list[int] = []
         cols = []
@@ -121,12 +145,10 @@ class _Placer:
             elif spans[index][0] == 1 and not above and col < _WIDE:
                 line += [index] * spans[index][1]
             else:
-                line += self._mark(index, (row, col), group_end, above)
+                line += self._mark(index, (self.row, col), group_end, above)
         if above:
             line += (above.get(col, NO_CELL) for col in range(len(line), max(above) + 1))
-        self.lines.append(line)
-        self.cols.append(cols)
-        self._finish_row(len(line) - len(cols))
+        return line, cols
 
     def _mark(self, index: int, at: Position, group_end: int, above: dict[int, int]) -> list[int]:
         """Claim a merged cell's rectangle, and return the owners of its first row."""
@@ -148,36 +170,23 @@ class _Placer:
                     self.hanging[taken] = index, row + rowspan
         return owners
 
-    def _finish_row(self, filled: int) -> None:
-        self.filled += filled
-        self.limits.check("filled_slots", self.filled)
-        if self.hanging:
-            below = len(self.lines)
-            self.hanging = {col: held for col, held in self.hanging.items() if held[1] > below}
-
     def grid(self) -> Grid:
-        count, lengths = len(self.cells.texts), self.cells.row_lengths
-        plain = lengths[len(self.lines) :]
-        height, width = len(lengths), max(chain(map(len, self.lines), plain), default=0)
+        height, width = self.row, max((len(band.line) for band in self.bands), default=0)
         self.limits.check("grid_slots", height * width)
-        self.limits.check("filled_slots", height * width - count)
+        self.limits.check("filled_slots", height * width - self.placed)
         self._check_repeated_text()
-        if len(plain) * width > count - self.placed:  # some are short, so each needs its own line
-            self.lines += starmap(range, pairwise(accumulate(plain, initial=self.placed)))
-            self.cols += map(range, plain)
-            self.placed = count
         owners: list[int] = []
         slots: list[int] = []
         short: list[Position] = []
-        for row, (line, cols) in enumerate(zip(self.lines, self.cols, strict=True)):
-            slots += map(add, cols, repeat(row * width))
-            owners += line
-            if len(line) < width:
-                owners += repeat(NO_CELL, width - len(line))
-                if cols:
-                    short.append((row, len(line)))
-        slots += range(len(owners), height * width)
-        owners += range(self.placed, count)
+        for line, cols, rows in self.bands:
+            top, first, count = len(owners), len(slots), len(cols)
+            owners += [*line, *repeat(NO_CELL, width - len(line))] * rows
+            slots += [top + col for col in cols] * rows
+            for cell, col in enumerate(cols if rows > 1 else (), first):
+                owners[top + col :: width] = range(cell, len(slots), count)
+                slots[cell::count] = range(top + col, len(owners), width)
+            if cols and len(line) < width:
+                short += zip(range(top // width, top // width + rows), repeat(len(line)))
         return Grid(self.cells, height, width, owners, slots, self.spans, self._findings(short))
 
     def _check_repeated_text(self) -> None:

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from gridwright.core.packed import SEPARATOR, PackedTexts, joined
+from gridwright.core.packed import PackedTexts, joined
 
 LONGEST = 80  # no typed value is longer
 
@@ -48,14 +48,7 @@ def shaped(lines: str) -> str:
 
 def split_lines(lines: str) -> Sequence[str]:
     """Many lines stay packed, as a `str` for each would take ten times the memory."""
-    if len(lines) < 16 * _BLOCK or SEPARATOR in lines:
-        return lines.split("\n")
-    blocks, start = [], 0
-    while (stop := lines.find("\n", start + _BLOCK)) >= 0:
-        blocks.append(lines[start:stop].replace("\n", SEPARATOR))
-        start = stop + 1
-    blocks.append(lines[start:].replace("\n", SEPARATOR))
-    return PackedTexts(blocks, [block.count(SEPARATOR) + 1 for block in blocks])
+    return lines.split("\n") if len(lines) < 16 * _BLOCK else PackedTexts(lines, "\n")
 
 
 def rows_matching(pattern: str, lines: str) -> Iterator[int]:

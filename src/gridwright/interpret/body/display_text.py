@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gridwright.core.grid import SUPERSCRIPTS, Grid, Raised
 from gridwright.core.packed import PackedRows
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _ONE_MARK = (
     r"(?:\[[^\]]*\]|\(\w{1,4}(?:, ?\w{1,4})*\)|[*∗†‡§¶#‖]+|(?:\d{1,3}|[a-zA-Z]{1,2})\b[)/]?)"
 )
@@ -54,11 +54,11 @@ def _without_struck(text: str, struck: Sequence[tuple[int, int]]) -> str:
 
 
 def _has_invisible(text: str) -> bool:
-    return not text.isascii() and _INVISIBLE.search(text) is not None
+    return not text.isascii() and any(map(text.__contains__, _INVISIBLE))
 
 
 def _visible(text: str) -> str:
-    return _INVISIBLE.sub("", text).strip()
+    return re.sub(f"[{_INVISIBLE}]", "", text).strip()
 
 
 def without_marks(text: str, raised: Sequence[Raised]) -> str:

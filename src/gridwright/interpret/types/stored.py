@@ -24,8 +24,7 @@ Shift = Callable[[int], int]  # by row, the power of ten that a cell's unit stan
 
 def values_of(column: BodyColumn, grid: Grid) -> list[Any]:
     """One for each row, or nothing where the source stores only text."""
-    values = grid.source.values or ()
-    cells = column.cells
+    values, cells = grid.source.values or (), column.cells
     if isinstance(cells, range):
         stored = list(values[cells.start : cells.stop : cells.step])
     else:

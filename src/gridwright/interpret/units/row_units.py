@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from gridwright.core.packed import joined
+from gridwright.core.packed import PackedTexts, joined
 from gridwright.interpret.rows.roles import Outline
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units import quantities
@@ -240,6 +240,7 @@ def _size(digits: str) -> Size:
 
 
 def _hinting(labels: Sequence[str]) -> set[str]:
+    labels = labels if isinstance(labels, PackedTexts) else list(set(labels))
     lines = joined(labels, "\n", " ").lower()
     hints = "|".join(re.escape(hint) for hint in _HINTS if hint in lines)
     return {labels[row] for row in rows_matching(hints, lines)} if hints else set()

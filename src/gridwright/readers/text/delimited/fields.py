@@ -1,13 +1,16 @@
 """A CSV file's fields, column by column. Blank rows are only counted."""
 
-from collections.abc import Iterable, Sequence
-from itertools import compress, islice, zip_longest
+from collections.abc import Iterable
+from itertools import compress, zip_longest
 
 import numpy as np
 
 from gridwright.core.limits import Limits
-from gridwright.core.packed import BLOCK, SEPARATOR, PackedTexts
+from gridwright.core.packed import SEPARATOR, PackedTexts, in_blocks
 from gridwright.readers.workbooks.sheet import Array
+
+# Every character beyond Latin-1 is encoded as "?".
+_MAY_BE_SPACE = np.array([chr(code).isspace() or chr(code) == "?" for code in range(256)])
 
 
 class Fields:
@@ -18,55 +21,45 @@ class Fields:
     indents: dict[tuple[int, int], int]  # the spaces before a row's first text, by its position
 
     def __init__(self, rows: Iterable[list[str]], limits: Limits) -> None:
-        self._blocks: list[list[str]] = []  # each a list of columns
-        self._filled: list[Array] = []
-        self.indents = {}
-        lengths, used, rest = [np.zeros(0, np.int32)], [np.zeros(0, bool)], iter(rows)
-        height = width = written = 0
-        while block := list(islice(rest, BLOCK)):
-            lengths.append(np.fromiter(map(len, block), np.int32, len(block)))
-            width, written = max(width, int(lengths[-1].max())), written + int(lengths[-1].sum())
-            # The file's size bounds the fields that it spells out, but not their padding.
-            limits.check("grid_slots", (height + len(block) - block.count([])) * width - written)
-            used.append(self._add(block, height))
-            height += len(self._filled[-1])
-        self.numbers = np.concatenate(used).nonzero()[0]
-        self.lengths = np.concatenate(lengths)[self.numbers]
-        self._gather(height, width)
-
-    def _add(self, block: list[list[str]], top: int) -> Array:
-        """Pack a block's rows, and return which of them hold text."""
-        written = list(zip_longest(*block, fillvalue=""))
-        columns = [list(map(str.strip, column)) for column in written]
-        filled = np.ones((len(block), len(columns)), bool)
-        for col, texts in enumerate(columns):
-            if not all(texts):
-                filled[:, col] = np.fromiter(map(bool, texts), bool, len(texts))
-        is_used: Array = filled.any(axis=1)
+        written, lengths = _columns(rows, limits)
+        self.columns = columns = list(map(_trimmed, written))
+        filled = np.array([column.filled for column in columns], bool, ndmin=2).T
+        is_used = filled.any(axis=1)
+        self.numbers = lengths.nonzero()[0][is_used]
+        self.lengths, self.filled, self.indents = lengths[self.numbers], filled, {}
         if not is_used.all():
-            used = is_used.tolist()
-            columns = [list(compress(texts, used)) for texts in columns]
-        self._filled.append(filled[is_used])
-        self._blocks.append(list(map(SEPARATOR.join, columns)))
-        if is_used.any():
-            first = int(filled.any(axis=0).argmax())
-            self._note_indents(list(compress(written[first], is_used.tolist())), top, first)
-        return is_used
+            self.filled, used = np.asfortranarray(filled[is_used]), is_used.tolist()
+            self.columns = [PackedTexts.of(compress(c, used)) for c in columns if is_used.any()]
+        is_open = is_used.copy()  # no text has come yet
+        for col, (texts, trimmed) in enumerate(zip(written, columns, strict=True)):
+            if texts is not trimmed and (is_first := is_open & filled[:, col]).any():
+                firsts = compress(texts, is_first.tolist())
+                for row, text in zip(is_first[is_used].nonzero()[0].tolist(), firsts, strict=True):
+                    if text[0] == " ":
+                        self.indents[row, col] = len(text) - len(text.lstrip())
+            is_open &= ~filled[:, col]
 
-    def _note_indents(self, texts: Sequence[str], top: int, col: int) -> None:
-        if f"{SEPARATOR} " in SEPARATOR + SEPARATOR.join(texts):
-            for row, text in enumerate(texts, top):
-                if text[:1] == " " and text.strip():
-                    self.indents[row, col] = len(text) - len(text.lstrip())
 
-    def _gather(self, height: int, width: int) -> None:
-        parts = [part for part in zip(self._blocks, self._filled, strict=True) if len(part[1])]
-        sizes = [len(filled) for _, filled in parts]
-        self.filled, top = np.zeros((height, width), bool, order="F"), 0
-        for block, filled in parts:
-            self.filled[top : top + len(filled), : len(block)] = filled
-            block += [SEPARATOR * (len(filled) - 1)] * (width - len(block))
-            top += len(filled)
-        columns = zip(*(block for block, _ in parts), strict=True)
-        self.columns = [PackedTexts(blocks, sizes) for blocks in columns]
-        del self._blocks, self._filled
+def _columns(rows: Iterable[list[str]], limits: Limits) -> tuple[list[PackedTexts], Array]:
+    """The columns of the rows that have fields, and how many each row has."""
+    blocks, lengths = [], list[int]()
+    height = width = count = 0
+    for block in in_blocks(rows):
+        lengths += (own := list(map(len, block)))
+        size = len(own) - own.count(0)
+        height, width, count = height + size, max(width, *own), count + sum(own)
+        # The file's size bounds the fields that it spells out, but not their padding.
+        limits.check("grid_slots", height * width - count)
+        if size:
+            columns = zip_longest(*filter(None, block), fillvalue="")
+            blocks.append((size, list(map(SEPARATOR.join, columns))))
+    padded = (texts + [SEPARATOR * (size - 1)] * (width - len(texts)) for size, texts in blocks)
+    wholes = map(SEPARATOR.join, zip(*padded, strict=True))
+    return list(map(PackedTexts, wholes)), np.array(lengths, np.int32)
+
+
+def _trimmed(column: PackedTexts) -> PackedTexts:
+    """Few columns need it, which their texts' first and last characters show."""
+    letters = np.frombuffer(f"\0{column.joined()}\0".encode("latin-1", "replace"), np.uint8)
+    ends = letters.take(np.concatenate([column.bounds[:-1] + 1, column.bounds[1:] - 1]))
+    return PackedTexts.of(map(str.strip, column)) if _MAY_BE_SPACE.take(ends).any() else column

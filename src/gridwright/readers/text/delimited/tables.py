@@ -15,7 +15,7 @@ import numpy as np
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Cells, Evidence, Grid
 from gridwright.core.items import FoundTable, Item
-from gridwright.core.packed import PackedRows
+from gridwright.core.packed import BLOCK, PackedRows
 from gridwright.core.placement import place
 from gridwright.options import Options
 from gridwright.readers.text.delimited.fields import Fields
@@ -121,8 +121,9 @@ def _table(
         for (row, col), spaces in fields.indents.items()
         if col == area.left and area.top <= row < area.bottom
     }
+    texts = PackedRows([column[rows] for column in fields.columns[cols]])
     cells = Cells(
-        PackedRows([column[rows] for column in fields.columns[cols]]),
+        texts if len(numbers) > BLOCK else tuple(texts),
         [width] * len(numbers),
         evidence=_TextEvidence(indents, header_rows * width) if indents or header_rows else None,
         source_rows=array("q", numbers.astype("q").tobytes()),
