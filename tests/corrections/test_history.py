@@ -14,7 +14,15 @@ from gridwright.corrections.history import History
 from gridwright.errors import NoTableError, OptionError
 from gridwright.options import DEFAULTS
 from gridwright.templates.frames import TableFrame, frames_of
-from tests.templates.statements import COLUMN_LINES, HEADER, stock_pdf, stock_rows
+from tests.templates.statements import (
+    COLUMN_LINES,
+    HEADER,
+    headed,
+    notices,
+    running_head,
+    stock_pdf,
+    stock_rows,
+)
 
 
 def history_of(data, table=0):
@@ -159,6 +167,39 @@ def test_a_template_follows_a_table_that_moves_and_grows(read_like, sample, othe
     assert [column.name for column in table.columns] == HEADER
     assert table.rows() == stock_rows(other["count"], other["count"])
     assert not table.needs_review
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        running_head,
+        headed(["Code", "Item (continued from page 1)", "Units", "Value"]),
+        notices(2),
+        notices(2, pages=1),
+    ],
+)
+def test_a_template_follows_a_table_past_what_opens_a_page(read_like, turn):
+    rows = stock_rows(60)
+    (table,) = read_like(corrected(stock_pdf(stock_rows(6))), stock_pdf(rows, turn=turn))
+    assert (table.rows(), table.needs_review) == (rows, False)
+
+
+@pytest.mark.parametrize(
+    "turn", [headed(["Nr.", "Artikel", "Menge", "Wert"]), notices(12), notices(2, pages=3)]
+)
+def test_a_template_doubts_the_later_pages_that_it_cannot_follow(read_like, turn):
+    rows = stock_rows(60)
+    (table,) = read_like(corrected(stock_pdf(stock_rows(6))), stock_pdf(rows, turn=turn))
+    assert table.rows() == rows[:35]
+    assert any("outside it, such as 'A136X" in finding.message for finding in table.findings)
+
+
+def test_a_template_doubts_a_first_page_under_another_header(read_like):
+    other = stock_pdf(
+        stock_rows(60), header=["Nr.", "Artikel", "Menge", "Wert"], turn=headed(HEADER)
+    )
+    (table,) = read_like(corrected(stock_pdf(stock_rows(6))), other)
+    assert any("on page 1, there are rows like" in finding.message for finding in table.findings)
 
 
 def test_a_template_of_a_drawn_table_without_a_header(read_like):

@@ -73,6 +73,21 @@ def test_different_tables_with_the_same_columns_stay_apart():
     assert len(joined(bottom(body), page_of(body.replace("Details", "Purpose")))) == 2
 
 
+def test_a_header_that_says_continued_is_the_same_header():
+    wide = HEADER.replace("*Details             ", "*Details *(continued)")
+    (table,) = joined(bottom(HEADER + entries(1, 5)), page_of(wide + entries(6, 5)))
+    assert table.grid.height == 11
+
+
+def test_rows_go_on_behind_a_page_of_notices_but_a_header_starts_anew():
+    first = bottom(HEADER + entries(1, 5))
+    notice = page_of("Please check your statement carefully and tell us about any mistake.")
+    (table,) = joined(first, notice, page_of(entries(6, 5)))
+    assert (table.pages, table.grid.height) == ((1, 3), 11)
+    assert len(joined(first, notice, page_of(HEADER + entries(6, 5)))) == 2
+    assert len(joined(first, notice, notice, page_of(entries(6, 5)))) == 2
+
+
 def test_joining_can_be_turned_off():
     pages = bottom(HEADER + entries(1, 5)), page_of(HEADER + entries(6, 5))
     assert [table.pages for table in joined(*pages, join_pages=False)] == [(1,), (2,)]

@@ -25,7 +25,10 @@ def stock_rows(count, seed=0):
     return [*rows, ["Total", "", f"{units:.0f}", f"{value:.2f}"]]
 
 
-def stock_pdf(rows, *, top=130, repeat_header=True, header=HEADER, closing=True, **settings):
+def stock_pdf(
+    rows, *, top=130, repeat_header=True, header=HEADER, closing=True, turn=None, **settings
+):
+    """`turn` draws what follows a page break, and says where the next row stands."""
     file = io.BytesIO()
     page = Canvas(file, (595, _HEIGHT), invariant=True, **settings)
     _text(page, 72, 70, "Stock list of the harbour depot", size=15)
@@ -36,7 +39,7 @@ def stock_pdf(rows, *, top=130, repeat_header=True, header=HEADER, closing=True,
     for row in rows:
         if y > 760:
             _foot(page)
-            y = _row(page, 80, header, "Helvetica-Bold") if repeat_header else 80
+            y = turn(page) if turn else headed(header)(page) if repeat_header else 80
         y = _row(page, y, row)
     if closing:
         _text(
@@ -48,6 +51,30 @@ def stock_pdf(rows, *, top=130, repeat_header=True, header=HEADER, closing=True,
     _foot(page)
     page.save()
     return file.getvalue()
+
+
+def headed(header):
+    return lambda page: _row(page, 80, header, "Helvetica-Bold")
+
+
+def running_head(page):
+    _text(page, 72, 40, "Harbour depot")
+    _text(page, 350, 40, "Account 12345678")
+    return 80
+
+
+def notices(lines, pages=0):
+    """So many lines of text above the rows, or on so many pages before them."""
+
+    def turn(page):
+        for _ in range(max(pages, 1)):
+            for line in range(lines):
+                _text(page, 72, 80 + 14 * line, "Please check this list, and tell us of mistakes.")
+            if pages:
+                _foot(page)
+        return 80 if pages else 100 + 14 * lines
+
+    return turn
 
 
 def _foot(page):

@@ -117,7 +117,7 @@ def test_a_lone_row_on_the_next_page_is_never_lost_in_silence(read_like):
 
 
 def test_an_end_that_nothing_shows_is_doubted():
-    rows = [Row(0, 18, {0: "Ada", 1: "Sales"}), Row(18, 36, {0: "Subject to change"})]
+    rows = [Row(1, 0, 18, {0: "Ada", 1: "Sales"}), Row(1, 18, 36, {0: "Subject to change"})]
     end = TextRows().end(RowsUnderHeader(rows, False, True, unguided_stop=lambda: 0))
     assert end == (1, "nothing shows where the table ends")
 
@@ -127,14 +127,18 @@ def test_an_end_that_nothing_shows_is_doubted():
     [({0: "† Not counted."}, 2, False), ({0: "Source:", 1: "1995, 1996."}, 3, True)],
 )
 def test_what_clings_to_figures_is_compared_with_the_unguided_reading(last, stop, is_doubted):
-    rows = [Row(0, 18, {0: "Bolts", 1: "5"}), Row(18, 36, {0: "Nails", 1: "7"}), Row(36, 54, last)]
+    rows = [
+        Row(1, 0, 18, {0: "Bolts", 1: "5"}),
+        Row(1, 18, 36, {0: "Nails", 1: "7"}),
+        Row(1, 36, 54, last),
+    ]
     end = NumericRows((1,)).end(RowsUnderHeader(rows, False, True, unguided_stop=lambda: 2))
     assert (end.stop, bool(end.doubt)) == (stop, is_doubted)
 
 
 def test_a_total_clings_to_a_wrapped_last_row():
-    rows = [Row(18 * n, 18 * n + 18, {0: "Bolts", 1: "5"}) for n in range(3)]
-    rows += [Row(54, 84, {0: "Nails of two lines", 1: "7"}), Row(84, 102, {1: "Total 22"})]
+    rows = [Row(1, 18 * n, 18 * n + 18, {0: "Bolts", 1: "5"}) for n in range(3)]
+    rows += [Row(1, 54, 84, {0: "Nails of two lines", 1: "7"}), Row(1, 84, 102, {1: "Total 22"})]
     assert NumericRows((1,)).end(RowsUnderHeader(rows, True, False, unguided_stop=lambda: 0)) == (
         5,
         "",
@@ -142,7 +146,7 @@ def test_a_total_clings_to_a_wrapped_last_row():
 
 
 def test_a_figure_left_out_above_the_line_below_is_doubted():
-    rows = [Row(0, 18, {0: "Bolts", 1: "5"}), Row(18, 36, {0: "Nails", 1: "7"})]
-    rows += [Row(36, 80, {0: "Washers", 1: "9"}), Row(80, 120, {1: "Total 21"})]
+    rows = [Row(1, 0, 18, {0: "Bolts", 1: "5"}), Row(1, 18, 36, {0: "Nails", 1: "7"})]
+    rows += [Row(1, 36, 80, {0: "Washers", 1: "9"}), Row(1, 80, 120, {1: "Total 21"})]
     end = NumericRows((1,)).end(RowsUnderHeader(rows, True, False, unguided_stop=lambda: 0))
     assert end == (3, "the table may go on with 'Total 21'")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from typing import Any
 
 from gridwright.core.content import Content
 from gridwright.core.items import Item
@@ -17,6 +18,10 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         name = "containers"
     elif options.delimiter and name in _PLAIN_TEXT:
         name = "text.delimited"
-    # Imported late, so that a web page never pays for loading PDFium.
-    items: Iterator[Item] = import_module(f"{__name__}.{name}").read(content, options)
+    items: Iterator[Item] = reader_named(name).read(content, options)
     return items
+
+
+def reader_named(name: str) -> Any:
+    """Imported late, so that a web page never pays for loading PDFium."""
+    return import_module(f"{__name__}.{name}")

@@ -1,10 +1,11 @@
-"""Follow a template's table over the pages of another document.
+"""Find a template's table on the pages of another document.
 
 A saved area alone would cut a longer table short, so it gives only the left and the right edge.
 Each page is first read from top to bottom between them, to see where the header stands and where
-the rows stop. That stretch is then read as the table.
+the rows stop. Those stretches are then read as tables, and the layout engine joins them.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,27 +15,27 @@ from gridwright import readers
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, Position
 from gridwright.core.items import FoundTable, Item
+from gridwright.layout import LaidOut, join_pages
+from gridwright.layout.pages.concatenate import header_height
 from gridwright.options import Options
 from gridwright.templates.frames import (
     FAR_DOWN,
     TableFrame,
-    first_table,
     frames_of,
-    joined,
-    page_count,
-    page_height,
+    lay_out_frame,
     read_frame,
-    read_items,
 )
 from gridwright.templates.page_rows import Row, begins_like, first, rows_of, runs_saying
-from gridwright.templates.table_end import NumericRows, RowsUnderHeader, TextRows, rows_among
+from gridwright.templates.table_end import NumericRows, RowsUnderHeader, TextRows, tallest_row
 from gridwright.templates.template import Template
+from gridwright.text.wording import says_continued
 
 _RUNNING_HEAD = 8  # rows above a table that goes on without its header
 _RUNNING_FOOT = 2
-_LOW = 0.75  # of a page's height: a table that reaches further may have run out of room
+_REACH = 2  # pages from a table's end to where it may go on: a notice may stand between
 _LINE = 1 / 60  # of a table's width: about the height of small text
 _SPARE_HEADER_ROWS = 2  # among other text, a header's wrapped lines may be read as rows
+_NO_HEADER = "a part without the header"  # as its locator
 
 
 def doubted(found: FoundTable, message: str, cells: tuple[Position, ...] = ()) -> FoundTable:
@@ -45,50 +46,39 @@ def doubted(found: FoundTable, message: str, cells: tuple[Position, ...] = ()) -
 class TableFollower:
     def __init__(self, content: Content, template: Template, options: Options) -> None:
         assert options.area
-        self.content, self.template, self.options = content, template, options
+        self.content, self.template = content, template
+        self.options = replace(options, row_lines=None, with_text=False)
         self.lines = options.column_lines or ()
         self.left, self.top, self.right, self.bottom = options.area
         self.kind = NumericRows(template.figures) if template.figures else TextRows()
-        self.parts: list[FoundTable] = []  # of the table that is being followed
-        self.is_open = False  # that table may go on at the top of the next page
-        self.reached = 0.0  # how far down it came on its last page
+        self.rows: list[Row] = []  # of all pages
+        self.settled: set[int] = set()  # the `id` of each that is in a stretch, or in its doubt
+        self.shapes: Counter[object] = Counter()  # of the rows in stretches
+        self.open_on = 0  # the page of the last stretch, unless the line under the table ended it
 
     def items(self) -> Iterator[Item]:
-        options, has_table, told = self.options, False, set[Finding]()
-        pages = list(filter(options.wants_page, range(1, page_count(self.content, options) + 1)))
-        for done, page in enumerate(pages, 1):
-            items = read_items(self.content, self._frame(page, 0, FAR_DOWN), options)
-            findings = [item for item in items if isinstance(item, Finding) and item not in told]
-            told.update(findings)  # each reading repeats those about the whole file
-            yield from findings
-            yield from self._page(page, rows_of(first_table(items), self.lines))
-            has_table |= bool(self.parts)
-            if options.progress:
-                options.progress(done, len(pages))
-        yield from self._finished()
-        if pages and not has_table:
-            yield from self._as_saved(min(pages, key=lambda page: page != self.template.page))
+        strip = replace(self.options, area=(self.left, 0, self.right, FAR_DOWN), join_pages=False)
+        stretches: list[LaidOut] = []
+        for item in readers.read(self.content, strip):
+            if isinstance(item, FoundTable):
+                stretches += self._stretches(rows_of(item, self.lines))
+            else:
+                yield item
+        tables = self._joined(stretches)
+        yield from self._with_rows_outside(tables) if tables else self._as_saved()
 
-    def _page(self, page: int, rows: list[Row]) -> Iterator[FoundTable]:
-        headers = self._headers(rows, page)
-        start = self._going_on(rows) if self.parts else None
-        if start is not None and self.is_open and not headers:
-            if self._is_same_table(page, rows[start]):
-                self._take(page, [], rows[start:])
-                return
-            if self.reached > _LOW * page_height(self.content, page, self.options):
-                self._doubt(page, f"the table may go on with {rows[start].text!r}")
-        if start is not None:
-            above = rows[start : headers[0].start if headers else None]
-            self._doubt(page, rows_among(above, self.kind.fits))
-        if not headers:
-            yield from self._finished()
+    def _stretches(self, rows: list[Row]) -> Iterator[LaidOut]:
+        """Of one page: the rows that may go on from an earlier one, and those under each header."""
+        self.rows += rows
+        headers = self._headers(rows)
+        above = rows[: headers[0].start if headers else None]
+        if (start := self._going_on(above)) is not None:
+            yield from self._stretch(None, above[start:])
         for header, following in pairwise([*headers, range(len(rows), 0)]):
-            if not (self.is_open and self.options.join_pages and header is headers[0]):
-                yield from self._finished()
-            self._take(page, rows[header.start : header.stop], rows[header.stop : following.start])
+            body = rows[header.stop : following.start]
+            yield from self._stretch(rows[header.start : header.stop], body)
 
-    def _headers(self, rows: Sequence[Row], page: int) -> list[range]:
+    def _headers(self, rows: Sequence[Row]) -> list[range]:
         """A table that has no header is looked for where it stood, under an empty one."""
         if self.template.header:
             longest = (self.template.header_rows or 0) + _SPARE_HEADER_ROWS
@@ -96,7 +86,7 @@ class TableFollower:
             starts = {run.start for run in runs}
             return [run for run in runs if run.stop not in starts]  # a title may have its words
         start = first(rows, lambda row: row.bottom > self.top + 1 and len(row.texts) > 1)
-        return [range(start, start)] if start is not None and page == self.template.page else []
+        return [] if start is None or rows[0].page != self.template.page else [range(start, start)]
 
     def _is_line_below(self, row: Row) -> bool:
         return bool(self.template.text_below) and begins_like(row.text, self.template.text_below)
@@ -104,61 +94,124 @@ class TableFollower:
     def _going_on(self, rows: Sequence[Row]) -> int | None:
         """The first row that fits, near the top of a page and under no header of its own."""
         start = first(rows[:_RUNNING_HEAD], self.kind.fits)
-        is_headed = start and len(rows[start - 1].texts) > max(2, len(self.lines) / 2)
+        if start is None or not self.open_on or rows[0].page > self.open_on + _REACH:
+            return None
+        # Words fit too easily, and so do the figures of whatever follows the line under the table.
+        is_after_line = any(map(self._is_line_below, rows[:start]))
+        if (is_after_line or not self.template.figures) and not self._is_like(rows[start]):
+            return None
+        is_close = start and rows[start].height < tallest_row(rows, self.kind.fits)
+        is_headed = is_close and len(rows[start - 1].texts) >= max(3, len(rows[start].texts) - 1)
         return None if is_headed else start
 
-    def _is_same_table(self, page: int, row: Row) -> bool:
-        """Figures in the same columns are proof enough, but words are not."""
-        return bool(self.template.figures) or page - 1 in self._unguided(page, row, page - 1)
+    def _is_like(self, row: Row) -> bool:
+        """Whether it has words and figures in the same columns as the table's usual rows."""
+        return self.kind.fits(row) and self.shapes[row.shape] >= min(2, self.shapes.total())
 
-    def _take(self, page: int, header: list[Row], rows: list[Row]) -> None:
-        """Read the rows that are the table's as a part of it."""
+    def _stretch(self, header: list[Row] | None, rows: list[Row]) -> Iterator[LaidOut]:
         line = first(rows, self._is_line_below)
-        self.is_open = line is None or len(rows) - line <= _RUNNING_FOOT
-        unguided_stop = partial(self._unguided_stop, page, rows[:line])
+        is_open = line is None or len(rows) - line <= _RUNNING_FOOT
+        unguided_stop = partial(self._unguided_stop, rows[:line])
         stop, doubt = self.kind.end(
-            RowsUnderHeader(rows[:line], line is not None, self.is_open, unguided_stop)
+            RowsUnderHeader(rows[:line], line is not None, is_open, unguided_stop)
         )
-        if taken := (rows[:stop] if self.parts else header + rows[:stop]):
-            frame = self._frame(page, taken[0].top, taken[-1].bottom)
-            self.parts += filter(None, [read_frame(self.content, frame, self.options)])
-            self.reached = taken[-1].bottom
-        self._doubt(page, doubt)
+        if not (taken := (header or []) + rows[:stop]):
+            return
+        page = taken[0].page
+        self.settled.update(map(id, taken + rows[:line] if doubt else taken))
+        self.shapes.update(row.shape for row in rows[:stop])
+        self.open_on = page * is_open
+        frame = self._frame(page, taken[0].top, taken[-1].bottom)
+        _, items, edges = lay_out_frame(self.content, frame, self.options)
+        tables = [item for item in items if isinstance(item, FoundTable)]
+        if doubt:
+            tables = [doubted(table, f"on page {page}, {doubt}") for table in tables]
+        if header is None:
+            tables = [table._replace(locator=_NO_HEADER) for table in tables]
+        if edges and edges.first and header is None:
+            edges = edges._replace(first=edges.first._replace(has_header=False))
+        if edges and not is_open:
+            edges = edges._replace(last=None, has_one_table=False)
+        yield LaidOut(page, list(tables), edges)
 
-    def _unguided_stop(self, page: int, rows: Sequence[Row]) -> int:
+    def _joined(self, stretches: list[LaidOut]) -> list[FoundTable]:
+        """Rows with no header that are joined to no table are left out, with a doubt."""
+        pages = stretches[:1]
+        for before, stretch in pairwise(stretches):
+            between = range(before.number + 1, stretch.number)
+            pages += [*(LaidOut(number, []) for number in between), stretch]
+        tables: list[FoundTable] = []
+        for item in join_pages(pages, self.options):
+            assert isinstance(item, FoundTable)
+            if item.locator == _NO_HEADER and tables and self.options.join_pages:
+                row = rows_of(item, self.lines)[0]
+                tables[-1] = doubted(
+                    tables[-1], f"on page {row.page}, the table may go on with {row.text!r}"
+                )
+            else:
+                tables.append(item)
+        return tables
+
+    def _with_rows_outside(self, tables: list[FoundTable]) -> list[FoundTable]:
+        """Each gap before, between and behind the tables is searched for rows like theirs."""
+        gaps: list[list[Row]] = [[]]
+        for row in self.rows:
+            if id(row) in self.settled:
+                gaps += [[]] if gaps[-1] or len(gaps) == 1 else []
+            elif self._is_like(row):
+                gaps[-1].append(row)
+        before, *later = gaps
+        for row in [*before[-1:], *(gap[0] for gap in later if gap)]:
+            place = max(sum(_start(table) <= (row.page, row.top) for table in tables) - 1, 0)
+            if not self._is_of_another_table(row, tables[place]):
+                message = f"there are rows like the table's outside it, such as {row.text!r}"
+                tables[place] = doubted(tables[place], f"on page {row.page}, {message}")
+        return tables
+
+    def _is_of_another_table(self, row: Row, table: FoundTable) -> bool:
+        """Under a header of its own, and with a caption that tells the later of the two apart."""
+        rows = sorted([row, rows_of(table, self.lines)[0]])
+        earlier, later = (self._unguided(each, each.page) for each in rows)
+        other = earlier if rows[0] is row else later
+        if not (other and later and later.caption and header_height(other.grid)):
+            return False
+        return not says_continued(later.caption) and later.caption != (earlier and earlier.caption)
+
+    def _unguided_stop(self, rows: Sequence[Row]) -> int:
+        if not rows:
+            return 0
         # Words on a later page may be too few to pass for a table by themselves.
-        since = page - 1 if self.parts and not self.template.figures else page
-        frames = self._unguided(page, rows[0], since) if rows else {}
-        return sum(self._holds(frames[page], row) for row in rows) if frames else 0
+        since = self.open_on if self.open_on and not self.template.figures else rows[0].page
+        table = self._unguided(rows[0], since)
+        return sum(map(partial(self._holds, frames_of(table.grid.cells())), rows)) if table else 0
 
-    def _unguided(self, page: int, row: Row, since: int) -> dict[int, TableFrame]:
-        """By page, the place of the table that has a row when no template guides the reader."""
-        options = replace(self.options, area=None, column_lines=None, row_lines=None, progress=None)
-        items = readers.read(self.content, options.updated(pages=(max(since, 1), page)))
-        tables = (frames_of(item.grid.cells()) for item in items if isinstance(item, FoundTable))
-        return next((each for each in tables if page in each and self._holds(each[page], row)), {})
+    def _unguided(self, row: Row, since: int) -> FoundTable | None:
+        """The table that has a row when no template guides the reader."""
+        options = replace(self.options, area=None, column_lines=None, progress=None)
+        items = readers.read(self.content, options.updated(pages=(since, row.page)))
+        tables = (item for item in items if isinstance(item, FoundTable))
+        return next((it for it in tables if self._holds(frames_of(it.grid.cells()), row)), None)
 
-    def _holds(self, frame: TableFrame, row: Row) -> bool:
+    def _holds(self, frames: dict[int, TableFrame], row: Row) -> bool:
         """A row's box takes in half of the gaps around it, so its middle may lie outside."""
-        left, top, right, bottom = frame.area
+        if row.page not in frames:
+            return False
+        left, top, right, bottom = frames[row.page].area
         shared = min(bottom, row.bottom) - max(top, row.top)
         enough = min(row.height / 2, _LINE * (self.right - self.left))
         return left < self.right and self.left < right and shared > enough
 
-    def _doubt(self, page: int, message: str) -> None:
-        if self.parts and message:
-            self.parts[-1] = doubted(self.parts[-1], f"on page {page}, {message}")
-
     def _frame(self, page: int, top: float, bottom: float) -> TableFrame:
         return TableFrame(page, (self.left, top, self.right, bottom), self.options.column_lines)
 
-    def _finished(self) -> Iterator[FoundTable]:
-        if self.parts:
-            yield joined(self.parts, self.lines, self.options.limits)
-        self.parts, self.is_open = [], False
-
-    def _as_saved(self, page: int) -> Iterator[FoundTable]:
+    def _as_saved(self) -> Iterator[FoundTable]:
+        pages = [row.page for row in self.rows]
+        page = min(pages, key=lambda page: page != self.template.page, default=0)
         frame = self._frame(page, self.top, self.bottom)
-        if found := read_frame(self.content, frame, self.options):
+        if page and (found := read_frame(self.content, frame, self.options)):
             message = "no page has the template's header, so its area was read as it was saved"
             yield doubted(found, message)
+
+
+def _start(table: FoundTable) -> tuple[int, float]:
+    return table.pages[0], (table.grid.evidence(0).box or (0, 0))[1]

@@ -8,21 +8,20 @@ from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from gridwright import readers
 from gridwright.core.content import Content
 from gridwright.core.grid import Box, Cell, Grid
 from gridwright.core.items import FoundTable, Item
 from gridwright.core.limits import Limits
+from gridwright.layout import LaidOut
 from gridwright.layout.page import outline_of
 from gridwright.layout.pages.concatenate import Concatenation
 from gridwright.options import Options
+from gridwright.readers import reader_named
 from gridwright.readers.detect import reader_name
-from gridwright.writers.overlay import page_picture
 
 Lines = Sequence[float]
 
 FAR_DOWN = 1e6  # past the foot of any page
-_THUMBNAIL_DPI = 9
 
 
 class TableFrame(NamedTuple):
@@ -64,23 +63,24 @@ def _inner_edges(numbered: list[tuple[int, Box]], side: int) -> list[float]:
     return sorted(round(float(median(alike)), 2) for alike in edges.values())[1:]
 
 
-def read_items(content: Content, frame: TableFrame, options: Options) -> list[Item]:
-    framed = replace(options, join_pages=False, with_text=False, progress=None).updated(
-        pages=frame.page,
-        area=frame.area,
-        column_lines=frame.column_lines,
-        row_lines=frame.row_lines,
+def lay_out_frame(content: Content, frame: TableFrame, options: Options) -> LaidOut:
+    """A page with the one table in a frame, or none where the frame has no text."""
+    options = replace(options, with_text=False).updated(
+        area=frame.area, column_lines=frame.column_lines, row_lines=frame.row_lines
     )
-    return list(readers.read(content, framed))
+    page: LaidOut = reader_named(reader_name(content)).lay_out_page(content, frame.page, options)
+    return page._replace(items=list(map(_as_certain, page.items)))
+
+
+def _as_certain(item: Item) -> Item:
+    """Whoever drew the frame has said that it is a table."""
+    if not isinstance(item, FoundTable):
+        return item
+    return item._replace(findings=tuple(f for f in item.findings if f.kind != "uncertain_table"))
 
 
 def read_frame(content: Content, frame: TableFrame, options: Options) -> FoundTable | None:
-    """The table in a frame; None where there is no text."""
-    found = first_table(read_items(content, frame, options))
-    if found is None:
-        return None
-    # Whoever drew the frame has said that it is a table.
-    return found._replace(findings=tuple(f for f in found.findings if f.kind != "uncertain_table"))
+    return first_table(lay_out_frame(content, frame, options).items)
 
 
 def first_table(items: Iterable[Item]) -> FoundTable | None:
@@ -107,18 +107,5 @@ def joined(parts: Sequence[FoundTable], lines: Lines, limits: Limits) -> FoundTa
 
 def page_count(content: Content, options: Options) -> int:
     """Of a PDF or an image; 0 for a document that has no pages to draw on."""
-    reader = reader_name(content)
-    if reader == "pdf":
-        from gridwright.readers import pdf
-
-        return pdf.page_count(content, options)
-    if reader == "scan":
-        from gridwright.readers.scan.image import files
-
-        return files.page_count(content)
-    return 0
-
-
-def page_height(content: Content, page: int, options: Options) -> float:
-    picture, scale = page_picture(content, page, options, _THUMBNAIL_DPI)
-    return picture.height / scale
+    name = reader_name(content)
+    return reader_named(name).page_count(content, options) if name in ("pdf", "scan") else 0

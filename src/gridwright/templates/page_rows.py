@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from gridwright.core.items import FoundTable
 from gridwright.templates.frames import Lines, first_column
 from gridwright.text.kinds import Kind, kind_of
-from gridwright.text.wording import is_page_number
+from gridwright.text.wording import is_page_number, without_continued
 
 _ALIKE = 85  # of 100, for two wordings of one text
 _OPENING = 30  # characters that tell a line from others, whatever it goes on to say
@@ -25,6 +25,7 @@ _DATE = re.compile(
 
 
 class Row(NamedTuple):
+    page: int
     top: float
     bottom: float
     texts: dict[int, str]  # by the columns between the lines, those that have any
@@ -37,8 +38,14 @@ class Row(NamedTuple):
     def text(self) -> str:
         return " ".join(self.texts.values())
 
+    @property
+    def shape(self) -> frozenset[tuple[int, bool]]:
+        """Which columns have words, and which figures."""
+        return frozenset((col, is_figure(text)) for col, text in self.texts.items())
+
 
 def rows_of(found: FoundTable | None, lines: Lines) -> list[Row]:
+    """Of a table on one page."""
     if found is None:
         return []
     grid, offset = found.grid, first_column(found.grid, lines)
@@ -47,7 +54,8 @@ def rows_of(found: FoundTable | None, lines: Lines) -> list[Row]:
         cells = list(map(grid.cell, range(grid.row_starts[row], grid.row_starts[row + 1])))
         boxes = [cell.box for cell in cells if cell.box] or [(0, 0, 0, 0)]
         texts = {cell.col + offset: cell.text for cell in cells if cell.text}
-        rows.append(Row(min(box[1] for box in boxes), min(box[3] for box in boxes), texts))
+        top, bottom = (min(box[side] for box in boxes) for side in (1, 3))
+        rows.append(Row(found.pages[0], top, bottom, texts))
     return rows
 
 
@@ -63,7 +71,7 @@ def is_running_text(row: Row) -> bool:
 
 def wording(text: str) -> str:
     """What stays of a text from one issue of a document to the next: all but its dates."""
-    return " ".join(_WORD.findall(_DATE.sub(" date ", text.casefold())))
+    return " ".join(_WORD.findall(_DATE.sub(" date ", without_continued(text).casefold())))
 
 
 def says(text: str, saved: str) -> bool:

@@ -55,7 +55,7 @@ class NumericRows(NamedTuple):
             stop = unguided
         if is_settled and (lost := [row for row in rows[stop:] if self._has_figure(row)]):
             return TableEnd(stop, f"the table may go on with {lost[0].text!r}")
-        return TableEnd(stop, rows_among(rows[stop:], self.fits))
+        return TableEnd(stop, _rows_among(rows[stop:], self.fits))
 
     def _has_figure(self, row: Row) -> bool:
         return any(map(is_figure, self._of(row)))
@@ -63,7 +63,7 @@ class NumericRows(NamedTuple):
     def _stop(self, body: RowsUnderHeader) -> int:
         """After the last row that fits, and any that cling to it: wrapped text, or no values."""
         rows, stop = body.rows, 0
-        tallest = _tallest(rows, self.fits)
+        tallest = tallest_row(rows, self.fits)
         for number, row in enumerate(rows):
             is_close = number == stop > 0 and min(rows[number - 1].height, row.height) < tallest
             is_near = body.has_line or number - stop <= _LONGEST_BREAK
@@ -97,23 +97,23 @@ class TextRows:
             return TableEnd(stop, "" if is_plain else "nothing shows where the table ends")
         if stop < len(rows) and self.fits(rows[stop]):
             return TableEnd(stop, f"the table may go on with {rows[stop].text!r}")
-        return TableEnd(stop, self._break_in(rows[:stop]) or rows_among(rows[stop:], self.fits))
+        return TableEnd(stop, self._break_in(rows[:stop]) or _rows_among(rows[stop:], self.fits))
 
     def _break_in(self, rows: Sequence[Row]) -> str:
         """A lone text under a gap may be the title of something else."""
-        tallest = _tallest(rows, self.fits)
+        tallest = tallest_row(rows, self.fits)
         for above, row in pairwise(rows):
             if len(row.texts) == 1 and min(above.height, row.height) > tallest:
                 return f"the table may end before {row.text!r}"
         return ""
 
 
-def _tallest(rows: Sequence[Row], fits: Callable[[Row], bool]) -> float:
+def tallest_row(rows: Sequence[Row], fits: Callable[[Row], bool]) -> float:
     """How tall a row can be with no gap beside it."""
     return _CLOSE * median([row.height for row in rows if fits(row)] or [0])
 
 
-def rows_among(left_out: Sequence[Row], fits: Callable[[Row], bool]) -> str:
+def _rows_among(left_out: Sequence[Row], fits: Callable[[Row], bool]) -> str:
     fitting = [row.text for row in left_out if fits(row)]
     if len(fitting) < 2:
         return ""

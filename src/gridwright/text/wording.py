@@ -28,6 +28,7 @@ _NOTE_WORDS = re.compile(
 )
 _NOTE_MARK = re.compile(r"[*∗†‡§¹²³]|[(\[]?(?:\d{1,2}|[a-z])[)\]/]\D|https?:|www\.", re.I)
 _CONTINUED = re.compile(r"\b(?:continued|cont'?d|cont\.|fortsetzung|suite|continuación)", re.I)
+_CONTINUED_REMARK = re.compile(rf"[-–,(]? ?{_CONTINUED.pattern}(?:[^()]*\)|\.?$)", re.I)
 PAGE_WORD = r"page|seite|p[áa]gina|p\."
 PAGE_NUMBER = rf"(?i:\b(?:{PAGE_WORD})\s*\d+(?:\s*\w{{0,3}}/?\s*\d+)?)"
 _PAGE_OF_PAGES = re.compile(rf"(?:{PAGE_WORD}|sheet) \d+ ?(?:of|von|sur|d[ei]|/) ?\d+", re.I)
@@ -75,6 +76,11 @@ def is_note(text: str) -> bool:
 
 def says_continued(text: str) -> bool:
     return _CONTINUED.search(text) is not None
+
+
+def without_continued(text: str) -> str:
+    """A heading without its remark "(continued from page 3)"."""
+    return _CONTINUED_REMARK.sub("", text)
 
 
 def is_page_number(text: str) -> bool:

@@ -9,7 +9,7 @@ import gridwright
 from gridwright.core.content import Content
 from gridwright.errors import FormatError, LimitError, OptionError
 from gridwright.options import DEFAULTS
-from gridwright.readers.scan.image.files import page_count, page_picture
+from gridwright.readers.scan.image.files import ImageFile, page_picture
 from tests.readers.scan.drawing import ROWS, drawn, saved, scanned, texts
 
 
@@ -52,8 +52,8 @@ def test_a_fax_with_oblong_pixels_is_read():
 
 def test_only_a_tiff_has_pages():
     blank = Image.new("L", drawn().size, 255)
-    assert page_count(Content(two_pages(drawn(), blank))) == 2
-    assert page_count(Content(saved(drawn(), "GIF", save_all=True, append_images=[blank]))) == 1
+    assert len(ImageFile(Content(two_pages(drawn(), blank)))) == 2
+    assert len(ImageFile(Content(saved(drawn(), "GIF", save_all=True, append_images=[blank])))) == 1
 
 
 def test_pages_are_chosen_and_reported():

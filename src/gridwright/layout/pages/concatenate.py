@@ -11,6 +11,7 @@ from gridwright.core.limits import Limits
 from gridwright.core.placement import place_cells
 from gridwright.layout.confidence import moved
 from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.wording import without_continued
 
 
 def header_height(grid: Grid) -> int:
@@ -18,9 +19,9 @@ def header_height(grid: Grid) -> int:
     return next((row for row in rows if not grid.evidence(grid.row(row)[0]).header), grid.height)
 
 
-def header_labels(grid: Grid) -> list[str]:
+def _header_labels(grid: Grid) -> list[str]:
     texts = grid.texts[: grid.row_starts[header_height(grid)]]
-    return ["".join(text.split()).casefold() for text in texts if text]
+    return ["".join(without_continued(text).split()).casefold() for text in texts if text]
 
 
 def _figure_shares(grid: Grid) -> list[float | None]:
@@ -37,10 +38,10 @@ def _figure_shares(grid: Grid) -> list[float | None]:
 class Concatenation:
     def __init__(self, first: FoundTable) -> None:
         self.first = self.last = first
-        self.width, self.height = first.grid.width, first.grid.height
-        self.labels = header_labels(first.grid)
+        self.width = first.grid.width
+        self._labels = _header_labels(first.grid)
         self._parts = [first]
-        self._pages = list(first.pages)
+        self.pages = list(first.pages)
         self._findings = list(first.findings)
         self._rows: list[list[Cell]] = []  # filled once a second part turns up
         grid, depth = first.grid, header_height(first.grid)
@@ -51,6 +52,9 @@ class Concatenation:
     def last_label(self) -> str:
         grid = self.last.grid
         return next((text for text in grid.texts[grid.row_starts[-2] :] if text), "")
+
+    def is_header_of(self, grid: Grid) -> bool:
+        return bool(self._labels) and _header_labels(grid) == self._labels
 
     def suits(self, grid: Grid, columns: Sequence[int]) -> bool:
         """Whether a part with no header has its figures in the columns where this table has."""
@@ -91,8 +95,8 @@ class Concatenation:
     def add_rows(self, rows: list[list[Cell]], page: int) -> None:
         """Add the first rows of a page, which may hold the rest of a row that the break split."""
         self._rows = self._rows or rows_of(self.first.grid)
-        if rows and page not in self._pages:
-            self._pages.append(page)
+        if rows and page not in self.pages:
+            self.pages.append(page)
         for row in rows:
             if self._is_remainder(row):
                 self._complete_last_row(row)
@@ -151,7 +155,7 @@ class Concatenation:
         self._rows[-1] = sorted(cells.values(), key=attrgetter("col"))
 
     def whole(self, limits: Limits) -> FoundTable:
-        if len(self._pages) == 1:
+        if len(self.pages) == 1:
             return self.first
         cells = (cell._replace(row=number) for number, row in enumerate(self._rows) for cell in row)
         parts = self._parts
@@ -161,7 +165,7 @@ class Concatenation:
             caption=self.first.caption or self.last.caption,
             text_below=self.last.text_below,
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
-            pages=tuple(self._pages),
+            pages=tuple(self.pages),
             findings=_gathered(self._findings),
             confidence=min(confidences, default=None),
             second_opinions=tuple(opinion for part in parts for opinion in part.second_opinions),

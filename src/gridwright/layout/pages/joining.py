@@ -8,7 +8,7 @@ from gridwright.core.findings import Finding
 from gridwright.core.grid import Cell
 from gridwright.core.items import FoundTable, Item, Paragraph, is_near_miss
 from gridwright.layout.lines import Line
-from gridwright.layout.pages.concatenate import Concatenation, header_labels
+from gridwright.layout.pages.concatenate import Concatenation
 from gridwright.layout.pages.edges import End, LaidOut, PageBreak, PageEdges
 from gridwright.layout.pages.sideways import continues_sideways, side_by_side
 from gridwright.options import Options
@@ -16,6 +16,7 @@ from gridwright.text.totals import claim
 from gridwright.text.wording import caption_number
 
 _PAGE_END = 0.6  # of its height: a table that stops above this was not cut off by the page
+_ANNOUNCEMENT = 3  # lines: more than this above a table say more than "continued"
 
 
 def join_pages(pages: Iterable[LaidOut], options: Options) -> Iterator[Item]:
@@ -23,9 +24,13 @@ def join_pages(pages: Iterable[LaidOut], options: Options) -> Iterator[Item]:
     run: _Run | None = None
     for number, given, edges in pages:
         items = list(given)
-        is_taken = run and edges and number == run.page + 1 and run.takes(number, edges, items)
+        is_taken = run and edges and run.reaches(number) and run.takes(number, edges, items)
         if run and edges and is_taken and edges.has_one_table:
             run.pass_on(number, edges, items)
+            continue
+        if run and run.may_skip(number, edges, items):
+            run.skipped = number
+            run.after += items
             continue
         last = run
         run = _Run.starting(number, edges, items) if edges and options.join_pages else None
@@ -47,6 +52,7 @@ class _Run:
         self.table, self.end, self.after = Concatenation(table), end, after
         self.is_table = end.spare is None
         self.page, self.edges = page, edges
+        self.skipped = 0  # the last page of text alone, such as a notice, that it passed over
         self.opening = edges.head  # which later pages may repeat
         self.earlier: list[Item] = []  # the table that it may add columns to, and the text between
 
@@ -61,6 +67,15 @@ class _Run:
                 del items[place:]
                 return run
         return None
+
+    def reaches(self, page: int) -> bool:
+        return page == max(self.page, self.skipped) + 1
+
+    def may_skip(self, page: int, edges: PageEdges | None, items: list[Item]) -> bool:
+        """Whether a table that was cut off may go on behind this page, which has none."""
+        is_next = page == self.page + 1 and page not in self.table.pages
+        is_text = not (edges and edges.last) and all(isinstance(it, Paragraph) for it in items)
+        return is_next and is_text and self.is_table and self._is_cut_off()
 
     def pass_on(self, page: int, edges: PageEdges, items: list[Item]) -> None:
         self.page, self.edges = page, edges
@@ -94,25 +109,51 @@ class _Run:
             return False
         head = list(between.head())
         stray = self.end.rows_of(head, page, edges) if self._is_cut_off() and self.is_table else []
-        is_clear = len(stray) == len(head)
-        may_go_on = is_clear or (between.says_continued and len(head) < 4)
-        needs_header = not may_go_on
-        may_go_on = may_go_on or (self._is_cut_off() and between.may_be_running_head(head))
-        rows = stray if is_clear else []
-        is_taken = may_go_on and self._takes_part(edges, items, rows, between, needs_header)
-        if not is_taken and any(map(_is_record, stray)):  # the table's last row or two
+        text = head if len(stray) < len(head) else []  # that stands between the two parts
+        part = self._first_part(edges, items)
+        columns = part and self._may_go_on(part, between, text) and self._columns_of(part, edges)
+        # With no part to follow them, records are the table's last row or two.
+        if (columns and not text) or (not columns and any(map(_is_record, stray))):
             self.table.add_rows(stray, page)
             _forget(items, head[: len(stray)])
-        elif is_taken and is_clear:
-            _forget(items, head)
-        return is_taken
+        if not (part and columns):
+            return False
+        self.table.add(part, columns, self.table.is_header_of(part.grid))
+        self.is_table = True
+        is_spare = edges.first and edges.first.spare
+        items[:] = [it for it in items if it is not part and not (is_spare and is_near_miss(it))]
+        return True
+
+    def _first_part(self, edges: PageEdges, items: list[Item]) -> FoundTable | None:
+        """Two parts that are each too slight for a table do not make one."""
+        if edges.first and edges.first.spare:
+            return edges.first.spare if self.is_table else None
+        return edges.first and next((it for it in items if isinstance(it, FoundTable)), None)
+
+    def _may_go_on(self, part: FoundTable, between: PageBreak, text: list[Line]) -> bool:
+        """By the part's header, and by the text that stands above it."""
+        is_announced = between.says_continued and len(text) <= _ANNOUNCEMENT
+        is_cut_off = self._is_cut_off()
+        if not self.table.is_header_of(part.grid):
+            is_bare = between.after.first is not None and not between.after.first.has_header
+            return is_bare and (is_announced or (is_cut_off and not text))
+        if part.pages[0] > self.page + 1:  # the page between may introduce another such table
+            return is_announced
+        return not text or is_announced or (is_cut_off and between.may_be_running_head(text))
+
+    def _columns_of(self, part: FoundTable, edges: PageEdges) -> Sequence[int] | None:
+        """Where each of the part's columns belongs, if they fit."""
+        repeats = self.table.is_header_of(part.grid)
+        if repeats and part.grid.width == self.table.width:
+            return range(part.grid.width)
+        columns = edges.first and self.end.columns_of(edges.first, edges.width)
+        return columns if columns and (repeats or self.table.suits(part.grid, columns)) else None
 
     def _doubt_further_columns(self, page: int, edges: PageEdges, items: list[Item]) -> bool:
         """A sheet too wide for its paper goes on with the same rows. Say so on both parts."""
-        if (
-            not (edges.last and self.edges.last)
-            or abs(edges.last.edge - self.edges.last.edge) > 0.002
-        ):
+        if not (edges.last and self.edges.last and page == self.page + 1):
+            return False
+        if abs(edges.last.edge - self.edges.last.edge) > 0.002:
             return False
         for place, item in enumerate(items):
             if isinstance(item, FoundTable) and self.table.lends_labels_to(item.grid):
@@ -141,35 +182,6 @@ class _Run:
     def _has_text_below(self, between: PageBreak) -> bool:
         notes = " ".join(self.table.last.notes)
         return any(line.text not in notes for line in between.foot())
-
-    def _takes_part(
-        self,
-        edges: PageEdges,
-        items: list[Item],
-        stray: list[list[Cell]],
-        between: PageBreak,
-        needs_header: bool,
-    ) -> bool:
-        end, tables = edges.first, (item for item in items if isinstance(item, FoundTable))
-        part = end and (end.spare or next(tables, None))
-        if not (end and part) or (end.spare and not self.is_table):
-            return False
-        repeats = bool(self.table.labels) and header_labels(part.grid) == self.table.labels
-        if not repeats and (
-            needs_header or end.has_header or not (between.says_continued or self._is_cut_off())
-        ):
-            return False
-        is_alike = repeats and part.grid.width == self.table.width
-        columns = range(part.grid.width) if is_alike else self.end.columns_of(end, edges.width)
-        if columns is None or not (repeats or self.table.suits(part.grid, columns)):
-            return False
-        self.table.add_rows(stray, part.pages[0])
-        self.table.add(part, columns, repeats)
-        self.is_table = True
-        items[:] = [
-            item for item in items if item is not part and not (end.spare and is_near_miss(item))
-        ]
-        return True
 
 
 def _is_record(row: list[Cell]) -> bool:

@@ -37,6 +37,11 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         yield from items_of(outcomes, numbers, options)
 
 
+def lay_out_page(content: Content, number: int, options: Options) -> LaidOut:
+    with closing(Pdf(content, options)) as pdf:
+        return read_page(pdf, number, options)
+
+
 def page_count(content: Content, options: Options) -> int:
     with closing(Pdf(content, options)) as pdf:
         return pdf.page_count

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gridwright.core.content import Content
@@ -28,11 +29,21 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     if len(numbers) == 1:
         options = options.updated(join_pages=False)
 
-    def read_page(number: int) -> LaidOut:
-        picture = file.picture(number, options)
-        return read_picture(picture, number, (0, 0, *picture.size), options)
+    pages = (attempt(partial(_read_page, file, options=options), number) for number in numbers)
+    return items_of(pages, numbers, options)
 
-    return items_of((attempt(read_page, number) for number in numbers), numbers, options)
+
+def lay_out_page(content: Content, number: int, options: Options) -> LaidOut:
+    return _read_page(ImageFile(content), number, options)
+
+
+def page_count(content: Content, options: Options) -> int:
+    return len(ImageFile(content))
+
+
+def _read_page(file: ImageFile, number: int, options: Options) -> LaidOut:
+    picture = file.picture(number, options)
+    return read_picture(picture, number, (0, 0, *picture.size), options)
 
 
 def read_picture(picture: Image, number: int, box: Box, options: Options) -> LaidOut:

@@ -20,10 +20,6 @@ _NEW_SUBFILE_TYPE, _REDUCED_OR_MASK = 254, 0b101
 _LOCK = threading.Lock()
 
 
-def page_count(content: Content) -> int:
-    return len(ImageFile(content))
-
-
 def page_picture(content: Content, number: int, options: Options) -> Image.Image:
     return ImageFile(content).picture(number, options)
 
