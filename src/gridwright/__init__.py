@@ -1,5 +1,6 @@
 """Tables out of web pages, PDFs, Office files and scans, with their shape intact."""
 
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Cell
 from gridwright.core.limits import Limits
@@ -15,6 +16,7 @@ __all__ = [
     "Cell",
     "Column",
     "Document",
+    "Field",
     "Finding",
     "GridwrightError",
     "Limits",

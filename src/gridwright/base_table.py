@@ -5,6 +5,7 @@ The functions at the end are for this package alone, and so are no attributes fo
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
@@ -23,7 +24,7 @@ from gridwright.interpret.records.select import columns_named, flatten
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.keywords import ReadOptions
-from gridwright.options import DEFAULTS, Fill, Options
+from gridwright.options import DEFAULTS, Fill, Options, TableKind
 
 if TYPE_CHECKING:
     from gridwright.checks import CheckReport
@@ -40,6 +41,9 @@ class BaseTable:
         self.source = source
         self._logins: list[str] = []  # with which it was fetched, and which `source` leaves out
         self._document_doubts: list[Finding] = []  # which grow until its document has been read
+        self._stated: CheckReport | None = (
+            None  # against its document's fields, once they are found
+        )
 
     def __repr__(self) -> str:
         caption = f" {self.caption!r}" if self.caption else ""
@@ -82,6 +86,10 @@ class BaseTable:
     @property
     def heading(self) -> str:
         return self._view.found.heading
+
+    @property
+    def kind(self) -> TableKind | None:
+        return self._view.kind
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -155,6 +163,7 @@ class BaseTable:
     @cached_property
     def _own_findings(self) -> list[Finding]:
         findings = [*self._view.findings, *self._report.findings]
+        findings += self._stated.findings if self._stated else ()
         if rules := self._view.options.rules:
             from gridwright.checks.user_rules import run_rules
 
@@ -179,7 +188,8 @@ class BaseTable:
         Nothing where the layout is in doubt: figures may add up under the wrong labels.
         """
         is_unsure = any(finding.kind.startswith("uncertain_") for finding in doubts(self.findings))
-        return () if is_unsure else self._report.verified
+        stated = self._stated.verified if self._stated else ()
+        return () if is_unsure else self._report.verified + stated
 
     @property
     def needs_review(self) -> bool:
@@ -212,6 +222,16 @@ def logins_of(table: BaseTable) -> list[str]:
 
 def share_doubts(table: BaseTable, of_document: list[Finding]) -> None:
     table._document_doubts = of_document
+
+
+def roles_of(table: BaseTable) -> Sequence[Role]:
+    """Of all body rows."""
+    return table._report.roles
+
+
+def add_report(table: BaseTable, stated: CheckReport) -> None:
+    table._stated = stated
+    vars(table).pop("_own_findings", None)
 
 
 def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat") -> Flat:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
 from gridwright.core.limits import Limits
-from gridwright.options import FilePath, Fill, Markup, Numbers, Rule, Style
+from gridwright.options import FilePath, Fill, Markup, Numbers, Rule, Style, TableKind
 
 # The rest is written by docs/make_commands.py from options.py. Edit that, not this.
 
@@ -19,6 +19,8 @@ class CommonOptions(TypedDict, total=False):
     """Tables that match a selector, or lie inside a match."""
     match: str | re.Pattern[str] | None
     """Tables with this in a cell, the caption or the heading."""
+    kind: TableKind | None
+    """Tables of this kind, by their content."""
     pages: Numbers | None
     """Pages, slides or sheets by number."""
     sheet: str | None
@@ -133,6 +135,8 @@ class CommonOptions(TypedDict, total=False):
     """Change a limit on the size of input."""
     with_text: bool
     """Give the paragraphs too, with tables in place."""
+    with_fields: bool
+    """Find the fields in the same pass, and not on first use."""
 
 
 class ReadOptions(CommonOptions, total=False):

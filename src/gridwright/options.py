@@ -10,7 +10,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -24,6 +24,7 @@ Rule = Callable[[Any], Any]  # takes the Table and returns findings
 Fill = Literal["repeat", "blank"]
 Style = Literal["minimal_html", "markdown_grid", "styled_html"]
 Markup = Literal["markdown", "html"]
+TableKind = Literal["line_items", "transactions", "balance_sheet", "income_statement", "cash_flow"]
 
 _DRAWN = "pdf scan"
 _PAGED = "pdf scan slides opendocument workbooks text.cells text.fixed_width"
@@ -133,6 +134,7 @@ class Options(Declared):
         flag="-m --match",
         selects=True,
     )
+    kind: TableKind | None = _which(None, "Tables of this kind, by their content.", selects=True)
     pages: Sequence[range] | None = _which(
         None,
         "Pages, slides or sheets by number.",
@@ -290,12 +292,17 @@ class Options(Declared):
         Limits(), "Change a limit on the size of input.", "NAME=N", flag="--limit", parse=_limits
     )
     with_text: bool = option(False, "Give the paragraphs too, with tables in place.")
+    with_fields: bool = option(False, "Find the fields in the same pass, and not on first use.")
     progress: Callable[[int, int], None] | None = option(
         None, "Called with the pages done, and the pages in all."
     )
 
     def wants_page(self, number: int) -> bool:
         return is_among(number, self.pages)
+
+    def for_all_tables(self) -> Options:
+        """Without the options that choose among the tables once they are found."""
+        return replace(self, tables=None, match=None, kind=None)
 
     def _advice(self, unknown: str) -> str:
         return super()._advice(_IN_PANDAS.get(unknown, unknown))

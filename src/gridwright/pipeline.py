@@ -4,29 +4,32 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 from gridwright import readers
 from gridwright.base_table import logins_of, share_doubts, view_of, with_found
 from gridwright.core.content import Content, is_url
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
-from gridwright.core.items import FoundTable, Paragraph
+from gridwright.core.items import FoundTable, LooseText, Paragraph
 from gridwright.core.packed import has_any
 from gridwright.errors import ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
+from gridwright.interpret.view import View
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.readers.unused_options import unused_options
 from gridwright.sources.local import Source, load
 from gridwright.sources.urls import logins, public
 from gridwright.table import Document, Table, table_of_view
-
-Result = Table | Paragraph | Finding
+from gridwright.table import Result as Result
 
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
     """Read the tables of a path, a URL, bytes or a binary file."""
-    document = Document(read_source(source, DEFAULTS.updated(**options)))
+    document = read_document(source, DEFAULTS.updated(**options))
     if not document:  # which has no table to warn when its values are taken
         warn_of_doubts(_name(source), None, doubts(document.findings), stacklevel=2)
     return document
@@ -47,15 +50,31 @@ def _name(source: Source) -> str:
     return str(getattr(source, "name", ""))
 
 
-def read_source(source: Source, options: Options) -> Iterator[Result]:
-    if is_url(source):
-        from gridwright.web import read_url
+def read_document(source: Source, options: Options) -> Document:
+    results, content = _opened(source, options)
+    # Fields need all of the text and every table, so they get a pass of their own, if any.
+    again = replace(options, with_fields=True, progress=None)
+    return Document(
+        results, tuple if options.with_fields else partial(read_content, content, again)
+    )
 
-        results = read_url(str(source), options, read_content)
-    else:
-        results = read_content(load(source, options.limits), options)
-    results = sharing_doubts(under_contract(results, options))
-    return _fetched_with(logins(str(source)), results) if is_url(source) else results
+
+def read_source(source: Source, options: Options) -> Iterator[Result]:
+    return _opened(source, options)[0]
+
+
+def _opened(source: Source, options: Options) -> tuple[Iterator[Result], Content]:
+    """The results, and the bytes that they are read from: of a URL, those of its first page."""
+    if not is_url(source):
+        content = load(source, options.limits)
+        return sharing_doubts(under_contract(read_content(content, options), options)), content
+    from gridwright.web import capture_url
+    from gridwright.web.capture import CaptureReader
+
+    reading = CaptureReader(read_content, options)
+    capture = capture_url(str(source), reading)
+    results = sharing_doubts(under_contract(iter(reading.results(capture)), options))
+    return _fetched_with(logins(str(source)), results), capture.pages[0]
 
 
 def _fetched_with(given: list[str], results: Iterator[Result]) -> Iterator[Result]:
@@ -84,12 +103,14 @@ def under_contract(results: Iterator[Result], options: Options) -> Iterator[Resu
     from gridwright.contracts.apply import apply_contract
     from gridwright.contracts.candidate import CandidateTable
 
-    document = Document(results)
+    everything = list(results)
+    document = Document(item for item in everything if not isinstance(item, Field))
     offered = [
         CandidateTable(view_of(table), table.number, document.findings) for table in document
     ]
     view, number = apply_contract(options.contract, offered, options)
     yield table_of_view(view, number, document[0].source)
+    yield from (item for item in everything if isinstance(item, Field))
 
 
 def read_content(content: Content, options: Options) -> Iterator[Result]:
@@ -101,16 +122,16 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
     corrections = Corrections(content, options, store_for(options))
     if not corrections.has_steps:
         return _read(content, options)
-    items = corrected(corrections, list(_read(content, options.updated(tables=None, match=None))))
-    return (
-        item
-        for item in items
-        if not isinstance(item, Table) or _is_chosen(item.number, view_of(item).found, options)
-    )
+    items = corrected(corrections, list(_read(content, options.for_all_tables())))
+    return (item for item in items if not isinstance(item, Table) or _is_chosen(item, options))
 
 
-def _is_chosen(number: int, found: FoundTable, options: Options) -> bool:
-    return is_among(number, options.tables) and _matches(found, options.match)
+def _is_chosen(table: Table, options: Options) -> bool:
+    if not (
+        is_among(table.number, options.tables) and _matches(view_of(table).found, options.match)
+    ):
+        return False
+    return options.kind is None or options.kind == table.kind
 
 
 def _read(content: Content, options: Options) -> Iterator[Result]:
@@ -124,18 +145,34 @@ def _read(content: Content, options: Options) -> Iterator[Result]:
         options, read_items = with_template(options), apply.read
     number = filled = 0
     lead_ins: dict[str, LeadIns] = defaultdict(LeadIns)  # for each member of a container
-    for item in read_items(content, options):
-        if not isinstance(item, FoundTable):
-            yield item._replace(source=content.name) if isinstance(item, Paragraph) else item
-            continue
-        number += 1
-        item = lead_ins[item.member].added_to(item)
-        filled += item.grid.filled_slots
-        options.limits.check("filled_slots", filled)
-        if _is_chosen(number, item, options):
-            table = _best_reading(Table(_checked_text(item), options, number, content.name))
-            _refuse_shape(table, options)
-            yield table
+    around: list[LooseText | View] = []  # all that fields may be found in
+    for item in read_items(
+        content, replace(options, with_text=True) if options.with_fields else options
+    ):
+        if isinstance(item, Finding):
+            yield item
+        elif isinstance(item, Paragraph):
+            yield from [item._replace(source=content.name)] if options.with_text else ()
+        elif isinstance(item, LooseText):
+            around.append(item)
+        else:
+            number += 1
+            filled += item.grid.filled_slots
+            options.limits.check("filled_slots", filled)
+            table = Table(lead_ins[item.member].added_to(item), options, number, content.name)
+            if _is_chosen(table, options):
+                table = _best_reading(_with_checked_text(table))
+                _refuse_shape(table, options)
+                yield table
+            around += (
+                [View(view_of(table).found, Options(locale=options.locale))]
+                if options.with_fields
+                else ()
+            )
+    if options.with_fields:
+        from gridwright.interpret.fields import find_fields
+
+        yield from find_fields(around, options.locale)
     yield from unused_options(content, given)
 
 
@@ -148,19 +185,19 @@ def _matches(found: FoundTable, wanted: str | re.Pattern[str] | None) -> bool:
     return wanted.search(text) is not None
 
 
-def _checked_text(found: FoundTable) -> FoundTable:
+def _with_checked_text(table: Table) -> Table:
     """With a doubt on the cells that hold U+FFFD or half a surrogate pair, unless there is one."""
-    texts = found.grid.texts
+    found, texts = view_of(table).found, table.grid.texts
     is_told = any(f.kind in ("unreadable_text", "encoding_guessed") for f in doubts(found.findings))
     if is_told or not has_any(texts, _is_broken):
-        return found
+        return table
     cells = [found.grid.position(n) for n, own in enumerate(texts) if _is_broken(own)]
     message = (
         f"characters are lost in {counted(len(cells), 'cell')}; if the file's encoding was taken "
         "wrongly, the encoding option names another"
     )
     doubt = Finding("unreadable_text", "doubt", message, tuple(cells))
-    return found._replace(findings=(*found.findings, doubt))
+    return with_found(table, found._replace(findings=(*found.findings, doubt)))
 
 
 def _is_broken(text: str) -> bool:

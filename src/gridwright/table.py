@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Unpack, overload
 
 from gridwright.base_table import BaseTable
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.core.items import Paragraph
 from gridwright.interpret.view import View
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
+    from gridwright.field_list import FieldList
     from gridwright.writers.destination import Target
     from gridwright.writers.formats.chunks import Chunk
     from gridwright.writers.machine_numbers import Decimals
@@ -129,14 +131,37 @@ class Table(BaseTable):
         return preview(self)
 
 
+Result = Table | Paragraph | Field | Finding
+
+
 class Document(Sequence[Table]):
     """A document's tables, and the findings that belong to no single one of them."""
 
-    def __init__(self, items: Iterable[Table | Paragraph | Finding]) -> None:
+    def __init__(
+        self, items: Iterable[Result], with_fields: Callable[[], Iterable[Result]] = tuple
+    ) -> None:
+        """`with_fields` reads the document again, for the fields that are not among `items`."""
         everything = list(items)
         self.findings = [item for item in everything if isinstance(item, Finding)]
-        self.items = [item for item in everything if not isinstance(item, Finding)]
+        self.items = [item for item in everything if isinstance(item, Table | Paragraph)]
         self._tables = [item for item in everything if isinstance(item, Table)]
+        self._with_fields = with_fields
+        self._fields: FieldList | None = None
+        if any(isinstance(item, Field) for item in everything):
+            self._take_fields(everything)
+
+    @property
+    def fields(self) -> FieldList:
+        """The labelled values around the tables, which are checked against them."""
+        return self._take_fields(self._with_fields()) if self._fields is None else self._fields
+
+    def _take_fields(self, items: Iterable[Result]) -> FieldList:
+        from gridwright.field_list import FieldList, check_tables
+
+        fields = FieldList(item for item in items if isinstance(item, Field))
+        check_tables(fields, self._tables)
+        self._with_fields, self._fields = tuple, fields
+        return fields
 
     def __len__(self) -> int:
         return len(self._tables)

@@ -20,7 +20,7 @@ from gridwright.core.findings import Finding, counted
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 
-_EXACT = Context(prec=80, traps=[])  # whatever the calling program has set for itself
+EXACT = Context(prec=80, traps=[])  # whatever the calling program has set for itself
 
 
 class CheckReport(NamedTuple):
@@ -53,7 +53,7 @@ def _arithmetic_with_hidden(view: View) -> CheckReport:
 def _arithmetic(view: View) -> CheckReport:
     if not (figures := number_columns(view)):
         return CheckReport(view.outline.roles)
-    with localcontext(_EXACT):
+    with localcontext(EXACT):
         return _report_on(view, figures)
 
 

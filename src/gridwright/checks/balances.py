@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations, compress, count, islice, product
 from operator import add, gt, itemgetter, lt, sub
 from typing import Any, NamedTuple
@@ -11,13 +10,10 @@ from gridwright.checks.mismatches import Mismatch, Tally, quoted, shown, spot_na
 from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.view import View
+from gridwright.text.column_names import names_balance
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.numbers import parse_number
 
-_BALANCE = (
-    "balan[cs]|sald[oi]|solde|kontostand|bestand|running|(?<!ac)cumul|kumul|remaining|zůstatek|bakiye"
-    "|egyenleg|остаток|сальдо|残高|余额|餘額|잔액"
-)
 _OPENING = "(?i)opening|beginning|starting|previous|anfang|alter |initial|ancien"
 _HAS_DIGIT = re.compile(r"\d").search
 _SAMPLE = 12  # steps from which the rule is learnt
@@ -81,13 +77,8 @@ def _is_statement(view: View, rule: BalanceRule) -> bool:
     """Whether this is an account statement: it has dates, or only one column named a balance."""
     columns, middle = view.body.columns, len(view.outline.roles) // 2
     is_dated = any(kind_of(column.texts[middle]) is Kind.DATE for column in columns)
-    is_alone = sum(_names_balance(column.name) for column in columns) == 1
-    return _names_balance(rule.balance.title) and (is_dated or is_alone)
-
-
-@lru_cache(maxsize=1024)
-def _names_balance(title: str) -> bool:
-    return re.search(_BALANCE, title.lower()) is not None
+    is_alone = sum(names_balance(column.name) for column in columns) == 1
+    return names_balance(rule.balance.title) and (is_dated or is_alone)
 
 
 def _find_rule(
@@ -95,7 +86,7 @@ def _find_rule(
 ) -> BalanceRule | None:
     if len(rows) < 3:
         return None
-    named = [column for column in figures if _names_balance(column.title)]
+    named = [column for column in figures if names_balance(column.title)]
     for balance in named[::-1][:3] or figures[:-3:-1]:
         place = figures.index(balance)
         others = [*figures[place + 1 : place + 3], *figures[:place][::-1]][:_NEARBY]

@@ -11,7 +11,7 @@ from gridwright.checks.mismatches import Mismatch, Tally
 from gridwright.checks.number_columns import NumberColumn
 from gridwright.core.findings import Severity, counted
 from gridwright.interpret.rows.roles import Role
-from gridwright.text.field_names import line_item_part
+from gridwright.text.column_names import line_item_column
 
 if TYPE_CHECKING:
     import numpy
@@ -59,9 +59,10 @@ def _step(column: NumberColumn) -> float:
 
 
 def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally) -> None:
-    parts = [(line_item_part(each.title), each) for each in figures if not each.is_percent]
+    parts = [(line_item_column(each.title), each) for each in figures if not each.is_percent]
     named = (
-        [each for part, each in parts if part == name] for name in ("quantity", "price", "amount")
+        [each for part, each in parts if part == name]
+        for name in ("quantity", "unit_price", "amount")
     )
     tried = [
         _best_formula(_Formula(quantity, price, amount), figures, roles)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gridwright.core.findings import Finding, Position
-from gridwright.core.grid import Grid
+from gridwright.core.grid import Box, Grid
 
 
 class Parent(NamedTuple):
@@ -54,7 +54,24 @@ class Paragraph(NamedTuple):
     sheet: str = ""  # its name, in a workbook
 
 
-Item = FoundTable | Paragraph | Finding
+class LooseText(NamedTuple):
+    """Text outside tables as it is laid out. Readers yield it only under `with_fields`."""
+
+    text: str  # without an extent, it is laid out by its own line breaks and tabs
+    page: int | None = None
+    extent: Box | None = None  # on the upright page, or see `slot_extent`
+    box: Box | None = None  # on the page as it is shown
+    bold: bool = False
+    value: Any = None  # what a spreadsheet stores behind the text
+    member: str = ""
+
+
+Item = FoundTable | Paragraph | LooseText | Finding
+
+
+def slot_extent(row: int, col: int, bottom: int, end: int) -> Box:
+    """The extent of a cell, on a page whose lines are 1 high and whose columns are 10 wide."""
+    return 10 * col, row, 10 * end - 2, bottom
 
 
 def is_near_miss(item: Item) -> bool:

@@ -12,7 +12,7 @@ from gridwright.interpret.headers.doubts import header_doubts
 from gridwright.interpret.records.periods import period_findings
 from gridwright.interpret.rows.roles import Outline, outline
 from gridwright.interpret.types import TypedColumn
-from gridwright.options import Options
+from gridwright.options import Options, TableKind
 
 
 class View:
@@ -34,6 +34,12 @@ class View:
         from gridwright.interpret.types.infer import type_columns
 
         return type_columns(self.body, self.outline, self.found, self.options)
+
+    @cached_property
+    def kind(self) -> TableKind | None:
+        from gridwright.interpret.kinds import table_kind
+
+        return table_kind(self)
 
     @property
     def findings(self) -> list[Finding]:

@@ -9,7 +9,7 @@ from gridwright.layout.confidence import stray_figures, unreadable_text, weigh
 from gridwright.layout.lines import Line
 from gridwright.layout.page import Page, holds_centre, turned_box
 from gridwright.layout.pages.edges import End, LaidOut, PageEdges, is_in_margin
-from gridwright.layout.pages.paragraphs import body_size, lines_to_paragraphs
+from gridwright.layout.pages.paragraphs import body_size, lines_to_loose_text, lines_to_paragraphs
 from gridwright.layout.pages.surroundings import surroundings
 from gridwright.layout.structure.cells import structure_to_grid
 from gridwright.layout.view import PageView, Region
@@ -58,8 +58,10 @@ def _items(view: PageView, options: Options) -> Iterator[Item]:
     for is_text, parts in groupby(view.flow, lambda part: isinstance(part, Line)):
         if not is_text:
             yield from (_found(view, part, options) for part in parts if isinstance(part, Region))
-        elif options.with_text:
-            yield from lines_to_paragraphs(_lines(list(parts)), size, view.page)
+            continue
+        lines = _lines(list(parts))
+        yield from lines_to_paragraphs(lines, size, view.page) if options.with_text else ()
+        yield from lines_to_loose_text(lines, view.page) if options.with_fields else ()
     slight = (region for region in view.regions if not region.is_table)
     yield from (_near_miss(view, region) for region in slight if region.structure.height > 1)
 

@@ -81,7 +81,7 @@ class OpenDocument:
         try:
             options = replace(self.options, progress=self._progress)
             if self._is_replaying:  # its steps may be of any table
-                options = options.updated(tables=None, match=None)
+                options = options.for_all_tables()
             tables = self._tables_among(read_content(self.content, options))
             if self._is_replaying:
                 self.corrections.replay(tables)

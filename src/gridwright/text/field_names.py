@@ -1,7 +1,7 @@
 """Words that name a field rather than fill one. They decide where style and content cannot."""
 
 import re
-from typing import Literal
+import unicodedata
 
 _WORDS = frozenset(
     """
@@ -34,19 +34,6 @@ YEAR_HEADER = (
 _DATE_HEADER = (
     r"\b(?:dt|day|dob|born|data|fecha|dato|dia|día|jour|posted|booked|yyyymmdd)\b"
     r"|(?<!candi)(?<!man)dat(?:e|um)\b|(?:buchungs|stich)tag|valuta|дата|日期|日付"
-)
-_QUANTITY_HEADER = (
-    r"\b(?:qty|quantity|units|hours|hrs|pcs|shares|menge|anzahl|stunden|stück|qté|quantité"
-    r"|cantidad|cant|quantità|qtà|quantidade|qtde?|aantal|antal|ilość|количество|кол-во)\b|数量"
-)
-_PRICE_HEADER = (
-    r"\b(?:price|rate|each|unit cost|cost per|prix|p\.?u|precio|prezzo|preço|cena|цена)\b"
-    r"|(?:preis|prijs|pris)\b|単価|单价"
-)
-_LINE_TOTAL = r"total|\bext(?:ended|ension)?\b|gesamt|summe|totaal|line price"
-_AMOUNT_HEADER = (
-    r"\b(?:amount|value|cost|net|netto|sum|montant|importe|importo|valor|wartość|сумма|стоимость)\b"
-    r"|betrag|bedrag|belopp|金額|金额"
 )
 _ALONE = frozenset(["driver", "manager"])  # after another word they are a job
 _WORD = re.compile(r"\w+")
@@ -82,14 +69,11 @@ def names_date(title: str) -> bool:
     return re.search(_DATE_HEADER, _spaced(title)) is not None
 
 
-def line_item_part(title: str) -> Literal["quantity", "price", "amount"] | None:
-    """Which figure of a line item a column's heading names, if any."""
-    spaced = _spaced(title)
-    if re.search(_QUANTITY_HEADER, spaced) and not re.search(_PRICE_HEADER, spaced):
-        return "quantity"
-    if re.search(_PRICE_HEADER, spaced) and not re.search(_LINE_TOTAL, spaced):
-        return "price"
-    return "amount" if re.search(f"{_LINE_TOTAL}|{_AMOUNT_HEADER}", spaced) else None
+def folded(text: str) -> str:
+    """Its words in small letters and without accents, with `#` and `%` as words."""
+    plain = unicodedata.normalize("NFKD", _spaced(text).replace("ł", "l").replace("°", "o"))
+    plain = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", plain))
+    return " ".join(re.findall(r"[^\W_]+|[#%]", plain))
 
 
 def _spaced(title: str) -> str:

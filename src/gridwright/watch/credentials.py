@@ -18,9 +18,9 @@ from gridwright.sources.urls import HIDDEN, credentials, names_credential, publi
 # These shape an export, or cannot be stored.
 NOT_FOR_WATCHES = (
     *("keep", "drop", "max_rows", "data_only", "long", "role_column", "links", "data_attributes"),
-    *("rules", "progress", "with_text", "contract", "corrected", "corrections"),
+    *("rules", "progress", "with_text", "with_fields", "contract", "corrected", "corrections"),
 )
-FIRST_TIME_ONLY = ("tables", "match")  # afterwards the contract says which table it is
+FIRST_TIME_ONLY = ("tables", "match", "kind")  # afterwards the contract says which table it is
 _PATHS = ("template", "ocr_model", "table_model")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _PLAIN_HEADER = re.compile(

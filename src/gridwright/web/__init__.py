@@ -5,19 +5,24 @@ from contextlib import closing
 
 from gridwright.options import Options
 from gridwright.sources.session import Session
-from gridwright.web.capture import CaptureReader
+from gridwright.table import Result
+from gridwright.web.capture import Capture, CaptureReader
 from gridwright.web.completeness import shortfall
-from gridwright.web.join_pages import ReadContent, Result
+from gridwright.web.join_pages import ReadContent
 
 
 def read_url(url: str, options: Options, read_content: ReadContent) -> Iterator[Result]:
+    reading = CaptureReader(read_content, options)
+    return iter(reading.results(capture_url(url, reading)))
+
+
+def capture_url(url: str, reading: CaptureReader) -> Capture:
     # Imported late, so that watching a file never pays for loading the HTTP library.
     from gridwright.sources.http import Fetcher
     from gridwright.web.visit import Visit, follows_pages
 
-    reading = CaptureReader(read_content, options)
+    options = reading.options
     with closing(Session()) as session:
         fetcher = Fetcher(url, options, session, obey_robots=follows_pages(options))
         visit = Visit(fetcher, reading, lambda tables: shortfall(tables, options))
-        capture = visit.capture(fetcher.get(fetcher.url))
-    return iter(reading.results(capture))
+        return visit.capture(fetcher.get(fetcher.url))

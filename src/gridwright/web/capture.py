@@ -1,7 +1,6 @@
 """The pages that a visit captured, and reading their tables."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from gridwright.base_table import view_of, with_found
@@ -10,9 +9,9 @@ from gridwright.core.findings import Finding
 from gridwright.core.items import FoundTable
 from gridwright.options import Options
 from gridwright.readers.detect import reader_name
-from gridwright.table import Table
+from gridwright.table import Result, Table
 from gridwright.web.completeness import incompleteness
-from gridwright.web.join_pages import ReadContent, Result, joined, tables_in
+from gridwright.web.join_pages import ReadContent, joined, tables_in
 
 
 class Capture(NamedTuple):
@@ -41,7 +40,7 @@ class CaptureReader:
     def page(self, content: Content, *, is_first: bool = True) -> list[Result]:
         if (content, is_first) not in self._pages:
             # What picks the table on the first page need not be on the others.
-            options = self.options if is_first else replace(self.options, tables=None, match=None)
+            options = self.options if is_first else self.options.for_all_tables()
             self._pages[content, is_first] = list(self._read(content, options))
         return self._pages[content, is_first]
 

@@ -9,12 +9,10 @@ from gridwright.base_table import view_of, with_found
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, doubts
 from gridwright.core.grid import Cell
-from gridwright.core.items import Paragraph
 from gridwright.core.placement import place_cells
 from gridwright.options import Options
-from gridwright.table import Table
+from gridwright.table import Result, Table
 
-Result = Table | Paragraph | Finding
 ReadContent = Callable[[Content, Options], Iterator[Result]]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from gridwright.base_table import BaseTable, view_of
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
 from gridwright.core.items import Paragraph
 from gridwright.errors import NoTableError, OptionError
@@ -44,11 +45,11 @@ def items_of(tables: Any) -> Iterable[Item]:
 
 
 def export(
-    items: Iterable[Item], target: Target, format: str | None, settings: Settings
+    found: Iterable[Item | Field], target: Target, format: str | None, settings: Settings
 ) -> Written:
     """Write items as they come. Nothing is created before the first table has been read."""
     chosen = choose_format(target, format)
-    first, items = _peek(items)
+    first, items = _peek(item for item in found if not isinstance(item, Field))
     with_text = isinstance(first, Paragraph) or view_of(first).options.with_text
     if with_text:
         chosen = WITH_TEXT.get(chosen.name, chosen)

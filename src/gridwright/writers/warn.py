@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from gridwright.base_table import BaseTable, document_doubts, own_findings
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, warn_of_doubts
 from gridwright.writers.items import Item
 
-_Item = TypeVar("_Item", bound=Item)
+_Item = TypeVar("_Item", bound=Item | Field)
 
 
 class FindingLog:
@@ -26,7 +27,7 @@ class FindingLog:
         for item in items:
             if isinstance(item, Finding):
                 self._of_document([item])
-            else:
+            elif not isinstance(item, Field):
                 self._source = item.source
             if isinstance(item, BaseTable):
                 self._of_document(document_doubts(item))

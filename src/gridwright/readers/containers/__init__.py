@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gridwright import readers
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.items import FoundTable, Item, LooseText
 from gridwright.errors import FormatError, GridwrightError, MissingExtraError, OptionError
 from gridwright.options import Options
 from gridwright.readers.containers.archives import (
@@ -76,7 +76,7 @@ def _read_member(member: Member, options: Options) -> Iterator[Item]:
     if options.encoding and "charset" not in (content.content_type or ""):
         content = content.declared_as(options.encoding)
     for item in readers.read(content, options):
-        if path and isinstance(item, FoundTable):
+        if path and isinstance(item, FoundTable | LooseText):
             item = item._replace(member=path)
         elif path and isinstance(item, Finding):
             item = item._replace(message=f"{path}: {item.message}")

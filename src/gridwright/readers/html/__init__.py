@@ -44,7 +44,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         found = tables = _chosen_tables(page, found, matched)
     elif not page.keep_hidden:  # where nothing else is left, the guess is not trusted
         tables = [table for nest in nests for table in unnest(nest, with_layout=False)] or found
-    yield from tables if untouched is None else _with_text(page, tables, untouched)
+    yield from tables if untouched is None else _with_text(page, tables, untouched, options)
     if len(tables) < len(found):
         yield tables_passed_over(counted(len(found) - len(tables), "layout table"), "layout_tables")
     if passed_over := page.hidden_tables + commented:
@@ -76,7 +76,9 @@ def _chosen_tables(page: WebPage, tables: list[FoundTable], matched: set[int]) -
     return [t for t in tables if t.locator in chosen or (t.locator in in_chosen and not t.parent)]
 
 
-def _with_text(page: WebPage, tables: list[FoundTable], tree: LexborHTMLParser) -> Iterator[Item]:
+def _with_text(
+    page: WebPage, tables: list[FoundTable], tree: LexborHTMLParser, options: Options
+) -> Iterator[Item]:
     elements: dict[str, PageTable] = {e.found.locator: e for e in page.elements.values() if e.found}
     nodes, _ = landmarks(tree)
     families: list[list[FoundTable]] = []
@@ -86,4 +88,4 @@ def _with_text(page: WebPage, tables: list[FoundTable], tree: LexborHTMLParser) 
         else:
             families.append([table])
     placed = [(nodes[elements[family[0].locator].landmark], family) for family in families]
-    return with_prose(tree, placed, keep_hidden=page.keep_hidden)
+    return with_prose(tree, placed, keep_hidden=page.keep_hidden, as_laid_out=options.with_fields)

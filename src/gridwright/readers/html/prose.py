@@ -3,17 +3,19 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gridwright.core.findings import Finding, counted
-from gridwright.core.items import FoundTable, Item, Paragraph
+from gridwright.core.items import FoundTable, Item, LooseText, Paragraph
 from gridwright.readers.html.effects import BLOCKS, TagEffects
 from gridwright.readers.html.locations import hides
 from gridwright.readers.html.text import NEXT, serialised, visible_text
 from gridwright.readers.text_marks import on_the_line
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
+_ANY_EDGE = re.compile(rf"<(/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
 _MAY_BE_FURNITURE = "nav, body [role], body [id], body [class]"
 _NAVIGATION = re.compile(r"\b(?:nav(?:bar|igation|box)?|menu(?:bar)?|breadcrumbs?|skip)\b", re.I)
 _COOKIE_NOTICE = re.compile(
@@ -28,6 +30,7 @@ def with_prose(
     tables: Sequence[tuple[LexborNode, list[FoundTable]]],
     *,
     keep_hidden: bool,
+    as_laid_out: bool,
 ) -> Iterator[Item]:
     """`tables` pairs each outermost table's node in this tree with it and those inside it."""
     if tree.body is None:
@@ -43,16 +46,38 @@ def with_prose(
             node.decompose()
         message = f"{counted(len(furniture), 'block')} of navigation or cookie notices left out"
         yield Finding("hidden_content", "note", message)
-    parts = _BLOCK_EDGE.split(serialised(tree.body))
-    texts, raised, *_ = visible_text(NEXT + NEXT.join(parts[::2]), TagEffects(keep_hidden=True))
-    for index, runs in raised.items():
-        texts[index] = on_the_line(texts[index], runs)
-    for level, text in zip([None, *parts[1::2]], texts, strict=True):
+    markup = serialised(tree.body)
+    parts = _BLOCK_EDGE.split(markup)
+    laid_out = iter(_laid_out(markup).split(token)[::2] if as_laid_out else ())
+    for level, text in zip([None, *parts[1::2]], _texts(parts[::2]), strict=True):
         for position, piece in enumerate(text.split(token)):
             if position % 2:
+                yield from map(LooseText, islice(laid_out, 1))
                 yield from tables[int(piece)][1]
             elif piece.strip():
                 yield Paragraph(piece.strip(), int(level or 0))
+    yield from map(LooseText, laid_out)
+
+
+def _texts(parts: list[str]) -> list[str]:
+    texts, raised, *_ = visible_text(NEXT + NEXT.join(parts), TagEffects(keep_hidden=True))
+    for index, runs in raised.items():
+        texts[index] = on_the_line(texts[index], runs)
+    return texts
+
+
+def _laid_out(markup: str) -> str:
+    """The text with a tab between cells, a line for each break, and a blank one between blocks."""
+    parts = _ANY_EDGE.split(markup)
+    shown: list[str] = []
+    edges: set[str] = set()
+    for edge, text in zip(["p", *parts[1::2]], _texts(parts[::2]), strict=True):
+        edges.add(edge)
+        if text:
+            is_beside = edges & {"td", "th", "dd"} and not edges & {"tr", "dt"}
+            shown += ["\t" if is_beside else "\n" if edges == {"br"} else "\n\n", text]
+            edges.clear()
+    return "".join(shown)
 
 
 def _furniture(body: LexborNode, token: str) -> Iterator[LexborNode]:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gridwright.core.findings import Finding, counted
-from gridwright.core.items import FoundTable, Item, Paragraph
+from gridwright.core.items import FoundTable, Item, LooseText, Paragraph
 from gridwright.options import Options
 from gridwright.readers.nested_tables import NestedTable, unnest
 from gridwright.readers.text_marks import UP, as_prose
@@ -56,6 +56,10 @@ def with_surroundings(
             heading = block if block.heading_level else heading
             if options.with_text and (text := block.text):
                 yield Paragraph(text, block.heading_level, page)
+            if options.with_fields:
+                yield LooseText(
+                    re.sub(r"[^\t\n]+", lambda run: as_prose(run[0]), block.marked), page
+                )
             continue
         above = _texts(blocks[max(at - 2, first_free) : at][::-1])
         below = _texts(blocks[at + 1 : at + _MOST_NOTES])

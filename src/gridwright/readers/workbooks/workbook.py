@@ -17,9 +17,15 @@ from gridwright.readers.workbooks.apply_format import hidden_numbers, reveal
 from gridwright.readers.workbooks.area import Area, cell_name
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
-from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
+from gridwright.readers.workbooks.finder.surroundings import (
+    TextAround,
+    loose_text,
+    paragraphs,
+    surroundings,
+)
 from gridwright.readers.workbooks.sheet import Array, CellType, Defined, Sheet, Tab
 from gridwright.readers.workbooks.to_grid import area_to_grid
+from gridwright.text.rows import TextRow
 
 
 def read_tabs(tabs: Sequence[Tab], options: Options) -> Iterator[Item]:
@@ -83,9 +89,15 @@ class SheetTables:
         arounds = surroundings(canvas, [table.area for table in tables])
         for table, around in zip(tables, arounds, strict=True):
             yield from around.paragraphs(self.page) if with_text else ()
+            yield from self._loose_text(around.above)
             yield self._table(table, around)
+            yield from self._loose_text(around.below)
+        yield from () if tables else self._loose_text(None)
         yield from paragraphs(canvas, self.page) if with_text and not tables else ()
         yield from self._left_out()
+
+    def _loose_text(self, lines: list[TextRow] | None) -> Iterator[Item]:
+        return loose_text(self.canvas, lines, self.page) if self.options.with_fields else iter(())
 
     def _table(self, table: Defined, around: TextAround) -> FoundTable:
         grid, findings = area_to_grid(self.canvas, *table, self.options.limits)

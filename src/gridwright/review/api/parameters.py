@@ -42,7 +42,7 @@ def _each(parse: Parser, names: str) -> dict[str, Parser]:
 
 
 READING: dict[str, Parser] = {
-    **_each(_text, "tables select match pages visibility sheet cell_range encoding nested"),
+    **_each(_text, "tables select match kind pages visibility sheet cell_range encoding nested"),
     **_each(_text, "delimiter overlap ragged separator duplicates locale"),
     **_each(_count, "header_rows max_rows"),
     **_each(_switch, "join_pages tidy data_only long role_column links rescale checks with_text"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding
-from gridwright.core.items import FoundTable, Item, Paragraph
+from gridwright.core.items import FoundTable, Item, LooseText, Paragraph
 from gridwright.options import Options
 from gridwright.readers.text.delimited.decoding import decoded
 from gridwright.readers.text.delimited.dialect import find_delimiter, lacks_corner, parse
@@ -20,6 +20,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     delimiter = options.delimiter or delimiter
     if delimiter is None and not is_csv:
         yield from _paragraphs(text) if options.with_text else ()
+        yield from [LooseText(text)] if options.with_fields else ()
         return
     delimiter = delimiter or ","
     if lacks_corner(text, delimiter):

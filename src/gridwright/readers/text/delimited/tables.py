@@ -23,7 +23,12 @@ from gridwright.readers.workbooks.area import EVERYTHING, Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder import find_tables
 from gridwright.readers.workbooks.finder.rows import SAMPLE
-from gridwright.readers.workbooks.finder.surroundings import TextAround, paragraphs, surroundings
+from gridwright.readers.workbooks.finder.surroundings import (
+    TextAround,
+    loose_text,
+    paragraphs,
+    surroundings,
+)
 from gridwright.readers.workbooks.sheet import Array, CellType, Entries, Sheet
 from gridwright.readers.workbooks.to_grid import SPACE
 from gridwright.readers.workbooks.workbook import requested
@@ -45,10 +50,13 @@ def find_items(fields: Fields, options: Options, *, or_everything: bool) -> Iter
         yield from _chosen(fields, EVERYTHING, options)
     elif not found and options.with_text:
         yield from paragraphs(canvas)
+        yield from loose_text(canvas) if options.with_fields else ()
     arounds = surroundings(canvas, [area for area, _ in found])
     for (_, header_rows), area, around in zip(found, areas, arounds, strict=True):
         yield from around.paragraphs() if options.with_text else ()
+        yield from loose_text(canvas, around.above) if options.with_fields else ()
         yield _table(fields, area, header_rows, around, options)
+        yield from loose_text(canvas, around.below) if options.with_fields else ()
 
 
 def _search(fields: Fields, options: Options) -> tuple[Canvas, list[tuple[Area, int]], list[Area]]:

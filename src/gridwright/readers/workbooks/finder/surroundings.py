@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridwright.core.grid import Grid
-from gridwright.core.items import FoundTable, Paragraph
+from gridwright.core.items import FoundTable, LooseText, Paragraph, slot_extent
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
 from gridwright.readers.workbooks.finder.rows import SheetRows
@@ -78,6 +78,18 @@ def paragraphs(canvas: Canvas, page: int | None = None) -> Iterator[Paragraph]:
     """The text of a sheet that has no table."""
     lines = SheetRows(canvas, canvas.whole)
     return (Paragraph(line.text, page=page) for line in lines.between(0, len(lines)))
+
+
+def loose_text(
+    canvas: Canvas, lines: Sequence[TextRow] | None = None, page: int | None = None
+) -> Iterator[LooseText]:
+    """Of these lines, or of a sheet that has no table."""
+    every = SheetRows(canvas, canvas.whole)
+    for line in every.between(0, len(every)) if lines is None else lines:
+        for cell in line.cells:
+            extent = slot_extent(line.row, cell.col, line.row + 1, cell.end)
+            stored = canvas.sheet.entries.values[canvas.entry[line.row, cell.col]]
+            yield LooseText(cell.text, page, extent, None, cell.is_emphasised, stored)
 
 
 def _runs(lines: SheetRows) -> Iterator[list[TextRow]]:

@@ -1,0 +1,93 @@
+"""What a column of line items or of transactions holds, by its heading."""
+
+import re
+from functools import lru_cache
+
+from gridwright.text.field_names import folded, names_date
+
+_TAX = r"\b(?:tax|vat|[ghp]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms)\b|steuer"
+_NET = r"\b(?:excl?|excluding|ex|incl?|including|inkl|exkl|ohne|mit|zzgl|sin|con|before|after)\b"
+_DESCRIPTION = (
+    r"descri|\bdesc\b|designa|bezeichnung|beschreibung|omschrijving|beskriv|libelle|concepto"
+    r"|\b(?:particulars|details?|detalle|opis|nazwa|наименование)\b|品名|名称|摘要"
+)
+_AMOUNT = (
+    r"\b(?:amount|amt|value|cost|net|netto|brutto|gross|sum|montant|importe?|importo|valor|wartosc"
+    r"|kwota|charges?|fees?|сумма|стоимость)\b|betrag|bedrag|belopp|wert\b|金額|金额"
+)
+_LINE_TOTAL = r"total|\bext(?:ended|ension)?\b|gesamt|summe|totaal|line price|\bg preis"
+_BALANCE = (
+    "balan[cs]|sald[oi]|solde|kontostand|bestand|running|(?<!ac)cumul|kumul|remaining|zustatek"
+    "|bakiye|egyenleg|остаток|сальдо|残高|余额|餘額|잔액"
+)
+
+# The first that fits a heading is its meaning.
+LINE_ITEM_COLUMNS = {
+    "position": r"^(?:pos|position|line|ln|item no|s ?no|sr no|sl no|no|nr|lp|lfd nr|#)$",
+    "discount": r"\b(?:discount|disc|rabatt?|nachlass|remise|descuento|dto|sconto|korting)\b",
+    "tax_rate": rf"^(?!.*{_NET})(?=.*(?:{_TAX})).*(?:%|rate|satz|taux|tipo|aliquota|tarief|stawka)",
+    "tax": rf"^(?!.*{_NET}).*(?:{_TAX})",
+    "unit_price": (
+        rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit cost|cost per|prix|p ?u|precio"
+        r"|prezzo|preco|cena|tarie?f|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价)"
+    ),
+    "quantity": (
+        r"\b(?:qty|quantity|units|hours|hrs|pcs|shares|anzahl|anz|stunden|stuck|qte|quantite|cantidad"
+        r"|cant|quantita|q ?ta|quantidade|qtde?|aantal|antal|ilosc|количество|кол во)\b"
+        r"|menge\b|数量"
+    ),
+    "amount": f"{_LINE_TOTAL}|{_AMOUNT}",
+    "unit": r"^(?:unit|uom|u ?m|unit of measure|einheit|einh|me|unite|unidad|unita|eenheid|j ?m)$",
+    "description": _DESCRIPTION,
+    "item_code": (
+        r"\b(?:sku|code|codigo|codice|cod|ref|reference|referencia|ean|gtin|upc|art)\b"
+        r"|(?:item|part|product|article|artikel|catalog|material) ?(?:no|nr|number|nummer|id|#)"
+    ),
+    "item": (
+        r"\b(?:items?|products?|services?|goods|articles?|activity|task|artikel|produkt|leistung"
+        r"(?:en)?|produits?|prestations?|articulo|producto|articolo|prodotto|produto|artigo)\b"
+    ),
+}
+TRANSACTION_COLUMNS = {
+    "value_date": r"value date|valuta|wertstellung|^wert$|valeur|fecha valor|data valor|rentedatum",
+    "balance": _BALANCE,
+    "debit": (
+        r"^(?!.*credit).*\b(?:debits?|debet|debito|withdrawals?|(?:paid|money) out|out|payments"
+        r"|soll|belastung|ausgang|lastschrift|cargos?|debe|dare|uscite|addebiti|af)\b(?!.*haben)"
+    ),
+    "credit": (
+        r"^(?!.*(?:debit|soll)).*\b(?:credits?|credito|deposits?|(?:paid|money) in|^in|receipts"
+        r"|haben|gutschrift|eingang|abonos?|haber|avere|entrate|accrediti|bij)\b"
+    ),
+    "amount": rf"{_AMOUNT}|\bumsatz\b|debit.*credit|soll.*haben",
+    "currency": r"^(?:currency|ccy|wahrung|devise|moneda|divisa|moeda|waluta)$",
+    "description": (
+        rf"{_DESCRIPTION}|\b(?:narrative|narration|memo|transactions?|text|vorgang|operations?"
+        r"|operazione|causale|movimiento)\b|verwendungszweck|buchungstext|erlauterung|mededeling"
+    ),
+    "counterparty": r"payee|merchant|counterparty|beneficia|empfanger|auftraggeber|begunstigter",
+    "reference": r"\b(?:ref|reference|referenz|referencia|che(?:ck|que)|beleg)\b",
+}
+
+
+@lru_cache(maxsize=1024)
+def line_item_column(title: str) -> str | None:
+    """A key of `LINE_ITEM_COLUMNS`, or "date". An `item` is a name or a code."""
+    return _meaning(title, LINE_ITEM_COLUMNS) or ("date" if names_date(title) else None)
+
+
+@lru_cache(maxsize=1024)
+def transaction_column(title: str) -> str | None:
+    """A key of `TRANSACTION_COLUMNS`, or "date"."""
+    meaning = _meaning(title, TRANSACTION_COLUMNS)
+    return "date" if meaning != "value_date" and names_date(title) else meaning
+
+
+@lru_cache(maxsize=1024)
+def names_balance(title: str) -> bool:
+    return re.search(_BALANCE, folded(title)) is not None
+
+
+def _meaning(title: str, patterns: dict[str, str]) -> str | None:
+    words = folded(title)
+    return next((name for name, pattern in patterns.items() if re.search(pattern, words)), None)

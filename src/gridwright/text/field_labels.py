@@ -1,0 +1,156 @@
+"""The labels of a document's fields, and the standard names of the common ones."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from gridwright.text.field_names import folded, is_field_name
+from gridwright.text.units import CURRENCY_CODES
+
+Holds = Literal["identifier", "date", "amount", "text"]
+
+# These match a label's folded words, run together.
+_NO = "(?:#|n[or]?|nro|num|number|numm?ero?|id)"
+_OF = "(?:of|d[aeiou]|del|della|dela|der|des|van)?"
+_DATE = "(?:date|dated|datum|data|fecha|dato|dag)"
+_INVOICE = (
+    "(?:(?:tax|commercial)?invoice|inv|bill|receipt|credit(?:note|memo)|rechnungs?|re|rg|belegs?"
+    "|gutschrifts?|fact[uo]+r[ea]?|fattura|fatura|faktur[ay]|avoir)"
+)
+_ORDER = (
+    "(?:(?:your|customer|purchase|sales)?order|(?:customer)?po|(?:ihre)?(?:bestell(?:ung)?"
+    "|auftrags?)|(?:bonde)?commande|pedido|ordine|encomenda|bestelling|zamowieni[ae])"
+)
+_CUSTOMER = "(?:customer|cust|client|cliente|kunden?|kd|klant(?:en)?|debiteur(?:en)?|kund|klienta)"
+_ACCOUNT = "(?:(?:bank)?account|acct?|ac|konto|compte|cuenta|conto|conta|rekening|rachunku)"
+_TAX = "(?:(?:sales)?tax(?:es)?|vat|[ghp]st|mwst|ust|(?:umsatz|mehrwert)?steuer|tva|iva|btw|moms)"
+_SUM = (
+    "(?:total[et]?|totaal|amount|value|sum|summe|gesamt|betrag|wert|montant|importe|importo|valor"
+    "|bedrag|summa|belopp|razem|suma|wartosc)"
+)
+_BILLED = f"(?:{_SUM}|{_INVOICE}|grand|gross|brutto|end|order|general|factuur|documento|{_OF})"
+_BALANCE = "(?:balance|bal|saldo|kontostand|solde)"
+_WHEN = "(?:on|at|asof|asat|am|vom|per|au|al|a|op|crediteur|debiteur)*"
+
+
+def _either_way(one: str, other: str) -> str:
+    return f"{one}{other}|{other}{_OF}{one}"
+
+
+# The first that fits a label is its name.
+_NAMES: dict[str, tuple[Holds, str]] = {
+    "invoice_number": ("identifier", f"{_either_way(_INVOICE, _NO)}|{_INVOICE}"),
+    "order_number": ("identifier", f"{_either_way(_ORDER, _NO)}|{_ORDER}"),
+    "customer_number": ("identifier", f"{_either_way(_CUSTOMER, _NO)}|cod(?:e|ice|igo)cliente?"),
+    "account": ("identifier", f"{_either_way(_ACCOUNT, _NO)}|{_ACCOUNT}"),
+    "iban": ("identifier", f"iban{_NO}?"),
+    "tax_id": (
+        "identifier",
+        f"{_TAX}(?:id|ident|reg|registration)?{_NO}|{_NO}{_OF}{_TAX}(?:intra\\w*)?|p(?:artita)?iva"
+        "|[nc]if|nip|gstin|abn|uid(?:nr)?",
+    ),
+    "invoice_date": (
+        "date",
+        _either_way(
+            f"(?:{_INVOICE}|issued?|billing|ausstellungs|facturation|emiss?(?:ione?|ao))", _DATE
+        )
+        + "|issued(?:on)?|datawystawienia",
+    ),
+    "due_date": (
+        "date",
+        f"(?:payment)?due(?:date|on|by)?|datedue|pay(?:able)?by|fallig(?:keits?)?(?:am|datum)?"
+        f"|zahlbarbis|zahlungsziel|{_DATE}?{_OF}(?:d?echeance|vencimi?ento|scadenza)|vervalda(?:tum|g)"
+        "|forfallo(?:datum|dag)|forfalds?dato|terminplatnosci",
+    ),
+    "order_date": ("date", _either_way(_ORDER, _DATE)),
+    "delivery_date": (
+        "date",
+        _either_way(
+            "(?:delivery|ship(?:ping|ped)?|supply|service|liefer(?:undleistungs)?|leistungs|livraison"
+            "|entrega|consegna|lever(?:ings|ans)?)",
+            _DATE,
+        ),
+    ),
+    "date": ("date", f"(?:statement|document|report)?{_DATE}"),
+    "period": (
+        "text",
+        "(?:statement|billing|invoice|service|reporting|abrechnungs|leistungs|forthe)?"
+        "(?:period[eo]?|zeitraum|okres)(?:covered|defacturation|defacturacion)?",
+    ),
+    "currency": (
+        "text",
+        f"{_INVOICE}?(?:currency|wahrung|devise|moneda|divisa|valuta|moeda|munteenheid|waluta)",
+    ),
+    "opening_balance": (
+        "amount",
+        "(?:opening|beginning|starting|start|previous|anfangs|alter|ancien|begin|vorig|oud"
+        f"|ingaende){_BALANCE}{_WHEN}|{_BALANCE}(?:broughtforward|bf|forward|ini[tcz]iale?|anterior"
+        f"|precedente?|poczatkowe|vortrag|alt){_WHEN}",
+    ),
+    "closing_balance": (
+        "amount",
+        f"(?:closing|ending|end|new|schluss|neuer|nouveau|eind|nieuw|utgaende){_BALANCE}{_WHEN}"
+        f"|{_BALANCE}(?:carriedforward|cf|finale?|actual|koncowe|neu){_WHEN}",
+    ),
+    "net": (
+        "amount",
+        f"(?:sub|sous|zwischen|del){_SUM}(?:net|netto|ht)?|{_BILLED}*net(?:to)?{_BILLED}*"
+        f"|(?:sub|sous)?{_BILLED}+(?:(?:ex[ck]?l?|excluding|before|without|ohne|hors|sin|sem){_TAX}|ht)"
+        f"|baseimponible|{_SUM}?imponibile|taxable{_SUM}",
+    ),
+    "tax": (
+        "amount",
+        f"(?:plus|zzgl|enthaltene|gesetzl|{_SUM}|{_OF})*{_TAX}(?:at|{_SUM})*|{_SUM}?imposta",
+    ),
+    "total": (
+        "amount",
+        f"(?=.*(?:{_SUM}|brutto)){_BILLED}+(?:(?:in[ck]l?|including|with|mit|con|com){_TAX}|ttc)?",
+    ),
+    "amount_due": (
+        "amount",
+        f"(?:{_SUM}|balance|net)+(?:due|payable|topay|ap(?:ayer|agar)|dapagare|du)|topay|pleasepay"
+        "|zahlbetrag|zuzahlen(?:derbetrag)?|(?:totaal)?tebetalen|attbetala|(?:razem)?dozaplaty",
+    ),
+}
+STANDARD_NAMES = tuple(_NAMES)
+# Where a document has no field of a name, that of this other name stands in.
+STAND_INS = {"invoice_date": "date", "total": "amount_due", "account": "iban"}
+
+_OTHER_LABELS = (
+    r"(?:bill|ship|sold|deliver|remit|invoice)(?:ed|ped)? (?:to|via|from)|attn|attention|tel|fax"
+    r"|telephone|telefon|telefax|e mail|bic|swift|bank|blz|(?:payment )?terms|sales ?(?:person|rep)"
+    r"|page|seite|revision|rev|supersedes|.* (?:#|id|by)|.*(?:nummer|datum)"
+)
+_ASIDES = re.compile(
+    rf"\([^()]*\)|\d[\d.,/-]*(?: ?%)?|%|\b(?:in )?(?:{'|'.join(CURRENCY_CODES)}|Euro)\b"
+)
+_LONGEST = 50  # characters
+
+
+@lru_cache(maxsize=4096)
+def standard_name(label: str) -> str | None:
+    """Such as "invoice_number", for "Invoice #", "Rechnungs-Nr." or "N° de facture / Invoice"."""
+    if len(label) > _LONGEST:
+        return None
+    bare = _ASIDES.sub(" ", label)
+    for part in dict.fromkeys([bare, *bare.split("/")]):
+        words = folded(part).replace(" ", "")
+        for name, (holds, pattern) in _NAMES.items():
+            # A rate or a day may be part of an amount's label, as in "VAT 20%".
+            if re.fullmatch(pattern, words) and (holds == "amount" or not re.search(r"\d", label)):
+                return name
+    return None
+
+
+def holds(name: str | None) -> Holds | None:
+    return _NAMES[name][0] if name in _NAMES else None
+
+
+@lru_cache(maxsize=4096)
+def is_usual_label(text: str) -> bool:
+    """Whether these words are known to label a value, with no colon to say so."""
+    if standard_name(text):
+        return True
+    if len(text) > _LONGEST or re.search(r"\d", text):
+        return False
+    return is_field_name(text) or re.fullmatch(_OTHER_LABELS, folded(text)) is not None
