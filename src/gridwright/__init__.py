@@ -1,5 +1,6 @@
 """Tables out of web pages, PDFs, Office files and scans, with their shape intact."""
 
+from gridwright.combine import combine
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Cell
@@ -25,6 +26,7 @@ __all__ = [
     "Table",
     "WriteSettings",
     "__version__",
+    "combine",
     "iter_tables",
     "read",
     "write",

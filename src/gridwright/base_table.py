@@ -5,7 +5,7 @@ The functions at the end are for this package alone, and so are no attributes fo
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 class BaseTable:
     """One table. Everything beyond its grid is computed on first use."""
+
+    _inputs: Container[str] = ()  # the real paths of the files that it was combined from
 
     def __init__(
         self, found: FoundTable, options: Options = DEFAULTS, number: int = 1, source: str = ""
@@ -214,6 +216,10 @@ def own_findings(table: BaseTable) -> list[Finding]:
 
 def document_doubts(table: BaseTable) -> list[Finding]:
     return table._document_doubts
+
+
+def inputs_of(table: BaseTable) -> Container[str]:
+    return table._inputs
 
 
 def logins_of(table: BaseTable) -> list[str]:

@@ -11,7 +11,6 @@ import pytest
 
 import gridwright
 from gridwright.batch import run_batch
-from gridwright.batch.job import plan
 from gridwright.contracts.file import to_toml
 from gridwright.errors import OptionError, WriteError
 from tests.batch.datasets import figs, outcomes, page, query, write
@@ -37,7 +36,7 @@ def test_cells_equal_those_of_read_in_every_format(folder, out):
 
 def test_slices_of_a_table_make_the_same_dataset(tmp_path, monkeypatch):
     run_batch(REPORT, tmp_path / "whole")
-    monkeypatch.setattr("gridwright.batch.output.rows.SLICE", 3)
+    monkeypatch.setattr("gridwright.batch.output.rows._SLICE", 3)
     run_batch(REPORT, tmp_path / "sliced")
     for rows in "SELECT * FROM all_cells", "SELECT * FROM all_values":
         assert query(tmp_path / "sliced", rows) == query(tmp_path / "whole", rows) != []
@@ -157,6 +156,8 @@ def test_a_mistaken_option_is_refused_before_anything_is_written(out, mistake):
     assert not out.exists()
 
 
-def test_the_delimiters_of_reading_and_of_writing_are_apart():
-    job = plan({"delimiter": "|", "output_delimiter": ";"}, "csv", 1, 1)
-    assert (job.options.delimiter, job.settings.delimiter) == ("|", ";")
+def test_the_delimiters_of_reading_and_of_writing_are_apart(folder, out, in_process):
+    (folder / "a.csv").write_text("Name|Qty\nTea;green|2\nMilk|3\n")
+    run_batch(folder, out, to="csv", delimiter="|", output_delimiter=";")
+    (file,) = out.glob("files/*/*/*.csv")
+    assert file.read_text("utf-8-sig").splitlines() == ["Name;Qty", '"Tea;green";2', "Milk;3"]

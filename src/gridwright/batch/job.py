@@ -4,30 +4,35 @@ import json
 import os
 import pickle
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS, NAMES, Options, Settings
-from gridwright.writers.registry import WITH_TEXT, format_named
+from gridwright.table import Document
 
 # They decide whether a document can be read, and not what its tables are.
 _WITHOUT_EFFECT = {"limits", "password", "headers", "timeout", "retries", "workers", "progress"}
 _WITHOUT_EFFECT |= {"corrected", "corrections"}  # these count for each document by itself
 _SAVED_SETTINGS = ("contract", "template")
-# A write setting that has the name of a read option is given as `output_delimiter`.
-WRITING_KEYWORDS = {n: f"output_{n}" if n in NAMES else n for n in Settings.declarations()}
+TIME_LIMIT, MEMORY_LIMIT = 1800, 4000  # for a document, in seconds and megabytes
+
+
+class Collector(Protocol):
+    """Keeps what a run wants of one task's documents, in the process that reads them."""
+
+    def add(self, document: Document, document_id: str) -> None: ...
+    def result(self) -> Any: ...
 
 
 class Job(NamedTuple):
     options: Options
-    format: str | None  # of the file that each table also gets
-    settings: Settings
-    time_limit: float  # seconds
-    memory_limit: int  # megabytes
-    options_hash: str
+    collector: Callable[[], Collector]
+    time_limit: float = TIME_LIMIT
+    memory_limit: int = MEMORY_LIMIT
+    options_hash: str = ""
     corrected: Mapping[str, float] = {}  # by a document's SHA-256, when it was last corrected
 
     def hash_for(self, content_hash: str | None) -> str:
@@ -35,22 +40,14 @@ class Job(NamedTuple):
         return f"{self.options_hash}+{when}" if when else self.options_hash
 
 
-def plan(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_limit: int) -> Job:
-    """Checked here, so that one mistake does not fail a million documents."""
-    if not (time_limit > 0 and memory_limit > 0):
+def checked(job: Job) -> Job:
+    """With its files' full paths. Checked here, so one mistake fails no million documents."""
+    if not (job.time_limit > 0 and job.memory_limit > 0):
         raise OptionError("the limits on a document's time and memory are numbers above 0")
-    of_writing = {keyword: name for name, keyword in WRITING_KEYWORDS.items()}
-    settings = Settings().updated(
-        **{of_writing[k]: v for k, v in keywords.items() if k in of_writing}
-    )
-    options = DEFAULTS.updated(**{k: v for k, v in keywords.items() if k not in of_writing})
-    saved = {name: getattr(options, name) for name in _SAVED_SETTINGS}
-    options = options.updated(**{name: _absolute(path) for name, path in saved.items() if path})
-    format = to and format_named(to).name
-    if options.with_text and format not in WITH_TEXT:
-        raise OptionError(f"with the text, pass --to or to= with one of {', '.join(WITH_TEXT)}")
-    _check_files_and_rules(options)
-    job = Job(options, format, settings, time_limit, memory_limit, _hash(options, format, settings))
+    saved = {name: getattr(job.options, name) for name in _SAVED_SETTINGS}
+    options = job.options.updated(**{name: _absolute(path) for name, path in saved.items() if path})
+    _check_files(options)
+    job = job._replace(options=options)
     return _with_corrections(job) if options.corrected or options.corrections else job
 
 
@@ -72,7 +69,7 @@ def _absolute(path: str | os.PathLike[str]) -> Path:
     return file
 
 
-def _check_files_and_rules(options: Options) -> None:
+def _check_files(options: Options) -> None:
     if options.contract:
         from gridwright.contracts.file import load
 
@@ -81,10 +78,14 @@ def _check_files_and_rules(options: Options) -> None:
         from gridwright.templates.template import with_template
 
         with_template(options)
+
+
+def check_rules(options: Options) -> None:
     for rule in options.rules:
         if not _is_importable(rule):
+            name = getattr(rule, "__qualname__", type(rule).__qualname__)
             raise OptionError(
-                f"the rule {_name(rule)} runs in other processes: define it at the top of a "
+                f"the rule {name} runs in other processes: define it at the top of a "
                 "module that they can import"
             )
 
@@ -96,7 +97,7 @@ def _is_importable(rule: object) -> bool:
         return False
 
 
-def _hash(options: Options, format: str | None, settings: Settings) -> str:
+def options_hash(options: Options, format: str | None, settings: Settings) -> str:
     """Of what differs from the defaults, so that an option added later changes no hash."""
     given = {name: getattr(options, name) for name in sorted(NAMES - _WITHOUT_EFFECT)}
     changed = {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
@@ -114,7 +115,3 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return list(value.items())
     return pickle.dumps(value, protocol=4).hex() if callable(value) else repr(value)
-
-
-def _name(rule: object) -> str:
-    return getattr(rule, "__qualname__", type(rule).__qualname__)

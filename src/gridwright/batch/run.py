@@ -2,30 +2,30 @@
 
 import os
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import chain
 from typing import Any, Unpack
 
 from gridwright.batch.entries import Entry, InputFile, Summary
 from gridwright.batch.inputs import listing
-from gridwright.batch.job import Job, plan
+from gridwright.batch.job import MEMORY_LIMIT, TIME_LIMIT, Job, check_rules, checked, options_hash
 from gridwright.batch.output.dataset import Dataset, open_dataset
 from gridwright.batch.output.index import IndexRow
-from gridwright.batch.workers.executors import Workers, dask_workers, local_workers
-from gridwright.batch.workers.read_documents import TASK_SECONDS, TaskResult
+from gridwright.batch.output.rows import RowCollector
+from gridwright.batch.workers.executors import TICK, workers_for
+from gridwright.batch.workers.read_documents import TaskResult
 from gridwright.core.content import url_scheme
 from gridwright.errors import OptionError, SourceError
 from gridwright.keywords import CommonOptions, WriteSettings
-from gridwright.options import FilePath
+from gridwright.options import DEFAULTS, NAMES, FilePath, Settings
+from gridwright.writers.registry import WITH_TEXT, format_named
 
 Location = str | os.PathLike[str]
 
-_TASKS_PER_WORKER = 2  # one running and one waiting
-_MOST_PER_TASK = 256  # documents
-_TICK = 0.25  # seconds between reports of progress
 _COMMIT_SECONDS = 60  # the most work that a kill can cost
+# A write setting that has the name of a read option is given as `output_delimiter`.
+WRITING_KEYWORDS = {n: f"output_{n}" if n in NAMES else n for n in Settings.declarations()}
 
 
 class BatchOptions(CommonOptions, WriteSettings, total=False):
@@ -43,8 +43,8 @@ def run_batch(
     workers: int | None = None,
     scheduler: Any = None,
     to: str | None = None,
-    time_limit: float = 1800,
-    memory_limit: int = 4000,
+    time_limit: float = TIME_LIMIT,
+    memory_limit: int = MEMORY_LIMIT,
     retry_failed: bool = True,
     progress: Callable[[Summary], None] | None = None,
     on_failure: Callable[[Entry], None] | None = None,
@@ -56,22 +56,33 @@ def run_batch(
     as it is. The limits are for one document, in seconds and megabytes. The other keywords are
     those of `read`, and with `to` also those of `write`.
     """
-    if workers is not None and (scheduler is not None or workers < 1):
-        raise OptionError("workers is a whole number from 1, and only for runs with no scheduler")
-    job = plan(options, to, time_limit, memory_limit)
+    job = _job(options, to, time_limit, memory_limit)
+    pool = workers_for(workers, scheduler)
     given = list(_locations(inputs))
     listing.check_inputs(given)
     out = os.fspath(out)
     out = out.rstrip("/") if url_scheme(out) else listing.resolved(out)
     unlisted: list[SourceError] = []
     documents = chain(_found(given, out, unlisted), map(listing.single_file, _locations(listed)))
-    pool = local_workers(workers) if scheduler is None else dask_workers(scheduler)
     with pool as started, open_dataset(out) as dataset:
-        run = _BatchRun(job, started, dataset, progress, on_failure)
-        run.read(run.unfinished(documents, retry_failed))
+        run = _BatchRun(job, dataset, progress, on_failure)
+        run.write(started.read(job, run.unfinished(documents, retry_failed)))
     if unlisted:
         raise unlisted[0]
     return run.summary
+
+
+def _job(keywords: Mapping[str, Any], to: str | None, time_limit: float, memory_limit: int) -> Job:
+    names = {keyword: name for name, keyword in WRITING_KEYWORDS.items()}
+    settings = Settings().updated(**{names[k]: v for k, v in keywords.items() if k in names})
+    options = DEFAULTS.updated(**{k: v for k, v in keywords.items() if k not in names})
+    format = to and format_named(to).name
+    if options.with_text and format not in WITH_TEXT:
+        raise OptionError(f"with the text, pass --to or to= with one of {', '.join(WITH_TEXT)}")
+    collector = partial(RowCollector, format, settings, options.with_text)
+    job = checked(Job(options, collector, time_limit, memory_limit))
+    check_rules(options)
+    return job._replace(options_hash=options_hash(job.options, format, settings))
 
 
 def _found(inputs: list[str], out: str, unlisted: list[SourceError]) -> Iterator[InputFile]:
@@ -91,17 +102,13 @@ class _BatchRun:
     def __init__(
         self,
         job: Job,
-        workers: Workers,
         dataset: Dataset,
         progress: Callable[[Summary], None] | None,
         on_failure: Callable[[Entry], None] | None,
     ) -> None:
-        self.job, self.workers, self.dataset = job, workers, dataset
+        self.job, self.dataset = job, dataset
         self.progress, self.on_failure = progress, on_failure
         self.summary = Summary()
-        self.tasks: dict[Future[TaskResult], Sequence[InputFile]] = {}
-        self.returned: deque[InputFile] = deque()
-        self.task_size = 1
         self.start = self.last_tick = time.monotonic()
         self.next_commit = 1.0  # seconds into the run
 
@@ -125,30 +132,18 @@ class _BatchRun:
             else:
                 yield document
 
-    def read(self, documents: Iterator[InputFile]) -> None:
+    def write(self, results: Iterator[TaskResult]) -> None:
         try:
-            while self._submit_tasks(documents):
-                for task in wait(self.tasks, _TICK, FIRST_COMPLETED).done:
-                    self._collect(self.workers.result(task, self.job, self.tasks.pop(task)))
+            for result in results:
+                self._collect(result)
                 self._tick()
         finally:
             self.dataset.commit()
             self.dataset.remove_outdated()
         self.summary.seconds = time.monotonic() - self.start
 
-    def _submit_tasks(self, documents: Iterator[InputFile]) -> bool:
-        """Whether any work is left."""
-        while len(self.tasks) < _TASKS_PER_WORKER * self.workers.threads():
-            share = [self.returned.popleft() for _ in range(len(self.returned))[: self.task_size]]
-            if not (share := share or list(islice(documents, self.task_size))):
-                break
-            self.tasks[self.workers.start(self.job, share)] = share
-        return bool(self.tasks)
-
     def _collect(self, result: TaskResult) -> None:
         self.dataset.add(result)
-        self.returned += result.unread
-        self.task_size = _task_size(result, self.task_size)
         for known in filter(None, map(self.dataset.index.get, result.unchanged)):
             self._skip(known)
         for entry in result.entries:
@@ -162,7 +157,7 @@ class _BatchRun:
         self.summary.partial += known.is_partial
 
     def _tick(self) -> None:
-        if (now := time.monotonic()) - self.last_tick < _TICK:
+        if (now := time.monotonic()) - self.last_tick < TICK:
             return
         self.last_tick, self.summary.seconds = now, now - self.start
         if self.summary.seconds > self.next_commit:
@@ -170,11 +165,3 @@ class _BatchRun:
             self.next_commit = self.summary.seconds + min(self.summary.seconds, _COMMIT_SECONDS)
         if self.progress:
             self.progress(self.summary)
-
-
-def _task_size(result: TaskResult, last: int) -> int:
-    """About a second's worth of documents like the last ones. It grows slowly and drops at once."""
-    count = len(result.entries) + len(result.unchanged)
-    seconds = sum(entry.seconds for entry in result.entries)
-    fitting = int(count * TASK_SECONDS / max(seconds, 1e-6))
-    return max(1, min(fitting, 2 * last, _MOST_PER_TASK))

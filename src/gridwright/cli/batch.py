@@ -73,7 +73,7 @@ def command(
     import logging
 
     from gridwright.batch import run_batch
-    from gridwright.batch.job import WRITING_KEYWORDS
+    from gridwright.batch.run import WRITING_KEYWORDS
 
     logging.disable(logging.ERROR)  # Dask logs a page of traceback for what we say in a line
     click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))

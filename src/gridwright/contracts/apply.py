@@ -1,8 +1,10 @@
 """Records as a table again, under the contract's names, for every writer to take."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import Verdict, judge
@@ -14,7 +16,6 @@ from gridwright.contracts.labels import label_of
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, RowGroup
 from gridwright.core.items import FoundTable
-from gridwright.core.placement import place
 from gridwright.errors import DriftError
 from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.interpret.rows.roles import Outline
@@ -61,7 +62,7 @@ def records_view(
 ) -> View:
     """A view whose stages are given and not inferred, so that it says just what was accepted."""
     columns = [(column, records.columns[column.key]) for column in contract.columns]
-    grid = _grid(columns, records.height, options)
+    grid = _grid(columns, records.height)
     found = FoundTable(grid, contract.caption, contract.heading, findings=tuple(findings))
     view = View(found, replace(options, checks=False, contract=None, names=None))
     view.body = Body(
@@ -74,20 +75,34 @@ def records_view(
     return view
 
 
-def _grid(
-    columns: Sequence[tuple[ContractColumn, TypedColumn]], height: int, options: Options
-) -> Grid:
+def _grid(columns: Sequence[tuple[ContractColumn, TypedColumn]], height: int) -> Grid:
     width = len(columns)
-    texts = [""] * (width * (height + 1))
-    for number, (column, typed) in enumerate(columns):
-        texts[number::width] = [column.name, *typed.texts]
-    cells = Cells(
-        texts,
-        [width] * (height + 1),
-        groups=[RowGroup("head", 1), RowGroup("body", height)],
-        evidence=([Evidence(header=True)] * width + [PLAIN] * (width * height)).__getitem__,
-    )
-    return place(cells, options.limits)
+    texts = _RowByRow([column.name for column, _ in columns], [own.texts for _, own in columns])
+    groups = [RowGroup("head", 1), RowGroup("body", height)]
+    cells = Cells(texts, [width] * (height + 1), groups=groups, evidence=texts.evidence)
+    return Grid(cells, height + 1, width, range(len(texts)), range(len(texts)), {})
+
+
+class _RowByRow(Sequence[str]):
+    """A header and the columns under it, which may be too long to copy."""
+
+    def __init__(self, names: Sequence[str], columns: Sequence[Sequence[str]]) -> None:
+        self.names, self.columns = names, columns
+
+    def __len__(self) -> int:
+        return len(self.names) + sum(map(len, self.columns))
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self.names, chain.from_iterable(zip(*self.columns, strict=True)))
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[cell] for cell in range(len(self))[index]]
+        row, col = divmod(index if index >= 0 else index + len(self), len(self.names))
+        return self.columns[col][row - 1] if row else self.names[col]
+
+    def evidence(self, cell: int) -> Evidence:
+        return Evidence(header=True) if cell < len(self.names) else PLAIN
 
 
 def _body_column(grid: Grid, number: int, column: ContractColumn, typed: TypedColumn) -> BodyColumn:

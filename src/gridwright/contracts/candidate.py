@@ -43,8 +43,12 @@ class CandidateTable:
         return self.caption or self.view.found.heading
 
     @cached_property
+    def paths(self) -> list[tuple[str, ...]]:
+        return [column.path for column in self.body.columns]
+
+    @cached_property
     def identities(self) -> list[str]:
-        return [path_identity(column.path) for column in self.body.columns]
+        return list(map(path_identity, self.paths))
 
     @cached_property
     def report(self) -> CheckReport:

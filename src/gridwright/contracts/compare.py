@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import ALWAYS_QUARANTINED, Event
-from gridwright.contracts.drift.headers import HeaderChanges, Sources, by_label
+from gridwright.contracts.drift.headers import HeaderChanges
 from gridwright.contracts.drift.notation import (
     conformed,
     gap_events,
@@ -19,6 +19,7 @@ from gridwright.contracts.drift.values import value_events
 from gridwright.contracts.drift.values.comparison import Comparison
 from gridwright.contracts.find_table import locate
 from gridwright.contracts.keyed_records import KeyedRecords, in_rows
+from gridwright.contracts.matching import Sources, by_label
 from gridwright.interpret.types import TypedColumn
 
 _MARKED_CELLS = 1000  # of one event
@@ -52,7 +53,7 @@ def judge(
 
     def compare(table: CandidateTable) -> Comparison:
         assert last is not None
-        records = _records(contract, table, by_label(contract, table), last)
+        records = _records(contract, table, by_label(contract, table.paths), last)
         return Comparison(contract, last, records)
 
     table, found = locate(contract, tables, compare if last else None)

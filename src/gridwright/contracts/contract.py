@@ -30,6 +30,7 @@ class ContractColumn(NamedTuple):
     format: str = ""
     stand_ins: tuple[str, ...] = ()  # words that a cell may have in the place of a value
     spans: Spans = ()  # rowspan and colspan of each header cell above it
+    optional: bool = False  # a table may lack it
 
     @property
     def label(self) -> str:
@@ -82,6 +83,11 @@ class Contract(NamedTuple):
             for column in self.columns
         )
         return self._replace(columns=tuple(columns))
+
+
+def family(kind: str) -> str:
+    """Types of one family hold each other's values."""
+    return "number" if kind in ("integer", "decimal") else kind
 
 
 def fingerprint(header_depth: int, *columns: tuple[str, str, str, Spans]) -> str:

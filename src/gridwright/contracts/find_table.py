@@ -7,9 +7,9 @@ from typing import NamedTuple
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import Event, listed
-from gridwright.contracts.drift.headers import by_label
 from gridwright.contracts.drift.values.comparison import Comparison
 from gridwright.contracts.labels import identity, path_identity
+from gridwright.contracts.matching import by_label
 from gridwright.core.findings import counted
 from gridwright.interpret.units.stated import label_unit
 
@@ -61,7 +61,7 @@ def with_known_depth(contract: Contract, table: CandidateTable) -> CandidateTabl
 
 
 def _share(contract: Contract, table: CandidateTable) -> float:
-    return len(by_label(contract, table)) / len(contract.columns)
+    return len(by_label(contract, table.paths)) / len(contract.columns)
 
 
 def _is_lookalike(contract: Contract, table: CandidateTable) -> bool:

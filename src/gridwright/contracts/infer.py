@@ -5,10 +5,10 @@ from itertools import combinations
 
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn
-from gridwright.contracts.drift.headers import by_label
 from gridwright.contracts.drift.shape import standing_kinds
 from gridwright.contracts.keyed_records import NUMERIC, is_blank
 from gridwright.contracts.labels import is_wordy, key_of, unused
+from gridwright.contracts.matching import by_label
 from gridwright.interpret.types import TypedColumn
 
 _KEY_CANDIDATES = 5  # leading columns
@@ -109,7 +109,7 @@ def revised(
 ) -> Contract:
     """The contract for a changed table. Columns that are still there keep key, name and aliases."""
     fresh = draft(table, document)
-    kept = {number: contract.column(key) for key, number in by_label(contract, table).items()}
+    kept = {number: contract.column(key) for key, number in by_label(contract, table.paths).items()}
     columns = {n: _carried_over(old, fresh.columns[n]) for n, old in kept.items()}
     for number, column in enumerate(fresh.columns):
         if number not in columns:

@@ -16,12 +16,16 @@ from gridwright.text.markers import is_missing
 RowKey = tuple[Any, ...]
 Rows = Sequence[int]
 NUMERIC = ("integer", "decimal")
-_FROM_TEXT: dict[str, Callable[[str], Any]] = {
+FROM_TEXT: dict[str, Callable[[str], Any]] = {  # as `plain` writes each type
+    "text": str,
+    "boolean": "true".__eq__,
+    "integer": int,
     "decimal": Decimal,
     "date": date.fromisoformat,
     "datetime": datetime.fromisoformat,
     "time": time.fromisoformat,
 }
+_IN_JSON = ("text", "boolean", "integer")
 
 
 def in_rows(column: TypedColumn, rows: Rows) -> TypedColumn:
@@ -91,7 +95,7 @@ class KeyedRecords(NamedTuple):
 
 def _stored(column: TypedColumn) -> dict[str, Any]:
     values, lines = column.values, "\n".join(column.texts)
-    if column.type in _FROM_TEXT:
+    if column.type not in _IN_JSON:
         values = [None if value is None else str(value) for value in values]
     return {
         "type": column.type,
@@ -106,7 +110,8 @@ def _stored(column: TypedColumn) -> dict[str, Any]:
 
 
 def _restored(data: dict[str, Any]) -> TypedColumn:
-    if parse := _FROM_TEXT.get(data["type"]):
+    if data["type"] not in _IN_JSON:
+        parse = FROM_TEXT[data["type"]]
         data["values"] = [text and parse(text) for text in data["values"]]
     if isinstance(data["texts"], str):
         data["texts"] = data["texts"].split("\n")

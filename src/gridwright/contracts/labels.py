@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 
+from gridwright.interpret.units.stated import label_unit
+from gridwright.text.units import NO_UNIT, PERCENT, is_currency
+
 _END = r"(?=\s*(?:/|$))"
 _SORT_HINT = r"(?i:(?:click |activate )?(?:to )?sort(?:ed)?(?: column)? (?:a|de)scending)"
 # Footnote marks typed as text, hints on sorting, and icons. "m²" and "[kg]" are units, and stay.
@@ -17,6 +20,8 @@ _ORNAMENT = re.compile(
     rf"|(?:(?<=\w{{4}})|(?<=[A-Z]{{3}})|(?<=[^\W\d])(?=¹))\s*[¹²³⁰⁴-⁹]+{_END}"
 )
 _ALIKE = str.maketrans("‐‑‒–—−‘’“”", "------''\"\"", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
+_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]|,\s[^,/]*$|\sin\s[^/]*$|\s(\S{1,3})$")
+_PUNCTUATION = re.compile(r"_|[-.:](?!\d)")
 _SIGNS = str.maketrans({"%": " pct ", "#": " no ", "<": " lt ", ">": " gt ", "+": " plus "})
 
 
@@ -30,6 +35,22 @@ def identity(label: str) -> str:
 @lru_cache(maxsize=4096)
 def path_identity(path: tuple[str, ...]) -> str:
     return identity(label_of(path))
+
+
+@lru_cache(maxsize=4096)
+def bare_identity(label: str) -> str:
+    """`Unit price (€)` and `unit_price` have the same."""
+    return _PUNCTUATION.sub("", identity(without_unit(label)))
+
+
+def without_unit(label: str) -> str:
+    """A percent sign stays, since "Tax (%)" is not "Tax"."""
+
+    def kept(aside: re.Match[str]) -> str:
+        is_unit = label_unit(f"Value {aside[0]}") not in (NO_UNIT, PERCENT)
+        return "" if (is_currency(aside[1]) if aside[1] else is_unit) else aside[0]
+
+    return _ASIDE.sub(kept, label).strip() or label
 
 
 def label_of(path: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ Severity = Literal["note", "doubt", "error"]
 
 # The kinds which say that a part of the document was not read at all.
 _UNREAD = {
-    *("damaged_file", "unread_page", "member_not_read", "unreadable_script"),
+    *("unread_document", "damaged_file", "unread_page", "member_not_read", "unreadable_script"),
     *("page_unread", "page_limit", "page_mismatch", "rows_skipped"),
     *("still_loading", "incomplete_table", "not_rendered", "incomplete_document"),
 }

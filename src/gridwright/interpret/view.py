@@ -1,5 +1,6 @@
 """The stages of interpretation, each computed on first use."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from gridwright.core.findings import Finding, Position
@@ -47,6 +48,14 @@ class View:
         structure = [*self.body.findings, *header_doubts(self.body, self.grid)]
         typing += period_findings(self.body, self.outline, self.found, self.options)
         return [*self.found.findings, *self.grid.findings, *structure, *typing]
+
+    def row_pages(self, rows: Sequence[int]) -> list[int | None]:
+        """The page of each of these body rows."""
+        pages, grid = self.found.pages, self.grid
+        if not pages[1:]:
+            return [pages[0] if pages else None] * len(rows)
+        cells = (max(grid.row(self.body.grid_rows[row])) for row in rows)  # the last to begin
+        return [grid.evidence(cell).page or pages[0] for cell in cells]
 
     def position(self, row: int, column: int) -> Position:
         """Where a value of the body stands in the grid."""

@@ -113,3 +113,15 @@ def names_scale(text: str) -> bool:
 def same_unit(unit: Unit) -> Unit:
     """One spelling for each unit, to compare by."""
     return unit._replace(currency=_SAME_CURRENCY.get(unit.currency, unit.currency))
+
+
+def same_unit_text(unit: str) -> str:
+    return " ".join(_SAME_CURRENCY.get(word, word) for word in unit.split())
+
+
+def split_scale(unit: str) -> tuple[str, int]:
+    """A `Unit`'s text without its scale, and that as a power of ten."""
+    for power, name in reversed(_SCALE_NAMES.items()):  # "ten thousands" before "thousands"
+        if name in unit:
+            return " ".join(re.sub(f"{name}( of)?", "", unit).split()).replace(" /", "/"), power
+    return unit, 0

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from gridwright.contracts import Contract, ContractError
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.compare import examine
-from gridwright.contracts.drift.headers import by_label
 from gridwright.contracts.drift.notation import pinned
 from gridwright.contracts.file import validated
 from gridwright.contracts.find_table import with_known_depth
 from gridwright.contracts.infer import revised
+from gridwright.contracts.matching import by_label
 from gridwright.core.findings import Position
 from gridwright.table import Table, table_of_view
 from gridwright.watch.capture import CapturedDocument
@@ -46,7 +46,7 @@ def review_snapshot(stored: StoredWatch, number: int | None) -> Review:
     table, before = (source_table(stored, each) for each in (snapshot, good))
     marks: dict[Position, list[str]] = {}
     good_marks: dict[Position, list[str]] = {}
-    sources = by_label(stored.contract_of(good), before) if before else {}
+    sources = by_label(stored.contract_of(good), before.paths) if before else {}
     for event in snapshot.events:
         numbers = [sources[key] for key in event.columns if key in sources]
         for cell in event.cells:
@@ -72,7 +72,9 @@ def _renames(contract: Contract, snapshot: Snapshot, table: CandidateTable) -> d
     renames: dict[str, str] = {}
     for key, label in labels.items():
         with suppress(ContractError):
-            if key in by_label(validated(contract.with_aliases(renames | {key: label})), table):
+            if key in by_label(
+                validated(contract.with_aliases(renames | {key: label})), table.paths
+            ):
                 renames[key] = label
     return renames
 
@@ -137,7 +139,7 @@ def accept_snapshot(
     contract = validated(stored.contract.with_aliases(aliases))
     table = _numbered(tables, table_number) if table_number else _own_table(document, chosen)
     table = with_known_depth(contract, table)
-    sources = by_label(contract, table)
+    sources = by_label(contract, table.paths)
     for key in (contract.column(name).key for name in aliases):
         if key not in sources:
             raise WatchError(f"no column of the snapshot has the label given as the alias of {key}")

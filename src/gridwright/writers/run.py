@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from gridwright.base_table import BaseTable, view_of
+from gridwright.base_table import BaseTable, inputs_of, view_of
 from gridwright.core.files import refuse_source, refuse_store, replacing
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError, OptionError, WriteError
@@ -87,6 +87,8 @@ def _refusing_inputs(items: Iterable[Item], path: Path) -> Iterator[Item]:
             refuse_source(path, spared := item.source)
         if isinstance(item, BaseTable):
             refuse_settings(path, view_of(item).options)
+            if str(path.resolve()) in inputs_of(item):
+                refuse_source(path, path)
         yield item
 
 

@@ -20,6 +20,7 @@ from gridwright.batch.entries import Entry
 from gridwright.batch.output import schema
 from gridwright.batch.output.folders import LOCK, Folder, folder_at
 from gridwright.batch.output.index import IndexRow, ManifestIndex
+from gridwright.batch.output.rows import Rows
 from gridwright.batch.workers.read_documents import TaskResult
 from gridwright.core.findings import Finding
 from gridwright.errors import WriteError
@@ -93,10 +94,9 @@ def _part_name(folder: str, part: int) -> str:
 
 
 def _part_fraction(result: TaskResult) -> float:
-    size = sum(map(len, chain(*result.packed.values()))) + sum(
-        len(data) for _, data in result.files
-    )
-    return size / _MOST_BYTES + (len(result.entries) + len(result.tables)) / _MOST_ROWS
+    rows = result.collected or Rows([], {}, [])
+    size = sum(map(len, chain(*rows.packed.values(), (data for _, data in rows.files))))
+    return size / _MOST_BYTES + (len(result.entries) + len(rows.tables)) / _MOST_ROWS
 
 
 class Dataset:
@@ -130,13 +130,13 @@ class Dataset:
         if not results:
             return
         self._part += 1
-        self._write_tables(self._part, [result for result in results if result.packed])
+        self._write_tables(self._part, [it.collected for it in results if it.collected])
         entries = [entry for result in results for entry in result.entries]
         manifest = schema.of_rows("manifest", [entry._asdict() for entry in entries])
         self._write("manifest", self._part, [manifest])
         self.index.enter(self._part, map(attrgetter(*IndexRow._fields), entries))
 
-    def _write_tables(self, part: int, results: list[TaskResult]) -> None:
+    def _write_tables(self, part: int, results: list[Rows]) -> None:
         files = _part_name(_FILES, part)
         self._folder.write_many({f"{files}/{k}": data for it in results for k, data in it.files})
         for name in ("cells", "values"):

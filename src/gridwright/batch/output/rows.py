@@ -1,18 +1,20 @@
 """A table as rows of the dataset, and as a file."""
 
 import io
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridwright.base_table import flat_of, view_of
-from gridwright.batch.job import Job
+from gridwright.batch.output import schema
 from gridwright.batch.output.schema import Columns
 from gridwright.core.items import Paragraph
 from gridwright.interpret.types.column import with_misfits
-from gridwright.table import Table
+from gridwright.options import Settings
+from gridwright.table import Document, Table
 from gridwright.writers.destination import export
 from gridwright.writers.names import source_stem
 from gridwright.writers.registry import FORMATS
@@ -20,10 +22,68 @@ from gridwright.writers.values import plain_column
 
 File = tuple[str, bytes]  # its name and content
 
-SLICE = 100_000  # rows of the dataset that are Python objects at one time
+_SLICE = 100_000  # rows of the dataset that are Python objects at one time
 
 
-def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any]:
+class Rows(NamedTuple):
+    """Those of one task."""
+
+    tables: list[dict[str, Any]]
+    packed: dict[str, list[bytes]]  # the cells and the values, as slices of Arrow
+    files: list[File]
+
+
+class RowCollector:
+    def __init__(self, format: str | None, settings: Settings, with_text: bool) -> None:
+        self.format, self.settings, self.with_text = format, settings, with_text
+        self.rows = Rows([], {"cells": [], "values": []}, [])
+        self.columns: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, document: Document, document_id: str) -> None:
+        # All that can fail comes first, so that a failed document leaves no rows.
+        if self.with_text:
+            written = [self._files(document.items)]
+            of_tables = written * len(document)
+        else:
+            written = of_tables = [self._files([it], f"-{it.number}") for it in document]
+        self.rows.files.extend((f"{document_id}/{k}", data) for own in written for k, data in own)
+        for table, own in zip(document, of_tables, strict=True):
+            file = f"{document_id}/{own[0][0]}" if own else None
+            self.rows.tables.append(_table_row(table, document_id, file))
+            self._extend("cells", _cell_columns(table, document_id))
+            self._extend("values", _value_columns(table, document_id))
+
+    def result(self) -> Rows:
+        for name in self.rows.packed:
+            self._pack(name)
+        return self.rows
+
+    def _extend(self, name: str, slices: Iterator[Columns]) -> None:
+        for columns in slices:
+            for column, values in columns.items():
+                self.columns[name][column] += values
+            if len(self.columns[name]["document_id"]) >= _SLICE:
+                self._pack(name)
+
+    def _pack(self, name: str) -> None:
+        table = schema.of_columns(name, self.columns.pop(name, {}))
+        self.rows.packed[name].append(schema.packed(table))
+
+    def _files(self, items: Sequence[Table | Paragraph], ending: str = "") -> list[File]:
+        """As `extract` writes them to a folder. The main one comes first."""
+        if not (self.format and items):
+            return []
+        if self.format == "csvw":  # which has its metadata beside it
+            with TemporaryDirectory() as folder:
+                export(items, folder, self.format, self.settings)
+                return [(it.name, it.read_bytes()) for it in sorted(Path(folder).glob("[!.]*"))]
+        settings = self.settings.updated(bom=self.settings.bom is not False)
+        export(items, file := io.BytesIO(), self.format, settings)
+        name = source_stem(items[0].source) + ending + FORMATS[self.format].suffixes[0]
+        return [(name, file.getvalue())]
+
+
+def _table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any]:
     return {
         "document_id": document_id,
         "table_number": table.number,
@@ -46,10 +106,10 @@ def table_row(table: Table, document_id: str, file: str | None) -> dict[str, Any
 
 
 def _slices(count: int) -> Iterator[range]:
-    return (range(start, min(start + SLICE, count)) for start in range(0, count, SLICE))
+    return (range(start, min(start + _SLICE, count)) for start in range(0, count, _SLICE))
 
 
-def cell_columns(table: Table, document_id: str) -> Iterator[Columns]:
+def _cell_columns(table: Table, document_id: str) -> Iterator[Columns]:
     grid, header_rows = table.grid, set(view_of(table).body.header_rows)
     texts = iter(grid.texts)
     for cells in _slices(len(grid.texts)):
@@ -76,7 +136,7 @@ def _pages(table: Table, cells: range) -> list[int | None]:
     return [table.grid.evidence(cell).page for cell in cells]
 
 
-def value_columns(table: Table, document_id: str) -> Iterator[Columns]:
+def _value_columns(table: Table, document_id: str) -> Iterator[Columns]:
     """The records in long form, so that tables of every shape fit one schema."""
     paths = list(map(view_of(table).options.separator.join, table.row_paths))
     for flat in flat_of(table, typed=True).columns:
@@ -98,17 +158,3 @@ def value_columns(table: Table, document_id: str) -> Iterator[Columns]:
                 "number": numbers or [None] * count,
                 "unit": list(map(flat.row_units.get, records, repeat(flat.column.unit))),
             }
-
-
-def files(items: Sequence[Table | Paragraph], job: Job, ending: str = "") -> list[File]:
-    """As `extract` writes them to a folder. The main one comes first."""
-    if not (job.format and items):
-        return []
-    if job.format == "csvw":  # which has its metadata beside it
-        with TemporaryDirectory() as folder:
-            export(items, folder, job.format, job.settings)
-            return [(path.name, path.read_bytes()) for path in sorted(Path(folder).glob("[!.]*"))]
-    settings = job.settings.updated(bom=job.settings.bom is not False)
-    export(items, file := io.BytesIO(), job.format, settings)
-    name = source_stem(items[0].source) + ending + FORMATS[job.format].suffixes[0]
-    return [(name, file.getvalue())]

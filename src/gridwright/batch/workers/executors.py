@@ -2,35 +2,62 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from gridwright.batch.entries import InputFile
 from gridwright.batch.job import Job
 from gridwright.batch.workers.isolation import BatchError, end_run, read_isolated
-from gridwright.batch.workers.read_documents import Attempt, TaskResult
+from gridwright.batch.workers.read_documents import TASK_SECONDS, Attempt, TaskResult
 from gridwright.core.cpus import cores
 from gridwright.core.extras import needs_extra
+from gridwright.errors import OptionError
 from gridwright.sources.urls import public
 
+TICK = 0.25  # the most seconds between two results
 _RECOUNT = 5  # seconds between counts of a cluster's workers
+_TASKS_PER_WORKER = 2  # one running and one waiting
+_MOST_PER_TASK = 256  # documents
 
 
 class Workers(NamedTuple):
     executor: Executor
     run: str
     threads: Callable[[], int]
-    lost_worker_errors: tuple[
-        type[BaseException], ...
-    ] = ()  # raised where a task's workers keep dying
+    lost_worker_errors: tuple[type[BaseException], ...] = ()  # where a task's workers keep dying
 
-    def start(self, job: Job, documents: Sequence[InputFile]) -> Future[TaskResult]:
-        return self.executor.submit(read_isolated, self.run, job, documents)
+    def read(self, job: Job, documents: Iterator[InputFile]) -> Iterator[TaskResult]:
+        """The tasks' results as they come, and an empty one where none has come for a while."""
+        tasks: dict[Future[TaskResult], Sequence[InputFile]] = {}
+        returned: deque[InputFile] = deque()
+        size = 1
+        while True:
+            while len(tasks) < _TASKS_PER_WORKER * self.threads():
+                share = [returned.popleft() for _ in range(len(returned))[:size]]
+                if not (share := share or list(islice(documents, size))):
+                    break
+                tasks[self.executor.submit(read_isolated, self.run, job, share)] = share
+            if not tasks:
+                return
+            for task in wait(tasks, TICK, FIRST_COMPLETED).done:
+                yield (result := self._result(task, job, tasks.pop(task)))
+                returned += result.unread
+                size = _task_size(result, size)
+            yield TaskResult()
 
-    def result(
+    def _result(
         self, task: Future[TaskResult], job: Job, documents: Sequence[InputFile]
     ) -> TaskResult:
         try:
@@ -45,8 +72,22 @@ class Workers(NamedTuple):
             raise BatchError(f"the workers cannot go on: {cause}") from error
 
 
+def _task_size(result: TaskResult, last: int) -> int:
+    """About a second's worth of documents like the last ones. It grows slowly and drops at once."""
+    count = len(result.entries) + len(result.unchanged)
+    seconds = sum(entry.seconds for entry in result.entries)
+    fitting = int(count * TASK_SECONDS / max(seconds, 1e-6))
+    return max(1, min(fitting, 2 * last, _MOST_PER_TASK))
+
+
+def workers_for(count: int | None, scheduler: Any) -> AbstractContextManager[Workers]:
+    if count is not None and (scheduler is not None or count < 1):
+        raise OptionError("workers is a whole number from 1, and only for runs with no scheduler")
+    return _local_workers(count) if scheduler is None else _dask_workers(scheduler)
+
+
 @contextmanager
-def local_workers(count: int | None) -> Iterator[Workers]:
+def _local_workers(count: int | None) -> Iterator[Workers]:
     run, threads = os.urandom(8).hex(), count or cores()
     with ThreadPoolExecutor(threads) as executor:
         try:
@@ -56,7 +97,7 @@ def local_workers(count: int | None) -> Iterator[Workers]:
 
 
 @contextmanager
-def dask_workers(scheduler: Any) -> Iterator[Workers]:
+def _dask_workers(scheduler: Any) -> Iterator[Workers]:
     """`scheduler` is an address, or a `Client` that stays open."""
     with needs_extra("cluster", "a run on Dask"):
         from distributed import Client, KilledWorker

@@ -20,7 +20,7 @@ class _Terminal(io.TextIOWrapper):
 def source_of(argument: str) -> Source:
     """What a command's SOURCE stands for: `-` is standard input."""
     if os.path.isdir(argument):
-        raise SourceError(f"{argument} is a folder; `gridwright batch` reads all that is in one")
+        raise SourceError(f"{argument} is a folder, which `gridwright batch` or `combine` reads")
     if argument != "-":
         return argument
     if sys.stdin is None or sys.stdin.isatty():

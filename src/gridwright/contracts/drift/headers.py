@@ -1,27 +1,13 @@
 """Which column of a table is which of the contract's, and how the header has changed."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract, ContractColumn
 from gridwright.contracts.drift.events import Event, listed
-from gridwright.contracts.labels import identity, label_of, path_identity
-
-Sources = dict[str, int]  # by key, the number of the table's column
-
-
-def by_label(contract: Contract, table: CandidateTable) -> Sources:
-    """The columns that have the contract's path or one of its aliases. Equal ones go in order."""
-    free = defaultdict(list)
-    for number, label in enumerate(table.identities):
-        free[label].append(number)
-    sources = {}
-    for column in contract.columns:
-        labels = (path_identity(column.path), *map(identity, column.aliases))
-        if numbers := next(filter(None, map(free.get, labels)), None):
-            sources[column.key] = numbers.pop(0)
-    return sources
+from gridwright.contracts.labels import label_of, path_identity
+from gridwright.contracts.matching import by_label
 
 
 class HeaderChanges:
@@ -29,7 +15,7 @@ class HeaderChanges:
 
     def __init__(self, contract: Contract, table: CandidateTable) -> None:
         self.contract, self.table = contract, table
-        self.known = by_label(contract, table)
+        self.known = by_label(contract, table.paths)
         self.sources = dict(self.known)
         if len(self.known) < len(contract.columns):
             self._pair(lambda column, number: _leaf(column.path) == _leaf(self._path(number)))
@@ -68,9 +54,9 @@ class HeaderChanges:
 
     def events(self) -> Iterator[Event]:
         for column in self.contract.columns:
-            if column.key not in self.sources:
+            if column.key not in self.sources and not column.optional:
                 yield Event("column_removed", f"{column.label!r} is gone", (column.key,))
-            elif column.key not in self.known:
+            elif column.key in self.sources.keys() - self.known:
                 yield self._relabelled(column)
         for number in self.added:
             name = self.table.body.columns[number].name

@@ -4,11 +4,18 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from gridwright.contracts.candidate import CandidateTable
-from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn, ContractError
+from gridwright.contracts.contract import (
+    ANY,
+    WORDS,
+    Contract,
+    ContractColumn,
+    ContractError,
+    family,
+)
 from gridwright.contracts.drift.events import Event, listed
-from gridwright.contracts.drift.headers import Sources
 from gridwright.contracts.keyed_records import NUMERIC, empty_cells, gaps_in, is_blank
 from gridwright.contracts.labels import is_wordy
+from gridwright.contracts.matching import Sources
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
 from gridwright.interpret.types import TypedColumn
@@ -36,7 +43,7 @@ def pinned(contract: Contract, table: CandidateTable, sources: Sources) -> Candi
 def _pin(column: ContractColumn, typed: TypedColumn) -> str | None:
     if column.type in (ANY, "text") or is_blank(typed):
         return None
-    if _family(typed.type) == _family(column.type) and not _is_rewritten(column, typed):
+    if family(typed.type) == family(column.type) and not _is_rewritten(column, typed):
         return None
     return column.format or (_PLAIN_NUMBERS if column.type in NUMERIC else column.type)
 
@@ -56,10 +63,6 @@ def _fits(forced: TypedColumn, inferred: TypedColumn) -> bool:
     if inferred.type != "text":
         return len(forced.misfits) <= len(inferred.misfits)
     return 2 * len(forced.misfits) <= len(forced.values) - empty_cells(forced)
-
-
-def _family(kind: str) -> str:
-    return "number" if kind in NUMERIC else kind
 
 
 def _is_rewritten(column: ContractColumn, typed: TypedColumn) -> bool:
@@ -115,7 +118,7 @@ def _change_of_type(column: ContractColumn, typed: TypedColumn) -> tuple[str, st
         if not is_wordy(typed.texts, least=0.1) and len(typed.values) - empty_cells(typed) >= 3:
             return "format_changed", "held words and holds codes"
         return None
-    if _family(typed.type) != _family(column.type):
+    if family(typed.type) != family(column.type):
         return "type_changed", f"held {column.type} values and holds {typed.type} values"
     if _is_rewritten(column, typed):
         return "format_changed", f"was written as {column.format} and is written as {typed.format}"

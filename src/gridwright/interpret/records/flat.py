@@ -45,6 +45,10 @@ class Flat(NamedTuple):
     def names(self) -> list[str]:
         return [flat.column.name for flat in self.columns]
 
+    def take(self, rows: Sequence[int]) -> "Flat":
+        columns = [column.take(rows) for column in self.columns]
+        return Flat(columns, picked(self.body_rows, rows), self.gather)
+
     def rows(self) -> Iterator[tuple[Any, ...]]:
         return zip(*(flat.in_place() for flat in self.columns), strict=True)
 

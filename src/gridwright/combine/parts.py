@@ -1,0 +1,299 @@
+"""What is kept of a document once it is read: each table's records as text, and its doubts."""
+
+import pickle
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from gridwright.base_table import flat_of, own_findings, view_of
+from gridwright.combine import kinds
+from gridwright.combine.schema import Schema, type_name
+from gridwright.contracts.contract import ANY, ContractColumn, family
+from gridwright.contracts.labels import is_wordy
+from gridwright.contracts.matching import Profile, known
+from gridwright.core.fields import Field
+from gridwright.core.findings import Finding, doubts
+from gridwright.field_list import FieldList, check_tables
+from gridwright.interpret.records.flat import Column, FlatColumn
+from gridwright.interpret.view import View
+from gridwright.table import Document, Table
+from gridwright.text.units import split_scale
+from gridwright.text.wording import without_continued, without_page_number
+from gridwright.writers.values import plain_column
+
+Header = tuple[tuple[tuple[str, ...], str], ...]  # each column's path and type
+
+_SAMPLE = 40  # rows whose words are compared with another column's
+
+
+class ColumnTexts(NamedTuple):
+    """One column of one table."""
+
+    type: str
+    unit: str
+    plain: Sequence[str]  # each value as `plain` writes it, whatever the source's conventions
+    shown: Sequence[str] = ()
+    misfits: Mapping[int, str] = {}
+    row_units: Mapping[int, str] = {}
+
+
+class PartColumn(NamedTuple):
+    path: tuple[str, ...]
+    type: str
+    unit: str
+    is_uneven: bool  # it has misfits or rows in units of their own
+    sample: frozenset[str]
+    place: int  # of its texts, in its reading's data
+
+
+class Doubt(NamedTuple):
+    finding: Finding
+    cells: Sequence[tuple[int, int | None]]  # record and column; none where it is of all
+
+
+class Part(NamedTuple):
+    """The records of one table."""
+
+    number: int
+    title: str
+    height: int
+    rows_left_out: int
+    columns: Sequence[PartColumn]
+    added: Mapping[str, PartColumn]  # the page, the title, the section and the fields, by name
+    doubts: Sequence[Doubt]
+    scale_doubts: Sequence[Doubt]  # which count only if its scales are multiplied out
+    digest: str  # of its values, in any order of columns
+
+    @property
+    def header(self) -> Header:
+        return tuple((column.path, column.type) for column in self.columns)
+
+    @property
+    def profiles(self) -> list[Profile]:
+        return [Profile(column.path, column.type, column.sample) for column in self.columns]
+
+
+class Reading(NamedTuple):
+    parts: Sequence[Part] = ()
+    findings: Sequence[Finding] = ()  # the document's own
+    data: Sequence[bytes] = ()  # pickled `ColumnTexts`
+    source: str = ""
+    sha256: str | None = None
+    error: str | None = None
+    is_passed_over: bool = False
+
+
+class Wanted(NamedTuple):
+    """What a run wants of each document."""
+
+    schema: Schema | None
+    fields: Sequence[str]
+    types: Mapping[Any, str]  # the user's, for the tables that have those columns
+    data_only: bool
+    kind: str | None
+
+
+class Readings:
+    """The collector of a batch's workers."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self.wanted, self.readings = wanted, dict[str, Reading]()
+
+    def add(self, document: Document, document_id: str) -> None:
+        self.readings[document_id] = reading_of(document, self.wanted)
+
+    def result(self) -> dict[str, Reading]:
+        return self.readings
+
+
+def reading_of(document: Document, wanted: Wanted) -> Reading:
+    fields = document.fields if wanted.fields or wanted.kind in kinds.FIELDS else FieldList()
+    tables = [table for table in document if wanted.kind in (None, table.kind)]
+    meanings = [_meanings(view_of(table), wanted) for table in tables]
+    typed = [_typed_as_wanted(*each, wanted) for each in zip(tables, meanings, strict=True)]
+    if typed != tables:
+        check_tables(fields, typed)
+    data: list[bytes] = []
+    parts = [
+        _PartMaker(table, wanted, data).part(own, fields)
+        for table, own in zip(typed, meanings, strict=True)
+    ]
+    return Reading(parts, document.findings, data)
+
+
+def _meanings(view: View, wanted: Wanted) -> dict[str, str]:
+    """By the name of a table's column, what it is in the table's kind."""
+    if not (wanted.schema and wanted.kind in kinds.FIELDS) or view.options.long:
+        return {}
+    sources = kinds.meanings(view, wanted.kind)
+    return {view.body.columns[number].name: meaning for meaning, number in sources.items()}
+
+
+def _typed_as_wanted(table: Table, meanings: dict[str, str], wanted: Wanted) -> Table:
+    """Read again where a column did not come out in the type that the user or the schema names."""
+    view = view_of(table)
+    names = [column.name for column in view.body.columns]
+    asked = {name: ContractColumn("", "", type=kinds.type_of(it)) for name, it in meanings.items()}
+    if wanted.schema and not wanted.schema.is_built_in:
+        sources = known(wanted.schema.contract, [column.path for column in view.body.columns])
+        asked |= {names[n]: wanted.schema.contract.column(key) for key, n in sources.items()}
+    types = {}
+    for name, typed in zip(names, view.typed, strict=True):
+        if (column := asked.get(name)) and column.type not in (ANY, "text"):
+            is_other = family(column.type) != family(typed.type) and any(typed.texts)
+            if is_other or (column.format and doubts(typed.findings)):
+                types[name] = column.format or column.type
+    types |= {name: kind for name, kind in wanted.types.items() if name in names}
+    return table.with_options(types=types) if types else table
+
+
+class _PartMaker:
+    def __init__(self, table: Table, wanted: Wanted, data: list[bytes]) -> None:
+        self.table, self.view, self.wanted, self.data = table, view_of(table), wanted, data
+        self.typed, self.shown = flat_of(table, typed=True), flat_of(table, typed=False)
+        roles = table.row_roles
+        self.rows_left_out = len(roles) - roles.count("data") if wanted.data_only else 0
+        if self.rows_left_out:
+            records = [row for row, role in enumerate(roles) if role == "data"]
+            self.typed, self.shown = self.typed.take(records), self.shown.take(records)
+        self.rows = self.typed.body_rows
+        self.digests: list[str] = []
+
+    def part(self, meanings: dict[str, str], fields: FieldList) -> Part:
+        paths, title = self._paths_and_title()
+        flats = list(self.typed.columns)
+        if meanings:
+            self._standardize(paths, flats, meanings, fields.get("currency", self.table))
+        shown = {flat.column.name: flat.values for flat in self.shown.columns}
+        columns = [
+            self._column(path, flat, shown.get(flat.column.name))
+            for path, flat in zip(paths, flats, strict=True)
+        ]
+        pages = self.view.row_pages(self.rows)
+        added, findings = {}, list(own_findings(self.table))
+        for name in self.wanted.fields:
+            found = {page: fields.get(name, self.table, page) for page in dict.fromkeys(pages)}
+            if any(found.values()):
+                added[name] = self._field([found[page] for page in pages])
+            unsure = {f"{it.label}: {it.doubt}" for it in found.values() if it and it.doubt}
+            findings += (Finding("uncertain_field", "doubt", message) for message in sorted(unsure))
+        if title:
+            added.setdefault("title", self._added("text", [title] * len(self.rows)))
+        digest = _digest(*sorted(self.digests))
+        if any(pages):
+            added.setdefault("page", self._added("integer", pages))
+        if "section" in self.view.outline.roles and not self.view.options.long:
+            added.setdefault("section", self._added("text", _sections(self.table, self.rows)))
+        return Part(
+            self.table.number,
+            title,
+            len(self.rows),
+            self.rows_left_out,
+            columns,
+            added,
+            list(self._placed(findings)),
+            list(self._placed(self._assumed_scales(columns))),
+            digest,
+        )
+
+    def _standardize(
+        self,
+        paths: list[tuple[str, ...]],
+        flats: list[FlatColumn],
+        meanings: dict[str, str],
+        currency: Field | None,
+    ) -> None:
+        """Head each column by its meaning, where the schema has a column of that name."""
+        assert self.wanted.schema
+        contract, is_built_in = self.wanted.schema.contract, self.wanted.schema.is_built_in
+        places = {meanings[name]: n for n, name in enumerate(self.typed.names) if name in meanings}
+        own = {meaning: flats[number] for meaning, number in places.items()}
+        named = known(contract, paths)
+        for number in set(named.values()) - set(places.values()) if is_built_in else ():
+            paths[number] += ("other",)  # the name of one of the schema's, but not its meaning
+        taken = {} if is_built_in else named
+        whole = kinds.completed(own, currency and currency.text, len(self.rows))
+        for key, place in known(contract, [(meaning,) for meaning in whole]).items():
+            meaning = list(whole)[place]
+            number = places.get(meaning, len(paths))
+            if key not in taken and number not in taken.values():
+                paths[number : number + 1] = [(meaning,)]
+                flats[number : number + 1] = [whole[meaning]]
+
+    def _field(self, fields: Sequence[Field | None]) -> PartColumn:
+        texts = [field.text if field else "" for field in fields]
+        types = {type_name(type(field.value)) for field in fields if field}
+        if len(types) > 1 or types == {"text"}:
+            return self._added("text", texts)
+        return self._added(types.pop(), [field and field.value for field in fields], texts)
+
+    def _paths_and_title(self) -> tuple[list[tuple[str, ...]], str]:
+        """A heading over all columns is the table's title."""
+        paths = [flat.column.path for flat in self.typed.columns]
+        title = self.table.caption or self.table.heading
+        if paths[1:] and all(path[1:] and path[0] == paths[0][0] for path in paths):
+            paths, title = [path[1:] for path in paths], paths[0][0]
+        return paths, without_continued(without_page_number(title) or title)
+
+    def _column(
+        self, path: tuple[str, ...], flat: FlatColumn, shown: Sequence[str] | None
+    ) -> PartColumn:
+        plain, kind = list(plain_column(flat)), flat.column.type
+        shown = plain if kind == "text" or shown is None else list(shown)
+        unit = flat.column.unit or ""
+        texts = ColumnTexts(kind, unit, plain, shown, dict(flat.misfits), dict(flat.row_units))
+        self.data.append(pickle.dumps(tuple(texts)))
+        self.digests.append(_digest(*plain, *flat.misfits.values()))
+        words = plain[:_SAMPLE] if kind == "text" and is_wordy(plain[:_SAMPLE]) else ()
+        return PartColumn(
+            path,
+            kind if flat.misfits or any(plain) else ANY,
+            unit,
+            bool(flat.misfits or flat.row_units),
+            frozenset(word.casefold() for word in set(words) if word),
+            len(self.data) - 1,
+        )
+
+    def _added(
+        self, kind: Any, values: Sequence[Any], shown: Sequence[str] | None = None
+    ) -> PartColumn:
+        return self._column((), FlatColumn(Column("", (), kind), values), shown)
+
+    def _assumed_scales(self, columns: Sequence[PartColumn]) -> list[Finding]:
+        if not any(split_scale(column.unit)[1] for column in columns):
+            return []
+        rescaled = View(self.view.found, self.view.options.updated(rescale=True))
+        rescaled.body, rescaled.outline = self.view.body, self.view.outline
+        return [
+            it for column in rescaled.typed for it in column.findings if it.kind == "assumed_scale"
+        ]
+
+    def _placed(self, findings: Sequence[Finding]) -> Iterator[Doubt]:
+        """Each doubt with the records that it names."""
+        if not (open_doubts := doubts(findings)):
+            return
+        body, records = self.view.body, defaultdict(list)
+        for record, row in enumerate(self.rows):
+            records[body.grid_rows[row]].append(record)
+        numbers = {name: number for number, name in enumerate(self.typed.names)}
+        columns = {col: numbers.get(it.name) for it in body.columns for col in it.grid_cols}
+        for finding in open_doubts:
+            cells = [(n, columns.get(col)) for row, col in finding.cells for n in records[row]]
+            yield Doubt(finding._replace(cells=()), cells)
+
+
+def _sections(table: Table, rows: Sequence[int]) -> list[str | None]:
+    """For each of these body rows, the sections that it stands in."""
+    view = view_of(table)
+    paths, roles = view.outline.paths, view.outline.roles
+    sections = {path for path, role in zip(paths, roles, strict=True) if role == "section"}
+    above = (
+        next((path[:n] for n in range(len(path), 0, -1) if path[:n] in sections), ())
+        for path in map(paths.__getitem__, rows)
+    )
+    return [view.options.separator.join(path) or None for path in above]
+
+
+def _digest(*texts: str) -> str:
+    return blake2b("\0".join(texts).encode(errors="replace"), digest_size=8).hexdigest()
