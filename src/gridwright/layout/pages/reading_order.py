@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gridwright.layout.arrays import Floats, Indices, median
+from gridwright.layout.arrays import Flags, Floats, Indices, median
 from gridwright.layout.lines import Line, phrases_to_lines
 from gridwright.layout.model.features import Graph
 from gridwright.layout.model.neighbours import RIGHT
 from gridwright.layout.structure.grouping import members
 from gridwright.layout.tokens.phrases import Phrase
+from gridwright.text.kinds import Kind
 
 _PROSE = 8  # text sizes: a line of a column of text is wider than this
+_ADDRESS, _FAR = 4, 6  # the same for a block of short lines, and its distance from the next
 _FACING = 2  # so many lines side by side make two columns
 
 
@@ -24,17 +26,29 @@ def reading_order(
         own = boxes[:, tokens]
         boxes[:, tokens] = np.concatenate([own[:2].min(axis=1), own[2:].max(axis=1)])[:, None]
         owners[tokens] = number
-    beside = graph.neighbours[RIGHT]
-    is_block = boxes[2] - boxes[0] > _PROSE * graph.tokens.sizes
-    is_facing = is_block & is_block[beside] & (beside >= 0)
-    is_facing &= boxes[0, beside] - boxes[2] > 0.7 * graph.tokens.sizes
+    facing = _facing(graph, phrases, boxes, owners >= 0)
     flow: list[Line | int] = []
-    for zone in _zones(np.arange(len(phrases)), boxes, np.where(is_facing, beside, -1)):
+    for zone in _zones(np.arange(len(phrases)), boxes, facing):
         lines = phrases_to_lines([phrases[n] for n in zone[owners[zone] < 0].tolist()])
         tops: dict[Line | int, float] = {line: line.middle for line in lines}
         tops |= {n: boxes[1, tables[n][0]] for n in set(owners[zone].tolist()) - {-1}}
         flow += sorted(tops, key=tops.__getitem__)
     return flow
+
+
+def _facing(graph: Graph, phrases: Sequence[Phrase], boxes: Floats, in_table: Flags) -> Indices:
+    """For each token, the one to its right if the two are lines of different blocks, or else -1."""
+    beside, sizes = graph.neighbours[RIGHT], graph.tokens.sizes
+    widths, gaps = (boxes[2] - boxes[0]) / sizes, (boxes[0, beside] - boxes[2]) / sizes
+    narrower = np.minimum(widths, widths[beside])
+    # Short lines, as an address has, must not look like a label and its value.
+    looks = np.array([(p.bold, p.text[0] == ":", p.text[-1] == ":") for p in phrases]).T
+    is_bold, opens_with_colon, ends_with_colon = looks & ~in_table
+    is_field = (ends_with_colon | opens_with_colon[beside]) & ~in_table[beside]
+    is_alike = (is_bold == is_bold[beside]) & (graph.tokens.kinds[beside] == Kind.TEXT)
+    is_far = is_alike & ~is_field & (gaps > _FAR) & (narrower > _ADDRESS)
+    is_facing = is_far | ((narrower > _PROSE) & (gaps > 0.7))
+    return np.where(is_facing & (beside >= 0), beside, -1)
 
 
 def _zones(tokens: Indices, boxes: Floats, facing: Indices) -> Iterator[Indices]:
