@@ -121,13 +121,20 @@ export async function showPage(page) {
 
 async function present(table) {
   if (table.frame) await sheet.load(state.file.id, table.frame.page);
-  if (!table.frame) fill(byId("source"), sourcePaper(table.source));
+  if (!table.frame) showSource(table.source);
   else if (!sheet.element.isConnected) fill(byId("source"), sheet.element);
   state.table = table;
   const { tables } = state.file;
   const index = tables.findIndex(({ number }) => number === table.number);
   if (index >= 0) tables[index] = table;
   render();
+}
+
+// An edit leaves the source as it is, and drawing it again would double the time that one takes.
+function showSource(source) {
+  const key = JSON.stringify(source);
+  if (byId("source").firstChild?.key !== key)
+    fill(byId("source"), Object.assign(sourcePaper(source), { key }));
 }
 
 export async function edit(change) {
