@@ -41,7 +41,7 @@ class NumberColumn:
         self.title = path[-1] if (path := self.column.path) else ""
         self.is_percent = self.typed.unit == "%"
         self.is_rate = self.is_percent or names_rate(self.title)  # so it may not add up
-        self.repeats = _repeats(view, number) if view.grid.spans else _NONE
+        self.repeats = _repeats(view, number)
         self.given = given
         # A few rows settle most checks, so a long column's numbers are converted only on demand.
         self._digits = given if type(given) is Numbers and not self.repeats else None
@@ -177,6 +177,8 @@ def _repeats(view: View, number: int) -> frozenset[int]:
     """The rows in which a cell only continues a merged cell from above or from the left."""
     columns = view.body.columns
     cells, texts = columns[number].cells, columns[number].texts
+    if view.grid.merged_cols.isdisjoint(columns[number].grid_cols):
+        return _NONE
     left = columns[number - 1].cells if number else ()
     rows = [
         *compress(count(1), map(eq, cells, cells[1:])),

@@ -182,6 +182,12 @@ class Grid:
         return sections
 
     @cached_property
+    def merged_cols(self) -> set[int]:
+        """The columns that some merged cell covers."""
+        reaches = {(self.slots[cell] % self.width, span[1]) for cell, span in self.spans.items()}
+        return {col for left, colspan in reaches for col in range(left, left + colspan)}
+
+    @cached_property
     def row_starts(self) -> list[int]:
         """The index of the first cell that starts in each row, and then the number of cells."""
         return [0, *accumulate(self.source.row_lengths)]

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 SEPARATOR = "\0"  # no text of a file may hold it
@@ -133,8 +134,11 @@ def has_any(texts: Sequence[str], test: Callable[[str], Any]) -> bool:
     return bool(test("".join(texts)))
 
 
-def taken(texts: Sequence[str], rows: Sequence[int]) -> Sequence[str]:
-    """Some of a column's texts, packed if it is."""
-    if isinstance(texts, PackedTexts) and rows:
-        return PackedTexts.of(map(list(texts).__getitem__, rows))
-    return tuple(map(texts.__getitem__, rows))
+def taken(items: Sequence[Any], indexes: Sequence[int]) -> Sequence[Any]:
+    """Some of a column's items, packed if it is."""
+    if len(indexes) < 2:
+        return tuple(map(items.__getitem__, indexes))
+    if isinstance(items, PackedTexts):
+        return PackedTexts.of(taken(list(items), indexes))
+    chosen: Sequence[Any] = itemgetter(*indexes)(items)
+    return chosen

@@ -59,6 +59,14 @@ def rows_matching(pattern: str, lines: str) -> Iterator[int]:
         yield row
 
 
+def words_in(text: str, words: Sequence[str]) -> list[str]:
+    """Those that stand in a text. In a long one, the lack of a letter shows far sooner."""
+    if len(text) > _BLOCK:
+        letters = set(filter(text.__contains__, set("".join(words))))
+        words = list(filter(letters.issuperset, words))
+    return list(filter(text.__contains__, words))
+
+
 def _in_ascii_forms(lines: str) -> str:
     others = set(lines.encode("utf-8", "replace").translate(None, _ASCII).decode())
     for char in others:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from gridwright.core.packed import joined
-from gridwright.text.shapes import rows_matching
+from gridwright.text.shapes import rows_matching, words_in
 
 # "bare" is the word alone, as in "Grand total"; "named" says of what, as in "Total assets".
 Claim = Literal["bare", "sub", "named"]
@@ -30,7 +30,6 @@ _SUB = frozenset(_PARTIAL.split("|"))
 _ALL = f"{_PARTIAL}|{_WHOLE}|{_UNSPACED}".split("|")
 # Every word holds one of these, and looking for them is far quicker than the pattern.
 _STEMS = [word for word in _ALL if not any(other in word for other in _ALL if other != word)]
-_ASCII_STEMS = [stem for stem in _STEMS if stem.isascii()]
 _WORD = rf"(?<![\w-])(?:{_PARTIAL}|{_WHOLE})(?!\w)|(?<=[a-z]{{4}})summe\b|{_UNSPACED}"
 _FILLER = r"\([^()]*\)|\[[^][]*]|\b(?:grand|overall|g[eé]n[eé]ral|geral|genel)\b|[\W\d]"
 # "Percentage of total" and "Share in total" refer to a total without being one.
@@ -78,7 +77,7 @@ _TO_PAGE = r"(?: (?:from|to|von|auf|de la) .{0,20})?[ :.]*"
 def claim(label: str) -> Claim | None:
     """How a label claims to be a total, if it does."""
     label = label.lower()
-    word = re.search(_WORD, label) if _stems_in(label) else None
+    word = re.search(_WORD, label) if words_in(label, _STEMS) else None
     if not word or re.search(_REFERRING, before := label[: word.start()]):
         return None
     if word[0] in _SUB:
@@ -92,7 +91,7 @@ def claim(label: str) -> Claim | None:
 def claims(labels: Sequence[str]) -> dict[int, Claim]:
     """The labels that claim to be totals, by index. Quick where none does."""
     text = joined(labels, "\n", " ").lower()
-    if not (stems := _stems_in(text)):
+    if not (stems := words_in(text, _STEMS)):
         return {}
     near = set(rows_matching("|".join(stems), text))
     return {row: claimed for row in sorted(near) if (claimed := claim(labels[row]))}
@@ -144,7 +143,3 @@ def is_carried_forward(label: str) -> bool:
 
 def may_be_carried_forward(label: str) -> bool:
     return re.fullmatch(f"(?:{_MAYBE_CARRIED}){_TO_PAGE}", label[:60].lower()) is not None
-
-
-def _stems_in(text: str) -> list[str]:
-    return [stem for stem in (_ASCII_STEMS if text.isascii() else _STEMS) if stem in text]

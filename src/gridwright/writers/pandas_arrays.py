@@ -66,7 +66,7 @@ def _from_digits(numbers: Sequence[Any]) -> Masked | None:
 
 def _masked(values: Sequence[Any], dtype: type) -> Masked:
     if None not in values:
-        return numpy.array(values, dtype), numpy.zeros(len(values), bool)
+        return numpy.fromiter(values, dtype, len(values)), numpy.zeros(len(values), bool)
     missing = numpy.array([value is None for value in values])
     return numpy.array([value or 0 for value in values], dtype), missing
 

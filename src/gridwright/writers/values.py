@@ -1,9 +1,10 @@
 """Typed values as text and as JSON. A `Decimal` is written digit for digit, never as a float."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, time
 from decimal import Decimal
+from functools import cache
 from json.encoder import encode_basestring
 from typing import Any
 
@@ -35,7 +36,9 @@ def plain_column(flat: FlatColumn, missing: Any = "") -> Sequence[str]:
         return plain_numbers(values, missing)
     if kind == "text" and all(values):
         return values
-    write = plain if kind in ("boolean", "datetime") else str
+    write: Callable[[Any], str] = plain if kind in ("boolean", "datetime") else str
+    if kind in ("boolean", "date"):  # of which there are few different ones
+        write = cache(write)
     return [missing if value is None else write(value) for value in values]
 
 

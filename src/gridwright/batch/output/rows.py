@@ -3,7 +3,7 @@
 import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, repeat
+from itertools import islice, product, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -139,22 +139,19 @@ def _pages(table: Table, cells: range) -> list[int | None]:
 def _value_columns(table: Table, document_id: str) -> Iterator[Columns]:
     """The records in long form, so that tables of every shape fit one schema."""
     paths = list(map(view_of(table).options.separator.join, table.row_paths))
-    for flat in flat_of(table, typed=True).columns:
+    for whole, records in product(flat_of(table, typed=True).columns, _slices(len(paths))):
+        flat, part, count = whole.take(records), slice(records.start, records.stop), len(records)
         texts: Sequence[Any] = plain_column(flat, None)
-        values = with_misfits(texts, flat.misfits)
         is_numeric = flat.column.type in ("integer", "decimal")
-        for records in _slices(len(paths)):
-            part, count = slice(records.start, records.stop), len(records)
+        yield {
+            "document_id": [document_id] * count,
+            "table_number": [table.number] * count,
+            "record": records,
+            "role": table.row_roles[part],
+            "row_path": paths[part],
+            "column_name": [flat.column.name] * count,
+            "value": with_misfits(texts, flat.misfits),
             # By way of text, a number too large for a float becomes infinite instead of raising.
-            numbers = [text and float(text) for text in texts[part]] if is_numeric else None
-            yield {
-                "document_id": [document_id] * count,
-                "table_number": [table.number] * count,
-                "record": records,
-                "role": table.row_roles[part],
-                "row_path": paths[part],
-                "column_name": [flat.column.name] * count,
-                "value": values[part],
-                "number": numbers or [None] * count,
-                "unit": list(map(flat.row_units.get, records, repeat(flat.column.unit))),
-            }
+            "number": [text and float(text) for text in texts] if is_numeric else [None] * count,
+            "unit": list(map(flat.row_units.get, range(count), repeat(flat.column.unit))),
+        }

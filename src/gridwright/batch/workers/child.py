@@ -17,7 +17,7 @@ _LONGEST_WAIT = 1e6  # seconds; what every system's timers can hold
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
+    pickle.dump(message, pipe)
     pipe.flush()
 
 

@@ -6,6 +6,7 @@ from itertools import compress, count, pairwise
 from operator import not_
 
 from gridwright.core.grid import NO_CELL, Grid
+from gridwright.core.packed import taken
 from gridwright.interpret.body.display_text import display_texts
 
 _RULE = re.compile(r"[-=_]{6,}")  # a line typed under the header, or above a total
@@ -17,7 +18,7 @@ class GridTexts:
         # By cell, and row by row with a merged cell's text in every position that it covers.
         self.texts = self.filled = display_texts(grid)
         if not isinstance(grid.owners, range):
-            self.filled = tuple(map(self.texts.__getitem__, grid.owners))
+            self.filled = taken(self.texts, grid.owners)
         self._with_text: dict[int, list[int]] = {}
 
     def row(self, row: int) -> Sequence[str]:

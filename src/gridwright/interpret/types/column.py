@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from gridwright.core.findings import Finding
+from gridwright.core.packed import in_blocks, taken
 from gridwright.text.shapes import split_lines
 
 ColumnType = Literal["text", "integer", "decimal", "date", "datetime", "time", "boolean"]
@@ -45,8 +47,10 @@ class TypedColumn(NamedTuple):
         )
 
 
-def picked(values: Sequence[Any], rows: Sequence[int]) -> list[Any]:
-    return list(map((values.objects if type(values) is Numbers else values).__getitem__, rows))
+def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    if isinstance(rows, range) and rows.step == 1 and rows:
+        return values.part(rows) if type(values) is Numbers else values[rows.start : rows.stop]
+    return list(taken(list(values) if type(values) in (Numbers, Texts) else values, rows))
 
 
 def with_misfits(values: Sequence[Any], misfits: Mapping[int, str]) -> Sequence[Any]:
@@ -54,6 +58,8 @@ def with_misfits(values: Sequence[Any], misfits: Mapping[int, str]) -> Sequence[
 
 
 def renumbered(by_row: Mapping[int, str], rows: Sequence[int]) -> dict[int, str]:
+    if isinstance(rows, range):
+        return {rows.index(row): text for row, text in by_row.items() if row in rows}
     return {new: by_row[old] for new, old in enumerate(rows) if old in by_row} if by_row else {}
 
 
@@ -84,6 +90,11 @@ class Numbers(Sequence[Any]):
     @cached_property
     def objects(self) -> list[Any]:
         return as_objects(self.kind, self._lines, self.gaps)
+
+    def part(self, rows: range) -> "Numbers":
+        digits = "\n".join(self._lines[rows.start : rows.stop])
+        gaps = [row - rows.start for row in self.gaps if row in rows]
+        return Numbers(self.kind, digits, gaps, len(rows))
 
     def stream(self) -> Iterator[Any]:
         """The numbers, with 0 for a gap. None of them is kept."""
@@ -129,7 +140,9 @@ class Texts(Sequence[str | None]):
         return list(Texts(self.texts[index])) if type(index) is slice else self.texts[index] or None
 
     def __iter__(self) -> Iterator[str | None]:
-        return (text or None for text in self.texts) if "" in self.texts else iter(self.texts)
+        """Neighbours that are equal share one string."""
+        blocks: Iterator[Any] = in_blocks(self.texts)
+        return chain.from_iterable(map({"": None}.setdefault, each, each) for each in blocks)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

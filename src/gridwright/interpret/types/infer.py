@@ -91,7 +91,7 @@ def _as_asked(
 def _as_text(sample: ShapedColumn, conventions: Conventions) -> TypedColumn:
     values: Sequence[Any] = Texts(sample.texts)
     if not isinstance(sample.texts, PackedTexts):
-        values = with_misfits(list(values), sample.labels)
+        values = with_misfits([text or None for text in sample.texts], sample.labels)
     mark = conventions.loose_decimal_mark(sample)
     findings, shown = tuple(sample.findings), sample.column.texts
     return TypedColumn("text", values, findings=findings, decimal_mark=mark, texts=shown)

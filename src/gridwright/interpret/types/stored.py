@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import compress, count, product
-from operator import ne
+from itertools import compress, count, product, repeat
+from operator import add, ne
 from typing import Any
 
 from gridwright.core.grid import NO_CELL, Grid
+from gridwright.core.packed import taken
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.text.numbers import Number, number_form, parse_number
 
@@ -27,6 +28,8 @@ def values_of(column: BodyColumn, grid: Grid) -> list[Any]:
     values, cells = grid.source.values or (), column.cells
     if isinstance(cells, range):
         stored = list(values[cells.start : cells.stop : cells.step])
+    elif NO_CELL not in cells:
+        stored = list(taken(values, cells))
     else:
         stored = [None if cell == NO_CELL else values[cell] for cell in cells]
     return [] if {str, type(None)}.issuperset(map(type, stored)) else stored
@@ -100,7 +103,7 @@ def at_stored_precision(digits: list[str], stored: Sequence[Any], shift_of: Shif
     digits = digits.copy()
     first = next(compress(count(), map(is_number, stored)), None)
     usual = 0 if first is None or "e" in "".join(digits).lower() else shift_of(first)
-    meant = map(float, [f"{each}e{-usual}" for each in digits] if usual else digits)
+    meant = map(float, map(add, digits, repeat(f"e{-usual}")) if usual else digits)
     for row in list(compress(count(), map(ne, meant, stored))):
         if is_number(stored[row]):
             digits[row] = _in_full(digits[row], stored[row], shift_of(row))

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from gridwright.core.packed import PackedTexts, joined
+from gridwright.core.packed import joined
 from gridwright.interpret.rows.roles import Outline
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units import quantities
 from gridwright.interpret.units.stated import StatedUnits, label_unit
 from gridwright.text.numbers import Notation
-from gridwright.text.shapes import rows_matching
+from gridwright.text.shapes import rows_matching, words_in
 from gridwright.text.units import NO_UNIT, PERCENT, Unit
 
 # A label without any of these states no unit, and most labels have none.
@@ -240,9 +240,8 @@ def _size(digits: str) -> Size:
 
 
 def _hinting(labels: Sequence[str]) -> set[str]:
-    labels = labels if isinstance(labels, PackedTexts) else list(set(labels))
     lines = joined(labels, "\n", " ").lower()
-    hints = "|".join(re.escape(hint) for hint in _HINTS if hint in lines)
+    hints = "|".join(map(re.escape, words_in(lines, _HINTS)))
     return {labels[row] for row in rows_matching(hints, lines)} if hints else set()
 
 

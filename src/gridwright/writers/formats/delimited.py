@@ -14,6 +14,7 @@ from gridwright.writers.items import flat_for
 from gridwright.writers.values import plain_column
 
 _SIGNS = r"=+\-@＝＋－＠"
+_RISKY = f"{_SIGNS}\t\r\n\0"
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
 _HARMLESS = r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][ ]?)?
     [.,]? \d [\d.,'’ \u00a0\u2009\u202f]*+ (?:[eE][-+]?\d+)?
@@ -37,7 +38,7 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
         values = with_misfits(plain_column(each), each.misfits) if settings.typed else each.values
         texts = [each.column.name, *values]
         columns.append(_guarded(texts) if settings.guard else texts)
-        guarded += sum(map(ne, texts, columns[-1]))
+        guarded += 0 if columns[-1] is texts else sum(map(ne, texts, columns[-1]))
     out.write("\ufeff" if settings.bom else "")
     csv.writer(out, delimiter=delimiter).writerows(zip(*columns, strict=True))
     message = (
@@ -48,6 +49,9 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
 
 
 def _guarded(texts: list[str]) -> list[str]:
+    whole = "".join(texts)
+    if not any(map(whole.__contains__, _RISKY)):
+        return texts
     is_formula, inside = re.compile(_FORMULA).match, re.compile(_BEFORE_INNER_CALL).sub
     texts = [inside(r"\g<0>'", text) if "(" in text or "|" in text else text for text in texts]
     return ["'" + text if is_formula(text) else text for text in texts]
