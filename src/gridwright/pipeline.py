@@ -10,7 +10,7 @@ from typing import Unpack
 
 from gridwright import readers
 from gridwright.base_table import logins_of, share_doubts, view_of, with_found
-from gridwright.core.content import Content, is_url
+from gridwright.core.content import Content, has_half_pair, is_url
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
 from gridwright.core.items import FoundTable, LooseText, Paragraph
@@ -201,11 +201,7 @@ def _with_checked_text(table: Table) -> Table:
 
 
 def _is_broken(text: str) -> bool:
-    try:
-        text.encode("utf-16")  # far quicker than a search for half a pair
-    except UnicodeEncodeError:
-        return True
-    return "\ufffd" in text
+    return "\ufffd" in text or has_half_pair(text)
 
 
 def _best_reading(table: Table) -> Table:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Unpack, overload
 
 from gridwright.base_table import BaseTable
+from gridwright.core.extras import needs_extra
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.core.items import Paragraph
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from gridwright.field_list import FieldList
     from gridwright.writers.destination import Target
     from gridwright.writers.formats.chunks import Chunk
-    from gridwright.writers.machine_numbers import Decimals
+    from gridwright.writers.values import Decimals
 
 
 class Table(BaseTable):
@@ -92,16 +93,21 @@ class Table(BaseTable):
         self, *, multiindex: bool = False, decimals: Decimals = "float"
     ) -> pandas.DataFrame:
         """Nullable typed columns. With `multiindex`, their header paths are its levels."""
+        with needs_extra("pandas", "to_pandas"):
+            import pandas  # noqa: F401
         from gridwright.writers.frames import to_pandas
 
         self._warn_of_doubts()
         return to_pandas(self, multiindex=multiindex, decimals=decimals)
 
     def to_polars(self, *, decimals: Decimals = "exact") -> polars.DataFrame:
-        from gridwright.writers.frames import to_polars
+        with needs_extra("polars", "to_polars"):
+            import arro3.core  # noqa: F401
+            import polars
+        from gridwright.writers.formats.arrow import arrow_table
 
         self._warn_of_doubts()
-        return to_polars(self, decimals=decimals)
+        return polars.DataFrame(arrow_table(self._typed.with_companions(), decimals))
 
     def to_arrow(self, *, decimals: Decimals = "exact") -> arro3.core.Table:
         from gridwright.writers.formats.arrow import to_arrow

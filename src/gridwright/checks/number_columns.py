@@ -108,6 +108,12 @@ class NumberColumn:
         return max(printed, self._rounded_to) if self.is_percent else printed
 
     @cached_property
+    def finest_step(self) -> float:
+        """Among the first rows. Whole numbers are exact."""
+        finest = min(map(self.step, range(min(len(self.given), _HEAD))))
+        return 0 if finest == 1 else float(finest)
+
+    @cached_property
     def _rounded_to(self) -> Value:
         """A cell's format may print 33.3 as 33.30, in a column that was rounded to tenths."""
         values = list(filter(None, self.pick(range(min(len(self.given), _HEAD)))))

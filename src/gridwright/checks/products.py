@@ -45,17 +45,14 @@ class _Formula(NamedTuple):
     def failing(self, rows: numpy.ndarray) -> Any:
         """The rows whose amount is further off than rounding of the three figures explains."""
         quantities, prices = abs(self.quantity.floats[rows]), abs(self.price.floats[rows])
-        slack = quantities * _step(self.price) + prices * _step(self.quantity) * (
+        slack = quantities * self.price.finest_step + prices * self.quantity.finest_step * (
             quantities % 1 > 0
         )
-        slack = slack / (2 * self.per) + (_step(self.amount) or 1) * (1 + len(self.adjustments)) / 2
+        slack = (
+            slack / (2 * self.per)
+            + (self.amount.finest_step or 1) * (1 + len(self.adjustments)) / 2
+        )
         return rows[abs(self.expected(rows) - abs(self.amount.floats[rows])) > slack * 1.000001]
-
-
-def _step(column: NumberColumn) -> float:
-    """The finest printed place. A whole price is exact."""
-    steps = [column.step(row) for row in range(min(len(column.given), _SAMPLE))]
-    return 0 if min(steps) == 1 else float(min(steps))
 
 
 def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally) -> None:

@@ -11,9 +11,8 @@ from gridwright.cli.shared.messages import exit_if_needed, report
 from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
 from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.errors import OptionError
-from gridwright.writers.destination import choose_format, is_folder
+from gridwright.writers.destination import choose_format, is_folder, refuse_settings
 from gridwright.writers.registry import WITH_TEXT
-from gridwright.writers.run import refuse_settings
 from gridwright.writers.warn import FindingLog
 
 _EXAMPLES = """

@@ -31,6 +31,19 @@ def codec_named(name: str) -> str | None:
     return codec
 
 
+def has_half_pair(text: str) -> bool:
+    """Half a surrogate pair, which no file can hold. Encoding is far quicker than a search."""
+    try:
+        return not (text.isascii() or text.encode("utf-16"))
+    except UnicodeEncodeError:
+        return True
+
+
+def well_formed(text: str) -> str:
+    """With U+FFFD for half a surrogate pair."""
+    return text if text.isascii() else re.sub(r"[\ud800-\udfff]", "\ufffd", text)
+
+
 class Content(NamedTuple):
     data: bytes
     name: str = ""  # the path or URL, without credentials; for messages and metadata only

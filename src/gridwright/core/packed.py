@@ -9,13 +9,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
 
 SEPARATOR = "\0"  # no text of a file may hold it
 BLOCK = 512  # texts that are strings at one time, and that are too few to be worth packing
 
 
-class PackedTexts(Sequence[str]):
+class LikeList(Sequence[_T]):
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+
+class PackedTexts(LikeList[str]):
     """One column, of one text or more."""
 
     def __init__(self, whole: str, separator: str = SEPARATOR) -> None:
@@ -68,9 +75,6 @@ class PackedTexts(Sequence[str]):
     def __contains__(self, text: object) -> bool:
         return isinstance(text, str) and self.count(text) > 0
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
     def count(self, text: Any) -> int:
         if not text:
             return len(self) - int(self.filled.sum())
@@ -78,7 +82,7 @@ class PackedTexts(Sequence[str]):
         return sum(block.split(self.separator).count(text) for block in having)
 
 
-class PackedRows(Sequence[str]):
+class PackedRows(LikeList[str]):
     """Columns of one length, read row by row as a grid's texts are."""
 
     def __init__(self, columns: Sequence[PackedTexts]) -> None:
@@ -99,9 +103,6 @@ class PackedRows(Sequence[str]):
         if chosen.step == self.width:
             return self.columns[col][row : row + len(chosen)]
         return tuple([self.columns[each % self.width][each // self.width] for each in chosen])
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
 
     def changed(
         self, is_affected: Callable[[str], Any], change: Callable[[str], str]

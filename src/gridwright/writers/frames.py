@@ -1,33 +1,35 @@
-"""pandas and polars frames."""
-
-from __future__ import annotations
+"""A pandas frame of nullable columns."""
 
 from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from itertools import repeat
+from operator import is_
+from typing import Any
+
+import numpy
+import pandas
 
 from gridwright.base_table import BaseTable, flat_of
-from gridwright.core.extras import needs_extra
-from gridwright.interpret.records.flat import Flat
-from gridwright.writers.machine_numbers import Decimals, check_decimals
-from gridwright.writers.printable import well_formed
+from gridwright.core.content import well_formed
+from gridwright.interpret.records.flat import Flat, FlatColumn
+from gridwright.interpret.types import Numbers
+from gridwright.writers.values import Decimals, as_floats, check_decimals
 
-if TYPE_CHECKING:
-    import pandas
-    import polars
+Masked = tuple[Any, Any]  # an array of values, and one that says which are missing
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH_DAY = _EPOCH.toordinal()
+_NOT_A_TIME = -(2**63)
 
 
 def to_pandas(
     table: BaseTable, *, multiindex: bool = False, decimals: Decimals = "float"
 ) -> pandas.DataFrame:
-    with needs_extra("pandas", "to_pandas"):
-        import pandas
-
-    from gridwright.writers.pandas_arrays import pandas_array
-
     check_decimals(decimals)
     flat = flat_of(table, typed=True).with_companions()
-    arrays = [pandas_array(column, decimals) for column in flat.columns]
+    arrays = [_array(column, decimals) for column in flat.columns]
     if multiindex and flat.columns:
         names: pandas.Index = pandas.MultiIndex.from_tuples(_levelled_paths(flat))
     else:
@@ -38,28 +40,13 @@ def to_pandas(
     return frame
 
 
-def to_polars(table: BaseTable, *, decimals: Decimals = "exact") -> polars.DataFrame:
-    with needs_extra("polars", "to_polars"):
-        import arro3.core  # noqa: F401
-        import polars
-
-    from gridwright.writers.formats.arrow import arrow_table
-
-    return polars.DataFrame(arrow_table(flat_of(table, typed=True).with_companions(), decimals))
-
-
 @cache
 def _names_dtype() -> Any:
     """What this version of pandas would infer, slowly, for each table's column names."""
-    import pandas
-
     return pandas.Index([""]).dtype
 
 
 def _frame(arrays: list[Any], names: pandas.Index, rows: pandas.Index) -> pandas.DataFrame:
-    import numpy
-    import pandas
-
     # From pandas 3 on, the arrays need not be inspected again, which is half a small table's cost.
     if internals := getattr(pandas.api, "internals", None):
         blocks = [
@@ -89,3 +76,63 @@ def _units(flat: Flat) -> dict[Any, Any]:
     units = {each.column.name: each.column.unit for each in flat.columns if each.column.unit}
     by_row = {each.column.name: dict(each.row_units) for each in flat.columns if each.row_units}
     return {key: value for key, value in (("units", units), ("row_units", by_row)) if value}
+
+
+def _array(flat: FlatColumn, decimals: Decimals) -> Any:
+    """A column that no machine type holds without loss keeps its Python objects."""
+    kind, values = flat.column.type, flat.values
+    if kind == "text":
+        return pandas.arrays.StringArray(numpy.fromiter(values, object, len(values)))
+    if kind == "integer" and (integers := _from_digits(values) or _integers(values)):
+        return pandas.arrays.IntegerArray(*integers)
+    wants_floats = kind == "decimal" and decimals == "float"
+    if wants_floats and (floats := _from_digits(values) or _floats(values)):
+        return pandas.arrays.FloatingArray(*floats)
+    if kind == "boolean":
+        return pandas.arrays.BooleanArray(*_masked(values, bool))
+    if kind == "date":
+        numbers = {day: day.toordinal() - _EPOCH_DAY if day else _NOT_A_TIME for day in set(values)}
+        days = numpy.fromiter(map(numbers.__getitem__, values), numpy.int64, len(values))
+        return days.view("datetime64[D]").astype("datetime64[us]")
+    if kind == "datetime":
+        return _timestamps(values)
+    return numpy.fromiter(values, object, len(values))
+
+
+def _integers(values: Sequence[Any]) -> Masked | None:
+    """None where one does not fit."""
+    try:
+        return _masked(values, numpy.int64)
+    except OverflowError:
+        return None
+
+
+def _floats(values: Sequence[Any]) -> Masked | None:
+    """None where one would not print as itself again."""
+    if (floats := as_floats(values)) is None:
+        return None
+    array = numpy.array(floats, numpy.float64)
+    return array, numpy.isnan(array)
+
+
+def _from_digits(numbers: Sequence[Any]) -> Masked | None:
+    if type(numbers) is not Numbers or numbers.array is None:
+        return None
+    missing = numpy.zeros(len(numbers), bool)
+    missing[numbers.gaps] = True
+    return numbers.array.copy(), missing
+
+
+def _masked(values: Sequence[Any], dtype: type) -> Masked:
+    missing = numpy.fromiter(map(is_, values, repeat(None)), bool, len(values))
+    given = [value or 0 for value in values] if missing.any() else values
+    return numpy.fromiter(given, dtype, len(values)), missing
+
+
+def _timestamps(values: Sequence[Any]) -> Any:
+    # By subtraction, since UTC may lie past the end of Python's calendar.
+    is_local = not getattr(next(filter(None, values), None), "tzinfo", None)
+    epoch, tick = _EPOCH.replace(tzinfo=None) if is_local else _EPOCH, timedelta.resolution
+    ticks = [(value - epoch) // tick if value else _NOT_A_TIME for value in values]
+    array = numpy.array(ticks, numpy.int64).view("datetime64[us]")
+    return array if is_local else pandas.DatetimeIndex(array, tz=UTC).array

@@ -1,7 +1,5 @@
 """Draw the tables that were found over their page, to see at a glance whether they are right."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 

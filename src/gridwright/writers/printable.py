@@ -17,11 +17,6 @@ def decoded(text: str) -> str:
     return re.sub(_UNDECODED, lambda run: run[0].encode(errors=_KEEP).decode(errors=_KEEP), text)
 
 
-def well_formed(text: str) -> str:
-    """With U+FFFD for half a surrogate pair, which UTF-8 cannot hold."""
-    return text if text.isascii() else re.sub(r"[\ud800-\udfff]", "\ufffd", text)
-
-
 def printable(text: str) -> str:
     r"""One line, with each control character spelled out, as in `\x1b`."""
     return text if text.isprintable() else re.sub(_IN_A_LINE, _spelled, decoded(text))

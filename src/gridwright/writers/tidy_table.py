@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.core.findings import Position
@@ -16,9 +16,9 @@ from gridwright.core.grid import NO_CELL, Cells, Evidence, Grid, Raised, RowGrou
 from gridwright.core.placement import place
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.body.display_text import display_texts, is_mark
+from gridwright.interpret.types.column import picked
 
 Span = tuple[int, int]
-_T = TypeVar("_T")
 
 _LONGEST_STATEMENT = 1000  # rows; a longer table is not searched for indentation
 _DEEPEST_INDENT = 6
@@ -86,7 +86,7 @@ class TidyTable:
     def cells(self) -> list[Sequence[int]]:
         """For each column, the source's cell behind each value."""
         rows = self.flat.body_rows
-        return [_taken(own.cells, rows) if own else [NO_CELL] * len(rows) for own in self._origins]
+        return [picked(own.cells, rows) if own else [NO_CELL] * len(rows) for own in self._origins]
 
     @cached_property
     def indents(self) -> list[int]:
@@ -100,7 +100,7 @@ class TidyTable:
     @cached_property
     def worded_rows(self) -> list[int]:
         """Those of sections and notes, whose words may run across columns of any type."""
-        roles = _taken(self.view.outline.roles, self.flat.body_rows)
+        roles = picked(self.view.outline.roles, self.flat.body_rows)
         return [row for row, role in enumerate(roles) if role in ("section", "note")]
 
     @cached_property
@@ -177,10 +177,6 @@ def stacked_figures(grid: Grid) -> dict[str, str]:
 def separate_figures(text: str) -> str:
     """For formats in which a line break becomes a space."""
     return _BREAK_IN_DIGITS.sub("; ", text)
-
-
-def _taken(values: Sequence[_T], rows: Sequence[int]) -> Sequence[_T]:
-    return values if rows == range(len(values)) else [values[row] for row in rows]
 
 
 def _cells_with_marks(grid: Grid) -> set[int]:

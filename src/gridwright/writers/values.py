@@ -1,4 +1,4 @@
-"""Typed values as text and as JSON. A `Decimal` is written digit for digit, never as a float."""
+"""Typed values as text, as JSON and as 64-bit numbers. None is rounded on its way."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -6,8 +6,9 @@ from datetime import date, time
 from decimal import Decimal
 from functools import cache
 from json.encoder import encode_basestring
-from typing import Any
+from typing import Any, Literal, get_args
 
+from gridwright.errors import OptionError
 from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types import Numbers
 from gridwright.interpret.types.column import with_misfits
@@ -16,6 +17,10 @@ from gridwright.writers.columns import escape_each
 _LONGEST_EXPONENT = 40  # beyond it, zeros are not written out
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _UNSAFE_IN_PAGES = r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+Decimals = Literal["float", "exact"]
+
+_SAFE_DIGITS = 15  # every decimal this short survives the way through a float
+_LONG_INTEGER = "0" * 19  # with fewer digits, any fits
 
 
 def plain(value: Any) -> str:
@@ -104,3 +109,29 @@ def _encoded(value: Any) -> str:
         pairs = (f"{_encoded(str(key))}: {_encoded(item)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"
     return _encoded(plain(value))
+
+
+def check_decimals(decimals: str) -> None:
+    if decimals not in get_args(Decimals):
+        raise OptionError(f"decimals is float or exact, not {decimals!r}")
+
+
+def fit_64_bits(integers: Sequence[int | None]) -> bool:
+    if isinstance(integers, Numbers) and _LONG_INTEGER not in digits_as_zeros(integers.digits):
+        return True
+    return all(-(2**63) <= integer < 2**63 for integer in filter(None, integers))
+
+
+def as_floats(numbers: Sequence[Decimal | None]) -> list[float] | None:
+    """With NaN for a missing value; None if some number would not print as itself again."""
+    texts = plain_numbers(numbers, "nan")
+    floats = list(map(float, texts))
+    if max(map(len, texts), default=0) <= _SAFE_DIGITS and "E" not in "".join(texts):
+        return floats
+    pairs = zip(numbers, floats, strict=True)
+    return floats if all(n is None or _prints_as(near, n) for n, near in pairs) else None
+
+
+def _prints_as(near: float, number: Decimal) -> bool:
+    """In its shortest form, or with the 17 digits that programs write: 2.1259999999999999."""
+    return number in (Decimal(repr(near)), Decimal(f"{near:.17g}"))

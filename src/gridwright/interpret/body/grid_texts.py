@@ -9,7 +9,7 @@ from gridwright.core.grid import NO_CELL, Grid
 from gridwright.core.packed import taken
 from gridwright.interpret.body.display_text import display_texts
 
-_RULE = re.compile(r"[-=_]{6,}")  # a line typed under the header, or above a total
+_RULE = re.compile(r"[-=_][-=_]{5,}")  # a line typed under the header, or above a total
 
 
 class GridTexts:

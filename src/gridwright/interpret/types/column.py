@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from gridwright.core.findings import Finding
-from gridwright.core.packed import in_blocks, taken
+from gridwright.core.packed import LikeList, in_blocks, taken
 from gridwright.text.shapes import split_lines
 
 ColumnType = Literal["text", "integer", "decimal", "date", "datetime", "time", "boolean"]
@@ -63,7 +63,7 @@ def renumbered(by_row: Mapping[int, str], rows: Sequence[int]) -> dict[int, str]
     return {new: by_row[old] for new, old in enumerate(rows) if old in by_row} if by_row else {}
 
 
-class Numbers(Sequence[Any]):
+class Numbers(LikeList[Any]):
     """A long column of numbers as digits, which frames and files take as they are.
 
     Making an `int` or a `Decimal` of each costs more than all the rest of typing, so that waits
@@ -83,9 +83,6 @@ class Numbers(Sequence[Any]):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.objects)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self.objects == list(other)
 
     @cached_property
     def objects(self) -> list[Any]:
@@ -127,7 +124,7 @@ class Numbers(Sequence[Any]):
         return values
 
 
-class Texts(Sequence[str | None]):
+class Texts(LikeList[str | None]):
     """A long column of text, which stays as the reader packed it. A blank is None."""
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -143,9 +140,6 @@ class Texts(Sequence[str | None]):
         """Neighbours that are equal share one string."""
         blocks: Iterator[Any] = in_blocks(self.texts)
         return chain.from_iterable(map({"": None}.setdefault, each, each) for each in blocks)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
 
 
 def as_objects(kind: type[int | Decimal], digits: Sequence[str], gaps: list[int]) -> list[Any]:

@@ -9,13 +9,14 @@ from gridwright.core.items import FoundTable, Item, LooseText
 from gridwright.errors import FormatError, GridwrightError, MissingExtraError, OptionError
 from gridwright.options import Options
 from gridwright.readers.containers.archives import (
+    Budget,
+    Member,
     count_office_parts,
     decompressed,
     tar_members,
     zip_members,
 )
 from gridwright.readers.containers.mail import mail_members
-from gridwright.readers.containers.members import Budget, Member
 from gridwright.readers.detect import NoDocumentError, reader_name
 
 _OPENERS = {

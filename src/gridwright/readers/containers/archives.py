@@ -1,4 +1,4 @@
-"""The members of ZIP and tar archives, and the content of a compressed file."""
+"""The members of ZIP and tar archives and of a compressed file, and how much may come out."""
 
 import bz2
 import gzip
@@ -7,37 +7,63 @@ import lzma
 import re
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
 
 from gridwright.core.content import Content
-from gridwright.errors import FormatError, GridwrightError, PasswordError
-from gridwright.readers.containers.members import Budget, Member
+from gridwright.core.limits import Limits
+from gridwright.errors import FormatError, PasswordError
+from gridwright.readers.office.package import DAMAGE, RATIO_FROM, refusing_damage
 
+_CHUNK = 1 << 22
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f": gzip.open,
     b"B": bz2.open,
     b"\xfd": lzma.open,
 }
-_DAMAGE = (
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
-    *(EOFError, OSError, ValueError, OverflowError, NotImplementedError),
-)
 # Hidden files, Office's lock files, and what file managers leave behind.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.[^./]|~\$|__macosx/|(?:thumbs\.db|desktop\.ini)$)", re.I)
-_STORED, _DEFLATED = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+
+
+class Member(NamedTuple):
+    path: str  # within the container; empty for a mail's body, or a compressed file's content
+    content: Content | FormatError  # or why it could not be taken out
+
+
+class Budget:
+    """Counts all that is expanded from one file, so that nesting gains nothing on the limits."""
+
+    def __init__(self, limits: Limits, stored_bytes: int) -> None:
+        self._limits, self._stored_bytes = limits, stored_bytes
+        self._bytes = self._entries = 0
+
+    def spend(self, size: int = 0, entries: int = 0) -> None:
+        self._bytes, self._entries = self._bytes + size, self._entries + entries
+        self._limits.check("archive_entries", self._entries)
+        self._limits.check("archive_bytes", self._bytes)
+        if self._bytes > RATIO_FROM:
+            self._limits.check("archive_ratio", self._bytes / self._stored_bytes)
+
+    def drain(self, stream: IO[bytes]) -> bytes:
+        """The size that a container states may be false, so the bytes are counted as they come."""
+        chunks, size = [], 0
+        while chunk := stream.read(_CHUNK):
+            self.spend(len(chunk))
+            self._limits.check("file_bytes", size := size + len(chunk))
+            chunks.append(chunk)
+        return b"".join(chunks)
 
 
 def decompressed(content: Content, budget: Budget, password: str | None) -> Iterator[Member]:
-    with _opening(content.name), _DECOMPRESSORS[content.data[:1]](io.BytesIO(content.data)) as file:
+    open_ = _DECOMPRESSORS[content.data[:1]]
+    with refusing_damage(content.name, lzma.LZMAError), open_(io.BytesIO(content.data)) as file:
         data = budget.drain(file)
     yield Member("", Content(data, re.sub(r"(?i)\.(?:gz|bz2|xz)$", "", content.name)))
 
 
 def zip_members(content: Content, budget: Budget, password: str | None) -> Iterator[Member]:
-    with _opening(content.name):
+    with refusing_damage(content.name):
         archive = zipfile.ZipFile(io.BytesIO(content.data))
     budget.spend(entries=len(archive.infolist()))
     for entry in archive.infolist():
@@ -54,20 +80,21 @@ def _unzipped(
 ) -> bytes:
     """`zipfile` expands other methods than these in one piece, past any limit."""
     name = entry.filename
-    if entry.compress_type not in (_STORED, _DEFLATED):
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise FormatError(
             f"{name} is stored by a method that is not read, such as AES or Deflate64; "
             "unpack the archive first"
         )
     try:
-        with _opening(name), archive.open(entry, pwd=(password or "").encode()) as file:
+        with refusing_damage(name), archive.open(entry, pwd=(password or "").encode()) as file:
             return budget.drain(file)
     except RuntimeError as error:
         raise PasswordError(f"{name} is password-protected; give the right password") from error
 
 
 def tar_members(content: Content, budget: Budget, password: str | None) -> Iterator[Member]:
-    with _opening(content.name), tarfile.open(fileobj=io.BytesIO(content.data), mode="r:") as tar:
+    data = io.BytesIO(content.data)
+    with refusing_damage(content.name, tarfile.TarError), tarfile.open(None, "r:", data) as tar:
         for entry in tar:
             budget.spend(entries=1)
             path = entry.name.removeprefix("./")
@@ -77,18 +104,6 @@ def tar_members(content: Content, budget: Budget, password: str | None) -> Itera
 
 def count_office_parts(content: Content, budget: Budget) -> None:
     """An Office file is an archive too. Its own reader says what is wrong with a damaged one."""
-    with suppress(*_DAMAGE):
+    with suppress(*DAMAGE):
         entries = zipfile.ZipFile(io.BytesIO(content.data)).infolist()
         budget.spend(sum(entry.file_size for entry in entries), len(entries))
-
-
-@contextmanager
-def _opening(name: str) -> Iterator[None]:
-    try:
-        yield
-    except GridwrightError:
-        raise
-    except _DAMAGE as error:
-        raise FormatError(
-            f"{name or 'the input'} is truncated or damaged ({str(error)[:80]}); get a new copy"
-        ) from error

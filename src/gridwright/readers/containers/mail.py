@@ -8,7 +8,7 @@ from typing import Any
 
 from gridwright.core.content import Content, is_url
 from gridwright.errors import FormatError
-from gridwright.readers.containers.members import Budget, Member
+from gridwright.readers.containers.archives import Budget, Member
 
 _NEXT_MESSAGE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\d{4}.*\n", re.M)  # in an mbox file
 _CUT_OFF = errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect

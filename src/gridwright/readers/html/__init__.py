@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from gridwright.core.content import Content, is_url
-from gridwright.core.findings import Finding as Finding
-from gridwright.core.findings import counted
+from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS, Options

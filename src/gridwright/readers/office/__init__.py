@@ -1,35 +1,16 @@
 """Word, PowerPoint, Excel and OpenDocument files, told apart by what they hold."""
 
-import struct
-import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
-
-from lxml import etree
 
 from gridwright.core.content import Content
 from gridwright.core.items import Item
-from gridwright.errors import FormatError, GridwrightError, PasswordError
+from gridwright.errors import FormatError, PasswordError
+from gridwright.errors import GridwrightError as GridwrightError
 from gridwright.options import Options
 from gridwright.readers.office.encryption import EncryptedError, decrypted
-from gridwright.readers.office.package import ENTITIES, Package
+from gridwright.readers.office.package import Package, refusing_damage
 
-# What the libraries, and numbers and references that make no sense, raise on a damaged file.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    etree.LxmlError,
-    struct.error,
-    EOFError,
-    OSError,
-    NotImplementedError,
-    RecursionError,
-    ValueError,
-    LookupError,
-    OverflowError,
-)
 _MAIN_PARTS = {
     "word/document.xml": "word",
     "ppt/presentation.xml": "slides",
@@ -56,33 +37,11 @@ def _opened(data: bytes, name: str, options: Options) -> Iterator[Item]:
     return read_compound(data, name, options)
 
 
-@contextmanager
-def refusing_damage(name: str) -> Iterator[None]:
-    try:
-        yield
-    except GridwrightError:
-        raise
-    except _DAMAGE as error:
-        raise FormatError(_complaint(name, error)) from error
-
-
 def reader_name(content: Content, options: Options) -> str:
     """The module of `readers` that `read` hands an undamaged file to."""
     if not content.data.startswith(b"PK"):
         return "workbooks.files.xls"
     return _main_part(Package(content.data, options.limits), content.name)[0]
-
-
-def _complaint(name: str, error: Exception) -> str:
-    cause = " ".join(str(error).split())[:80] or type(error).__name__
-    if "entity amplification" in cause:
-        return ENTITIES
-    if "Excessive depth" in cause:
-        return f"{name} nests its elements more than 256 deep, which is more than is read"
-    return (
-        f"{name} is an Office file that is truncated or damaged ({cause}); get a new copy, "
-        "or repair it in the program that made it"
-    )
 
 
 def _read_package(package: Package, name: str, options: Options) -> Iterator[Item]:

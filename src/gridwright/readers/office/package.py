@@ -1,10 +1,12 @@
 """The ZIP archive of XML parts that Office and OpenDocument files are."""
 
-from __future__ import annotations
-
 import io
 import posixpath
+import struct
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -12,11 +14,16 @@ from urllib.parse import unquote
 from lxml import etree
 
 from gridwright.core.limits import Limits
-from gridwright.errors import FormatError, PasswordError
+from gridwright.errors import FormatError, GridwrightError, PasswordError
 
 Element = Any  # lxml's, whose stubs make every attribute a union with bytes
 
-ENTITIES = "the file declares XML entities, which no Office program writes; it is not read"
+# What the libraries, and numbers and references that make no sense, raise on a damaged file.
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, etree.LxmlError, struct.error, EOFError, OSError),
+    *(NotImplementedError, RecursionError, ValueError, LookupError, OverflowError),
+)
+_ENTITIES = "the file declares XML entities, which no Office program writes; it is not read"
 RATIO_FROM = 10_000_000  # bytes; small parts may well be very regular
 
 
@@ -76,6 +83,26 @@ class Package:
         return entry
 
 
+@contextmanager
+def refusing_damage(name: str, *others: type[Exception]) -> Iterator[None]:
+    kinds = DAMAGE + others
+    try:
+        yield
+    except GridwrightError:
+        raise
+    except kinds as error:
+        raise FormatError(_complaint(name or "the input", error)) from error
+
+
+def _complaint(name: str, error: Exception) -> str:
+    cause = " ".join(str(error).split())[:80] or type(error).__name__
+    if "entity amplification" in cause:
+        return _ENTITIES
+    if "Excessive depth" in cause:
+        return f"{name} nests its elements more than 256 deep, which is more than is read"
+    return f"{name} is truncated or damaged ({cause}); get a new copy, or repair it in its program"
+
+
 def parse_xml(data: bytes) -> Element:
     parser = etree.XMLParser(
         resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
@@ -83,7 +110,7 @@ def parse_xml(data: bytes) -> Element:
     root: Element = etree.fromstring(data.lstrip(b" \r\n"), parser)
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
-        raise FormatError(ENTITIES)
+        raise FormatError(_ENTITIES)
     return root
 
 

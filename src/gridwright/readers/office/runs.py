@@ -1,7 +1,5 @@
 """What a run of text shows, where its characters alone would say something else."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

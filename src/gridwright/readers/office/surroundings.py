@@ -1,7 +1,5 @@
 """Give the tables of a text document or a slide their captions, headings and notes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile

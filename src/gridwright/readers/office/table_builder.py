@@ -1,7 +1,5 @@
 """A table of a text document or a slide, gathered a cell at a time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ from gridwright.readers.office.package import Element
 from gridwright.readers.text_marks import take_marks
 
 WIDEST_SPAN = 1000  # as in HTML; Word itself stops at 63 columns
+NEW_CELL = "\0"  # parts a table's text, since XML cannot hold it
 _BREAK = re.compile(r"\n|\d *\t\s*\d")  # figures on two tab stops are as far apart as on two lines
 
 
@@ -47,7 +46,6 @@ class TableBuilder:
         self.spans: dict[int, tuple[int, int]] = {}
         self.labels: dict[int, str] = {}
         self.inner: list[tuple[int | None, NestedTable]] = []
-        self.notes: list[str] = []
         self.hidden: list[int] = []  # the cells that have text which is not shown
         self.header_rows = 0
         self._ended = self._padding = 0
@@ -87,7 +85,11 @@ class TableBuilder:
         self._ended = len(self.texts)
 
     def finish(
-        self, describe: Callable[[Element], Evidence], locator: str, caption: str = ""
+        self,
+        describe: Callable[[Element], Evidence],
+        locator: str,
+        caption: str = "",
+        notes: Iterable[str] = (),
     ) -> NestedTable:
         texts = [" ".join(text.split()) for text in self.texts]
         raised, struck = take_marks(texts)
@@ -109,6 +111,6 @@ class TableBuilder:
         if hidden := tuple(map(grid.position, sorted(set(self.hidden)))):
             message = f"hidden text left out of {counted(len(hidden), 'cell')}"
             findings.append(Finding("hidden_content", "note", message, hidden))
-        notes = tuple(dict.fromkeys(self.notes))
+        notes = tuple(dict.fromkeys(notes))
         table = FoundTable(grid, caption, notes=notes, locator=locator, findings=tuple(findings))
         return NestedTable(table, self.inner)

@@ -1,7 +1,5 @@
 """OpenDocument texts (ODT) and presentations (ODP)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 
@@ -21,6 +19,7 @@ from gridwright.readers.office.surroundings import (
 from gridwright.readers.office.table_builder import TableBuilder
 from gridwright.readers.opendocument.text import (
     DRAW,
+    NOT_SHOWN,
     OFFICE,
     PARAGRAPHS,
     TABLE,
@@ -35,12 +34,7 @@ _PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
 _TOP = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}y"
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _ROLE, _ROW, _CELL = _PRESENTATION + "class", TABLE + "table-row", TABLE + "table-cell"
-_OUT_OF_FLOW = {
-    TEXT + "tracked-changes",
-    TEXT + "note",
-    OFFICE + "annotation",
-    _PRESENTATION + "notes",
-}
+_OUT_OF_FLOW = {*NOT_SHOWN, TEXT + "note", _PRESENTATION + "notes"}
 _FURNITURE = "page-number", "date-time", "footer", "header"
 _SHAPING = dict.fromkeys(
     f"{TABLE}number-{name}" for name in ("columns-repeated", "rows-spanned", "columns-spanned")
@@ -108,9 +102,7 @@ class _OdfDocument:
 
     def _paragraph(self, paragraph: Element) -> TextBlock:
         lineage = self.styles.of(paragraph)["lineage"].split()
-        level = (
-            parse_count(paragraph.get(TEXT + "outline-level")) if paragraph.tag == TEXT + "h" else 0
-        )
+        level = parse_count(paragraph.get(TEXT + "outline-level")) * (paragraph.tag == TEXT + "h")
         text = self.styles.text(paragraph)
         return TextBlock(text, level or int("Title" in lineage), "Caption" in lineage)
 
@@ -118,14 +110,14 @@ class _OdfDocument:
         self.options.limits.check("table_depth", depth)
         builder, locator = TableBuilder(self.options.limits), f"table {next(self.numbers)}"
         inner = self._take_inner(table, depth)
-        builder.notes += self.notes(table)
+        notes = self.notes(table)
         has_header = is_true(table.get(TABLE + "use-first-row-styles"))
         for row in table.iter(_ROW):
             is_header = row.getparent().tag == TABLE + "table-header-rows"
             self._add_row(row, builder, is_header or (has_header and not builder.lengths))
         for index, cell in enumerate(builder.cells if inner else ()):
             builder.inner += ((index, nest) for nest in inner.pop(cell, ()))
-        return builder.finish(self._evidence, locator)
+        return builder.finish(self._evidence, locator, notes=notes)
 
     def _take_inner(self, table: Element, depth: int) -> dict[Element, list[NestedTable]]:
         """By the cell that holds them. They leave their placeholders behind."""

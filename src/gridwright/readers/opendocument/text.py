@@ -1,7 +1,5 @@
 """Text and styles, which all OpenDocument files share."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, cached_property
 
@@ -18,7 +16,7 @@ PARAGRAPHS = TEXT + "p", TEXT + "h"
 
 _STYLE_NAME, _SPAN = TEXT + "style-name", TEXT + "span"
 _CHARACTERS = {TEXT + "tab": "\t", TEXT + "line-break": "\n"}
-_NOT_SHOWN = {
+NOT_SHOWN = {
     OFFICE + "annotation",
     *(TEXT + name for name in ("tracked-changes", "note-body", "ruby-text", "number")),
 }
@@ -82,7 +80,7 @@ class OdfStyles:
                 pieces.append(" " * min(parse_count(child.get(TEXT + "c")), _MOST_SPACES))
             elif tag == TEXT + "note-citation":
                 pieces.append(mark_raised(child.text or "", is_reference=True))
-            elif tag not in _NOT_SHOWN and not tag.startswith(DRAW) and not self.is_hidden(child):
+            elif tag not in NOT_SHOWN and not tag.startswith(DRAW) and not self.is_hidden(child):
                 self._gather(child, effects, pieces)
             if text := child.tail:
                 pieces.append(effects.show(text) if effects else text)

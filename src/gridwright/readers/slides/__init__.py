@@ -1,13 +1,10 @@
 """PowerPoint presentations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 
 from lxml import etree
 
-from gridwright.core.findings import Finding as Finding
 from gridwright.core.findings import counted
 from gridwright.core.grid import Evidence
 from gridwright.core.items import Item
@@ -31,7 +28,7 @@ from gridwright.readers.office.surroundings import (
     report_embedded,
     with_surroundings,
 )
-from gridwright.readers.office.table_builder import WIDEST_SPAN, TableBuilder
+from gridwright.readers.office.table_builder import NEW_CELL, WIDEST_SPAN, TableBuilder
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _TITLES = "title", "ctrTitle"
@@ -39,7 +36,6 @@ _FURNITURE = "sldNum", "dt", "ftr", "hdr"
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}"
 _TITLE_SIZE = 2000  # hundredths of a point
 _TEXT_SIZE = 228_600  # 18 points
-_NEW_CELL = "\0"  # which XML cannot hold
 
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
@@ -64,7 +60,7 @@ class _Slide:
         self.root, self.number, self.options = root, number, options
         self.package, self.part = package, part
         self.hidden_tables = self._tables = 0
-        objects = (each for each in root.iter("{*}oleObj") if _is_workbook(each))
+        objects = (it for it in root.iter("{*}oleObj") if "Excel.Sheet" in it.get("progId", ""))
         self.workbooks = len({each.get("spid") or each.get("name") for each in objects})
         etree.strip_elements(root, "{*}Fallback")
         _spell_out(root)
@@ -95,7 +91,7 @@ class _Slide:
         """Every position has a cell; those that a merge covers are only there to hold the place."""
         builder = TableBuilder(self.options.limits)
         rows = [list(row.iterchildren("{*}tc")) for row in table.iterchildren("{*}tr")]
-        texts = iter(_text(table).split(_NEW_CELL)[1:])
+        texts = iter(_text(table).split(NEW_CELL)[1:])
         has_header = _has_header(_first(table, "tblPr"))
         header_rows = max(
             (parse_count(cell.get("rowSpan")) for row in rows[:1] for cell in row), default=0
@@ -108,10 +104,7 @@ class _Slide:
                 elif not cell.keys():
                     builder.add(text, cell)
                 else:
-                    rowspan, colspan = (
-                        parse_count(cell.get("rowSpan")),
-                        parse_count(cell.get("gridSpan")),
-                    )
+                    rowspan, colspan = map(parse_count, map(cell.get, ("rowSpan", "gridSpan")))
                     merged = builder.add(text, cell, rowspan, colspan), number + rowspan
                     for covered in range(col, col + min(colspan, WIDEST_SPAN, len(cells))):
                         covering[covered] = merged
@@ -137,10 +130,6 @@ def _has_header(properties: Element) -> bool:
     """Every new table has the flag, so it counts only under a style that shows it."""
     is_shown = all(style.text not in _NO_STYLE for style in properties)
     return is_shown and is_true(properties.get("firstRow"))
-
-
-def _is_workbook(embedded: Element) -> bool:
-    return bool(embedded.get("progId", "").startswith("Excel.Sheet"))
 
 
 def _spell_out(slide: Element) -> None:
@@ -183,7 +172,7 @@ def _text(element: Element) -> str:
 
 @cache
 def _break_at(tag: str) -> str:
-    return {"tc": _NEW_CELL, "t": ""}.get(tag.rpartition("}")[2], "\n")
+    return {"tc": NEW_CELL, "t": ""}.get(tag.rpartition("}")[2], "\n")
 
 
 def _placeholder(shape: Element) -> str:

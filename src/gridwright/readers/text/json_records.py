@@ -5,14 +5,13 @@ A number with a fraction or an exponent is held as the `bytes` of its digits, so
 """
 
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby, repeat
 from types import NoneType
 from typing import Any
 
-from gridwright.core.content import Content
+from gridwright.core.content import Content, has_half_pair, well_formed
 from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, RowGroup
 from gridwright.core.items import FoundTable, Item
 from gridwright.core.limits import Limits
@@ -163,8 +162,8 @@ def _texts_and_values(column: list[Any]) -> tuple[list[str], list[Any]]:
         texts = list(map(_TEXTS[type(column[0])], column))
     else:
         texts = [_TEXTS[type(value)](value) for value in column]
-    if kinds & {str, list, dict}:
-        texts = _encodable(texts)
+    if kinds & {str, list, dict} and has_half_pair("".join(texts)):  # which JSON can spell
+        texts = list(map(well_formed, texts))
     if bytes not in kinds:
         return texts, [None] * len(column)
     if kinds <= {bytes, int} and max(map(len, texts)) <= _LONGEST_FLOAT:
@@ -193,12 +192,3 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     list: _as_json,
     dict: _as_json,
 }
-
-
-def _encodable(texts: list[str]) -> list[str]:
-    """JSON can spell half a surrogate pair, which no file can hold."""
-    try:
-        "".join(texts).encode()
-    except UnicodeEncodeError:
-        return [re.sub(r"[\ud800-\udfff]", "\ufffd", text) for text in texts]
-    return texts

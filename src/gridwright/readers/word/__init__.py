@@ -1,7 +1,5 @@
 """Word documents: tables in the body, in text boxes, notes, headers and footers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import count
 

@@ -1,7 +1,5 @@
 """The numbers that Word puts before list items. A cell that numbers its row has no other text."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Callable, Iterator

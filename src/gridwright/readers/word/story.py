@@ -4,8 +4,6 @@ Tracked changes are accepted, and whatever shows a character becomes a `w:t`. Af
 of any element is that of its `w:t` elements.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile

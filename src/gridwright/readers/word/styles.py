@@ -1,7 +1,5 @@
 """How paragraphs and runs look, by their own properties and their styles'."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """A Word table's grid, from its rows and merges."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
@@ -19,7 +17,7 @@ from gridwright.readers.office.package import (
     relation_id,
 )
 from gridwright.readers.office.runs import ALIGNMENTS, joined
-from gridwright.readers.office.table_builder import WIDEST_SPAN, TableBuilder
+from gridwright.readers.office.table_builder import NEW_CELL, WIDEST_SPAN, TableBuilder
 from gridwright.readers.word.lists import Lists
 from gridwright.readers.word.story import Story
 from gridwright.readers.word.styles import Properties, is_on, own_properties, value
@@ -29,7 +27,6 @@ _TEXT_SIZE = 11 * _POINT
 _CONTINUED = "1", "cont", "continue"
 _OF_ROWS = "gridBefore", "gridAfter", "tblHeader"
 _OF_CELLS = "gridSpan", "vMerge", "hMerge", "cellMerge", "cellDel"
-_NEW_CELL = "\0"  # which XML cannot hold
 
 
 class _Row(NamedTuple):
@@ -92,7 +89,7 @@ def _contents(
         elif tag == paragraph:
             pieces.append("\n")
         elif tag == cell:
-            pieces.append(_NEW_CELL)
+            pieces.append(NEW_CELL)
             cells.append(element)
         elif tag == row:
             starts.append(len(cells))
@@ -103,18 +100,14 @@ def _contents(
     bounds = starmap(range, pairwise([*starts, len(cells)]))
     rows = [_row(own, of_rows.get(number)) for number, own in enumerate(bounds)]
     merges = [_merge(own) if own else None for own in map(of_cells.get, range(len(cells)))]
-    return rows, cells, merges, joined(pieces).split(_NEW_CELL)[1:]
+    return rows, cells, merges, joined(pieces).split(NEW_CELL)[1:]
 
 
 def _row(cells: range, own: Properties | None) -> _Row:
     if not own:
         return _Row(cells)
-    before, after = (
-        parse_count(value(own, "gridBefore"), 0),
-        parse_count(value(own, "gridAfter"), 0),
-    )
-    is_header = is_on(value(own, "tblHeader"))
-    return _Row(cells, min(before, WIDEST_SPAN), min(after, WIDEST_SPAN), is_header)
+    before, after = (min(parse_count(value(own, name), 0), WIDEST_SPAN) for name in _OF_ROWS[:2])
+    return _Row(cells, before, after, is_on(value(own, "tblHeader")))
 
 
 def _merge(own: Properties) -> _Merge:
@@ -132,9 +125,7 @@ def _widen_short_rows(
     def edges(cells: range) -> list[int]:
         """In points, near enough."""
         widths = (value(own_properties(elements[cell]), "tcW", "w") for cell in cells)
-        return [
-            round(edge / _POINT) for edge in accumulate(parse_count(each, 0) for each in widths)
-        ]
+        return [round(edge / _POINT) for edge in accumulate(parse_count(w, 0) for w in widths)]
 
     if any(merge and merge.width > 1 for merge in merges):
         return
@@ -159,9 +150,8 @@ def _fill(
     for cells, before, after, is_header in rows:
         builder.pad(before)
         if any(merges[cells.start : cells.stop]):
-            above = _add_merged(
-                _joined(cells, texts, merges, deletes_column), before, builder, above
-            )
+            kept = _joined(cells, texts, merges, deletes_column)
+            above = _add_merged(kept, before, builder, above)
         else:
             builder.add_plain(texts[cells.start : cells.stop], cells)
             above = {}

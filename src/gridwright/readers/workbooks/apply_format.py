@@ -1,7 +1,5 @@
 """From what a workbook stores to what its cells show."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,8 +1,6 @@
 """A sheet as matrices over the rows and columns that are shown. Long empty stretches are left out,
 so the cost follows the cells that hold something, not the size that the sheet claims."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain

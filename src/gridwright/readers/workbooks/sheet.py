@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridwright.core.grid import Align
+from gridwright.readers.office.runs import displayed_text
 from gridwright.readers.workbooks.area import Area
 
 Array = Any  # NumPy's, whose stubs make most results a union with a scalar
@@ -26,6 +27,17 @@ class CellType(IntEnum):
     UNCOMPUTED = 6  # a formula with no stored result
 
 
+class Font(NamedTuple):
+    name: str = ""
+    size: float = 0.0
+    is_bold: bool = False
+    is_raised: bool = False
+    is_struck: bool = False
+
+    def show(self, text: str) -> str:
+        return displayed_text(text, self.name, is_raised=self.is_raised, is_struck=self.is_struck)
+
+
 class Style(NamedTuple):
     code: str = "General"  # the number format
     bold: bool = False
@@ -37,10 +49,11 @@ class Style(NamedTuple):
     across: bool = False  # centred across the selection
     font: str = ""
 
-
-def aligned(alignment: int, indent: int) -> tuple[Align, float, bool]:
-    """A style's `align`, `indent` and `across`, from Excel's number and indent level."""
-    return _ALIGNMENTS.get(alignment, ""), indent * float(alignment != 3), alignment == 6
+    @classmethod
+    def of(cls, code: str, font: Font, fill: str, ruled: bool, alignment: int, level: int) -> Style:
+        """From Excel's number for an alignment, and its level of indent."""
+        place = _ALIGNMENTS.get(alignment, ""), level * float(alignment != 3), alignment == 6
+        return cls(code or "General", font.is_bold, font.size, fill, ruled, *place, font.name)
 
 
 class RichText(str):

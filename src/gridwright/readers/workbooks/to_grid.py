@@ -1,7 +1,5 @@
 """An area of a canvas as a grid."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress

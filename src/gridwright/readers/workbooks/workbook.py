@@ -1,7 +1,5 @@
 """From a workbook's sheets to tables and findings."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 

@@ -6,14 +6,21 @@ from itertools import count
 from typing import Any, BinaryIO
 
 from gridwright.base_table import BaseTable, flat_of
+from gridwright.core.content import well_formed
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
 from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.items import flat_for
-from gridwright.writers.machine_numbers import Decimals, as_floats, check_decimals, fit_64_bits
-from gridwright.writers.printable import well_formed
-from gridwright.writers.values import digits_as_zeros, plain_column, plain_numbers
+from gridwright.writers.values import (
+    Decimals,
+    as_floats,
+    check_decimals,
+    digits_as_zeros,
+    fit_64_bits,
+    plain_column,
+    plain_numbers,
+)
 
 with needs_extra("arrow", "Arrow and Parquet output"):
     import arro3.io

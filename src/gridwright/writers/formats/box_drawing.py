@@ -10,7 +10,7 @@ from rich.cells import cell_len, chop_cells
 
 from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import counted
-from gridwright.core.grid import Grid
+from gridwright.core.grid import SUPERSCRIPTS, Grid
 from gridwright.options import Settings
 from gridwright.writers.columns import escape_each
 from gridwright.writers.printable import printable
@@ -22,9 +22,7 @@ _FILE_WIDTH = 160
 _NARROWEST = 16  # a column is not squeezed below this to fit
 _BETWEEN = 3  # " │ "
 _JUNCTIONS = " ───│┘└┴│┐┌┬│┤├┼"  # by the arms: left 1, right 2, up 4, down 8
-_RAISED = str.maketrans(
-    "0123456789()+-abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
-)
+_RAISED = SUPERSCRIPTS | str.maketrans("abcdefghijklmoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 
 
 def write(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> None:

@@ -2,19 +2,20 @@
 
 import csv
 import re
-from operator import ne
 from typing import TextIO
 
 from gridwright.base_table import BaseTable
 from gridwright.core.findings import Finding, counted
+from gridwright.core.packed import joined
 from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.types.column import with_misfits
 from gridwright.options import Settings
+from gridwright.text.shapes import rows_matching
 from gridwright.writers.items import flat_for
 from gridwright.writers.values import plain_column
 
 _SIGNS = r"=+\-@＝＋－＠"
-_RISKY = f"{_SIGNS}\t\r\n\0"
+_SUSPECT = rf"[\t\r\0 {_SIGNS}(|](?:(?<![^\n].)|(?<=[(|]))"  # at a line's start; a call anywhere
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
 _HARMLESS = r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][ ]?)?
     [.,]? \d [\d.,'’ \u00a0\u2009\u202f]*+ (?:[eE][-+]?\d+)?
@@ -37,8 +38,8 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
     for each in flat.columns:
         values = with_misfits(plain_column(each), each.misfits) if settings.typed else each.values
         texts = [each.column.name, *values]
-        columns.append(_guarded(texts) if settings.guard else texts)
-        guarded += 0 if columns[-1] is texts else sum(map(ne, texts, columns[-1]))
+        guarded += _guard(texts) if settings.guard else 0
+        columns.append(texts)
     out.write("\ufeff" if settings.bom else "")
     csv.writer(out, delimiter=delimiter).writerows(zip(*columns, strict=True))
     message = (
@@ -48,10 +49,11 @@ def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ","
     return [Finding("formula_guarded", "note", message)] if guarded else []
 
 
-def _guarded(texts: list[str]) -> list[str]:
-    whole = "".join(texts)
-    if not any(map(whole.__contains__, _RISKY)):
-        return texts
-    is_formula, inside = re.compile(_FORMULA).match, re.compile(_BEFORE_INNER_CALL).sub
-    texts = [inside(r"\g<0>'", text) if "(" in text or "|" in text else text for text in texts]
-    return ["'" + text if is_formula(text) else text for text in texts]
+def _guard(texts: list[str]) -> int:
+    """Put the marks in, and return how many texts have got one."""
+    changed = 0
+    for row in set(rows_matching(_SUSPECT, joined(texts, "\n", "\r"))):
+        text = re.sub(_BEFORE_INNER_CALL, r"\g<0>'", texts[row])
+        text = f"'{text}" if re.match(_FORMULA, text) else text
+        changed, texts[row] = changed + (text != texts[row]), text
+    return changed

@@ -16,9 +16,8 @@ from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.identity import table_keys
 from gridwright.writers.items import flat_for
-from gridwright.writers.machine_numbers import as_floats, fit_64_bits
 from gridwright.writers.names import UniqueNames, source_stem
-from gridwright.writers.values import plain_column
+from gridwright.writers.values import as_floats, fit_64_bits, plain_column
 
 CATALOGUE = "gridwright_tables"
 

@@ -7,8 +7,9 @@ taken for data.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
@@ -30,7 +31,7 @@ from gridwright.writers.values import digits_as_zeros, plain, plain_column
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
 _LONGEST_TEXT = 32_767  # UTF-16 units, so an emoji counts twice
 _MOST_NUMBER_FORMATS = 200
-_EXACT_DIGITS, _LARGEST_EXPONENT = 15, 307
+_EXCEL, _TOO_LONG, _LARGEST_EXPONENT = Context(prec=15, traps=[]), 10**15, 307
 _FIRST_DAY = datetime(1900, 3, 1)  # before it, spreadsheets disagree or have no dates
 _LAST_SECOND = datetime.max.replace(microsecond=0)  # a fraction more is shown as ###
 
@@ -61,9 +62,9 @@ class _CellFormats:
 
     def __init__(self, book: Workbook) -> None:
         self.of = cache(lambda **properties: book.add_format(properties))
-        self._codes = set(_TIME_FORMATS.values())
+        self.for_number, self._codes = cache(self._for_number), set(_TIME_FORMATS.values())
 
-    def for_number(self, code: str) -> Any:
+    def _for_number(self, code: str) -> Any:
         """General, once the workbook has as many as Excel holds."""
         if code and len(self._codes) < _MOST_NUMBER_FORMATS:
             self._codes.add(code)
@@ -82,9 +83,7 @@ class _SheetWriter:
         under_merges = self._merge()
         for col in range(self.grid.width):
             self.sheet.set_column(col, col, self._width(col))
-            for row, (value, format) in enumerate([*self._header(col), *self._body(col)]):
-                if value not in (None, "") and (row, col) not in under_merges:
-                    self._write_cell(row, col, value, format)
+            self._write_column(col, chain(self._header(col), self._body(col)), under_merges)
         if 0 < self.top <= _FROZEN_ROWS:
             self.sheet.freeze_panes(self.top, 0)
         if doubts(self.table.findings):
@@ -132,18 +131,24 @@ class _SheetWriter:
             else:
                 yield self.formats.of(valign="top") if self.grid.span(cell)[0] > 1 else None
 
-    def _write_cell(self, row: int, col: int, value: Any, format: Any) -> None:
+    def _write_column(
+        self, col: int, cells: Iterable[tuple[Any, Any]], skip: set[Position]
+    ) -> None:
         """Never by `write`, which takes text for a formula or a link."""
-        if isinstance(value, str):
-            self.sheet.write_string(row, col, value, format)
-        elif isinstance(value, bool):
-            self.sheet.write_boolean(row, col, value)
-        elif isinstance(value, int | Decimal) and _keeps_number(value):
-            self.sheet.write_number(row, col, value, format)
-        elif isinstance(value, date | time) and _keeps_moment(value):
-            self.sheet.write_datetime(row, col, value, format)
-        else:
-            self.sheet.write_string(row, col, plain(value))
+        for row, (value, format) in enumerate(cells):
+            if value is None or (skip and (row, col) in skip):
+                continue
+            if isinstance(value, str):
+                if value:
+                    self.sheet.write_string(row, col, value, format)
+            elif (kind := type(value)) is bool:
+                self.sheet.write_boolean(row, col, value)
+            elif (kind is int or kind is Decimal) and _keeps_number(value):
+                self.sheet.write_number(row, col, value, format)
+            elif isinstance(value, date | time) and _keeps_moment(value):
+                self.sheet.write_datetime(row, col, value, format)
+            else:
+                self.sheet.write_string(row, col, plain(value))
 
     def _comments(self) -> dict[Position, list[str]]:
         table, tidy, open_doubts = self.table, self.tidy, doubts(self.table.findings)
@@ -183,9 +188,8 @@ def _refuse_unwritable(grid: Grid, number: int) -> None:
 def _keeps_number(number: int | Decimal) -> bool:
     """Excel keeps 15 digits. With a 16th, an amount would lose its cents."""
     if isinstance(number, int):
-        return len(str(abs(number))) <= _EXACT_DIGITS
-    is_short = Decimal(f"{number:.{_EXACT_DIGITS}g}") == number
-    return is_short and abs(number.adjusted()) <= _LARGEST_EXPONENT
+        return abs(number) < _TOO_LONG
+    return _EXCEL.plus(number) == number and abs(number.adjusted()) <= _LARGEST_EXPONENT
 
 
 def _keeps_moment(value: date | time) -> bool:

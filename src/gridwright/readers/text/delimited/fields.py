@@ -24,7 +24,7 @@ class Fields:
         written, lengths = _columns(rows, limits)
         self.columns = columns = list(map(_trimmed, written))
         filled = np.array([column.filled for column in columns], bool, ndmin=2).T
-        is_used = filled.any(axis=1)
+        is_used: Array = filled.any(axis=1)
         self.numbers = lengths.nonzero()[0][is_used]
         self.lengths, self.filled, self.indents = lengths[self.numbers], filled, {}
         if not is_used.all():

@@ -4,8 +4,6 @@ The finder sees a sheet of the rows around which something changes, so the long 
 between them cost it nothing. The grids are then cut from the whole file.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace

@@ -1,35 +1,21 @@
 """What XLS and XLSB share: fonts by number, and cells in groups of one kind."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from gridwright.readers.office.runs import displayed_text, joined
-from gridwright.readers.workbooks.sheet import Array, CellType, Entries, RichText, objects
+from gridwright.readers.office.runs import joined
+from gridwright.readers.workbooks.sheet import Array, CellType, Entries, Font, RichText, objects
 
 _ERRORS = objects(256, "#N/A")
 _ERRORS[[0x00, 0x07, 0x0F, 0x17, 0x1D, 0x24]] = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM!".split()
 _BOLD, _SUPERSCRIPT = 700, 1
 
 
-class Font(NamedTuple):
-    name: str = ""
-    size: float = 0.0
-    weight: int = 0
-    script: int = 0
-    is_struck: bool = False
-
-    @property
-    def is_bold(self) -> bool:
-        return self.weight >= _BOLD
-
-    def show(self, text: str) -> str:
-        is_raised = self.script == _SUPERSCRIPT
-        return displayed_text(text, self.name, is_raised=is_raised, is_struck=self.is_struck)
+def binary_font(name: str, twips: int, weight: int, script: int, struck: int) -> Font:
+    return Font(name, twips / 20, weight >= _BOLD, script == _SUPERSCRIPT, bool(struck))
 
 
 class Fonts(dict[int, Font]):

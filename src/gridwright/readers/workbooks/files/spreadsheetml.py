@@ -1,7 +1,5 @@
 """Excel 2003 XML ("XML Spreadsheet"), which many web applications export as .xls."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from functools import partial
@@ -11,19 +9,25 @@ import numpy as np
 from gridwright.core.content import Content
 from gridwright.core.items import Item
 from gridwright.options import Options
-from gridwright.readers.office import refusing_damage
-from gridwright.readers.office.package import Element, is_true, local_name, parse_count, parse_xml
+from gridwright.readers.office.package import (
+    Element,
+    is_true,
+    local_name,
+    parse_count,
+    parse_xml,
+    refusing_damage,
+)
 from gridwright.readers.office.runs import displayed_text, joined
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import LAST_COL, Area
 from gridwright.readers.workbooks.files.xlsx_cells import iso_serial
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
-from gridwright.readers.workbooks.sheet import CellType, Entries, Sheet, Style, Tab, aligned
+from gridwright.readers.workbooks.sheet import CellType, Entries, Font, Sheet, Style, Tab
 from gridwright.readers.workbooks.workbook import read_tabs
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _LAST_ROW = 1_048_576
-_ALIGNMENTS = {"Left": 1, "Center": 2, "Right": 3, "CenterAcrossSelection": 6}  # as in `aligned`
+_ALIGNMENTS = {"Left": 1, "Center": 2, "Right": 3, "CenterAcrossSelection": 6}  # as in `Style.of`
 _NAMED_FORMATS = {
     **{"General Number": "General", "Fixed": BUILT_IN[2], "Standard": BUILT_IN[4]},
     **{"Currency": BUILT_IN[7], "Euro Currency": "[$€] #,##0.00", "Percent": BUILT_IN[10]},
@@ -36,7 +40,7 @@ _Cell = tuple[int, int, int, CellType, str, float]  # as the fields of `Entries`
 
 
 def read(content: Content, options: Options) -> Iterator[Item]:
-    with refusing_damage(content.name or "the input"):
+    with refusing_damage(content.name):
         root = parse_xml(content.data.removeprefix(b"\xef\xbb\xbf"))
         styles = _StyleTable(root)
         tabs = [
@@ -70,15 +74,11 @@ class _StyleTable:
 def _style(own: dict[str, str]) -> Style:
     code, fill = own.get("NumberFormat.Format", "General"), own.get("Interior.Color", "")
     alignment = _ALIGNMENTS.get(own.get("Alignment.Horizontal", ""), 0)
-    return Style(
-        _NAMED_FORMATS.get(code, code),
-        is_true(own.get("Font.Bold")),
-        float(own.get("Font.Size", 0)),
-        "" if fill.upper() == "#FFFFFF" else fill,
-        own.get("Border.LineStyle", "None") != "None",
-        *aligned(alignment, parse_count(own.get("Alignment.Indent"), 0)),
-        own.get("Font.FontName", ""),
-    )
+    size, is_bold = float(own.get("Font.Size", 0)), is_true(own.get("Font.Bold"))
+    font = Font(own.get("Font.FontName", ""), size, is_bold)
+    look = "" if fill.upper() == "#FFFFFF" else fill, own.get("Border.LineStyle", "None") != "None"
+    level = parse_count(own.get("Alignment.Indent"), 0)
+    return Style.of(_NAMED_FORMATS.get(code, code), font, *look, alignment, level)
 
 
 def _sheet(sheet: Element, styles: _StyleTable) -> Sheet:

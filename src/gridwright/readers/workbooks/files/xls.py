@@ -1,7 +1,5 @@
 """Compound files: XLS workbooks, and a clear word on the other things that they hold."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterator
@@ -21,15 +19,15 @@ from gridwright.options import Options
 from gridwright.readers.office.encryption import EncryptedError
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import Area
-from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
+from gridwright.readers.workbooks.files.binary import Fonts, binary_font, cells
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from gridwright.readers.workbooks.sheet import (
     CellType,
     Entries,
+    Font,
     Sheet,
     Style,
     Tab,
-    aligned,
     unfiltered,
 )
 from gridwright.readers.workbooks.workbook import read_tabs
@@ -85,7 +83,7 @@ def _tabs(stream: bytes, name: str) -> list[Tab]:
     if book.biff_version < _EXCEL_95:
         raise FormatError(f"{name} is older than Excel 95; save it as .xlsx and read that")
     fonts = Fonts(
-        (number, Font(f.name, f.height / 20, f.weight, f.escapement, bool(f.struck_out)))
+        (number, binary_font(f.name, f.height, f.weight, f.escapement, f.struck_out))
         for number, f in enumerate(book.font_list)
     )
     styles = [_style(book, xf, fonts[xf.font_index]) for xf in book.xf_list] or [Style()]
@@ -127,17 +125,13 @@ def _style(book: Any, xf: Any, font: Font) -> Style:
     stored = book.format_map.get(xf.format_key)
     # Files spell out the built-in currency formats, and leave the others to the reader.
     is_own = xf.format_key not in BUILT_IN or xf.format_key in (5, 6, 7, 8, 41, 42, 43, 44)
-    code = stored.format_str if stored and is_own else BUILT_IN.get(xf.format_key)
+    code = stored.format_str if stored and is_own else BUILT_IN.get(xf.format_key, "")
     colour, border = xf.background.pattern_colour_index, xf.border
-    return Style(
-        code or "General",
-        font.is_bold,
-        font.size,
-        str(colour) if xf.background.fill_pattern and colour not in _WHITE else "",
-        any(getattr(border, f"{side}_line_style") for side in ("top", "left", "bottom", "right")),
-        *aligned(xf.alignment.hor_align, xf.alignment.indent_level),
-        font.name,
+    fill = str(colour) if xf.background.fill_pattern and colour not in _WHITE else ""
+    ruled = any(
+        getattr(border, f"{side}_line_style") for side in ("top", "left", "bottom", "right")
     )
+    return Style.of(code, font, fill, ruled, xf.alignment.hor_align, xf.alignment.indent_level)
 
 
 def _records(data: bytes, at: int = 0) -> Iterator[tuple[int, int, int]]:

@@ -15,17 +15,17 @@ from gridwright.options import Options
 from gridwright.readers.office.package import Package
 from gridwright.readers.workbooks.apply_format import displayed
 from gridwright.readers.workbooks.area import LAST_COL, Area
-from gridwright.readers.workbooks.files.binary import Font, Fonts, cells
+from gridwright.readers.workbooks.files.binary import Fonts, binary_font, cells
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
 from gridwright.readers.workbooks.sheet import (
     Array,
     CellType,
     Defined,
     Entries,
+    Font,
     Sheet,
     Style,
     Tab,
-    aligned,
     filled_in,
     unfiltered,
 )
@@ -146,15 +146,8 @@ class _XlsbWorkbook:
         styles = []
         for body in of_cells.bodies(_RecordType.XF):
             code, number, fill, border, indent, flags = unpack_from("<2x4HxBB", body)
-            font = self._fonts[number]
-            look = (
-                font.is_bold,
-                font.size,
-                fills[fill],
-                borders[border],
-                *aligned(flags & 7, indent),
-            )
-            styles.append(Style(codes.get(code, "General"), *look, font.name))
+            look = self._fonts[number], fills[fill], borders[border], flags & 7, indent
+            styles.append(Style.of(codes.get(code, ""), *look))
         return styles or [Style()]
 
     @cached_property
@@ -253,7 +246,7 @@ def _string(body: bytes, at: int) -> tuple[str, int]:
 
 def _font(body: bytes) -> Font:
     height, flags, weight, script = unpack_from("<4H", body)
-    return Font(_string(body, 21)[0], height / 20, weight, script, is_struck=bool(flags & 8))
+    return binary_font(_string(body, 21)[0], height, weight, script, flags & 8)
 
 
 def _area(body: bytes) -> Area:
@@ -262,9 +255,8 @@ def _area(body: bytes) -> Area:
 
 
 def _filters(records: _Records) -> list[Area]:
-    is_set = (records.types[:-1] == _RecordType.FILTER) & (
-        records.types[1:] == _RecordType.FILTER_COLUMN
-    )
+    types = records.types
+    is_set = (types[:-1] == _RecordType.FILTER) & (types[1:] == _RecordType.FILTER_COLUMN)
     return list(map(_area, records.only(is_set.nonzero()[0]).bodies()))
 
 

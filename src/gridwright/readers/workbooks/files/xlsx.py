@@ -1,7 +1,5 @@
 """XLSX and XLSM workbooks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property, partial
 

@@ -1,16 +1,15 @@
 """The cells of an XLSX worksheet, and the strings that they share."""
 
-from __future__ import annotations
-
 import re
 from datetime import datetime, timedelta
 from string import ascii_uppercase, digits
 
 import numpy as np
 
-from gridwright.readers.office.package import Element, is_true, local_name
-from gridwright.readers.office.runs import displayed_text, joined
+from gridwright.readers.office.package import Element, local_name
+from gridwright.readers.office.runs import joined
 from gridwright.readers.workbooks.area import LAST_ROW, Area
+from gridwright.readers.workbooks.files.xlsx_styles import read_font
 from gridwright.readers.workbooks.files.xml_scan import XmlScan
 from gridwright.readers.workbooks.sheet import (
     Array,
@@ -46,15 +45,8 @@ def _rich(item: Element) -> str:
     texts = [text for text in item.iter("{*}t") if local_name(text.getparent()) != "rPh"]
     runs = [(text.text or "", text.getparent().find("{*}rPr")) for text in texts]
     lead = runs.pop(0)[0] if runs and runs[0][1] is None else ""
-    return RichText(
-        lead, joined(text if font is None else _shown(text, font) for text, font in runs)
-    )
-
-
-def _shown(text: str, settings: Element) -> str:
-    font = {local_name(setting): setting.get("val", "1") for setting in settings}
-    is_raised, is_struck = font.get("vertAlign") == "superscript", is_true(font.get("strike"))
-    return displayed_text(text, font.get("rFont", ""), is_raised=is_raised, is_struck=is_struck)
+    shown = (text if font is None else read_font(font).show(text) for text, font in runs)
+    return RichText(lead, joined(shown))
 
 
 def _unescaped(texts: Array) -> Array:
@@ -97,32 +89,25 @@ class Worksheet:
             numbers[unnamed] = self.xml.counts(self.xml.attribute(self._rows[unnamed], "r"))
         self._row_numbers = filled_in(numbers)
         cols[firsts] = np.maximum(cols[firsts], 1)
-        self._places = (
-            np.where(rows, rows, self._row_numbers.repeat(sizes)) - 1,
-            filled_in(cols) - 1,
-        )
+        rows = np.where(rows, rows, self._row_numbers.repeat(sizes))
+        self._places = rows - 1, filled_in(cols) - 1
 
     def _named_places(self) -> tuple[Array, Array]:
         """The row and the column in each cell's name, counted from 1; or 0."""
         xml, names = self.xml, self.xml.attribute(self._cells, "r")
         cols, ends = xml.leading(names, ascii_uppercase.encode())
         rows = xml.leading(ends, digits.encode())[0]
-        if len(
-            odd := (((rows == 0) | (cols == 0)) & (names > 0)).nonzero()[0]
-        ):  # such as b2 or $B$2
-            areas = [
-                Area.parse(name) or Area(0, 0, 0, 0) for name in xml.texts(*xml.values(names[odd]))
-            ]
+        if (odd := ((rows == 0) | (cols == 0)) & (names > 0)).any():  # such as b2 or $B$2
+            written = xml.texts(*xml.values(names[odd]))
+            areas = [Area.parse(name) or Area(0, 0, 0, 0) for name in written]
             rows[odd] = [area.bottom % LAST_ROW for area in areas]  # a lone letter gives no row
             cols[odd] = [area.right if area.right == area.left + 1 else 0 for area in areas]
         return rows, cols
 
     def hidden_rows(self) -> Array:
         xml = self.xml
-        truth, heights = (
-            xml.at(xml.attribute(self._rows, "hidden")),
-            xml.attribute(self._rows, "ht"),
-        )
+        truth = xml.at(xml.attribute(self._rows, "hidden"))
+        heights = xml.attribute(self._rows, "ht")
         is_hidden = (truth == ord("1")) | (truth == ord("t"))
         if len(low := (xml.at(heights) == ord("0")).nonzero()[0]):
             is_hidden[low] |= xml.numbers(*xml.values(heights[low])) == 0

@@ -1,13 +1,10 @@
 """The cell styles of an XLSX workbook."""
 
-from __future__ import annotations
-
-from gridwright.core.grid import Align
 from gridwright.readers.office.package import Element, is_true, local_name, parse_count
 from gridwright.readers.workbooks.number_formats.codes import BUILT_IN
-from gridwright.readers.workbooks.sheet import Style, aligned
+from gridwright.readers.workbooks.sheet import Font, Style
 
-_ALIGNMENTS = ("general", "left", "center", "right", "fill", "justify", "centerContinuous")
+_ALIGNMENTS = {"left": 1, "center": 2, "right": 3, "centerContinuous": 6}  # as in `Style.of`
 _REFERENCES = ("numFmtId", "fontId", "fillId", "borderId")
 _WHITE = ({"theme": "0"}, {"rgb": "FFFFFFFF"}, {"rgb": "00FFFFFF"}, {"indexed": "9"})
 
@@ -17,23 +14,24 @@ def read_styles(root: Element) -> list[Style]:
         parse_count(entry.get("numFmtId"), 0): entry.get("formatCode", "")
         for entry in root.iterfind("{*}numFmts/{*}numFmt")
     }
-    fonts = dict(enumerate(map(_font, root.iterfind("{*}fonts/*"))))
+    fonts = dict(enumerate(map(read_font, root.iterfind("{*}fonts/*"))))
     fills = dict(enumerate(map(_fill, root.iterfind("{*}fills/*"))))
     borders = dict(enumerate(map(_is_ruled, root.iterfind("{*}borders/*"))))
     styles = []
     for xf in root.iterfind("{*}cellXfs//{*}xf"):
         if not xf.getparent().tag.endswith("Choice"):  # its fallback is the one that counts
             code, font, fill, border = (parse_count(xf.get(name), 0) for name in _REFERENCES)
-            bold, size, face = fonts.get(font, (False, 0.0, ""))
-            looks = bold, size, fills.get(fill, ""), borders.get(border, False)
-            styles.append(Style(codes.get(code, "General"), *looks, *_alignment(xf), face))
+            look = fonts.get(font, Font()), fills.get(fill, ""), borders.get(border, False)
+            styles.append(Style.of(codes.get(code, ""), *look, *_alignment(xf)))
     return styles
 
 
-def _font(font: Element) -> tuple[bool, float, str]:
+def read_font(font: Element) -> Font:
+    """Of a cell, or of a run in rich text."""
     given = {local_name(setting): setting.get("val", "1") for setting in font.iterdescendants()}
-    size = float(given.get("sz", "0").replace(",", "."))
-    return is_true(given.get("b")), size, given.get("name", "")
+    name, size = given.get("name") or given.get("rFont", ""), given.get("sz", "0").replace(",", ".")
+    effects = given.get("vertAlign") == "superscript", is_true(given.get("strike"))
+    return Font(name, float(size or 0), is_true(given.get("b")), *effects)
 
 
 def _fill(fill: Element) -> str:
@@ -50,9 +48,6 @@ def _is_ruled(border: Element) -> bool:
     return any(side.get("style", "none") != "none" for side in border)
 
 
-def _alignment(xf: Element) -> tuple[Align, float, bool]:
-    if (alignment := xf.find("{*}alignment")) is None:
-        return aligned(0, 0)
-    name = alignment.get("horizontal")
-    number = _ALIGNMENTS.index(name) if name in _ALIGNMENTS else 0
-    return aligned(number, parse_count(alignment.get("indent"), 0))
+def _alignment(xf: Element) -> tuple[int, int]:
+    given: Element = next(xf.iterchildren("{*}alignment"), {})
+    return _ALIGNMENTS.get(given.get("horizontal"), 0), parse_count(given.get("indent"), 0)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from gridwright.readers.workbooks.sheet import Array, objects
 
 _OPEN, _EQUALS, _CLOSE, _QUOTE, _APOSTROPHE, _SLASH, _SPACE = b"<=>\"'/ "
 _BLOCK = 1 << 18  # bytes that stay in the processor's cache
-_EXACT = 15  # digits that a float holds exactly
+_LONGEST_NUMBER = 32  # characters; each number takes as much room as the longest
 _LARGEST = 999_999_999  # count
 _UTF8 = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?!\0|\?xml[^>]*encoding\s*=\s*.(?!utf-8))", re.I)
 _CODED_LETTER = re.compile(rb"&#(?:x0*[3-7]\w|0*(?:4[89]|[5-9]\d|1[0-2]\d));")  # as &#65; for A
@@ -210,28 +211,14 @@ class XmlScan:
         return numbers, ends
 
     def numbers(self, starts: Array, stops: Array) -> Array:
-        """NaN for what is no number. A few digits over a power of ten are as exact as `float`."""
+        """NaN for what is no number."""
         sizes = stops - starts
-        width = int(sizes.max(initial=1, where=sizes <= _EXACT))
-        letters = self._windows(starts, width).view(np.uint8).reshape(-1, width).T.copy()
-        letters *= np.arange(width, dtype=np.int32)[:, None] < sizes  # a column for each number
-        is_negative, is_point = letters[0] == ord("-"), letters == ord(".")
-        letters -= ord("0")
-        is_digit = letters < 10
-        numbers = np.zeros(len(starts))
-        for factor, digit in zip(is_digit * np.uint8(9) + 1, letters * is_digit, strict=True):
-            numbers *= factor
-            numbers += digit
-        digits, points = is_digit.sum(0, np.uint8), is_point.sum(0, np.uint8)
-        point = (is_point * np.arange(1, width + 1, dtype=np.uint8)[:, None]).max(0)
-        numbers /= (10.0 ** np.arange(width + 1)).take((sizes - point) * points, mode="clip")
-        np.negative(numbers, out=numbers, where=is_negative)
-        others = ((digits + points + is_negative != sizes) | (points > 1) | (digits == 0)).nonzero()
-        try:
-            numbers[others] = list(map(float, self._slices(starts[others], stops[others])))
-        except ValueError:
-            numbers[others] = list(map(_float, self.texts(starts[others], stops[others])))
-        return numbers
+        with suppress(ValueError):
+            if (width := int(sizes.max(initial=1))) <= _LONGEST_NUMBER:
+                letters = self._windows(starts, width).view(np.uint8).reshape(-1, width)
+                letters *= np.tri(width + 1, width, -1, np.uint8).take(sizes, axis=0)
+                return letters.view(f"S{width}").ravel().astype(float)
+        return np.array(list(map(_float, self.texts(starts, stops))), float)
 
     def strings(self, holders: Elements, name: str, render: Callable[[Element], str]) -> Array:
         """The text of each element's only child of that name; `render` makes any other's."""

@@ -1,7 +1,5 @@
 """What a spreadsheet displays for a stored number, under an Excel format code."""
 
-from __future__ import annotations
-
 from itertools import chain
 from typing import Any
 

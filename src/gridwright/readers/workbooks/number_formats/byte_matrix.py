@@ -1,7 +1,5 @@
 """Write many short texts at once, as a matrix of bytes with a column for each text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Format codes, split into sections and tokens (ECMA-376 part 1, 18.8.30 and 18.8.31)."""
 
-from __future__ import annotations
-
 import operator
 import re
 from functools import lru_cache

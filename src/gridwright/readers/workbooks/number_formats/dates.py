@@ -1,7 +1,5 @@
 """Serial numbers as dates, times of day and elapsed times, in both date systems."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from typing import Any

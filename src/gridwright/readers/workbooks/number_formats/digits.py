@@ -1,7 +1,5 @@
 """Numbers without their sign: fixed, scientific, fractions and General."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
