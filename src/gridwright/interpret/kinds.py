@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from gridwright.options import TableKind
 from gridwright.text.column_names import line_item_column, transaction_column
 from gridwright.text.kinds import Kind, kind_of
-from gridwright.text.statements import statement_by_lines, statement_by_title
+from gridwright.text.statements import Statement, is_derived, lines_held, statement_by_title
+from gridwright.text.wording import says_continued
 
 if TYPE_CHECKING:
     from gridwright.interpret.view import View
 
 _SAMPLE = 30  # rows
-_LONGEST_STATEMENT = 150  # rows
+_SHORTEST_STATEMENT, _LONGEST_STATEMENT = 7, 150  # rows
+_COMPARING = r"(?i)%|\b(?:change|variance|increase|percent|eliminations?|adjust\w+)\b"
 _LONGEST_HEADING = 40  # characters
 
 
@@ -25,11 +27,25 @@ def table_kind(view: View) -> TableKind | None:
 
 
 def _statement(view: View) -> TableKind | None:
-    if len(view.body.grid_rows) > _LONGEST_STATEMENT:
+    """One of the three primary statements: by its title and some of its lines, or by all."""
+    found, columns = view.found, view.body.columns
+    rows, labels = len(view.body.grid_rows), columns[0].texts
+    if rows > _LONGEST_STATEMENT:
         return None
-    found = view.found
-    titles = [view.body.title, found.caption, found.heading, found.text_above]
-    return statement_by_lines(view.body.columns[0].texts, statement_by_title(titles))
+    near = [view.body.title, found.caption, *found.text_above.splitlines(), *columns[0].path]
+    for title in near:
+        if kind := statement_by_title(title):
+            is_long = rows >= _SHORTEST_STATEMENT or says_continued(title)
+            needed = 3 if kind == "income_statement" else 2  # the others may be printed in halves
+            return kind if is_long and lines_held(kind, labels) >= needed else None
+    headings = " ".join(column.name for column in columns[1:])
+    if any(map(is_derived, [*near, found.heading])) or re.search(_COMPARING, headings):
+        return None
+    if rows < 2 * _SHORTEST_STATEMENT or found.text_above.endswith(":"):
+        return None
+    headed = statement_by_title(found.heading)
+    kinds = get_args(Statement)[::-1]  # a cash flow statement has most lines of the others too
+    return next((it for it in kinds if lines_held(it, labels) + (it == headed) >= 5), None)
 
 
 def _list(view: View) -> TableKind | None:
