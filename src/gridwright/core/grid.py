@@ -6,7 +6,7 @@ sparse, so a large plain table costs little more than its strings.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -22,6 +22,11 @@ Stretch = tuple[int, int]  # where a part of a text starts and stops
 SUPERSCRIPTS = str.maketrans("0123456789+-−–n(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ⁽⁾, ")
 NO_CELL = -1  # the owner of a position that only padding fills
 _NOTHING: Mapping[Any, Any] = {}
+
+
+def outline_of(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 class Raised(NamedTuple):

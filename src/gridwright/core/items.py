@@ -64,6 +64,7 @@ class LooseText(NamedTuple):
     bold: bool = False
     value: Any = None  # what a spreadsheet stores behind the text
     member: str = ""
+    in_table: bool = False  # it is also in a cell of the last table
 
 
 Item = FoundTable | Paragraph | LooseText | Finding

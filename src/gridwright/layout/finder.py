@@ -9,7 +9,8 @@ from gridwright.layout.confidence import stray_figures, unreadable_text, weigh
 from gridwright.layout.lines import Line
 from gridwright.layout.page import Page, holds_centre, turned_box
 from gridwright.layout.pages.edges import End, LaidOut, PageEdges, is_in_margin
-from gridwright.layout.pages.paragraphs import body_size, lines_to_loose_text, lines_to_paragraphs
+from gridwright.layout.pages.loose_text import loose_text
+from gridwright.layout.pages.paragraphs import body_size, lines_to_paragraphs
 from gridwright.layout.pages.surroundings import surroundings
 from gridwright.layout.structure.cells import structure_to_grid
 from gridwright.layout.view import PageView, Region
@@ -55,13 +56,13 @@ def _sideways_tables(page: Page, turns: int, main: PageView, options: Options) -
 def _items(view: PageView, options: Options) -> Iterator[Item]:
     if options.with_text:
         size = body_size([part for part in view.flow if isinstance(part, Line)])
-    for is_text, parts in groupby(view.flow, lambda part: isinstance(part, Line)):
-        if not is_text:
-            yield from (_found(view, part, options) for part in parts if isinstance(part, Region))
-            continue
-        lines = _lines(list(parts))
-        yield from lines_to_paragraphs(lines, size, view.page) if options.with_text else ()
-        yield from lines_to_loose_text(lines, view.page) if options.with_fields else ()
+    for is_text, run in groupby(view.flow, lambda part: isinstance(part, Line)):
+        parts = list(run)
+        if is_text and options.with_text:
+            yield from lines_to_paragraphs(_lines(parts), size, view.page)
+        for part in parts:
+            yield from [_found(view, part, options)] if isinstance(part, Region) else ()
+            yield from loose_text(view, part) if options.with_fields else ()
     slight = (region for region in view.regions if not region.is_table)
     yield from (_near_miss(view, region) for region in slight if region.structure.height > 1)
 

@@ -4,11 +4,12 @@ Coordinates run from the top left of the upright page, in any one unit.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from gridwright.core.grid import Box
+from gridwright.core.grid import outline_of as outline_of
 
 ASCENT, DESCENT = 0.8, 0.2  # how far a word's box reaches from its baseline, in text sizes
 
@@ -90,11 +91,6 @@ def _turned_back(
 ) -> Box:
     box = turned_box(box, -turns, width, height)
     return shown(box) if shown else box
-
-
-def outline_of(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def holds_centre(area: Box, box: Box) -> bool:

@@ -13,7 +13,7 @@ _DESCRIPTION = (
 )
 _AMOUNT = (
     r"\b(?:amount|amt|value|cost|net|netto|brutto|gross|sum|montant|importe?|importo|valor|wartosc"
-    r"|kwota|charges?|fees?|сумма|стоимость)\b|betrag|bedrag|belopp|wert\b|金額|金额"
+    r"|kwota|charges?|fees?|entgelt|сумма|стоимость)\b|betrag|bedrag|belopp|wert\b|金額|金额"
 )
 _LINE_TOTAL = r"total|\bext(?:ended|ension)?\b|gesamt|summe|totaal|line price|\bg preis"
 _BALANCE = (
@@ -40,8 +40,8 @@ LINE_ITEM_COLUMNS = {
     "unit": r"^(?:unit|uom|u ?m|unit of measure|einheit|einh|me|unite|unidad|unita|eenheid|j ?m)$",
     "description": _DESCRIPTION,
     "item_code": (
-        r"\b(?:sku|code|codigo|codice|cod|ref|reference|referencia|ean|gtin|upc|art)\b"
-        r"|(?:item|part|product|article|artikel|catalog|material) ?(?:no|nr|number|nummer|id|#)"
+        r"\b(?:sku|code|codigo|codice|cod|ref|reference|referencia|ean|gtin|upc)\b"
+        r"|(?:item|part|product|article|art|artikel|catalog|material) ?(?:no|nr|number|nummer|id|#)"
     ),
     "item": (
         r"\b(?:items?|products?|services?|goods|articles?|activity|task|artikel|produkt|leistung"

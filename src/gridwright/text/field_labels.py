@@ -5,7 +5,9 @@ from functools import lru_cache
 from typing import Literal
 
 from gridwright.text.field_names import folded, is_field_name
+from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.units import CURRENCY_CODES
+from gridwright.text.wording import is_caption, says_note
 
 Holds = Literal["identifier", "date", "amount", "text"]
 
@@ -14,7 +16,7 @@ _NO = "(?:#|n[or]?|nro|num|number|numm?ero?|id)"
 _OF = "(?:of|d[aeiou]|del|della|dela|der|des|van)?"
 _DATE = "(?:date|dated|datum|data|fecha|dato|dag)"
 _INVOICE = (
-    "(?:(?:tax|commercial)?invoice|inv|bill|receipt|credit(?:note|memo)|rechnungs?|re|rg|belegs?"
+    "(?:(?:tax|commercial)?invoice|inv|bill|receipt|credit(?:note|memo)|\\w*rechnung|rechnungs|re|rg|belegs?"
     "|gutschrifts?|fact[uo]+r[ea]?|fattura|fatura|faktur[ay]|avoir)"
 )
 _ORDER = (
@@ -49,13 +51,7 @@ _NAMES: dict[str, tuple[Holds, str]] = {
         f"{_TAX}(?:id|ident|reg|registration)?{_NO}|{_NO}{_OF}{_TAX}(?:intra\\w*)?|p(?:artita)?iva"
         "|[nc]if|nip|gstin|abn|uid(?:nr)?",
     ),
-    "invoice_date": (
-        "date",
-        _either_way(
-            f"(?:{_INVOICE}|issued?|billing|ausstellungs|facturation|emiss?(?:ione?|ao))", _DATE
-        )
-        + "|issued(?:on)?|datawystawienia",
-    ),
+    "invoice_date": ("date", _either_way(f"(?:{_INVOICE}|billing|facturation)", _DATE)),
     "due_date": (
         "date",
         f"(?:payment)?due(?:date|on|by)?|datedue|pay(?:able)?by|fallig(?:keits?)?(?:am|datum)?"
@@ -71,7 +67,11 @@ _NAMES: dict[str, tuple[Holds, str]] = {
             _DATE,
         ),
     ),
-    "date": ("date", f"(?:statement|document|report)?{_DATE}"),
+    "date": (
+        "date",
+        _either_way("(?:statement|document|report|issued?|ausstellungs|emiss?(?:ione?|ao))", _DATE)
+        + f"|{_DATE}|issued(?:on)?|datawystawienia|vo[mn]|du|del",
+    ),
     "period": (
         "text",
         "(?:statement|billing|invoice|service|reporting|abrechnungs|leistungs|forthe)?"
@@ -94,7 +94,7 @@ _NAMES: dict[str, tuple[Holds, str]] = {
     ),
     "net": (
         "amount",
-        f"(?:sub|sous|zwischen|del){_SUM}(?:net|netto|ht)?|{_BILLED}*net(?:to)?{_BILLED}*"
+        f"(?:sub|sous|zwischen|del|positions){_SUM}(?:net|netto|ht)?|{_BILLED}*net(?:to)?{_BILLED}*"
         f"|(?:sub|sous)?{_BILLED}+(?:(?:ex[ck]?l?|excluding|before|without|ohne|hors|sin|sem){_TAX}|ht)"
         f"|baseimponible|{_SUM}?imponibile|taxable{_SUM}",
     ),
@@ -104,6 +104,7 @@ _NAMES: dict[str, tuple[Holds, str]] = {
     ),
     "total": (
         "amount",
+        f"(?!(?:amount|value|betrag|wert|montant|import[eo]|valor|bedrag|belopp|wartosc)$)"
         f"(?=.*(?:{_SUM}|brutto)){_BILLED}+(?:(?:in[ck]l?|including|with|mit|con|com){_TAX}|ttc)?",
     ),
     "amount_due": (
@@ -112,33 +113,46 @@ _NAMES: dict[str, tuple[Holds, str]] = {
         "|zahlbetrag|zuzahlen(?:derbetrag)?|(?:totaal)?tebetalen|attbetala|(?:razem)?dozaplaty",
     ),
 }
-STANDARD_NAMES = tuple(_NAMES)
+_ANY_NAME = re.compile("|".join(f"(?P<{name}>{words})" for name, (_, words) in _NAMES.items()))
 # Where a document has no field of a name, that of this other name stands in.
 STAND_INS = {"invoice_date": "date", "total": "amount_due", "account": "iban"}
 
+# Labels of numbers and codes, which may run on into their value as the standard ones may.
+_CODE_LABELS = (
+    r"tel|fax|fon|phone|telephone|telefon|telefax|mobile?|bic|swift|blz|gln|siret|siren|kvk|hrb"
+    r"|version|revision|rev|(?:[^\W\d]+ ){0,2}(?:#|id|no|nr|number|dates?|code|ref|reference)"
+    r"|\w+(?:nummer|datum)"
+)
 _OTHER_LABELS = (
-    r"(?:bill|ship|sold|deliver|remit|invoice)(?:ed|ped)? (?:to|via|from)|attn|attention|tel|fax"
-    r"|telephone|telefon|telefax|e mail|bic|swift|bank|blz|(?:payment )?terms|sales ?(?:person|rep)"
-    r"|page|seite|revision|rev|supersedes|.* (?:#|id|by)|.*(?:nummer|datum)"
+    r"(?:bill|ship|sold|deliver|remit|invoice)(?:ed|ped)? (?:to|via|from)|attn|attention|e mail|bank"
+    r"|(?:payment )?terms|sales ?(?:person|rep)|page|seite|supersedes|\w+(?:ed by|t am)|fob|f o b|date of .*"
 )
+_NO_LABEL = re.compile(
+    r"(?i)\b(?:follow(?:s|ing)|below|includ\w+|e\.g|i\.e|examples?|is|are|was|were|we|you|please"
+    r"|see|folgt|folgende\w*|wir|sie|bitte|suivante?s?|siguientes?)\b|\w{5}[.!?] \w+ |[][{}\\\"“”~!;=@|]"
+    r"|^(?:section|chapter|part|step|item|abschnitt)\s+[\dIVX]"
+)
+_is_money = re.compile(r"[$€£%]|^[\d.,]+[.,]\d\d$").search
+_is_day = re.compile(
+    r"\d\d?(?:\.|st|nd|rd|th|er| de)?[ -][^\W\d]{3,}[ .,de-]+\d{2,4}|\d{8}"
+).fullmatch
 _ASIDES = re.compile(
-    rf"\([^()]*\)|\d[\d.,/-]*(?: ?%)?|%|\b(?:in )?(?:{'|'.join(CURRENCY_CODES)}|Euro)\b"
+    rf"\([^()]*\)|\d[\d.,/-]*(?: ?%)?|%|\b(?:in )?(?:{'|'.join(CURRENCY_CODES)}|Euro)\b| in$"
 )
-_LONGEST = 50  # characters
+_LONGEST, _MOST_WORDS = 60, 8  # of a label
 
 
 @lru_cache(maxsize=4096)
 def standard_name(label: str) -> str | None:
     """Such as "invoice_number", for "Invoice #", "Rechnungs-Nr." or "N° de facture / Invoice"."""
-    if len(label) > _LONGEST:
+    if len(label) > _LONGEST or re.search(r"(?<![\d ]) ?%", label):  # "VAT %" is a rate
         return None
     bare = _ASIDES.sub(" ", label)
     for part in dict.fromkeys([bare, *bare.split("/")]):
-        words = folded(part).replace(" ", "")
-        for name, (holds, pattern) in _NAMES.items():
-            # A rate or a day may be part of an amount's label, as in "VAT 20%".
-            if re.fullmatch(pattern, words) and (holds == "amount" or not re.search(r"\d", label)):
-                return name
+        found = _ANY_NAME.fullmatch(folded(part).replace(" ", ""))
+        # A rate or a day may be part of an amount's label, as in "VAT 20%".
+        if found and (holds(found.lastgroup) == "amount" or not re.search(r"\d(?![^(]*\))", label)):
+            return found.lastgroup
     return None
 
 
@@ -153,4 +167,51 @@ def is_usual_label(text: str) -> bool:
         return True
     if len(text) > _LONGEST or re.search(r"\d", text):
         return False
-    return is_field_name(text) or re.fullmatch(_OTHER_LABELS, folded(text)) is not None
+    return (
+        is_field_name(text)
+        or is_code_label(text)
+        or bool(re.fullmatch(_OTHER_LABELS, folded(text)))
+    )
+
+
+def is_plain_number(label: str) -> bool:
+    """Such as "No." or "#"."""
+    return re.fullmatch(_NO, folded(label)) is not None
+
+
+def is_code_label(text: str) -> bool:
+    return re.fullmatch(_CODE_LABELS, folded(text)) is not None
+
+
+@lru_cache(maxsize=4096)
+def may_be_label(text: str) -> bool:
+    """A few words that are no sentence, no caption and no note."""
+    if not text or len(text) > _LONGEST or text.count(" ") >= _MOST_WORDS:
+        return False
+    is_words = len(text) > 1 and 2 * sum(map(str.isalpha, text)) > len(text)
+    is_other = _NO_LABEL.search(text) or says_note(f"{text}:") or is_caption(text)
+    is_whole = text.count("(") == text.count(")")
+    return bool(
+        standard_name(text) or is_plain_number(text) or (is_words and is_whole and not is_other)
+    )
+
+
+def fits(name: str, text: str) -> bool:
+    """Whether a text can be the value of a field with that standard name."""
+    kind, has_digit = kind_of(text), any(map(str.isdigit, text))
+    match holds(name):
+        case "identifier":
+            words = re.findall(r"(?<![\w/-])[^\W\d]{2,}(?![\w/-])", text)
+            has_words = not all(map(str.isupper, words))
+            is_day = kind is Kind.DATE and re.search(r"[^\d-]", text)
+            return (
+                has_digit
+                and len(text) < 45
+                and text[-1] != ")"
+                and not (has_words or is_day or _is_money(text))
+            )
+        case "date":
+            return (kind is Kind.DATE and len(text) > 5) or _is_day(text) is not None
+        case "amount":
+            return kind in (Kind.NUMBER, Kind.YEAR) and "%" not in text
+    return has_digit if name == "period" else len(text) < 12 and not has_digit

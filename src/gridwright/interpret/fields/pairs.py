@@ -1,135 +1,168 @@
-"""Give each label the value beside it or below it."""
+"""Give each label the value beside it or below it.
 
+Each possible pair gets points for its words, its type and its place. The best pairs choose first.
+"""
+
+import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from gridwright.core.fields import Field
-from gridwright.core.grid import Box
-from gridwright.interpret.fields.pieces import Snippet, cut, fits, may_be_label
-from gridwright.text.field_labels import is_usual_label, standard_name
+from gridwright.core.grid import outline_of
+from gridwright.interpret.fields.snippets import Snippet, in_lines
+from gridwright.text.field_labels import fits, holds, is_usual_label, may_be_label, standard_name
+from gridwright.text.kinds import kind_of
 from gridwright.text.wording import ends_open
 
 # In units of the text size
-_SAME_LINE = 0.5
-_ALIGNED = 0.4
-_WRAPPED = 0.7  # white space between the lines of one value
+_WRAPPED = 0.6  # white space between the lines of one text
 _BELOW = 1.6  # between a label and the value under it
 _FAR = 12  # from a label to a text that is as likely in another column
+_LISTED = 5  # between the pairs of one list
 
-_MOST_LINES = 6  # of one value
-_NEARBY = 8  # lines, of all columns together
+_MOST_LINES = 8  # of one value
+_NEARBY = 10  # lines, of all columns together
+_SENTENCE = 7  # words
+_ENOUGH = 2.5  # points
 
-Spot = tuple[int, int]  # a piece's line, and its place in that
-
-
-def pair_up(pieces: Iterable[Snippet]) -> list[Field]:
-    return _Page(pieces).fields()
+Spot = tuple[int, int]  # a snippet's line, and its place in that
 
 
-def field_of(label: str, parts: list[Snippet], *others: Snippet) -> Field:
-    first, text = parts[0], " ".join(part.text for part in parts)
-    boxes = [piece.origin.box for piece in (*parts, *others) if piece.origin.box]
+def pair_up(snippets: Iterable[Snippet]) -> list[Field]:
+    return _Form(in_lines(snippets)).fields()
+
+
+def field_of(label: list[Snippet], value: list[Snippet]) -> Field:
+    first, text = value[0], _joined(value)
+    boxes = [snippet.origin.box for snippet in label + value if snippet.origin.box]
     stored = first.origin.value if text == first.origin.text else None
-    box = _outline(boxes) if boxes else None
-    return Field(label, text, stored, None, first.origin.page, box, "", first.tables_before)
+    place = first.origin.page, outline_of(boxes) if boxes else None
+    return Field(_joined(label), text, stored, None, *place, tables_before=first.tables_before)
 
 
-def _outline(boxes: list[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+def _joined(snippets: list[Snippet]) -> str:
+    return " ".join(snippet.text for snippet in snippets)
 
 
-def _lines(pieces: Iterable[Snippet]) -> list[list[Snippet]]:
-    lines: list[list[Snippet]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.top):
-        if lines and piece.top - lines[-1][0].top < _SAME_LINE * min(piece.size, lines[-1][0].size):
-            lines[-1].append(piece)
-        else:
-            lines.append([piece])
-    return [[part for piece in _in_order(line) for part in cut(piece)] for line in lines]
+def _label_points(snippet: Snippet) -> float:
+    """How much its words alone make it a label."""
+    if is_usual_label(snippet.text):
+        return 1.5 + 0.5 * bool(standard_name(snippet.text)) + 2 * snippet.is_label
+    if snippet.is_label:
+        return 2 - snippet.text[:2].islower() - (snippet.words > 4) / 2
+    return -snippet.has_digit - (snippet.words > 5) - snippet.text[:2].islower()
 
 
-def _in_order(line: list[Snippet]) -> list[Snippet]:
-    """From left to right. A colon that is set apart goes with its label."""
-    pieces: list[Snippet] = []
-    for piece in sorted(line, key=lambda piece: piece.left):
-        if pieces and piece.text.startswith((":", "：")):
-            pieces[-1] = pieces[-1]._replace(text=pieces[-1].text + ":")
-            piece = piece.part(1 + piece.text[1:2].isspace(), len(piece.text))
-        pieces += [piece] if piece.text else []
-    return pieces
+def _word_points(label: Snippet, value: Snippet) -> float:
+    points = _label_points(label) - (0 if value.runs_on else 1.5 * max(_label_points(value), 0))
+    if name := standard_name(label.text):
+        points += 1 if fits(name, value.text) else -1.5
+    if value.words > _SENTENCE:
+        points -= 0.5 if label.is_label else 1.5
+    elif value.has_digit:  # a small number may be a page in a table of contents
+        points += points > 0 or not re.fullmatch(r"\(?\d{1,3}[.)]?", value.text)
+    return points + (label.origin.bold > value.origin.bold) + (label.size < 0.9 * value.size) / 2
 
 
-class _Page:
-    def __init__(self, pieces: Iterable[Snippet]) -> None:
-        self.lines = _lines(pieces)
+class _Form:
+    def __init__(self, lines: list[list[Snippet]]) -> None:
+        self.lines = lines
         self.taken: set[Spot] = set()
 
     def __getitem__(self, spot: Spot) -> Snippet:
         return self.lines[spot[0]][spot[1]]
 
     def fields(self) -> list[Field]:
-        """The surest labels choose first."""
         spots = [(row, n) for row, line in enumerate(self.lines) for n in range(len(line))]
+        for spot in spots:
+            self._join_label_lines(spot)
+        labels = [it for it in spots if self[it].is_label or may_be_label(self[it].text)]
+        candidates = [each for spot in labels for each in self._candidates(spot)]
         pairs: dict[Spot, Spot] = {}
-        for choose in (self._after_colon, self._after_usual_label, self._in_strip, self._in_list):
-            for spot in spots:
-                if spot not in self.taken and (value := choose(spot)):
-                    pairs[spot] = value
-                    self.taken |= {spot, value}
+        for points, label, value in sorted(candidates, key=lambda each: -each[0]):
+            if points >= _ENOUGH and self.taken.isdisjoint((label, value)):
+                pairs[label] = value
+                self.taken |= {label, value}
+        label_lines = {label: self._label_lines(label, value) for label, value in pairs.items()}
         return [
-            field_of(self[label].text, list(self._wrapped(label, value)), self[label])
+            field_of(label_lines[label], list(self._value_lines(label, value)))
             for label, value in sorted(pairs.items())
         ]
 
-    def _after_colon(self, spot: Spot) -> Spot | None:
-        if not (label := self[spot]).is_label:
-            return None
-        beside, below = self._free(self._beside(spot)), self._free(self._below(spot))
-        if beside and self[beside].origin is label.origin and self[beside].left - label.right < 1.9:
-            return beside
-        if below and (self._has_own_value(below) or self._is_anothers(below, spot)):
-            below = None
-        name = standard_name(label.text)
-        if name and (fitting := self._fitting(name, beside, below)):
-            return fitting
-        if beside and (self._is_near(spot, beside) or not below or self._is_listed(spot)):
-            return None if self._has_own_value(beside) else beside
-        return below if label.text.count(" ") < 5 else None
+    def _candidates(self, spot: Spot) -> Iterator[tuple[float, Spot, Spot]]:
+        label = self[spot]
+        if beside := self._free(self._beside(spot)):
+            if holds(standard_name(label.text)) == "amount":
+                beside = self._last_figure(beside)
+            yield (
+                _word_points(label, self[beside]) + self._beside_points(spot, beside),
+                spot,
+                beside,
+            )
+        below = None if beside and self[beside].runs_on else self._free(self._below(spot))
+        if below and not self[below].runs_on:
+            yield _word_points(label, self[below]) + self._below_points(spot, below), spot, below
 
-    def _after_usual_label(self, spot: Spot) -> Spot | None:
-        if self[spot].is_label or not is_usual_label(text := self[spot].text):
-            return None
-        beside = self._free(self._beside(spot))
-        if name := standard_name(text):
-            return self._fitting(name, beside, self._free(self._below(spot)))
-        is_figure = beside and self._is_near(spot, beside) and _has_digit(self[beside])
-        return beside if is_figure and not self._is_in_records(spot) else None
+    def _beside_points(self, spot: Spot, beside: Spot) -> float:
+        label, value = self[spot], self[beside]
+        if value.runs_on:
+            return self._run_on_points(spot) if label.is_label else -_ENOUGH
+        others = [_label_points(other) for other in self._listed_with(spot, beside)]
+        in_list = min(len(others), 3) / 2 + (max(others) > 0) if others else 0
+        is_far = value.left - label.right > _FAR * label.size and not fits("total", value.text)
+        after = self._free(self._beside(beside))
+        is_row = after and kind_of(self[after].text).is_amount and not label.is_label
+        return in_list + label.is_label / 2 - 2 * (is_far and not others) - 2 * bool(is_row)
 
-    def _in_strip(self, spot: Spot) -> Spot | None:
-        """A row of labels over a row of values, as an invoice's boxes of date and terms."""
-        line, below = self.lines[spot[0]], self._free(self._below(spot))
-        if not below or self[spot].is_label or not may_be_label(self[spot].text):
-            return None
-        level = [piece for piece in line if piece.origin.bold == self[spot].origin.bold]
-        are_labels = sum(is_usual_label(piece.text) for piece in level) >= max(2, len(level) / 2)
-        if not are_labels or any(map(_has_digit, level)) or self._is_in_records(below):
-            return None
-        return None if is_usual_label(self[below].text) and not _has_digit(self[below]) else below
+    def _run_on_points(self, spot: Spot) -> float:
+        """A colon in the middle of a paragraph is no label's; one among others like it is."""
+        label, row = self[spot], spot[0]
+        near = [
+            other
+            for line in self.lines[max(row - _NEARBY, 0) : row + _NEARBY]
+            for other in line
+            if other is not label and abs(other.top - label.top) < _LISTED * label.size
+            if other.top == label.top or abs(other.left - label.left) < label.size
+        ]
+        is_in_prose = not label.origin.bold and any(
+            other.words > _SENTENCE and other.text[-1] not in ".:" and not other.runs_on
+            for other in near
+            if other.top < label.top < other.bottom + _WRAPPED * label.size
+        )
+        return 0.5 + any(other.is_label for other in near) - 2 * is_in_prose
 
-    def _in_list(self, spot: Spot) -> Spot | None:
-        """Labels down one edge and their values down another."""
-        beside, label = self._free(self._beside(spot)), self[spot]
-        if not beside or label.is_label or not may_be_label(label.text):
-            return None
-        is_set_off = label.origin.bold > self[beside].origin.bold
-        is_known = is_usual_label(label.text) and not is_usual_label(self[beside].text)
-        if self._is_in_records(spot) or self._has_own_value(beside):
-            return None
-        is_listed = self._is_listed(spot, among_labels=not (is_set_off or is_known))
-        return beside if is_listed or (is_known and is_set_off) else None
+    def _below_points(self, spot: Spot, below: Spot) -> float:
+        label, value = self[spot], self[below]
+        line = self.lines[spot[0]]
+        beside = [(spot[0], n) for n in (spot[1] - 1, spot[1] + 1) if 0 <= n < len(line)]
+        in_strip = any(
+            _label_points(self[other]) > 0 and _label_points(self[under]) <= 0
+            for other in beside
+            if (under := self._below(other)) and under[0] == below[0]
+        )
+        further = self._free(self._below(below))
+        kinds = {kind_of(self[each].text) for each in (below, further or spot)}
+        is_column = not label.is_label and len(kinds) == 1 and kinds.pop().has_digits
+        return (1.5 if in_strip else -0.25 * bool(beside)) - 3 * is_column
 
-    def _fitting(self, name: str, *spots: Spot | None) -> Spot | None:
-        return next((spot for spot in spots if spot and fits(name, self[spot].text)), None)
+    def _listed_with(self, spot: Spot, beside: Spot) -> Iterator[Snippet]:
+        """The labels nearby that stand beside a text as this one does."""
+        label, value, row = self[spot], self[beside], spot[0]
+        for line in self.lines[max(row - _NEARBY, 0) : row + _NEARBY]:
+            for other, after in pairwise(line):
+                is_near = other is not label and abs(other.top - label.top) < _LISTED * label.size
+                if is_near and label.lines_up(other) and value.lines_up(after):
+                    is_pair = (other.is_label or may_be_label(other.text)) and _label_points(
+                        after
+                    ) <= 0
+                    yield from [other] if is_pair else []
+
+    def _last_figure(self, spot: Spot) -> Spot:
+        """In `VAT | 20% | 150.00 | 30.00`, the amount comes last."""
+        after = self._free(self._beside(spot))
+        if after and all(kind_of(self[each].text).is_amount for each in (spot, after)):
+            return self._last_figure(after)
+        return spot
 
     def _free(self, spot: Spot | None) -> Spot | None:
         is_free = spot and spot not in self.taken and not self[spot].is_label
@@ -139,89 +172,77 @@ class _Page:
         row, n = spot
         return (row, n + 1) if n + 1 < len(self.lines[row]) else None
 
-    def _below(self, spot: Spot, reach: float = _BELOW) -> Spot | None:
+    def _next_down(self, spot: Spot, left: float, reach: float) -> Spot | None:
         above = self[spot]
         for row, line in enumerate(self.lines[spot[0] + 1 : spot[0] + _NEARBY], spot[0] + 1):
-            for n, piece in enumerate(line):
-                if piece.left < above.right and above.left < piece.right:
-                    is_near = piece.top - above.bottom < reach * above.size
-                    return (row, n) if is_near and _lines_up(above, piece, 3) else None
+            for n, it in enumerate(line):
+                if it.left < above.right and left < it.right:
+                    return (
+                        (row, n)
+                        if it.top - above.bottom < reach * max(above.size, it.size)
+                        else None
+                    )
         return None
 
-    def _is_near(self, label: Spot, value: Spot) -> bool:
-        return self[value].left - self[label].right < _FAR * self[label].size
+    def _below(self, spot: Spot) -> Spot | None:
+        below = self._next_down(spot, self[spot].left, _BELOW)
+        return below if below and self[spot].lines_up(self[below], 4) else None
 
-    def _has_own_value(self, spot: Spot) -> bool:
-        """Whether a text is itself a standard label, with its value."""
-        name = standard_name(self[spot].text)
-        return bool(name and self._fitting(name, self._beside(spot), self._below(spot)))
+    def _next_line(self, spot: Spot, first: Snippet) -> Spot | None:
+        """What may go on a text whose first line begins with `first`."""
+        last, below = self[spot], self._next_down(spot, first.left, _WRAPPED)
+        if not below or below in self.taken or self[below].origin.bold != last.origin.bold:
+            return None
+        is_alike = abs(self[below].size - last.size) < 0.1 * last.size
+        return below if is_alike and first.lines_up(self[below], 1) else None
 
-    def _is_anothers(self, spot: Spot, above: Spot) -> bool:
-        """Whether a text follows a label of its own line, or begins a pair like the one above."""
-        follows = spot[1] and self[spot[0], spot[1] - 1].is_label
-        return bool(follows) or (self._is_listed(spot) and self._is_listed(above))
-
-    def _is_listed(self, spot: Spot, *, among_labels: bool = False) -> bool:
-        """Whether a line near it has two texts that stand as this one and the next do."""
-        if not (beside := self._beside(spot)):
-            return False
-        label, value = self[spot], self[beside]
-        rows = range(max(spot[0] - _NEARBY, 0), min(spot[0] + _NEARBY, len(self.lines)))
-        return any(
-            _lines_up(label, other) and _lines_up(value, after) and may_be_label(other.text)
-            for row in rows
-            if row != spot[0]
-            for other, after in zip(self.lines[row], self.lines[row][1:], strict=False)
-            if not among_labels or other.is_label or is_usual_label(other.text)
-        )
-
-    def _is_in_records(self, spot: Spot) -> bool:
-        """Whether it stands in rows of several values, which a table has and a list has not."""
-        line, below = self.lines[spot[0]], self._below(spot)
-        is_long = len(line) > 2 and not any(p.is_label or is_usual_label(p.text) for p in line[2:])
-        return is_long and below is not None and len(self.lines[below[0]]) == len(line)
-
-    def _wrapped(self, label: Spot, value: Spot) -> Iterator[Snippet]:
-        """The value's lines."""
-        yield self[value]
-        if (name := standard_name(self[label].text)) and fits(name, self[value].text):
+    def _join_label_lines(self, spot: Spot) -> None:
+        """A label that wraps before its colon stands on the line of its value."""
+        first = self[spot]
+        if first.is_label or first.runs_on or first.text.endswith(".") or spot in self.taken:
             return
-        first, spot = self[value], value
-        runs_on = first.origin is self[label].origin and value[0] == label[0]
+        if not (below := self._next_line(spot, first)) or not (last := self[below]).is_label:
+            return
+        text, beside = _joined([first, last]), self._free(self._beside(spot))
+        is_mid_sentence = last.text.lstrip("(")[:1].islower() or ends_open(first.text)
+        is_bare = not self._beside(below) and beside and any(self._listed_with(spot, beside))
+        if may_be_label(text) and (is_mid_sentence or (is_bare and not is_usual_label(last.text))):
+            stays, goes = (spot, below) if beside else (below, spot)
+            self.lines[stays[0]][stays[1]] = self[stays]._replace(text=text, is_label=True)
+            self.taken.add(goes)
+
+    def _label_lines(self, spot: Spot, value: Spot) -> list[Snippet]:
+        """A label may also go on below its value's first line."""
+        lines = [self[spot]]
+        while self[value].origin is not lines[0].origin and value[0] <= spot[0]:
+            below = self._free(self._next_line(spot, lines[0]))
+            if not below or self[below].right > self[value].left:
+                break
+            if not (self[below].text.lstrip("(")[:1].islower() or ends_open(lines[-1].text)):
+                break
+            self.taken.add(spot := below)
+            lines.append(self[spot])
+        return lines
+
+    def _value_lines(self, label: Spot, spot: Spot) -> Iterator[Snippet]:
+        yield (first := self[spot])
+        name = standard_name(self[label].text)
+        if (name and fits(name, first.text)) or kind_of(first.text).is_temporal:
+            return
         for _ in range(_MOST_LINES):
-            last = self[spot]
-            below = self._under(spot, self[label] if runs_on else first)
-            if not below or not _goes_on(last, self[below], is_hanging=not runs_on):
+            last, hanging = self[spot], self._next_line(spot, first)
+            flush = self._next_line(spot, self[label]) if first.runs_on else None
+            below = self._free(flush or hanging)
+            if not below or _label_points(self[below]) > 0 or self._has_own_label(below, label):
                 return
-            if below[1] and _lines_up(self[label], self[below[0], below[1] - 1]):
+            is_long = last.words > _SENTENCE and last.text[-1] != "."
+            is_mid_sentence = self[below].text[0].islower() and " " in last.text
+            is_words = not flush and any(map(str.isalpha, first.text))
+            if not (is_words or is_mid_sentence or is_long or ends_open(last.text)):
                 return
             self.taken.add(spot := below)
             yield self[spot]
 
-    def _under(self, spot: Spot, edge: Snippet) -> Spot | None:
-        """The free text that begins right under a piece, or under the edge of its first line."""
-        last = self[spot]
-        for row, line in enumerate(self.lines[spot[0] + 1 : spot[0] + _NEARBY], spot[0] + 1):
-            for n, piece in enumerate(line):
-                if piece.left < last.right and edge.left < piece.right:
-                    is_close = piece.top - last.bottom < _WRAPPED * last.size
-                    is_flush = _lines_up(edge, piece) or _lines_up(last, piece)
-                    return self._free((row, n)) if is_close and is_flush else None
-        return None
-
-
-def _goes_on(last: Snippet, piece: Snippet, *, is_hanging: bool) -> bool:
-    if piece.origin.bold != last.origin.bold or abs(piece.size - last.size) > 0.1 * last.size:
-        return False
-    is_mid_sentence = piece.text[0].islower() or ends_open(last.text)
-    return is_mid_sentence or (is_hanging and any(map(str.isalpha, last.text)))
-
-
-def _has_digit(piece: Snippet) -> bool:
-    return any(map(str.isdigit, piece.text))
-
-
-def _lines_up(one: Snippet, other: Snippet, reach: float = _ALIGNED) -> bool:
-    """By their left edges, their right edges or their centres."""
-    left, right = one.left - other.left, one.right - other.right
-    return min(abs(left), abs(right), abs(left + right) / 2) < reach * one.size
+    def _has_own_label(self, spot: Spot, label: Spot) -> bool:
+        before = spot[0], spot[1] - 1
+        return bool(spot[1]) and before not in self.taken and self[label].lines_up(self[before])

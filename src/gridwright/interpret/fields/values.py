@@ -6,13 +6,12 @@ from itertools import islice
 
 from gridwright.core.fields import Field
 from gridwright.core.grid import Cells
-from gridwright.core.items import FoundTable, LooseText
+from gridwright.core.items import FoundTable
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
-from gridwright.interpret.fields.pieces import fits
 from gridwright.interpret.view import View
 from gridwright.options import Options
-from gridwright.text.field_labels import STAND_INS, holds, standard_name
+from gridwright.text.field_labels import fits, holds, is_plain_number, standard_name
 
 _AT_ONCE = 200  # fields that are typed together
 _EVIDENCE = 40  # texts of the document that show how it writes numbers, and as many for dates
@@ -20,27 +19,33 @@ _CENTS = re.compile(r"(?<![\d.,])\d[\d.,]*[.,]\d\d(?![\d.,])").findall
 _DATES = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}").findall
 
 
-def named(fields: list[Field]) -> list[Field]:
+def named(fields: list[Field], texts: Sequence[str]) -> list[Field]:
     """With the names that their labels give and their texts bear out."""
     names = [
         name if (name := standard_name(field.label)) and fits(name, field.text) else None
         for field in fields
     ]
-    if "invoice_number" in names:
-        stand_ins = {other: name for name, other in STAND_INS.items() if name not in names}
-        stand_ins.pop("iban", None)
-        names = [stand_ins.get(name or "", name) for name in names]
+    titles = (text for text in texts if len(text) < 20)
+    if "invoice_number" in names or "invoice_number" in map(standard_name, titles):
+        # In an invoice, a plain "No." or "Date" is the invoice's.
+        for name, plain in (
+            ("invoice_number", None),
+            ("invoice_date", "date"),
+            ("total", "amount_due"),
+        ):
+            for n, field in enumerate(fields):
+                is_plain = names[n] == plain if plain else is_plain_number(field.label)
+                if name not in names and is_plain and fits(name, field.text):
+                    names[n] = name
     return [field._replace(name=name) for field, name in zip(fields, names, strict=True)]
 
 
 def typed(
-    fields: list[Field], document: Sequence[LooseText | View], locale: str | None
+    fields: list[Field], texts: Sequence[str], views: Sequence[View], locale: str | None
 ) -> Iterator[Field]:
     """As the columns of a table of one row, beside texts that show the document's conventions."""
     if not fields:
         return
-    views = [item for item in document if isinstance(item, View)]
-    texts = [item.text for item in document if isinstance(item, LooseText)]
     text = "\n".join([*texts, *(each for view in views for each in islice(view.grid.texts, 2000))])
     amounts = list(dict.fromkeys(_CENTS(text)))[:_EVIDENCE]
     dates = " ".join(dict.fromkeys(_DATES(text)))

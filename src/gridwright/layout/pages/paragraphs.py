@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from gridwright.core.items import LooseText, Paragraph
+from gridwright.core.items import Paragraph
 from gridwright.layout.cell_text import written
 from gridwright.layout.lines import Line, blank_between
 from gridwright.layout.page import Page
@@ -76,13 +76,6 @@ def lines_to_paragraphs(lines: Sequence[Line], size: float, page: Page) -> Itera
         ratio = _letter_size(passage[0]) / size
         level = (1 if ratio > 1.5 else 2 if ratio > 1.15 else 3) * is_heading(passage, size)
         yield Paragraph(text_of(passage), level, page.number)
-
-
-def lines_to_loose_text(lines: Sequence[Line], page: Page) -> Iterator[LooseText]:
-    for phrase in (phrase for line in lines for phrase in line.phrases if not phrase.turns):
-        extent = phrase.left, phrase.top, phrase.right, phrase.bottom
-        text = written([phrase]).text
-        yield LooseText(text, page.number, extent, page.as_shown(extent), phrase.bold)
 
 
 def _is_running_foot(line: Line, page: Page) -> bool:
