@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, get_args
 
@@ -13,10 +14,9 @@ from gridwright.text.statements import Statement, is_derived, lines_held, statem
 from gridwright.text.wording import says_continued
 
 if TYPE_CHECKING:
-    from gridwright.interpret.body.columns import BodyColumn
     from gridwright.interpret.view import View
 
-_SAMPLE = 30  # rows
+_SAMPLE, _HEAD = 30, 8  # rows
 _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 7, 150  # rows
 _COMPARING = r"(?i)%|\b(?:change|variance|increase|percent|eliminations?|adjust\w+)\b"
 _LONGEST_HEADING = 50  # characters
@@ -28,7 +28,7 @@ _is_wordy = re.compile(r"[^\W\d]{4}|[^\0-\u2fff]{2}").search
 
 
 def table_kind(view: View) -> TableKind | None:
-    if len(view.body.columns) < 2 or not view.body.grid_rows:
+    if len(view.body.columns) < 2:
         return None
     return _statement(view) or _list(view)
 
@@ -56,35 +56,56 @@ def _statement(view: View) -> TableKind | None:
 
 
 def _list(view: View) -> TableKind | None:
-    """Line items or transactions, by what the headings say that the columns hold."""
-    samples = [list(filter(None, column.texts[:_SAMPLE])) for column in view.body.columns]
-    titles = [_title(column) for column in view.body.columns]
+    """Line items or transactions. Where no header was found, one of the first rows may be it."""
+    columns = view.body.columns
+    rows = list(zip(*(column.texts[:_SAMPLE] for column in columns), strict=True))
+    if kind := _by_headings([_title(column.path) for column in columns], rows, view):
+        return kind
+    for number, row in enumerate(rows[:_HEAD], 1):
+        is_heading = sum(bool(_is_wordy(text)) for text in set(row)) > 1 and not any(
+            map(_is_figure, row)
+        )
+        if is_heading and (kind := _by_headings([_title([it]) for it in row], rows[number:], view)):
+            return kind
+    samples = list(zip(*rows, strict=True))
+    return (
+        "line_items"
+        if _has(_is_wordy, rows) and _has(_is_money, rows) and _multiplies(samples)
+        else None
+    )
+
+
+def _by_headings(titles: list[str], rows: list[tuple[str, ...]], view: View) -> TableKind | None:
+    samples = [[row[n] for row in rows if row[n]] for n in range(len(titles))]
     figures = [title for title, texts in zip(titles, samples, strict=True) if _are_figures(texts)]
     items, entries = set(map(line_item_column, titles)), set(map(transaction_column, titles))
     priced, moved = set(map(line_item_column, figures)), set(map(transaction_column, figures))
     priced &= {"quantity", "unit_price", "amount"}
-    has_words = any(_is_wordy(text) for texts in samples for text in texts[:3])
-    has_money = any(_is_money(text) for texts in samples for text in texts)
     if "date" in moved and not items & {"quantity", "unit_price", "position"}:
         if moved & {"debit", "credit"} or {"amount", "balance"} <= moved:
             return "transactions"
         if "amount" in moved and entries & {"description", "counterparty"}:
             return "line_items" if _is_invoiced(view) else "transactions"
+    has_words, has_money = _has(_is_wordy, rows), _has(_is_money, rows)
     if items & {"description", "item"} or (items & {"item_code", "position"} and has_words):
-        is_priced = len(priced) > 1 or (priced - {"quantity"} and has_money)
+        is_priced = len(priced) > 1 or bool(priced - {"quantity"} and has_money)
     else:
         is_priced = "quantity" in priced and len(priced) + (has_money and has_words) > 2
-    return "line_items" if is_priced or (has_words and has_money and _multiplies(samples)) else None
+    return "line_items" if is_priced else None
 
 
-def _title(column: BodyColumn) -> str:
-    """Where no header was found, it may be the first row."""
-    title = " ".join(column.path) if column.path else column.texts[0]
+def _title(path: Sequence[str]) -> str:
+    title = " ".join(path)
     return title if len(title) <= _LONGEST_HEADING else ""
 
 
+def _has(test: Callable[[str], object], rows: list[tuple[str, ...]]) -> bool:
+    return any(test(text) for row in rows for text in row)
+
+
 def _are_figures(texts: list[str]) -> bool:
-    return 3 * sum(map(bool, map(_is_figure, texts))) >= len(texts) > 0
+    """Also where there are none, as in a form that is yet to be filled in."""
+    return 3 * sum(bool(_is_figure(text)) or len(text) < 4 for text in texts) >= len(texts)
 
 
 def _is_invoiced(view: View) -> bool:
@@ -93,7 +114,7 @@ def _is_invoiced(view: View) -> bool:
     return "adjustment" in view.outline.roles or re.search(_INVOICED, words) is not None
 
 
-def _multiplies(samples: list[list[str]]) -> bool:
+def _multiplies(samples: Sequence[Sequence[str]]) -> bool:
     """Whether one column times another is the last, whatever language their headings are in."""
     for mark in ".,":
         columns = [

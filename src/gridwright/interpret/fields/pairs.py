@@ -10,7 +10,14 @@ from itertools import pairwise
 from gridwright.core.fields import Field
 from gridwright.core.grid import outline_of
 from gridwright.interpret.fields.snippets import Snippet, in_lines
-from gridwright.text.field_labels import fits, holds, is_usual_label, may_be_label, standard_name
+from gridwright.text.field_labels import (
+    fits,
+    holds,
+    is_plain_number,
+    is_usual_label,
+    may_be_label,
+    standard_name,
+)
 from gridwright.text.kinds import kind_of
 from gridwright.text.wording import ends_open
 
@@ -23,7 +30,10 @@ _LISTED = 5  # between the pairs of one list
 _MOST_LINES = 8  # of one value
 _NEARBY = 10  # lines, of all columns together
 _SENTENCE = 7  # words
+_LONGEST = 300  # characters of one value
 _ENOUGH = 2.5  # points
+
+_is_numbered = re.compile(r" (?:\d\d?|[IVX]+|One|Two)$").search  # as "Part 2" is
 
 Spot = tuple[int, int]  # a snippet's line, and its place in that
 
@@ -48,20 +58,33 @@ def _label_points(snippet: Snippet) -> float:
     """How much its words alone make it a label."""
     if is_usual_label(snippet.text):
         return 1.5 + 0.5 * bool(standard_name(snippet.text)) + 2 * snippet.is_label
+    is_unlike = snippet.text[:2].islower() + (snippet.words > 4) / 2 + _is_prose(snippet.text)
     if snippet.is_label:
-        return 2 - snippet.text[:2].islower() - (snippet.words > 4) / 2
-    return -snippet.has_digit - (snippet.words > 5) - snippet.text[:2].islower()
+        return 1.5 - is_unlike - snippet.runs_on / 2 - bool(_is_numbered(snippet.text))
+    return -is_unlike - snippet.has_digit
+
+
+def _is_prose(text: str) -> bool:
+    return re.search(r"[^\W\d]{6}[.?]( |$)|, .*, |\d{4}", text) is not None
 
 
 def _word_points(label: Snippet, value: Snippet) -> float:
     points = _label_points(label) - (0 if value.runs_on else 1.5 * max(_label_points(value), 0))
-    if name := standard_name(label.text):
-        points += 1 if fits(name, value.text) else -1.5
+    if name := standard_name(label.text) or (is_plain_number(label.text) and "invoice_number"):
+        points += 1 if fits(name, value.text) else -2
     if value.words > _SENTENCE:
-        points -= 0.5 if label.is_label else 1.5
-    elif value.has_digit:  # a small number may be a page in a table of contents
-        points += points > 0 or not re.fullmatch(r"\(?\d{1,3}[.)]?", value.text)
+        points -= 0.5 if label.is_label else 2
+    elif points > 0:
+        points += max(value.has_digit, (value.words < 4) / 2)
     return points + (label.origin.bold > value.origin.bold) + (label.size < 0.9 * value.size) / 2
+
+
+def _is_whole(text: str) -> bool:
+    """Whether a value is short, or else is sentences to their end. The rest is running text."""
+    if text.endswith(":") or (ends_open(text) and text[-1].isalpha() and text.count(" ") > 2):
+        return False
+    small_words = sum(word.isalpha() and word.islower() for word in text.split())
+    return small_words < _SENTENCE or (text[-1] in ".!)" and len(text) < _LONGEST)
 
 
 class _Form:
@@ -84,10 +107,10 @@ class _Form:
                 pairs[label] = value
                 self.taken |= {label, value}
         label_lines = {label: self._label_lines(label, value) for label, value in pairs.items()}
-        return [
-            field_of(label_lines[label], list(self._value_lines(label, value)))
-            for label, value in sorted(pairs.items())
-        ]
+        found = (
+            (label_lines[spot], [*self._value_lines(spot, pairs[spot])]) for spot in sorted(pairs)
+        )
+        return [field_of(label, value) for label, value in found if _is_whole(_joined(value))]
 
     def _candidates(self, spot: Spot) -> Iterator[tuple[float, Spot, Spot]]:
         label = self[spot]
@@ -216,7 +239,9 @@ class _Form:
         lines = [self[spot]]
         while self[value].origin is not lines[0].origin and value[0] <= spot[0]:
             below = self._free(self._next_line(spot, lines[0]))
-            if not below or self[below].right > self[value].left:
+            if not (below and may_be_label(_joined([*lines, self[below]]))):
+                break
+            if self[below].right > self[value].left:
                 break
             if not (self[below].text.lstrip("(")[:1].islower() or ends_open(lines[-1].text)):
                 break

@@ -125,8 +125,10 @@ def cut(snippet: Snippet) -> Iterator[Snippet]:
     if len(snippet.text) > _LONGEST:
         yield snippet
         return
-    text = _LEADERS.sub(lambda dots: ": " * bool(dots.start()), snippet.text).strip()
-    text = re.sub(rf"^{BULLET}\s*", "", text)
+    # Dots lead a label to its value, and a chapter to its page.
+    is_contents = re.search(r"[.…] *\d{1,3}$", snippet.text) or not snippet.text.strip(" .…_")
+    text = _LEADERS.sub(lambda dots: " " if is_contents or not dots.start() else ": ", snippet.text)
+    text = re.sub(rf"^{BULLET}\s*", "", text.strip())
     snippet, start, after = snippet._replace(text=text), 0, 0
     for colon in _COLON.finditer(text):
         at = _label_start(text[after : colon.start()], is_first=not (after or snippet.runs_on))
