@@ -7,8 +7,10 @@ from gridwright.base_table import BaseTable, add_report, roles_of, view_of
 from gridwright.core.fields import Field
 from gridwright.text.field_labels import STAND_INS, standard_name
 from gridwright.text.field_names import folded
+from gridwright.text.numbers import parse_number
+from gridwright.text.units import is_currency
 
-_CLOSING = ("net", "tax", "total", "amount_due", "closing_balance")
+_CLOSING = ("net", "tax", "total", "amount_due", "closing_balance")  # stated below their table
 
 
 class FieldList(list[Field]):
@@ -23,24 +25,63 @@ class FieldList(list[Field]):
         """
         fields = [field for field in self if not table or field.member == table.member]
         if table:
-            page = page or table.page
-            fields = (
-                next((own for own, tables in parts(fields, [table]) if tables), fields) or fields
-            )
-        wanted = folded(key)
-        found = (
-            [field for field in fields if field.name == key]
-            or [field for field in fields if folded(field.label) == wanted]
-            or [field for field in fields if field.name and standard_name(field.label) == key]
-            or [field for field in fields if field.name == STAND_INS.get(key, "")]
-        )
-        if key in _CLOSING or not found:
-            return found[-1] if found else None
-        number = table.number if table else 0
-        above = [f for f in found if (f.page or 0, f.tables_before) < (page or 0, number)]
-        on_page = [field for field in found if page and field.page == page]
-        nearest = [field for field in above if field in on_page] or on_page[:1] or above
-        return nearest[-1] if nearest else found[0]
+            fields = next((own for own, tables in parts(fields, [table]) if tables), []) or fields
+        found = _called(key, fields)
+        if key == "currency" and not found:
+            return _currency(fields)
+        if not found:
+            return None
+        if key == "tax":
+            return _whole_tax(found, fields)
+        if key in _CLOSING:
+            return ([it for it in found if table and it.page in table.pages[-1:]] or found)[-1]
+        page, number = (page or table.page, table.number) if table else (page, 0)
+        above = [it for it in found if (it.page or 0, it.tables_before) < (page or 0, number)]
+        on_page = [it for it in found if page and it.page == page]
+        nearest = [it for it in above if it.page == page] or on_page[:1] or above
+        if not nearest:
+            return found[0]
+        last = nearest[-1].page, nearest[-1].tables_before
+        return next(it for it in nearest if (it.page, it.tables_before) == last)
+
+
+def _called(key: str, fields: list[Field]) -> list[Field]:
+    wanted = folded(key)
+    return (
+        [field for field in fields if field.name == key]
+        or [field for field in fields if folded(field.label) == wanted]
+        or [field for field in fields if field.name and standard_name(field.label) == key]
+        or [field for field in fields if field.name == STAND_INS.get(key, "")]
+    )
+
+
+def _currency(fields: list[Field]) -> Field | None:
+    """That which the stated amounts are written with."""
+    for field in fields:
+        numbers = (parse_number(field.text, mark) for mark in ".," if field.name in _CLOSING)
+        if unit := next((it.unit for it in numbers if it and is_currency(it.unit)), ""):
+            return field._replace(text=unit, value=unit, name="currency")
+    return None
+
+
+def _whole_tax(taxes: list[Field], fields: list[Field]) -> Field:
+    """A tax may be stated for each rate, with or without their sum."""
+    rates = list({it.value: it for it in taxes if not isinstance(it.value, str)}.values())
+    if len(rates) < 2:
+        return taxes[-1]
+    whole = sum(field.value for field in rates)
+    nets, totals = ([it.value for it in _called(name, fields)] for name in ("net", "total"))
+    added = rates[0]._replace(
+        label=" + ".join(it.label for it in rates),
+        text=" + ".join(it.text for it in rates),
+        value=whole,
+    )
+    for field in [*rates, added]:
+        if 2 * field.value == whole or any(
+            not isinstance(net, str) and net + field.value in totals for net in nets
+        ):
+            return field
+    return rates[-1]._replace(doubt="is one of several taxes, which do not lead to the total")
 
 
 def parts(

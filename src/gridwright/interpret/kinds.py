@@ -22,6 +22,9 @@ _COMPARING = r"(?i)%|\b(?:change|variance|increase|percent|eliminations?|adjust\
 _LONGEST_HEADING = 50  # characters
 _INVOICED = r"(?i)invoice|bill(?:ed)? to|sub-?total|amount due|rechnung\b|factu+r|fattura|faktur"
 
+_is_of_a_report = re.compile(
+    r"(?i)\b(?:shares?|equity|average|avg|fair|ended|min|max|symbol|amortized|comprehensive)\b"
+).search
 _is_figure = re.compile(r"(?:[^\d\s]{0,4} ?){0,2}\d.{0,24}").fullmatch
 _is_money = re.compile(r"[$€£¥₹] ?\d{1,3}(?![\d,])|\d[.,]\d\d(?![\d%.,/]| %)").search
 _is_wordy = re.compile(r"[^\W\d]{4}|[^\0-\u2fff]{2}").search
@@ -58,10 +61,14 @@ def _statement(view: View) -> TableKind | None:
 def _list(view: View) -> TableKind | None:
     """Line items or transactions. Where no header was found, one of the first rows may be it."""
     columns = view.body.columns
+    if sum(bool(_is_of_a_report(column.name)) for column in columns) > (len(columns) > 3):
+        return None
     rows = list(zip(*(column.texts[:_SAMPLE] for column in columns), strict=True))
     if kind := _by_headings([_title(column.path) for column in columns], rows, view):
         return kind
     for number, row in enumerate(rows[:_HEAD], 1):
+        if _is_of_a_report(" ".join(row)):
+            break
         is_heading = sum(bool(_is_wordy(text)) for text in set(row)) > 1 and not any(
             map(_is_figure, row)
         )
@@ -90,7 +97,7 @@ def _by_headings(titles: list[str], rows: list[tuple[str, ...]], view: View) -> 
     if items & {"description", "item"} or (items & {"item_code", "position"} and has_words):
         is_priced = len(priced) > 1 or bool(priced - {"quantity"} and has_money)
     else:
-        is_priced = "quantity" in priced and len(priced) + (has_money and has_words) > 2
+        is_priced = {"quantity", "unit_price"} <= priced and len(priced) + has_words > 2
     return "line_items" if is_priced else None
 
 

@@ -12,7 +12,7 @@ _DESCRIPTION = (
     r"|\b(?:particulars|details?|detalle|opis|nazwa|наименование)\b|品名|名称|摘要"
 )
 _AMOUNT = (
-    r"\b(?:amount|amt|value|cost|net|netto|brutto|gross|sum|montant|importe?|importo|valor|wartosc"
+    r"\b(?:amount|amt|value|cost|net|netto|brutto|gross|sum|due|montant|importe?|importo|valor|wartosc"
     r"|kwota|charges?|fees?|entgelt|сумма|стоимость)\b|betrag|bedrag|belopp|wert\b|金額|金额"
 )
 _LINE_TOTAL = r"total|\bext(?:ended|ension)?\b|gesamt|summe|totaal|line price|\bg preis"
@@ -28,13 +28,13 @@ LINE_ITEM_COLUMNS = {
     "tax_rate": rf"^(?!.*{_NET})(?=.*(?:{_TAX})).*(?:%|rate|satz|taux|tipo|aliquota|tarief|stawka)",
     "tax": rf"^(?!.*{_NET}).*(?:{_TAX})",
     "unit_price": (
-        rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit cost|cost per|prix|p ?u|precio"
+        rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit (?:amount|value)|(?:valor|importe|cout|costo) unita\w+|unit cost|cost per|prix|p ?u|precio"
         r"|prezzo|preco|cena|tarie?f|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价)"
     ),
     "quantity": (
-        r"\b(?:qty|quantity|units|hours|hrs|pcs|shares|anzahl|anz|stunden|stuck|qte|quantite|cantidad"
+        r"\b(?:qty|quantity|units|hours|hrs|pcs|shares|anzahl|anz|stunden|stuck|stk|heures|horas|uren|qte|quantite|cantidad"
         r"|cant|quantita|q ?ta|quantidade|qtde?|aantal|antal|ilosc|количество|кол во)\b"
-        r"|menge\b|数量"
+        r"|(?<!basis)menge\b|数量"
     ),
     "amount": f"{_LINE_TOTAL}|{_AMOUNT}",
     "unit": r"^(?:unit|uom|u ?m|unit of measure|einheit|einh|me|unite|unidad|unita|eenheid|j ?m)$",
@@ -45,7 +45,7 @@ LINE_ITEM_COLUMNS = {
     ),
     "item": (
         r"\b(?:items?|products?|services?|goods|articles?|activity|task|artikel|produkt|leistung"
-        r"(?:en)?|produits?|prestations?|articulo|producto|articolo|prodotto|produto|artigo)\b"
+        r"(?:en)?|dienst|title|produits?|prestations?|articulo|producto|articolo|prodotto|produto|artigo)\b"
     ),
 }
 TRANSACTION_COLUMNS = {

@@ -1,11 +1,12 @@
 """The labelled values around a document's tables: paired, named and typed."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from gridwright.core.fields import Field
 from gridwright.core.items import LooseText
-from gridwright.interpret.fields.in_tables import form_snippets, stated_amounts
+from gridwright.interpret.fields.in_tables import form_cells, table_fields
 from gridwright.interpret.fields.pairs import pair_up
 from gridwright.interpret.fields.snippets import Snippet, laid_out
 from gridwright.interpret.fields.values import named, typed
@@ -18,11 +19,9 @@ def find_fields(items: Sequence[LooseText | View], locale: str | None) -> Iterat
     for member, run in groupby(items, _member):
         own = list(run)
         fields = sorted(_paired(own, tables), key=lambda it: (it.page or 0, it.tables_before))
-        texts = [item.text for item in own if isinstance(item, LooseText)]
-        views = [item for item in own if isinstance(item, View)]
-        for field in typed(named(fields, texts), texts, views, locale):
-            yield field._replace(member=member)
-        tables += len(views)
+        texts = (item.text for item in own if isinstance(item, LooseText))
+        yield from (it._replace(member=member) for it in typed(named(fields, texts), own, locale))
+        tables += sum(isinstance(item, View) for item in own)
 
 
 def _member(item: LooseText | View) -> str:
@@ -30,17 +29,21 @@ def _member(item: LooseText | View) -> str:
 
 
 def _paired(items: Sequence[LooseText | View], tables: int) -> Iterator[Field]:
+    """A form that was taken for a table is read as it is drawn, where it is, and not by its cells."""
     pages: dict[int | None, list[Snippet]] = {}
-    forms: dict[int, list[Snippet]] = {}  # by the table's number
-    drawn = set()  # the forms that are read as they stand on their page, and not by their cells
+    views: dict[int, View] = {}
+    is_drawn_form = cache(
+        lambda number: number in views and bool(form_cells(views[number], number))
+    )
+    drawn = set()
     for item in items:
         if isinstance(item, View):
-            tables += 1
-            forms[tables] = form_snippets(item, tables)
-            yield from stated_amounts(item, tables)
-        elif not item.in_table or forms.get(tables):
+            views[tables := tables + 1] = item
+        elif not item.in_table or is_drawn_form(tables):
             snippets = pages.setdefault(item.page, [])
             snippets += laid_out(item, tables, snippets[-1] if snippets else None)
-            drawn |= {tables} if item.in_table else set()
-    for snippets in [*(forms[number] for number in forms if number not in drawn), *pages.values()]:
+            drawn.add(item.in_table and tables)
+    for number in sorted(views.keys() - drawn):
+        yield from table_fields(views[number], number)
+    for snippets in pages.values():
         yield from pair_up(snippets)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gridwright.core.fields import Field
 from gridwright.core.items import LooseText, slot_extent
-from gridwright.interpret.fields.pairs import field_of
+from gridwright.interpret.fields.pairs import field_of, pair_up
 from gridwright.interpret.fields.snippets import Snippet, cut
 from gridwright.interpret.view import View
 from gridwright.text.field_labels import fits, holds, is_usual_label, may_be_label, standard_name
@@ -14,7 +14,13 @@ _MOST_ROWS, _MOST_COLUMNS = 60, 12  # of a form
 _ENDS = 10  # rows at each end of a list, which may state its totals and balances
 
 
-def form_snippets(view: View, number: int) -> list[Snippet]:
+def table_fields(view: View, number: int) -> list[Field]:
+    if view.kind in ("line_items", "transactions"):
+        return list(_stated_amounts(view, number))
+    return pair_up(form_cells(view, number))
+
+
+def form_cells(view: View, number: int) -> list[Snippet]:
     """A table's cells, if it is a form: many are labels, and not because they head a list."""
     grid = view.grid
     if grid.height > _MOST_ROWS or grid.width > _MOST_COLUMNS:
@@ -55,10 +61,8 @@ def _row(view: View, row: int, number: int) -> list[Snippet]:
     return snippets
 
 
-def stated_amounts(view: View, number: int) -> Iterator[Field]:
+def _stated_amounts(view: View, number: int) -> Iterator[Field]:
     """The rows of line items and transactions such as "Subtotal" and "Opening balance"."""
-    if view.kind not in ("line_items", "transactions"):
-        return
     rows = view.body.grid_rows
     for row in dict.fromkeys([*rows[:_ENDS], *rows[-_ENDS:]]):
         snippets = [part for cell in _row(view, row, number) for part in cut(cell)]
