@@ -5,6 +5,7 @@ from itertools import groupby
 
 from gridwright.base_table import BaseTable, add_report, roles_of, view_of
 from gridwright.core.fields import Field
+from gridwright.options import LIST_KINDS
 from gridwright.text.field_labels import STAND_INS, standard_name
 from gridwright.text.field_names import folded
 from gridwright.text.numbers import parse_number
@@ -116,10 +117,13 @@ def _starts(fields: Sequence[Field]) -> list[tuple[int, int]]:
 def check_tables(fields: Sequence[Field], tables: Sequence[BaseTable]) -> None:
     from gridwright.checks.stated import Listed, check_stated
 
-    listed = [t for t in tables if t.kind in ("line_items", "transactions")]
+    listed = [t for t in tables if t.kind in LIST_KINDS]
     for own, some in parts(fields, [t for t in listed if view_of(t).options.checks]):
         for kind in dict.fromkeys(table.kind for table in some):
             alike = [table for table in some if table.kind == kind]
             report = check_stated([Listed(view_of(t), roles_of(t)) for t in alike], own)
+            options = view_of(alike[0]).options
+            if options.pages or options.tables or options.match:  # the rest may not have been read
+                report = report._replace(findings=())
             for table in alike:
                 add_report(table, report)

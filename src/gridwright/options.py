@@ -26,6 +26,8 @@ Style = Literal["minimal_html", "markdown_grid", "styled_html"]
 Markup = Literal["markdown", "html"]
 TableKind = Literal["line_items", "transactions", "balance_sheet", "income_statement", "cash_flow"]
 
+LIST_KINDS = "line_items", "transactions"
+
 _DRAWN = "pdf scan"
 _PAGED = "pdf scan slides opendocument workbooks text.cells text.fixed_width"
 _IN_PANDAS = {"header": "header_rows", "usecols": "keep", "nrows": "max_rows", "dtype": "types"}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,11 +13,10 @@ from gridwright.base_table import logins_of, share_doubts, view_of, with_found
 from gridwright.core.content import Content, has_half_pair, is_url
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
-from gridwright.core.items import FoundTable, LooseText, Paragraph
+from gridwright.core.items import FoundTable, LooseText
 from gridwright.core.packed import has_any
 from gridwright.errors import ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
-from gridwright.interpret.view import View
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.readers.unused_options import unused_options
@@ -25,6 +24,9 @@ from gridwright.sources.local import Source, load
 from gridwright.sources.urls import logins, public
 from gridwright.table import Document, Table, table_of_view
 from gridwright.table import Result as Result
+
+# These read a part of a page, and the fields are around it.
+_NARROWING = "template", "area", "column_lines", "row_lines", "cell_range", "select"
 
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
@@ -52,11 +54,11 @@ def _name(source: Source) -> str:
 
 def read_document(source: Source, options: Options) -> Document:
     results, content = _opened(source, options)
-    # Fields need all of the text and every table, so they get a pass of their own, if any.
+    if options.with_fields:
+        return Document(results)
+    # Fields need all of the text and every table, so they get a pass of their own when asked for.
     again = replace(options, with_fields=True, progress=None)
-    return Document(
-        results, tuple if options.with_fields else partial(read_content, content, again)
-    )
+    return Document(results, partial(read_content, content, again))
 
 
 def read_source(source: Source, options: Options) -> Iterator[Result]:
@@ -127,14 +129,30 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
 
 
 def _is_chosen(table: Table, options: Options) -> bool:
-    if not (
-        is_among(table.number, options.tables) and _matches(view_of(table).found, options.match)
-    ):
-        return False
-    return options.kind is None or options.kind == table.kind
+    is_picked = is_among(table.number, options.tables) and _matches(table, options.match)
+    return is_picked and (options.kind is None or options.kind == table.kind)
 
 
 def _read(content: Content, options: Options) -> Iterator[Result]:
+    if not options.with_fields:
+        yield from _read_tables(content, options, [])
+        return
+    from gridwright.interpret.fields import find_fields
+
+    around: list[LooseText | FoundTable] = []
+    whole = options.updated(**dict.fromkeys(_NARROWING))
+    if any(getattr(options, name) for name in _NARROWING):
+        yield from _read_tables(content, replace(options, with_fields=False), [])
+        deque(_read_tables(content, whole, around), 0)
+    else:
+        yield from _read_tables(content, options, around)
+    yield from find_fields(around, options.locale)
+
+
+def _read_tables(
+    content: Content, options: Options, around: list[LooseText | FoundTable]
+) -> Iterator[Result]:
+    """Under `with_fields`, `around` gets all that fields may be found in."""
     if options.encoding:
         content = content.declared_as(options.encoding)
     given, read_items = options, readers.read
@@ -145,17 +163,9 @@ def _read(content: Content, options: Options) -> Iterator[Result]:
         options, read_items = with_template(options), apply.read
     number = filled = 0
     lead_ins: dict[str, LeadIns] = defaultdict(LeadIns)  # for each member of a container
-    around: list[LooseText | View] = []  # all that fields may be found in
-    for item in read_items(
-        content, replace(options, with_text=True) if options.with_fields else options
-    ):
-        if isinstance(item, Finding):
-            yield item
-        elif isinstance(item, Paragraph):
-            yield from [item._replace(source=content.name)] if options.with_text else ()
-        elif isinstance(item, LooseText):
-            around.append(item)
-        else:
+    reading = replace(options, with_text=True) if options.with_fields else options
+    for item in read_items(content, reading):
+        if isinstance(item, FoundTable):
             number += 1
             filled += item.grid.filled_slots
             options.limits.check("filled_slots", filled)
@@ -164,21 +174,20 @@ def _read(content: Content, options: Options) -> Iterator[Result]:
                 table = _best_reading(_with_checked_text(table))
                 _refuse_shape(table, options)
                 yield table
-            around += (
-                [View(view_of(table).found, Options(locale=options.locale))]
-                if options.with_fields
-                else ()
-            )
-    if options.with_fields:
-        from gridwright.interpret.fields import find_fields
-
-        yield from find_fields(around, options.locale)
+            around += [view_of(table).found] * options.with_fields
+        elif isinstance(item, LooseText):
+            around.append(item)
+        elif isinstance(item, Finding):
+            yield item
+        elif options.with_text:
+            yield item._replace(source=content.name)
     yield from unused_options(content, given)
 
 
-def _matches(found: FoundTable, wanted: str | re.Pattern[str] | None) -> bool:
+def _matches(table: Table, wanted: str | re.Pattern[str] | None) -> bool:
     if wanted is None:
         return True
+    found = view_of(table).found
     text = "\n".join([found.caption, found.heading, *found.grid.texts])
     if isinstance(wanted, str):
         return " ".join(wanted.split()).casefold() in text.casefold()

@@ -17,7 +17,7 @@ from gridwright.text.column_names import line_item_column, transaction_column
 from gridwright.text.field_labels import holds, standard_name
 from gridwright.text.totals import names_adjustment
 
-_MOST_ADJUSTMENTS = 6
+_MOST = 4  # taxes, charges or tables that are tried in all their combinations
 _CENT = Decimal("0.01")
 
 
@@ -37,26 +37,32 @@ def check_stated(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckRepo
 
 
 def _check_items(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
-    stated = [f for name in ("net", "total", "amount_due") for f in fields if f.name == name]
+    stated = [it for name in ("net", "total", "amount_due") for it in fields if it.name == name]
     sums = [_sums(table, "amount") for table in tables]
     if not stated or not all(sums):
         return CheckReport(())
     # There may be columns of net and of gross amounts, and a second table may repeat the first.
     totals = [sum(own[-1] for own in sums), sum(own[0] for own in sums), *sums[0]]
-    steps = [
-        f.value for f in fields if f.name == "tax" or (not f.name and names_adjustment(f.label))
-    ]
-    steps += [value for table in tables for value in _sums(table, "amount", "adjustment")]
-    steps += [value for table in tables for value in _sums(table, "tax")]
-    choices = [(0, step, -step) for step in dict.fromkeys(steps)][:_MOST_ADJUSTMENTS]
+    taxes = [it.value for it in fields if it.name == "tax"]
+    taxes += [value for table in tables for value in _sums(table, "tax")]
+    charges = [it.value for it in fields if not it.name and names_adjustment(it.label)]
+    charges += [value for table in tables for value in _sums(table, "amount", "adjustment")]
     slack = _CENT * (1 + sum(len(table.roles) for table in tables) // 4)  # each line is rounded
-    for adjustments in ({0}, set(map(sum, product(*choices)))):
-        for field, total, change in product(stated, totals, adjustments):
-            if abs(abs(total + change) - abs(field.value)) <= slack:
-                adjusted = ", with tax and charges," * bool(change)
-                return CheckReport((), (), (f"the items{adjusted} add up to {_named(field)}",))
+    changes = _combined([it for it in dict.fromkeys(charges) if it and it not in taxes], (0, 1, -1))
+    taxes = _combined([*dict.fromkeys(taxes)], (0, 1))
+    for tax, change, field, total in product(taxes, changes, stated, totals):
+        taxed = total + change + (-tax if field.name == "net" else tax)
+        if abs(abs(taxed) - abs(field.value)) <= slack:
+            adjusted = ", with tax and charges," * bool(tax or change)
+            return CheckReport((), (), (f"the items{adjusted} add up to {_named(field)}",))
     message = f"the items add up to {shown(totals[0])}, but the document states {_named(stated[0])}"
     return CheckReport((), (Finding("stated_total", "doubt", message),))
+
+
+def _combined(values: Sequence[Value], signs: Sequence[int]) -> list[Value]:
+    """Each sum of the first few values, with each of the signs; the plainest first."""
+    choices = ([sign * value for sign in signs] for value in values[:_MOST])
+    return list(dict.fromkeys(map(sum, product(*choices))))
 
 
 def _check_transactions(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
@@ -66,20 +72,14 @@ def _check_transactions(tables: Sequence[Listed], fields: Sequence[Field]) -> Ch
     if not (opening and closings) or None in movements:
         return CheckReport(())
     # A card's balance grows with its debits, and a table of withdrawals may print them unsigned.
-    signs = (
-        product((1, -1), repeat=len(tables))
-        if len(tables) <= _MOST_ADJUSTMENTS
-        else [[1] * len(tables), [-1] * len(tables)]
-    )
-    ends = [
-        opening.value + sum(s * m for s, m in zip(each, movements, strict=True)) for each in signs
-    ]
+    whole = sum(movements)
+    changes = [whole, -whole, *(_combined(movements, (1, -1)) if len(tables) <= _MOST else ())]
     for closing in closings:
-        if closing.value in ends:
+        if closing.value - opening.value in changes:
             verified = f"the transactions lead from {_named(opening)} to {_named(closing)}"
             return CheckReport((), (), (verified,))
     message = (
-        f"the transactions lead from {_named(opening)} to {shown(ends[0])}, "
+        f"the transactions lead from {_named(opening)} to {shown(opening.value + whole)}, "
         f"but the document states {_named(closings[-1])}"
     )
     return CheckReport((), (Finding("stated_balance", "doubt", message),))

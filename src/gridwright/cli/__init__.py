@@ -11,7 +11,7 @@ from gridwright.core.content import url_scheme
 from gridwright.errors import DriftError, GridwrightError, OptionError
 from gridwright.version import __version__
 
-_COMMANDS = "list extract check combine batch score serve corrections watch mcp".split()
+_COMMANDS = "list extract fields check combine batch score serve corrections watch mcp".split()
 _HELP = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _EXIT_CODES = {OptionError: 2, DriftError: NEEDS_REVIEW}
 

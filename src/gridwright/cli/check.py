@@ -11,9 +11,10 @@ from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, describe
 from gridwright.cli.shared.output import verbose_flag
-from gridwright.cli.shared.results import no_table_error, options_of, results
+from gridwright.cli.shared.results import document_of, no_table_error, options_of
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import Finding, counted, doubts
+from gridwright.options import LIST_KINDS
 from gridwright.table import Document, Table
 from gridwright.writers.printable import printable
 
@@ -39,14 +40,17 @@ def command(
 ) -> None:
     """Check each table by its own arithmetic and shape.
 
-    Exits with 3 if a table or the document needs review.
+    Line items and transactions are also checked against the total or the balances that their
+    document states. Exits with 3 if a table or the document needs review.
     """
     if rules:
         from gridwright.checks.user_rules import load_rules
 
         keywords["rules"] = load_rules(rules)
     options = options_of(keywords)
-    document = Document(results(source, options))
+    document = document_of(source, options)
+    if any(table.kind in LIST_KINDS for table in document):
+        _ = document.fields  # which these are then checked against
     if not document and not document.needs_review:
         raise no_table_error(source, options, document.findings)
     with standard_output() as out:

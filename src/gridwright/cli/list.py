@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gridwright.base_table import flat_of
+from gridwright.base_table import flat_of, view_of
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report
@@ -13,6 +13,7 @@ from gridwright.cli.shared.output import strict_flag
 from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import Finding, counted, doubts
+from gridwright.interpret.titles import Titles
 from gridwright.table import Table
 from gridwright.writers.printable import printable
 from gridwright.writers.values import to_json
@@ -20,6 +21,7 @@ from gridwright.writers.values import to_json
 _EXAMPLES = """
     gridwright list report.pdf
     gridwright list page.html --visibility all   # hidden tables too
+    gridwright list 10-k.pdf --kind balance_sheet
     gridwright list book.xlsx --json
 """
 _LINE = 120  # characters
@@ -38,13 +40,13 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     options = options_of(keywords)
     findings: list[Finding] = []
     of_tables: list[Finding] = []
-    summaries = []
+    summaries, titles = [], Titles()
     with standard_output() as out:
         for item in require_table(results(source, options), source, options):
             if isinstance(item, Finding):
                 findings.append(item)
             elif isinstance(item, Table):
-                summaries.append(_summary(item))
+                summaries.append(_summary(item, titles.of(view_of(item))))
                 of_tables += item.findings
                 if not as_json:
                     out.writelines(f"{line}\n" for line in _lines(summaries[-1]))
@@ -54,10 +56,12 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     exit_if_needed([*findings, *of_tables], strict=strict)
 
 
-def _summary(table: Table) -> dict[str, Any]:
+def _summary(table: Table, title: str) -> dict[str, Any]:
     flat = flat_of(table, typed=False)
     return {
         "number": table.number,
+        "title": title,
+        "kind": table.kind,
         "pages": table.pages,
         "rows": len(flat.body_rows),
         "columns": flat.names,
@@ -74,9 +78,9 @@ def _summary(table: Table) -> dict[str, Any]:
 
 def _lines(table: dict[str, Any]) -> Iterator[str]:
     size = f"{counted(table['rows'], 'row')} × {counted(len(table['columns']), 'column')}"
-    facts = ", ".join(filter(None, [size, _pages(table["pages"]), table["parent"] and "nested"]))
-    title = table["caption"] or table["heading"]
-    yield _cut(f"{table['number']:>3}  " + (f"{title[:60]} ({facts})" if title else facts))
+    facts = [table["kind"], size, _pages(table["pages"]), table["parent"] and "nested"]
+    title, about = table["title"], ", ".join(filter(None, facts))
+    yield printable(f"{table['number']:>3}  " + (f"{title} ({about})" if title else about))
     yield _cut(f"     {' | '.join(table['columns'])}")
     if place := ", ".join(filter(None, [table["member"], table["selector"]])):
         yield printable(f"     at {place}")

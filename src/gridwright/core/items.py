@@ -65,6 +65,7 @@ class LooseText(NamedTuple):
     value: Any = None  # what a spreadsheet stores behind the text
     member: str = ""
     in_table: bool = False  # it is also in a cell of the last table
+    label: str = ""  # where the source states it, as JSON does
 
 
 Item = FoundTable | Paragraph | LooseText | Finding

@@ -28,7 +28,8 @@ LINE_ITEM_COLUMNS = {
     "tax_rate": rf"^(?!.*{_NET})(?=.*(?:{_TAX})).*(?:%|rate|satz|taux|tipo|aliquota|tarief|stawka)",
     "tax": rf"^(?!.*{_NET}).*(?:{_TAX})",
     "unit_price": (
-        rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit (?:amount|value)|(?:valor|importe|cout|costo) unita\w+|unit cost|cost per|prix|p ?u|precio"
+        rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit (?:cost|amount|value)|cost per"
+        r"|\w+ unita[ir]\w+|prix|p ?u|precio"
         r"|prezzo|preco|cena|tarie?f|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价)"
     ),
     "quantity": (

@@ -6,6 +6,7 @@ from typing import Literal
 
 from gridwright.text.field_names import folded, is_field_name
 from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.totals import names_adjustment
 from gridwright.text.units import CURRENCY_CODES
 from gridwright.text.wording import is_caption, says_note
 
@@ -124,12 +125,14 @@ _CODE_LABELS = (
     r"|\w+(?:nummer|datum)"
 )
 _OTHER_LABELS = (
-    r"(?:bill|ship|sold|deliver|remit|invoice)(?:ed|ped)? (?:to|via|from)|attn|attention|e mail|bank"
-    r"|(?:payment )?terms|sales ?(?:person|rep)|page|seite|supersedes|\w+(?:ed by|t am)|fob|f o b|date of .*"
+    r"(?:bill|ship|sold|deliver|remit|invoice)(?:ed|ped)? (?:to|via|from)|attn|attention|e mail"
+    r"|bank|(?:payment )?terms|sales ?(?:person|rep)|page|seite|supersedes|f ?o ?b|date of .*"
+    r"|\w+(?:ed by|t am)"
 )
 _NO_LABEL = re.compile(
     r"(?i)\b(?:follow(?:s|ing)|below|includ\w+|e\.g|i\.e|examples?|is|are|was|were|we|you|please"
-    r"|see|folgt|folgende\w*|wir|sie|bitte|suivante?s?|siguientes?)\b|\w{5}[.!?] \w+ |[][{}\\\"“”~!;=@|]"
+    r"|see|folgt|folgende\w*|wir|sie|bitte|suivante?s?|siguientes?)\b"
+    r"|\w{5}[.!?] \w+ |[a-z]{7}\.$|[][{}\\\"“”~!;=@|]"
     r"|^(?:section|chapter|part|step|item|abschnitt)\s+[\dIVX]"
 )
 _is_money = re.compile(r"[$€£%]|^[\d.,]+[.,]\d\d$").search
@@ -165,8 +168,10 @@ def is_usual_label(text: str) -> bool:
     """Whether these words are known to label a value, with no colon to say so."""
     if standard_name(text):
         return True
-    if len(text) > _LONGEST or re.search(r"\d", text):
+    if len(text) > _LONGEST or re.search(r"\d(?![\d.,]* ?%)", text):
         return False
+    if names_adjustment(text) and len(re.findall(r"[^\W\d]{2,}", text)) < 3:
+        return True
     return (
         is_field_name(text)
         or is_code_label(text)
@@ -202,7 +207,7 @@ def fits(name: str, text: str) -> bool:
     match holds(name):
         case "identifier":
             words = re.findall(r"(?<![\w/-])[^\W\d]{2,}(?![\w/-])", text)
-            has_words = not all(map(str.isupper, words))
+            has_words = len(words) > 1 or not (text.isascii() and all(map(str.isupper, words)))
             is_day = kind is Kind.DATE and re.search(r"[^\d-]", text)
             return (
                 has_digit

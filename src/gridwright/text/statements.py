@@ -40,7 +40,8 @@ _DERIVED = (
     r"\b(?:summar\w+|selected|highlights|segments?|following|reconcil\w+|pro forma|supplement\w+"
     r"|quarterly data|analysis|discussion|overview|consolidating|as follows|guarantors?|non gaap"
     r"|(?:five|ten|\d+) year|(?<!of )results of operations|percentage of|comparisons?)\b"
-    r"|(?:sheets?|statements?|operations|flows?|income) (?:data|information|items|details?|components)"
+    r"|(?:sheets?|statements?|operations|flows?|income)"
+    r" (?:data|information|items|details?|components)"
 )
 _PROFIT = r"(?:income|earnings|profit|loss|result|surplus)"
 _NET_INCOME = (
@@ -70,8 +71,8 @@ _LINES: dict[Statement, tuple[str, ...]] = {
         r"retained|reinvested|accumulated (?:deficit|loss)|reserves?\b|rucklage|riserv|reservas",
     ),
     "income_statement": (
-        r"revenues?\b|\bsales\b|turnover|interest income|premiums|umsatz|chiffre d affaires|ingresos"
-        r"|cifra de negocios|ricavi|receita|vendas|omzet|omsattning",
+        r"revenues?\b|\bsales\b|turnover|interest income|premiums|umsatz|chiffre d affaires"
+        r"|ingresos|cifra de negocios|ricavi|receita|vendas|omzet|omsattning",
         r"costs? of|expenses?\b|aufw[ae]nd|kosten|charges|gastos|costi|custo|kostnader",
         r"\btax(?:es|ation)?\b|steuern|impots?\b|impuesto|impost[eo]|belasting|skatt",
         _NET_INCOME,

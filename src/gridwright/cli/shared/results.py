@@ -12,7 +12,8 @@ from gridwright.core.cpus import cores
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError
 from gridwright.options import DEFAULTS, Options
-from gridwright.pipeline import Result, read_source
+from gridwright.pipeline import Result, read_document, read_source
+from gridwright.table import Document
 
 
 def options_of(keywords: Mapping[str, Any]) -> Options:
@@ -26,6 +27,12 @@ def results(source: str, options: Options) -> Iterator[Result]:
         for item in read_source(source_of(source), options.updated(progress=show)):
             clear_progress()
             yield item
+
+
+def document_of(source: str, options: Options) -> Document:
+    """Read all at once, showing progress."""
+    with progress() as show:
+        return read_document(source_of(source), options.updated(progress=show))
 
 
 def require_table(items: Iterable[Result], source: str, options: Options) -> Iterator[Result]:

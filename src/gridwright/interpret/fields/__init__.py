@@ -5,17 +5,19 @@ from functools import cache
 from itertools import groupby
 
 from gridwright.core.fields import Field
-from gridwright.core.items import LooseText
+from gridwright.core.items import FoundTable, LooseText
 from gridwright.interpret.fields.in_tables import form_cells, table_fields
 from gridwright.interpret.fields.pairs import pair_up
 from gridwright.interpret.fields.snippets import Snippet, laid_out
 from gridwright.interpret.fields.values import named, typed
 from gridwright.interpret.view import View
+from gridwright.options import Options
 
 
-def find_fields(items: Sequence[LooseText | View], locale: str | None) -> Iterator[Field]:
-    """`items` are all that a reader found, in order. Each file of an archive stands alone."""
-    tables = 0
+def find_fields(found: Sequence[LooseText | FoundTable], locale: str | None) -> Iterator[Field]:
+    """`found` is all that a reader found, in order. Each file of an archive stands alone."""
+    tables, options = 0, Options(locale=locale)  # whatever the user does with the tables
+    items = (View(it, options) if isinstance(it, FoundTable) else it for it in found)
     for member, run in groupby(items, _member):
         own = list(run)
         fields = sorted(_paired(own, tables), key=lambda it: (it.page or 0, it.tables_before))
@@ -29,7 +31,7 @@ def _member(item: LooseText | View) -> str:
 
 
 def _paired(items: Sequence[LooseText | View], tables: int) -> Iterator[Field]:
-    """A form that was taken for a table is read as it is drawn, where it is, and not by its cells."""
+    """A form on a page that was taken for a table is read as it is drawn, not by its cells."""
     pages: dict[int | None, list[Snippet]] = {}
     views: dict[int, View] = {}
     is_drawn_form = cache(
@@ -39,6 +41,8 @@ def _paired(items: Sequence[LooseText | View], tables: int) -> Iterator[Field]:
     for item in items:
         if isinstance(item, View):
             views[tables := tables + 1] = item
+        elif item.label:
+            yield Field(item.label, item.text, item.value, tables_before=tables)
         elif not item.in_table or is_drawn_form(tables):
             snippets = pages.setdefault(item.page, [])
             snippets += laid_out(item, tables, snippets[-1] if snippets else None)

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from gridwright.core.fields import Field
 from gridwright.core.items import LooseText, slot_extent
-from gridwright.interpret.fields.pairs import field_of, pair_up
+from gridwright.interpret.fields.pairs import pair_up
+from gridwright.interpret.fields.plausible import Pair
 from gridwright.interpret.fields.snippets import Snippet, cut
 from gridwright.interpret.view import View
+from gridwright.options import LIST_KINDS
 from gridwright.text.field_labels import fits, holds, is_usual_label, may_be_label, standard_name
 from gridwright.text.kinds import Kind, kind_of
 
@@ -15,7 +17,7 @@ _ENDS = 10  # rows at each end of a list, which may state its totals and balance
 
 
 def table_fields(view: View, number: int) -> list[Field]:
-    if view.kind in ("line_items", "transactions"):
+    if view.kind in LIST_KINDS:
         return list(_stated_amounts(view, number))
     return pair_up(form_cells(view, number))
 
@@ -71,4 +73,4 @@ def _stated_amounts(view: View, number: int) -> Iterator[Field]:
             name = standard_name(label.text) or ""
             is_wanted = name.endswith("balance") == (view.kind == "transactions")
             if holds(name) == "amount" and is_wanted and label.left < amounts[-1].left:
-                yield field_of([label], amounts[-1:])
+                yield Pair([label], amounts[-1:]).as_field()

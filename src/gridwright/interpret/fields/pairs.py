@@ -5,11 +5,11 @@ Each possible pair gets points for its words, its type and its place. The best p
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from gridwright.core.fields import Field
-from gridwright.core.grid import outline_of
-from gridwright.interpret.fields.snippets import Snippet, in_lines
+from gridwright.interpret.fields.plausible import Pair, plausible
+from gridwright.interpret.fields.snippets import SENTENCE, Snippet, in_lines, joined
 from gridwright.text.field_labels import (
     fits,
     holds,
@@ -29,8 +29,6 @@ _LISTED = 5  # between the pairs of one list
 
 _MOST_LINES = 8  # of one value
 _NEARBY = 10  # lines, of all columns together
-_SENTENCE = 7  # words
-_LONGEST = 300  # characters of one value
 _ENOUGH = 2.5  # points
 
 _is_numbered = re.compile(r" (?:\d\d?|[IVX]+|One|Two)$").search  # as "Part 2" is
@@ -39,19 +37,9 @@ Spot = tuple[int, int]  # a snippet's line, and its place in that
 
 
 def pair_up(snippets: Iterable[Snippet]) -> list[Field]:
-    return _Form(in_lines(snippets)).fields()
-
-
-def field_of(label: list[Snippet], value: list[Snippet]) -> Field:
-    first, text = value[0], _joined(value)
-    boxes = [snippet.origin.box for snippet in label + value if snippet.origin.box]
-    stored = first.origin.value if text == first.origin.text else None
-    place = first.origin.page, outline_of(boxes) if boxes else None
-    return Field(_joined(label), text, stored, None, *place, tables_before=first.tables_before)
-
-
-def _joined(snippets: list[Snippet]) -> str:
-    return " ".join(snippet.text for snippet in snippets)
+    lines = in_lines(snippets)
+    pairs = plausible(_Form(lines).pairs(), list(chain.from_iterable(lines)))
+    return [pair.as_field() for pair in pairs]
 
 
 def _label_points(snippet: Snippet) -> float:
@@ -72,19 +60,11 @@ def _word_points(label: Snippet, value: Snippet) -> float:
     points = _label_points(label) - (0 if value.runs_on else 1.5 * max(_label_points(value), 0))
     if name := standard_name(label.text) or (is_plain_number(label.text) and "invoice_number"):
         points += 1 if fits(name, value.text) else -2
-    if value.words > _SENTENCE:
+    if value.words > SENTENCE:
         points -= 0.5 if label.is_label else 2
     elif points > 0:
         points += max(value.has_digit, (value.words < 4) / 2)
     return points + (label.origin.bold > value.origin.bold) + (label.size < 0.9 * value.size) / 2
-
-
-def _is_whole(text: str) -> bool:
-    """Whether a value is short, or else is sentences to their end. The rest is running text."""
-    if text.endswith(":") or (ends_open(text) and text[-1].isalpha() and text.count(" ") > 2):
-        return False
-    small_words = sum(word.isalpha() and word.islower() for word in text.split())
-    return small_words < _SENTENCE or (text[-1] in ".!)" and len(text) < _LONGEST)
 
 
 class _Form:
@@ -95,36 +75,33 @@ class _Form:
     def __getitem__(self, spot: Spot) -> Snippet:
         return self.lines[spot[0]][spot[1]]
 
-    def fields(self) -> list[Field]:
+    def pairs(self) -> list[Pair]:
         spots = [(row, n) for row, line in enumerate(self.lines) for n in range(len(line))]
         for spot in spots:
             self._join_label_lines(spot)
         labels = [it for it in spots if self[it].is_label or may_be_label(self[it].text)]
-        candidates = [each for spot in labels for each in self._candidates(spot)]
-        pairs: dict[Spot, Spot] = {}
-        for points, label, value in sorted(candidates, key=lambda each: -each[0]):
-            if points >= _ENOUGH and self.taken.isdisjoint((label, value)):
-                pairs[label] = value
-                self.taken |= {label, value}
-        label_lines = {label: self._label_lines(label, value) for label, value in pairs.items()}
-        found = (
-            (label_lines[spot], [*self._value_lines(spot, pairs[spot])]) for spot in sorted(pairs)
-        )
-        return [field_of(label, value) for label, value in found if _is_whole(_joined(value))]
+        points = {
+            (label, value): _word_points(self[label], self[value]) + for_place
+            for label in labels
+            for value, for_place in self._candidates(label)
+        }
+        chosen = []
+        for pair in sorted(points, key=points.__getitem__, reverse=True):
+            if points[pair] >= _ENOUGH and self.taken.isdisjoint(pair):
+                chosen.append(pair)
+                self.taken.update(pair)
+        label_lines = {pair: self._label_lines(*pair) for pair in sorted(chosen)}
+        return [Pair(lines, [*self._value_lines(*pair)]) for pair, lines in label_lines.items()]
 
-    def _candidates(self, spot: Spot) -> Iterator[tuple[float, Spot, Spot]]:
-        label = self[spot]
+    def _candidates(self, spot: Spot) -> Iterator[tuple[Spot, float]]:
+        """A label's possible values, with the points for their places."""
         if beside := self._free(self._beside(spot)):
-            if holds(standard_name(label.text)) == "amount":
+            if holds(standard_name(self[spot].text)) == "amount":
                 beside = self._last_figure(beside)
-            yield (
-                _word_points(label, self[beside]) + self._beside_points(spot, beside),
-                spot,
-                beside,
-            )
+            yield beside, self._beside_points(spot, beside)
         below = None if beside and self[beside].runs_on else self._free(self._below(spot))
         if below and not self[below].runs_on:
-            yield _word_points(label, self[below]) + self._below_points(spot, below), spot, below
+            yield below, self._below_points(spot, below)
 
     def _beside_points(self, spot: Spot, beside: Spot) -> float:
         label, value = self[spot], self[beside]
@@ -148,15 +125,14 @@ class _Form:
             if other.top == label.top or abs(other.left - label.left) < label.size
         ]
         is_in_prose = not label.origin.bold and any(
-            other.words > _SENTENCE and other.text[-1] not in ".:" and not other.runs_on
+            other.words > SENTENCE and other.text[-1] not in ".:" and not other.runs_on
             for other in near
             if other.top < label.top < other.bottom + _WRAPPED * label.size
         )
         return 0.5 + any(other.is_label for other in near) - 2 * is_in_prose
 
     def _below_points(self, spot: Spot, below: Spot) -> float:
-        label, value = self[spot], self[below]
-        line = self.lines[spot[0]]
+        label, line = self[spot], self.lines[spot[0]]
         beside = [(spot[0], n) for n in (spot[1] - 1, spot[1] + 1) if 0 <= n < len(line)]
         in_strip = any(
             _label_points(self[other]) > 0 and _label_points(self[under]) <= 0
@@ -166,7 +142,7 @@ class _Form:
         further = self._free(self._below(below))
         kinds = {kind_of(self[each].text) for each in (below, further or spot)}
         is_column = not label.is_label and len(kinds) == 1 and kinds.pop().has_digits
-        return (1.5 if in_strip else -0.25 * bool(beside)) - 3 * is_column
+        return (1.5 if in_strip else -0.25 * bool(beside)) - 4 * is_column
 
     def _listed_with(self, spot: Spot, beside: Spot) -> Iterator[Snippet]:
         """The labels nearby that stand beside a text as this one does."""
@@ -226,7 +202,7 @@ class _Form:
             return
         if not (below := self._next_line(spot, first)) or not (last := self[below]).is_label:
             return
-        text, beside = _joined([first, last]), self._free(self._beside(spot))
+        text, beside = joined([first, last]), self._free(self._beside(spot))
         is_mid_sentence = last.text.lstrip("(")[:1].islower() or ends_open(first.text)
         is_bare = not self._beside(below) and beside and any(self._listed_with(spot, beside))
         if may_be_label(text) and (is_mid_sentence or (is_bare and not is_usual_label(last.text))):
@@ -239,7 +215,7 @@ class _Form:
         lines = [self[spot]]
         while self[value].origin is not lines[0].origin and value[0] <= spot[0]:
             below = self._free(self._next_line(spot, lines[0]))
-            if not (below and may_be_label(_joined([*lines, self[below]]))):
+            if not (below and may_be_label(joined([*lines, self[below]]))):
                 break
             if self[below].right > self[value].left:
                 break
@@ -260,7 +236,7 @@ class _Form:
             below = self._free(flush or hanging)
             if not below or _label_points(self[below]) > 0 or self._has_own_label(below, label):
                 return
-            is_long = last.words > _SENTENCE and last.text[-1] != "."
+            is_long = last.words > SENTENCE and last.text[-1] != "."
             is_mid_sentence = self[below].text[0].islower() and " " in last.text
             is_words = not flush and any(map(str.isalpha, first.text))
             if not (is_words or is_mid_sentence or is_long or ends_open(last.text)):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gridwright.core.items import LooseText, slot_extent
 from gridwright.text.field_labels import (
     fits,
+    holds,
     is_code_label,
     is_plain_number,
     is_usual_label,
@@ -24,12 +25,15 @@ _SPACE = 1.5  # between the words of a title
 
 _COLON = re.compile(r"\s*(?:(?<!\d):|:(?!\d)|：)(?!//|\\)\s*")
 _SEPARATOR = re.compile(r"\s[|•·–—/-]\s|[;,]\s")
-_LEAD = re.compile(rf"(?:{BULLET}|[*–-])\s*|\d{{1,2}}(?:\.\d{{1,2}})*\.?\s+|\(?[a-z\d]\)\s+")
+_LEAD = re.compile(rf"(?:{BULLET}|[*–-])\s*|\d{{1,2}}\.(?:\d{{1,2}}\.?)*\s+|\(?[a-z\d]\)\s+")
 _LEADERS = re.compile(r"[\s:]*(?:(?:\. ?){3,}|[_…]{2,})[\s:]*")
+_AROUND_LABEL = " |•·–,-"
+_CODES = "account", "date"  # a code has the form of one of these
 _WORD_END = re.compile(r"\s|(?<=[#°№])(?=\w)|(?<=[^\W\d]\.)(?=\d)|$")
 _is_currency = re.compile("|".join(["[$€£¥]", *CURRENCY_CODES])).fullmatch
 _is_figure = re.compile(r"[-(]?\d[\d., ']*[.,]\d\d\)?").fullmatch
 _LONGEST, _LONGEST_TITLE = 400, 90  # characters
+SENTENCE = 7  # words
 _MOST_WORDS = 6  # of a label with no colon
 
 
@@ -59,7 +63,7 @@ class Snippet(NamedTuple):
     def part(self, start: int, stop: int | None = None, *, is_label: bool = False) -> "Snippet":
         pitch = (self.right - self.left) / len(self.text)
         left, right = self.left + start * pitch, self.left + (stop or len(self.text)) * pitch
-        text = self.text[start:stop].strip(" |•·–,-" if is_label else None)
+        text = self.text[start:stop].strip(_AROUND_LABEL if is_label else None)
         return self._replace(
             text=text, left=left, right=right, is_label=is_label, runs_on=self.runs_on or start > 0
         )
@@ -68,6 +72,10 @@ class Snippet(NamedTuple):
         """By their left edges, their right edges or their centres."""
         left, right = self.left - other.left, self.right - other.right
         return min(abs(left), abs(right), abs(left + right) / 2) < reach * self.size
+
+
+def joined(snippets: Iterable[Snippet]) -> str:
+    return " ".join(snippet.text for snippet in snippets)
 
 
 def laid_out(text: LooseText, tables_before: int, last: Snippet | None) -> Iterator[Snippet]:
@@ -104,7 +112,7 @@ def _mended(line: list[Snippet]) -> list[Snippet]:
             mended += [snippet.part(1 + snippet.text[1].isspace())] if snippet.text[1:] else []
         elif last and _belong_together(last, snippet):
             mended[-1] = last._replace(text=f"{last.text} {snippet.text}", right=snippet.right)
-        elif last or not _LEAD.fullmatch(snippet.text + " "):
+        else:
             mended.append(snippet)
     return mended
 
@@ -125,10 +133,10 @@ def cut(snippet: Snippet) -> Iterator[Snippet]:
     if len(snippet.text) > _LONGEST:
         yield snippet
         return
-    # Dots lead a label to its value, and a chapter to its page.
-    is_contents = re.search(r"[.…] *\d{1,3}$", snippet.text) or not snippet.text.strip(" .…_")
-    text = _LEADERS.sub(lambda dots: " " if is_contents or not dots.start() else ": ", snippet.text)
-    text = re.sub(rf"^{BULLET}\s*", "", text.strip())
+    # Dots lead a usual label to its value, and else a chapter to its page.
+    is_label = is_usual_label(_LEADERS.split(snippet.text)[0]) or ":" in snippet.text
+    text = _LEADERS.sub(lambda dots: ": " if is_label and dots.start() else " ", snippet.text)
+    text = re.sub(rf"^(?:{BULLET}|\.(?!\d))\s*", "", text.strip())
     snippet, start, after = snippet._replace(text=text), 0, 0
     for colon in _COLON.finditer(text):
         at = _label_start(text[after : colon.start()], is_first=not (after or snippet.runs_on))
@@ -160,16 +168,18 @@ def _known_pairs(text: str, at: int = 0) -> list[int]:
         return []
     ends = [found.start() for found in _WORD_END.finditer(text, at + 1)]
     for middle in reversed(ends[:-1][:_MOST_WORDS]):
-        label = text[at:middle].strip(" |•·–,-")
-        names = (
-            [name] if (name := standard_name(label)) else ["account", "date"] * is_code_label(label)
-        )
-        for end in (
-            [end for end in ends if end > middle] if names and not label[-1].isdigit() else ()
-        ):
-            if any(fits(name, text[middle:end].strip()) for name in names):
-                if end == len(text) or (rest := _known_pairs(text, end)):
-                    return [middle, end, *(rest if end < len(text) else ())]
+        label = text[at:middle].strip(_AROUND_LABEL)
+        name = standard_name(label)
+        if not (name or is_code_label(label)) or label[-1].isdigit():
+            continue
+        for end in ends[ends.index(middle) + 1 :]:
+            value = text[middle:end].strip()
+            if not any(fits(each, value) for each in ([name] if name else _CODES)):
+                continue
+            if holds(name) == "amount" and value.isdecimal():  # "Net 30" are terms
+                continue
+            if (rest := _known_pairs(text, end)) or end == len(text):
+                return [middle, end, *rest]
     return []
 
 

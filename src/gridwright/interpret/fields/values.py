@@ -69,4 +69,6 @@ def _with_value(field: Field, column: TypedColumn) -> Field:
         return field._replace(value=field.text, doubt="")
     value = column.values[0] if column.values else None
     doubt = next((re.sub(_SUBJECT, "", it.message) for it in doubts(column.findings)), "")
+    if holds(field.name) and isinstance(value, str | None):
+        doubt = doubt or "can be read in more than one way; locale= (--locale) may settle it"
     return field._replace(value=field.text if value is None else value, doubt=doubt)

@@ -28,6 +28,11 @@ class TextBlock(NamedTuple):
         return as_prose(self.marked)
 
     @property
+    def laid_out(self) -> str:
+        """The text with its tabs and line breaks."""
+        return re.sub(r"[^\t\n]+", lambda run: as_prose(run[0]), self.marked)
+
+    @property
     def is_caption(self) -> bool:
         text = self.text
         if self.has_caption_style:
@@ -55,9 +60,7 @@ def with_surroundings(
             if options.with_text and (text := block.text):
                 yield Paragraph(text, block.heading_level, page)
             if options.with_fields:
-                yield LooseText(
-                    re.sub(r"[^\t\n]+", lambda run: as_prose(run[0]), block.marked), page
-                )
+                yield LooseText(block.laid_out, page)
             continue
         above = _texts(blocks[max(at - 2, first_free) : at][::-1])
         below = _texts(blocks[at + 1 : at + _MOST_NOTES])

@@ -86,7 +86,9 @@ def _items(
     """The picture's tables, or else why there are none."""
     message = f"page {number} has a picture that may be a table"
     try:
-        found = read_area_by_ocr(pdf, number, picture, options.updated(with_text=False)).items
+        found = read_area_by_ocr(
+            pdf, number, picture, options.updated(with_text=False, with_fields=False)
+        ).items
     except MissingExtraError as error:
         return [Finding("unread_picture", "doubt", f"{message}, and {error}")]
     message += ", but OCR found none in it"

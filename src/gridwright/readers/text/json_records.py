@@ -13,7 +13,7 @@ from typing import Any
 
 from gridwright.core.content import Content, has_half_pair, well_formed
 from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, RowGroup
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.items import FoundTable, Item, LooseText
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place
 from gridwright.errors import FormatError
@@ -28,7 +28,20 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read(content: Content, options: Options) -> Iterator[Item]:
-    return read_pages([content], options)
+    yield from _scalars(_parsed(content), ()) if options.with_fields else ()
+    yield from read_pages([content], options)
+
+
+def _scalars(value: Any, path: Path) -> Iterator[LooseText]:
+    """The values outside all arrays."""
+    if isinstance(value, dict) and len(path) < _DEEPEST_PATH:
+        for name, inner in value.items():
+            yield from _scalars(inner, (*path, name))
+    elif path and not isinstance(value, dict | list):
+        (text,), (stored,) = _texts_and_values([value])
+        yield from [LooseText(text, value=stored, label=_encodable([".".join(path)])[0])] * bool(
+            text
+        )
 
 
 def read_pages(pages: Sequence[Content], options: Options) -> Iterator[FoundTable]:

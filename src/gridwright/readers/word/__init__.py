@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from gridwright.core.items import Item, Paragraph
+from gridwright.core.items import Item, LooseText, Paragraph
 from gridwright.options import Options
 from gridwright.readers.nested_tables import NestedTable, is_frame, placeholder_text
 from gridwright.readers.office.package import Element, Package, may_hold
@@ -30,8 +30,12 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     if options.with_text:
         yield from map(Paragraph, filter(None, document.notes(story, None)))
     others = (data for kind in _MARGINS for data in document.related(kind))
-    stories = (document.story(data) for data in others if may_hold(data, b"tbl"))
-    blocks = (block for other in stories for block in document.blocks(other, other.root))
+    stories = (
+        document.story(data) for data in others if options.with_fields or may_hold(data, b"tbl")
+    )
+    blocks = [block for other in stories for block in document.blocks(other, other.root)]
+    texts = dict.fromkeys(it for it in blocks if options.with_fields and isinstance(it, TextBlock))
+    yield from (LooseText(block.laid_out) for block in texts)
     yield from with_surroundings(distinct_tables(blocks), options, language)
     for what, number in story.embedded.items():
         yield from report_embedded(number, what)

@@ -1,0 +1,81 @@
+"""Running text, titles and tables of contents have colons and pairs too. These are left out."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gridwright.core.fields import Field
+from gridwright.core.grid import outline_of
+from gridwright.interpret.fields.snippets import SENTENCE, Snippet, joined
+from gridwright.text.field_labels import is_usual_label
+from gridwright.text.wording import ends_open
+
+_LONGEST = 300  # characters of a value
+_SHORT = 4  # words
+_NEAR = 10  # text sizes between the pairs of one list, and as many pairs
+
+
+class Pair(NamedTuple):
+    """Each with all of its lines."""
+
+    label: list[Snippet]
+    value: list[Snippet]
+
+    def as_field(self) -> Field:
+        first, text = self.value[0], joined(self.value)
+        boxes = [it.origin.box for it in self.label + self.value if it.origin.box]
+        stored = first.origin.value if text == first.origin.text else None
+        place = first.origin.page, outline_of(boxes) if boxes else None
+        return Field(joined(self.label), text, stored, None, *place, "", first.tables_before)
+
+
+def plausible(pairs: Sequence[Pair], page: Sequence[Snippet]) -> Iterator[Pair]:
+    pairs = [pair for pair in pairs if _is_whole(joined(pair.value))]
+    is_prose = 2 * sum(it.words for it in page if it.words > SENTENCE) > sum(
+        it.words for it in page
+    )
+    for n, pair in enumerate(pairs):
+        near = _in_line_with(pair.label[0], pairs[max(n - _NEAR, 0) : n + _NEAR])
+        if not _are_contents(near) and (_stands_alone(pair, is_prose) or _has_company(pair, near)):
+            yield pair
+
+
+def _is_whole(text: str) -> bool:
+    """Whether a value is short, or else is sentences to their end."""
+    if text.endswith((":", ",")) or (ends_open(text) and text.count(" ") > 2):
+        return False
+    small_words = sum(word.isalpha() and word.islower() for word in text.split())
+    return small_words < SENTENCE or (text[-1] in ".!)" and len(text) < _LONGEST)
+
+
+def _in_line_with(label: Snippet, pairs: Sequence[Pair]) -> list[Pair]:
+    return [
+        pair
+        for pair in pairs
+        if abs((other := pair.label[0]).top - label.top) < _NEAR * label.size
+        and other.is_label >= label.is_label
+        and (other.top == label.top or other.lines_up(label))
+    ]
+
+
+def _are_contents(pairs: list[Pair]) -> bool:
+    """Chapters and their pages."""
+    texts = [joined(value).removeprefix("Page ") for _, value in pairs]
+    pages = [int(text) for text in texts if text.isdecimal() and len(text) < 4]
+    are_plain = not any(label[0].is_label and value[0].runs_on for label, value in pairs)
+    return len(pages) == len(pairs) > 2 and pages == sorted(pages) and are_plain
+
+
+def _stands_alone(pair: Pair, is_in_prose: bool) -> bool:
+    label, value = pair.label[0], pair.value[0]
+    is_short, is_small = joined(pair.value).count(" ") < _SHORT, label.text[0].islower()
+    if is_usual_label(label.text):
+        return not is_small or (is_short and (label.is_label or value.has_digit))
+    is_like_label = label.is_label and label.words <= _SHORT and not is_small
+    return is_like_label and is_short and (value.has_digit or not is_in_prose)
+
+
+def _has_company(pair: Pair, near: list[Pair]) -> bool:
+    """Whether it stands near a usual label, or in a list of several with colons or in bold."""
+    label, others = pair.label[0], [it.label[0] for it in near if it is not pair]
+    is_set_off = label.is_label or label.origin.bold
+    return any(is_usual_label(it.text) for it in others) or (is_set_off and len(others) > 1)
