@@ -21,7 +21,7 @@ def plain(text):
     return "".join(unicodedata.normalize("NFKC", text).split()).rstrip(":").casefold()
 
 
-def has_right_items(document, truth):
+def items_verdict(document, truth):
     """Whether the tables of kind line_items are those with the role `items`, and no others."""
 
     def words(texts):
@@ -33,8 +33,13 @@ def has_right_items(document, truth):
     tables = [table for table in truth["tables"] if table.get("role") == "items"]
     true = words(cell[4] for table in tables for cell in table["cells"])
     found = [words(table.grid.texts) for table in document if table.kind == "line_items"]
-    is_covered = (sum(found, Counter()) & true).total() >= true.total() / 2
-    return is_covered and all(share(each, true) > 0.5 for each in found)
+    if any(share(each, true) <= 0.5 for each in found):
+        return "another table as items"
+    if (sum(found, Counter()) & true).total() >= true.total() / 2:
+        return "the right items"
+    read = (words(table.grid.texts) & true for table in document)
+    is_read = any(each.total() >= true.total() / 2 for each in read)
+    return "items of no kind" if is_read else "items not read as a table"
 
 
 def business(folder, sample):
@@ -52,7 +57,7 @@ def business(folder, sample):
             counts["fields found"] += (plain(label), plain(text)) in pairs
         if truth["kind"] == "invoice":
             counts["invoices"] += 1
-            counts["invoices with the right items"] += has_right_items(document, truth)
+            counts[f"invoices with {items_verdict(document, truth)}"] += 1
     print(", ".join(f"{count} {what}" for what, count in counts.items()))
     for each in sorted(random.Random(0).sample(found, min(sample, len(found)))):
         print(*each, sep=" | ")

@@ -25,7 +25,12 @@ def keywords_of(*arguments, **settings):
 
 
 def test_every_option_has_a_flag():
-    assert NAMES - {param.name for param in echo.params} == {"rules", "progress", "with_text"}
+    assert NAMES - {param.name for param in echo.params} == {
+        "rules",
+        "progress",
+        "with_text",
+        "with_fields",
+    }
     assert {param.name for param in echo.params} <= NAMES
 
 
@@ -92,7 +97,7 @@ def test_arguments_are_not_expanded_on_windows(monkeypatch, capsys):
     ("arguments", "advice"),
     [
         (["extract", "a.pdf", "b.pdf"], "`batch` reads many"),
-        (["extract", "."], "`gridwright batch` reads"),
+        (["extract", "."], "`gridwright batch` or `combine` reads"),
         (["extract", "a.pdf", "--format", "json"], "Did you mean '--to'"),
         (["check", "a.pdf", "--to", "json"], "Did you mean '--json'"),
         (["extrct"], "the commands are list, extract"),

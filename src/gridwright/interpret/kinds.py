@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, get_args
 
 from gridwright.options import TableKind
 from gridwright.text.column_names import line_item_column, transaction_column
+from gridwright.text.field_labels import standard_name
 from gridwright.text.numbers import parse_number
 from gridwright.text.statements import Statement, is_derived, lines_held, statement_by_title
+from gridwright.text.totals import names_adjustment, names_summary
 from gridwright.text.wording import says_continued
 
 if TYPE_CHECKING:
@@ -20,13 +22,20 @@ _SAMPLE, _HEAD = 30, 8  # rows
 _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 7, 150  # rows
 _COMPARING = r"(?i)%|\b(?:change|variance|increase|percent|eliminations?|adjust\w+)\b"
 _LONGEST_HEADING = 50  # characters
-_INVOICED = r"(?i)invoice|bill(?:ed)? to|sub-?total|amount due|rechnung\b|factu+r|fattura|faktur"
 
+_IN_ROUND_SUMS = r"(?i)\bin (?:\S+ )?(?:[mb]illions|thousands)\b"
+
+Rows = list[tuple[str, ...]]
+
+_speaks_of_invoice = re.compile(
+    r"(?i)\binvoice\b|bill(?:ed)? to|sub-?total|amount due|rechnung\b|\bfactu+r|fattura|faktur"
+).search
 _is_of_a_report = re.compile(
-    r"(?i)\b(?:shares?|equity|average|avg|fair|ended|min|max|symbol|amortized|comprehensive)\b"
+    r"(?i)\b(?:shares?|equity|average|avg|fair|ended|min|max|symbol|amortized|comprehensive"
+    r"|millions?|thousands?|exercise)\b"
 ).search
 _is_figure = re.compile(r"(?:[^\d\s]{0,4} ?){0,2}\d.{0,24}").fullmatch
-_is_money = re.compile(r"[$€£¥₹] ?\d{1,3}(?![\d,])|\d[.,]\d\d(?![\d%.,/]| %)").search
+_is_money = re.compile(r"(?:[$€£¥₹]|Rs\.?) ?\d|\d ?€|\d[.,]\d\d(?![\d%.,/]| %)").search
 _is_wordy = re.compile(r"[^\W\d]{4}|[^\0-\u2fff]{2}").search
 
 
@@ -60,44 +69,50 @@ def _statement(view: View) -> TableKind | None:
 
 def _list(view: View) -> TableKind | None:
     """Line items or transactions. Where no header was found, one of the first rows may be it."""
-    columns = view.body.columns
-    if sum(bool(_is_of_a_report(column.name)) for column in columns) > (len(columns) > 3):
+    columns, found = view.body.columns, view.found
+    around = " ".join([found.caption, found.heading, found.text_above, found.text_below])
+    if sum(bool(_is_of_a_report(text)) for text in (column.name for column in columns)) > (
+        len(columns) > 3
+    ) or re.search(_IN_ROUND_SUMS, around):
         return None
     rows = list(zip(*(column.texts[:_SAMPLE] for column in columns), strict=True))
-    if kind := _by_headings([_title(column.path) for column in columns], rows, view):
+    has_closing_lines = "adjustment" in view.outline.roles
+    is_billed = has_closing_lines or _speaks_of_invoice(around) is not None
+    if kind := _by_headings([column.path for column in columns], rows, is_billed):
         return kind
     for number, row in enumerate(rows[:_HEAD], 1):
-        if _is_of_a_report(" ".join(row)):
-            break
-        is_heading = sum(bool(_is_wordy(text)) for text in set(row)) > 1 and not any(
-            map(_is_figure, row)
-        )
-        if is_heading and (kind := _by_headings([_title([it]) for it in row], rows[number:], view)):
+        is_words = sum(map(bool, map(_is_wordy, set(row)))) > 1 and not any(map(_is_figure, row))
+        headings = [[text] for text in row if is_words and not _is_of_a_report(" ".join(row))]
+        if kind := _by_headings(headings, rows[number:], is_billed):
             return kind
-    samples = list(zip(*rows, strict=True))
-    return (
-        "line_items"
-        if _has(_is_wordy, rows) and _has(_is_money, rows) and _multiplies(samples)
-        else None
-    )
+    has_items = any(_is_wordy(text) and not names_summary(text) for row in rows[:1] for text in row)
+    is_priced = _has(_is_money, rows) and (has_closing_lines or _multiplies(rows))
+    return "line_items" if has_items and is_priced else None
 
 
-def _by_headings(titles: list[str], rows: list[tuple[str, ...]], view: View) -> TableKind | None:
+def _by_headings(paths: Sequence[Sequence[str]], rows: Rows, is_billed: bool) -> TableKind | None:
+    titles = list(map(_title, paths))
     samples = [[row[n] for row in rows if row[n]] for n in range(len(titles))]
     figures = [title for title, texts in zip(titles, samples, strict=True) if _are_figures(texts)]
     items, entries = set(map(line_item_column, titles)), set(map(transaction_column, titles))
     priced, moved = set(map(line_item_column, figures)), set(map(transaction_column, figures))
     priced &= {"quantity", "unit_price", "amount"}
+    if "due_date" in map(standard_name, titles) and "quantity" not in priced:
+        return None  # terms of payment, or a list of invoices
     if "date" in moved and not items & {"quantity", "unit_price", "position"}:
         if moved & {"debit", "credit"} or {"amount", "balance"} <= moved:
             return "transactions"
         if "amount" in moved and entries & {"description", "counterparty"}:
-            return "line_items" if _is_invoiced(view) else "transactions"
-    has_words, has_money = _has(_is_wordy, rows), _has(_is_money, rows)
-    if items & {"description", "item"} or (items & {"item_code", "position"} and has_words):
-        is_priced = len(priced) > 1 or bool(priced - {"quantity"} and has_money)
+            return "line_items" if is_billed else "transactions"
+    has_money = _has(_is_money, rows)
+    has_items = any(_is_wordy(text) and not names_summary(text) for row in rows for text in row)
+    if items & {"description", "item"} or (items & {"item_code", "position"} and has_items):
+        is_priced = len(priced) > 1 or bool(priced - {"quantity"} and (has_money or is_billed))
+    elif is_billed and has_items and "amount" in priced:
+        is_priced = not any(names_adjustment(text) for row in rows[:1] for text in row)
     else:
-        is_priced = {"quantity", "unit_price"} <= priced and len(priced) + has_words > 2
+        signs = len(priced) + has_items + ("item_code" in items)
+        is_priced = signs > 2 and ("unit_price" in priced or "item_code" in items)
     return "line_items" if is_priced else None
 
 
@@ -106,7 +121,7 @@ def _title(path: Sequence[str]) -> str:
     return title if len(title) <= _LONGEST_HEADING else ""
 
 
-def _has(test: Callable[[str], object], rows: list[tuple[str, ...]]) -> bool:
+def _has(test: Callable[[str], object], rows: Rows) -> bool:
     return any(test(text) for row in rows for text in row)
 
 
@@ -115,17 +130,12 @@ def _are_figures(texts: list[str]) -> bool:
     return 3 * sum(bool(_is_figure(text)) or len(text) < 4 for text in texts) >= len(texts)
 
 
-def _is_invoiced(view: View) -> bool:
-    found = view.found
-    words = " ".join([found.caption, found.heading, found.text_above, found.text_below])
-    return "adjustment" in view.outline.roles or re.search(_INVOICED, words) is not None
-
-
-def _multiplies(samples: Sequence[Sequence[str]]) -> bool:
+def _multiplies(items: Rows) -> bool:
     """Whether one column times another is the last, whatever language their headings are in."""
     for mark in ".,":
         columns = [
-            [it.value for text in own if (it := parse_number(text, mark))] for own in samples
+            [it.value for text in own if (it := parse_number(text, mark))]
+            for own in zip(*items, strict=True)
         ]
         *factors, amounts = [values for values in columns if values][-5:] or [[]]
         for one, other in combinations(factors, 2):

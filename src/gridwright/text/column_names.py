@@ -33,7 +33,7 @@ LINE_ITEM_COLUMNS = {
         r"|prezzo|preco|cena|tarie?f|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价)"
     ),
     "quantity": (
-        r"\b(?:qty|quantity|units|hours|hrs|pcs|shares|anzahl|anz|stunden|stuck|stk|heures|horas|uren|qte|quantite|cantidad"
+        r"\b(?:qty|quantity|units|shipped|hours|hrs|pcs|shares|anzahl|anz|stunden|stuck|stk|heures|horas|uren|qte|quantite|cantidad"
         r"|cant|quantita|q ?ta|quantidade|qtde?|aantal|antal|ilosc|количество|кол во)\b"
         r"|(?<!basis)menge\b|数量"
     ),
@@ -46,7 +46,7 @@ LINE_ITEM_COLUMNS = {
     ),
     "item": (
         r"\b(?:items?|products?|services?|goods|articles?|activity|task|artikel|produkt|leistung"
-        r"(?:en)?|dienst|title|produits?|prestations?|articulo|producto|articolo|prodotto|produto|artigo)\b"
+        r"(?:en)?|\w+position(?:en)?|dienst|title|produits?|prestations?|articulo|producto|articolo|prodotto|produto|artigo)\b"
     ),
 }
 TRANSACTION_COLUMNS = {

@@ -126,8 +126,8 @@ _CODE_LABELS = (
 )
 _OTHER_LABELS = (
     r"(?:bill|ship|sold|deliver|remit|invoice)(?:ed|ped)? (?:to|via|from)|attn|attention|e mail"
-    r"|bank|(?:payment )?terms|sales ?(?:person|rep)|page|seite|supersedes|f ?o ?b|date of .*"
-    r"|\w+(?:ed by|t am)"
+    r"|bank|(?:payment )?terms|sales ?person|(?:sales )?rep|page|seite|supersedes|f ?o ?b"
+    r"|date of .*|\w+(?:ed by|t am)"
 )
 _NO_LABEL = re.compile(
     r"(?i)\b(?:follow(?:s|ing)|below|includ\w+|e\.g|i\.e|examples?|is|are|was|were|we|you|please"
@@ -140,7 +140,8 @@ _is_day = re.compile(
     r"\d\d?(?:\.|st|nd|rd|th|er| de)?[ -][^\W\d]{3,}[ .,de-]+\d{2,4}|\d{8}"
 ).fullmatch
 _ASIDES = re.compile(
-    rf"\([^()]*\)|\d[\d.,/-]*(?: ?%)?|%|\b(?:in )?(?:{'|'.join(CURRENCY_CODES)}|Euro)\b| in$"
+    rf"\([^()]*\)|\d[\d.,]* ?%|\d+[-/.]\d+[-/.]\d+"
+    rf"|\b(?:in )?(?:{'|'.join(CURRENCY_CODES)}|Euro)\b| in$"
 )
 _LONGEST, _MOST_WORDS = 60, 8  # of a label
 

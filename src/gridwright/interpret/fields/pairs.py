@@ -133,7 +133,7 @@ class _Form:
 
     def _below_points(self, spot: Spot, below: Spot) -> float:
         label, line = self[spot], self.lines[spot[0]]
-        beside = [(spot[0], n) for n in (spot[1] - 1, spot[1] + 1) if 0 <= n < len(line)]
+        beside = [(spot[0], n) for n in range(len(line)) if 0 < abs(n - spot[1]) <= 2]
         in_strip = any(
             _label_points(self[other]) > 0 and _label_points(self[under]) <= 0
             for other in beside

@@ -20,7 +20,7 @@ _EVIDENCE = 40  # texts of the document that show how it writes numbers, and as 
 _CELLS = 2000  # of a table, among which those are looked for
 _LONGEST_TITLE = 20  # characters
 _IN_AN_INVOICE = {"invoice_number": None, "invoice_date": "date", "total": "amount_due"}
-_SUBJECT = r"^column .*? (?=has |was )"
+_SUBJECT = r"^column .*? (?=has |was |stays )"
 _CENTS = re.compile(r"(?<![\d.,])\d[\d.,]*[.,]\d\d(?![\d.,])").findall
 _DATES = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}").findall
 
@@ -70,5 +70,5 @@ def _with_value(field: Field, column: TypedColumn) -> Field:
     value = column.values[0] if column.values else None
     doubt = next((re.sub(_SUBJECT, "", it.message) for it in doubts(column.findings)), "")
     if holds(field.name) and isinstance(value, str | None):
-        doubt = doubt or "can be read in more than one way; locale= (--locale) may settle it"
+        doubt = doubt or "has no sure reading, and stays text; locale= (--locale) may settle it"
     return field._replace(value=field.text if value is None else value, doubt=doubt)

@@ -39,9 +39,7 @@ def _scalars(value: Any, path: Path) -> Iterator[LooseText]:
             yield from _scalars(inner, (*path, name))
     elif path and not isinstance(value, dict | list):
         (text,), (stored,) = _texts_and_values([value])
-        yield from [LooseText(text, value=stored, label=_encodable([".".join(path)])[0])] * bool(
-            text
-        )
+        yield from [LooseText(text, value=stored, label=".".join(path))] if text else ()
 
 
 def read_pages(pages: Sequence[Content], options: Options) -> Iterator[FoundTable]:
