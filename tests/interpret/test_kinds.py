@@ -19,6 +19,13 @@ def rows_of(text):
         ("Désignation|Montant HT;Conseil|450,00", "line_items"),
         ("Date|Activity|Hours|Rate;3/5/2025|Design|2|$80", "line_items"),
         ("Tuote|Määrä|Hinta|Summa;Viikuna|2|3,50|7,00;Kahvi|3|2,00|6,00", "line_items"),
+        ("Plan|Period|Amount;Pro monthly|May|$20.00", "line_items"),
+        ("Art.nr|Omschrijving|Prijs;GH307|26 x 23 cm|€21,95", "line_items"),
+        ("Trip fare|$12.10;Booking fee|$2.00;Subtotal|$14.10;Tax|$1.00;Total|$15.10", "line_items"),
+        ("Region|Net sales|Price;North|0.8 %|9.4 pp", None),
+        ("Interest rate|Maturity date|Principal amount;3.20%|July 2029|$300", None),
+        ("(in thousands)|Total|Quoted price;Money market fund|$51,058|$51,058", None),
+        ("Asset|Cost;Cash|$100;Bonds|$50;Subtotal|$150;Loans|$10;Total|$160", None),
         ("Date|Description|Amount;3/5/2025|Rent|-700.00", "transactions"),
         ("Buchungstag|Vorgang|Soll|Haben;03.05.2025|Miete|700,00|", "transactions"),
         ("Fecha|Concepto|Importe|Saldo;03/05/2025|Alquiler|-700|40", "transactions"),
@@ -35,6 +42,14 @@ def test_lists(rows, kind):
 def test_dated_amounts_of_an_invoice_are_its_items():
     rows = rows_of("Date|Description|Amount;3/5/2025|Design|700.00")
     assert table_of(rows, text_above="Invoice 4471").kind == "line_items"
+
+
+@pytest.mark.parametrize(
+    "rows", ["Domain|Term|Price;example.org|1 year|$12.00", "Compute|$1.87;Storage|$2;Total|$3.87"]
+)
+def test_unusual_headings_are_enough_in_an_invoice(rows):
+    assert table_of(rows_of(rows)).kind is None
+    assert table_of(rows_of(rows), text_above="Invoice 4471").kind == "line_items"
 
 
 def test_a_header_below_other_rows_counts():
@@ -74,6 +89,7 @@ def test_a_review_that_repeats_a_statement_is_none(kind):
     whole = LINES[kind] + ";Other" * 8
     assert statement(LINES[kind]).kind is None
     assert statement(whole, last="Change").kind is None
+    assert statement(whole, caption="Statements of changes in equity").kind is None
     assert statement(whole, caption="Selected financial data").kind is None
     assert statement(LINES[kind], text_above=f"These are part of our {TITLES[kind]}.").kind is None
 

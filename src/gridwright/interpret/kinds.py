@@ -12,7 +12,7 @@ from gridwright.text.column_names import line_item_column, transaction_column
 from gridwright.text.field_labels import standard_name
 from gridwright.text.numbers import parse_number
 from gridwright.text.statements import Statement, is_derived, lines_held, statement_by_title
-from gridwright.text.totals import names_adjustment, names_summary
+from gridwright.text.totals import claim, names_summary
 from gridwright.text.wording import says_continued
 
 if TYPE_CHECKING:
@@ -21,20 +21,25 @@ if TYPE_CHECKING:
 _SAMPLE, _HEAD = 30, 8  # rows
 _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 7, 150  # rows
 _COMPARING = r"(?i)%|\b(?:change|variance|increase|percent|eliminations?|adjust\w+)\b"
-_LONGEST_HEADING = 50  # characters
-
+_LONGEST_HEADING = 80  # characters
 _IN_ROUND_SUMS = r"(?i)\bin (?:\S+ )?(?:[mb]illions|thousands)\b"
+
+# The signs of line items. None is enough alone, so an unusual heading does not lose the table.
+_HEADING_POINTS = {"description": 2, "item": 2, "item_code": 1.5, "position": 1}
+_FIGURE_POINTS = {"unit_price": 2, "quantity": 1.5, "amount": 1.5}
+_BILLED, _CLOSED, _MULTIPLIED, _ENOUGH = 1.5, 2, 3.5, 5.5
 
 Rows = list[tuple[str, ...]]
 
 _speaks_of_invoice = re.compile(
-    r"(?i)\binvoice\b|bill(?:ed)? to|sub-?total|amount due|rechnung\b|\bfactu+r|fattura|faktur"
+    r"(?i)\b(?:invoice|receipt|bill(?:ed)? to|bill|sub-?total|amount due|quotation|quittung)\b"
+    r"|rechnung\b|\bfactu+r|fattura|faktur"
 ).search
 _is_of_a_report = re.compile(
-    r"(?i)\b(?:shares?|equity|average|avg|fair|ended|min|max|symbol|amortized|comprehensive"
-    r"|millions?|thousands?|exercise)\b"
+    r"(?i)\b(?:shares?|equity|average|avg|fair|ended|max|symbol|amortized|comprehensive"
+    r"|millions?|thousands?|exercise|interest|maturity)\b"
 ).search
-_is_figure = re.compile(r"(?:[^\d\s]{0,4} ?){0,2}\d.{0,24}").fullmatch
+_is_figure = re.compile(r"(?:[^\d\s]{0,4} ?){0,2}\d.{0,24}(?<!%)(?<!pp)").fullmatch
 _is_money = re.compile(r"(?:[$€£¥₹]|Rs\.?) ?\d|\d ?€|\d[.,]\d\d(?![\d%.,/]| %)").search
 _is_wordy = re.compile(r"[^\W\d]{4}|[^\0-\u2fff]{2}").search
 
@@ -70,50 +75,52 @@ def _statement(view: View) -> TableKind | None:
 def _list(view: View) -> TableKind | None:
     """Line items or transactions. Where no header was found, one of the first rows may be it."""
     columns, found = view.body.columns, view.found
-    around = " ".join([found.caption, found.heading, found.text_above, found.text_below])
-    if sum(bool(_is_of_a_report(text)) for text in (column.name for column in columns)) > (
-        len(columns) > 3
-    ) or re.search(_IN_ROUND_SUMS, around):
+    names = [column.name for column in columns]
+    around = " ".join([found.caption, found.heading, found.text_above, found.text_below, names[0]])
+    reporting = sum(bool(_is_of_a_report(name)) for name in names)
+    if reporting > (len(columns) > 3) or re.search(_IN_ROUND_SUMS, around):
         return None
     rows = list(zip(*(column.texts[:_SAMPLE] for column in columns), strict=True))
-    has_closing_lines = "adjustment" in view.outline.roles
-    is_billed = has_closing_lines or _speaks_of_invoice(around) is not None
-    if kind := _by_headings([column.path for column in columns], rows, is_billed):
+    roles = view.outline.roles
+    closing = [it for column in columns for it in column.texts[-_HEAD:] if claim(it) == "named"]
+    is_billed = "adjustment" in roles or bool(_speaks_of_invoice(" ".join([around, *closing])))
+    is_closed = "adjustment" in roles or (is_billed and "total" in roles)
+    points = _BILLED * is_billed + _CLOSED * (is_closed and _has(_is_item, rows[:1])) - reporting
+    if kind := _by_headings([column.path for column in columns], rows, points):
         return kind
     for number, row in enumerate(rows[:_HEAD], 1):
         is_words = sum(map(bool, map(_is_wordy, set(row)))) > 1 and not any(map(_is_figure, row))
-        headings = [[text] for text in row if is_words and not _is_of_a_report(" ".join(row))]
-        if kind := _by_headings(headings, rows[number:], is_billed):
-            return kind
-    has_items = any(_is_wordy(text) and not names_summary(text) for row in rows[:1] for text in row)
-    is_priced = _has(_is_money, rows) and (has_closing_lines or _multiplies(rows))
-    return "line_items" if has_items and is_priced else None
+        if is_words and not _is_of_a_report(" ".join(row)):
+            kind = kind or _by_headings([[text] for text in row], rows[number:], points)
+    return kind
 
 
-def _by_headings(paths: Sequence[Sequence[str]], rows: Rows, is_billed: bool) -> TableKind | None:
+def _by_headings(paths: Sequence[Sequence[str]], rows: Rows, points: float) -> TableKind | None:
+    """`points` are for the signs of an invoice around the rows."""
     titles = list(map(_title, paths))
     samples = [[row[n] for row in rows if row[n]] for n in range(len(titles))]
     figures = [title for title, texts in zip(titles, samples, strict=True) if _are_figures(texts)]
     items, entries = set(map(line_item_column, titles)), set(map(transaction_column, titles))
-    priced, moved = set(map(line_item_column, figures)), set(map(transaction_column, figures))
-    priced &= {"quantity", "unit_price", "amount"}
+    priced = _FIGURE_POINTS.keys() & map(line_item_column, figures)
+    moved = set(map(transaction_column, figures))
     if "due_date" in map(standard_name, titles) and "quantity" not in priced:
         return None  # terms of payment, or a list of invoices
     if "date" in moved and not items & {"quantity", "unit_price", "position"}:
         if moved & {"debit", "credit"} or {"amount", "balance"} <= moved:
             return "transactions"
         if "amount" in moved and entries & {"description", "counterparty"}:
-            return "line_items" if is_billed else "transactions"
-    has_money = _has(_is_money, rows)
-    has_items = any(_is_wordy(text) and not names_summary(text) for row in rows for text in row)
-    if items & {"description", "item"} or (items & {"item_code", "position"} and has_items):
-        is_priced = len(priced) > 1 or bool(priced - {"quantity"} and (has_money or is_billed))
-    elif is_billed and has_items and "amount" in priced:
-        is_priced = not any(names_adjustment(text) for row in rows[:1] for text in row)
-    else:
-        signs = len(priced) + has_items + ("item_code" in items)
-        is_priced = signs > 2 and ("unit_price" in priced or "item_code" in items)
-    return "line_items" if is_priced else None
+            return "line_items" if points > 0 else "transactions"
+    has_money, has_items = _has(_is_money, rows), "description" in items or _has(_is_item, rows)
+    if not (has_money or priced - {"quantity"}):
+        return None
+    points += max(_HEADING_POINTS.get(name or "", 0) for name in items)
+    points += sum(map(_FIGURE_POINTS.__getitem__, priced)) + has_money + has_items
+    points += _product_points(rows) if points < _ENOUGH and has_items else 0
+    return "line_items" if points >= _ENOUGH else None
+
+
+def _is_item(text: str) -> bool:
+    return bool(_is_wordy(text)) and not names_summary(text)
 
 
 def _title(path: Sequence[str]) -> str:
@@ -130,8 +137,8 @@ def _are_figures(texts: list[str]) -> bool:
     return 3 * sum(bool(_is_figure(text)) or len(text) < 4 for text in texts) >= len(texts)
 
 
-def _multiplies(items: Rows) -> bool:
-    """Whether one column times another is the last, whatever language their headings are in."""
+def _product_points(items: Rows) -> float:
+    """For one column times another being the last, whatever language their headings are in."""
     for mark in ".,":
         columns = [
             [it.value for text in own if (it := parse_number(text, mark))]
@@ -140,6 +147,6 @@ def _multiplies(items: Rows) -> bool:
         *factors, amounts = [values for values in columns if values][-5:] or [[]]
         for one, other in combinations(factors, 2):
             rows = list(zip(one, other, amounts, strict=False))
-            if all(a * b == c for a, b, c in rows) and any(min(a, b) > 1 for a, b, _ in rows):
-                return True
-    return False
+            if all(a * b == c for a, b, c in rows) and any(c > 1 for _, _, c in rows):
+                return _MULTIPLIED if any(min(a, b) > 1 for a, b, _ in rows) else _CLOSED
+    return 0

@@ -33,7 +33,8 @@ class Titles:
 def _candidates(view: View) -> list[str]:
     found, columns = view.found, view.body.columns
     above = found.text_above.splitlines()[::-1]
-    named = [line for line in above if view.kind and statement_by_title(line) == view.kind]
+    corner = [text for column in columns[:1] for text in column.path]
+    named = [line for line in above + corner if view.kind and statement_by_title(line) == view.kind]
     sentences = (line.rpartition(". ")[2] for line in above[:1] if line.endswith(":"))
     lead_ins = [
         (it := _LEAD_IN.sub("", each.rstrip(":")))[:1].upper() + it[1:] for each in sentences

@@ -9,13 +9,17 @@ _TAX = r"\b(?:tax|vat|[ghp]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms)\b|steuer"
 _NET = r"\b(?:excl?|excluding|ex|incl?|including|inkl|exkl|ohne|mit|zzgl|sin|con|before|after)\b"
 _DESCRIPTION = (
     r"descri|\bdesc\b|designa|bezeichnung|beschreibung|omschrijving|beskriv|libelle|concepto"
-    r"|\b(?:particulars|details?|detalle|opis|nazwa|наименование)\b|品名|名称|摘要"
+    r"|\b(?:particulars|details?|narrative|detalle|p?opis|nazwa|te[kx]st|kuvaus|ac.klama|denumire"
+    r"|megnevezes|наименование)\b|品名|名称|摘要|품명"
 )
 _AMOUNT = (
-    r"\b(?:amount|amt|value|cost|net|netto|brutto|gross|sum|due|montant|importe?|importo|valor|wartosc"
-    r"|kwota|charges?|fees?|entgelt|сумма|стоимость)\b|betrag|bedrag|belopp|wert\b|金額|金额"
+    r"\b(?:amount|amt|value|cost|net|netto|brutto|gross|sum|due|montant|importe?|importo|valor"
+    r"|valoare|wartosc|kwota|charges?|fees?|entgelt|bel[oø][bp]|tutar|osszeg|сумма|стоимость)\b"
+    r"|betrag|bedrag|belopp|wert\b|金額|金额|금액"
 )
-_LINE_TOTAL = r"total|\bext(?:ended|ension)?\b|gesamt|summe|totaal|line price|\bg preis"
+_LINE_TOTAL = (
+    r"total|\bext(?:ended|ension)?\b|gesamt|summe|totaal|line price|\bg preis|celkem|yhteensa"
+)
 _BALANCE = (
     "balan[cs]|sald[oi]|solde|kontostand|bestand|running|(?<!ac)cumul|kumul|remaining|zustatek"
     "|bakiye|egyenleg|остаток|сальдо|残高|余额|餘額|잔액"
@@ -29,13 +33,14 @@ LINE_ITEM_COLUMNS = {
     "tax": rf"^(?!.*{_NET}).*(?:{_TAX})",
     "unit_price": (
         rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit (?:cost|amount|value)|cost per"
-        r"|\w+ unita[ir]\w+|prix|p ?u|precio"
-        r"|prezzo|preco|cena|tarie?f|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价)"
+        r"|\w+ unita[ir]\w*|prix|p ?u|precio|prezzo|preco|pret|cena|hinta|fiyat|egysegar|tarie?f"
+        r"|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价|단가)"
     ),
     "quantity": (
-        r"\b(?:qty|quantity|units|shipped|hours|hrs|pcs|shares|anzahl|anz|stunden|stuck|stk|heures|horas|uren|qte|quantite|cantidad"
-        r"|cant|quantita|q ?ta|quantidade|qtde?|aantal|antal|ilosc|количество|кол во)\b"
-        r"|(?<!basis)menge\b|数量"
+        r"\b(?:qty|quantity|units|shipped|hours|hrs|pcs|shares|seats|nights|usage|anzahl|anz|std"
+        r"|stunden|stuck|stk|heures|horas|uren|qte|quantite|cantidad|cant|quantita|q ?ta|qtde?"
+        r"|quantidade|cantitate|aantal|antall?|maara|ilosc|mnozstvi|mennyiseg|miktar|количество"
+        r"|кол во)\b|(?<!basis)menge\b|数量|수량"
     ),
     "amount": f"{_LINE_TOTAL}|{_AMOUNT}",
     "unit": r"^(?:unit|uom|u ?m|unit of measure|einheit|einh|me|unite|unidad|unita|eenheid|j ?m)$",
@@ -45,8 +50,9 @@ LINE_ITEM_COLUMNS = {
         r"|(?:item|part|product|article|art|artikel|catalog|material) ?(?:no|nr|number|nummer|id|#)"
     ),
     "item": (
-        r"\b(?:items?|products?|services?|goods|articles?|activity|task|artikel|produkt|leistung"
-        r"(?:en)?|\w+position(?:en)?|dienst|title|produits?|prestations?|articulo|producto|articolo|prodotto|produto|artigo)\b"
+        r"\b(?:items?|products?|services?|goods|articles?|activity|task|title|plan|subscriptions?"
+        r"|artikel|produkt|leistung(?:en)?|\w+position(?:en)?|posten|dienst|produits?|prestations?"
+        r"|abonnements?|articulo|producto|articolo|prodotto|produto|artigo|tuote)\b|品目|품목"
     ),
 }
 TRANSACTION_COLUMNS = {
@@ -63,7 +69,7 @@ TRANSACTION_COLUMNS = {
     "amount": rf"{_AMOUNT}|\bumsatz\b|debit.*credit|soll.*haben",
     "currency": r"^(?:currency|ccy|wahrung|devise|moneda|divisa|moeda|waluta)$",
     "description": (
-        rf"{_DESCRIPTION}|\b(?:narrative|narration|memo|transactions?|text|vorgang|operations?"
+        rf"{_DESCRIPTION}|\b(?:narration|memo|transactions?|text|vorgang|operations?"
         r"|operazione|causale|movimiento)\b|verwendungszweck|buchungstext|erlauterung|mededeling"
     ),
     "counterparty": r"payee|merchant|counterparty|beneficia|empfanger|auftraggeber|begunstigter",

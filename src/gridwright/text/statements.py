@@ -40,6 +40,7 @@ _DERIVED = (
     r"\b(?:summar\w+|selected|highlights|segments?|following|reconcil\w+|pro forma|supplement\w+"
     r"|quarterly data|analysis|discussion|overview|consolidating|as follows|guarantors?|non gaap"
     r"|(?:five|ten|\d+) year|(?<!of )results of operations|percentage of|comparisons?)\b"
+    r"|\bobligors?\b|statements? of (?:changes in )?(?:\w+holders )?equity"
     r"|(?:sheets?|statements?|operations|flows?|income)"
     r" (?:data|information|items|details?|components)"
 )
