@@ -124,7 +124,7 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
     corrections = Corrections(content, options, store_for(options))
     if not corrections.has_steps:
         return _read(content, options)
-    items = corrected(corrections, list(_read(content, options.for_all_tables())))
+    items = corrected(corrections, list(_read(content, corrections.options.for_all_tables())))
     return (item for item in items if not isinstance(item, Table) or _is_chosen(item, options))
 
 

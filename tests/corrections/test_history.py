@@ -238,6 +238,14 @@ def test_a_template_keeps_a_last_row_that_has_no_plain_figures(read_like, value)
     assert table.rows() == rows
 
 
+def test_fields_are_found_around_a_templates_table(read_like):
+    other = stock_pdf(stock_rows(60), turn=running_head)
+    assert (
+        read_like(corrected(stock_pdf(stock_rows(6))), other).fields.get("Account").text
+        == "12345678"
+    )
+
+
 def test_a_sideways_table_gets_no_template():
     with pytest.raises(OptionError, match="sideways"):
         history_of(turned(stock_pdf(stock_rows(5)))).template()

@@ -14,13 +14,14 @@ from gridwright.core.content import Content
 from gridwright.corrections import originals, steps
 from gridwright.corrections.steps import Corrections
 from gridwright.corrections.store import CorrectionStore, StaleError, StoreError
-from gridwright.errors import OptionError
+from gridwright.errors import OptionError, SourceError
 from gridwright.options import DEFAULTS
 from gridwright.review.queue import ReviewQueue
 from tests.batch.conftest import in_process  # noqa: F401
 from tests.batch.datasets import query
-from tests.review.pages import SALES
+from tests.review.pages import INVOICE, SALES
 from tests.templates.statements import COLUMN_LINES, stock_pdf, stock_rows
+from tests.web.fixtures import site  # noqa: F401
 
 HEAD = "<tr><th>Name<th>Size"
 TWO = f"""<table id=a>{HEAD}<tr><td>Tin<td>14<tr><td>plate<td><tr><td>Zinc<td>25</table><p>Between
@@ -36,7 +37,8 @@ def store(tmp_path, monkeypatch):
 
 def opened(store, data, **options):
     corrections = Corrections(Content(data, "a.html"), DEFAULTS.updated(**options), store)
-    corrections.replay(gridwright.read(data, **options))
+    corrections.replay(document := gridwright.read(data, **options))
+    corrections.take_fields(document.fields)
     return corrections
 
 
@@ -175,3 +177,42 @@ def test_a_batch_is_reviewed_and_reads_only_the_corrected_again(store, tmp_path)
     correct(store, wrong, {"edit": "set_text", "cell": (2, 1), "text": "865"})
     assert [run_batch(folder, out, corrected=True).done for _ in range(2)] == [1, 0]
     assert query(out, "SELECT count(*) FROM all_tables WHERE needs_review") == [(0,)]
+
+
+def test_the_options_that_a_document_was_corrected_under_are_applied_too(store):
+    data = "<table><tr><th>Name<th>Size<tr><td>Café<td>14<tr hidden><td>Zinc<td>25".encode("cp850")
+    corrections = opened(store, data, encoding="cp850", visibility="all")
+    corrections.correct(corrections.tables[0], TYPO)
+    (table,) = gridwright.read(data, corrected=True)
+    assert (table.rows(), table.needs_review) == ([["Café", "41"], ["Zinc", "25"]], False)
+
+
+def test_a_field_in_a_table_follows_its_cell(store):
+    data = INVOICE.replace("</table><p>Total: 16,50", "<tr><td>Total<td><td><td>16,50").encode()
+    correct(store, data, {"edit": "set_text", "cell": (3, 3), "text": "10,50"})
+    document = gridwright.read(data, corrected=True)
+    assert (str(document.fields.get("total").value), document.needs_review) == ("10.50", False)
+
+
+def test_combine_puts_corrected_fields_beside_the_rows(store, tmp_path):
+    (tmp_path / "a.html").write_bytes(data := INVOICE.replace("16,50", "10,50").encode())
+    corrections = opened(store, data)
+    corrections.correct_field(corrections.fields[0].key, "Invoice no.", "4471")
+    table = gridwright.combine(tmp_path / "a.html", fields="invoice_number", corrected=True)
+    assert [record["invoice_number"] for record in table.records()] == ["4471", "4471"]
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_document_from_a_url_is_queued_and_fetched_only_if_allowed(store, tmp_path, site):  # noqa: F811
+    url = site.serve("/sales", SALES.replace("865", "856"))
+    run_batch(url, out := tmp_path / "out", browser="never")
+    asked, queue = len(site.requests), ReviewQueue(out, DEFAULTS, {}, store)
+    assert [(queue.name_of(entry.file), entry.table) for entry in queue.entries()] == [(url, 1)]
+    for refused in (queue.combined, lambda: queue.content(0)):
+        with pytest.raises(SourceError, match="--allow-urls"):
+            refused()
+    assert len(site.requests) == asked
+
+    queue = ReviewQueue(out, DEFAULTS, {}, store, allow_urls=True)
+    correct(store, queue.content(0).data, {"edit": "set_text", "cell": (2, 1), "text": "865"})
+    assert queue.combined().records()[1]["Q3"] == 865

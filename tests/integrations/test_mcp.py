@@ -20,6 +20,7 @@ from PIL import Image
 from gridwright.errors import LimitError
 from gridwright.integrations.mcp.isolation import ProcessLimits
 from tests.cli.running import PROGRAM
+from tests.review.pages import INVOICE
 from tests.web.fixtures import site  # noqa: F401
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -84,7 +85,7 @@ def test_the_tools_only_read(agent):
     tools = agent.portal.call(agent.client.list_tools).tools
     assert [
         tool.name for tool in tools if tool.annotations.read_only_hint and tool.description
-    ] == [*("list_documents", "list_tables", "read_table", "check_tables", "show_table")]
+    ] == [*("list_documents", "list_tables", "read_table", "check_tables", "show_table", "combine")]
 
 
 def test_documents_and_their_tables_are_listed(agent, folder):
@@ -134,6 +135,43 @@ def test_a_changed_file_is_read_again_and_its_doubts_are_told(agent, folder):
     path.write_bytes(page.replace(b"865", b"1,365"))
     _, failed = agent.ask("check_tables", source="edited.html")["results"]
     assert agent.ask("read_table", source="edited.html", table=1)["doubts"] == [failed["error"]]
+
+
+def test_fields_and_kinds_are_listed(agent, folder):
+    more = "".join(f"<p>Remark {chr(65 + n)}: {n}" for n in range(20))
+    (folder / "invoice.html").write_text(INVOICE + more, "utf-8")
+    reply = agent.ask("list_tables", source="invoice.html")
+    assert reply["fields"][1] == {"label": "Date", "value": "2026-05-13", "name": "invoice_date"}
+    assert [(it["kind"], it["needs_review"]) for it in reply["tables"]] == [("line_items", True)]
+    assert reply["more_fields"].endswith("first_field=16")
+    assert len(agent.ask("list_tables", source="invoice.html", first_field=16)["fields"]) == 8
+
+
+def test_documents_are_combined_in_small_replies(agent, folder):
+    (inbox := folder / "inbox").mkdir()
+    for n in range(40):
+        (inbox / f"{n}.html").write_text(INVOICE.replace("4411", str(n + 100)), "utf-8")
+    (inbox / "link.csv").symlink_to(folder.parent / "secret.csv")
+    asked = {"kind": "line_items", "fields": ["invoice_number"]}
+    for source in ("inbox", "inbox/*.html", str(inbox)):
+        records = agent.everything("combine", "records", sources=[source], **asked)
+        assert [it["invoice_number"] for it in records] == [str(100 + n // 2) for n in range(80)]
+    doubts = agent.everything("combine", "doubts", sources=["inbox"], only_doubts=True, **asked)
+    assert "39.html" in " ".join(doubts)
+    assert "secret" not in " ".join(doubts)
+
+
+def test_nothing_outside_the_folders_is_combined(agent, folder):
+    for source in [
+        "../*.csv",
+        "..",
+        "up",
+        "up/*",
+        "link.*",
+        "a\0",
+        str(folder.parent / "secret.csv"),
+    ]:
+        assert "is no file inside" in agent.refusal("combine", sources=["report.html", source])
 
 
 def test_a_table_is_drawn_on_its_page(agent):

@@ -3,6 +3,9 @@
 SALES = """<h1>Sales</h1><table><tr><th>Region<th>Q3<th>Q4
 <tr><td>North<td>1,204<td>1,310<tr><td>South<td>865<td>912<tr><td>East<td>310<td>455
 <tr><td>West<td>77<td>81<tr><td>Total<td>2,456<td>2,758</table>"""
+INVOICE = """<p>Invoice no. 4411<br>Date: 13/05/2026</p><table>
+<tr><th>Description<th>Qty<th>Price<th>Amount<tr><td>Figs<td>2<td>3,00<td>6,00
+<tr><td>Tea<td>1<td>4,50<td>4,50</table><p>Total: 16,50</p>"""
 
 
 def upload(page, name, data):

@@ -61,7 +61,7 @@ def test_upload_correct_recheck_and_download(page, tmp_path):
     assert gridwright.read(truth)[0].rows() == rows
 
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator("#checks")).to_contain_text("1 to review")
+    expect(page.locator("#checks")).to_contain_text("but the sum of 8 rows above")
     expect(page.locator("#table .edited")).to_have_count(0)
 
 

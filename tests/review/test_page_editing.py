@@ -1,14 +1,17 @@
 """Typing, files, the list of tables and the queue, in Chromium."""
 
+import csv
 import threading
 
 import pytest
 from playwright.sync_api import expect
 
+import gridwright
 from gridwright.metrics.file_pairs import paired_files
+from gridwright.options import DEFAULTS
 from gridwright.review.api import review_routes
 from gridwright.review.queue import ReviewQueue
-from tests.review.pages import SALES, cell, keys, row, saved, settled, show, type_in
+from tests.review.pages import INVOICE, SALES, cell, keys, row, saved, settled, show, type_in
 from tests.templates.statements import stock_pdf, stock_rows
 
 
@@ -142,19 +145,73 @@ def test_long_titles_and_a_wide_statement_at_1280_pixels(page):
     assert entry.get_attribute("title").startswith(titles[1])
 
 
-def test_advice_can_be_clicked(page):
-    hidden = "<tr hidden><td>c<td>05/06/2026"
-    show(
-        page,
-        "a.html",
-        f"<table><tr><th>Name<th>Day<tr><td>a<td>01/02/2026<tr><td>b<td>03/04/2026{hidden}</table>",
-    )
+def test_advice_can_be_clicked(page, server):
+    rows = "<tr><td>a<td>01/02/2026<tr><td>b<td>03/04/2026<tr hidden><td>c<td>05/06/2026"
+    markup = f"<table><tr><th>Name<th>Day{rows}</table>"
+    show(page, "a.html", markup)
     expect(page.locator("#checks")).not_to_contain_text("--locale")
     page.get_by_role("button", name="Read hidden content too").click()
     expect(cell(page, "05/06/2026")).to_be_visible()
+    (table,) = gridwright.read(markup.encode(), corrections=server.documents.store.path)
+    assert table.rows()[-1] == ["c", "05/06/2026"]
     page.get_by_label("Written as…").select_option("en-GB")
     page.get_by_role("button", name="Records").click()
     assert row(page, 1) == ["a", "2026-02-01"]
+
+
+def test_fields_are_edited_added_and_restored(page, server):
+    show(page, "invoice.html", INVOICE)
+    fields, checks = page.locator("#fields"), page.locator("#checks")
+    expect(checks).to_contain_text("but the document states Total 16,50")
+    keys(page, "Alt+i", "Control+a")
+    type_in(page, "4471\n")
+    fields.get_by_label("Total").fill("10,50")
+    page.get_by_role("button", name="Add a field").click()
+    page.keyboard.type("Due date\t01/06/2026\n")
+    expect(checks).to_contain_text("the items add up to Total 10,50")
+    page.reload()
+    expect(fields.locator(".edited")).to_have_count(3)
+
+    def values():
+        settled(page)
+        document = gridwright.read(INVOICE.encode(), corrections=server.documents.store.path)
+        return {field.name: str(field.value) for field in document.fields}
+
+    dates = {"invoice_date": "2026-05-13", "due_date": "2026-06-01"}
+    assert values() == {"invoice_number": "4471", "total": "10.50", **dates}
+    fields.get_by_role("button", name="Restore").first.click()
+    fields.get_by_role("button", name="Restore").last.click()
+    assert values() == {"invoice_number": "4411", "total": "10.50", "invoice_date": "2026-05-13"}
+
+
+def test_a_field_that_was_changed_elsewhere_is_not_overwritten(page, api):
+    show(page, "invoice.html", INVOICE)
+    path = f"/api/documents/{page.url.partition('=')[2]}"
+    (total := page.locator("#fields").get_by_label("Total")).wait_for()
+    api.post(f"{path}/fields", json=api.get(path).json()["fields"][-1] | {"text": "10,50"})
+    total.fill("7")
+    keys(page, "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    expect(total).to_have_value("10,50")
+
+
+def test_invoices_are_downloaded_by_their_kind_with_their_corrected_fields(page, server, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.html").write_text(INVOICE, "utf-8")
+    (folder / "b.html").write_text(SALES, "utf-8")
+    server.documents.queue = ReviewQueue(folder, DEFAULTS, {}, server.documents.store)
+    page.reload()
+    expect(page.locator("#queue .entry b")).to_have_text(["a.html"])
+    page.locator("#fields").get_by_label("Total").fill("10,50")
+    keys(page, "Enter")
+    expect(page.locator("#queue .entry")).to_have_count(0)
+    file = saved(page, "Download", tmp_path, Tables="combined", Kind="line_items")
+    records = list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
+    assert [(it["invoice_number"], it["description"]) for it in records] == [
+        ("4411", "Figs"),
+        ("4411", "Tea"),
+    ]
+    expect(page.get_by_role("alert")).to_contain_text("b.html")
 
 
 @pytest.fixture
@@ -198,7 +255,7 @@ def test_a_queue_is_cleared_by_keyboard_and_downloaded(page, queued, api, tmp_pa
     expect(page.get_by_role("alert")).to_contain_text("No table is left in doubt")
 
     lines = saved(page, "Download", tmp_path, Tables="combined").read_text("utf-8-sig").splitlines()
-    assert (lines[0], len(lines)) == ("source,table,page,Region,Q3,Q4", 13)
+    assert (lines[0], len(lines)) == ("source,Region,Q3,Q4", 13)
     assert [line for line in lines if "South" in line] == [
-        f"{n}.html,1,,South,865,912" for n in "acd"
+        f"{tmp_path.resolve() / 'in' / n}.html,South,865,912" for n in "acd"
     ]

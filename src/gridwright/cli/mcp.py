@@ -8,7 +8,7 @@ import click
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.core.extras import needs_extra
-from gridwright.options import DEFAULTS, NAMES
+from gridwright.options import NAMES
 
 _EXAMPLES = """
     gridwright mcp ~/reports
@@ -65,4 +65,4 @@ def command(
         AllowedSources(folders, urls=allow_urls),
         ProcessLimits(time_limit, memory_limit),
     )
-    make_server(allowed, DEFAULTS.updated(**keywords), limits).run("stdio")
+    make_server(allowed, keywords, limits).run("stdio")

@@ -43,6 +43,7 @@ _FOR_ALL = "limits workers locale ocr_model table_model vision_url vision_model 
     help="Default: 8737; 0 takes any free one.",
 )
 @click.option("--no-open", is_flag=True, help="Do not open the page in a browser.")
+@click.option("--allow-urls", is_flag=True, help="Fetch a dataset's documents that came from URLs.")
 @store_flag
 @click.option("--token", "print_token", is_flag=True, help="Print your token, and do not serve.")
 @click.option("--new-token", is_flag=True, help="Replace your token first.")
@@ -51,6 +52,7 @@ def command(
     file: str | None,
     port: int,
     no_open: bool,
+    allow_urls: bool,
     store: str,
     print_token: bool,
     new_token: bool,
@@ -82,7 +84,9 @@ def command(
     server = Server(port, lambda: user_token(folder), Path(store), corrections, options)
     documents, place = server.documents, ""
     if file and os.path.isdir(file):
-        documents.queue = ReviewQueue(file, options, keywords, documents.store)
+        documents.queue = ReviewQueue(
+            file, options, keywords, documents.store, allow_urls=allow_urls
+        )
     elif file:
         content = load(source_of(file), options.limits)
         place = f"&document={documents.open(content, keywords).file.document}"

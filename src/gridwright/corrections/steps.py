@@ -9,8 +9,10 @@ from typing import Any
 
 from gridwright.base_table import view_of
 from gridwright.core.content import Content
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, doubts
 from gridwright.corrections import edits, reread, row_edits
+from gridwright.corrections.field_edits import CorrectedField, with_edits
 from gridwright.corrections.history import History
 from gridwright.corrections.originals import (
     from_cells,
@@ -22,7 +24,8 @@ from gridwright.corrections.originals import (
 from gridwright.corrections.reread import Drawn
 from gridwright.corrections.store import CorrectionStore, Step, document_key
 from gridwright.errors import OptionError
-from gridwright.options import Options
+from gridwright.field_list import check_tables
+from gridwright.options import DEFAULTS, Options
 from gridwright.table import Table
 from gridwright.templates.frames import TableFrame
 from gridwright.writers.formats.cells import cells_file
@@ -43,20 +46,33 @@ _ROW_EDITS: dict[str, tuple[Any, ...]] = {
     "make_note": (row_edits.make_note, "row"),
 }
 _SELECTORS = ("pages", "select", "sheet", "cell_range", "area", "template")
+_READING = ("visibility", "encoding")  # the options that are saved with the corrections
 
 
 class Corrections:
     def __init__(self, content: Content, options: Options, store: CorrectionStore) -> None:
-        self.content, self.options, self.key = content, options, document_key(content)
-        self.tables: list[History] = []  # in the document's order
-        self.findings: list[Finding] = []
+        self.content, self.key = content, document_key(content)
         self._store, self._saved = store, store.saved(self.key)
+        self.options = options.updated(**self._saved_reading() | _reading_of(options))
+        self.tables: list[History] = []  # in the document's order
+        self.fields: list[CorrectedField] = []
+        self.findings: list[Finding] = []
+        self._read_fields: list[Field] = []
+        self._field_edits: dict[str, Field] = {}
         self._by_key: dict[str, History] = {}
         self._unasked: set[History] = set()  # corrected, but outside of what the options select
 
     @property
     def has_steps(self) -> bool:
         return bool(self._saved.steps)
+
+    def _saved_reading(self) -> dict[str, str]:
+        return next((step["reading"] for step in self._saved.steps[::-1] if "reading" in step), {})
+
+    def keep_reading(self) -> None:
+        """Save the options that it is read with, as a correction of their own."""
+        if _reading_of(self.options) != self._saved_reading():
+            self._save({"edit": "read_again"})
 
     def add(self, table: Table) -> None:
         """A table as it was read."""
@@ -73,11 +89,45 @@ class Corrections:
         step, before = self._completed(history, edit), history and history.revision
         history, lost = self._apply(step, len(self._saved.steps))
         if history.revision != before:
-            self._save(step, history)
+            history.table.findings  # noqa: B018 - a table that the checks refuse is not saved
+            self._save(step)
+            self._update_fields()
         return history, lost
 
-    def _save(self, step: Step, history: History) -> None:
-        history.table.findings  # noqa: B018 - a table that the checks refuse is not saved
+    def take_fields(self, fields: Iterable[Field]) -> None:
+        """All of the document's fields as they were read, once it has its tables."""
+        self._read_fields = list(fields)
+        self._update_fields()
+
+    def _update_fields(self) -> None:
+        """The tables are checked against them, as a `Document`'s are."""
+        self.fields = with_edits(self._read_fields, self._field_edits, self.tables, self.options)
+        if self.fields:
+            check_tables(self.kept_fields(), self.kept_tables())
+
+    def correct_field(self, key: str, label: str, text: str) -> CorrectedField:
+        """Make and save a step. Without a key the field is added, and without a text left out."""
+        label, text = (" ".join(each.split()) for each in (label, text))
+        if not label:
+            raise OptionError("a field needs a label")
+        key = key or f"step {len(self._saved.steps)}"
+        old = next((own.field for own in self.fields if own.key == key), Field("", "", None))
+        field = old._replace(label=label, text=text, value=None)
+        step = {"edit": "set_field", "key": key, "field": field._asdict()}
+        self._save(step)
+        self._field_edits[key] = field
+        self._update_fields()
+        return next(own for own in self.fields if own.key == key)
+
+    def kept_tables(self) -> list[Table]:
+        return [history.table for history in self.tables if not history.is_left_out]
+
+    def kept_fields(self) -> list[Field]:
+        return [own.field for own in self.fields if own.field.text]
+
+    def _save(self, step: Step) -> None:
+        if (reading := _reading_of(self.options)) != self._saved_reading():
+            step = step | {"reading": reading}
         saved = self._saved
         keys = {step.get("table"), step.get("next")} - saved.originals.keys()
         originals = {
@@ -167,7 +217,10 @@ class Corrections:
             self._restore(key)
         for position, step in enumerate(self._saved.steps):
             try:
-                self._apply(step, position)
+                if step["edit"] == "set_field":
+                    self._field_edits[step["key"]] = _field(**step["field"])
+                elif step["edit"] != "read_again":
+                    self._apply(step, position)
             except (OptionError, KeyError):
                 self._pass_over(step)
         self.tables = [history for history in self.tables if history not in self._unasked]
@@ -198,6 +251,15 @@ class Corrections:
             history.mark(is_left_out=history.is_left_out)  # for a later undo to take back
 
 
+def _reading_of(options: Options) -> dict[str, str]:
+    given = {name: getattr(options, name) for name in _READING}
+    return {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
+
+
+def _field(box: Any, **others: Any) -> Field:
+    return Field(box=box and tuple(box), **others)
+
+
 def _plain(drawn: Drawn) -> Step:
     frames = list(drawn.frames.values())
     return {"cells": cells_file(drawn.found), "lines": drawn.column_lines, "frames": frames}
@@ -207,10 +269,12 @@ def corrected(corrections: Corrections, items: list[Any]) -> Iterator[Any]:
     """What was read of a document, with its corrected tables in the place of the original ones."""
     corrections.replay(item for item in items if isinstance(item, Table))
     places = {item.number: place for place, item in enumerate(items) if isinstance(item, Table)}
-    placed = [(place, item) for place, item in enumerate(items) if not isinstance(item, Table)]
+    placed = [(at, item) for at, item in enumerate(items) if not isinstance(item, Table | Field)]
     place = 0
     for history in corrections.tables:
         place = places.get(history.table.number, place)  # one that was added follows the last
         placed += [] if history.is_left_out else [(place, history.table)]
     yield from (item for _, item in sorted(placed, key=lambda pair: pair[0]))
-    yield from corrections.findings
+    if corrections.options.with_fields:
+        corrections.take_fields(item for item in items if isinstance(item, Field))
+    yield from (*corrections.kept_fields(), *corrections.findings)

@@ -3,20 +3,21 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from gridwright.core.content import Content
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
 from gridwright.corrections.history import History
 from gridwright.corrections.steps import Corrections
-from gridwright.corrections.store import CorrectionStore, OpenFile, Step, document_key
+from gridwright.corrections.store import CorrectionStore, OpenFile, document_key
 from gridwright.errors import GridwrightError, NoTableError, OptionError
 from gridwright.options import Options
 from gridwright.pipeline import Result, read_content
 from gridwright.review.queue import ReviewQueue
-from gridwright.sources.local import load
 from gridwright.table import Document, Table
 from gridwright.templates.frames import page_count
 
@@ -40,8 +41,9 @@ class OpenDocument:
     def __init__(
         self, file: OpenFile, content: Content, options: Options, store: CorrectionStore
     ) -> None:
-        self.file, self.content, self.options = file, content, options
+        self.file, self.content, self.given_options = file, content, options
         self.corrections = Corrections(content, options, store)
+        self.options = self.corrections.options
         self.findings: list[Finding] = []
         self.preview: History | None = None
         self.pages_read = 0
@@ -79,15 +81,17 @@ class OpenDocument:
     def _read(self) -> None:
         self.error = GridwrightError("reading stopped at a fault; the server's terminal shows it")
         try:
-            options = replace(self.options, progress=self._progress)
+            options = replace(self.options, progress=self._progress, with_fields=True)
             if self._is_replaying:  # its steps may be of any table
                 options = options.for_all_tables()
-            tables = self._tables_among(read_content(self.content, options))
+            fields: list[Field] = []
+            tables = self._tables_among(read_content(self.content, options), fields)
             if self._is_replaying:
                 self.corrections.replay(tables)
                 self.findings += self.corrections.findings
             for table in tables:
                 self._add(table)
+            self.corrections.take_fields(fields)
             self.error, self._is_replaying = None, False
         except _Closed:
             pass
@@ -98,12 +102,14 @@ class OpenDocument:
                 self.is_read = True
                 self._news.notify_all()
 
-    def _tables_among(self, items: Iterable[Result]) -> Iterator[Table]:
+    def _tables_among(self, items: Iterable[Result], fields: list[Field]) -> Iterator[Table]:
         for item in items:
             if isinstance(item, Table):
                 yield item
             elif isinstance(item, Finding):
                 self.findings.append(item)
+            elif isinstance(item, Field):
+                fields.append(item)
 
     def _add(self, table: Table) -> None:
         with self._news:
@@ -146,7 +152,7 @@ class OpenDocuments:
 
     def open_queued(self, file: int, password: str = "") -> OpenDocument:
         assert self.queue
-        content = load(self.queue.paths[file], self.options.limits)
+        content = self.queue.content(file)
         document = self._load(content, {**self.queue.keywords, **_password(password)})
         self._queued.setdefault(document.file.document, set()).add(file)
         return document
@@ -157,7 +163,7 @@ class OpenDocuments:
         key, options = document_key(content), self.options.updated(**keywords)
         with self._lock:
             old = self._loaded.get(key)
-            if old and (old.content.name, old.options) == (content.name, options):
+            if old and (old.content.name, old.given_options) == (content.name, options):
                 return old
             kept = {name: value for name, value in keywords.items() if name != "password"}
             pages = page_count(content, options)
@@ -191,22 +197,21 @@ class OpenDocuments:
             document.file = document.file._replace(shown=table)
             self.store.note_shown(document.file.document, table)
 
-    def correct(
-        self, document: OpenDocument, history: History | None, edit: Step
-    ) -> tuple[History, int]:
+    @contextmanager
+    def correcting(self, document: OpenDocument) -> Iterator[Corrections]:
         try:
-            return document.corrections.correct(history, edit)
+            yield document.corrections
         except (OptionError, NoTableError):
             raise
         except BaseException:  # it is read again, so that nothing is shown that was not saved
             self._unload(document.file.document)
             raise
+        self.update_queue(document)
 
     def update_queue(self, document: OpenDocument) -> None:
-        tables = [history.table for history in document.tables if not history.is_left_out]
-        for file in self._queued.get(document.file.document, ()):
-            if self.queue and document.is_read and not document.error:
-                self.queue.update(file, tables, document.findings)
+        if self.queue and document.is_read and not document.error:
+            for file in self._queued.get(document.file.document, ()):
+                self.queue.update(file, document.corrections.kept_tables(), document.findings)
 
     def close(self, key: str) -> None:
         self._unload(key)

@@ -1,27 +1,24 @@
 """The tables in doubt in a folder or a batch's dataset, worst first."""
 
-import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridwright.base_table import view_of
+from gridwright.batch import remote
 from gridwright.batch.inputs.listing import documents_in
-from gridwright.contracts import Contract, ContractColumn
-from gridwright.contracts.apply import records_view
-from gridwright.contracts.candidate import CandidateTable
-from gridwright.contracts.keyed_records import KeyedRecords
-from gridwright.contracts.stacking import Piece, stacked
-from gridwright.core.content import url_scheme
+from gridwright.combine import combine
+from gridwright.core.content import Content, is_url, url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.core.findings import Finding, doubts
 from gridwright.corrections.store import CorrectionStore
-from gridwright.errors import GridwrightError, NoTableError
-from gridwright.options import Options
+from gridwright.errors import GridwrightError, SourceError
+from gridwright.options import DEFAULTS, NAMES, Options
 from gridwright.pipeline import read_content
 from gridwright.sources.local import load
-from gridwright.table import Document, Table, table_of_view
+from gridwright.table import Document, Table
+from gridwright.web import capture_url
+from gridwright.web.capture import CaptureReader
 
 
 class QueueEntry(NamedTuple):
@@ -41,15 +38,22 @@ class ReviewQueue:
     """It reads the documents one by one in the background, and keeps only their doubts."""
 
     def __init__(
-        self, folder: str, options: Options, keywords: Mapping[str, Any], store: CorrectionStore
+        self,
+        folder: str,
+        options: Options,
+        keywords: Mapping[str, Any],
+        store: CorrectionStore,
+        *,
+        allow_urls: bool = False,
     ) -> None:
         self.root, self.keywords, self._store = Path(folder).resolve(), keywords, store
-        self._options = options.updated(**keywords)
+        self._options, self._allow_urls = options.updated(**keywords), allow_urls
         self._entries: dict[int, list[QueueEntry]] = {}
         if (self.root / "dataset.json").is_file():
-            self.paths = self._from_dataset()
+            self._inputs = self.paths = self._from_dataset()
         else:
             self.paths = sorted(file.location for file in documents_in(str(self.root), ""))
+            self._inputs = [str(folder)]
         threading.Thread(target=self._read_all, daemon=True).start()
 
     @property
@@ -62,7 +66,11 @@ class ReviewQueue:
 
     def name_of(self, file: int) -> str:
         path = Path(self.paths[file])
-        return path.relative_to(self.root).as_posix() if self.root in path.parents else str(path)
+        return (
+            path.relative_to(self.root).as_posix()
+            if self.root in path.parents
+            else self.paths[file]
+        )
 
     def update(self, file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> None:
         self._entries[file] = _in_doubt(file, tables, findings)
@@ -74,23 +82,36 @@ class ReviewQueue:
                 # The user may have opened and corrected it meanwhile.
                 self._entries.setdefault(file, _in_doubt(file, document, document.findings))
 
+    def content(self, file: int) -> Content:
+        self._check_may_fetch(source := self.paths[file])
+        if is_url(source):
+            return capture_url(source, CaptureReader(read_content, self._options)).pages[0]
+        return (remote.load if url_scheme(source) else load)(source, self._options.limits)
+
+    def _check_may_fetch(self, source: str) -> None:
+        if url_scheme(source) and not self._allow_urls:
+            raise SourceError(f"{source} is fetched again only if you give serve --allow-urls")
+
+    def _corrected_options(self) -> Options:
+        return self._options.updated(
+            corrections=self._store.path if self._store.path.exists() else None
+        )
+
     def _read(self, file: int) -> Document:
-        saved = self._store.path if self._store.path.exists() else None
+        options = self._corrected_options().updated(with_fields=True)
         try:
-            content = load(self.paths[file], self._options.limits)
-            return Document(read_content(content, self._options.updated(corrections=saved)))
+            return Document(read_content(self.content(file), options))
         except GridwrightError as error:
             message = str(error).replace(self.paths[file], self.name_of(file))
             return Document([Finding("unread_file", "error", message)])
 
     def _from_dataset(self) -> list[str]:
-        """Its files on this machine. The dataset has their doubts, unless they were corrected."""
+        """Its documents. The dataset has their doubts, unless they were corrected."""
         with needs_extra("batch", "reviewing a batch's dataset"):
             from gridwright.batch.output.dataset import findings_of, rows_of
 
         corrected = {file.document for file in self._store.corrected_files()}
-        manifest = rows_of(self.root, "manifest")
-        documents = {it["source"]: it for it in manifest if not url_scheme(it["source"])}
+        documents = {it["source"]: it for it in rows_of(self.root, "manifest")}
         places = {source: file for file, source in enumerate(sorted(documents))}
         for source, it in documents.items():
             if it["sha256"] not in corrected:
@@ -103,23 +124,15 @@ class ReviewQueue:
                 self._entries[file].append(QueueEntry(file, it["table_number"], title, found))
         return list(places)
 
-    def combined(self) -> Table:
-        """The records of all tables, under columns of the same name, and all doubts that remain."""
-        pieces: list[Piece] = []
-        findings: list[Finding] = []
-        for file, name in enumerate(map(self.name_of, range(len(self.paths)))):
-            document = self._read(file)
-            pieces += (_piece(name, table) for table in document)
-            for entry in _in_doubt(file, document, document.findings):
-                findings += (
-                    Finding(it.kind, it.severity, f"{name}: {it.message}") for it in entry.doubts
-                )
-        if not pieces:
-            raise NoTableError("there is no table to combine")
-        added = {"source": "text", "table": "integer", "page": "integer"}
-        contract, records, own = stacked(Contract(()), added, pieces)
-        view = records_view(contract, records, self._options, [*findings, *own])
-        return table_of_view(view, source=os.fspath(self.root))
+    def combined(self, **asked: Any) -> Table:
+        """As `gridwright combine --corrected` gives it. A dataset has no corrections yet."""
+        for source in self._inputs:
+            self._check_may_fetch(source)
+        options = self._corrected_options()
+        given = {
+            n: getattr(options, n) for n in NAMES if getattr(options, n) != getattr(DEFAULTS, n)
+        }
+        return combine(self._inputs, **given | asked)
 
 
 def _in_doubt(file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> list[QueueEntry]:
@@ -128,17 +141,3 @@ def _in_doubt(file: int, tables: Iterable[Table], findings: Sequence[Finding]) -
         for table in tables
     ]
     return [it for it in (*entries, QueueEntry(file, None, "", doubts(findings))) if it.doubts]
-
-
-def _piece(name: str, table: Table) -> Piece:
-    data = CandidateTable(view_of(table))
-    typed = {column.name: own for column, own in zip(data.body.columns, data.data, strict=True)}
-    columns = tuple(ContractColumn(key, key, unit=own.unit or "") for key, own in typed.items())
-    leading = [(name, table.number, page) for page in _pages(table, data)]
-    return Piece(Contract(columns), KeyedRecords(typed, data.data_rows), leading)
-
-
-def _pages(table: Table, data: CandidateTable) -> Iterator[int | None]:
-    for row in data.data_rows:
-        cell = table.cell_at(data.body.grid_rows[row], 0)
-        yield (cell and cell.page) or table.page

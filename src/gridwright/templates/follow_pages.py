@@ -5,17 +5,19 @@ Each page is first read from top to bottom between them, to see where the header
 the rows stop. Those stretches are then read as tables, and the layout engine joins them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from gridwright import readers
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, Position
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.grid import Box
+from gridwright.core.items import FoundTable, Item, LooseText
 from gridwright.layout import LaidOut, join_pages
+from gridwright.layout.page import holds_centre
 from gridwright.layout.pages.concatenate import header_height
 from gridwright.options import Options
 from gridwright.templates.frames import (
@@ -47,7 +49,9 @@ class TableFollower:
     def __init__(self, content: Content, template: Template, options: Options) -> None:
         assert options.area
         self.content, self.template = content, template
-        self.options = replace(options, row_lines=None, with_text=False)
+        self.options = replace(options, row_lines=None, with_text=False, with_fields=False)
+        self.with_fields = options.with_fields
+        self.unguided = replace(self.options, area=None, column_lines=None, progress=None)
         self.lines = options.column_lines or ()
         self.left, self.top, self.right, self.bottom = options.area
         self.kind = NumericRows(template.figures) if template.figures else TextRows()
@@ -65,7 +69,18 @@ class TableFollower:
             else:
                 yield item
         tables = self._joined(stretches)
+        yield from self._loose_text(tables) if self.with_fields else ()
         yield from self._with_rows_outside(tables) if tables else self._as_saved()
+
+    def _loose_text(self, tables: list[FoundTable]) -> Iterator[LooseText]:
+        """All text outside the template's tables, in which the document's fields are found."""
+        areas = defaultdict[int | None, list[Box]](list)
+        for page, area, *_ in (it for t in tables for it in frames_of(t.grid.cells()).values()):
+            areas[page].append(area)
+        options = replace(self.unguided, with_text=True, with_fields=True)
+        for text in chain.from_iterable(map(_as_loose_text, readers.read(self.content, options))):
+            if not (text.box and any(holds_centre(area, text.box) for area in areas[text.page])):
+                yield text
 
     def _stretches(self, rows: list[Row]) -> Iterator[LaidOut]:
         """Of one page: the rows that may go on from an earlier one, and those under each header."""
@@ -187,8 +202,7 @@ class TableFollower:
 
     def _unguided(self, row: Row, since: int) -> FoundTable | None:
         """The table that has a row when no template guides the reader."""
-        options = replace(self.options, area=None, column_lines=None, progress=None)
-        items = readers.read(self.content, options.updated(pages=(since, row.page)))
+        items = readers.read(self.content, self.unguided.updated(pages=(since, row.page)))
         tables = (item for item in items if isinstance(item, FoundTable))
         return next((it for it in tables if self._holds(frames_of(it.grid.cells()), row)), None)
 
@@ -215,3 +229,10 @@ class TableFollower:
 
 def _start(table: FoundTable) -> tuple[int, float]:
     return table.pages[0], (table.grid.evidence(0).box or (0, 0))[1]
+
+
+def _as_loose_text(item: Item) -> list[LooseText]:
+    if not isinstance(item, FoundTable):
+        return [item] if isinstance(item, LooseText) else []
+    cells = (cell for cell in item.grid.cells() if cell.text)
+    return [LooseText(it.text, it.page, it.box, it.box, it.evidence.bold) for it in cells]

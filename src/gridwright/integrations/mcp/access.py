@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 
 from gridwright.core.content import is_url, url_scheme
@@ -28,6 +29,16 @@ class AllowedSources:
             "list_documents shows those that are"
         )
 
+    def matching(self, source: str) -> list[str]:
+        """What `resolved` gives, or all the files of a folder or a pattern."""
+        if not url_scheme(source) and "\0" not in source:
+            patterns = [os.path.normpath(it / os.path.expanduser(source)) for it in self.folders]
+            patterns = [it for it in patterns if any(map(Path(it).is_relative_to, self.folders))]
+            paths = (path for path in self.files() if any(_matches(path, it) for it in patterns))
+            if found := list(dict.fromkeys(filter(None, map(self._inside, map(Path, paths))))):
+                return found
+        return [self.resolved(source)]
+
     def files(self) -> Iterator[str]:
         """All but hidden ones."""
         for folder in self.folders:
@@ -40,3 +51,10 @@ class AllowedSources:
         real = Path(os.path.realpath(path))
         is_inside = any(map(real.is_relative_to, self.folders))
         return str(real) if is_inside and os.path.isfile(real) else None
+
+
+def _matches(path: str, pattern: str) -> bool:
+    """A folder stands for all that is below it."""
+    parts, wanted = Path(path).parts, Path(pattern).parts
+    pairs = zip(parts, wanted, strict=False)
+    return len(wanted) <= len(parts) and all(a == b or fnmatch(a, b) for a, b in pairs)

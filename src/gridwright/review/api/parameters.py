@@ -33,6 +33,10 @@ def _numbers(values: list[str]) -> tuple[float, ...]:
     return bodies.numbers([float(number) for number in values[-1].split(",") if number])
 
 
+def _names(values: list[str]) -> list[str]:
+    return [name.strip() for name in ",".join(values).split(",") if name.strip()]
+
+
 def _types(values: list[str]) -> Any:
     return "text" if values == ["text"] else dict(value.rsplit("=", 1) for value in values)
 
@@ -58,7 +62,8 @@ WRITING: dict[str, Parser] = {
 _OWN: dict[str, Parser] = {
     **_each(_text, "name to"),
     **_each(_count, "after row page snapshot"),
-    "zip": _switch,
+    **_each(_switch, "zip accept"),
+    "fields": _names,
 }
 
 
@@ -81,12 +86,12 @@ class Query:
         return base.updated(**self.keywords())
 
     def keywords(self) -> dict[str, Any]:
-        return self._among(READING) | ({"password": self.password} if self.password else {})
+        return self.among(READING) | ({"password": self.password} if self.password else {})
 
     def settings(self) -> Settings:
-        return Settings().updated(**self._among(WRITING))
+        return Settings().updated(**self.among(WRITING))
 
-    def _among(self, names: Collection[str]) -> dict[str, Any]:
+    def among(self, names: Collection[str]) -> dict[str, Any]:
         return {name: value for name, value in self.values.items() if name in names}
 
 

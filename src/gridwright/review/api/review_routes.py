@@ -2,6 +2,7 @@
 
 import io
 import threading
+from collections.abc import Mapping
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -62,7 +63,7 @@ def heading(file: OpenFile) -> Json:
 def _summary(history: History) -> Json:
     areas = table_json.end_areas(history.table.grid)
     state = {"corrected": history.can_undo, "left_out": history.is_left_out, "areas": areas}
-    return table_json.summary(history.table) | state | {"steps": history.revision}
+    return table_json.summary(history.table) | state
 
 
 def list_documents(request: Request) -> Response:
@@ -78,7 +79,13 @@ async def open_document(request: Request) -> Response:
 def read_again(request: Request) -> Response:
     old, changes = _document(request), Query(request, *READING).keywords()
     keywords = {**old.file.keywords, "password": old.options.password, **changes}
-    return answer(heading(_documents(request).open(old.content, keywords).file))
+    if encoding := changes.get("encoding"):
+        old.content.declared_as(encoding)  # one that is not known must not be saved
+    with _ONE_EDIT_AT_A_TIME:
+        document = _documents(request).open(old.content, keywords)
+        with _documents(request).correcting(document) as corrections:
+            corrections.keep_reading()
+    return answer(heading(document.file))
 
 
 def delete_corrections(request: Request) -> Response:
@@ -101,6 +108,8 @@ def show_document(request: Request) -> Response:
         "pages_read": document.pages_read,
         "preview": document.preview is not None and not document.tables,
         "tables": list(map(_summary, document.tables[after:])),
+        "fields": list(map(table_json.field, document.corrections.fields)) if is_read else [],
+        "corrected": document.corrections.has_steps,
         "findings": table_json.findings(document.findings),
         "failure": described(document.error) if is_read and document.error else None,
     }
@@ -169,15 +178,35 @@ def _edited(request: Request, edit: Step, revision: Any) -> Json:
             document.check_is_read()
         if history and revision not in (None, history.state):
             raise StaleError("the table was changed elsewhere, so your last action was not applied")
-        before = {each: each.revision for each in document.tables}
-        history, lost = documents.correct(document, history, edit)
-        documents.update_queue(document)
+        before = {each: (each.revision, each.table.needs_review) for each in document.tables}
+        fields = document.corrections.fields
+        with documents.correcting(document) as corrections:
+            history, lost = corrections.correct(history, edit)
         detail = _detail(history, query) | {"lost_edits": lost}
-        if any(
-            before.get(each) != each.revision for each in document.tables if each is not history
-        ):
+        others = (each for each in document.tables if each is not history)
+        if any(before.get(each) != (each.revision, each.table.needs_review) for each in others):
             detail["tables"] = list(map(_summary, document.tables))
+        if corrections.fields != fields:
+            detail["fields"] = list(map(table_json.field, corrections.fields))
         return detail
+
+
+async def edit_field(request: Request) -> Response:
+    return answer(await run_in_threadpool(_edited_field, request, await bodies.sent_json(request)))
+
+
+def _edited_field(request: Request, sent: Mapping[str, Any]) -> Json:
+    """`was` is the field's label and text as the user saw them."""
+    key, label, text = (bodies.text(sent.get(name, "")) for name in ("key", "label", "text"))
+    with _ONE_EDIT_AT_A_TIME:
+        (document := _document(request)).check_is_read()
+        shown = {own.key: list(own.field[:2]) for own in document.corrections.fields}
+        if key and key not in shown:
+            raise UnknownError("the document has no such field")
+        if key and sent.get("was", shown[key]) != shown[key]:
+            raise StaleError("the field was changed elsewhere, so your edit was not applied")
+        with _documents(request).correcting(document) as corrections:
+            return table_json.field(corrections.correct_field(key, label, text))
 
 
 def export_tables(request: Request) -> Response:
@@ -209,6 +238,7 @@ ROUTES = [
     Route(_DOCUMENT + "/pages/{page:int}", show_page),
     Route(_DOCUMENT + "/reading", read_again, methods=["POST"]),
     Route(_DOCUMENT + "/corrections", delete_corrections, methods=["DELETE"]),
+    Route(_DOCUMENT + "/fields", edit_field, methods=["POST"]),
     Route(_DOCUMENT + "/export", export_tables),
     Route(_DOCUMENT + "/tables", draw_table, methods=["POST"]),
     Route(_TABLE, show_table),

@@ -9,6 +9,7 @@ from typing import Any
 from gridwright.base_table import view_of
 from gridwright.core.findings import Finding
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid
+from gridwright.corrections.field_edits import CorrectedField
 from gridwright.layout.page import outline_of
 from gridwright.table import Table
 from gridwright.templates.frames import frames_of
@@ -50,6 +51,7 @@ def summary(table: Table) -> Json:
         "number": table.number,
         "caption": table.caption,
         "heading": table.heading,
+        "kind": table.kind,
         "pages": table.pages,
         "selector": table.selector,
         "height": table.grid.height,
@@ -63,6 +65,12 @@ def summary(table: Table) -> Json:
         "findings": findings(table.findings),
         "verified": table.verified,
     }
+
+
+def field(corrected: CorrectedField) -> Json:
+    key, own, read = corrected
+    shown = {"key": key, "value": plain(own.value), "box": own.box and _rounded(own.box)}
+    return own._asdict() | shown | {"read": read and read[:2]}
 
 
 def window(table: Table, rows: range) -> Json:

@@ -1,6 +1,7 @@
 // What the review's buttons and keys do.
 
 import { byId } from "./dom.js";
+import { focusFields } from "./fields.js";
 import { doubtfulFirst } from "./findings.js";
 import { act, tell } from "./notices.js";
 import { queue, settle, step as stepInQueue } from "./queue.js";
@@ -58,6 +59,7 @@ export const KEYS = {
   "alt+enter": press("approve"),
   "alt+h": endHeaderHere,
   "alt+f": nextFinding,
+  "alt+i": focusFields,
   "alt+j": () => nextTable(1),
   "alt+k": () => nextTable(-1),
   "alt+l": () => lines.focus(),

@@ -110,10 +110,11 @@ export function showTableList(
   );
 }
 
+const kindOf = ({ kind }) => kind?.replace("_", " ");
 const columnsOf = ({ columns }) => columns.map(({ name }) => name).join(", ");
 
 function isSought(table) {
-  const words = [titleOf(table), table.heading, columnsOf(table)].join(" ").toLowerCase();
+  const words = [titleOf(table), table.heading, kindOf(table), columnsOf(table)].join(" ").toLowerCase();
   return byId("search").value.toLowerCase().split(" ").every((word) => words.includes(word));
 }
 
@@ -122,7 +123,8 @@ function entry(table, pages, current, onChoose) {
   const [doubt] = doubtsOf(table);
   const where =
     pages.length > 1 ? `pages ${pages[0]}–${pages.at(-1)}` : pages[0] && `page ${pages[0]}`;
-  const facts = [`No. ${number}`, counted(table.rows, "row"), where, table.corrected && "edited"];
+  const rows = counted(table.rows, "row");
+  const facts = [`No. ${number}`, kindOf(table), rows, where, table.corrected && "edited"];
   const attributes = {
     class: ["entry", doubt?.severity ?? "ok"],
     "aria-current": number === current,

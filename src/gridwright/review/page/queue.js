@@ -20,8 +20,9 @@ export async function startQueue(onOpen) {
 }
 
 async function follow() {
-  for (;;) {
-    if (!state.file && queue.entries.length) await act(() => state.file || open(queue.entries[0]));
+  for (let isBegun = false; ; ) {
+    if (!isBegun && (isBegun = queue.entries.length > 0))
+      await act(() => state.file || open(queue.entries[0]));
     if (queue.files_read >= queue.files) return;
     await new Promise((resolve) => setTimeout(resolve, 500));
     await refresh();

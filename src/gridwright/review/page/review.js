@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, counted, empty, fill } from "./dom.js";
+import { showFields } from "./fields.js";
 import {
   doubtfulFirst,
   doubtsOf,
@@ -18,6 +19,7 @@ import { Selection } from "./selection.js";
 import { Sheet } from "./sheet.js";
 
 const PREVIEW = 0;
+const LISTS = ["line_items", "transactions"]; // the kinds that are checked against fields
 const root = byId("review");
 
 export const state = { file: null, table: null, asRecords: false };
@@ -67,12 +69,13 @@ export function chosenBox() {
 
 // Shows a document at once. Its tables are added as they are read.
 export async function showDocument(heading) {
-  const file = { ...heading, tables: [], findings: [], done: false };
+  const file = { ...heading, tables: [], fields: [], findings: [], done: false };
   byId("search").value = "";
   Object.assign(state, { file, table: null });
   for (const element of root.querySelectorAll("[data-drawn]")) element.hidden = !file.page_count;
   byId("source-hint").hidden = file.page_count > 0;
   fill(byId("source"));
+  showFields(file, FIELD_OWNER);
   render();
   follow(file).catch((error) => state.file === file && report(error));
 }
@@ -89,7 +92,33 @@ async function follow(file) {
     // Asking again at once would take the server's time from the reading.
     if (!file.done) await new Promise((resolve) => setTimeout(resolve, state.table ? 300 : 0));
   }
-  if (state.file === file) enableTools();
+  if (state.file !== file) return;
+  enableTools();
+  showFields(file, FIELD_OWNER);
+  byId("fields").open = file.fields.length > 0 && file.tables.some(({ kind }) => LISTS.includes(kind));
+  if (byId("fields").open) await act(() => state.file === file && reload()); // they are checked last
+}
+
+const FIELD_OWNER = {
+  onFocus: ({ page, box }) =>
+    box &&
+    act(async () => {
+      if (page !== sheet.page) await showPage(page);
+      sheet.light(box);
+    }),
+  async onChange(isStale) {
+    await reload();
+    if (isStale) showFields(state.file, FIELD_OWNER);
+    dispatchEvent(new Event("edited"));
+  },
+};
+
+async function reload() {
+  const { file, table } = state;
+  const { tables, fields, corrected } = await call(`documents/${file.id}`);
+  Object.assign(file, { tables, fields, corrected });
+  if (table) await present(await call(tablePath(table.number), { query: { row: table.start } }));
+  else showList();
 }
 
 async function showFirst(file) {
@@ -142,11 +171,13 @@ export async function edit(change) {
   const query = change.page ? { page: change.page } : { row: start };
   const json = { ...change, revision };
   const table = await call(`${tablePath(number)}/edits`, { json, query }).catch(async (error) => {
-    if (error.kind === "StaleError") await catchUp(number, query);
+    if (error.kind === "StaleError") await catchUp();
     else render(); // a line that was dragged goes back
     throw error;
   });
+  state.file.corrected = true;
   if (table.tables) state.file.tables = table.tables; // a split or a join changes two
+  if (table.fields) showFields(Object.assign(state.file, { fields: table.fields }), FIELD_OWNER);
   await present(table);
   dispatchEvent(new Event("edited"));
   if (table.lost_edits)
@@ -156,17 +187,17 @@ export async function edit(change) {
     );
 }
 
-async function catchUp(number, query) {
+async function catchUp() {
   selection.editor.close({ keep: false });
   typed.clear();
   dropWaiting();
-  state.file.tables = (await call(`documents/${state.file.id}`)).tables;
-  await present(await call(tablePath(number), { query }));
+  await reload();
 }
 
 export async function drawTable(area, page = sheet.page) {
   const json = { page, area };
   const table = await call(`documents/${state.file.id}/tables`, { json }).finally(render);
+  state.file.corrected = true;
   state.file.tables.push(table);
   await present(table);
   selection.moveTo([0, 0]);
@@ -197,7 +228,7 @@ export async function choose(number) {
 }
 
 export function showList() {
-  byId("forget").hidden = !state.file.tables.some(({ steps }) => steps);
+  byId("forget").hidden = !state.file.corrected;
   showProgress(state.file);
   showTableList(state.file, state.table?.number, (number) => act(() => choose(number)));
   dispatchEvent(new Event("listed"));

@@ -42,7 +42,8 @@ export function askWhatToSave(file, table) {
   if (!table) byId("scope").value = "combined";
   const warn = () => {
     const isCombined = byId("scope").value === "combined";
-    for (const offer of byId("save").querySelectorAll(".offer")) offer.hidden = isCombined;
+    for (const part of byId("save").querySelectorAll("[data-combined]"))
+      part.hidden = part.dataset.combined !== `${isCombined}`;
     const own = byId("scope").value === "all" ? [file] : [];
     const count = isCombined
       ? queue.entries.reduce((sum, { doubts }) => sum + doubts, 0)
@@ -55,11 +56,19 @@ export function askWhatToSave(file, table) {
   return shown(byId("save"));
 }
 
+// What was left out of the one table, or only guessed at, shows only now.
+async function saveCombined() {
+  const [to, kind, fields] = ["format", "kind", "beside"].map((id) => byId(id).value || undefined);
+  const query = { to, kind, fields, accept: byId("accept").checked, bom: true };
+  const response = await request("queue/export", { query });
+  const name = await download(response);
+  const [count, told] = ["doubts", "messages"].map((it) => response.headers.get(`gridwright-${it}`));
+  const head = `Saved ${name}, with ${counted(Number(count), "finding")} to review:`;
+  if (told) tell(`${head}\n${decodeURIComponent(told)}`, "doubt");
+}
+
 export async function save(kind, file, table) {
-  if (byId("scope").value === "combined") {
-    const query = { to: byId("format").value, bom: true };
-    return download(await request("queue/export", { query }));
-  }
+  if (byId("scope").value === "combined") return saveCombined();
   const tables = byId("scope").value === "one" ? table.number : undefined;
   const to = byId("format").value;
   const isSeveral = inScope(file, table).length > 1;

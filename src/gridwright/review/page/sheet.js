@@ -17,7 +17,8 @@ export class Sheet {
   picture = html("img", { draggable: false });
   boxes = svg("g");
   lines = svg("g");
-  overlay = svg("svg", { preserveAspectRatio: "none" }, this.boxes, this.lines);
+  spot = svg("g");
+  overlay = svg("svg", { preserveAspectRatio: "none" }, this.boxes, this.spot, this.lines);
   element = html("div", { class: "sheet" }, this.picture, this.overlay);
   #zoom = 1;
 
@@ -27,6 +28,7 @@ export class Sheet {
     const response = await request(path);
     const blob = await response.blob();
     URL.revokeObjectURL(this.picture.src);
+    this.light();
     Object.assign(this.picture, { src: URL.createObjectURL(blob), alt: `Page ${page}` });
     await this.picture.decode();
     this.size = response.headers.get("gridwright-size").split(",").map(Number);
@@ -52,6 +54,12 @@ export class Sheet {
     };
     const cells = table?.grid.cells.filter((cell) => cell.page === this.page && cell.box) ?? [];
     fill(this.boxes, others.filter(({ areas }) => this.page in areas).map(outline), cells.map(box));
+  }
+
+  // A box that is no cell's, such as a field's.
+  light(box) {
+    fill(this.spot, box && svg("rect", { class: "spot", ...rectangle(box) }));
+    this.spot.firstChild?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   reveal() {
