@@ -150,7 +150,7 @@ def test_fields_and_kinds_are_listed(agent, folder):
 def test_documents_are_combined_in_small_replies(agent, folder):
     (inbox := folder / "inbox").mkdir()
     for n in range(40):
-        (inbox / f"{n}.html").write_text(INVOICE.replace("4411", str(n + 100)), "utf-8")
+        (inbox / f"{n:02}.html").write_text(INVOICE.replace("4411", str(n + 100)), "utf-8")
     (inbox / "link.csv").symlink_to(folder.parent / "secret.csv")
     asked = {"kind": "line_items", "fields": ["invoice_number"]}
     for source in ("inbox", "inbox/*.html", str(inbox)):

@@ -40,6 +40,9 @@ def test_typing_goes_on_while_the_server_answers_slowly(page, monkeypatch):
     turn.release()
     expect(page.locator("#table .edited")).to_have_text("11.11")
     type_in(page, "22\t")
+    with page.expect_event("dialog") as asked:  # before a page with unsaved edits is left
+        page.close(run_before_unload=True)
+    asked.value.dismiss()
     turn.release()
     assert row(page, 2) == ["South", "11.11", "22.22"]
 
@@ -167,8 +170,9 @@ def test_fields_are_edited_added_and_restored(page, server):
     type_in(page, "4471\n")
     fields.get_by_label("Total").fill("10,50")
     page.get_by_role("button", name="Add a field").click()
-    page.keyboard.type("Due date\t01/06/2026\n")
+    type_in(page, "Due date\t01/06/2026\n")
     expect(checks).to_contain_text("the items add up to Total 10,50")
+    settled(page)
     page.reload()
     expect(fields.locator(".edited")).to_have_count(3)
 
@@ -255,7 +259,7 @@ def test_a_queue_is_cleared_by_keyboard_and_downloaded(page, queued, api, tmp_pa
     expect(page.get_by_role("alert")).to_contain_text("No table is left in doubt")
 
     lines = saved(page, "Download", tmp_path, Tables="combined").read_text("utf-8-sig").splitlines()
-    assert (lines[0], len(lines)) == ("source,Region,Q3,Q4", 13)
+    assert (lines[0], len(lines)) == ("source,page,Region,Q3,Q4", 13)
     assert [line for line in lines if "South" in line] == [
-        f"{tmp_path.resolve() / 'in' / n}.html,South,865,912" for n in "acd"
+        f"{tmp_path.resolve() / 'in' / n}.html,,South,865,912" for n in "acd"
     ]

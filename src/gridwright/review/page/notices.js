@@ -45,6 +45,9 @@ let [begun, dropped] = [0, 0];
 // The actions that are waiting were meant for what was on show, and that has turned out stale.
 export const dropWaiting = () => (dropped = begun);
 
+// Those that still wait are not saved yet, so the browser asks before it leaves the page.
+addEventListener("beforeunload", (event) => waiting && event.preventDefault());
+
 // An action starts once the one before it is done, so each sees the table that the last one left.
 export function act(action) {
   document.body.ariaBusy = ++waiting > 0;
