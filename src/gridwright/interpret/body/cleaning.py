@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Grid
-from gridwright.core.packed import PackedTexts, joined
+from gridwright.core.packed import joined
 from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.periods import is_part_of_year
@@ -29,7 +29,7 @@ def cleaned(body: Body, grid: Grid, *, tidy: bool) -> Body:
 
 def _with_figures_apart(column: BodyColumn, grid: Grid) -> BodyColumn:
     """900 above 950 in one cell keeps its line break, so that nothing reads it as 900 950."""
-    if isinstance(column.texts, PackedTexts):  # plain text, which keeps its own line breaks
+    if grid.source.evidence is None:  # plain text, which keeps its own line breaks
         return column
     spaced = set(rows_matching(_GROUP, joined(column.texts, "\n", " ")))
     stacked = {

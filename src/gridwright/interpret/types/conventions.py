@@ -35,7 +35,8 @@ class Conventions:
 
     def decimal_mark(self, sample: ShapedColumn) -> str | None:
         """None where two readings remain."""
-        if sample.stored and (mark := stored.decimal_mark_of(sample.texts, sample.stored)):
+        is_stored = sample.stored and sample.numbers.separators
+        if is_stored and (mark := stored.decimal_mark_of(sample.texts, sample.stored)):
             return mark
         if self.locale and (symbols := locales.number_symbols(self.locale)):
             return symbols[0]

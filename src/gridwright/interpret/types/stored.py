@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import cache, partial
 from itertools import compress, count, product, repeat
 from operator import add, ne
 from typing import Any
 
 from gridwright.core.grid import NO_CELL, Grid
-from gridwright.core.packed import taken
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.text.numbers import Number, number_form, parse_number
 
@@ -28,8 +28,6 @@ def values_of(column: BodyColumn, grid: Grid) -> list[Any]:
     values, cells = grid.source.values or (), column.cells
     if isinstance(cells, range):
         stored = list(values[cells.start : cells.stop : cells.step])
-    elif NO_CELL not in cells:
-        stored = list(taken(values, cells))
     else:
         stored = [None if cell == NO_CELL else values[cell] for cell in cells]
     return [] if {str, type(None)}.issuperset(map(type, stored)) else stored
@@ -45,8 +43,7 @@ def spelled_out(texts: Sequence[str], stored: Sequence[Any]) -> Sequence[str]:
     if kinds.isdisjoint((bool, date, datetime, time)):
         return texts
     with_time = datetime in kinds
-    spellings = {pair: _unmistakable(*pair, with_time) for pair in set(zip(texts, stored))}  # noqa: B905
-    return list(map(spellings.__getitem__, zip(texts, stored, strict=True)))
+    return list(map(cache(partial(_unmistakable, with_time=with_time)), texts, stored))
 
 
 def oddly_shown(shapes: Collection[str], stored: Sequence[Any]) -> list[str]:
