@@ -183,7 +183,8 @@ def _repeats(view: View, number: int) -> frozenset[int]:
     """The rows in which a cell only continues a merged cell from above or from the left."""
     columns = view.body.columns
     cells, texts = columns[number].cells, columns[number].texts
-    if view.grid.merged_cols.isdisjoint(columns[number].grid_cols):
+    first = min(view.body.grid_rows[:1], default=0)
+    if all(view.grid.merged_until[col] <= first for col in columns[number].grid_cols):
         return _NONE
     left = columns[number - 1].cells if number else ()
     rows = [

@@ -187,10 +187,14 @@ class Grid:
         return sections
 
     @cached_property
-    def merged_cols(self) -> set[int]:
-        """The columns that some merged cell covers."""
-        reaches = {(self.slots[cell] % self.width, span[1]) for cell, span in self.spans.items()}
-        return {col for left, colspan in reaches for col in range(left, left + colspan)}
+    def merged_until(self) -> list[int]:
+        """For each column, the row from which on no merged cell covers it."""
+        ends = [0] * self.width
+        for cell, (rowspan, colspan) in self.spans.items():
+            row, left = self.position(cell)
+            for col in range(left, left + colspan):
+                ends[col] = max(ends[col], row + rowspan)
+        return ends
 
     @cached_property
     def row_starts(self) -> list[int]:

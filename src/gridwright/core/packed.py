@@ -113,9 +113,9 @@ class PackedRows(LikeList[str]):
         )
 
 
-def in_blocks(items: Iterable[Any]) -> Iterator[list[Any]]:
+def in_blocks(items: Iterable[Any], size: int = BLOCK) -> Iterator[list[Any]]:
     rest = iter(items)
-    return iter(lambda: list(islice(rest, BLOCK)), [])
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def joined(texts: Sequence[str], separator: str, inner: str) -> str:

@@ -9,7 +9,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from gridwright.core.packed import PackedTexts, joined
+from gridwright.core.coded import coded
+from gridwright.core.packed import joined
 
 LONGEST = 80  # no typed value is longer
 
@@ -47,8 +48,7 @@ def shaped(lines: str) -> str:
 
 
 def split_lines(lines: str) -> Sequence[str]:
-    """Many lines stay packed, as a `str` for each would take ten times the memory."""
-    return lines.split("\n") if len(lines) < 16 * _BLOCK else PackedTexts(lines, "\n")
+    return lines.split("\n") if len(lines) < 16 * _BLOCK else coded(lines, "\n")
 
 
 def rows_matching(pattern: str, lines: str) -> Iterator[int]:

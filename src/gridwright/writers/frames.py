@@ -12,9 +12,10 @@ import numpy
 import pandas
 
 from gridwright.base_table import BaseTable, flat_of
+from gridwright.core.coded import Coded
 from gridwright.core.content import well_formed
-from gridwright.interpret.records.flat import Flat, FlatColumn
-from gridwright.interpret.types import Numbers
+from gridwright.interpret.records.flat import Flat
+from gridwright.interpret.types.column import Numbers, Texts
 from gridwright.writers.values import Decimals, as_floats, check_decimals
 
 Masked = tuple[Any, Any]  # an array of values, and one that says which are missing
@@ -29,7 +30,7 @@ def to_pandas(
 ) -> pandas.DataFrame:
     check_decimals(decimals)
     flat = flat_of(table, typed=True).with_companions()
-    arrays = [_array(column, decimals) for column in flat.columns]
+    arrays = [_array(column.column.type, column.values, decimals) for column in flat.columns]
     if multiindex and flat.columns:
         names: pandas.Index = pandas.MultiIndex.from_tuples(_levelled_paths(flat))
     else:
@@ -78,9 +79,12 @@ def _units(flat: Flat) -> dict[Any, Any]:
     return {key: value for key, value in (("units", units), ("row_units", by_row)) if value}
 
 
-def _array(flat: FlatColumn, decimals: Decimals) -> Any:
+def _array(kind: str, values: Sequence[Any], decimals: Decimals) -> Any:
     """A column that no machine type holds without loss keeps its Python objects."""
-    kind, values = flat.column.type, flat.values
+    if type(values) is Texts:
+        values = values.coded()
+    if type(values) is Coded:
+        return _array(kind, values.items, decimals).take(values.codes)
     if kind == "text":
         return pandas.arrays.StringArray(numpy.fromiter(values, object, len(values)))
     if kind == "integer" and (integers := _from_digits(values) or _integers(values)):
@@ -91,9 +95,8 @@ def _array(flat: FlatColumn, decimals: Decimals) -> Any:
     if kind == "boolean":
         return pandas.arrays.BooleanArray(*_masked(values, bool))
     if kind == "date":
-        numbers = {day: day.toordinal() - _EPOCH_DAY if day else _NOT_A_TIME for day in set(values)}
-        days = numpy.fromiter(map(numbers.__getitem__, values), numpy.int64, len(values))
-        return days.view("datetime64[D]").astype("datetime64[us]")
+        days = [day.toordinal() - _EPOCH_DAY if day else _NOT_A_TIME for day in values]
+        return numpy.array(days, numpy.int64).view("datetime64[D]").astype("datetime64[us]")
     if kind == "datetime":
         return _timestamps(values)
     return numpy.fromiter(values, object, len(values))

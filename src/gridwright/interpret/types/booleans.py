@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from gridwright.core.coded import mapped
 from gridwright.interpret.types.column import TypedColumn
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.text.markers import is_words
@@ -25,7 +26,7 @@ def infer_booleans(sample: ShapedColumn, language: str) -> TypedColumn | None:
     are_answers = any(is_words(text) and not sample.is_label(row) for row, text in misfits.items())
     if are_answers or not sample.tolerates(misfits):
         return None
-    values = list(map(meanings.get, sample.shapes))
+    values = mapped(meanings.get, sample.shapes)
     return TypedColumn("boolean", values, misfits, format="/".join(pair))
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain
 from typing import Any, Literal, NamedTuple
 
+from gridwright.core.coded import Coded, coded
 from gridwright.core.findings import Finding
-from gridwright.core.packed import LikeList, in_blocks, taken
-from gridwright.text.shapes import split_lines
+from gridwright.core.packed import SEPARATOR, LikeList, PackedTexts, taken
 
 ColumnType = Literal["text", "integer", "decimal", "date", "datetime", "time", "boolean"]
 
@@ -50,7 +49,7 @@ class TypedColumn(NamedTuple):
 def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     if isinstance(rows, range) and rows.step == 1 and rows:
         return values.part(rows) if type(values) is Numbers else values[rows.start : rows.stop]
-    return list(taken(list(values) if type(values) in (Numbers, Texts) else values, rows))
+    return list(taken(list(values) if isinstance(values, LikeList) else values, rows))
 
 
 def with_misfits(values: Sequence[Any], misfits: Mapping[int, str]) -> Sequence[Any]:
@@ -103,7 +102,7 @@ class Numbers(LikeList[Any]):
 
     @cached_property
     def _lines(self) -> Sequence[str]:
-        return split_lines(self.digits)
+        return PackedTexts(self.digits, "\n")
 
     @cached_property
     def array(self) -> Any:
@@ -127,19 +126,23 @@ class Numbers(LikeList[Any]):
 class Texts(LikeList[str | None]):
     """A long column of text, which stays as the reader packed it. A blank is None."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: PackedTexts) -> None:
         self.texts = texts
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def __getitem__(self, index: Any) -> Any:
-        return list(Texts(self.texts[index])) if type(index) is slice else self.texts[index] or None
+        texts = self.texts[index]
+        return [text or None for text in texts] if type(index) is slice else texts or None
 
     def __iter__(self) -> Iterator[str | None]:
-        """Neighbours that are equal share one string."""
-        blocks: Iterator[Any] = in_blocks(self.texts)
-        return chain.from_iterable(map({"": None}.setdefault, each, each) for each in blocks)
+        return iter(self.coded())
+
+    def coded(self) -> Coded[str | None]:
+        """So that equal texts share one string."""
+        texts = coded(self.texts.joined(), SEPARATOR)
+        return Coded([text or None for text in texts.items], texts.codes)
 
 
 def as_objects(kind: type[int | Decimal], digits: Sequence[str], gaps: list[int]) -> list[Any]:

@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from functools import cache
 from typing import Any
 
+from gridwright.core.coded import distinct, mapped
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import names_identifiers
@@ -95,10 +96,10 @@ def _column(
     sample: ShapedColumn, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
 ) -> TypedColumn:
     lines = sample.each_line()
-    by_line = _by_line(set(lines), forms, order, calendar)
+    by_line = _by_line(distinct(lines), forms, order, calendar)
     if any(form.type != kind for form in forms.values()):
         by_line = {line: _as_type(value, kind) for line, value in by_line.items()}
-    values = list(map(by_line.__getitem__, lines))
+    values = mapped(by_line.__getitem__, lines)
     misfits = {} if all(by_line.values()) else sample.unread(values)
     return TypedColumn(kind, values, misfits, format=_in_order(_leading_pattern(forms), order))
 

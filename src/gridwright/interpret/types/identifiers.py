@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from gridwright.core.coded import distinct
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.text.numbers import Notation, NumberForm
 from gridwright.text.units import NO_UNIT
@@ -88,7 +89,7 @@ def _are_addresses(sample: ShapedColumn) -> bool:
 def _are_versions(sample: ShapedColumn) -> bool:
     """3.10 next to 3.9, or after 3.1 and 3.2."""
     lines = [] if sample.stored else sample.each_line()
-    tenths = {line for line in lines if line.endswith(".10")}
+    tenths = {line for line in distinct(lines) if line.endswith(".10")}
     neighbours = {*pairwise(lines), *pairwise(reversed(lines))} if tenths else set()
     return any(
         (f"{tenth[:-2]}9", tenth) in neighbours or (tenth[:-1], f"{tenth[:-2]}2") in neighbours

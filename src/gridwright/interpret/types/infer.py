@@ -89,8 +89,10 @@ def _as_asked(
 
 
 def _as_text(sample: ShapedColumn, conventions: Conventions) -> TypedColumn:
-    values: Sequence[Any] = Texts(sample.texts)
-    if not isinstance(sample.texts, PackedTexts):
+    values: Sequence[Any]
+    if isinstance(sample.texts, PackedTexts):
+        values = Texts(sample.texts)
+    else:
         values = with_misfits([text or None for text in sample.texts], sample.labels)
     mark = conventions.loose_decimal_mark(sample)
     findings, shown = tuple(sample.findings), sample.column.texts

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, count
 from typing import Any
 
+from gridwright.core.coded import distinct, rows_holding
 from gridwright.core.findings import Finding, Severity
 from gridwright.core.grid import NO_CELL
 from gridwright.core.items import FoundTable
@@ -78,7 +78,7 @@ class ShapedColumn:
 
     def _shape(self, lines: str) -> None:
         self.lines, self.shapes = lines, split_lines(shaped(lines)) if self.texts else []
-        self.distinct = list(set(self.shapes))
+        self.distinct = list(distinct(self.shapes))
         self.distinct_lines = "\n".join(self.distinct)
 
     def classify(self, allowance: int) -> None:
@@ -126,7 +126,7 @@ class ShapedColumn:
         return 0 <= other < len(columns) and cell != NO_CELL and columns[other].cells[row] == cell
 
     def rows_with(self, shapes: Collection[str]) -> list[int]:
-        return list(compress(count(), map(set(shapes).__contains__, self.shapes))) if shapes else []
+        return rows_holding(self.shapes, shapes)
 
     def count(self, shapes: Collection[str]) -> int:
         return len(self.rows_with(shapes))
@@ -144,7 +144,7 @@ class ShapedColumn:
 
     def unread(self, values: Sequence[Any]) -> dict[int, str]:
         """The text of the rows that hold something, and got no value."""
-        return self.misfits([row for row, value in enumerate(values) if value is None])
+        return self.misfits(rows_holding(values, [None]))
 
     def tolerates(self, misfit_rows: Collection[int], *, words: bool = False) -> bool:
         """Whether few enough cells do not fit. Labels and repeated headers are not counted.
@@ -156,7 +156,7 @@ class ShapedColumn:
         counted = [row for row in misfit_rows if not self._is_heading(row)]
         fitting = len(self.texts) - len(misfit_rows)
         filled, values = (
-            fitting - self.shapes.count("") + len(counted),
+            fitting - self.count([""]) + len(counted),
             fitting - self.count(self.missing),
         )
         excused = self._stand_ins(counted, values) if words else 0

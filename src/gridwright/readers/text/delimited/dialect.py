@@ -20,6 +20,7 @@ Rows = list[list[str]]
 
 _DELIMITERS = "\t;|,"  # of two that fit equally, the rarer in ordinary text is meant
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 100_000, 200
+_PIECE = 30_000  # characters
 _LONGEST_FIELD = 2**31 - 1
 _DECLARED = re.compile(r'"?sep=(.)"?[;,]*\r?\n', re.I)  # Excel's own way of saying it
 _KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # how exports keep Excel from dropping zeros
@@ -72,9 +73,17 @@ def _reader(text: str, delimiter: str, **dialect: Any) -> Iterator[list[str]]:
     skips_spaces = delimiter == " " or (delimiter != "\t" and f'{delimiter} "' in text)
     if text.startswith("'") and f"'{delimiter}'" in text[:_SAMPLE_CHARACTERS].partition("\n")[0]:
         dialect["quotechar"] = "'"
-    # A StringIO would take four bytes for each character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    lines = chain.from_iterable(_pieces(text))
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=skips_spaces, **dialect)
+
+
+def _pieces(text: str) -> Iterator[io.StringIO]:
+    """Of whole lines. A StringIO takes four bytes for each character."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield io.StringIO(text[start:stop], newline="")
+        start = stop
 
 
 def _sound_rows(text: str, delimiter: str) -> int:

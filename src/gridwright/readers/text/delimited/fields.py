@@ -9,6 +9,7 @@ from gridwright.core.limits import Limits
 from gridwright.core.packed import SEPARATOR, PackedTexts, in_blocks
 from gridwright.readers.workbooks.sheet import Array
 
+_ROWS = 128  # at a time, so that their fields stay in the processor's cache
 # Every character beyond Latin-1 is encoded as "?".
 _MAY_BE_SPACE = np.array([chr(code).isspace() or chr(code) == "?" for code in range(256)])
 
@@ -44,7 +45,7 @@ def _columns(rows: Iterable[list[str]], limits: Limits) -> tuple[list[PackedText
     """The columns of the rows that have fields, and how many each row has."""
     blocks, lengths = [], list[int]()
     height = width = count = 0
-    for block in in_blocks(rows):
+    for block in in_blocks(rows, _ROWS):
         lengths += (own := list(map(len, block)))
         size = len(own) - own.count(0)
         height, width, count = height + size, max(width, *own), count + sum(own)
