@@ -4,7 +4,7 @@
 
 `DIR/business` has truth with `fields` and the tables' `role`. The truth has only some of a page's
 fields, so whether the found ones are right takes reading: `--sample` prints some, drawn at random.
-`DIR/sec10q` and `DIR/web` have whole 10-Qs, whose statements are listed with their titles.
+So do the kinds in the 10-Qs and the annual reports' pages, which are listed with their titles.
 """
 
 import argparse
@@ -15,6 +15,10 @@ from collections import Counter
 from pathlib import Path
 
 import gridwright
+from gridwright.base_table import view_of
+from gridwright.interpret.titles import Titles
+
+REPORTS = "sec10q/*.pdf", "web/*10-q*.html", "filings/*.pdf", "reports/*.pdf", "business/rep*.pdf"
 
 
 def plain(text):
@@ -59,16 +63,17 @@ def business(folder, sample):
             counts["invoices"] += 1
             counts[f"invoices with {items_verdict(document, truth)}"] += 1
     print(", ".join(f"{count} {what}" for what, count in counts.items()))
-    for each in sorted(random.Random(0).sample(found, min(sample, len(found)))):
+    for each in sorted(random.Random(1).sample(found, min(sample, len(found)))):
         print(*each, sep=" | ")
 
 
 def statements(paths):
     for path in paths:
         print(path.name)
+        titles = Titles()
         for table in gridwright.read(path):
             if table.kind:
-                print(f"  {table.number}: {table.kind}, {table.caption}")
+                print(f"  {table.number}: {table.kind}, {titles.of(view_of(table))}")
 
 
 def main():
@@ -78,7 +83,7 @@ def main():
     arguments = parser.parse_args()
     business(arguments.corpus / "business", arguments.sample)
     corpus = arguments.corpus
-    statements(sorted([*corpus.glob("sec10q/*.pdf"), *corpus.glob("web/*10-q*.html")]))
+    statements(path for pattern in REPORTS for path in sorted(corpus.glob(pattern)))
 
 
 if __name__ == "__main__":

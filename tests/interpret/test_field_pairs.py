@@ -100,6 +100,9 @@ CASES = {
         "*Introduction     3\n*Method           5\n*Weather          9\n*Result          14",
         "",
     ),
+    "a title that ends in a usual word": ("Secretary of State\n2018 Official Vote Totals", ""),
+    "a heading and its aside": ("*Safe Operating Area     (Single Pulse)", ""),
+    "a reference": ("Computer Systems, 21(2): 133–169", ""),
     "rows of a table": ("Date        Amount\n3/5/2025    12.00\n4/5/2025    13.00", ""),
 }
 
