@@ -63,7 +63,7 @@ def business(folder, sample):
             counts["invoices"] += 1
             counts[f"invoices with {items_verdict(document, truth)}"] += 1
     print(", ".join(f"{count} {what}" for what, count in counts.items()))
-    for each in sorted(random.Random(1).sample(found, min(sample, len(found)))):
+    for each in sorted(random.Random(2).sample(found, min(sample, len(found)))):
         print(*each, sep=" | ")
 
 

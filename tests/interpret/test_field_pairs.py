@@ -103,6 +103,9 @@ CASES = {
     "a title that ends in a usual word": ("Secretary of State\n2018 Official Vote Totals", ""),
     "a heading and its aside": ("*Safe Operating Area     (Single Pulse)", ""),
     "a reference": ("Computer Systems, 21(2): 133–169", ""),
+    "the axis of a chart": ("FORWARD CURRENT : IF (mA)", ""),
+    "a title and its years": ("United Nations estimates: 2003 - 2012", ""),
+    "a post box": ("PO BOX 776", ""),
     "rows of a table": ("Date        Amount\n3/5/2025    12.00\n4/5/2025    13.00", ""),
 }
 

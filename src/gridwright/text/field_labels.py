@@ -131,9 +131,9 @@ _OTHER_LABELS = (
 )
 _NO_LABEL = re.compile(
     r"(?i)\b(?:follow(?:s|ing)|below|includ\w+|e\.g|i\.e|examples?|is|are|was|were|we|you|please"
-    r"|see|folgt|folgende\w*|wir|sie|bitte|suivante?s?|siguientes?)\b"
+    r"|should|must|see|folgt|folgende\w*|wir|sie|bitte|suivante?s?|siguientes?)\b"
     r"|\w{5}[.!?] \w+ |[a-z]{7}\.$|[][{}\\\"“”~!;=@|]"
-    r"|^(?:section|chapter|part|step|item|abschnitt)\s+[\dIVX]"
+    r"|^(?:section|chapter|part|step|item|abschnitt)\s+[\dIVX]|^(?:appendix|annex)\b"
 )
 _is_money = re.compile(r"[$€£%]|^[\d.,]+[.,]\d\d$").search
 _is_day = re.compile(
@@ -210,6 +210,7 @@ def fits(name: str, text: str) -> bool:
             words = re.findall(r"(?<![\w/-])[^\W\d]{2,}(?![\w/-])", text)
             has_words = len(words) > 1 or not (text.isascii() and all(map(str.isupper, words)))
             is_day = kind is Kind.DATE and re.search(r"[^\d-]", text)
+            has_words = has_words or text.upper().startswith("BOX")  # "PO Box 12" is no order
             return (
                 has_digit
                 and len(text) < 45

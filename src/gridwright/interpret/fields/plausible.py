@@ -8,14 +8,15 @@ from gridwright.core.fields import Field
 from gridwright.core.grid import outline_of
 from gridwright.interpret.fields.snippets import SENTENCE, Snippet, joined
 from gridwright.text.field_labels import is_code_label, is_usual_label, standard_name
-from gridwright.text.kinds import kind_of
-from gridwright.text.wording import ends_open
+from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.wording import ends_open, is_page_of_pages
 
 _LONGEST = 300  # characters of a value
 _SHORT = 4  # words
 _NEAR = 10  # text sizes between the pairs of one list, and as many pairs
 
-_is_aside = re.compile(r"\([^()]*[^\W\d]{2}[^()]*\)").fullmatch
+# A remark in brackets, or the symbol and the unit on a chart's axis: "IF (mA)"
+_is_aside = re.compile(r"\([^()]*(?:[^\W\d]{2}|×)[^()]*\)|[^\W\d]{1,4} ?\([^\d()]{1,5}\)").fullmatch
 
 
 class Pair(NamedTuple):
@@ -66,7 +67,9 @@ def _is_sure(pair: Pair) -> bool:
     """Many a title or heading ends in a usual word, such as "Group", so that is too little."""
     label, value = pair.label[0], pair.value[0]
     is_set_off = label.is_label or (label.origin.bold and value.top < label.bottom)
-    is_typed = label.words < 3 and (value.text[0].isdigit() or kind_of(value.text).has_digits)
+    is_typed = label.words < 3 and (
+        kind_of(value.text).has_digits or is_page_of_pages(joined([label, value]))
+    )
     return _is_known(label.text) or (is_usual_label(label.text) and (is_set_off or is_typed))
 
 
@@ -94,6 +97,8 @@ def _stands_alone(pair: Pair, is_in_prose: bool) -> bool:
     if _is_sure(pair):
         return not is_small or (is_short and (label.is_label or value.has_digit))
     is_like_label = label.is_label and label.words <= _SHORT and not is_small
+    if kind_of(value.text) in (Kind.YEAR, Kind.PERIOD) and label.words > 2:
+        return False  # a title and the years that it covers
     return is_like_label and is_short and (value.has_digit or not is_in_prose)
 
 
