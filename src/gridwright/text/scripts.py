@@ -5,7 +5,7 @@ import re
 RIGHT_TO_LEFT = re.compile("[\u0590-\u07bf\ufb1d-\ufd3d\ufd50-\ufdff\ufe70-\ufefc]")
 CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]")
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]")
+_UNSPACED = "[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]"  # slow to compile
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)")
 _OPENING = re.compile(r"(?<!\S)[)\]}](?=\S)")
 _CLOSING = re.compile(r"(?<=\S)[(\[{](?=[\s.,:;،]|$)")
@@ -14,7 +14,7 @@ _MIRRORED = str.maketrans("()[]{}", ")(][}{")
 
 def is_unspaced(text: str) -> bool:
     """Whether it has letters of a script that puts no spaces between words."""
-    return not text.isascii() and _UNSPACED.search(text) is not None
+    return not text.isascii() and re.search(_UNSPACED, text) is not None
 
 
 def flip_direction(text: str) -> str:

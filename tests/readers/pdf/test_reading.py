@@ -106,12 +106,6 @@ def test_threads_get_the_same_result():
         assert all(result == job(0) for result in pool.map(job, range(18)))
 
 
-def test_processes_get_the_same_result(monkeypatch):
-    monkeypatch.setattr("gridwright.readers.pdf.PAGES_PER_WORKER", 1)
-    path = STATEMENTS / "carried-uk.pdf"
-    assert only_table(path, workers=2, progress=lambda *_: None).cells == only_table(path).cells
-
-
 @pytest.fixture
 def without_ocr(monkeypatch):
     monkeypatch.setitem(sys.modules, "gridwright.readers.scan.tables", None)

@@ -14,27 +14,24 @@ from gridwright.errors import OptionError as OptionError
 from gridwright.layout import LaidOut as LaidOut
 from gridwright.layout import join_pages as join_pages
 from gridwright.options import Options
-from gridwright.readers.paged import attempt, chosen_pages, items_of
+from gridwright.readers.paged import PageReader, chosen_pages, read_pages
 from gridwright.readers.pdf.document import Pdf
 from gridwright.readers.pdf.pages import read_page
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-PAGES_PER_WORKER = 100  # a process takes as long to start as about half this many take to read
-
 
 def read(content: Content, options: Options) -> Iterator[Item]:
     with closing(Pdf(content, options)) as pdf:
         yield from pdf.check_whole()
         numbers = chosen_pages(pdf.name, pdf.page_count, options)
-        if (workers := min(options.workers, len(numbers) // PAGES_PER_WORKER)) > 1:
-            from gridwright.readers.pdf.workers import read_in_processes
+        read_here = partial(read_page, pdf, options=options)
+        yield from read_pages(read_here, partial(_reopened, content), numbers, options)
 
-            outcomes = read_in_processes(content, numbers, workers, options)
-        else:
-            outcomes = (attempt(partial(read_page, pdf, options=options), n) for n in numbers)
-        yield from items_of(outcomes, numbers, options)
+
+def _reopened(content: Content, options: Options) -> PageReader:
+    return partial(read_page, Pdf(content, options), options=options)
 
 
 def lay_out_page(content: Content, number: int, options: Options) -> LaidOut:

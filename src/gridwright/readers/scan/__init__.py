@@ -16,7 +16,7 @@ from gridwright.layout import LaidOut
 from gridwright.layout import join_pages as join_pages
 from gridwright.layout.page import Page
 from gridwright.options import Options
-from gridwright.readers.paged import attempt, chosen_pages, items_of
+from gridwright.readers.paged import PageReader, chosen_pages, read_pages
 from gridwright.readers.scan.image.files import ImageFile
 
 if TYPE_CHECKING:
@@ -28,9 +28,12 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     numbers = chosen_pages(file.name, len(file), options)
     if len(numbers) == 1:
         options = options.updated(join_pages=False)
+    read_here = partial(_read_page, file, options=options)
+    return read_pages(read_here, partial(_reopened, content), numbers, options)
 
-    pages = (attempt(partial(_read_page, file, options=options), number) for number in numbers)
-    return items_of(pages, numbers, options)
+
+def _reopened(content: Content, options: Options) -> PageReader:
+    return partial(_read_page, ImageFile(content), options=options)
 
 
 def lay_out_page(content: Content, number: int, options: Options) -> LaidOut:
