@@ -43,9 +43,7 @@ class BaseTable:
         self.source = source
         self._logins: list[str] = []  # with which it was fetched, and which `source` leaves out
         self._document_doubts: list[Finding] = []  # which grow until its document has been read
-        self._stated: CheckReport | None = (
-            None  # against its document's fields, once they are found
-        )
+        self._stated: CheckReport | None = None  # against the fields, once they are found
 
     def __repr__(self) -> str:
         caption = f" {self.caption!r}" if self.caption else ""

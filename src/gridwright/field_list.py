@@ -93,13 +93,10 @@ def parts(
         own = [field for field in fields if field.member == member]
         starts = _starts(own)
         for start, stop in zip([(0, 0), *starts], [*starts, (2**31, 0)], strict=True):
+            some = [it for it in tables if start <= (it.page or 0, it.number) < stop]
             yield (
-                [f for f in own if start <= (f.page or 0, f.tables_before + 1) < stop],
-                [
-                    t
-                    for t in tables
-                    if t.member == member and start <= (t.page or 0, t.number) < stop
-                ],
+                [it for it in own if start <= (it.page or 0, it.tables_before + 1) < stop],
+                [table for table in some if table.member == member],
             )
 
 

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from gridwright.cli.shared.flags import reading_keywords, writing_keywords
+from gridwright.cli.shared.flags import reading_keywords, strict_flag, writing_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, clear_progress, say
-from gridwright.cli.shared.output import strict_flag
 from gridwright.core.findings import counted
 from gridwright.sources.urls import public
 

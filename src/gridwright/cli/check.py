@@ -1,22 +1,20 @@
 """`gridwright check`."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gridwright.cli.shared.flags import reading_keywords
+from gridwright.cli.shared.flags import reading_keywords, verbose_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, describe
-from gridwright.cli.shared.output import verbose_flag
 from gridwright.cli.shared.results import document_of, no_table_error, options_of
-from gridwright.cli.shared.streams import standard_output
-from gridwright.core.findings import Finding, counted, doubts
+from gridwright.cli.shared.streams import show
+from gridwright.core.findings import counted, doubts
 from gridwright.options import LIST_KINDS
 from gridwright.table import Document, Table
-from gridwright.writers.printable import printable
 
 _EXAMPLES = """\
 gridwright check statement.pdf
@@ -53,11 +51,10 @@ def command(
         _ = document.fields  # which these are then checked against
     if not document and not document.needs_review:
         raise no_table_error(source, options, document.findings)
-    with standard_output() as out:
-        if as_json:
-            print(json.dumps(_report(source, document), indent=2), file=out)
-        else:
-            out.writelines(f"{printable(line)}\n" for line in _lines(document, notes=verbose))
+    if as_json:
+        show(json.dumps(_report(source, document), indent=2).splitlines())
+    else:
+        show(_lines(document, notes=verbose))
     if document.needs_review:
         raise SystemExit(NEEDS_REVIEW)
 
@@ -93,18 +90,13 @@ def _report(source: str, document: Document) -> dict[str, Any]:
             "caption": table.caption,
             "needs_review": table.needs_review,
             "verified": table.verified,
-            "findings": _plain(table.findings),
+            "findings": [finding._asdict() for finding in table.findings],
         }
         for table in document
     ]
-    findings = _plain(document.findings)
     return {
         "source": source,
         "needs_review": document.needs_review,
-        "findings": findings,
+        "findings": [finding._asdict() for finding in document.findings],
         "tables": tables,
     }
-
-
-def _plain(findings: Iterable[Finding]) -> list[dict[str, Any]]:
-    return [finding._asdict() for finding in findings]

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from gridwright.cli.shared.flags import TEXT, names, reading_keywords
+from gridwright.cli.shared.flags import TEXT, names, reading_keywords, strict_flag, verbose_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, progress, report, say
-from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
+from gridwright.cli.shared.output import Output, emit, output_flags
 from gridwright.cli.shared.streams import source_of
 from gridwright.core.cpus import cores
 from gridwright.core.findings import counted, doubts

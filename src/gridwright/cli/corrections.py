@@ -6,7 +6,7 @@ import click
 
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import say
-from gridwright.cli.shared.watch_text import show
+from gridwright.cli.shared.streams import show
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS

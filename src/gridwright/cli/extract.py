@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from gridwright.cli.shared.flags import reading_keywords
+from gridwright.cli.shared.flags import reading_keywords, strict_flag, verbose_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report
-from gridwright.cli.shared.output import Output, emit, output_flags, strict_flag, verbose_flag
+from gridwright.cli.shared.output import Output, emit, output_flags
 from gridwright.cli.shared.results import options_of, require_table, results
 from gridwright.errors import OptionError
 from gridwright.writers.destination import choose_format, is_folder, refuse_settings

@@ -1,20 +1,16 @@
 """`gridwright fields`."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from gridwright.cli.shared.flags import reading_keywords
+from gridwright.cli.shared.flags import reading_keywords, strict_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report, say
-from gridwright.cli.shared.output import strict_flag
 from gridwright.cli.shared.results import document_of, options_of
-from gridwright.cli.shared.streams import standard_output
+from gridwright.cli.shared.streams import show, show_list
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
-from gridwright.writers.printable import printable
-from gridwright.writers.values import to_json
 
 _EXAMPLES = """
     gridwright fields invoice.pdf
@@ -34,14 +30,14 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     tables do not add up to the stated total or balance, that goes to standard error.
     """
     document = document_of(source, options_of(keywords | {"with_fields": True}))
-    with standard_output() as out:
-        if as_json:
-            out.write("[\n" + ",\n".join(to_json(it._asdict()) for it in document.fields) + "\n]\n")
-        else:
-            out.writelines(f"{printable(_line(field))}\n" for field in document.fields)
+    if as_json:
+        show_list(field._asdict() for field in document.fields)
+    else:
+        show(map(_line, document.fields))
     if not document.fields:
         say("no field found")
-    findings = [*document.findings, *_unsure(document.fields)]
+    unsure = (f"{field.label} {field.doubt}" for field in document.fields if field.doubt)
+    findings = [*document.findings, *(Finding("uncertain_field", "doubt", it) for it in unsure)]
     findings += (it for table in document for it in table.findings if it.kind.startswith("stated_"))
     report(dict.fromkeys(findings))
     exit_if_needed(findings, strict=strict)
@@ -50,9 +46,3 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
 def _line(field: Field) -> str:
     facts = ", ".join(filter(None, [field.name, field.member, field.page and f"page {field.page}"]))
     return f"{field.label}: {field.text}" + f"  [{facts}]" * bool(facts)
-
-
-def _unsure(fields: list[Field]) -> Iterator[Finding]:
-    return (
-        Finding("uncertain_field", "doubt", f"{it.label} {it.doubt}") for it in fields if it.doubt
-    )

@@ -6,17 +6,14 @@ from typing import Any
 import click
 
 from gridwright.base_table import flat_of, view_of
-from gridwright.cli.shared.flags import reading_keywords
+from gridwright.cli.shared.flags import reading_keywords, strict_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report
-from gridwright.cli.shared.output import strict_flag
 from gridwright.cli.shared.results import options_of, require_table, results
-from gridwright.cli.shared.streams import standard_output
+from gridwright.cli.shared.streams import show, show_list
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.interpret.titles import Titles
 from gridwright.table import Table
-from gridwright.writers.printable import printable
-from gridwright.writers.values import to_json
 
 _EXAMPLES = """
     gridwright list report.pdf
@@ -40,18 +37,20 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     options = options_of(keywords)
     findings: list[Finding] = []
     of_tables: list[Finding] = []
-    summaries, titles = [], Titles()
-    with standard_output() as out:
+    titles = Titles()
+
+    def summaries() -> Iterator[dict[str, Any]]:
         for item in require_table(results(source, options), source, options):
             if isinstance(item, Finding):
                 findings.append(item)
             elif isinstance(item, Table):
-                summaries.append(_summary(item, titles.of(view_of(item))))
-                of_tables += item.findings
-                if not as_json:
-                    out.writelines(f"{line}\n" for line in _lines(summaries[-1]))
-        if as_json:
-            out.write("[\n" + ",\n".join(map(to_json, summaries)) + "\n]\n")
+                of_tables.extend(item.findings)
+                yield _summary(item, titles.of(view_of(item)))
+
+    if as_json:
+        show_list(summaries())
+    else:
+        show(line for summary in summaries() for line in _lines(summary))
     report(findings, notes=True)
     exit_if_needed([*findings, *of_tables], strict=strict)
 
@@ -80,17 +79,14 @@ def _lines(table: dict[str, Any]) -> Iterator[str]:
     size = f"{counted(table['rows'], 'row')} × {counted(len(table['columns']), 'column')}"
     facts = [table["kind"], size, _pages(table["pages"]), table["parent"] and "nested"]
     title, about = table["title"], ", ".join(filter(None, facts))
-    yield printable(f"{table['number']:>3}  " + (f"{title} ({about})" if title else about))
-    yield _cut(f"     {' | '.join(table['columns'])}")
+    yield f"{table['number']:>3}  " + (f"{title} ({about})" if title else about)
+    names = f"     {' | '.join(table['columns'])}"
+    yield names if len(names) <= _LINE else names[: _LINE - 1] + "…"
     if place := ", ".join(filter(None, [table["member"], table["selector"]])):
-        yield printable(f"     at {place}")
+        yield f"     at {place}"
     for message in table["doubts"][:1]:
-        yield printable(f"     needs review: {message}")
+        yield f"     needs review: {message}"
 
 
 def _pages(pages: tuple[int, ...]) -> str:
     return f"pages {pages[0]}–{pages[-1]}" if pages[1:] else f"page {pages[0]}" if pages else ""
-
-
-def _cut(line: str) -> str:
-    return printable(line if len(line) <= _LINE else line[: _LINE - 1] + "…")

@@ -61,8 +61,5 @@ def command(
         from gridwright.integrations.mcp.isolation import ProcessLimits
         from gridwright.integrations.mcp.server import make_server
 
-    allowed, limits = (
-        AllowedSources(folders, urls=allow_urls),
-        ProcessLimits(time_limit, memory_limit),
-    )
-    make_server(allowed, keywords, limits).run("stdio")
+    allowed = AllowedSources(folders, urls=allow_urls)
+    make_server(allowed, keywords, ProcessLimits(time_limit, memory_limit)).run("stdio")

@@ -12,7 +12,7 @@ import click
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import progress, say
-from gridwright.cli.shared.streams import standard_output
+from gridwright.cli.shared.streams import show
 from gridwright.core.findings import counted
 from gridwright.errors import FormatError, LimitError
 from gridwright.options import DEFAULTS, NAMES, Options
@@ -20,7 +20,6 @@ from gridwright.pipeline import read_content
 from gridwright.readers.detect import reader_name
 from gridwright.sources.local import load
 from gridwright.table import Document
-from gridwright.writers.printable import printable
 
 if TYPE_CHECKING:
     from gridwright.metrics import Report, Scores
@@ -63,18 +62,17 @@ def command(
     for one in _reports(truth, result, DEFAULTS.updated(**keywords), ignore_spaces):
         report.tables += one.tables
         report.spurious += one.spurious
-    with standard_output() as out:
-        if as_json:
-            out.write(json.dumps(report.to_dict(worst), indent=2) + "\n")
-        else:
-            out.writelines(printable(line) + "\n" for line in _lines(report, worst))
+    if as_json:
+        show(json.dumps(report.to_dict(worst), indent=2).splitlines())
+    else:
+        show(_lines(report, worst))
 
 
 def _reports(truth: str, result: str, options: Options, ignore_spaces: bool) -> Iterator[Report]:
     from gridwright.metrics import paired_files, score
 
     pairs, limits = paired_files(truth, result), options.limits
-    with progress("document") as show:
+    with progress("document") as tell:
         for done, (name, true_path, found_path) in enumerate(pairs, 1):
             if true_path is None:
                 say(f"{name}: no truth, so it is left out")
@@ -85,15 +83,13 @@ def _reports(truth: str, result: str, options: Options, ignore_spaces: bool) -> 
                 yield score(true, found, name=name, ignore_spaces=ignore_spaces, limits=limits)
             except LimitError as error:
                 raise LimitError(f"{name}: {error}") from error
-            if show:
-                show(done, len(pairs))
+            if tell:
+                tell(done, len(pairs))
 
 
 def _read(path: Path, options: Options) -> Document:
     content = load(path, options.limits)
-    if (
-        reader_name(content) == "text.json_records"
-    ):  # another tool's layout would be scored as a table
+    if reader_name(content) == "text.json_records":  # which would be scored as a table
         raise FormatError(f"{path} is JSON, but not in the cells format")
     return Document(read_content(content, options))
 

@@ -9,10 +9,9 @@ from typing import Any
 
 import click
 
-from gridwright.cli.shared.flags import reading_keywords
+from gridwright.cli.shared.flags import reading_keywords, store_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import say
-from gridwright.cli.shared.store import store_flag
 from gridwright.cli.shared.streams import source_of
 from gridwright.core.content import url_scheme
 from gridwright.core.extras import needs_extra

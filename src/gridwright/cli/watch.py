@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridwright.cli.shared import watch_text as text
-from gridwright.cli.shared.flags import TEXT, reading_keywords
+from gridwright.cli.shared.flags import TEXT, reading_keywords, store_flag
 from gridwright.cli.shared.help import Callback, Command, Decorator
 from gridwright.cli.shared.messages import NEEDS_REVIEW, report, say
 from gridwright.cli.shared.output import Output, emit, output_flags
-from gridwright.cli.shared.store import store_flag
-from gridwright.cli.shared.streams import standard_output
+from gridwright.cli.shared.streams import show, standard_output
 from gridwright.core.files import replacing
 from gridwright.core.findings import counted
 from gridwright.errors import DriftError, GridwrightError, OptionError, WriteError
@@ -95,7 +94,7 @@ def add(
     """
     snapshot = watches.add(name, source, hold=hold, **keywords)
     report(snapshot.findings, name)
-    text.show([snapshot.summary()] if as_json else text.baseline(snapshot, watches.contract(name)))
+    show([snapshot.summary()] if as_json else text.baseline(snapshot, watches.contract(name)))
 
 
 @_command(
@@ -121,7 +120,7 @@ def run(watches: Watches, name: str | None, as_json: bool, **hooks: str | None) 
     """
     code = 0
     for snapshot in [watches.run(name)] if name else watches.run_all():
-        text.show([snapshot.summary()] if as_json else text.outcome(snapshot))
+        show([snapshot.summary()] if as_json else text.outcome(snapshot))
         code = max(code, NEEDS_REVIEW * snapshot.needs_review, snapshot.status == "failed")
         try:
             if any(hooks.values()):
@@ -213,7 +212,7 @@ def load(
     code = 0
     for moment, source in sorted((date_of(source, taken), source) for source in sources):
         try:
-            text.show(text.history([watches.load(name, source, moment, force=force)]))
+            show(text.history([watches.load(name, source, moment, force=force)]))
         except DriftError as error:
             say(f"{public(source)}: {error}")
             code = NEEDS_REVIEW
@@ -225,7 +224,7 @@ def load(
 def list_watches(watches: Watches, as_json: bool) -> None:
     """Show each watch, its latest run and what it holds."""
     listed = watches.list()
-    text.show(map(text.watch_json, listed) if as_json else text.watches(listed))
+    show(map(text.watch_json, listed) if as_json else text.watches(listed))
 
 
 @_command("history", "gridwright watch history output --last 5")
@@ -234,7 +233,7 @@ def list_watches(watches: Watches, as_json: bool) -> None:
 @_json
 def history(watches: Watches, name: str, last: int | None, as_json: bool) -> None:
     """Show a watch's snapshots, newest first."""
-    text.show(text.history(watches.history(name, last), as_json))
+    show(text.history(watches.history(name, last), as_json))
 
 
 @_command("diff", "gridwright watch diff output\ngridwright watch diff output 3 8")
@@ -248,7 +247,7 @@ def diff(watches: Watches, name: str, old: int | None, new: int | None, as_json:
     By default the newest records, held or not, are compared with the accepted ones before them.
     """
     found = watches.diff(name, old, new)
-    text.show([text.diff_json(found)] if as_json else text.diff(found))
+    show([text.diff_json(found)] if as_json else text.diff(found))
 
 
 @_command("review", "gridwright watch review output")
@@ -258,7 +257,7 @@ def diff(watches: Watches, name: str, old: int | None, new: int | None, as_json:
 def review(watches: Watches, name: str, snapshot: int | None, as_json: bool) -> None:
     """Show why a snapshot is held, beside the last good one."""
     found = watches.review(name, snapshot)
-    text.show([text.review_json(found)] if as_json else text.review(found))
+    show([text.review_json(found)] if as_json else text.review(found))
 
 
 @_command(
@@ -295,7 +294,7 @@ def accept(
     labels = dict(alias.split("=", 1) for alias in aliases)
     before = watches.contract(name)
     replayed = watches.accept(name, snapshot, aliases=labels, table=table)
-    text.show(text.history(replayed, as_json))
+    show(text.history(replayed, as_json))
     for line in text.column_changes(before, watches.contract(name)):
         say(f"{name}: {line}")
 
@@ -306,7 +305,7 @@ def accept(
 @_json
 def reject(watches: Watches, name: str, snapshot: int | None, as_json: bool) -> None:
     """Mark the held snapshots as bad. The contract and the last good data stay."""
-    text.show(text.history(watches.reject(name, snapshot), as_json))
+    show(text.history(watches.reject(name, snapshot), as_json))
 
 
 @_command("explain", "gridwright watch explain output Copper 2025.actual")
@@ -323,7 +322,7 @@ def explain(
     ROW is the row's key, or its number from 1. COLUMN is a key or a name.
     """
     found = watches.explain(name, row, column, snapshot)
-    text.show([text.explanation_json(found)] if as_json else text.explanation(found))
+    show([text.explanation_json(found)] if as_json else text.explanation(found))
 
 
 @_command(
@@ -340,7 +339,7 @@ def contract(watches: Watches, name: str, target: str | None, edited: str | None
 
     _check_target(watches, target)
     if edited:
-        text.show(text.history(watches.set_contract(name, edited)))
+        show(text.history(watches.set_contract(name, edited)))
     if target:
         with replacing(target) as path:
             path.write_text(to_toml(watches.contract(name)), "utf-8")

@@ -15,6 +15,18 @@ from gridwright.errors import OptionError
 from gridwright.options import Options, Settings
 from gridwright.writers.printable import decoded
 
+strict_flag = click.option("--strict", is_flag=True, help="Exit 3 if anything needs review.")
+verbose_flag = click.option(
+    "-v", "--verbose", is_flag=True, help="Tell of what was handled, not only of doubts."
+)
+store_flag = click.option(
+    "--store",
+    metavar="FILE",
+    default="watches.db",
+    envvar="GRIDWRIGHT_STORE",
+    help="The file of watches. Default: GRIDWRIGHT_STORE, or watches.db.",
+)
+
 
 def reading_keywords(*, without: Collection[str] = ()) -> Decorator:
     """Add the flags of `read`, and pass `keywords`: those that were given, as plain JSON values."""

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from functools import wraps
 from typing import Any, NamedTuple
 
-import click
-
 from gridwright.cli.shared.flags import writing_keywords
 from gridwright.cli.shared.help import Callback, Flag, with_flags
 from gridwright.cli.shared.messages import report, say
@@ -15,11 +13,6 @@ from gridwright.options import Settings
 from gridwright.writers.destination import export, is_folder
 from gridwright.writers.items import Item
 from gridwright.writers.registry import FORMATS
-
-strict_flag = click.option("--strict", is_flag=True, help="Exit 3 if anything needs review.")
-verbose_flag = click.option(
-    "-v", "--verbose", is_flag=True, help="Tell of what was handled, not only of doubts."
-)
 
 
 class Output(NamedTuple):

@@ -3,13 +3,14 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import Any, TextIO
 
 from gridwright.errors import SourceError, WriteError
 from gridwright.sources.local import Source
-from gridwright.writers.printable import printable_lines
+from gridwright.writers.printable import printable, printable_lines
+from gridwright.writers.values import to_json
 
 
 class _Terminal(io.TextIOWrapper):
@@ -46,6 +47,19 @@ def standard_output() -> Iterator[TextIO]:
         raise WriteError(f"cannot write the output: {error.strerror or error}") from error
     finally:
         out.detach()
+
+
+def show(lines: Iterable[str | dict[str, Any]]) -> None:
+    """Print each as it comes: a line made harmless, or an object as one line of JSON."""
+    with standard_output() as out:
+        out.writelines(f"{printable(it) if isinstance(it, str) else to_json(it)}\n" for it in lines)
+
+
+def show_list(objects: Iterable[dict[str, Any]]) -> None:
+    """Print a JSON list, with an object on each line."""
+    text = ",\n".join(map(to_json, objects))
+    with standard_output() as out:
+        out.write(f"[\n{text}\n]\n")
 
 
 def _discard_output() -> None:

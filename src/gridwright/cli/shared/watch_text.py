@@ -7,9 +7,7 @@ from shlex import quote
 from typing import TYPE_CHECKING, Any
 
 from gridwright.base_table import view_of
-from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import counted
-from gridwright.writers.printable import printable
 
 if TYPE_CHECKING:
     from gridwright.contracts import Contract
@@ -20,15 +18,6 @@ Json = dict[str, Any]
 _REVIEW_ROWS = 5
 _REVIEW_CHANGES = 10
 _FOR_HISTORY = ("url", "final_url", "http_status", "viewport", "version", "fingerprint", "reviewed")
-
-
-def show(lines: Iterable[str | Json]) -> None:
-    from gridwright.writers.values import to_json
-
-    with standard_output() as out:
-        out.writelines(
-            f"{printable(line) if isinstance(line, str) else to_json(line)}\n" for line in lines
-        )
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -28,9 +28,8 @@ def form_cells(view: View, number: int) -> list[Snippet]:
     if grid.height > _MOST_ROWS or grid.width > _MOST_COLUMNS:
         return []
     rows = list(filter(None, (_row(view, row, number) for row in range(grid.height))))
-    return (
-        [cell for row in rows for cell in row] if rows and _is_form(rows) and not view.kind else []
-    )
+    is_form = rows and _is_form(rows) and not view.kind
+    return [cell for row in rows for cell in row] if is_form else []
 
 
 def _is_form(rows: list[list[Snippet]]) -> bool:

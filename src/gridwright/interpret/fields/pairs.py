@@ -150,11 +150,10 @@ class _Form:
         for line in self.lines[max(row - _NEARBY, 0) : row + _NEARBY]:
             for other, after in pairwise(line):
                 is_near = other is not label and abs(other.top - label.top) < _LISTED * label.size
-                if is_near and label.lines_up(other) and value.lines_up(after):
-                    is_pair = (other.is_label or may_be_label(other.text)) and _label_points(
-                        after
-                    ) <= 0
-                    yield from [other] if is_pair else []
+                is_alike = is_near and label.lines_up(other) and value.lines_up(after)
+                is_label = is_alike and (other.is_label or may_be_label(other.text))
+                if is_label and _label_points(after) <= 0:
+                    yield other
 
     def _last_figure(self, spot: Spot) -> Spot:
         """In `VAT | 20% | 150.00 | 30.00`, the amount comes last."""
@@ -176,11 +175,8 @@ class _Form:
         for row, line in enumerate(self.lines[spot[0] + 1 : spot[0] + _NEARBY], spot[0] + 1):
             for n, it in enumerate(line):
                 if it.left < above.right and left < it.right:
-                    return (
-                        (row, n)
-                        if it.top - above.bottom < reach * max(above.size, it.size)
-                        else None
-                    )
+                    is_near = it.top - above.bottom < reach * max(above.size, it.size)
+                    return (row, n) if is_near else None
         return None
 
     def _below(self, spot: Spot) -> Spot | None:
