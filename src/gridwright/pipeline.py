@@ -125,10 +125,10 @@ def read_content(content: Content, options: Options) -> Iterator[Result]:
     if not corrections.has_steps:
         return _read(content, options)
     items = corrected(corrections, list(_read(content, corrections.options.for_all_tables())))
-    return (item for item in items if not isinstance(item, Table) or _is_chosen(item, options))
+    return (item for item in items if not isinstance(item, Table) or is_chosen(item, options))
 
 
-def _is_chosen(table: Table, options: Options) -> bool:
+def is_chosen(table: Table, options: Options) -> bool:
     is_picked = is_among(table.number, options.tables) and _matches(table, options.match)
     return is_picked and (options.kind is None or options.kind == table.kind)
 
@@ -170,7 +170,7 @@ def _read_tables(
             filled += item.grid.filled_slots
             options.limits.check("filled_slots", filled)
             table = Table(lead_ins[item.member].added_to(item), options, number, content.name)
-            if _is_chosen(table, options):
+            if is_chosen(table, options):
                 table = _best_reading(_with_checked_text(table))
                 _refuse_shape(table, options)
                 yield table

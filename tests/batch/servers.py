@@ -39,7 +39,8 @@ def running(module, *arguments):
     """With the tests' own modules on its path. What it has started ends with it."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = psutil.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, **quiet)
+    path = os.pathsep.join(map(str, (ROOT / "src", ROOT)))
+    process = psutil.Popen(command, env=os.environ | {"PYTHONPATH": path}, **quiet)
     try:
         yield process
     finally:

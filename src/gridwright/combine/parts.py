@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from gridwright.base_table import flat_of, own_findings, view_of
+from gridwright.base_table import flat_of, own_findings, roles_of, view_of
 from gridwright.combine import kinds
 from gridwright.combine.schema import Schema, type_name
 from gridwright.contracts.contract import ANY, ContractColumn, family
@@ -16,14 +16,16 @@ from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, doubts
 from gridwright.field_list import FieldList, check_tables
 from gridwright.interpret.records.flat import Column, FlatColumn
+from gridwright.interpret.types.column import picked
 from gridwright.interpret.view import View
-from gridwright.table import Document, Table
+from gridwright.table import Document, Table, table_of_view
 from gridwright.text.units import split_scale
 from gridwright.text.wording import without_continued, without_page_number
 from gridwright.writers.values import plain_column
 
 Header = tuple[tuple[tuple[str, ...], str], ...]  # each column's path and type
 
+ZONED = "zoned"  # in the place of a unit, since moments with and without a zone do not mix
 _SAMPLE = 40  # rows whose words are compared with another column's
 
 
@@ -39,24 +41,27 @@ class ColumnTexts(NamedTuple):
 
 
 class PartColumn(NamedTuple):
-    path: tuple[str, ...]
-    type: str
-    unit: str
-    is_uneven: bool  # it has misfits or rows in units of their own
-    sample: frozenset[str]
-    place: int  # of its texts, in its reading's data
+    path: tuple[str, ...] = ()
+    type: str = "text"
+    unit: str = ""
+    is_uneven: bool = False  # it has misfits or rows in units of their own
+    sample: frozenset[str] = frozenset()
+    place: int = 0  # of its texts, in its reading's data
 
 
 class Doubt(NamedTuple):
     finding: Finding
     cells: Sequence[tuple[int, int | None]]  # record and column; none where it is of all
+    column: int | None = None  # for a doubt about a scale
 
 
 class Part(NamedTuple):
     """The records of one table."""
 
     number: int
+    member: str
     title: str
+    sections: Sequence[str]  # two at most, which show whether they differ
     height: int
     rows_left_out: int
     columns: Sequence[PartColumn]
@@ -81,7 +86,7 @@ class Reading(NamedTuple):
     source: str = ""
     sha256: str | None = None
     error: str | None = None
-    is_passed_over: bool = False
+    is_own_result: bool = False  # the output of an earlier run, among the inputs
 
 
 class Wanted(NamedTuple):
@@ -109,7 +114,7 @@ class Readings:
 
 def reading_of(document: Document, wanted: Wanted) -> Reading:
     fields = document.fields if wanted.fields or wanted.kind in kinds.FIELDS else FieldList()
-    tables = [table for table in document if wanted.kind in (None, table.kind)]
+    tables = list(document)
     meanings = [_meanings(view_of(table), wanted) for table in tables]
     typed = [_typed_as_wanted(*each, wanted) for each in zip(tables, meanings, strict=True)]
     if typed != tables:
@@ -145,7 +150,18 @@ def _typed_as_wanted(table: Table, meanings: dict[str, str], wanted: Wanted) -> 
             if is_other or (column.format and doubts(typed.findings)):
                 types[name] = column.format or column.type
     types |= {name: kind for name, kind in wanted.types.items() if name in names}
-    return table.with_options(types=types) if types else table
+    if not types:
+        return table
+    again = _with_options(view, types=types)
+    again.typed = [(again if name in types else view).typed[n] for n, name in enumerate(names)]
+    return table_of_view(again, table.number, table.source)
+
+
+def _with_options(view: View, **options: Any) -> View:
+    """For options that change only the values."""
+    other = View(view.found, view.options.updated(**options))
+    other.body, other.outline = view.body, view.outline
+    return other
 
 
 class _PartMaker:
@@ -178,22 +194,24 @@ class _PartMaker:
                 added[name] = self._field([found[page] for page in pages])
             unsure = {f"{it.label}: {it.doubt}" for it in found.values() if it and it.doubt}
             findings += (Finding("uncertain_field", "doubt", message) for message in sorted(unsure))
+        digest = _digest(*sorted(self.digests))
         if title:
             added.setdefault("title", self._added("text", [title] * len(self.rows)))
-        digest = _digest(*sorted(self.digests))
         if any(pages):
             added.setdefault("page", self._added("integer", pages))
-        if "section" in self.view.outline.roles and not self.view.options.long:
-            added.setdefault("section", self._added("text", _sections(self.table, self.rows)))
+        if any(sections := self._sections()):
+            added.setdefault("section", self._added("text", sections))
         return Part(
             self.table.number,
+            self.table.member,
             title,
+            list(dict.fromkeys(sections))[:2],
             len(self.rows),
             self.rows_left_out,
             columns,
             added,
             list(self._placed(findings)),
-            list(self._placed(self._assumed_scales(columns))),
+            list(self._assumed_scales(flats)),
             digest,
         )
 
@@ -239,16 +257,18 @@ class _PartMaker:
     def _column(
         self, path: tuple[str, ...], flat: FlatColumn, shown: Sequence[str] | None
     ) -> PartColumn:
-        plain, kind = list(plain_column(flat)), flat.column.type
+        plain, kind = list(plain_column(flat)), str(flat.column.type)
         shown = plain if kind == "text" or shown is None else list(shown)
-        unit = flat.column.unit or ""
+        kind, unit = kind if flat.misfits or any(plain) else ANY, flat.column.unit or ""
+        if kind in ("datetime", "time") and any(it and it.tzinfo for it in flat.values[:_SAMPLE]):
+            unit = ZONED
         texts = ColumnTexts(kind, unit, plain, shown, dict(flat.misfits), dict(flat.row_units))
         self.data.append(pickle.dumps(tuple(texts)))
         self.digests.append(_digest(*plain, *flat.misfits.values()))
         words = plain[:_SAMPLE] if kind == "text" and is_wordy(plain[:_SAMPLE]) else ()
         return PartColumn(
             path,
-            kind if flat.misfits or any(plain) else ANY,
+            kind,
             unit,
             bool(flat.misfits or flat.row_units),
             frozenset(word.casefold() for word in set(words) if word),
@@ -260,14 +280,27 @@ class _PartMaker:
     ) -> PartColumn:
         return self._column((), FlatColumn(Column("", (), kind), values), shown)
 
-    def _assumed_scales(self, columns: Sequence[PartColumn]) -> list[Finding]:
-        if not any(split_scale(column.unit)[1] for column in columns):
-            return []
-        rescaled = View(self.view.found, self.view.options.updated(rescale=True))
-        rescaled.body, rescaled.outline = self.view.body, self.view.outline
-        return [
-            it for column in rescaled.typed for it in column.findings if it.kind == "assumed_scale"
-        ]
+    def _sections(self) -> list[str]:
+        """For each record, the sections that it stands in."""
+        outline = self.view.outline
+        if "section" not in outline.roles or self.view.options.long:
+            return [""] * len(self.rows)
+        paths = outline.with_roles(roles_of(self.table)).paths
+        heads = {path for path, role in zip(paths, outline.roles, strict=True) if role == "section"}
+        above = (
+            next((path[:n] for n in range(len(path), 0, -1) if path[:n] in heads), ())
+            for path in picked(paths, self.rows)
+        )
+        return list(map(self.view.options.separator.join, above))
+
+    def _assumed_scales(self, flats: Sequence[FlatColumn]) -> Iterator[Doubt]:
+        scaled = {
+            it.column.name: n for n, it in enumerate(flats) if split_scale(it.column.unit or "")[1]
+        }
+        rescaled = _with_options(self.view, rescale=True).typed if scaled else ()
+        for column, typed in zip(self.view.body.columns, rescaled, strict=False):
+            assumed = [finding for finding in typed.findings if finding.kind == "assumed_scale"]
+            yield from (it._replace(column=scaled.get(column.name)) for it in self._placed(assumed))
 
     def _placed(self, findings: Sequence[Finding]) -> Iterator[Doubt]:
         """Each doubt with the records that it names."""
@@ -281,18 +314,6 @@ class _PartMaker:
         for finding in open_doubts:
             cells = [(n, columns.get(col)) for row, col in finding.cells for n in records[row]]
             yield Doubt(finding._replace(cells=()), cells)
-
-
-def _sections(table: Table, rows: Sequence[int]) -> list[str | None]:
-    """For each of these body rows, the sections that it stands in."""
-    view = view_of(table)
-    paths, roles = view.outline.paths, view.outline.roles
-    sections = {path for path, role in zip(paths, roles, strict=True) if role == "section"}
-    above = (
-        next((path[:n] for n in range(len(path), 0, -1) if path[:n] in sections), ())
-        for path in map(paths.__getitem__, rows)
-    )
-    return [view.options.separator.join(path) or None for path in above]
 
 
 def _digest(*texts: str) -> str:

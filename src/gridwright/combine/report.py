@@ -17,6 +17,10 @@ class RunReport:
         self.source_of = source_of
         self._entries: list[tuple[Finding, Sequence[int], Sequence[str | None]]] = []
 
+    @property
+    def parts(self) -> int:
+        return len(self.starts) - 1
+
     def add(
         self,
         kind: str,

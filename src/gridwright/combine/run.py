@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 from gridwright.batch.inputs.listing import resolved
 from gridwright.batch.job import Job, checked
 from gridwright.combine import kinds
-from gridwright.combine.inputs import Where, add_inputs, read_files
+from gridwright.combine.columns import ResultColumns
+from gridwright.combine.gather import Gathered
+from gridwright.combine.inputs import Inputs, Where
 from gridwright.combine.parts import Readings, Wanted
 from gridwright.combine.plan import Plan
 from gridwright.combine.result import CombinedTable
 from gridwright.combine.schema import Schema, SchemaLike, schema_of
-from gridwright.combine.spool import Spool
-from gridwright.combine.stacking import Stacking
 from gridwright.contracts.apply import records_view
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.file import to_toml
@@ -62,31 +62,33 @@ def run(inputs: Any, request: Request, keywords: Mapping[str, Any]) -> CombinedT
     job = checked(Job(of_tables, partial(Readings, wanted), **limits))
     where = Where(keywords.get("workers"), request.scheduler, bool(limits), request.head_start)
 
-    spool = Spool(resolved(request.output) if request.output else None)
-    add_inputs(inputs, wanted, job, spool, settings)
-    read_files(job, spool, where)
+    given = Inputs(wanted, job, settings, request.output)
+    given.add(inputs)
+    given.read(where)
+    spool = given.spool
     readings = (reading for _, reading in spool.readings())
     plan = Plan(readings, schema, accept=request.accept, separator=options.separator)
-    stacking = Stacking(plan, spool, {name: name in asked_for for name in fields})
-    columns = stacking.columns(doubt_column=request.doubt_column)
-    findings = stacking.report.findings([column.key for column, _ in columns])
+    gathered = Gathered(plan, spool, options.kind)
+    result = ResultColumns(gathered, {name: name in asked_for for name in fields})
+    columns = result.all(doubt_column=request.doubt_column)
+    findings = gathered.report.findings([column.key for column, _ in columns])
     if request.save_contract:
         with replacing(Path(request.save_contract).expanduser()) as draft:
-            draft.write_text(to_toml(stacking.contract(columns)), "utf-8", "backslashreplace")
+            draft.write_text(to_toml(result.contract(columns)), "utf-8", "backslashreplace")
 
     contract = Contract(tuple(column for column, _ in columns))
     typed = {column.key: own for column, own in columns}
-    records = KeyedRecords(typed, range(stacking.report.starts[-1]))
+    records = KeyedRecords(typed, range(gathered.report.starts[-1]))
     of_result = DEFAULTS.updated(
         **{name: getattr(options, name) for name in (*_OF_RESULT, "limits")}
     )
     view = records_view(contract, records, of_result, findings)
     table = CombinedTable(view.found, view.options)
     table._view, table._own_findings, table._inputs = view, findings, spool
-    table.proposals, table._floats = list(stacking.proposals), schema.floats if schema else ()
+    table.proposals, table._floats = list(gathered.proposals), schema.floats if schema else ()
     table.tables_stacked, table.documents_stacked = (
-        len(stacking.report.starts) - 1,
-        stacking.documents,
+        gathered.report.parts,
+        gathered.documents,
     )
     return table
 

@@ -2,16 +2,17 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Context, Decimal
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from gridwright.combine.parts import ColumnTexts, PartColumn
+from gridwright.combine.parts import ZONED, ColumnTexts, PartColumn
 from gridwright.combine.report import RunReport
-from gridwright.combine.spool import Spool, Spooled
+from gridwright.combine.spool import Spool
 from gridwright.contracts.contract import ANY, ContractColumn, family
 from gridwright.contracts.keyed_records import FROM_TEXT
+from gridwright.core.spooled import Spooled
 from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.types.column import with_misfits
 from gridwright.text.markers import is_missing
@@ -74,6 +75,7 @@ class StackedColumn:
             self._unit(unit) for unit, _ in stack.rows_by("unit").most_common() if unit in units
         )
         self.unit = next(filter(None, (self._unit(column.unit), *by_rows)), "")
+        self._is_zoned = 2 * stack.rows_by("unit")[ZONED] > stack.rows_by("unit").total()
         self._texts = lru_cache(maxsize=1)(self._load)
 
     def _type(self, widens: bool) -> str:
@@ -90,20 +92,23 @@ class StackedColumn:
     def _unit(self, unit: str) -> str:
         return same_unit_text(split_scale(unit)[0] if self.rescales else unit)
 
-    def _holds(self, kind: str) -> bool:
-        return kind in (ANY, self.type) or self.type in ("text", _WIDER.get(kind))
+    def _holds(self, other: _Variant | ColumnTexts) -> bool:
+        if other.type == ANY or self.type == "text":
+            return True
+        is_alike = self.type in (other.type, _WIDER.get(other.type))
+        return is_alike and (other.unit == ZONED) == self._is_zoned
 
     def _load(self, part: int) -> ColumnTexts:
         height = self.stack.starts[part + 1] - self.stack.starts[part]
-        if not (handle := self.stack.handle(part)):
+        own = self.stack.spool.column(handle) if (handle := self.stack.handle(part)) else None
+        if own is None or own.type == ANY:
             return ColumnTexts(ANY, "", [""] * height)
-        own = self.stack.spool.column(handle)
         if self.type == "text" and own.type != "text":
             return ColumnTexts("text", "", own.shown)
         if self.rescales and family(own.type) == "number":
             units = (own.row_units.get(row, own.unit) for row in range(height))
             own = own._replace(plain=list(map(_multiplied_out, own.plain, units)))
-        if self._holds(own.type):
+        if self._holds(own):
             return own
         if (own.type, self.type) == ("decimal", "integer"):
             texts = [_whole(text) for text in own.plain]
@@ -132,7 +137,7 @@ class StackedColumn:
             for it, unit in self.units.items()
             if unit != self.unit and (unit or self._is_measure)
         ]
-        others = [variant for variant in self.filled if not self._holds(variant.type)]
+        others = [variant for variant in self.filled if not self._holds(variant)]
         uneven = (variant for variant in self.filled if variant.is_uneven)
         for part in self.stack.parts_of({*strays, *others, *uneven}):
             own, start = self._texts(part), starts[part]
@@ -158,10 +163,10 @@ class StackedColumn:
         return len(set(self.units.values()) - {""}) > 1
 
     def unit_column(self) -> TypedColumn:
-        def units(part: int) -> list[str | None]:
+        def units(part: int) -> list[str]:
             own = self._texts(part)
             each = (own.row_units.get(row, own.unit) for row in range(len(own.plain)))
-            return [self._unit(unit) or None for unit in each]
+            return list(map(self._unit, each))
 
         return text_column(self.stack.starts, units)
 
@@ -198,9 +203,9 @@ class StackedColumn:
             report.add("scales_differ", "note", f"{name!r} is in {units}, and is multiplied out")
 
 
-def text_column(starts: Sequence[int], load: Any) -> TypedColumn:
-    texts = Spooled(starts, lambda part: [text or "" for text in load(part)])
-    return TypedColumn("text", Spooled(starts, load), texts=texts)
+def text_column(starts: Sequence[int], texts: Callable[[int], list[str]]) -> TypedColumn:
+    values = Spooled(starts, lambda part: [text or None for text in texts(part)])
+    return TypedColumn("text", values, texts=Spooled(starts, texts))
 
 
 def _is_money(unit: str) -> bool:

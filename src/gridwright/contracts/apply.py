@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -16,6 +17,7 @@ from gridwright.contracts.labels import label_of
 from gridwright.core.findings import Finding, counted, doubts
 from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, RowGroup
 from gridwright.core.items import FoundTable
+from gridwright.core.spooled import Repeated
 from gridwright.errors import DriftError
 from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.interpret.rows.roles import Outline
@@ -41,8 +43,9 @@ def apply_contract(
     if records is None or verdict.table is None:
         raise drift_error(verdict)
     findings = export_findings(verdict.events, verdict.table.findings)
-    view = records_view(contract, records, options, findings)
-    view.found = view.found._replace(pages=verdict.table.view.found.pages)
+    view = records_view(
+        contract, records, options, findings, verdict.table.view.row_pages(records.body_rows)
+    )
     return view, verdict.table.number
 
 
@@ -58,12 +61,19 @@ def export_findings(events: Sequence[Event], findings: Sequence[Finding]) -> lis
 
 
 def records_view(
-    contract: Contract, records: KeyedRecords, options: Options, findings: Sequence[Finding] = ()
+    contract: Contract,
+    records: KeyedRecords,
+    options: Options,
+    findings: Sequence[Finding] = (),
+    row_pages: Sequence[int | None] = (),
 ) -> View:
     """A view whose stages are given and not inferred, so that it says just what was accepted."""
     columns = [(column, records.columns[column.key]) for column in contract.columns]
-    grid = _grid(columns, records.height)
-    found = FoundTable(grid, contract.caption, contract.heading, findings=tuple(findings))
+    grid = _grid(columns, records.height, row_pages)
+    pages = tuple(filter(None, dict.fromkeys(row_pages)))
+    found = FoundTable(
+        grid, contract.caption, contract.heading, pages=pages, findings=tuple(findings)
+    )
     view = View(found, replace(options, checks=False, contract=None, names=None))
     view.body = Body(
         [_body_column(grid, number, *column) for number, column in enumerate(columns)],
@@ -75,11 +85,15 @@ def records_view(
     return view
 
 
-def _grid(columns: Sequence[tuple[ContractColumn, TypedColumn]], height: int) -> Grid:
+def _grid(
+    columns: Sequence[tuple[ContractColumn, TypedColumn]], height: int, pages: Sequence[int | None]
+) -> Grid:
     width = len(columns)
     texts = _RowByRow([column.name for column, _ in columns], [own.texts for _, own in columns])
     groups = [RowGroup("head", 1), RowGroup("body", height)]
-    cells = Cells(texts, [width] * (height + 1), groups=groups, evidence=texts.evidence)
+    cells = Cells(
+        texts, Repeated(width, height + 1), groups=groups, evidence=partial(_evidence, width, pages)
+    )
     return Grid(cells, height + 1, width, range(len(texts)), range(len(texts)), {})
 
 
@@ -101,8 +115,11 @@ class _RowByRow(Sequence[str]):
         row, col = divmod(index if index >= 0 else index + len(self), len(self.names))
         return self.columns[col][row - 1] if row else self.names[col]
 
-    def evidence(self, cell: int) -> Evidence:
-        return Evidence(header=True) if cell < len(self.names) else PLAIN
+
+def _evidence(width: int, pages: Sequence[int | None], cell: int) -> Evidence:
+    if cell < width:
+        return Evidence(header=True)
+    return Evidence(page=pages[cell // width - 1]) if pages else PLAIN
 
 
 def _body_column(grid: Grid, number: int, column: ContractColumn, typed: TypedColumn) -> BodyColumn:
@@ -114,6 +131,5 @@ def _outline(contract: Contract, records: KeyedRecords) -> Outline:
     keys = [column.key for column in contract.columns]
     labels = next((n for n, key in enumerate(keys) if key not in contract.row_key), len(keys))
     paths = list(zip(*(records.columns[key].texts for key in keys[:labels]), strict=True))
-    return Outline(
-        ["data"] * records.height, labels, records.paths or paths or [()] * records.height
-    )
+    unlabelled = Repeated((), records.height)
+    return Outline(Repeated("data", records.height), labels, records.paths or paths or unlabelled)

@@ -88,7 +88,10 @@ MEASURES = _words(
 ) | {"sq mi", "sq ft", "sq km"}
 PLURALS = {word: f"{word}s" for word in ("hour", "day", "week", "month", "year", "acre", "tonne")}
 # Without a space these make names: "1990s", "12A".
-SPACED_MEASURES = _words("s h t l L A V W K N J in")
+SPACED_MEASURES = _words("s h t l L A V W K N J in") | _words(
+    "pc pcs pcs. piece pieces unit units ea EA each hr hrs Stk Stk. Stck St. Stück Std Std. "
+    "pièces unités ud uds uds. pz pz. stuks szt szt."  # what invoices count in
+)
 
 BOOLEAN_FORMATS = (
     *("true/false", "yes/no", "wahr/falsch", "vrai/faux", "verdadero/falso", "ja/nein", "ja/nee"),

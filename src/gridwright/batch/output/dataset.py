@@ -7,14 +7,14 @@ at any moment, the manifests alone say what is left over.
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from arro3.core import Table
+from arro3.core import RecordBatchReader, Table
 
 from gridwright.batch.entries import Entry
 from gridwright.batch.output import schema
@@ -23,10 +23,12 @@ from gridwright.batch.output.index import IndexRow, ManifestIndex
 from gridwright.batch.output.rows import Rows
 from gridwright.batch.workers.read_documents import TaskResult
 from gridwright.core.findings import Finding
-from gridwright.errors import WriteError
+from gridwright.errors import SourceError, WriteError
 from gridwright.sources.urls import public
 
 FORMAT, VERSION = "gridwright.batch", 1
+Row = dict[str, Any]
+
 _MARKER = "dataset.json"
 _FILES = "files"
 _PART = re.compile(r"part-(\d+)(?:\.parquet)?")
@@ -44,18 +46,40 @@ def open_dataset(location: str) -> Iterator["Dataset"]:
         yield Dataset(folder, index)
 
 
-def rows_of(root: Path, name: str) -> Iterator[dict[str, Any]]:
-    """Those of a local dataset's manifest or tables, without changing anything in it."""
-    _check_is_ours(folder := folder_at(str(root)), str(root))
+def rows_of(root: str | Path, name: str) -> Iterator[Row]:
+    """Those of one of a dataset's folders, without changing anything in it."""
+    _check_is_ours(folder := folder_at(str(root)), public(str(root)))
     for part in sorted(_parts(folder)):
         yield from schema.as_rows(_read(folder, name, part))
 
 
-def _entry_of(row: dict[str, Any]) -> Entry:
+def documents_of(root: str) -> Iterator[tuple[Row, list[tuple[Row, list[Row]]]]]:
+    """Each row of the manifest with its tables, and each of those with its values.
+
+    All three are written in one order.
+    """
+    tables, values = rows_of(root, "tables"), rows_of(root, "values")
+    for entry in rows_of(root, "manifest"):
+        own = [
+            (table, list(islice(values, table["records"] * len(table["columns"]))))
+            for table in islice(tables, entry["tables"])
+        ]
+        owners = [row["document_id"] for table, rows in own for row in (table, *rows)]
+        count = entry["tables"] + sum(it["records"] * len(it["columns"]) for it, _ in own)
+        if owners != [entry["document_id"]] * count:
+            raise unfinished(root)
+        yield entry, own
+
+
+def unfinished(root: str) -> SourceError:
+    return SourceError(f"the batch in {public(root)} has not ended; let it, or run it again")
+
+
+def _entry_of(row: Row) -> Entry:
     return Entry(**row)._replace(findings=findings_of(row))
 
 
-def findings_of(row: dict[str, Any]) -> tuple[Finding, ...]:
+def findings_of(row: Row) -> tuple[Finding, ...]:
     return tuple(
         Finding(**it | {"cells": tuple((at["row"], at["col"]) for at in it["cells"])})
         for it in row["findings"]
@@ -66,7 +90,7 @@ def _parts(folder: Folder) -> set[int]:
     return {int(it[1]) for it in map(_PART.fullmatch, folder.names("manifest")) if it}
 
 
-def _read(folder: Folder, name: str, part: int) -> Table:
+def _read(folder: Folder, name: str, part: int) -> RecordBatchReader:
     data = folder.read(file := _part_name(name, part))
     if not data[4:].endswith(b"PAR1"):  # as after a copy that was cut short; arro3 would panic
         raise WriteError(f"the dataset's {file} is damaged; restore it, or use a new folder")
@@ -133,7 +157,7 @@ class Dataset:
         self._write_tables(self._part, [it.collected for it in results if it.collected])
         entries = [entry for result in results for entry in result.entries]
         manifest = schema.of_rows("manifest", [entry._asdict() for entry in entries])
-        self._write("manifest", self._part, [manifest])
+        self._write("manifest", self._part, manifest)
         self.index.enter(self._part, map(attrgetter(*IndexRow._fields), entries))
 
     def _write_tables(self, part: int, results: list[Rows]) -> None:
@@ -141,10 +165,10 @@ class Dataset:
         self._folder.write_many({f"{files}/{k}": data for it in results for k, data in it.files})
         for name in ("cells", "values"):
             pieces = (piece for result in results for piece in result.packed[name])
-            self._write(name, part, map(schema.unpacked, pieces))
+            self._write(name, part, schema.unpacked(name, pieces))
         rows = (row for result in results for row in result.tables)
         placed = [row | {"file": row["file"] and f"{files}/{row['file']}"} for row in rows]
-        self._write("tables", part, [schema.of_rows("tables", placed)])
+        self._write("tables", part, schema.of_rows("tables", placed))
 
     def remove_outdated(self) -> None:
         for part, table_counts in self.index.take_outdated():
@@ -157,17 +181,12 @@ class Dataset:
                 continue
             self._remove_tables(part, {name for name, count in table_counts.items() if count})
             self._remove_files(part, set(table_counts))
-            self._write("manifest", part, [manifest])
+            self._write("manifest", part, manifest)
 
     def _remove_tables(self, part: int, document_ids: set[str]) -> None:
-        if not document_ids:
-            return
-        for name in ("cells", "values", "tables"):
-            self._write(
-                name,
-                part,
-                [schema.without_documents(_read(self._folder, name, part), document_ids)],
-            )
+        for name in ("cells", "values", "tables") if document_ids else ():
+            rest = schema.without_documents(_read(self._folder, name, part), document_ids)
+            self._write(name, part, rest)
 
     def _remove_files(self, part: int, document_ids: set[str]) -> None:
         files = _part_name(_FILES, part)
@@ -181,5 +200,5 @@ class Dataset:
                 if (part and int(part[1]) not in parts) or _DRAFT.fullmatch(name):
                     self._folder.remove(f"{folder}/{name}")
 
-    def _write(self, name: str, part: int, pieces: Iterable[Table]) -> None:
-        self._folder.write(_part_name(name, part), schema.to_parquet(name, pieces))
+    def _write(self, name: str, part: int, rows: RecordBatchReader | Table) -> None:
+        self._folder.write(_part_name(name, part), schema.to_parquet(rows))

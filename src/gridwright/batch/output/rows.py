@@ -12,7 +12,7 @@ from gridwright.base_table import flat_of, view_of
 from gridwright.batch.output import schema
 from gridwright.batch.output.schema import Columns
 from gridwright.core.items import Paragraph
-from gridwright.interpret.types.column import with_misfits
+from gridwright.interpret.types.column import picked, with_misfits
 from gridwright.options import Settings
 from gridwright.table import Document, Table
 from gridwright.writers.destination import export
@@ -139,7 +139,9 @@ def _pages(table: Table, cells: range) -> list[int | None]:
 def _value_columns(table: Table, document_id: str) -> Iterator[Columns]:
     """The records in long form, so that tables of every shape fit one schema."""
     paths = list(map(view_of(table).options.separator.join, table.row_paths))
-    for whole, records in product(flat_of(table, typed=True).columns, _slices(len(paths))):
+    view, typed = view_of(table), flat_of(table, typed=True)
+    rows, pages = picked(view.body.grid_rows, typed.body_rows), view.row_pages(typed.body_rows)
+    for whole, records in product(typed.columns, _slices(len(paths))):
         flat, part, count = whole.take(records), slice(records.start, records.stop), len(records)
         texts: Sequence[Any] = plain_column(flat, None)
         is_numeric = flat.column.type in ("integer", "decimal")
@@ -154,4 +156,6 @@ def _value_columns(table: Table, document_id: str) -> Iterator[Columns]:
             # By way of text, a number too large for a float becomes infinite instead of raising.
             "number": [text and float(text) for text in texts] if is_numeric else [None] * count,
             "unit": list(map(flat.row_units.get, range(count), repeat(flat.column.unit))),
+            "row": rows[part],
+            "page": pages[part],
         }

@@ -1,7 +1,7 @@
 """The dataset's columns, and rows as Arrow and Parquet."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Any
 
@@ -9,6 +9,7 @@ from arro3.core import (
     Array,
     DataType,
     Field,
+    RecordBatch,
     RecordBatchReader,
     Schema,
     Table,
@@ -44,6 +45,7 @@ SCHEMAS: dict[str, dict[str, Kind]] = {
         **dict.fromkeys(("role", "row_path", "column_name", "value"), _TEXT),
         "number": _FLOAT,
         "unit": _TEXT,
+        **dict.fromkeys(("row", "page"), _COUNT),
     },
     "tables": {
         **_OF_TABLE,
@@ -82,9 +84,11 @@ def of_rows(name: str, rows: Sequence[Mapping[str, Any]]) -> Table:
     return of_columns(name, {column: [row[column] for row in rows] for column in SCHEMAS[name]})
 
 
-def as_rows(table: Table) -> list[dict[str, Any]]:
-    columns = (table[name].to_pylist() for name in table.column_names)
-    return [dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)]
+def as_rows(batches: Iterable[RecordBatch]) -> Iterator[dict[str, Any]]:
+    for batch in batches:
+        names = batch.column_names
+        for row in zip(*(batch[name].to_pylist() for name in names), strict=True):
+            yield dict(zip(names, row, strict=True))
 
 
 def _fields(names: Iterable[str], arrays: Sequence[Array]) -> list[Field]:
@@ -112,26 +116,25 @@ def packed(table: Table) -> bytes:
     return buffer.getvalue()
 
 
-def unpacked(data: bytes) -> Table:
-    return read_ipc_stream(io.BytesIO(data)).read_all()
+def unpacked(name: str, pieces: Iterable[bytes]) -> RecordBatchReader:
+    """The pieces are taken one at a time."""
+    batches = (batch for piece in pieces for batch in read_ipc_stream(io.BytesIO(piece)))
+    return RecordBatchReader.from_batches(of_columns(name, {}).schema, batches)
 
 
-def to_parquet(name: str, tables: Iterable[Table]) -> bytes:
-    """The tables are taken one at a time."""
-    batches = (batch for table in tables for batch in table.to_batches())
-    whole = RecordBatchReader.from_batches(of_columns(name, {}).schema, batches)
-    write_parquet(whole, buffer := io.BytesIO(), compression="snappy")
+def to_parquet(batches: RecordBatchReader | Table) -> bytes:
+    write_parquet(batches, buffer := io.BytesIO(), compression="snappy")
     return buffer.getvalue()
 
 
-def from_parquet(data: bytes) -> Table:
-    return read_parquet(io.BytesIO(data)).read_all()
+def from_parquet(data: bytes) -> RecordBatchReader:
+    return read_parquet(io.BytesIO(data))
 
 
-def without_documents(table: Table, document_ids: set[str]) -> Table:
-    batches = []
-    for batch in table.to_batches():
+def without_documents(whole: RecordBatchReader, document_ids: set[str]) -> Table:
+    schema, batches = whole.schema, []
+    for batch in whole:
         owners = batch["document_id"].to_pylist()
         kept = [row for row, owner in enumerate(owners) if owner not in document_ids]
         batches.append(batch.take(Array(kept, _COUNT)))
-    return Table.from_batches(batches, schema=table.schema)
+    return Table.from_batches(batches, schema=schema)

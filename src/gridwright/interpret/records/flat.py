@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from gridwright.core.spooled import Spooled
 from gridwright.interpret.body.columns import Origin
 from gridwright.interpret.types.column import ColumnType, picked, renumbered, with_misfits
+
+_BATCH = 2000  # rows
 
 
 class Column(NamedTuple):
@@ -48,6 +51,13 @@ class Flat(NamedTuple):
     def take(self, rows: Sequence[int]) -> "Flat":
         columns = [column.take(rows) for column in self.columns]
         return Flat(columns, picked(self.body_rows, rows), self.gather)
+
+    def batches(self) -> Iterator["Flat"]:
+        """Itself, or some rows at a time if its columns are too long to hold."""
+        height = len(self.body_rows)
+        if height <= _BATCH or not any(isinstance(it.values, Spooled) for it in self.columns):
+            return iter([self])
+        return (self.take(range(height)[at : at + _BATCH]) for at in range(0, height, _BATCH))
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         return zip(*(flat.in_place() for flat in self.columns), strict=True)

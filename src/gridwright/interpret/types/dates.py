@@ -65,6 +65,8 @@ def dates_as_asked(
     sample: ShapedColumn, conventions: Conventions, kind: ColumnType
 ) -> TypedColumn | None:
     """None where two readings remain."""
+    if kind == "date" and sample.numbers.forms.keys() == {"99999999"}:
+        return dates_by_pattern(sample, conventions, "%Y%m%d")
     forms, calendar = _in_one_calendar(sample, conventions.language)
     forms = _of_type(forms, kind)
     order = _order(sample, conventions, _leading_pattern(forms))

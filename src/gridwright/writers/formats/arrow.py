@@ -24,13 +24,14 @@ from gridwright.writers.values import (
 
 with needs_extra("arrow", "Arrow and Parquet output"):
     import arro3.io
-    from arro3.core import Array, DataType, Field, Schema, Table
+    from arro3.core import Array, DataType, Field, RecordBatch, RecordBatchReader, Schema, Table
 
 _DIGITS = 38  # of the widest decimal that every Arrow reader has
 
 
 def to_arrow(table: BaseTable, *, decimals: Decimals) -> Table:
-    return _described(table, flat_of(table, typed=True), decimals)
+    flat = flat_of(table, typed=True).with_companions()
+    return arrow_table(flat, decimals, _metadata(table, flat))
 
 
 def write_arrow(table: BaseTable, out: BinaryIO, settings: Settings) -> None:
@@ -45,9 +46,48 @@ def write_parquet(table: BaseTable, out: BinaryIO, settings: Settings) -> None:
     arro3.io.write_parquet(data, out, compression="snappy", key_value_metadata=metadata)
 
 
-def _described(table: BaseTable, flat: Flat, decimals: Decimals = "exact") -> Table:
+def _metadata(table: BaseTable, flat: Flat) -> dict[str, str]:
+    return {"gridwright": json.dumps(describe(table, flat))}
+
+
+def _described(table: BaseTable, flat: Flat) -> RecordBatchReader:
     flat = flat.with_companions()
-    return arrow_table(flat, decimals, {"gridwright": json.dumps(describe(table, flat))})
+    metadata = _metadata(table, flat)
+    if next(flat.batches()) is flat:
+        return arrow_table(flat, "exact", metadata).to_reader()
+    schema = arrow_table(_extremes(flat), "exact", metadata).schema
+    for place, column in enumerate(flat.columns):  # floats that hold the extremes may not hold all
+        if schema.types[place] == DataType.float64():
+            schema = schema.set(place, _field(column.column, DataType.string()))
+    batches = (
+        RecordBatch.from_arrays(list(map(_array_as, batch.columns, schema.types)), schema=schema)
+        for batch in flat.batches()
+    )
+    return RecordBatchReader.from_batches(schema, batches)
+
+
+def _extremes(flat: Flat) -> Flat:
+    """A few rows that need the types which all do."""
+    kept: list[list[Any]] = [[None] * 3 for _ in flat.columns]
+    for batch in flat.batches():
+        for own, column in zip(kept, batch.columns, strict=True):
+            if column.column.type != "text" and (
+                values := list(filter(None, [*own, *column.values]))
+            ):
+                finest = max(values, key=_fineness) if column.column.type == "decimal" else None
+                own[:] = min(values), max(values), finest
+    columns = [FlatColumn(it.column, own) for it, own in zip(flat.columns, kept, strict=True)]
+    return Flat(columns, range(3))
+
+
+def _fineness(number: Any) -> int:
+    return -int(number.as_tuple().exponent)
+
+
+def _array_as(flat: FlatColumn, kind: DataType) -> Array:
+    if flat.column.type in ("integer", "decimal"):
+        return _parsed(flat.values, kind)
+    return _array(flat, "exact").cast(kind)
 
 
 def arrow_table(flat: Flat, decimals: Decimals, metadata: dict[str, str] | None = None) -> Table:

@@ -2,12 +2,13 @@
 
 import csv
 import re
+from itertools import chain
 from typing import TextIO
 
 from gridwright.base_table import BaseTable
 from gridwright.core.findings import Finding, counted
 from gridwright.core.packed import joined
-from gridwright.interpret.records.flat import Flat
+from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.interpret.types.column import with_misfits
 from gridwright.options import Settings
 from gridwright.text.shapes import rows_matching
@@ -34,19 +35,21 @@ def write_tsv(table: BaseTable, out: TextIO, settings: Settings) -> list[Finding
 
 
 def write_flat(flat: Flat, out: TextIO, settings: Settings, delimiter: str = ",") -> list[Finding]:
-    columns, guarded = [], 0
-    for each in flat.columns:
-        values = with_misfits(plain_column(each), each.misfits) if settings.typed else each.values
-        texts = [each.column.name, *values]
-        guarded += _guard(texts) if settings.guard else 0
-        columns.append(texts)
     out.write("\ufeff" if settings.bom else "")
-    csv.writer(out, delimiter=delimiter).writerows(zip(*columns, strict=True))
+    writer, guarded = csv.writer(out, delimiter=delimiter), 0
+    bodies = ([_texts(each, settings) for each in batch.columns] for batch in flat.batches())
+    for columns in chain([[[name] for name in flat.names]], bodies):
+        guarded += sum(map(_guard, columns)) if settings.guard else 0
+        writer.writerows(zip(*columns, strict=True))
     message = (
         f"guarded {counted(guarded, 'cell')} that a spreadsheet would run as a formula "
         "with a leading '; --no-guard or guard=False writes the text as it is"
     )
     return [Finding("formula_guarded", "note", message)] if guarded else []
+
+
+def _texts(flat: FlatColumn, settings: Settings) -> list[str]:
+    return list(with_misfits(plain_column(flat), flat.misfits) if settings.typed else flat.values)
 
 
 def _guard(texts: list[str]) -> int:

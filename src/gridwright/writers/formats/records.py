@@ -19,8 +19,7 @@ def write_json(table: BaseTable, out: TextIO, settings: Settings) -> None:
 
 
 def write_jsonl(table: BaseTable, out: TextIO, settings: Settings) -> None:
-    flat = flat_for(table, settings)
-    out.writelines(interleave_columns([*_record(flat), "\n"], len(flat.body_rows)))
+    out.writelines(_lines(flat_for(table, settings), "", "\n"))
 
 
 def write_items(items: Iterable[Item], out: TextIO, settings: Settings) -> None:
@@ -45,10 +44,14 @@ def json_list(entries: Iterable[Iterable[str]]) -> Iterator[str]:
 
 def json_rows(parts: Sequence[Part], height: int) -> Iterator[str]:
     """A list of the rows that the parts make, each on its line."""
-    batches = interleave_columns([",\n", *parts], height)
-    yield "[" + next(batches, "")[1:]
+    return _listed(interleave_columns([",\n", *parts], height))
+
+
+def _listed(batches: Iterator[str]) -> Iterator[str]:
+    first = next(batches, "")
+    yield "[" + first[1:]
     yield from batches
-    yield "\n]" if height else "]"
+    yield "\n]" if first else "]"
 
 
 def json_object(fields: dict[str, object], last: str, value: Iterable[str]) -> Iterator[str]:
@@ -59,7 +62,12 @@ def json_object(fields: dict[str, object], last: str, value: Iterable[str]) -> I
 
 
 def _records(flat: Flat) -> Iterator[str]:
-    return json_rows(_record(flat), len(flat.body_rows))
+    return _listed(_lines(flat, ",\n", ""))
+
+
+def _lines(flat: Flat, before: str, after: str) -> Iterator[str]:
+    for batch in flat.batches():
+        yield from interleave_columns([before, *_record(batch), after], len(batch.body_rows))
 
 
 def _record(flat: Flat) -> list[Part]:

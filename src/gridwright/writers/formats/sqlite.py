@@ -78,24 +78,30 @@ class _Names:
 
 def _create(database: sqlite3.Connection, name: str, flat: Flat) -> None:
     unique = UniqueNames()  # SQLite tells no "Total" from "total"
-    kinds, values = zip(*map(_column, flat.columns), strict=True)
+    in_batches = ([_kind(column) for column in batch.columns] for batch in flat.batches())
+    kinds = ["TEXT" if "TEXT" in own else own[0] for own in zip(*in_batches, strict=True)]
     names = [_quoted(unique(each.replace("\0", "\ufffd"))) for each in flat.names]
     columns = ", ".join(f"{each} {kind}" for each, kind in zip(names, kinds, strict=True))
     database.execute(f"DROP TABLE IF EXISTS {_quoted(name)}")
     database.execute(f"CREATE TABLE {_quoted(name)} ({columns})")
     insert = f"INSERT INTO {_quoted(name)} VALUES ({','.join('?' * len(names))})"
-    database.executemany(insert, zip(*values, strict=True))
+    for batch in flat.batches():
+        database.executemany(insert, zip(*map(_values, batch.columns, kinds), strict=True))
 
 
 def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _column(flat: FlatColumn) -> tuple[str, Sequence[Any]]:
+def _kind(flat: FlatColumn) -> str:
     """Numbers that 64 bits do not hold are kept as text, digit for digit."""
     kind, values = flat.column.type, flat.values
-    if kind in ("text", "boolean") or (kind == "integer" and fit_64_bits(values)):
-        return kind.upper(), values
-    if kind == "decimal" and (floats := as_floats(values)) is not None:
-        return "REAL", floats  # it stores NaN as NULL
-    return "TEXT", plain_column(flat, None)
+    if kind == "boolean" or (kind == "integer" and fit_64_bits(values)):
+        return kind.upper()
+    return "REAL" if kind == "decimal" and as_floats(values) is not None else "TEXT"
+
+
+def _values(flat: FlatColumn, kind: str) -> Sequence[Any]:
+    if kind == "REAL":
+        return as_floats(flat.values) or ()  # it stores NaN as NULL
+    return plain_column(flat, None) if kind == "TEXT" else flat.values

@@ -1,0 +1,130 @@
+"""Whole jobs, from files to one right table."""
+
+import tracemalloc
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+import gridwright
+from tests.combine.documents import (
+    ENGLISH,
+    PRODUCTS,
+    kinds,
+    listing,
+    monthly_files,
+    names,
+    page,
+    rows,
+)
+
+
+def values(table, *columns):
+    return [tuple(record[name] for name in columns) for record in table.records()]
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_listing_with_a_month_in_each_title(tmp_path, ruled):
+    truth = listing(tmp_path / "ledger.pdf", 24, ruled=ruled)
+    table = gridwright.combine("ledger.pdf")
+    assert names(table) == ["source", "page", "title", *ENGLISH]
+    assert values(table, "page", "title", *ENGLISH) == truth
+
+
+def test_twelve_months_in_mixed_formats_and_locales(tmp_path):
+    truth = monthly_files(tmp_path)
+    table = gridwright.combine(".", accept=True, save_contract="sales.toml")
+    assert names(table) == ["source", "page", *ENGLISH]
+    assert values(table, *ENGLISH) == truth
+    again = gridwright.combine(".", schema="sales.toml")
+    assert (again.records(), again.proposals) == (table.records(), [])
+
+
+def test_invoices_need_only_their_kind():
+    english = page(
+        "<p>Invoice no: 4471</p><p>Invoice date: 14 March 2026</p>",
+        [
+            ["SKU", "Description", "Qty", "Unit price", "Amount"],
+            ["T-1", "Green tea", "2", "$3.50", "$7.00"],
+            ["M-2", "Oat milk", "4", "$1.25", "$5.00"],
+            ["", "Total", "", "", "$12.00"],
+        ],
+        [["Bank", "Account"], ["First Bank", "12-345"]],
+    )
+    german = page(
+        "<p>Rechnungsnummer: R-0815</p><p>Rechnungsdatum: 20.03.2026</p>",
+        [
+            ["Pos.", "Artikel", "Menge", "Einzelpreis", "MwSt.", "Netto", "Brutto"],
+            ["1", "Roggenmehl", "20 Stk", "1,50 EUR", "7 %", "30,00 EUR", "32,10 EUR"],
+            ["2", "Meersalz", "1 Stk", "1.000,00 EUR", "7 %", "1.000,00 EUR", "1.070,00 EUR"],
+        ],
+    )
+    table = gridwright.combine([english, german], kind="line_items")
+    wanted = "invoice_number invoice_date item description quantity unit tax_rate amount currency"
+    assert values(table, *wanted.split()) == [
+        ("4471", date(2026, 3, 14), "T-1", "Green tea", 2, None, None, 7, "$"),
+        ("4471", date(2026, 3, 14), "M-2", "Oat milk", 4, None, None, 5, "$"),
+        ("R-0815", date(2026, 3, 20), None, "Roggenmehl", 20, "Stk", 7, 30, "€"),
+        ("R-0815", date(2026, 3, 20), None, "Meersalz", 1, "Stk", 7, 1000, "€"),
+    ]
+    own = gridwright.combine([english, german], kind="line_items", schema=["description", "amount"])
+    assert names(own) == ["source", "page", "description", "amount"]
+    assert rows(own, "description")[2:] == [("Roggenmehl",), ("Meersalz",)]
+
+
+def test_items_that_miss_the_stated_total_are_in_doubt():
+    items = [["Description", "Qty", "Price", "Amount"], ["Tea", "2", "3.50", "7.00"]]
+    table = gridwright.combine(page(items, "<p>Total: 19.00</p>"), kind="line_items")
+    (doubt,) = (finding for finding in table.findings if finding.needs_review)
+    assert "19.00" in doubt.message
+    assert {row for row, _ in doubt.cells} == {1}
+
+
+def test_statements_give_signed_amounts_however_the_bank_prints_them():
+    sides = [
+        ["Date", "Details", "Paid out", "Paid in", "Balance"],
+        ["13/03/2026", "Salary", "", "2,000.00", "2,100.00"],
+        ["14/03/2026", "Rent", "800.00", "", "1,300.00"],
+    ]
+    signed = [
+        ["Buchungstag", "Verwendungszweck", "Betrag", "Saldo"],
+        ["15.03.2026", "Strom", "-60,50", "939,50"],
+        ["16.03.2026", "Zinsen", "0,50", "940,00"],
+    ]
+    table = gridwright.combine([page(sides), page(signed)], kind="transactions")
+    assert values(table, "date", "description", "amount", "balance") == [
+        (date(2026, 3, 13), "Salary", 2000, 2100),
+        (date(2026, 3, 14), "Rent", -800, 1300),
+        (date(2026, 3, 15), "Strom", Decimal("-60.50"), Decimal("939.50")),
+        (date(2026, 3, 16), "Zinsen", Decimal("0.50"), 940),
+    ]
+
+
+def test_each_row_gets_the_field_above_its_own_table():
+    header = ["Candidate", "Votes"]
+    results = page(
+        "<p>Precinct: 12</p>",
+        [header, ["Ames", "40"], ["Boyd", "31"]],
+        "<p>Precinct: 13</p>",
+        [header, ["Ames", "17"], ["Boyd", "52"]],
+    )
+    table = gridwright.combine(results, fields="Precinct")
+    assert values(table, "Precinct", "Votes") == [(12, 40), (12, 31), (13, 17), (13, 52)]
+    assert kinds(gridwright.combine(results, fields="County")) == ["field_missing"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "sqlite"])
+def test_memory_does_not_follow_the_rows(ending):
+    def peak(count):
+        lines = (
+            "Item,Amount\n" + "".join(f"{PRODUCTS[row % 7]},{n}.{row}1\n" for row in range(300))
+            for n in range(count)
+        )
+        tracemalloc.start()
+        gridwright.write(gridwright.combine(map(str.encode, lines)), f"{count}.{ending}")
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    peak(8)
+    assert peak(60) - peak(20) < 40 * 300 * 60  # as Python objects, a row takes over 300 bytes
