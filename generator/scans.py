@@ -8,9 +8,9 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageFilter
 
 
-def scanned(rng: Random, page: pdfium.PdfPage) -> bytes:
+def scanned(rng: Random, page: pdfium.PdfPage, dpi: int | None = None) -> bytes:
     """An image-only PDF."""
-    dpi = rng.choice([150, 200, 200, 300])
+    dpi = dpi or rng.choice([150, 200, 200, 300])
     image = page.render(scale=dpi / 72, grayscale=True).to_pil().convert("L")
     image = image.rotate(rng.uniform(-1.5, 1.5), Image.Resampling.BICUBIC, fillcolor=255)
     image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 0.7) * dpi / 200))
