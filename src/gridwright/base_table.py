@@ -127,7 +127,7 @@ class BaseTable:
 
     def rows(self, fill: Fill = "repeat") -> list[list[str]]:
         """The body as text. A merged value is repeated, or stands once with `fill="blank"`."""
-        return list(map(list, flat_of(self, typed=False, fill=fill).rows()))
+        return list(map(list, flat_of(self, typed=False, fill=fill, struck=True).rows()))
 
     def records(self) -> list[dict[str, Any]]:
         """The body as typed values by column name."""
@@ -238,9 +238,9 @@ def add_report(table: BaseTable, stated: CheckReport) -> None:
     vars(table).pop("_own_findings", None)
 
 
-def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat") -> Flat:
+def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat", struck: bool = False) -> Flat:
     """The chosen rows and columns, a column at a time."""
-    return flatten(table._view, lambda: table._report.roles, typed=typed, fill=fill)
+    return flatten(table._view, lambda: table._report.roles, typed=typed, fill=fill, struck=struck)
 
 
 def with_found(table: _Table, found: FoundTable) -> _Table:

@@ -12,9 +12,7 @@ CASES = list(map(json.loads, (FOLDER / "cases.jsonl").read_text("utf-8").splitli
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
-def test_a_cell_holds_what_a_reader_sees(case, request):
-    if case["file"] == "struck-values.pdf":
-        request.applymarker(pytest.mark.xfail(reason="rows() has only the value that stands"))
+def test_a_cell_holds_what_a_reader_sees(case):
     tables = gridwright.read(FOLDER / case["file"])
     found = [{"columns": [c.name for c in table.columns], "rows": table.rows()} for table in tables]
     assert found == case["tables"]

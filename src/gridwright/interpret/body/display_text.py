@@ -53,6 +53,13 @@ def _without_struck(text: str, struck: Sequence[tuple[int, int]]) -> str:
     return standing if any(map(str.isalnum, standing)) else text
 
 
+def with_struck(grid: Grid, cell: int, shown: str) -> str:
+    """A cell's text with what is struck out in it, where it has any."""
+    if cell not in grid.source.struck:
+        return shown
+    return _visible(without_marks(grid.texts[cell], grid.source.raised.get(cell, ())))
+
+
 def _has_invisible(text: str) -> bool:
     return not text.isascii() and any(map(text.__contains__, _INVISIBLE))
 

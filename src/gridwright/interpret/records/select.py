@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 
 from gridwright.core.grid import NO_CELL
 from gridwright.errors import OptionError, suggestion
 from gridwright.interpret.body.columns import Body
+from gridwright.interpret.body.display_text import with_struck
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn, fresh_name
 from gridwright.interpret.records.long_format import lengthened
 from gridwright.interpret.rows.roles import Role
@@ -16,17 +18,18 @@ from gridwright.options import Fill, Options
 Roles = Callable[[], Sequence[Role]]  # they cost a run of the checks, so are asked for if needed
 
 
-def flatten(view: View, roles: Roles, *, typed: bool, fill: Fill) -> Flat:
+def flatten(view: View, roles: Roles, *, typed: bool, fill: Fill, struck: bool = False) -> Flat:
+    """With `struck`, text that is struck out stays beside that which replaced it."""
     if fill not in ("repeat", "blank"):
         raise OptionError(f"fill is repeat or blank, not {fill!r}")
     options = view.options
     numbers = chosen_columns(view.body, options)
     rows = chosen_rows(view, roles)
     if options.long:
-        by_number = {number: _column(view, number, typed, "repeat") for number in numbers}
+        by_number = {number: _column(view, number, typed, "repeat", struck) for number in numbers}
         flat = lengthened(view, view.outline.with_roles(roles()), by_number, rows, typed)
     else:
-        columns = [_column(view, number, typed, fill) for number in numbers]
+        columns = [_column(view, number, typed, fill, struck) for number in numbers]
         if options.links or options.data_attributes:
             columns = list(_with_extras(view, numbers, columns, None if typed else ""))
         if len(rows) < len(view.body.grid_rows):
@@ -69,7 +72,7 @@ def columns_named(keys: Iterable[str | int], body: Body) -> Iterator[int]:
             raise OptionError(f"there is no column {key!r}{hint}")
 
 
-def _column(view: View, number: int, typed: bool, fill: Fill) -> FlatColumn:
+def _column(view: View, number: int, typed: bool, fill: Fill, struck: bool) -> FlatColumn:
     source = view.body.columns[number]
     column = Column(source.name, source.path, origin=source.origin, metadata=source.metadata)
     if typed:
@@ -80,6 +83,9 @@ def _column(view: View, number: int, typed: bool, fill: Fill) -> FlatColumn:
         flat = FlatColumn(
             column, _rescaled_texts(view.typed[number]) if view.options.rescale else source.texts
         )
+    if struck and view.grid.source.struck:
+        texts = map(partial(with_struck, view.grid), source.cells, flat.values)
+        flat = flat._replace(values=list(texts))
     if fill == "repeat" or isinstance(source.cells, range):
         return flat
     repeats = _repeats(view.body, number)
