@@ -182,8 +182,8 @@ def with_prose():
 def test_prose_far_from_tables_is_not_recognised_but_a_caption_is(monkeypatch):
     seen, read = [], Recognizer.read
 
-    def spy(*arguments):
-        readings = read(*arguments)
+    def spy(*arguments, **keywords):
+        readings = read(*arguments, **keywords)
         seen.extend("".join(character.text for character in reading) for reading in readings)
         return readings
 

@@ -102,3 +102,25 @@ def test_print_of_a_few_pixels_is_a_doubt(shrink, is_doubted):
     picture = drawn()
     small = picture.resize([round(side / shrink) for side in picture.size], Image.Resampling.BOX)
     assert ("small_print" in kinds(only_table(small))) == is_doubted
+
+
+def test_the_first_dot_of_a_wide_leader_is_no_full_stop():
+    rows = [["Choice", "", "Votes"], *([label, "", "120"] for label in ("Yes", "No", "Blank"))]
+    picture = drawn(rows, rules=False)
+    for row in range(1, 4):
+        start = LEFT + 13 + int(font().getlength(rows[row][0]))
+        for x in range(start, LEFT + 480, 36):
+            ImageDraw.Draw(picture).text((x, TOP + (row + 1) * HEIGHT - 14), ".", 0, font(), "ls")
+    assert [row[0] for row in texts(only_table(picture))] == ["Choice", "Yes", "No", "Blank"]
+
+
+def test_the_shadow_of_a_box_is_no_text():
+    picture, foot = drawn(rules=False), TOP + 5 * HEIGHT + 10
+    ImageDraw.Draw(picture).rectangle((LEFT, foot, LEFT + 4 * WIDTH, foot + 15), 170)
+    assert sorted(word.text for word in page_of(picture).words) == PLAIN
+
+
+def test_shading_that_became_dots_is_no_text():
+    tones = np.array(drawn(rules=False))
+    tones[TOP + HEIGHT : TOP + 2 * HEIGHT : 4, LEFT : LEFT + 4 * WIDTH : 4] = 0
+    assert sorted(word.text for word in page_of(Image.fromarray(tones)).words) == PLAIN

@@ -21,8 +21,8 @@ def alter(monkeypatch, change):
     """Pass each reading, with its line, through a function."""
     read = Recognizer.read
 
-    def altered(self, lines, expected=""):
-        return list(map(change, read(self, lines, expected), lines))
+    def altered(self, lines, *arguments, **keywords):
+        return list(map(change, read(self, lines, *arguments, **keywords), lines))
 
     monkeypatch.setattr(Recognizer, "read", altered)
 

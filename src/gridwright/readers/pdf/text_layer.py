@@ -17,15 +17,15 @@ _GARBLED_WORD = re.compile(
 _GARBLED_FIGURE = re.compile(
     r"[$(-]?[\d,.]*(?:\d[,.]?[OolIS]+[,.]?\d|[Ol][,.]?\d\d|\d[,.]\d*[Oo])[\d,.]*[)%]?"
 )
+_PARTED_FIGURE = re.compile(r"\d \d{1,3}\. \d\d\b")  # after another, so no item of a list
 
 
 def is_garbled(page: Page) -> bool:
-    """Whether a figure has a letter for a digit, or many words are no words."""
+    """Whether a figure has a letter or a space in it, or many words are no words."""
     texts = [word.text for word in page.words]
     garbled = sum(_GARBLED_WORD.search(text) is not None for text in texts)
-    return garbled > max(1, _GARBLED_SHARE * len(texts)) or any(
-        map(_GARBLED_FIGURE.fullmatch, texts)
-    )
+    is_broken = any(map(_GARBLED_FIGURE.fullmatch, texts)) or _PARTED_FIGURE.search(" ".join(texts))
+    return bool(is_broken) or garbled > max(1, _GARBLED_SHARE * len(texts))
 
 
 def levelled(page: Page, area: Box | None) -> Page:

@@ -8,12 +8,9 @@ from typing import TYPE_CHECKING
 
 from gridwright.core.content import Content
 from gridwright.core.extras import needs_extra
-from gridwright.core.findings import counted as counted
 from gridwright.core.grid import Box
 from gridwright.core.items import Item
-from gridwright.errors import OptionError as OptionError
 from gridwright.layout import LaidOut
-from gridwright.layout import join_pages as join_pages
 from gridwright.layout.page import Page
 from gridwright.options import Options
 from gridwright.readers.paged import PageReader, chosen_pages, read_pages

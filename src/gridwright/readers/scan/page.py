@@ -10,16 +10,17 @@ from gridwright.readers.scan.image.binarize import find_fills, separate_ink
 from gridwright.readers.scan.image.components import find_components
 from gridwright.readers.scan.image.coordinates import PageFrame, ShownBoxes
 from gridwright.readers.scan.image.deskew import Deskewed, page_around
+from gridwright.readers.scan.image.dirt import SMALL, are_dirt, are_unseen
+from gridwright.readers.scan.image.halftone import without_halftone
 from gridwright.readers.scan.image.morphology import at_centres, dilated
 from gridwright.readers.scan.image.paper import border_noise, margin_noise
-from gridwright.readers.scan.image.phrases import PhraseImage, find_phrases
+from gridwright.readers.scan.image.phrases import find_phrases
 from gridwright.readers.scan.image.rules import extract_rules
 from gridwright.readers.scan.ocr.fonts import normalize_fonts
+from gridwright.readers.scan.ocr.lookalikes import find_blots, spelled_alike
 from gridwright.readers.scan.ocr.placeholders import placeholders
 from gridwright.readers.scan.ocr.read_phrases import FULL, QUICK, PhraseReader, illegible
 from gridwright.readers.scan.ocr.stacked_letters import find_stacks, read_stack
-
-_SMALL = 0.62  # in letters
 
 
 class ScannedPage:
@@ -38,6 +39,7 @@ class ScannedPage:
         )
         self.unevenness = 3 if deskewed.mesh.bends or is_photo else 1 + 0.5 * is_coarse
         strength, ground = separate_ink(self.grey, self.size)
+        strength = without_halftone(strength, self.size)
         if text is not None:
             strength *= page_around(text, self.size)
         ruling = extract_rules(
@@ -57,30 +59,32 @@ class ScannedPage:
             ruling.vertical,
             ruling.folds,
         )
+        self.fills = [] if is_photo else find_fills(ground, self.size)
         self._is_on_border = np.zeros(len(self.boxes), bool)
         if borders is not None and len(self.boxes):
-            self._is_on_border = at_centres(
-                dilated(borders, 7 * self.size, 7 * self.size), self.boxes
-            )
-        self.fills = [] if is_photo else find_fills(ground, self.size)
-        self.detected = None if text is None else dilated(text, 3, self.size / 2)
-        darkest = [phrase.picture.min() for phrase in self.phrases if phrase.width > 3 * self.size]
-        self.darkness = max(1.0, 255 - float(np.median(darkest or 0)))  # of ordinary print
+            fringe = dilated(borders, 7 * self.size, 7 * self.size)
+            self._is_on_border = at_centres(fringe, self.boxes)
+        self._is_unseen = are_unseen(self.boxes, text, self.size)
+        self._is_dirt = are_dirt(self.phrases, self.boxes, self.rules, self._is_unseen, self.size)
         self.words: dict[int, list[Word]] = {}  # of the phrases that were read
         self._placeholders: dict[int, list[Word]] = {}
 
     def read(self, indexes: Iterable[int]) -> None:
         new = sorted(set(indexes) - self.words.keys())
         self.words |= {index: [] for index in new}
-        new = [index for index in new if not self._is_dirt(self.phrases[index])]
-        readings = self.reader.words([self.phrases[index] for index in new])
-        for index, words in zip(new, readings, strict=True):
-            self.words[index] = self._legible_words(self.phrases[index], words)
+        new = [index for index in new if not self._is_dirt[index]]
+        self._read_with(self.reader, new)
+        self._read_with(self.reader._replace(is_alphabetic=True), find_blots(self.words))
         for stack in find_stacks(
             {index: self.words[index] for index in new}, self.boxes, self.rules, self.size
         ):
             if word := read_stack([self.phrases[index] for index in stack], self.reader):
                 self.words |= {index: [] for index in stack} | {stack[0]: [word]}
+
+    def _read_with(self, reader: PhraseReader, indexes: list[int]) -> None:
+        readings = reader.words([self.phrases[index] for index in indexes])
+        for index, words in zip(indexes, readings, strict=True):
+            self.words[index] = self._legible_words(index, words)
 
     def read_openings(self, indexes: Iterable[int]) -> None:
         """Read only how these phrases begin, which tells a caption or a note."""
@@ -96,7 +100,7 @@ class ScannedPage:
         known = self._placeholders | self.words
         noise = margin_noise(known, self.rules, self.size) | border_noise(known, self._is_on_border)
         kept = [(self.phrases[index], known[index]) for index in sorted(known.keys() - noise)]
-        words = normalize_fonts(kept, self.unevenness, self.folds)
+        words = spelled_alike(normalize_fonts(kept, self.unevenness, self.folds))
         level = self.frame.levelled
         return Page(
             number,
@@ -108,27 +112,15 @@ class ScannedPage:
             shown=self.places,
         )
 
-    def _is_undetected(self, phrase: PhraseImage) -> bool:
-        """The detector passes over dirt in a photo, and also over some lone digits and dashes."""
-        left, top, right, bottom = phrase.box
-        return self.detected is not None and self.detected[top:bottom, left:right].mean() < 0.2
-
-    def _is_dirt(self, phrase: PhraseImage) -> bool:
-        darkness = (255 - int(phrase.picture.min())) / self.darkness
-        is_small = phrase.height < _SMALL * self.size
-        if self._is_undetected(phrase):
-            return darkness < 0.45 or (is_small and phrase.width < 1.6 * phrase.height)
-        # A smudge, or what JPEG leaves beside a rule.
-        return darkness < (0.35 if is_small else 0.17) and phrase.width < 2 * self.size
-
-    def _legible_words(self, phrase: PhraseImage, words: list[Word]) -> list[Word]:
+    def _legible_words(self, index: int, words: list[Word]) -> list[Word]:
         """What is small, or unseen by the detector, has to read well to count."""
-        text, is_undetected = "".join(word.text for word in words), self._is_undetected(phrase)
+        phrase, is_unseen = self.phrases[index], self._is_unseen[index]
+        text = "".join(word.text for word in words)
         is_clear = all((word.confidence or 0) > 0.75 for word in words)
-        if phrase.height < _SMALL * self.size:
-            is_long = phrase.width > self.size and not is_undetected
+        if phrase.height < SMALL * self.size:
+            is_long = phrase.width > self.size and not is_unseen
             return words if is_clear or is_long or "*" in text else []
-        if is_undetected:
+        if is_unseen:
             return words if text.isalnum() and (is_clear or text.isascii()) else []
         return words or [illegible(phrase, self.size)]
 

@@ -1,6 +1,7 @@
 """One picture to its tables, with boxes that refer to the page as it is shown."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 from PIL import Image
@@ -10,7 +11,7 @@ from gridwright.core.findings import Finding
 from gridwright.core.grid import Box
 from gridwright.core.items import FoundTable, Item
 from gridwright.layout import LaidOut
-from gridwright.layout.page import Page
+from gridwright.layout.page import Page, outline_of
 from gridwright.options import Options
 from gridwright.readers.scan.image.coordinates import PageFrame, levelled_options, outline
 from gridwright.readers.scan.image.deskew import deskew
@@ -22,9 +23,11 @@ from gridwright.readers.scan.ocr.recognizer import recognizer
 from gridwright.readers.scan.ocr.reread import Rereader
 from gridwright.readers.scan.ocr.tesseract import check_language
 from gridwright.readers.scan.page import ScannedPage
+from gridwright.text.kinds import is_numeral
 
 _CAPTION_REACH, _NOTE_REACH = 12, 6  # in letters
 _SMALLEST_PRINT = 5.5  # pixels of the picture as it came
+_CELL_WORDS = 4
 _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's head or foot
 
 
@@ -75,8 +78,24 @@ def _lay_out(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidO
         if not has_read_openings and (near := _near_tables(scanned, page, laid_out) - wanted):
             scanned.read_openings(near)
             has_read_openings = True
-        elif not wanted:
+        elif wanted:
+            continue
+        elif _tables(laid_out.items) or options.area or not _is_one_column(page):
             return laid_out, page
+        else:
+            options = options.updated(area=outline_of(word[1:5] for word in page.words))
+
+
+def _is_one_column(page: Page) -> bool:
+    """A picture of nothing but a few figures, or ruled texts, one under the other, is a table."""
+    lines = [
+        list(line) for _, line in groupby(page.words, lambda word: round(word.top / word.size))
+    ]
+    if len(lines) < 3 or max(map(len, lines)) > _CELL_WORDS:
+        return False
+    figures = sum(is_numeral(" ".join(word.text for word in line)) for line in lines)
+    rules = sum(rule.right - rule.left > rule.bottom - rule.top for rule in page.rules)
+    return max(figures, rules) >= max(2, 0.6 * len(lines))
 
 
 def _tables(items: list[Item]) -> list[FoundTable]:

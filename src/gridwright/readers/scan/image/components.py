@@ -155,11 +155,13 @@ def _in_leaders(marks: Blobs, is_text: Array, size: float) -> Array:
     # Thin letters fall into pieces as small as dots, but those stand one over the other.
     under = marks.boxes[is_dot][:, [0, 3, 2, 3]] + np.array([0, 0, 0, 0.7 * size])
     is_dot &= at_centres(lettering | painted(shape, under), marks.boxes) == 0
-    reach = np.where(marks.widths < 0.4 * size, 0.9, 0.3)[is_dot, None] * size
+    reach = np.where(marks.widths < 0.4 * size, 1.25, 0.3)[is_dot, None] * size
     links = painted(shape, middle_bands(marks.boxes[is_dot], 0.3) + reach * np.array([-1, 0, 1, 0]))
     chains = connected_components(links > lettering)
     numbers = at_centres(chains.labels, marks.boxes) * is_dot
-    is_chain = np.bincount(numbers, minlength=len(chains.areas) + 1)[1:] >= 5
+    # A few hyphens are a part of a code, as in a timetable's "M-----S".
+    shares = np.where(marks.widths > 1.4 * marks.heights, 1 / 9, 1 / 5)
+    is_chain = np.bincount(numbers, shares, len(chains.areas) + 1)[1:] > 0.99
     in_chain: Array = np.concatenate([[False], is_chain])[numbers]
     return in_chain
 

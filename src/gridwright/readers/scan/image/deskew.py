@@ -77,6 +77,8 @@ def deskew(grey: Array, recognizer: Recognizer) -> Deskewed | None:
     scale = _working_scale(size / zoom, grey.shape) / zoom
     outline, margin = (_printed_part(marks, size), 1) if text is None else (_hull(text), 8)
     mesh = turned(outline, angle, scale, margin * size * scale)
+    if text is not None:  # the edges of pictures need not be upright
+        strength *= dilated(text, 8 * size, 4 * size)
     size *= scale
     mesh = dewarp(mesh, strength, size, photo)
     if text is not None:
@@ -157,10 +159,11 @@ def _direction(
         is_letter &= at_centres(dilated(text, size / 2, size / 2), marks.boxes)
     ink = marks.mask(is_letter)
     words, least = _runs(ink, size), 0.0
-    # Korean and Chinese letters fall into parts, which were then taken for the letters.
-    if sum(word.length * word.height for word in words) < 0.3 * np.count_nonzero(ink):
-        words = max(words, _runs(ink, 2 * size), key=len)
-        least = 0.75 * float(np.median([word.height for word in words] or 0))
+    # Korean, Chinese and thin letters fall into parts, which were then taken for the letters.
+    if sum(word.length * word.height for word in words) < 0.7 * np.count_nonzero(ink):
+        larger = _runs(ink, 2 * size)
+        if (height := float(np.median([word.height for word in larger] or 0))) > 1.6 * size:
+            words, least = larger, 0.75 * height
     angle = _main_angle(words)
     along = [word for word in words if abs(np.sin(word.angle - angle)) < 0.25]
     if along and _is_upside_down([_picture(w, angle, strength) for w in along[:8]], recognizer):
@@ -169,7 +172,7 @@ def _direction(
     is_letter &= (heights > 0.5 * size) & (heights < 2.5 * size)
     if is_letter.any():
         size = max(least, float(np.percentile(heights[is_letter], 60)))
-    return _refined(angle, strength, size), size
+    return _refined(angle, ink, size), size
 
 
 def _runs(ink: Array, size: float) -> list[_TextRun]:
@@ -222,12 +225,12 @@ def _is_upside_down(lines: list[Array], recognizer: Recognizer) -> bool:
     return turned_over > max(1.1 * upright, 0.7 * letters)
 
 
-def _refined(angle: float, strength: Array, size: float) -> float:
-    """The angle nearby at which ink gathers into the sharpest rows."""
-    inked = np.flatnonzero(strength > 60)
+def _refined(angle: float, letters: Array, size: float) -> float:
+    """The angle nearby at which letters gather into the sharpest rows. Borders would mislead."""
+    inked = np.flatnonzero(letters)
     if not len(inked):
         return angle
-    ys, xs = np.divmod(inked[:: 1 + len(inked) // 40_000], strength.shape[1])
+    ys, xs = np.divmod(inked[:: 1 + len(inked) // 40_000], letters.shape[1])
 
     def sharpness(candidate: float) -> float:
         depths = ys * np.cos(candidate) - xs * np.sin(candidate)
@@ -238,5 +241,5 @@ def _refined(angle: float, strength: Array, size: float) -> float:
     for step in (0.2, 0.02):
         angle = max(angle + np.radians(step) * np.arange(-12, 13), key=sharpness)
     square = round(angle / (np.pi / 2)) * np.pi / 2
-    is_square = abs(angle - square) * max(strength.shape) < max(1.5, 0.1 * size)
+    is_square = abs(angle - square) * max(letters.shape) < max(1.5, 0.1 * size)
     return float(square if is_square else angle)

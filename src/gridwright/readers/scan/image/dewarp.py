@@ -40,7 +40,7 @@ def dewarp(mesh: Mesh, strength: Array, size: float, is_photo: bool) -> Mesh:
     """`strength` is the ink of the picture that the mesh maps to."""
     flat = mesh.flatten(strength, 0)
     if not is_photo and _is_level(flat, size) and _is_level(_uprights(flat, size), size):
-        return mesh
+        return _unsheared(mesh, _offsets(_guides(flat, size, 0), size, 5))
     for letters in _STRIP_WIDTHS:
         for axis in (1, 0):
             bend = _bend(_guides(flat, size, axis), size, letters, axis)
@@ -50,6 +50,15 @@ def dewarp(mesh: Mesh, strength: Array, size: float, is_photo: bool) -> Mesh:
             if after > 1.03 * before:
                 mesh, flat = candidate, straighter
     return mesh
+
+
+def _unsheared(mesh: Mesh, uprights: _Offsets) -> Mesh:
+    """A sheet feeder pulls the paper sideways, so that columns lean though the lines are level."""
+    if len(uprights.drops) < 40:
+        return mesh
+    lean = weighted_median(uprights.drops, uprights.weights) / uprights.strip
+    shear = np.array([[1, lean, -lean * mesh.height / 2], [0, 1, 0], [0, 0, 1]])
+    return mesh._replace(matrix=mesh.matrix @ shear) if 0.25 < abs(lean) / _LEVEL < 3 else mesh
 
 
 def _guides(flat: Array, size: float, axis: int) -> Array:

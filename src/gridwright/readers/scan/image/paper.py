@@ -41,7 +41,7 @@ def without_paper_lines(horizontal: Array, vertical: Array, size: float) -> Rule
 def _without_ruling(horizontal: Array, vertical: Array, size: float) -> Array:
     """Where lines go on at the same pitch beyond a table's uprights, keep those within them."""
     ys = horizontal[:, 1::2].mean(axis=1)
-    left, top, _, bottom = vertical[vertical[:, 3] - vertical[:, 1] > _UPRIGHT * size].T
+    left, top, _, bottom = vertical.T
     is_gridded = ((top - size < ys[:, None]) & (ys[:, None] < bottom + size)).sum(axis=1) > 3
     is_long = horizontal[:, 2] - horizontal[:, 0] > _LONG * size
     inner, outer = (_pitches(ys[is_long & flags], size) for flags in (is_gridded, ~is_gridded))
@@ -89,6 +89,8 @@ def margin_noise(phrases: Mapping[int, list[Word]], rules: Sequence[Rule], size:
         [index for index in sure if phrases[index][-1].right < left],
         [index for index in sure if phrases[index][0].left > right + size],
     ):
-        if sum(sure[index] > 0.95 and texts[index].isalnum() for index in side) < 0.5 * len(side):
+        if sum(
+            sure[index] > 0.8 and texts[index].strip(".()").isalnum() for index in side
+        ) < 0.5 * len(side):
             dirt |= {index for index in side if len(texts[index]) < 4}
     return dirt

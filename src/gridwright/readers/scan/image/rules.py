@@ -21,7 +21,7 @@ from gridwright.readers.scan.image.morphology import (
 from gridwright.readers.scan.image.paper import without_paper_lines
 
 # Lengths, in letters. A rule shorter than `_FREE` has to end on other rules, or it is a letter.
-_SHORTEST_HORIZONTAL, _SHORTEST_VERTICAL, _FREE, _SHORTEST_DOTTED = 2.2, 1.5, 3.6, 7
+_SHORTEST_HORIZONTAL, _SHORTEST_VERTICAL, _FREE, _SHORTEST_DOTTED = 2.2, 1.3, 3.6, 7
 _LONGER_THAN_WORDS = 20
 _THIN, _THICKEST = 0.45, 0.8
 _FAINTEST = 12
@@ -89,16 +89,15 @@ def extract_rules(
         horizontal.is_clear[
             (inside > 0.5 * horizontal.blobs.areas) & (horizontal.blobs.widths < 12 * size)
         ] = False
-    is_long = horizontal.is_clear & (
-        horizontal.blobs.widths > (12 if has_joined_script else _FREE) * size
-    )
+    is_even = _are_even(horizontal, strength, size) & (not has_joined_script)
+    is_long = horizontal.is_clear & (horizontal.blobs.widths > np.where(is_even, _FREE, 12) * size)
     keep_vertical = vertical.is_clear & (vertical.blobs.widths > _FREE * size)
     keep_vertical |= _ends_on(vertical, horizontal.boxes[is_long], size)
     keep_vertical |= _continues(vertical, keep_vertical, size) | _crosses(
         vertical, horizontal.boxes[is_long], size
     )
     keep_horizontal = is_long | _ends_on(horizontal, vertical.boxes[keep_vertical], size)
-    keep_horizontal |= _underlines(horizontal, strength, size) & (not has_joined_script)
+    keep_horizontal |= _underlines(horizontal, strength, size) & is_even
     mask = np.zeros(strength.shape, bool)
     horizontal.erase(keep_horizontal, strength, mask)
     vertical.erase(keep_vertical, strength.T, mask.T)
@@ -120,11 +119,15 @@ def _lines(
     lines = connected_components(ridge > at_least(edge, faintest))
     thicknesses = np.maximum(lines.areas / lines.widths - 2 * wobble, 1)
     is_clear = lines.widths >= shortest
+    boxes = lines.boxes.astype(float)
     for index in np.flatnonzero(is_clear).tolist():
         is_clear[index] = _is_rule(strength, unbroken, lines, index, size, thicknesses[index])
-    boxes = lines.boxes.astype(float)
-    # A rule that sags has a tall box, and its area tells how thick it is.
-    boxes[:, 1::2] += np.maximum(lines.heights - thicknesses, 0)[:, None] * (0.5, -0.5)
+        # A rule that sags has a tall box. It lies where most of it is.
+        left, top, right, bottom = lines.boxes[index]
+        middle = (
+            top + 0.5 + np.median((lines.labels[top:bottom, left:right] == index + 1).nonzero()[0])
+        )
+        boxes[index, 1::2] = middle + thicknesses[index] * np.array([-0.5, 0.5])
     return _RuleCandidates(lines, unbroken, boxes, is_clear)
 
 
@@ -149,6 +152,17 @@ def _is_rule(
     if level > 0.8 * peak and (thickness < _THIN * size or is_solid):
         return bool(clearer < 0.3 and fuller < 0.55)
     return bool(thickness < _THIN * size and fuller < 0.25)
+
+
+def _are_even(lines: _RuleCandidates, strength: Array, size: float) -> Array:
+    """Which lines have as much ink all along. Letters that run together have stems and gaps."""
+    is_even, reach = lines.is_clear.copy(), round(0.12 * size)
+    for index in np.flatnonzero(is_even):
+        left, top, right, bottom = lines.blobs.boxes[index]
+        amounts = strength[max(0, top - reach) : bottom + reach, left:right].sum(axis=0)
+        low, high = np.percentile(amounts, (15, 75))
+        is_even[index] = high < 1.35 * low
+    return is_even
 
 
 def _dotted(strength: Array, size: float, wobble: float) -> Array:

@@ -1,6 +1,5 @@
 """Make measured words look typeset: a few font sizes, shared baselines, bold, reading order."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,9 +11,8 @@ from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.punctuation import SAME_IN_CAPITALS
 
 _SAME_SIZE = 0.17  # as a log ratio
-_SAME_BASELINE = 0.22  # in ems
+_SAME_BASELINE = 0.3  # in ems
 _SPACE = 0.33  # in ems: the most that a font has
-_APOSTROPHE = re.compile(r"(?<=[^\W\d])['’]")
 _BOLDER = 0.115  # strokes, than those of the page's regular type
 
 
@@ -34,30 +32,18 @@ def normalize_fonts(
             read[index], sizes[index] = (phrase, [words[0]._replace(text=cased)]), usual
     baselines = _shared(np.array(list(map(_baseline, mains))), sizes, lengths)
     weights = np.array([phrase.stroke_width for phrase, _ in read]) / sizes**0.25
-    settings = list(
-        zip(
-            baselines.tolist(),
-            sizes.tolist(),
-            (weights > (1 + _BOLDER * unevenness) * np.quantile(weights, 0.4)).tolist(),
-            strict=True,
-        )
-    )
+    bolder = _BOLDER * np.maximum(
+        unevenness, 1 + 2 / lengths
+    )  # some digits are heavier than others
+    is_bold = weights > (1 + bolder) * np.quantile(weights, 0.4)
+    settings = list(zip(baselines.tolist(), sizes.tolist(), is_bold.tolist(), strict=True))
     lefts = np.array([word.left for word in mains])
     slack = _spare_space([words for _, words in read]) / 2
-    in_order = [
+    return [
         _reset(_widened(word, slack), mains[index], *settings[index])
         for index in np.lexsort((lefts, baselines, np.searchsorted(folds, lefts)))
         for word in read[index][1]
     ]
-    return _with_one_apostrophe(in_order)
-
-
-def _with_one_apostrophe(words: list[Word]) -> list[Word]:
-    """A page has one kind, and a curl is missed more often than it is imagined."""
-    marks = _APOSTROPHE.findall(" ".join(word.text for word in words))
-    if 3 * marks.count("’") < len(marks) or "'" not in marks:
-        return words
-    return [word._replace(text=_APOSTROPHE.sub("’", word.text)) for word in words]
 
 
 def _spare_space(phrases: list[list[Word]]) -> float:
@@ -91,6 +77,8 @@ def _cased_by_height(word: Word, usual: float) -> str:
     text, ratio = word.text, word.size / usual
     if len(text) > 4 or not SAME_IN_CAPITALS.issuperset(text.lower()):
         return ""
+    if text == "S" and 1.13 < ratio < 1.35:
+        return "$"
     if text.isupper():
         return text.lower() if 0.5 < ratio < 0.8 else ""
     return text.upper() if text[0].islower() and (1.2 < ratio < 1.6 or not text.islower()) else ""

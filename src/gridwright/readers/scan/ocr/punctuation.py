@@ -1,5 +1,7 @@
 """The recognizer hardly tells dashes apart, quotes, or some capitals. Their ink does."""
 
+import re
+from bisect import bisect
 from collections.abc import Sequence
 
 import cv2
@@ -12,6 +14,10 @@ from gridwright.readers.scan.ocr.recognizer import Character
 SAME_IN_CAPITALS = frozenset("cosuvwxz")
 _EN_DASH, _EM_DASH = 0.42, 0.72  # the least length of each, in ems
 _EN_PITCH = 0.85  # and of an en dash among letters, in their mean width
+_SYMBOL = re.compile(r"(?<![A-Za-z])[A-Zlft](?=[A-Z]*[cosuvwxzk])[A-Zcosuvwxzk]{1,4}(?![A-Za-z])")
+_FULL_HEIGHT = re.compile(r"[A-Za-z\d%$() ]")
+_CURLED = {"'": "’", '"': "”"}
+_MISSED = 0.6  # the confidence of a mark that was not recognized, which is a doubt in a figure
 
 
 def dash(ems: float) -> str:
@@ -30,17 +36,65 @@ def as_printed(
             length = _dash_length(ink, letter.x, baseline, em)
             is_sign = before in "([=<>≤≥" and (after.isdigit() or after in ".,$€£")
             least = max(pitch, 0.5 * em) if is_sign else max(_EN_PITCH * pitch, 0.39 * em)
-            is_long = letter.text != "-" or length * em > least
+            is_code = texts.count("-") > 1 and (before + after).strip("-").isalnum()
+            is_code = (is_code and not is_sign) or "-" in (before, after)
+            is_long = length * em > least and not is_code
+            is_long |= letter.text != "-" and not 0 < length < 0.36
             long = "−" if is_sign and after else dash(max(length, _EN_DASH))
             letters[index] = letter._replace(text=long if is_long else "-")
-        elif letter.text == "'" and _is_curled(phrase, letter.x, baseline, em):
-            letters[index] = letter._replace(text="’")
+        elif letter.text == "一" and all(map(str.isascii, (before, after))) and before + after:
+            letters[index] = letter._replace(text="—")
+        elif letter.text in _CURLED and _is_curled(phrase, letter.x, baseline, em):
+            letters[index] = letter._replace(text=_CURLED[letter.text])
+        elif letter.text in ".·" and before.isalpha() and after.isalpha():
+            if _is_short_hyphen(phrase, letter.x, baseline, em):
+                letters[index] = letter._replace(text="-")
         elif letter.text == "…" and "." in (before, after):
             letters[index] = letter._replace(text=".")
         elif letter.text in SAME_IN_CAPITALS and before.isupper() and after.isupper():
-            is_tall = _is_tall(ink, letter.x, baseline, em)
-            letters[index] = letter._replace(text=letter.text.upper()) if is_tall else letter
+            is_tall = baseline - _rows_at(phrase, letter.x)[0] > 0.65 * em
+            if is_tall and before + letter.text != "Mc":
+                letters[index] = letter._replace(text=letter.text.upper())
+    return _with_subscripts(letters, phrase, em)
+
+
+def _with_subscripts(letters: list[Character], phrase: PhraseImage, em: float) -> list[Character]:
+    """The lowered capitals of a symbol, such as a datasheet's VCC, are as small as lower case."""
+    for match in _SYMBOL.finditer("".join(letter.text[0] for letter in letters)):
+        own = letters[match.start() : match.end()]
+        first, last = (_rows_at(phrase, own[end].x)[-1] for end in (0, -1))
+        if last > first + 0.08 * em:
+            capitals = match[0][0].replace("l", "I") + match[0][1:].upper()
+            letters[match.start() : match.end()] = (
+                letter._replace(text=text) for letter, text in zip(own, capitals, strict=True)
+            )
     return letters
+
+
+def with_missed_marks(
+    characters: list[Character], phrase: PhraseImage, baseline: float, em: float
+) -> list[Character]:
+    """A decimal point or a dash that the ink has and the recognizer passed over."""
+    rows = np.logical_or.reduceat(phrase.ink, phrase.pieces[:, 0], axis=1)  # of each piece
+    heads, feet = rows.argmax(axis=0), len(rows) - rows[::-1].argmax(axis=0)
+    slight = {
+        (left + right) / 2: ((right - left) / em, (foot - head) / em, (baseline - foot) / em)
+        for (left, right), head, foot in zip(phrase.pieces.tolist(), heads, feet, strict=True)
+        if foot - head < 0.25 * em
+    }
+    for character in characters:  # each sign that was read takes the piece nearest to it
+        nearest = min(slight, key=lambda x: abs(x - character.x), default=np.inf)
+        if not _FULL_HEIGHT.match(character.text) and abs(nearest - character.x) < 0.6 * em:
+            del slight[nearest]
+    characters = list(characters)
+    for x, (width, height, rise) in slight.items():
+        place = bisect(characters, x, key=lambda character: character.x)
+        around = "".join(c.text for c in characters[max(0, place - 1) : place + 1])
+        if rise < 0.12 and 0.08 < width < 0.25 and around[1:] and around.isdigit():
+            characters.insert(place, Character(".", x, _MISSED))
+        elif 0.12 < rise < 0.4 and width > max(0.2, 1.6 * height) and not around.islower():
+            characters.insert(place, Character("-", x, _MISSED))
+    return characters
 
 
 def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
@@ -58,6 +112,13 @@ def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
     return float(strokes.widths[distances < 0.25 * em].max(initial=0)) / em
 
 
+def _is_short_hyphen(phrase: PhraseImage, x: float, baseline: float, em: float) -> bool:
+    """That of a line printer is little longer than a dot."""
+    piece = _piece_at(phrase, x)
+    rows = np.flatnonzero(piece.any(axis=1))
+    return bool(0.15 < (baseline - rows[-1]) / em < 0.45 and piece.shape[1] > 1.25 * len(rows))
+
+
 def _is_curled(phrase: PhraseImage, x: float, baseline: float, em: float) -> bool:
     """By the lean of its grey tones, which is far steadier than that of so few pixels."""
     marks = connected_components(phrase.ink)
@@ -71,6 +132,12 @@ def _is_curled(phrase: PhraseImage, x: float, baseline: float, em: float) -> boo
     return False
 
 
-def _is_tall(ink: Array, x: float, baseline: float, em: float) -> bool:
-    rows = ink[:, max(0, int(x - 0.1 * em)) : int(x + 0.1 * em) + 1].any(axis=1)
-    return bool(rows.any() and baseline - rows.argmax() > 0.65 * em)
+def _piece_at(phrase: PhraseImage, x: float) -> Array:
+    """The ink of the piece nearest to x."""
+    lefts, rights = phrase.pieces.T
+    left, right = phrase.pieces[np.maximum(lefts - x, x - rights).argmin()]
+    return phrase.ink[:, left:right]
+
+
+def _rows_at(phrase: PhraseImage, x: float) -> Array:
+    return np.flatnonzero(_piece_at(phrase, x).any(axis=1))

@@ -1,6 +1,7 @@
 """Read phrases: quickly, and again with more care where that leaves doubt."""
 
 import re
+import string
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,11 +13,10 @@ from gridwright.readers.profiles import runs
 from gridwright.readers.scan.image.morphology import Array, connected_components
 from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr import tesseract
-from gridwright.readers.scan.ocr.punctuation import dash
-from gridwright.readers.scan.ocr.recognizer import Character, LineImage, recognizer
+from gridwright.readers.scan.ocr.punctuation import dash, with_missed_marks
+from gridwright.readers.scan.ocr.recognizer import WIDE_SCRIPT, Character, LineImage, recognizer
 from gridwright.readers.scan.ocr.words import (
     CAP_HEIGHT,
-    WIDE_SCRIPT,
     FontMetrics,
     confidence,
     font_metrics,
@@ -28,6 +28,7 @@ from gridwright.readers.scan.ocr.words import (
 QUICK, FULL = 0.66, 1.0  # zooms
 _SURE, _UNSURE = 0.85, 0.4
 _FAINT = 0.3  # of a phrase's darkest ink
+_ASCII = string.ascii_letters + string.digits + "%$#&"
 _IN_PIECES = re.compile('["“”%…‰ЫыЮю]')
 
 
@@ -38,6 +39,7 @@ class PhraseReader(NamedTuple):
     size: float
     zoom: float  # of the first reading
     language: str | None = None  # Tesseract's name for it
+    is_alphabetic: bool = False  # known to have no Chinese or Japanese
 
     def words(self, phrases: Sequence[PhraseImage]) -> list[list[Word]]:
         """The words of each phrase."""
@@ -57,15 +59,15 @@ class PhraseReader(NamedTuple):
         ]
         rest = [phrase for phrase, words in zip(phrases, plain, strict=True) if words is None]
         lines = [_padded_line(phrase, self.size, self._first_zoom(phrase)) for phrase in rest]
-        read = map(self._words, rest, recognizer(self.model).read(lines))
+        readings = recognizer(self.model).read(lines, is_alphabetic=self.is_alphabetic)
+        read = map(self._words, rest, readings)
         return [next(read) if words is None else words for words in plain]
 
     def characters(
         self, phrase: PhraseImage, zoom: float, margin: float = 0.2, expected: str = ""
     ) -> list[Character]:
-        return recognizer(self.model).read(
-            [_padded_line(phrase, self.size, zoom, margin)], expected
-        )[0]
+        line = _padded_line(phrase, self.size, zoom, margin)
+        return recognizer(self.model).read([line], expected, is_alphabetic=self.is_alphabetic)[0]
 
     def _first_zoom(self, phrase: PhraseImage) -> float:
         """Descenders make a line taller, so its letters narrower, until thin ones get lost."""
@@ -75,7 +77,7 @@ class PhraseReader(NamedTuple):
     def _words(self, phrase: PhraseImage, characters: list[Character]) -> list[Word]:
         if [c.text for c in characters] == ["S"]:  # a blurred dollar sign is the likelier
             characters = self.characters(phrase, FULL, expected="$")
-        elif _quality(phrase, characters) < _SURE:
+        elif self._quality(phrase, characters) < _SURE:
             characters = self._read_closely(phrase, characters)
         if len(characters) == 1 and (dagger := _dagger(phrase, characters[0])):
             characters = [characters[0]._replace(text=dagger)]
@@ -84,14 +86,19 @@ class PhraseReader(NamedTuple):
         return [word._replace(text=text) for word in words if (text := word.text.strip("|"))]
 
     def _read_closely(self, phrase: PhraseImage, first: list[Character]) -> list[Character]:
-        expected = "*" if phrase.height < 0.75 * self.size else ""
+        expected = "*" if phrase.height < 0.75 * self.size else _ASCII * self.is_alphabetic
         closer = self.characters(phrase, self.zoom + 0.34, expected=expected)
-        characters = max(closer, first, key=lambda read: _quality(phrase, read))
-        if characters:
-            characters = characters + self._last_mark(phrase, characters)
+        if characters := max(closer, first, key=lambda read: self._quality(phrase, read)):
+            metrics = font_metrics(phrase.ink, "".join(c.text for c in characters), self.size)
+            characters = with_missed_marks(characters, phrase, *metrics)
+            characters += self._last_mark(phrase, characters[-1], metrics)
         if _unread_pieces(phrase, characters) > 1 or self._skips_letter(phrase, characters):
             return [c._replace(confidence=min(c.confidence, _UNSURE)) for c in characters]
         return characters
+
+    def _quality(self, phrase: PhraseImage, characters: list[Character]) -> float:
+        is_short = _unread_pieces(phrase, characters) > 0 or self._skips_letter(phrase, characters)
+        return confidence(characters) - 0.5 * is_short
 
     def _skips_letter(self, phrase: PhraseImage, characters: list[Character]) -> bool:
         """The model passes over a letter that it does not know, and is sure of the others."""
@@ -102,11 +109,12 @@ class PhraseReader(NamedTuple):
         is_letter = (heights > 0.7 * self.size) & (right - left > 0.4 * self.size)[:, 0]
         return bool((is_letter & ~is_read).any())
 
-    def _last_mark(self, phrase: PhraseImage, characters: list[Character]) -> list[Character]:
+    def _last_mark(
+        self, phrase: PhraseImage, last: Character, metrics: FontMetrics
+    ) -> list[Character]:
         """The recognizer often passes over a footnote's mark, and reads it well on its own."""
-        metrics = font_metrics(phrase.ink, "".join(c.text for c in characters), self.size)
         for left, right in raised_runs(phrase, metrics)[-1:].tolist():
-            if left > characters[-1].x + 0.15 * metrics.em:
+            if left > last.x + 0.15 * metrics.em:
                 smaller = self._replace(size=0.6 * self.size)
                 mark = smaller.characters(phrase.between(left, right), FULL)[:1]
                 return [character._replace(x=(left + right) / 2) for character in mark]
@@ -153,10 +161,6 @@ def _padded_line(phrase: PhraseImage, size: float, zoom: float, margin: float = 
     return LineImage(
         padded[y : y + height + 2 * above, x : x + width + 2 * beside], zoom, x - beside
     )
-
-
-def _quality(phrase: PhraseImage, characters: Sequence[Character]) -> float:
-    return confidence(characters) - 0.5 * (_unread_pieces(phrase, characters) > 0)
 
 
 def _unread_pieces(phrase: PhraseImage, characters: Sequence[Character]) -> int:

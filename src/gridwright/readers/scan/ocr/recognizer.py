@@ -1,5 +1,6 @@
 """Read lines of text from their pictures."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -13,6 +14,7 @@ from gridwright.readers.scan import onnx_sessions
 from gridwright.readers.scan.image.morphology import Array, resized
 from gridwright.readers.scan.ocr.quantize import quantized
 
+WIDE_SCRIPT = re.compile(r"[\u2e80-\ud7ff]")
 _HEIGHT, _LOW_HEIGHT = 48, 32
 _NARROWEST, _WIDEST = 24, 6000
 _SLICE, _BATCH = 8, 640  # pixels across
@@ -43,10 +45,9 @@ class Recognizer:
         self.height = height if isinstance(height, int) else _HEIGHT
         self.low_height = self.height if path else _LOW_HEIGHT
         self.alphabet = ["", *self._characters(Path(path or ".")), " "]
-        classes = onnx_sessions.run(self.network, np.zeros((1, self.height, 32), np.uint8)).shape[
-            2:
-        ]
-        if classes != (len(self.alphabet),):
+        self.is_wide = np.array([bool(WIDE_SCRIPT.match(text)) for text in self.alphabet])
+        odds = onnx_sessions.run(self.network, np.zeros((1, self.height, 32), np.uint8))
+        if odds.shape[2:] != (len(self.alphabet),):
             raise OptionError(f"ocr_model: {path} is no recognition model for these characters")
 
     def _characters(self, path: Path) -> list[str]:
@@ -56,17 +57,20 @@ class Recognizer:
             raise OptionError(f"ocr_model: {path} lists no characters; put one a line in {beside}")
         return beside.read_text(encoding="utf-8-sig").rstrip("\n").split("\n")
 
-    def read(self, lines: Sequence[LineImage], expected: str = "") -> list[list[Character]]:
+    def read(
+        self, lines: Sequence[LineImage], expected: str = "", *, is_alphabetic: bool = False
+    ) -> list[list[Character]]:
         """Where the ink allows several characters, those that are `expected` are preferred.
 
-        Their confidence stays what the ink alone gives.
+        Their confidence stays what the ink alone gives. Alphabetic text has no Chinese characters.
         """
         readings: list[list[Character]] = [[] for _ in lines]
         pictures = list(map(self._fitted, lines))
         for batch in _batches(pictures):
             odds = onnx_sessions.run(self.network, np.stack([pictures[index] for index in batch]))
             for index, own in zip(batch, odds, strict=True):
-                readings[index] = self._decoded(own, lines[index], expected)
+                allowed = own * ~self.is_wide if is_alphabetic else own
+                readings[index] = self._decoded(allowed, lines[index], expected)
         return readings
 
     def _fitted(self, line: LineImage) -> Array:

@@ -19,7 +19,7 @@ from gridwright.readers.scan.ocr.doubts import (
     with_doubts,
 )
 from gridwright.readers.scan.ocr.read_phrases import PhraseReader, is_sure_figure
-from gridwright.readers.scan.ocr.recognizer import Character
+from gridwright.readers.scan.ocr.recognizer import WIDE_SCRIPT, Character
 from gridwright.readers.scan.ocr.words import confidence, words_of
 from gridwright.readers.scan.page import ScannedPage
 from gridwright.text.kinds import is_numeral
@@ -48,7 +48,8 @@ class Rereader:
             read = [index for index in read if is_sure_figure(scanned.words[index])]
         texts = ["".join(word.text for word in scanned.words[index]) for index in read]
         boxes = scanned.frame.mesh.source_boxes(scanned.boxes[read])
-        return cls(page, [scanned.phrases[index] for index in read], texts, boxes, scanned.reader)
+        reader = scanned.reader._replace(is_alphabetic=not any(map(WIDE_SCRIPT.search, texts)))
+        return cls(page, [scanned.phrases[index] for index in read], texts, boxes, reader)
 
     def settled(self, found: FoundTable) -> FoundTable:
         """The table after a closer look at the cells that do not fit their columns."""

@@ -11,7 +11,7 @@ from gridwright.readers.scan.ocr.read_phrases import FULL, PhraseReader
 from gridwright.readers.scan.ocr.words import CAP_HEIGHT, confidence
 
 _FEWEST_LINES = 4
-_WIDEST_SPACE = 5.5  # in letters, from the middle of one to that of the next
+_WIDEST_SPACE = 7.5  # in letters, from the middle of one to that of the next
 
 
 def find_stacks(

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +12,17 @@ import numpy as np
 from gridwright.layout.page import ASCENT, DESCENT, Word
 from gridwright.readers.scan.image.morphology import Array
 from gridwright.readers.scan.image.phrases import PhraseImage
+from gridwright.readers.scan.ocr.lookalikes import in_context
 from gridwright.readers.scan.ocr.punctuation import as_printed
-from gridwright.readers.scan.ocr.recognizer import Character
+from gridwright.readers.scan.ocr.recognizer import WIDE_SCRIPT, Character
 
 CAP_HEIGHT, _X_HEIGHT = 0.72, 0.52  # in ems
-WIDE_SCRIPT = re.compile(r"[\u2e80-\ud7ff]")
 _TALL = re.compile(r"[^acegmnopqrsuvwxyz\W]|[($%/]")
 _ON_BASELINE = re.compile(r"[^gjpqyQJ\W]+")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(_SUPERSCRIPTS, "0123456789")
 _RAISED_SIZE, _RAISED_BY = 0.65, 0.35  # in ems
+_FIGURE_SPACE = 0.18  # in ems
 
 
 class FontMetrics(NamedTuple):
@@ -42,7 +44,7 @@ def word_at(text: str, left: float, right: float, metrics: FontMetrics, certaint
 
 def words_of(phrase: PhraseImage, characters: Sequence[Character], size: float) -> list[Word]:
     """Divide the characters at the gaps in the ink that are spaces, and around superscripts."""
-    letters = [character for character in characters if character.text.strip()]
+    letters = [character for character in in_context(characters) if character.text.strip()]
     if not letters:
         return []
     metrics = font_metrics(phrase.ink, "".join(c.text for c in letters), size)
@@ -73,13 +75,9 @@ def _parts(
     for is_high, run in groupby(is_raised):
         stop = start + len(list(run))
         own = FontMetrics(baseline - _RAISED_BY * em, _RAISED_SIZE * em) if is_high else metrics
-        text, certainty = (
-            "".join(c.text for c in letters[start:stop]),
-            confidence(letters[start:stop]),
-        )
-        yield word_at(text.translate(_LOWERED), edges[start], edges[stop], own, certainty)._replace(
-            glued=start > 0
-        )
+        text = "".join(c.text for c in letters[start:stop]).translate(_LOWERED)
+        word = word_at(text, edges[start], edges[stop], own, confidence(letters[start:stop]))
+        yield word._replace(glued=start > 0)
         start = stop
 
 
@@ -109,26 +107,47 @@ def _bearing(letter: Character) -> float:
     return 0.11 if letter.text == "1" else 0.05
 
 
+class _Gap(NamedTuple):
+    """The widest blank between two letters."""
+
+    pair: str
+    left: int
+    right: int
+    spare: float  # in ems, beyond the letters' bearings
+    has_space: bool  # as the recognizer read it
+
+
 def _spaces(characters: Sequence[Character], inked: Array, em: float) -> list[tuple[int, int, int]]:
     """For each space, the count of letters before it, and its left and right."""
-    gaps = list(zip(inked[:-1, 1].tolist(), inked[1:, 0].tolist(), strict=True))
-    middles = [(left + right) / 2 for left, right in gaps]
-    places = [index for index, character in enumerate(characters) if character.text.strip()]
+    gaps = list(_gaps(characters, inked, em))
+    usual = median(gap.spare for gap in gaps) if len(gaps) > 3 else np.inf
     spaces = []
-    for count, (first, second) in enumerate(pairwise(places), 1):
-        before, after = characters[first], characters[second]
-        between = gaps[bisect(middles, before.x) : bisect(middles, after.x)]
-        middle = int(before.x + after.x) // 2
-        left, right = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
-        if second - first > 1 or right - left > _widest_gap(before.text + after.text) * em:
-            least = (0.2 + _bearing(before) + _bearing(after)) * em
-            slack = max(0, int(least) - (right - left) + 2) // 2
+    for count, (pair, left, right, spare, has_space) in enumerate(gaps, 1):
+        # The recognizer runs figures together, but the digits of one are evenly spaced.
+        parts_figures = pair.isdigit() and pair != "11" and spare > max(usual, 0) + _FIGURE_SPACE
+        if has_space or parts_figures or right - left > _widest_gap(pair) * em:
+            slack = max(0, int((0.2 - spare) * em) + 2) // 2
             spaces.append((count, left - slack, right + slack))
     return spaces
 
 
+def _gaps(characters: Sequence[Character], inked: Array, em: float) -> Iterator[_Gap]:
+    blanks = list(zip(inked[:-1, 1].tolist(), inked[1:, 0].tolist(), strict=True))
+    middles = [(left + right) / 2 for left, right in blanks]
+    places = [index for index, character in enumerate(characters) if character.text.strip()]
+    for first, second in pairwise(places):
+        before, after = characters[first], characters[second]
+        between = blanks[bisect(middles, before.x) : bisect(middles, after.x)]
+        middle = int(before.x + after.x) // 2
+        left, right = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
+        spare = (right - left) / em - _bearing(before) - _bearing(after)
+        yield _Gap(before.text + after.text, left, right, spare, second - first > 1)
+
+
 def _widest_gap(pair: str) -> float:
     """That is still no space, in ems."""
+    if pair[0] in ")%" and (pair[-1].isalnum() or pair[-1] == "("):
+        return 0.25
     return 0.62 if "1" in pair or not pair.isalnum() or WIDE_SCRIPT.search(pair) else 0.4
 
 

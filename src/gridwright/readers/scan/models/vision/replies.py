@@ -7,6 +7,7 @@ from html import escape
 from typing import Any
 
 import nh3
+from markdown_it import MarkdownIt
 
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, counted
@@ -32,7 +33,6 @@ _DROPPED = {"script", "style", "iframe", "object", "embed", "form", "svg", "math
 _ATTRIBUTES = {"colspan", "rowspan", "scope"}
 _SCOPES = ("col", "row", "colgroup", "rowgroup")
 _BREAK = re.compile(r"(?=</?(?:br|p|div|li)\b)", re.I)
-_MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
 
 
 def tables_in(reply: str, options: Options) -> list[FoundTable]:
@@ -73,26 +73,13 @@ def _tables(entry: dict[str, Any], options: Options) -> list[FoundTable]:
 def _markups(entry: dict[str, Any]) -> Iterator[str]:
     """From the richest form to the plainest."""
     yield _text(entry.get("html"))
-    yield "".join(_markdown_tables(_text(entry.get("markdown"))))
+    yield MarkdownIt().enable("table").render(_text(entry.get("markdown")).replace("```", "\n"))
     headers = _list(entry.get("headers"))
     rows = (
         [row.get(_text(name)) for name in headers] if isinstance(row, dict) else _list(row)
         for row in _list(entry.get("rows"))
     )
     yield _flat_table(headers, list(rows))
-
-
-def _markdown_tables(text: str) -> Iterator[str]:
-    for block in re.findall(r"(?:^[^|\n]*\|.*\n?){2,}", text, re.M):
-        header, rule, *rows = block.splitlines()
-        if not rule.strip("|:- \t") and "-" in rule:
-            yield _flat_table(_markdown_cells(header), list(map(_markdown_cells, rows)))
-
-
-def _markdown_cells(line: str) -> list[str]:
-    cells = _MARKDOWN_BAR.split(re.sub(r"^\||(?<!\\)\|$", "", line.strip()))
-    plain = (re.sub(r"^\*\*(.+)\*\*$", r"\1", cell.strip()) for cell in cells)
-    return [re.sub(r"<br ?/?>", " ", cell.replace(r"\|", "|")) for cell in plain]
 
 
 def _flat_table(headers: Sequence[Any], rows: Sequence[Sequence[Any]]) -> str:
