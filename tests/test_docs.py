@@ -37,12 +37,26 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@each_page
+def test_links_lead_to_headings(page):
+    for target, anchor in re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", text_of(page)):
+        headings = re.findall(r"^#+ (.*)", text_of(page.parent / (target or page.name)), re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings]
+
+
 def finding_kinds():
     for module in (ROOT / "src").rglob("*.py"):
         for node in ast.walk(ast.parse(text_of(module))):
             is_finding = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Finding"
             if is_finding and node.args and isinstance(node.args[0], ast.Constant):
                 yield node.args[0].value
+
+
+def test_each_option_is_explained_on_the_page_that_the_index_names():
+    index = text_of(ROOT / "docs" / "library.md").partition("## Options")[2].partition("\n## ")[0]
+    for names, page in re.findall(r"^\| (`.*`) \| \[.*?\]\(([^)#]+)", index, re.M):
+        text = text_of(ROOT / "docs" / page).replace("-", "_")
+        assert [name for name in re.findall(r"\w+", names) if name not in text] == []
 
 
 @pytest.mark.parametrize(
