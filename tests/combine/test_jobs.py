@@ -67,9 +67,58 @@ def test_invoices_need_only_their_kind():
         ("R-0815", date(2026, 3, 20), None, "Roggenmehl", 20, "Stk", 7, 30, "€"),
         ("R-0815", date(2026, 3, 20), None, "Meersalz", 1, "Stk", 7, 1000, "€"),
     ]
+    assert {column.unit for column in table.columns} == {None, "%"}
     own = gridwright.combine([english, german], kind="line_items", schema=["description", "amount"])
     assert names(own) == ["source", "page", "description", "amount"]
     assert rows(own, "description")[2:] == [("Roggenmehl",), ("Meersalz",)]
+
+
+def items(*rows, columns="description amount"):
+    table = gridwright.combine(page("<h1>Invoice</h1>", rows), kind="line_items")
+    assert kinds(table) == []
+    return values(table, *columns.split())
+
+
+def test_the_lines_that_close_an_invoice_are_no_items():
+    assert items(
+        ["Description", "Qty", "Price", "Amount"],
+        ["Total Care plan", "2", "40.00", "80.00"],
+        ["Shipping", "", "", "20.00"],
+        ["Invoice total excl. VAT", "", "", "100.00"],
+        ["Taxable at 7% VAT", "", "80.00", "5.60"],
+        ["", "By card", "", "-105.60"],
+    ) == [("Total Care plan", 80), ("Shipping", 20)]
+
+
+def test_items_go_on_after_a_subtotal():
+    assert items(
+        ["Description", "Amount"],
+        ["Tea", "$4.00"],
+        ["Milk", "$3.00"],
+        ["Subtotal", "$7.00"],
+        ["Cups", "$9.00"],
+        ["Total", "$16.00"],
+    ) == [("Tea", 4), ("Milk", 3), ("Cups", 9)]
+
+
+@pytest.mark.parametrize("headings", ["Amount,Price,Total", "Qty,Apiece,Total", "Qty,Price,"])
+def test_arithmetic_tells_what_a_heading_does_not(headings):
+    assert items(
+        ["Product", *headings.split(",")],
+        ["Green tea", "400", "$0.79", "$316.00"],
+        ["Oat milk", "3", "$1.50", "$4.50"],
+        columns="quantity unit_price amount",
+    ) == [(400, Decimal("0.79"), 316), (3, Decimal("1.50"), Decimal("4.50"))]
+
+
+def test_each_quantity_has_its_own_unit():
+    assert items(
+        ["Bezeichnung", "Menge", "Preis", "Gesamt"],
+        ["Amboss", "1 Stück", "90,00 €", "90,00 €"],
+        ["Kette", "30 Meter", "2,00 €", "60,00 €"],
+        ["Anfahrt", "", "", "20,00 €"],
+        columns="quantity unit",
+    ) == [(1, "Stück"), (30, "Meter"), (None, None)]
 
 
 def test_items_that_miss_the_stated_total_are_in_doubt():
@@ -83,6 +132,7 @@ def test_items_that_miss_the_stated_total_are_in_doubt():
 def test_statements_give_signed_amounts_however_the_bank_prints_them():
     sides = [
         ["Date", "Details", "Paid out", "Paid in", "Balance"],
+        ["01/03/2026", "Opening balance", "", "", "100.00"],
         ["13/03/2026", "Salary", "", "2,000.00", "2,100.00"],
         ["14/03/2026", "Rent", "800.00", "", "1,300.00"],
     ]

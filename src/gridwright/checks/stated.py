@@ -11,6 +11,7 @@ from gridwright.checks.mismatches import shown
 from gridwright.checks.number_columns import Value, number_columns
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
+from gridwright.interpret.listed import closing_rows, meanings
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.text.column_names import line_item_column, transaction_column
@@ -96,11 +97,17 @@ def _sums(table: Listed, meaning: str, role: Role = "data") -> list[Value]:
     """Of each column with that meaning, over the rows with that role."""
     view = table.view
     meaning_of = line_item_column if view.kind == "line_items" else transaction_column
-    rows = [row for row in _records(view) if table.roles[row] == role]
+    known = meanings(view)
+    closing = closing_rows(view, table.roles, known)
+    roles = [
+        "adjustment" if it == "data" and n in closing else it for n, it in enumerate(table.roles)
+    ]
+    rows = [row for row in _records(view) if roles[row] == role]
     return [
         sum(column.pick(rows))
         for column in number_columns(view)
-        if meaning_of(" ".join(column.column.path)) == meaning and not column.is_percent
+        if column.number == known.get(meaning)
+        or (meaning_of(" ".join(column.column.path)) == meaning and not column.is_percent)
     ]
 
 

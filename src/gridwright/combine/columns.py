@@ -51,7 +51,7 @@ class ResultColumns:
         asked = column if plan.has_schema else column._replace(type=ANY)
         widens = plan.contract.action("type_widened") == "accept"
         stacked = StackedColumn(self.stacks[column.key], asked, widens=widens)
-        typed = stacked.typed(self.report, has_currency=plan.is_built_in)
+        typed = stacked.typed(self.report)
         for about, part, sources, doubt in self.gathered.scale_doubts if stacked.rescales else ():
             if doubt.column is not None and doubt.column == sources.get(column.key):
                 self.gathered.add_doubt(about, part, sources, doubt)
@@ -87,10 +87,10 @@ class ResultColumns:
 
     def _report_rest(self) -> None:
         unwanted = dict.fromkeys(
-            label_of(path)
+            label_of(path) or f"column_{number + 1}"
             for header, sources in self.matches.items()
-            for number, (path, _) in enumerate(header)
-            if number not in sources.values()
+            for number, (path, kind) in enumerate(header)
+            if number not in sources.values() and kind != ANY
         )
         if unwanted:
             message = f"the schema has no place for {listed(list(unwanted), 10)}"

@@ -1,18 +1,15 @@
-"""The built-in schemas of line items and transactions, and which column is which in them."""
+"""The built-in schemas of line items and transactions, and the values that they add."""
 
-from collections import defaultdict
+import re
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import product
 from typing import Any
 
-from gridwright.contracts.contract import Contract, ContractColumn, family
-from gridwright.contracts.labels import is_wordy
-from gridwright.contracts.matching import Sources
+from gridwright.contracts.contract import Contract, ContractColumn
+from gridwright.contracts.keyed_records import FROM_TEXT
+from gridwright.interpret.listed import TYPES
 from gridwright.interpret.records.flat import Column, FlatColumn
-from gridwright.interpret.view import View
-from gridwright.text.column_names import line_item_column, transaction_column
-from gridwright.text.units import is_currency, same_unit_text
+from gridwright.text.units import currency_in, is_currency, same_unit_text
 
 _COLUMNS = {
     "line_items": "item description date quantity unit unit_price discount tax_rate tax amount",
@@ -20,64 +17,22 @@ _COLUMNS = {
         "date value_date description counterparty reference debit credit amount balance"
     ),
 }
-_TYPES = dict.fromkeys(("date", "value_date"), "date") | dict.fromkeys(
-    "quantity unit_price discount tax_rate tax amount debit credit balance".split(), "decimal"
-)
 FIELDS = {"line_items": ("invoice_number", "invoice_date"), "transactions": ("account",)}
-_ROWS_TRIED = 20
+_COUNTED = re.compile(r"(\d+) ?([^\W\d]+\.?)")
 
 
 def built_in(kind: str) -> Contract:
     columns = (
         ContractColumn(
-            key, key, (key,), type=type_of(key), optional=key not in ("description", "amount")
+            key,
+            key,
+            (key,),
+            type=TYPES.get(key, "text"),
+            optional=key not in ("description", "amount"),
         )
         for key in (*_COLUMNS[kind].split(), "currency")
     )
     return Contract(tuple(columns))
-
-
-def type_of(meaning: str) -> str:
-    return _TYPES.get(meaning, "text")
-
-
-def meanings(view: View, kind: str) -> Sources:
-    """The column that holds each of a kind's values, by its heading and then by the values."""
-    meaning_of = line_item_column if kind == "line_items" else transaction_column
-    found: dict[str | None, list[int]] = defaultdict(list)
-    for number, (column, typed) in enumerate(zip(view.body.columns, view.typed, strict=True)):
-        meaning = meaning_of(" ".join(column.path))
-        if meaning == "tax" and typed.unit == "%":
-            meaning = "tax_rate"
-        has_digits = any(map(str.isdigit, "".join(typed.texts[:_ROWS_TRIED])))
-        found[meaning if meaning not in _TYPES or has_digits else None].append(number)
-    sources = {meaning: numbers[0] for meaning, numbers in found.items() if meaning}
-    if "description" not in sources:
-        wordy = [n for n in (*found["item"], *found[None]) if is_wordy(view.typed[n].texts, 0.5)]
-        sources |= zip(["description"], wordy, strict=False)
-    if kind == "line_items":
-        sources.pop("item", None)
-        names = [
-            n for n in (*found["item_code"], *found["item"]) if n != sources.get("description")
-        ]
-        sources |= zip(["item"], names, strict=False)
-        sources |= _price_and_amount(view, found)
-    return sources
-
-
-def _price_and_amount(view: View, found: dict[str | None, list[int]]) -> Sources:
-    """Of several, as net and gross, those that the quantity multiplies out to; else the last."""
-
-    def products(pair: tuple[int, int]) -> int:
-        columns = [view.typed[number] for number in (*found["quantity"][:1], *pair)]
-        if len(columns) < 3 or any(family(column.type) != "number" for column in columns):
-            return 0
-        rows = zip(*(column.values[:_ROWS_TRIED] for column in columns), strict=True)
-        return sum(None not in row and abs(row[0] * row[1] - row[2]) < 0.011 for row in rows)
-
-    if pairs := list(product(found["unit_price"], found["amount"][::-1])):
-        return dict(zip(("unit_price", "amount"), max(pairs, key=products), strict=True))
-    return {"amount": found["amount"][-1]} if found["amount"] else {}
 
 
 def completed(
@@ -89,22 +44,34 @@ def completed(
     if "amount" not in columns and (credit or debit):
         columns["amount"] = _signed(credit, debit, height)
     if quantity := columns.get("quantity"):
-        columns.setdefault("unit", _text([unit or None for unit in _units(quantity, height)]))
-        columns["quantity"] = _without_unit(quantity)
-    money = [
-        _units(columns[key], height)
-        for key in ("amount", "unit_price", "balance")
-        if key in columns
-    ]
+        columns["quantity"], units = _count_and_units(quantity)
+        columns.setdefault("unit", _text(units))
+    money = [_units(columns[key]) for key in ("amount", "unit_price", "balance") if key in columns]
     signs = (
-        next(
-            (word for word in " ".join(units).replace("/", " ").split() if is_currency(word)),
-            currency,
-        )
-        for units in zip([""] * height, *money, strict=True)
+        currency_in(" ".join(row)) or currency for row in zip([""] * height, *money, strict=True)
     )
     columns.setdefault("currency", _text([sign and same_unit_text(sign) for sign in signs]))
     return columns
+
+
+def without_currency(flat: FlatColumn) -> FlatColumn:
+    """For where another column has it. A unit that says more, as of a scale, stays."""
+    if not all(is_currency(unit) for unit in set(_units(flat)) if unit):
+        return flat
+    return FlatColumn(flat.column._replace(unit=None), flat.values, flat.misfits)
+
+
+def _count_and_units(flat: FlatColumn) -> tuple[FlatColumn, list[str | None]]:
+    """Each row may count something else: "1 piece", "30 metres"."""
+    values, misfits = list(flat.values), dict(flat.misfits)
+    units = [None if it is None else unit for it, unit in zip(values, _units(flat), strict=True)]
+    for row, text in flat.misfits.items():
+        if found := _COUNTED.fullmatch(text):
+            values[row], units[row] = FROM_TEXT[flat.column.type](found[1]), found[2]
+            del misfits[row]
+    return FlatColumn(flat.column._replace(unit=None), values, misfits), [
+        it or None for it in units
+    ]
 
 
 def _signed(credit: FlatColumn | None, debit: FlatColumn | None, height: int) -> FlatColumn:
@@ -122,12 +89,8 @@ def _signed(credit: FlatColumn | None, debit: FlatColumn | None, height: int) ->
     return FlatColumn(Column("", (), "decimal", unit), values, misfits)
 
 
-def _units(flat: FlatColumn, height: int) -> list[str]:
-    return [flat.row_units.get(row, flat.column.unit or "") for row in range(height)]
-
-
-def _without_unit(flat: FlatColumn) -> FlatColumn:
-    return FlatColumn(flat.column._replace(unit=None), flat.values, flat.misfits)
+def _units(flat: FlatColumn) -> list[str]:
+    return [flat.row_units.get(row, flat.column.unit or "") for row in range(len(flat.values))]
 
 
 def _text(values: Sequence[Any]) -> FlatColumn:

@@ -10,15 +10,16 @@ from gridwright.base_table import flat_of, own_findings, roles_of, view_of
 from gridwright.combine import kinds
 from gridwright.combine.schema import Schema, type_name
 from gridwright.contracts.contract import ANY, ContractColumn, family
-from gridwright.contracts.labels import is_wordy
-from gridwright.contracts.matching import Profile, known
+from gridwright.contracts.matching import Profile, Sources, known
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, doubts
 from gridwright.field_list import FieldList, check_tables
+from gridwright.interpret import listed
 from gridwright.interpret.records.flat import Column, FlatColumn
 from gridwright.interpret.types.column import picked
 from gridwright.interpret.view import View
 from gridwright.table import Document, Table, table_of_view
+from gridwright.text.markers import is_wordy
 from gridwright.text.units import split_scale
 from gridwright.text.wording import without_continued, without_page_number
 from gridwright.writers.values import plain_column
@@ -121,25 +122,26 @@ def reading_of(document: Document, wanted: Wanted) -> Reading:
         check_tables(fields, typed)
     data: list[bytes] = []
     parts = [
-        _PartMaker(table, wanted, data).part(own, fields)
+        _PartMaker(table, own, wanted, data).part(fields)
         for table, own in zip(typed, meanings, strict=True)
     ]
     return Reading(parts, document.findings, data)
 
 
-def _meanings(view: View, wanted: Wanted) -> dict[str, str]:
-    """By the name of a table's column, what it is in the table's kind."""
+def _meanings(view: View, wanted: Wanted) -> Sources:
     if not (wanted.schema and wanted.kind in kinds.FIELDS) or view.options.long:
         return {}
-    sources = kinds.meanings(view, wanted.kind)
-    return {view.body.columns[number].name: meaning for meaning, number in sources.items()}
+    return listed.meanings(view)
 
 
-def _typed_as_wanted(table: Table, meanings: dict[str, str], wanted: Wanted) -> Table:
+def _typed_as_wanted(table: Table, meanings: Sources, wanted: Wanted) -> Table:
     """Read again where a column did not come out in the type that the user or the schema names."""
     view = view_of(table)
     names = [column.name for column in view.body.columns]
-    asked = {name: ContractColumn("", "", type=kinds.type_of(it)) for name, it in meanings.items()}
+    asked = {
+        names[number]: ContractColumn("", "", type=listed.TYPES.get(meaning, "text"))
+        for meaning, number in meanings.items()
+    }
     if wanted.schema and not wanted.schema.is_built_in:
         sources = known(wanted.schema.contract, [column.path for column in view.body.columns])
         asked |= {names[n]: wanted.schema.contract.column(key) for key, n in sources.items()}
@@ -165,22 +167,28 @@ def _with_options(view: View, **options: Any) -> View:
 
 
 class _PartMaker:
-    def __init__(self, table: Table, wanted: Wanted, data: list[bytes]) -> None:
+    def __init__(self, table: Table, meanings: Sources, wanted: Wanted, data: list[bytes]) -> None:
         self.table, self.view, self.wanted, self.data = table, view_of(table), wanted, data
         self.typed, self.shown = flat_of(table, typed=True), flat_of(table, typed=False)
-        roles = table.row_roles
-        self.rows_left_out = len(roles) - roles.count("data") if wanted.data_only else 0
-        if self.rows_left_out:
-            records = [row for row, role in enumerate(roles) if role == "data"]
-            self.typed, self.shown = self.typed.take(records), self.shown.take(records)
+        self.meanings, self.rows_left_out = meanings, 0
+        if wanted.data_only:
+            self._keep_records()
         self.rows = self.typed.body_rows
         self.digests: list[str] = []
 
-    def part(self, meanings: dict[str, str], fields: FieldList) -> Part:
+    def _keep_records(self) -> None:
+        roles, rows = roles_of(self.table), self.typed.body_rows
+        closing = listed.closing_rows(self.view, roles, self.meanings) if self.meanings else ()
+        if closing or roles.count("data") < len(roles):
+            kept = [n for n, row in enumerate(rows) if roles[row] == "data" and row not in closing]
+            self.typed, self.shown = self.typed.take(kept), self.shown.take(kept)
+            self.rows_left_out = len(rows) - len(kept)
+
+    def part(self, fields: FieldList) -> Part:
         paths, title = self._paths_and_title()
         flats = list(self.typed.columns)
-        if meanings:
-            self._standardize(paths, flats, meanings, fields.get("currency", self.table))
+        if self.meanings:
+            self._standardize(paths, flats, fields.get("currency", self.table))
         shown = {flat.column.name: flat.values for flat in self.shown.columns}
         columns = [
             self._column(path, flat, shown.get(flat.column.name))
@@ -210,28 +218,27 @@ class _PartMaker:
             self.rows_left_out,
             columns,
             added,
-            list(self._placed(findings)),
+            [it for it in self._placed(findings) if not _is_settled(it, flats)],
             list(self._assumed_scales(flats)),
             digest,
         )
 
     def _standardize(
-        self,
-        paths: list[tuple[str, ...]],
-        flats: list[FlatColumn],
-        meanings: dict[str, str],
-        currency: Field | None,
+        self, paths: list[tuple[str, ...]], flats: list[FlatColumn], currency: Field | None
     ) -> None:
         """Head each column by its meaning, where the schema has a column of that name."""
         assert self.wanted.schema
         contract, is_built_in = self.wanted.schema.contract, self.wanted.schema.is_built_in
-        places = {meanings[name]: n for n, name in enumerate(self.typed.names) if name in meanings}
+        columns, names = self.view.body.columns, self.typed.names  # which have the links too
+        places = {meaning: names.index(columns[n].name) for meaning, n in self.meanings.items()}
         own = {meaning: flats[number] for meaning, number in places.items()}
         named = known(contract, paths)
         for number in set(named.values()) - set(places.values()) if is_built_in else ():
             paths[number] += ("other",)  # the name of one of the schema's, but not its meaning
         taken = {} if is_built_in else named
         whole = kinds.completed(own, currency and currency.text, len(self.rows))
+        if known(contract, [("currency",)]):
+            whole = {meaning: kinds.without_currency(flat) for meaning, flat in whole.items()}
         for key, place in known(contract, [(meaning,) for meaning in whole]).items():
             meaning = list(whole)[place]
             number = places.get(meaning, len(paths))
@@ -314,6 +321,12 @@ class _PartMaker:
         for finding in open_doubts:
             cells = [(n, columns.get(col)) for row, col in finding.cells for n in records[row]]
             yield Doubt(finding._replace(cells=()), cells)
+
+
+def _is_settled(doubt: Doubt, flats: Sequence[FlatColumn]) -> bool:
+    """Whether the cells of another type are all left out, or have been read after all."""
+    misfits = (number is None or row in flats[number].misfits for row, number in doubt.cells)
+    return doubt.finding.kind == "wrong_type" and not any(misfits)
 
 
 def _digest(*texts: str) -> str:

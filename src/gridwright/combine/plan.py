@@ -39,6 +39,8 @@ class Plan:
         self.matches = {
             it: match(self.contract, self.profiles[it], self.samples) for it in self.members
         }
+        if self.is_built_in:  # its kind's own words have had their say
+            self.matches = {it: Match(own.known, {}, {}) for it, own in self.matches.items()}
         self.apart: dict[tuple[str, str], ContractColumn] = {}  # by the key that each resembles
 
     def _alike(self, weights: Counter[Header]) -> list[Header]:

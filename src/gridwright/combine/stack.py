@@ -126,11 +126,7 @@ class StackedColumn:
         own = self._texts(part)
         return with_misfits(own.plain, own.misfits)
 
-    def typed(self, report: RunReport, *, has_currency: bool = False) -> TypedColumn:
-        """With `has_currency`, another column tells each row's."""
-        self._is_told = (
-            has_currency and not self._is_measure and all(map(_is_money, self.units.values()))
-        )
+    def typed(self, report: RunReport) -> TypedColumn:
         starts, misfits, row_units = self.stack.starts, dict[int, str](), dict[int, str]()
         strays = [
             it
@@ -156,7 +152,7 @@ class StackedColumn:
     @property
     def _is_measure(self) -> bool:
         """An amount may well lack its currency's sign, but 5 need not be 5 %."""
-        return not _is_money(self.unit)
+        return bool(self.unit) and not is_currency(self.unit.partition(" ")[0])
 
     @property
     def has_many_units(self) -> bool:
@@ -195,9 +191,7 @@ class StackedColumn:
         if parts := parts_of(strays):
             units = " and ".join(dict.fromkeys(self.units[it] or "no unit" for it in strays))
             message = f"{name!r} is in {self.unit}, but in {units} in {report.sources(parts)}"
-            report.add(
-                "unit_clash", "note" if self._is_told else "doubt", message, report.rows(parts), key
-            )
+            report.add("unit_clash", "doubt", message, report.rows(parts), key)
         if self.rescales:
             units = ", ".join(dict.fromkeys(it.unit or "no unit" for it in self.units))
             report.add("scales_differ", "note", f"{name!r} is in {units}, and is multiplied out")
@@ -206,10 +200,6 @@ class StackedColumn:
 def text_column(starts: Sequence[int], texts: Callable[[int], list[str]]) -> TypedColumn:
     values = Spooled(starts, lambda part: [text or None for text in texts(part)])
     return TypedColumn("text", values, texts=Spooled(starts, texts))
-
-
-def _is_money(unit: str) -> bool:
-    return not unit or is_currency(unit.partition(" ")[0])
 
 
 def _multiplied_out(text: str, unit: str) -> str:

@@ -7,9 +7,10 @@ from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn
 from gridwright.contracts.drift.shape import standing_kinds
 from gridwright.contracts.keyed_records import NUMERIC, is_blank
-from gridwright.contracts.labels import is_wordy, key_of, unused
+from gridwright.contracts.labels import key_of, unused
 from gridwright.contracts.matching import by_label
 from gridwright.interpret.types import TypedColumn
+from gridwright.text.markers import is_wordy
 
 _KEY_CANDIDATES = 5  # leading columns
 _LONGEST_KEY = 3

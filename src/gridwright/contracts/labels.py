@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
 
 from gridwright.interpret.units.stated import label_unit
 from gridwright.text.units import NO_UNIT, PERCENT, is_currency
@@ -75,10 +74,3 @@ def unused(name: str, taken: Iterable[str]) -> str:
         number += 1
         candidate = f"{name}_{number}"
     return candidate
-
-
-def is_wordy(texts: Iterable[str | None], least: float = 0.8) -> bool:
-    """Whether most of these are words, and not codes, dates or numbers."""
-    filled = list(islice(filter(None, texts), 50))
-    words = sum(sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)) for text in filled)
-    return words > least * len(filled)

@@ -34,7 +34,7 @@ LINE_ITEM_COLUMNS = {
     "unit_price": (
         rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit (?:cost|amount|value)|cost per"
         r"|\w+ unita[ir]\w*|prix|p ?u|precio|prezzo|preco|pret|cena|hinta|fiyat|egysegar|tarie?f"
-        r"|satz|цена)\b|(?:preis|prijs|pris)\b|単価|单价|단가)"
+        r"|satz|einzel|цена)\b|(?:preis|prijs|pris)\b|単価|单价|단가)"
     ),
     "quantity": (
         r"\b(?:qty|quantity|units|shipped|hours|hrs|pcs|shares|seats|nights|usage|anzahl|anz|std"
@@ -43,7 +43,10 @@ LINE_ITEM_COLUMNS = {
         r"|кол во)\b|(?<!basis)menge\b|数量|수량"
     ),
     "amount": f"{_LINE_TOTAL}|{_AMOUNT}",
-    "unit": r"^(?:unit|uom|u ?m|unit of measure|einheit|einh|me|unite|unidad|unita|eenheid|j ?m)$",
+    "unit": (
+        r"^(?:unit|uom|u ?m|unit of measure|(?:meng\w* ?)?einheit|einh|me|unite|unidad|unita"
+        r"|eenheid|j ?m)$"
+    ),
     "description": _DESCRIPTION,
     "item_code": (
         r"\b(?:sku|code|codigo|codice|cod|ref|reference|referencia|ean|gtin|upc)\b"

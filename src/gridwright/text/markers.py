@@ -1,6 +1,8 @@
 """What stands in a column besides its values: missing markers and footnote marks."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 
 from gridwright.text.shapes import as_lines
 from gridwright.text.units import LIKE_A_SIGN
@@ -77,3 +79,10 @@ def split_marks(lines: str) -> tuple[str, dict[int, str]]:
         done = mark.end()
         marks[row] = marks.get(row, "") + mark[0].strip(" ,")
     return "".join(parts) + lines[done:], marks
+
+
+def is_wordy(texts: Iterable[str | None], least: float = 0.8) -> bool:
+    """Whether most of these are words, and not codes, dates or numbers."""
+    filled = list(islice(filter(None, texts), 50))
+    words = sum(sum(map(str.isalpha, text)) > 2 * sum(map(str.isdigit, text)) for text in filled)
+    return words > least * len(filled)

@@ -128,3 +128,8 @@ def split_scale(unit: str) -> tuple[str, int]:
         if name in unit:
             return " ".join(re.sub(f"{name}( of)?", "", unit).split()).replace(" /", "/"), power
     return unit, 0
+
+
+def currency_in(units: str) -> str | None:
+    """The first, as in "€/kg" or "$ thousands"."""
+    return next(filter(is_currency, units.replace("/", " ").split()), None)

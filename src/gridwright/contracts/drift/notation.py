@@ -14,11 +14,11 @@ from gridwright.contracts.contract import (
 )
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.keyed_records import NUMERIC, empty_cells, gaps_in, is_blank
-from gridwright.contracts.labels import is_wordy
 from gridwright.contracts.matching import Sources
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
 from gridwright.interpret.types import TypedColumn
+from gridwright.text.markers import is_wordy
 from gridwright.text.units import Unit
 
 _PLAIN_NUMBERS = "1,234.5"

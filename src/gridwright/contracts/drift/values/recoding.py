@@ -15,7 +15,7 @@ from gridwright.contracts.drift.values.comparison import (
     evidence_needed,
 )
 from gridwright.contracts.drift.values.movement import NumberSample
-from gridwright.contracts.labels import is_wordy
+from gridwright.text.markers import is_wordy
 
 _HOUR, _DAY = 3600, 86_400  # seconds
 
