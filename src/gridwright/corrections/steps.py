@@ -45,6 +45,12 @@ _ROW_EDITS: dict[str, tuple[Any, ...]] = {
     "make_title": (row_edits.make_title, "row"),
     "make_note": (row_edits.make_note, "row"),
 }
+FIELDS = {  # of each edit that is made to a table
+    **{name: fields for name, (_, *fields) in (_CELL_EDITS | _ROW_EDITS).items()},
+    **{name: [] for name in ("join_next", "approve", "leave_out", "bring_back", "undo", "redo")},
+    "split_table": ["row"],
+    "redraw": ["page"],
+}
 _SELECTORS = ("pages", "select", "sheet", "cell_range", "area", "template")
 _READING = ("visibility", "encoding")  # the options that are saved with the corrections
 

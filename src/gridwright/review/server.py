@@ -14,9 +14,9 @@ from starlette.routing import Route
 from gridwright.corrections.store import CorrectionStore
 from gridwright.errors import GridwrightError
 from gridwright.options import DEFAULTS, Options
-from gridwright.review.api import extraction_routes, queue_routes, review_routes, watch_routes
+from gridwright.review.api import queue_routes, review_routes, watch_routes
 from gridwright.review.api.access import AccessTokens, Guard
-from gridwright.review.api.responses import answer, failure
+from gridwright.review.api.routing import Call, Json, Routes, answer, failure
 from gridwright.review.open_documents import OpenDocuments
 from gridwright.version import __version__
 from gridwright.writers.registry import FORMATS
@@ -30,6 +30,8 @@ _MEDIA_TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+
+routes = Routes(review_routes.routes + watch_routes.routes + queue_routes.routes)
 
 
 class Server:
@@ -47,9 +49,11 @@ class Server:
         self.documents = OpenDocuments(CorrectionStore(corrections), options)
         self._socket = _listening(port)
         self.url = f"http://{HOST}:{self._socket.getsockname()[1]}"
-        app = _application()
-        app.state.keys, app.state.documents = self.keys, self.documents
-        app.state.store, app.state.options = store, options
+        page = [Route(path, _page_file) for path in ("/", "/page/{file}")]
+        app = Starlette(routes=page + routes, exception_handlers={HTTPException: _no_route})
+        for error in GridwrightError, ClientDisconnect:
+            app.add_exception_handler(error, failure)
+        app.state.keys, app.state.documents, app.state.store = self.keys, self.documents, store
         config = uvicorn.Config(
             Guard(app, self.keys),
             lifespan="off",
@@ -82,27 +86,16 @@ def _listening(port: int) -> socket.socket:
     return listener
 
 
-def _application() -> Starlette:
-    own = [
-        Route("/", _page_file),
-        Route("/page/{file}", _page_file),
-        Route("/api/about", _about),
-        Route("/api/token", _token, methods=["POST"]),
-    ]
-    return Starlette(
-        routes=[
-            *own,
-            *extraction_routes.ROUTES,
-            *review_routes.ROUTES,
-            *watch_routes.ROUTES,
-            *queue_routes.ROUTES,
-        ],
-        exception_handlers={
-            GridwrightError: failure,
-            ClientDisconnect: failure,
-            HTTPException: _no_route,
-        },
-    )
+@routes.add("GET", "/api/about")
+def about(call: Call) -> Json:
+    has_queue = call.documents.queue is not None
+    formats = [{"name": format.name, "several": format.several} for format in FORMATS.values()]
+    return {"version": __version__, "formats": formats, "has_queue": has_queue}
+
+
+@routes.add("POST", "/api/token")
+def give_token(call: Call) -> Json:
+    return {"token": call.state.keys.token()}
 
 
 async def _page_file(request: Request) -> Response:
@@ -110,16 +103,6 @@ async def _page_file(request: Request) -> Response:
     if path is None or path.suffix not in _MEDIA_TYPES:
         raise HTTPException(404)
     return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
-
-
-async def _about(request: Request) -> Response:
-    has_queue = request.app.state.documents.queue is not None
-    formats = [{"name": format.name, "several": format.several} for format in FORMATS.values()]
-    return answer({"version": __version__, "formats": formats, "has_queue": has_queue})
-
-
-async def _token(request: Request) -> Response:
-    return answer({"token": request.app.state.keys.token()})
 
 
 def _no_route(request: Request, error: Exception) -> Response:

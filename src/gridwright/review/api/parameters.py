@@ -1,112 +1,108 @@
-"""What a request's query may say. No parameter names a file, an endpoint or a limit."""
+"""What a query and a JSON body may say. Nothing names a file, an endpoint or a limit."""
 
 from collections.abc import Callable, Collection
-from functools import partial
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, TypeVar
 
-from starlette.requests import Request
-
-from gridwright.core.content import Content
 from gridwright.errors import OptionError, suggestion
-from gridwright.options import Options, Settings
-from gridwright.review.api import bodies
 
-Parser = Callable[[list[str]], Any]  # takes each value that a name was given
+_T = TypeVar("_T")
+Test = Callable[[Any], bool]
 
 _SWITCH = {"true": True, "1": True, "": True, "false": False, "0": False}
 
 
-def _text(values: list[str]) -> str:
-    return values[-1]
+def _each(value: _T, names: str) -> dict[str, _T]:
+    return dict.fromkeys(names.split(), value)
 
 
-def _count(values: list[str]) -> int:
-    return bodies.count(int(values[-1]))
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
 
 
-def _switch(values: list[str]) -> bool:
-    return _SWITCH[values[-1].lower()]
+def _is_count(value: Any) -> bool:
+    return type(value) is int and 0 <= value < 2**31
 
 
-def _numbers(values: list[str]) -> tuple[float, ...]:
-    return bodies.numbers([float(number) for number in values[-1].split(",") if number])
+def _is_place(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e9
 
 
-def _names(values: list[str]) -> list[str]:
-    return [name.strip() for name in ",".join(values).split(",") if name.strip()]
+def _list_of(test: Test, sizes: Collection[int] = range(2**31)) -> Test:
+    return lambda value: isinstance(value, list) and len(value) in sizes and all(map(test, value))
 
 
-def _types(values: list[str]) -> Any:
-    return "text" if values == ["text"] else dict(value.rsplit("=", 1) for value in values)
+def _are_aliases(value: Any) -> bool:
+    return isinstance(value, dict) and all(map(_is_text, value.values()))
 
 
-def _each(parse: Parser, names: str) -> dict[str, Parser]:
-    return dict.fromkeys(names.split(), parse)
+_SOME = range(1, 2**31)
+_FIELDS: dict[str, tuple[Test, str]] = {
+    **_each((_is_text, "text"), "edit text locale key label"),
+    **_each((_is_count, "a whole number from 0"), "count first last row page snapshot"),
+    **_each((_list_of(_is_count, [2]), "[row, column]"), "cell from to"),
+    **_each((_list_of(_is_place), "a list of numbers"), "column_lines row_lines"),
+    "area": (_list_of(_is_place, [4]), "[left, top, right, bottom]"),
+    "texts": (_list_of(_list_of(_is_text, _SOME), _SOME), "rows of texts"),
+    "held": (_list_of(_is_count), "a list of snapshots"),
+    "aliases": (_are_aliases, "the new label of each renamed column, by its key"),
+}
 
 
-READING: dict[str, Parser] = {
-    **_each(_text, "tables select match kind pages visibility sheet cell_range encoding nested"),
-    **_each(_text, "delimiter overlap ragged separator duplicates locale"),
+def checked_field(name: str, value: Any) -> Any:
+    is_valid, expected = _FIELDS[name]
+    if not is_valid(value):
+        raise OptionError(f"{name}: expected {expected}, not {value!r:.80}")
+    return value
+
+
+def _count(text: str) -> Any:
+    return checked_field("count", int(text))
+
+
+def _numbers(text: str) -> Any:
+    return checked_field("row_lines", [float(number) for number in text.split(",") if number])
+
+
+def _switch(text: str) -> bool:
+    return _SWITCH[text.lower()]
+
+
+def _names(texts: list[str]) -> list[str]:
+    return [name.strip() for name in ",".join(texts).split(",") if name.strip()]
+
+
+def _types(texts: list[str]) -> Any:
+    return "text" if texts == ["text"] else dict(text.rsplit("=", 1) for text in texts)
+
+
+READING: dict[str, Callable[[Any], Any]] = {
+    **_each(str, "tables select match kind pages visibility sheet cell_range encoding nested"),
+    **_each(str, "delimiter overlap ragged separator duplicates locale"),
     **_each(_count, "header_rows max_rows"),
     **_each(_switch, "join_pages tidy data_only long role_column links rescale checks with_text"),
     **_each(_numbers, "area column_lines row_lines"),
     **_each(list, "names keep drop data_attributes"),
     "types": _types,
 }
-WRITING: dict[str, Parser] = {
-    **_each(_text, "fill style chunk_markup"),
+WRITING: dict[str, Callable[[Any], Any]] = {
+    **_each(str, "fill style chunk_markup"),
     **_each(_switch, "typed guard bom"),
     "chunk_size": _count,
 }
-_OWN: dict[str, Parser] = {
-    **_each(_text, "name to"),
+_OWN: dict[str, Callable[[Any], Any]] = {
+    **_each(str, "name to"),
     **_each(_count, "after row page snapshot"),
     **_each(_switch, "zip accept"),
     "fields": _names,
 }
+_REPEATABLE = (list, _names, _types)  # these take every text that a name was given
 
 
-def password_of(request: Request) -> str:
-    return unquote(request.headers.get("gridwright-password", ""))
-
-
-class Query:
-    """A request's parameters. One that the route does not take is an error, never passed over."""
-
-    def __init__(self, request: Request, *allowed: str) -> None:
-        given = request.query_params
-        self.values = {name: _parsed(name, given.getlist(name), allowed) for name in given}
-        self.password = password_of(request)
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self.values.get(name, default)
-
-    def options(self, base: Options) -> Options:
-        return base.updated(**self.keywords())
-
-    def keywords(self) -> dict[str, Any]:
-        return self.among(READING) | ({"password": self.password} if self.password else {})
-
-    def settings(self) -> Settings:
-        return Settings().updated(**self.among(WRITING))
-
-    def among(self, names: Collection[str]) -> dict[str, Any]:
-        return {name: value for name, value in self.values.items() if name in names}
-
-
-def _parsed(name: str, values: list[str], allowed: Collection[str]) -> Any:
+def parsed_parameter(name: str, texts: list[str], allowed: Collection[str]) -> Any:
     if name not in allowed:
         raise OptionError(f"this request takes no parameter {name!r}{suggestion(name, allowed)}")
+    parse = (READING | WRITING | _OWN)[name]
     try:
-        return (READING | WRITING | _OWN)[name](values)
+        return parse(texts if parse in _REPEATABLE else texts[-1])
     except (ValueError, KeyError):
-        raise OptionError(f"{values[-1][:80]!r} is no value for {name}") from None
-
-
-async def uploaded(request: Request, *allowed: str) -> tuple[Content, Options, Query]:
-    """The document that is a request's body, and how to read it."""
-    query = Query(request, "name", *READING, *allowed)
-    options = query.options(request.app.state.options)
-    data = await bodies.sent_bytes(request, partial(options.limits.check, "file_bytes"))
-    return Content(data, query.get("name", ""), request.headers.get("content-type")), options, query
+        raise OptionError(f"{texts[-1][:80]!r} is no value for {name}") from None

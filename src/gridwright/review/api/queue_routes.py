@@ -2,15 +2,12 @@
 
 from urllib.parse import quote
 
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from gridwright.core.findings import doubts
 from gridwright.review.api import table_json
-from gridwright.review.api.parameters import WRITING, Query
-from gridwright.review.api.responses import answer, exported
-from gridwright.review.api.review_routes import heading
+from gridwright.review.api.downloads import EXPORTING, exported
+from gridwright.review.api.routing import Call, Json, Routes
 from gridwright.review.open_documents import UnknownError
 from gridwright.review.queue import ReviewQueue
 
@@ -18,16 +15,18 @@ _MOST_SHOWN = 200
 _MOST_TOLD, _LONGEST_TOLD = 5, 300  # doubts of a download, and characters of each
 _COMBINING = ("kind", "fields", "accept")
 
+routes = Routes()
 
-def _queue(request: Request) -> ReviewQueue:
-    queue: ReviewQueue | None = request.app.state.documents.queue
-    if queue is None:
+
+def _queue(call: Call) -> ReviewQueue:
+    if call.documents.queue is None:
         raise UnknownError("there is no queue; start one with `gridwright serve FOLDER`")
-    return queue
+    return call.documents.queue
 
 
-def show_queue(request: Request) -> Response:
-    queue = _queue(request)
+@routes.add("GET", "/api/queue")
+def show_queue(call: Call) -> Json:
+    queue = _queue(call)
     files_read, entries = queue.files_read, queue.entries()
     shown = [
         {"file": file, "name": queue.name_of(file), "table": table, "title": title}
@@ -35,27 +34,20 @@ def show_queue(request: Request) -> Response:
         for file, table, title, found in entries[:_MOST_SHOWN]
     ]
     counts = {"files": len(queue.paths), "files_read": files_read, "count": len(entries)}
-    return answer(counts | {"entries": shown})
+    return counts | {"entries": shown}
 
 
-def open_file(request: Request) -> Response:
-    file, password = request.path_params["file"], Query(request).password
-    if file >= len(_queue(request).paths):
+@routes.add("POST", "/api/queue/files/{file:int}")
+def open_file(call: Call) -> Json:
+    if (file := call.path["file"]) >= len(_queue(call).paths):
         raise UnknownError(f"the queue has no file {file}")
-    return answer(heading(request.app.state.documents.open_queued(file, password).file))
+    return table_json.heading(call.documents.open_queued(file, call.password).file)
 
 
-def export_all(request: Request) -> Response:
-    query = Query(request, "to", "zip", *_COMBINING, *WRITING)
-    table = _queue(request).combined(**query.among(_COMBINING))
-    response = exported([table], query, f"{_queue(request).root.name}.csv")
+@routes.add("GET", "/api/queue/export", *_COMBINING, *EXPORTING)
+def export_all(call: Call) -> Response:
+    table = _queue(call).combined(**call.among(_COMBINING))
+    response = exported([table], call, f"{_queue(call).root.name}.csv")
     told = (finding.message[:_LONGEST_TOLD] for finding in doubts(table.findings)[:_MOST_TOLD])
     response.headers["Gridwright-Messages"] = quote("\n".join(told), errors="replace")
     return response
-
-
-ROUTES = [
-    Route("/api/queue", show_queue),
-    Route("/api/queue/files/{file:int}", open_file, methods=["POST"]),
-    Route("/api/queue/export", export_all),
-]

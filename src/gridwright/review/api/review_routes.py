@@ -1,123 +1,118 @@
-"""The routes of documents that stay open: their pages, their tables and corrections."""
+"""The routes of documents: those that are only read, and those that stay open to be corrected."""
 
 import io
 import threading
-from collections.abc import Mapping
-from typing import Any
 
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from gridwright.corrections.history import History
-from gridwright.corrections.store import OpenFile, StaleError, Step
+from gridwright.corrections.steps import FIELDS
+from gridwright.corrections.store import StaleError, Step
 from gridwright.errors import OptionError
 from gridwright.options import is_among
-from gridwright.pipeline import Result
-from gridwright.review.api import bodies, table_json
-from gridwright.review.api.parameters import READING, WRITING, Query, password_of, uploaded
-from gridwright.review.api.responses import answer, described, download, exported
-from gridwright.review.api.table_json import Json
-from gridwright.review.open_documents import PREVIEW, OpenDocument, OpenDocuments, UnknownError
-from gridwright.writers.names import source_name, source_stem
+from gridwright.pipeline import Result, read_content
+from gridwright.review.api import table_json
+from gridwright.review.api.downloads import EXPORTING, download, exported
+from gridwright.review.api.parameters import READING
+from gridwright.review.api.routing import Call, Json, Routes, described
+from gridwright.review.api.table_json import heading
+from gridwright.review.open_documents import PREVIEW, OpenDocument, UnknownError
+from gridwright.table import Document
+from gridwright.writers.names import source_stem
 from gridwright.writers.overlay import page_picture
 
 _DPI = 192
 _LONGEST_SIDE = 4000  # pixels, of a page as it is sent
-_CORNERS = {"from": bodies.position, "to": bodies.position}
-_EDITS: dict[str, dict[str, Any]] = {
-    "set_text": {"cell": bodies.position, "text": bodies.text},
-    "set_texts": _CORNERS | {"texts": bodies.rows_of_texts},
-    **dict.fromkeys(("merge", "split"), _CORNERS),
-    "set_header_rows": {"count": bodies.count},
-    "set_locale": {"locale": bodies.text},
-    "join_rows": {"first": bodies.count, "last": bodies.count},
-    **{name: {"row": bodies.count} for name in ("make_title", "make_note", "split_table")},
-    "redraw": {"page": bodies.count},
-    **{name: {} for name in ("join_next", "approve", "leave_out", "bring_back", "undo", "redo")},
-}
-_DRAWN = {"area": bodies.box, "column_lines": bodies.numbers, "row_lines": bodies.numbers}
+_DRAWN = ("area", "column_lines", "row_lines")
 _ACROSS_TABLES = ("draw", "split_table", "join_next")
 _ONE_EDIT_AT_A_TIME = threading.Lock()
+_DOCUMENT = "/api/documents/{document}"
+_TABLE = _DOCUMENT + "/tables/{table:int}"
+
+routes = Routes()
 
 
-def _documents(request: Request) -> OpenDocuments:
-    documents: OpenDocuments = request.app.state.documents
-    return documents
+def _read(call: Call) -> list[Result]:
+    return list(read_content(call.content, call.documents.options.updated(**call.keywords)))
 
 
-def _document(request: Request) -> OpenDocument:
-    return _documents(request).document(request.path_params["document"], password_of(request))
+def _document(call: Call) -> OpenDocument:
+    return call.documents.document(call.path["document"], call.password)
 
 
-def _history(request: Request) -> History:
-    return _document(request).table(request.path_params["table"])
+def _history(call: Call) -> History:
+    return _document(call).table(call.path["table"])
 
 
-def heading(file: OpenFile) -> Json:
-    name = source_name(file.name)
-    return {"id": file.document, "name": name, "page_count": file.page_count, "shown": file.shown}
+@routes.add("POST", "/api/tables", "name", *READING, is_upload=True)
+def list_tables(call: Call) -> Json:
+    document = Document(_read(call))
+    return {
+        "tables": list(map(table_json.summary, document)),
+        "findings": table_json.findings(document.findings),
+        "needs_review": document.needs_review,
+    }
 
 
-def _summary(history: History) -> Json:
-    areas = table_json.end_areas(history.table.grid)
-    state = {"corrected": history.can_undo, "left_out": history.is_left_out, "areas": areas}
-    return table_json.summary(history.table) | state
+@routes.add("POST", "/api/extract", "name", *READING, *EXPORTING, is_upload=True)
+def extract(call: Call) -> Response:
+    return exported(_read(call), call, call.content.name)
 
 
-def list_documents(request: Request) -> Response:
-    return answer({"documents": list(map(heading, _documents(request).store.open_files()))})
+@routes.add("GET", "/api/documents")
+def list_documents(call: Call) -> Json:
+    return {"documents": list(map(heading, call.documents.store.open_files()))}
 
 
-async def open_document(request: Request) -> Response:
-    content, _, query = await uploaded(request)
-    document = await run_in_threadpool(_documents(request).open, content, query.keywords())
-    return answer(heading(document.file), 201)
+@routes.add("POST", "/api/documents", "name", *READING, status=201, is_upload=True)
+def open_document(call: Call) -> Json:
+    return heading(call.documents.open(call.content, call.keywords).file)
 
 
-def read_again(request: Request) -> Response:
-    old, changes = _document(request), Query(request, *READING).keywords()
-    keywords = {**old.file.keywords, "password": old.options.password, **changes}
-    if encoding := changes.get("encoding"):
+@routes.add("POST", _DOCUMENT + "/reading", *READING)
+def read_again(call: Call) -> Json:
+    old = _document(call)
+    keywords = {**old.file.keywords, "password": old.options.password, **call.keywords}
+    if encoding := call.query.get("encoding"):
         old.content.declared_as(encoding)  # one that is not known must not be saved
     with _ONE_EDIT_AT_A_TIME:
-        document = _documents(request).open(old.content, keywords)
-        with _documents(request).correcting(document) as corrections:
+        document = call.documents.open(old.content, keywords)
+        with call.documents.correcting(document) as corrections:
             corrections.keep_reading()
-    return answer(heading(document.file))
+    return heading(document.file)
 
 
-def delete_corrections(request: Request) -> Response:
-    _documents(request).delete_corrections(request.path_params["document"])
-    return Response(status_code=204)
+@routes.add("DELETE", _DOCUMENT + "/corrections")
+def delete_corrections(call: Call) -> None:
+    call.documents.delete_corrections(call.path["document"])
 
 
-def close_document(request: Request) -> Response:
-    _documents(request).close(request.path_params["document"])
-    return Response(status_code=204)
+@routes.add("DELETE", _DOCUMENT)
+def close_document(call: Call) -> None:
+    call.documents.close(call.path["document"])
 
 
-def show_document(request: Request) -> Response:
-    document, after = _document(request), Query(request, "after").get("after", 0)
+@routes.add("GET", _DOCUMENT, "after")
+def show_document(call: Call) -> Json:
+    document, after = _document(call), call.query.get("after", 0)
     document.wait_for_more_than(after)
-    _documents(request).update_queue(document)
+    call.documents.update_queue(document)
     is_read = document.is_read  # asked first, so that no table can come after the last answer
-    state = {
+    return heading(document.file) | {
         "done": is_read,
         "pages_read": document.pages_read,
         "preview": document.preview is not None and not document.tables,
-        "tables": list(map(_summary, document.tables[after:])),
+        "tables": list(map(table_json.under_review, document.tables[after:])),
         "fields": list(map(table_json.field, document.corrections.fields)) if is_read else [],
         "corrected": document.corrections.has_steps,
         "findings": table_json.findings(document.findings),
         "failure": described(document.error) if is_read and document.error else None,
     }
-    return answer(heading(document.file) | state)
 
 
-def show_page(request: Request) -> Response:
-    document, number = _document(request), request.path_params["page"]
+@routes.add("GET", _DOCUMENT + "/pages/{page:int}")
+def show_page(call: Call) -> Response:
+    document, number = _document(call), call.path["page"]
     if not 1 <= number <= document.file.page_count:
         raise UnknownError(f"the document has no page {number} to draw")
     picture, scale = page_picture(document.content, number, document.options, _DPI)
@@ -128,90 +123,69 @@ def show_page(request: Request) -> Response:
     return Response(file.getvalue(), media_type="image/jpeg", headers={"Gridwright-Size": size})
 
 
-def show_table(request: Request) -> Response:
-    history = _history(request)
-    _documents(request).note_shown(_document(request), history.table.number)
-    return answer(_detail(history, Query(request, "row", "page")))
+@routes.add("GET", _TABLE, "row", "page")
+def show_table(call: Call) -> Json:
+    history = _history(call)
+    call.documents.note_shown(_document(call), history.table.number)
+    return table_json.detail(history, **call.query)
 
 
-def _detail(history: History, query: Query) -> Json:
-    table, page = history.table, query.get("page")
-    row = table_json.first_row_on(table.grid, page) if page else query.get("row", 0)
-    rows = table_json.rows_around(table.grid, row)
-    frame = table_json.frame(table.grid, rows.start)
-    source = None if frame else table_json.as_in_source(history.original, rows)
-    state: Json = {"can_redo": history.can_redo, "frame": frame, "source": source}
-    state["revision"] = history.state
-    return _summary(history) | table_json.window(table, rows) | state
+@routes.add("POST", _DOCUMENT + "/tables", "row", "page", status=201)
+def draw_table(call: Call) -> Json:
+    return _edited(call, {"edit": "draw", "page": call.field("page"), "area": call.field("area")})
 
 
-async def draw_table(request: Request) -> Response:
-    sent = await bodies.sent_json(request)
-    edit = {
-        "edit": "draw",
-        "page": bodies.count(sent.get("page")),
-        "area": bodies.box(sent.get("area")),
-    }
-    return answer(await run_in_threadpool(_edited, request, edit, None), 201)
-
-
-async def edit_table(request: Request) -> Response:
-    sent = await bodies.sent_json(request)
-    if (name := bodies.text(sent.get("edit"))) not in _EDITS:
-        raise OptionError(f"edit is one of {', '.join(_EDITS)}")
-    if request.path_params["table"] == PREVIEW:
+@routes.add("POST", _TABLE + "/edits", "row", "page")
+def edit_table(call: Call) -> Json:
+    if (name := call.field("edit")) not in FIELDS:
+        raise OptionError(f"edit is one of {', '.join(FIELDS)}")
+    if call.path["table"] == PREVIEW:
         raise OptionError("a preview cannot be corrected; wait for the whole table")
-    optional = {key: parse for key, parse in _DRAWN.items() if name == "redraw" and key in sent}
-    edit = {key: parse(sent.get(key)) for key, parse in (_EDITS[name] | optional).items()}
-    return answer(
-        await run_in_threadpool(_edited, request, {"edit": name, **edit}, sent.get("revision"))
-    )
+    optional = [key for key in _DRAWN if name == "redraw" and key in call.json]
+    return _edited(call, {key: call.field(key) for key in ("edit", *FIELDS[name], *optional)})
 
 
-def _edited(request: Request, edit: Step, revision: Any) -> Json:
+def _edited(call: Call, edit: Step) -> Json:
     """`revision` is that of the table as the user saw it."""
-    documents, query = _documents(request), Query(request, "row", "page")
     with _ONE_EDIT_AT_A_TIME:
-        document = _document(request)
-        history = None if edit["edit"] == "draw" else _history(request)
+        document = _document(call)
+        history = None if edit["edit"] == "draw" else _history(call)
         if edit["edit"] in _ACROSS_TABLES:
             document.check_is_read()
-        if history and revision not in (None, history.state):
+        if history and call.json.get("revision") not in (None, history.state):
             raise StaleError("the table was changed elsewhere, so your last action was not applied")
         before = {each: (each.revision, each.table.needs_review) for each in document.tables}
         fields = document.corrections.fields
-        with documents.correcting(document) as corrections:
+        with call.documents.correcting(document) as corrections:
             history, lost = corrections.correct(history, edit)
-        detail = _detail(history, query) | {"lost_edits": lost}
+        detail = table_json.detail(history, **call.query) | {"lost_edits": lost}
         others = (each for each in document.tables if each is not history)
         if any(before.get(each) != (each.revision, each.table.needs_review) for each in others):
-            detail["tables"] = list(map(_summary, document.tables))
+            detail["tables"] = list(map(table_json.under_review, document.tables))
         if corrections.fields != fields:
             detail["fields"] = list(map(table_json.field, corrections.fields))
         return detail
 
 
-async def edit_field(request: Request) -> Response:
-    return answer(await run_in_threadpool(_edited_field, request, await bodies.sent_json(request)))
-
-
-def _edited_field(request: Request, sent: Mapping[str, Any]) -> Json:
+@routes.add("POST", _DOCUMENT + "/fields")
+def edit_field(call: Call) -> Json:
     """`was` is the field's label and text as the user saw them."""
-    key, label, text = (bodies.text(sent.get(name, "")) for name in ("key", "label", "text"))
+    key, label, text = (call.field(name, "") for name in ("key", "label", "text"))
     with _ONE_EDIT_AT_A_TIME:
-        (document := _document(request)).check_is_read()
+        (document := _document(call)).check_is_read()
         shown = {own.key: list(own.field[:2]) for own in document.corrections.fields}
         if key and key not in shown:
             raise UnknownError("the document has no such field")
-        if key and sent.get("was", shown[key]) != shown[key]:
+        if key and call.json.get("was", shown[key]) != shown[key]:
             raise StaleError("the field was changed elsewhere, so your edit was not applied")
-        with _documents(request).correcting(document) as corrections:
+        with call.documents.correcting(document) as corrections:
             return table_json.field(corrections.correct_field(key, label, text))
 
 
-def export_tables(request: Request) -> Response:
-    document, query = _document(request), Query(request, "tables", "to", "zip", *WRITING)
-    chosen = query.options(document.options).tables if query.get("tables") else None
+@routes.add("GET", _DOCUMENT + "/export", "tables", *EXPORTING)
+def export_tables(call: Call) -> Response:
+    document = _document(call)
+    chosen = document.options.updated(tables=call.query.get("tables") or None).tables
     tables = (history.table for history in document.tables if chosen or not history.is_left_out)
     items: list[Result] = [table for table in tables if is_among(table.number, chosen)]
     if chosen is None:
@@ -219,29 +193,11 @@ def export_tables(request: Request) -> Response:
         if document.error:
             raise document.error
         items += document.findings
-    return exported(items, query, document.content.name)
+    return exported(items, call, document.content.name)
 
 
-def save_template(request: Request) -> Response:
-    history = _history(request)
+@routes.add("GET", _TABLE + "/template")
+def save_template(call: Call) -> Response:
+    history = _history(call)
     name = f"{source_stem(history.content.name)}.template.json"
     return download(history.template().to_json().encode(errors="replace"), name, "application/json")
-
-
-_DOCUMENT = "/api/documents/{document}"
-_TABLE = _DOCUMENT + "/tables/{table:int}"
-ROUTES = [
-    Route("/api/documents", list_documents),
-    Route("/api/documents", open_document, methods=["POST"]),
-    Route(_DOCUMENT, show_document),
-    Route(_DOCUMENT, close_document, methods=["DELETE"]),
-    Route(_DOCUMENT + "/pages/{page:int}", show_page),
-    Route(_DOCUMENT + "/reading", read_again, methods=["POST"]),
-    Route(_DOCUMENT + "/corrections", delete_corrections, methods=["DELETE"]),
-    Route(_DOCUMENT + "/fields", edit_field, methods=["POST"]),
-    Route(_DOCUMENT + "/export", export_tables),
-    Route(_DOCUMENT + "/tables", draw_table, methods=["POST"]),
-    Route(_TABLE, show_table),
-    Route(_TABLE + "/edits", edit_table, methods=["POST"]),
-    Route(_TABLE + "/template", save_template),
-]

@@ -4,18 +4,19 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any
 
 from gridwright.base_table import view_of
 from gridwright.core.findings import Finding
 from gridwright.core.grid import NO_CELL, Box, Cell, Grid
 from gridwright.corrections.field_edits import CorrectedField
+from gridwright.corrections.history import History
+from gridwright.corrections.store import OpenFile
 from gridwright.layout.page import outline_of
+from gridwright.review.api.routing import Json
 from gridwright.table import Table
 from gridwright.templates.frames import frames_of
+from gridwright.writers.names import source_name
 from gridwright.writers.values import plain
-
-Json = dict[str, Any]
 
 _WINDOW_CELLS = 3000
 _FEWEST_ROWS, _MOST_ROWS = 20, 200  # in a window
@@ -46,6 +47,11 @@ def _with_remedy(finding: Json) -> Json:
     return finding
 
 
+def heading(file: OpenFile) -> Json:
+    name = source_name(file.name)
+    return {"id": file.document, "name": name, "page_count": file.page_count, "shown": file.shown}
+
+
 def summary(table: Table) -> Json:
     return {
         "number": table.number,
@@ -67,6 +73,21 @@ def summary(table: Table) -> Json:
     }
 
 
+def under_review(history: History) -> Json:
+    state = {"corrected": history.can_undo, "left_out": history.is_left_out}
+    return summary(history.table) | state | {"areas": _end_areas(history.table.grid)}
+
+
+def detail(history: History, row: int = 0, page: int = 0) -> Json:
+    """With the window that has this row, or the start of this page."""
+    grid = history.table.grid
+    rows = rows_around(grid, _first_row_on(grid, page) if page else row)
+    frame = _frame(grid, rows.start)
+    source = None if frame else _as_in_source(history.original, rows)
+    state = {"can_redo": history.can_redo, "revision": history.state, "frame": frame}
+    return under_review(history) | window(history.table, rows) | state | {"source": source}
+
+
 def field(corrected: CorrectedField) -> Json:
     key, own, read = corrected
     shown = {"key": key, "value": plain(own.value), "box": own.box and _rounded(own.box)}
@@ -86,7 +107,7 @@ def window(table: Table, rows: range) -> Json:
     }
 
 
-def as_in_source(table: Table, rows: range) -> Json:
+def _as_in_source(table: Table, rows: range) -> Json:
     """For a document that has no pages to draw: the grid with the text around it."""
     found = view_of(table).found
     around = ("heading", "text_above", "caption", "notes", "text_below")
@@ -148,13 +169,13 @@ def rows_around(grid: Grid, row: int) -> range:
     row = min(row, max(grid.height - 1, 0))
     start, stop = 0, grid.height
     if page := grid.height and _page_of(grid, row):
-        start, stop = (first_row_on(grid, number) for number in (page, page + 1))
+        start, stop = (_first_row_on(grid, number) for number in (page, page + 1))
     size = min(max(_WINDOW_CELLS // max(grid.width, 1), _FEWEST_ROWS), _MOST_ROWS)
     start += max(row - start, 0) // size * size
     return range(start, min(start + size, stop))
 
 
-def first_row_on(grid: Grid, page: int) -> int:
+def _first_row_on(grid: Grid, page: int) -> int:
     return bisect_right(range(grid.height), page - 1, key=lambda row: _page_of(grid, row))
 
 
@@ -164,10 +185,10 @@ def _page_of(grid: Grid, row: int) -> int:
 
 
 def _cells_on(grid: Grid, page: int) -> range:
-    return range(*(grid.row_starts[first_row_on(grid, number)] for number in (page, page + 1)))
+    return range(*(grid.row_starts[_first_row_on(grid, number)] for number in (page, page + 1)))
 
 
-def frame(grid: Grid, row: int) -> Json | None:
+def _frame(grid: Grid, row: int) -> Json | None:
     """The area and the lines on the page that has a row."""
     if not grid.height or not (page := _page_of(grid, row)):
         return None
@@ -175,7 +196,7 @@ def frame(grid: Grid, row: int) -> Json | None:
     return found and found._asdict() | {"area": _rounded(found.area)}
 
 
-def end_areas(grid: Grid) -> dict[int, list[float]]:
+def _end_areas(grid: Grid) -> dict[int, list[float]]:
     """Its areas on its first and last page, which are the only ones that other tables can share."""
     pages = {_page_of(grid, 0), _page_of(grid, grid.height - 1)} if grid.height else set()
     areas = {}
