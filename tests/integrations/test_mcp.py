@@ -18,7 +18,7 @@ from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from gridwright.errors import LimitError
-from gridwright.integrations.mcp.isolation import ProcessLimits
+from gridwright.integrations.mcp.server import ProcessLimits
 from tests.cli.running import PROGRAM
 from tests.review.pages import INVOICE
 from tests.web.fixtures import site  # noqa: F401

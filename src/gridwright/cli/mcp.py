@@ -8,7 +8,7 @@ import click
 from gridwright.cli.shared.flags import reading_keywords
 from gridwright.cli.shared.help import Command
 from gridwright.core.extras import needs_extra
-from gridwright.options import NAMES
+from gridwright.options import DEFAULTS, NAMES
 
 _EXAMPLES = """
     gridwright mcp ~/reports
@@ -58,8 +58,9 @@ def command(
     """
     with needs_extra("mcp", "gridwright mcp"):
         from gridwright.integrations.mcp.access import AllowedSources
-        from gridwright.integrations.mcp.isolation import ProcessLimits
-        from gridwright.integrations.mcp.server import make_server
+        from gridwright.integrations.mcp.server import ProcessLimits, make_server
+        from gridwright.integrations.mcp.tools import Tools
 
-    allowed = AllowedSources(folders, urls=allow_urls)
-    make_server(allowed, keywords, ProcessLimits(time_limit, memory_limit)).run("stdio")
+    DEFAULTS.updated(**keywords)  # a wrong flag is refused at the start
+    tools = Tools(AllowedSources(folders, urls=allow_urls), keywords)
+    make_server(tools, ProcessLimits(time_limit, memory_limit)).run("stdio")

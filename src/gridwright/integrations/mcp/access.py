@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatch
 from pathlib import Path
 
+from gridwright.batch.inputs.patterns import is_wanted
 from gridwright.core.content import is_url, url_scheme
 from gridwright.errors import SourceError
 
@@ -33,9 +33,11 @@ class AllowedSources:
         """What `resolved` gives, or all the files of a folder or a pattern."""
         if not url_scheme(source) and "\0" not in source:
             patterns = [os.path.normpath(it / os.path.expanduser(source)) for it in self.folders]
-            patterns = [it for it in patterns if any(map(Path(it).is_relative_to, self.folders))]
-            paths = (path for path in self.files() if any(_matches(path, it) for it in patterns))
-            if found := list(dict.fromkeys(filter(None, map(self._inside, map(Path, paths))))):
+            globs = [it.parts for it in map(Path, patterns) if self._is_below_folders(it)]
+            paths = (
+                it for it in map(Path, self.files()) if any(is_wanted(it.parts, g) for g in globs)
+            )
+            if found := list(dict.fromkeys(filter(None, map(self._inside, paths)))):
                 return found
         return [self.resolved(source)]
 
@@ -49,12 +51,7 @@ class AllowedSources:
 
     def _inside(self, path: Path) -> str | None:
         real = Path(os.path.realpath(path))
-        is_inside = any(map(real.is_relative_to, self.folders))
-        return str(real) if is_inside and os.path.isfile(real) else None
+        return str(real) if self._is_below_folders(real) and os.path.isfile(real) else None
 
-
-def _matches(path: str, pattern: str) -> bool:
-    """A folder stands for all that is below it."""
-    parts, wanted = Path(path).parts, Path(pattern).parts
-    pairs = zip(parts, wanted, strict=False)
-    return len(wanted) <= len(parts) and all(a == b or fnmatch(a, b) for a, b in pairs)
+    def _is_below_folders(self, path: Path) -> bool:
+        return any(map(path.is_relative_to, self.folders))
