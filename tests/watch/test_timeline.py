@@ -9,7 +9,8 @@ from decimal import Decimal
 import pytest
 
 from gridwright.errors import DriftError
-from gridwright.watch import WatchError, notify
+from gridwright.sources import http
+from gridwright.watch import WatchError
 from tests.watch.pages import ERROR_PAGE, NAMES, RENAMED, ROWS, page, records, risen
 from tests.web.site import Reply
 
@@ -130,11 +131,11 @@ def test_a_webhook_hears_of_changes_and_once_of_a_quarantine(watched, site):
 
 
 def test_a_webhook_that_fails_is_tried_again_and_its_path_not_shown(watched, site, monkeypatch):
-    monkeypatch.setattr(notify, "_PAUSES", (0, 0))
+    monkeypatch.setattr(http, "FIRST_PAUSE", 0)
     watched.add(page())
     watched.page.write_text(page(risen(1)), "utf-8")
     result = watched.command("run", "--webhook", site.serve("/s3cr3t", Reply(status=503)))
-    assert (result.exit_code, len(site.requests), watched.records()) == (1, 2, records(risen(1)))
+    assert (result.exit_code, len(site.requests), watched.records()) == (1, 3, records(risen(1)))
     assert "HTTP 503" in result.stderr
     assert "s3cr3t" not in result.output
 

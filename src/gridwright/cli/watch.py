@@ -205,7 +205,7 @@ def load(
     Exits 3 if one breaks the contract. It is left out, and the others are loaded.
     """
     from gridwright.sources.urls import public
-    from gridwright.watch.past import date_of
+    from gridwright.watch.add import date_of
 
     if taken and sources[1:]:
         raise OptionError("--taken is the date of one SOURCE")

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from gridwright import readers
@@ -11,9 +13,8 @@ from gridwright.core.content import Content
 from gridwright.core.findings import Finding, counted
 from gridwright.core.grid import Box, Cell
 from gridwright.core.items import FoundTable
-from gridwright.core.placement import place_cells
-from gridwright.corrections.edits import merged, split
-from gridwright.corrections.replace_cells import CellRange, edited_positions, with_cells
+from gridwright.corrections.edits import block_around, edited_positions, merged, split, with_cells
+from gridwright.corrections.row_edits import with_rows
 from gridwright.errors import NoTableError, OptionError
 from gridwright.layout.page import holds_centre, outline_of
 from gridwright.options import Options
@@ -89,26 +90,14 @@ def _needed(content: Content, frame: TableFrame, options: Options) -> FoundTable
 
 def _parts(found: FoundTable, options: Options) -> dict[int, FoundTable]:
     """A joined table, cut at its page breaks."""
-    rows: dict[int, list[Cell]] = {}
-    for cell in found.grid.cells():
-        rows.setdefault(cell.row, []).append(cell)
-    by_page: dict[int, list[Cell]] = {}
-    for cells in rows.values():
+    by_page: dict[int, list[int]] = {}
+    for row, cells in groupby(found.grid.cells(), attrgetter("row")):
         page = min((cell.page for cell in cells if cell.page), default=found.pages[0])
-        by_page.setdefault(page, []).extend(cells)
-    return {page: _part(found, page, cells, options) for page, cells in by_page.items()}
-
-
-def _part(found: FoundTable, page: int, cells: list[Cell], options: Options) -> FoundTable:
-    top, last = cells[0].row, cells[-1].row
-    grid = place_cells((Cell(cell.row - top, *cell[1:8]) for cell in cells), options.limits)
-    findings = tuple(
-        finding._replace(cells=own)
-        for finding in found.findings
-        if (own := tuple((row - top, col) for row, col in finding.cells if top <= row <= last))
-        or not finding.cells
-    )
-    return FoundTable(grid, pages=(page,), findings=findings)
+        by_page.setdefault(page, []).append(row)
+    return {
+        page: with_rows(found, rows, options.limits)._replace(pages=(page,))
+        for page, rows in by_page.items()
+    }
 
 
 def _with_split_rows(
@@ -164,8 +153,8 @@ def _in_place_of(edit: Cell, table: Table) -> Cell | None:
     boxes = [cell.box for cell in inside if cell.box]
     if not boxes or _likeness(outline_of(boxes), edit.box) < _SAME_PLACE:
         return None
-    top, left, bottom, right = CellRange.around(map(CellRange.of, inside))
-    is_block = (bottom - top) * (right - left) == sum(c.rowspan * c.colspan for c in inside)
+    rows, cols = block_around(inside)
+    is_block = len(rows) * len(cols) == sum(c.rowspan * c.colspan for c in inside)
     return merged(inside, edit.text) if is_block else None
 
 

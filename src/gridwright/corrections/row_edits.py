@@ -1,14 +1,14 @@
 """Edits that change which rows a table has. Each gives new tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from gridwright.base_table import view_of, with_found
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Cell, Grid
 from gridwright.core.items import FoundTable
+from gridwright.core.limits import Limits
 from gridwright.core.placement import place_cells
-from gridwright.corrections.edits import cell_at, merge
-from gridwright.corrections.replace_cells import edited_note, edited_positions
+from gridwright.corrections.edits import cell_at, merge, moved_findings, with_one_edit_note
 from gridwright.errors import OptionError
 from gridwright.table import Table
 
@@ -17,10 +17,11 @@ def split_table(table: Table, row: int) -> tuple[Table, FoundTable]:
     """The rows above this one, and the table that starts with it."""
     if not 0 < row < table.grid.height:
         raise OptionError("choose the row that starts the second table")
-    lower = _with_rows(table, range(row, table.grid.height))
+    found, limits = view_of(table).found, view_of(table).options.limits
+    lower = with_rows(found, range(row, table.grid.height), limits)
     # The caption names the first table, but a unit that it states may hold for both.
     lead_ins = (*lower.lead_ins, *filter(None, [table.caption]))
-    upper = with_found(table, _with_rows(table, range(row)))
+    upper = with_found(table, with_rows(found, range(row), limits))
     return upper, lower._replace(caption="", lead_ins=lead_ins)
 
 
@@ -39,34 +40,22 @@ def join_tables(table: Table, following: Table) -> Table:
     start = next((n + len(head) for n in own[:3] if head and rows[n : n + len(head)] == head), 0)
     # What stands above a repeated header, such as a title, is kept as a row.
     kept = [row for row in own if not start - len(head) <= row < start]
-    upper, lower = view_of(table).found, _with_rows(following, kept)
-    cells = [
-        cell._replace(section="body") if cell.section == "foot" else cell for cell in grid.cells()
-    ]
-    cells += (_below(cell, grid.height) for cell in lower.grid.cells())
-    moved = [
-        finding._replace(cells=tuple((row + grid.height, col) for row, col in finding.cells))
-        for finding in lower.findings
-    ]
-    findings = [finding for finding in (*upper.findings, *moved) if finding.kind != "edited"]
-    edited = [
-        *edited_positions(table),
-        *(at for f in moved if f.kind == "edited" for at in f.cells),
-    ]
+    upper, lower = view_of(table).found, view_of(following).found
+    cells, findings = _moved_rows(lower, kept, grid.height)
+    above = (it._replace(section="body") if it.section == "foot" else it for it in grid.cells())
     found = upper._replace(
-        grid=place_cells(cells, view_of(table).options.limits),
+        grid=place_cells([*above, *map(_in_body, cells)], view_of(table).options.limits),
         pages=tuple(sorted({*upper.pages, *lower.pages})),
         notes=(*upper.notes, *lower.notes),
         text_below=lower.text_below,
-        findings=(*findings, *([edited_note(edited)] if edited else [])),
+        findings=with_one_edit_note([*upper.findings, *findings]),
         with_hidden=None,
     )
     return with_found(table, found)
 
 
-def _below(cell: Cell, rows: int) -> Cell:
-    evidence = cell.evidence._replace(header=False, attrs=())
-    return cell._replace(row=cell.row + rows, section="body", evidence=evidence)
+def _in_body(cell: Cell) -> Cell:
+    return cell._replace(section="body", evidence=cell.evidence._replace(header=False, attrs=()))
 
 
 def join_rows(table: Table, first: int, last: int) -> Table:
@@ -101,29 +90,33 @@ def _without_rows(table: Table, rows: Sequence[int]) -> Table:
     if not kept:
         raise OptionError("that is the table's only row; leave the table out instead")
     view = view_of(table)
-    shorter = with_found(table, _with_rows(table, kept))
+    shorter = with_found(table, with_rows(view.found, kept, view.options.limits))
     if view.options.header_rows is None:
         return shorter
     return shorter.with_options(header_rows=len(set(view.body.header_rows) - set(rows)))
 
 
-def _with_rows(table: Table, rows: Sequence[int]) -> FoundTable:
-    found, places = view_of(table).found, {row: place for place, row in enumerate(rows)}
-    cells = [
-        cell._replace(row=own[0], rowspan=len(own))
-        for cell in table.grid.cells()
-        if (own := [places[r] for r in range(cell.row, cell.row + cell.rowspan) if r in places])
-    ]
+def with_rows(found: FoundTable, rows: Sequence[int], limits: Limits) -> FoundTable:
+    cells, findings = _moved_rows(found, rows, 0)
     return found._replace(
-        grid=place_cells(cells, view_of(table).options.limits, len(rows)),
+        grid=place_cells(cells, limits, len(rows)),
         pages=tuple(sorted({cell.page for cell in cells if cell.page})) or found.pages,
-        findings=tuple(_renumbered(found.findings, places)),
+        findings=with_one_edit_note(findings),
         with_hidden=None,
     )
 
 
-def _renumbered(findings: Sequence[Finding], places: dict[int, int]) -> Iterator[Finding]:
-    for finding in findings:
-        cells = tuple((places[row], col) for row, col in finding.cells if row in places)
-        if cells or not finding.cells:
-            yield edited_note(cells) if finding.kind == "edited" else finding._replace(cells=cells)
+def _moved_rows(
+    found: FoundTable, rows: Sequence[int], top: int
+) -> tuple[list[Cell], list[Finding]]:
+    """The cells of these rows and the findings about them, with the first row at `top`."""
+    places = {row: place for place, row in enumerate(rows, top)}
+    cells = [
+        cell._replace(row=own[0], rowspan=len(own))
+        for cell in found.grid.cells()
+        if (own := [places[r] for r in range(cell.row, cell.row + cell.rowspan) if r in places])
+    ]
+    findings = moved_findings(
+        found.findings, lambda at: (places[at[0]], at[1]) if at[0] in places else None
+    )
+    return cells, list(findings)

@@ -67,6 +67,11 @@ class Fetcher:
             raise _failure(url, f"it is {kind.partition(';')[0]}, which holds no tables")
         return response
 
+    def post_json(self, body: bytes) -> Response:
+        """To the URL itself. A redirect is not followed."""
+        headers = {"content-type": "application/json", **self.own_headers}
+        return self._with_retries(self.url, headers, body)
+
     def relay(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes
     ) -> tuple[int, list[tuple[str, str]], bytes]:
@@ -96,12 +101,12 @@ class Fetcher:
             url = _redirect_target(response)
         return response
 
-    def _with_retries(self, url: str, headers: Mapping[str, str]) -> Response:
+    def _with_retries(self, url: str, headers: Mapping[str, str], body: bytes = b"") -> Response:
         tries = 0
         while True:
             pause, last = FIRST_PAUSE * 2**tries, tries == self.options.retries
             try:
-                response = self._once(url, headers)
+                response = self._once(url, headers, body)
             except httpx2.TimeoutException as error:
                 if last or tries:  # each one costs a whole time-out, so one more try is enough
                     raise _failure(url, f"timed out after {self.options.timeout:g} s") from error
@@ -128,10 +133,11 @@ class Fetcher:
             raise _failure(response.url, reason)
         return pause
 
-    def _once(self, url: str, headers: Mapping[str, str]) -> Response:
+    def _once(self, url: str, headers: Mapping[str, str], body: bytes) -> Response:
         encoded = {name.encode(): value.encode() for name, value in headers.items()}
-        client = self._session.client_for(url)
-        request = client.build_request("GET", url, headers=encoded, timeout=self.options.timeout)
+        client, timeout = self._session.client_for(url), self.options.timeout
+        method = "POST" if body else "GET"
+        request = client.build_request(method, url, content=body, headers=encoded, timeout=timeout)
         if self._cookies:
             self._cookies.set_cookie_header(request)
         with _unlogged(), closing(client.send(request, stream=True)) as reply:

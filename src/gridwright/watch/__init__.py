@@ -1,6 +1,6 @@
 """Watch tables that change: snapshots, drift and quarantine."""
 
-from gridwright.watch.diff import Change, Diff
+from gridwright.watch.changes import Change, Diff
 from gridwright.watch.explain import Explanation
 from gridwright.watch.model import Snapshot, Watch, WatchError
 from gridwright.watch.review import Review

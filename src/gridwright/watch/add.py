@@ -1,7 +1,10 @@
-"""Adding a watch: its first snapshot gives the contract."""
+"""Snapshots that no run takes: a watch's first, which gives the contract, and past versions."""
 
+import os
+import re
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +16,21 @@ from gridwright.contracts.contract import Hold
 from gridwright.contracts.file import validated
 from gridwright.contracts.infer import draft
 from gridwright.core.findings import doubts
-from gridwright.errors import NoTableError
+from gridwright.errors import NoTableError, OptionError
 from gridwright.pipeline import read_content
 from gridwright.sources.session import Session
+from gridwright.sources.urls import origin, public
 from gridwright.watch.capture import CapturedDocument, capture_snapshot
 from gridwright.watch.credentials import FIRST_TIME_ONLY, storable
 from gridwright.watch.model import Snapshot, Watch, WatchError, now
 from gridwright.watch.store import Store, transaction
 from gridwright.watch.stored_watch import StoredWatch
 from gridwright.web.capture import CaptureReader
+
+_DATE = re.compile(
+    r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)"
+    r"(?:[-_T ]?(\d\d)[-_:.]?(\d\d)(?:[-_:.]?(\d\d))?)?(?!\d)"
+)
 
 
 def add_watch(
@@ -40,11 +49,7 @@ def add_watch(
         with transaction(path, "create") as store:
             _check_unused(store, name)
     blank = Snapshot(name, now(), url=place, options=options)
-    with closing(Session()) as session:
-        snapshot, parts, document = capture_snapshot(
-            blank, options | picks, contract, None, session
-        )
-    assert document is not None
+    snapshot, parts, document = _captured(blank, options | picks, contract)
     contract, verdict = _baseline(document, contract)
     contract = validated(contract._replace(hold=hold or contract.hold))
     if snapshot.viewport:  # a later page may look whole before its scripts have run
@@ -53,6 +58,15 @@ def add_watch(
         _check_unused(store, name)
         store.save_watch(Watch(name, place, options, contract))
         return StoredWatch(store, name).enter(store.with_parts(snapshot, parts), verdict)
+
+
+def _captured(
+    blank: Snapshot, options: Mapping[str, Any], contract: Contract | None
+) -> tuple[Snapshot, Mapping[str, bytes], CapturedDocument]:
+    with closing(Session()) as session:
+        snapshot, parts, document = capture_snapshot(blank, options, contract, None, session)
+    assert document is not None
+    return snapshot, parts, document
 
 
 def _check_unused(store: Store, name: str) -> None:
@@ -88,3 +102,48 @@ def _unpicked(document: CapturedDocument) -> CapturedDocument:
     if everything == options:
         return document
     return document._replace(reading=CaptureReader(read_content, everything))
+
+
+def date_of(source: str | os.PathLike[str], given: date | str | None) -> str:
+    """The given date, or else the last one in the source's name. Without a zone it is in UTC."""
+    for parts in () if given else reversed(_DATE.findall(os.fspath(source))):
+        with suppress(ValueError):
+            given = given or datetime(*map(int, filter(None, parts)))  # type: ignore[arg-type]
+    if not given:
+        raise OptionError(f"{public(str(source))} has no date in its name; give it with --taken")
+    try:
+        moment = datetime.fromisoformat(str(given))
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise OptionError(f"expected a date such as 2026-03-31, not {given!r}") from None
+    return moment.isoformat(timespec="microseconds")
+
+
+def load_version(
+    path: Path, name: str, source: str | os.PathLike[str], taken: str, *, force: bool
+) -> Snapshot:
+    """It never becomes the current one."""
+    with transaction(path, "read") as store:
+        stored = StoredWatch(store, name)
+        watch, current = stored.watch, stored.good()
+    if taken >= current.taken:
+        raise WatchError(f"{taken[:19]} is not before the current snapshot, {current.taken[:19]}")
+    place, _ = storable(source, {})
+    is_same_site = origin(place) == origin(watch.source)
+    options = watch.options if is_same_site else {**watch.options, "headers": {}}
+    blank = Snapshot(name, taken, url=place, options=options, reviewed=now() if force else "")
+    snapshot, parts, document = _captured(blank, options, watch.contract)
+    with transaction(path, "write") as store:
+        stored = StoredWatch(store, name)
+        versions = stored.versions()
+        earlier = [each for each in versions if each.taken < taken][-1:]
+        verdict = document.verdict(stored.contract, next(map(stored.records, earlier), None))
+        if verdict.records is None or (verdict.stops and not force):
+            raise drift_error(verdict)
+        # A date that is loaded again is replaced.
+        number = max(
+            (s.id for s in versions if (s.status, s.taken) == ("loaded", taken)), default=0
+        )
+        snapshot = store.with_parts(snapshot._replace(id=number), parts)
+        entered = stored.enter(snapshot, verdict, force=True)
+        return store.save(entered._replace(status="loaded", changed=False))

@@ -1,7 +1,6 @@
 """Telling a webhook or a command that a table has changed, or is held."""
 
 import subprocess
-import time
 from contextlib import closing
 from typing import Any
 
@@ -10,12 +9,11 @@ from gridwright.errors import GridwrightError
 from gridwright.options import DEFAULTS
 from gridwright.sources.session import Session
 from gridwright.sources.urls import host
-from gridwright.watch.diff import difference
+from gridwright.watch.changes import difference
 from gridwright.watch.model import Snapshot, WatchError
 from gridwright.watch.stored_watch import FETCHED, StoredWatch
 
 _COMMAND_SECONDS = 600
-_PAUSES = (0, 0.5, 2)  # seconds before each try
 
 
 def news(stored: StoredWatch, snapshot: Snapshot) -> dict[str, Any] | None:
@@ -49,19 +47,13 @@ def post(url: str, body: bytes) -> None:
     if not host(url):
         raise WatchError("the webhook is not a valid http(s) URL")
     with closing(Session()) as session:
-        fetcher = Fetcher(url, DEFAULTS, session, obey_robots=False)
-        headers = {"content-type": "application/json", **fetcher.own_headers}
-        for pause in _PAUSES:
-            time.sleep(pause)
-            try:
-                status = fetcher.relay("POST", fetcher.url, headers, body)[0]
-            except GridwrightError:
-                status = 0
-            if 200 <= status < 500 and status != 429:
-                break
+        fetcher = Fetcher(url, DEFAULTS.updated(retries=2), session, obey_robots=False)
+        try:
+            status = fetcher.post_json(body).status
+        except GridwrightError:
+            raise WatchError(f"the webhook at {host(url)} cannot be reached") from None
     if not 200 <= status < 300:
-        fault = f"answered HTTP {status}" if status else "cannot be reached"
-        raise WatchError(f"the webhook at {host(url)} {fault}")
+        raise WatchError(f"the webhook at {host(url)} answered HTTP {status}")
 
 
 def call(command: str, body: bytes) -> None:

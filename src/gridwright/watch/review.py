@@ -17,7 +17,7 @@ from gridwright.contracts.matching import by_label
 from gridwright.core.findings import Position
 from gridwright.table import Table, table_of_view
 from gridwright.watch.capture import CapturedDocument
-from gridwright.watch.diff import Diff, difference
+from gridwright.watch.changes import Diff, difference
 from gridwright.watch.model import Snapshot, WatchError, now
 from gridwright.watch.stored_watch import StoredWatch
 

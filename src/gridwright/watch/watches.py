@@ -23,12 +23,11 @@ from gridwright.keywords import CommonOptions, ReadOptions
 from gridwright.options import DEFAULTS
 from gridwright.sources.urls import logins, public
 from gridwright.table import Table, table_of_view
-from gridwright.watch.add import add_watch
-from gridwright.watch.diff import Diff, difference
+from gridwright.watch.add import add_watch, date_of, load_version
+from gridwright.watch.changes import Diff, all_versions, changed_rows, difference
 from gridwright.watch.explain import Explanation, explain
 from gridwright.watch.model import Snapshot, Watch, WatchError
 from gridwright.watch.notify import call, news, post
-from gridwright.watch.past import date_of, load_version
 from gridwright.watch.review import (
     Review,
     accept_snapshot,
@@ -40,7 +39,6 @@ from gridwright.watch.review import (
 from gridwright.watch.run import run_watches
 from gridwright.watch.store import Mode, opened, transaction
 from gridwright.watch.stored_watch import StoredWatch
-from gridwright.watch.timeline import all_versions, changed_rows
 
 PathLike = str | os.PathLike[str]
 Snapshots = builtins.list[Snapshot]

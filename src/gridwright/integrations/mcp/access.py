@@ -34,9 +34,8 @@ class AllowedSources:
         if not url_scheme(source) and "\0" not in source:
             patterns = [os.path.normpath(it / os.path.expanduser(source)) for it in self.folders]
             globs = [it.parts for it in map(Path, patterns) if self._is_below_folders(it)]
-            paths = (
-                it for it in map(Path, self.files()) if any(is_wanted(it.parts, g) for g in globs)
-            )
+            files = map(Path, self.files())
+            paths = (it for it in files if any(is_wanted(it.parts, glob) for glob in globs))
             if found := list(dict.fromkeys(filter(None, map(self._inside, paths)))):
                 return found
         return [self.resolved(source)]
