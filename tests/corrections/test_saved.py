@@ -204,15 +204,17 @@ def test_combine_puts_corrected_fields_beside_the_rows(store, tmp_path):
 
 @pytest.mark.usefixtures("in_process")
 def test_a_document_from_a_url_is_queued_and_fetched_only_if_allowed(store, tmp_path, site):  # noqa: F811
-    url = site.serve("/sales", SALES.replace("865", "856"))
+    url = site.serve("/sales", page := SALES.replace("865", "856"))
     run_batch(url, out := tmp_path / "out", browser="never")
     asked, queue = len(site.requests), ReviewQueue(out, DEFAULTS, {}, store)
     assert [(queue.name_of(entry.file), entry.table) for entry in queue.entries()] == [(url, 1)]
+    assert queue.combined().needs_review  # as the dataset has it
+    correct(store, page.encode(), {"edit": "set_text", "cell": (2, 1), "text": "865"})
     for refused in (queue.combined, lambda: queue.content(0)):
         with pytest.raises(SourceError, match="--allow-urls"):
             refused()
     assert len(site.requests) == asked
 
     queue = ReviewQueue(out, DEFAULTS, {}, store, allow_urls=True)
-    correct(store, queue.content(0).data, {"edit": "set_text", "cell": (2, 1), "text": "865"})
+    assert queue.content(0).data == page.encode()
     assert queue.combined().records()[1]["Q3"] == 865

@@ -49,11 +49,12 @@ class ReviewQueue:
         self.root, self.keywords, self._store = Path(folder).resolve(), keywords, store
         self._options, self._allow_urls = options.updated(**keywords), allow_urls
         self._entries: dict[int, list[QueueEntry]] = {}
+        self._folder = str(folder)
+        self._digests: dict[str, str] = {}  # of a dataset's documents, by source
         if (self.root / "dataset.json").is_file():
-            self._inputs = self.paths = self._from_dataset()
+            self.paths = self._from_dataset()
         else:
             self.paths = sorted(file.location for file in documents_in(str(self.root), ""))
-            self._inputs = [str(folder)]
         threading.Thread(target=self._read_all, daemon=True).start()
 
     @property
@@ -65,12 +66,8 @@ class ReviewQueue:
         return sorted(found, key=lambda entry: entry.badness, reverse=True)
 
     def name_of(self, file: int) -> str:
-        path = Path(self.paths[file])
-        return (
-            path.relative_to(self.root).as_posix()
-            if self.root in path.parents
-            else self.paths[file]
-        )
+        path = Path(source := self.paths[file])
+        return path.relative_to(self.root).as_posix() if self.root in path.parents else source
 
     def update(self, file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> None:
         self._entries[file] = _in_doubt(file, tables, findings)
@@ -93,9 +90,12 @@ class ReviewQueue:
             raise SourceError(f"{source} is fetched again only if you give serve --allow-urls")
 
     def _corrected_options(self) -> Options:
-        return self._options.updated(
-            corrections=self._store.path if self._store.path.exists() else None
-        )
+        path = self._store.path
+        return self._options.updated(corrections=path if path.exists() else None)
+
+    def _corrected_sources(self) -> set[str]:
+        corrected = {file.document for file in self._store.corrected_files()}
+        return {source for source, digest in self._digests.items() if digest in corrected}
 
     def _read(self, file: int) -> Document:
         options = self._corrected_options().updated(with_fields=True)
@@ -110,11 +110,12 @@ class ReviewQueue:
         with needs_extra("batch", "reviewing a batch's dataset"):
             from gridwright.batch.output.dataset import findings_of, rows_of
 
-        corrected = {file.document for file in self._store.corrected_files()}
         documents = {it["source"]: it for it in rows_of(self.root, "manifest")}
+        self._digests = {source: it["sha256"] for source, it in documents.items()}
+        corrected = self._corrected_sources()
         places = {source: file for file, source in enumerate(sorted(documents))}
         for source, it in documents.items():
-            if it["sha256"] not in corrected:
+            if source not in corrected:
                 failure = [Finding("unread_file", "error", it["error"])] if it["error"] else []
                 self.update(places[source], (), [*failure, *findings_of(it)])
         for it in rows_of(self.root, "tables"):
@@ -125,14 +126,15 @@ class ReviewQueue:
         return list(places)
 
     def combined(self, **asked: Any) -> Table:
-        """As `gridwright combine --corrected` gives it. A dataset has no corrections yet."""
-        for source in self._inputs:
+        """As `gridwright combine --corrected` gives it."""
+        # A dataset's values were not read under the server's options.
+        is_read_again = self._digests and self._options != DEFAULTS
+        for source in self.paths if is_read_again else self._corrected_sources():
             self._check_may_fetch(source)
         options = self._corrected_options()
-        given = {
-            n: getattr(options, n) for n in NAMES if getattr(options, n) != getattr(DEFAULTS, n)
-        }
-        return combine(self._inputs, **given | asked)
+        given = {name: getattr(options, name) for name in NAMES}
+        given = {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
+        return combine(self.paths if is_read_again else self._folder, **given | asked)
 
 
 def _in_doubt(file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> list[QueueEntry]:
