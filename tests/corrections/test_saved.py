@@ -172,7 +172,8 @@ def test_a_batch_is_reviewed_and_reads_only_the_corrected_again(store, tmp_path)
         (folder / name).write_bytes(data)
     run_batch(folder, out)
     queue = ReviewQueue(out, DEFAULTS, {}, store)
-    assert [(entry.file, entry.table) for entry in queue.entries()] == [(1, 1), (2, None)]
+    listed = [(queue.name_of(entry.file), entry.table) for entry in queue.entries()]
+    assert listed == [("b.html", 1), ("c.pdf", None)]
 
     correct(store, wrong, {"edit": "set_text", "cell": (2, 1), "text": "865"})
     assert [run_batch(folder, out, corrected=True).done for _ in range(2)] == [1, 0]

@@ -191,6 +191,19 @@ def test_an_edit_of_a_table_that_was_read_otherwise_since_is_refused(api):
     assert api.post(f"{path}/tables/1/edits", json=edit).status_code == 200
 
 
+@pytest.mark.parametrize("option", ["encoding", "ocr_language"])
+def test_an_option_that_cannot_be_read_with_is_not_saved(api, option):
+    path = opened(api, TABLE)
+    assert api.post(f"{path}/reading", params={option: "klingon"}).is_client_error
+    assert not api.get(path).json()["corrected"]
+
+
+def test_a_remedy_takes_the_place_of_all_of_the_advice(api):
+    broken = TABLE.replace(b">a<", b">a&#xfffd;<")
+    (finding,) = api.post("/api/tables", content=broken).json()["tables"][0]["findings"]
+    assert finding["remedy"] == {"problem": "characters are lost in 1 cell", "option": "encoding"}
+
+
 def test_no_store_means_no_watches_and_makes_none(api, tmp_path):
     assert api.get("/api/watches").json()["watches"] == []
     assert list(tmp_path.iterdir()) == []

@@ -210,6 +210,7 @@ def test_invoices_are_downloaded_by_their_kind_with_their_corrected_fields(page,
     keys(page, "Enter")
     expect(page.locator("#queue .entry")).to_have_count(0)
     file = saved(page, "Download", tmp_path, Tables="combined", Kind="line_items")
+    assert file.name == "in.csv"
     records = list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
     assert [(it["invoice_number"], it["description"]) for it in records] == [
         ("4411", "Figs"),

@@ -29,7 +29,8 @@ _NOT_HERE = """headers timeout retries browser browser_path variant wait_for wai
     paginate next_selector scroll max_pages contract keep drop max_rows data_only long role_column
     links data_attributes corrected"""
 # These hold for every document that the server reads; the other flags are about FILE.
-_FOR_ALL = "limits workers locale ocr_model table_model vision_url vision_model vision_key_env"
+_FOR_ALL = """limits workers locale ocr_language ocr_model table_model vision_url vision_model
+    vision_key_env"""
 
 
 @click.command("serve", cls=Command, examples=_EXAMPLES)

@@ -52,7 +52,7 @@ FIELDS = {  # of each edit that is made to a table
     "redraw": ["page"],
 }
 _SELECTORS = ("pages", "select", "sheet", "cell_range", "area", "template")
-_READING = ("visibility", "encoding")  # the options that are saved with the corrections
+_READING = ("visibility", "encoding", "ocr_language")  # the options saved with the corrections
 
 
 class Corrections:

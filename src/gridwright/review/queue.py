@@ -1,5 +1,6 @@
 """The tables in doubt in a folder or a batch's dataset, worst first."""
 
+import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -55,6 +56,7 @@ class ReviewQueue:
             self.paths = self._from_dataset()
         else:
             self.paths = sorted(file.location for file in documents_in(str(self.root), ""))
+        self._shared_folder = _shared_folder(self.paths)
         threading.Thread(target=self._read_all, daemon=True).start()
 
     @property
@@ -66,8 +68,8 @@ class ReviewQueue:
         return sorted(found, key=lambda entry: entry.badness, reverse=True)
 
     def name_of(self, file: int) -> str:
-        path = Path(source := self.paths[file])
-        return path.relative_to(self.root).as_posix() if self.root in path.parents else source
+        """Without the folders that all have in common."""
+        return self.paths[file].removeprefix(self._shared_folder)
 
     def update(self, file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> None:
         self._entries[file] = _in_doubt(file, tables, findings)
@@ -135,6 +137,14 @@ class ReviewQueue:
         given = {name: getattr(options, name) for name in NAMES}
         given = {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
         return combine(self.paths if is_read_again else self._folder, **given | asked)
+
+
+def _shared_folder(sources: Iterable[str]) -> str:
+    try:
+        folders = (os.path.dirname(source) for source in sources if not url_scheme(source))
+        return os.path.join(os.path.commonpath(list(folders)), "")
+    except ValueError:  # there are no files, or they are on several drives
+        return ""
 
 
 def _in_doubt(file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> list[QueueEntry]:

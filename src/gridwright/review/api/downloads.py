@@ -28,12 +28,12 @@ def download(data: bytes, name: str, media_type: str) -> Response:
     return Response(data, media_type=media_type, headers={"Content-Disposition": disposition})
 
 
-def exported(items: Sequence[Result], call: Call, source: str) -> Response:
+def exported(items: Sequence[Result], call: Call, source: str, stem: str = "") -> Response:
     """Tables as the file that a query asks for. Headers tell of doubts, as a file cannot."""
     format = format_named(call.query.get("to", "cells"))
     settings = Settings().updated(**call.among(WRITING))
     tables = [item for item in items if isinstance(item, Table)]
-    stem = source_stem(source) + (f"-{tables[0].number}" if len(tables) == 1 else "")
+    stem = stem or source_stem(source) + (f"-{tables[0].number}" if len(tables) == 1 else "")
     if call.query.get("zip") or format.name == "csvw":  # which is a CSV file and its description
         response = download(_zipped(items, format, settings), f"{stem}.zip", "application/zip")
     elif tables[1:] and not format.several:

@@ -77,9 +77,10 @@ def _types(texts: list[str]) -> Any:
 
 READING: dict[str, Callable[[Any], Any]] = {
     **_each(str, "tables select match kind pages visibility sheet cell_range encoding nested"),
-    **_each(str, "delimiter overlap ragged separator duplicates locale"),
+    **_each(str, "delimiter overlap ragged separator duplicates locale ocr_language"),
     **_each(_count, "header_rows max_rows"),
-    **_each(_switch, "join_pages tidy data_only long role_column links rescale checks with_text"),
+    **_each(_switch, "join_pages tidy data_only long periods role_column links rescale"),
+    **_each(_switch, "checks with_text"),
     **_each(_numbers, "area column_lines row_lines"),
     **_each(list, "names keep drop data_attributes"),
     "types": _types,

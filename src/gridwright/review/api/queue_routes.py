@@ -47,7 +47,7 @@ def open_file(call: Call) -> Json:
 @routes.add("GET", "/api/queue/export", *_COMBINING, *EXPORTING)
 def export_all(call: Call) -> Response:
     table = _queue(call).combined(**call.among(_COMBINING))
-    response = exported([table], call, f"{_queue(call).root.name}.csv")
+    response = exported([table], call, "", stem=_queue(call).root.name)
     told = (finding.message[:_LONGEST_TOLD] for finding in doubts(table.findings)[:_MOST_TOLD])
     response.headers["Gridwright-Messages"] = quote("\n".join(told), errors="replace")
     return response

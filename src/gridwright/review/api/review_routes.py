@@ -73,8 +73,13 @@ def open_document(call: Call) -> Json:
 def read_again(call: Call) -> Json:
     old = _document(call)
     keywords = {**old.file.keywords, "password": old.options.password, **call.keywords}
+    # What cannot be read with must not be saved.
     if encoding := call.query.get("encoding"):
-        old.content.declared_as(encoding)  # one that is not known must not be saved
+        old.content.declared_as(encoding)
+    if language := call.query.get("ocr_language"):
+        from gridwright.readers.scan.ocr.tesseract import check_language
+
+        check_language(language)
     with _ONE_EDIT_AT_A_TIME:
         document = call.documents.open(old.content, keywords)
         with call.documents.correcting(document) as corrections:

@@ -26,7 +26,7 @@ _ADVICE = (
     re.compile(
         r"; to read it as one, pass --pages (?P<page>\d+) --(?P<option>area) (?P<area>\S+)$"
     ),
-    re.compile(r"[;,] (?:the )?(?P<option>locale|visibility|encoding)(?:=| option)[^;]*$"),
+    re.compile(r"; [^;]*?(?P<option>locale|visibility|encoding|ocr_language)(?:=| option)[^;]*$"),
 )
 _SEEN = "header", "bold", "align", "indent", "page", "edited"  # evidence, sent where it is set
 

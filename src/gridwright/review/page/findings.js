@@ -19,6 +19,10 @@ const REMEDIES = {
   area: "Read it as a table",
   visibility: "Read hidden content too",
   locale: ["Written as…", { "en-US": "1,234.5 · 12/31", "en-GB": "1,234.5 · 31/12", de: "1.234,5 · 31.12." }],
+  ocr_language: [
+    "Read in…",
+    { ara: "Arabic", ell: "Greek", hin: "Hindi", kor: "Korean", rus: "Russian", tha: "Thai", vie: "Vietnamese" },
+  ],
   encoding: [
     "Read as…",
     {

@@ -39,6 +39,7 @@ async function open({ file, table }) {
   await openFile(file, table);
   queue.file = file;
   await refresh();
+  byId("queue").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 }
 
 export async function step(by) {

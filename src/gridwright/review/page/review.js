@@ -96,7 +96,9 @@ async function follow(file) {
   enableTools();
   showFields(file, FIELD_OWNER);
   byId("fields").open = file.fields.length > 0 && file.tables.some(({ kind }) => LISTS.includes(kind));
-  if (byId("fields").open) await act(() => state.file === file && reload()); // they are checked last
+  if (!byId("fields").open) return;
+  await act(() => state.file === file && reload()); // they are checked last
+  selection.element?.scrollIntoView({ block: "nearest" }); // the fields have taken some of its room
 }
 
 const FIELD_OWNER = {
