@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 from gridwright.text.field_names import folded, names_date
+from gridwright.text.totals import TAX_WORDS
 
-_TAX = r"\b(?:tax|vat|[ghp]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms)\b|steuer"
+_TAX = rf"\b(?:{TAX_WORDS})\b|steuer"
 _NET = r"\b(?:excl?|excluding|ex|incl?|including|inkl|exkl|ohne|mit|zzgl|sin|con|before|after)\b"
 _DESCRIPTION = (
     r"descri|\bdesc\b|designa|bezeichnung|beschreibung|omschrijving|beskriv|libelle|concepto"

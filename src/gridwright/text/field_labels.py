@@ -6,7 +6,7 @@ from typing import Literal
 
 from gridwright.text.field_names import folded, is_field_name
 from gridwright.text.kinds import Kind, kind_of
-from gridwright.text.totals import names_adjustment
+from gridwright.text.totals import TAX_WORDS, names_adjustment
 from gridwright.text.units import CURRENCY_CODES
 from gridwright.text.wording import is_caption, says_note
 
@@ -26,7 +26,7 @@ _ORDER = (
 )
 _CUSTOMER = "(?:customer|cust|client|cliente|kunden?|kd|klant(?:en)?|debiteur(?:en)?|kund|klienta)"
 _ACCOUNT = "(?:(?:bank)?account|acct?|ac|konto|compte|cuenta|conto|conta|rekening|rachunku)"
-_TAX = "(?:(?:sales)?tax(?:es)?|vat|[ghp]st|mwst|ust|(?:umsatz|mehrwert)?steuer|tva|iva|btw|moms)"
+_TAX = f"(?:{TAX_WORDS}|salestax(?:es)?|(?:umsatz|mehrwert)?steuer)"
 _SUM = (
     "(?:total[et]?|totaal|amount|value|sum|summe|gesamt|betrag|wert|montant|importe|importo|valor"
     "|bedrag|summa|belopp|razem|suma|wartosc)"

@@ -40,11 +40,12 @@ _RESULT = (
     r"|surplus|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided"
     r"|used|saldo|solde|résultat|resultado|risultato|gesamt\w+)\b|(?:ergebnis|gewinn)\b"
 )
+TAX_WORDS = "tax(?:es)?|vat|[ghpq]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms"
 # The lines between an invoice's items and the amount to pay
 _ADJUSTMENT = (
-    r"\b(?:tax(?:es)?|vat|[ghpq]st|[cis]gst|mwst|ust|tva|iva|btw|moms|discounts?|rabatt|skonto"
-    r"|remise|korting|descuento|sconto|shipping|freight|postage|delivery|carriage|handling|porto"
-    r"|deposit|paid|payments?|rounding|tip|gratuity|service charge)\b|steuer|versand|verzend"
+    rf"\b(?:{TAX_WORDS}|discounts?|rabatt|skonto|remise|korting|descuento|sconto|shipping|freight"
+    r"|postage|delivery|carriage|handling|porto|deposit|paid|payments?|rounding|tip|gratuity"
+    r"|service charge)\b|steuer|versand|verzend"
 )
 _AMOUNT_DUE = (
     r"(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl|brutto)betrag"
