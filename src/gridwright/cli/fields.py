@@ -44,5 +44,6 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
 
 
 def _line(field: Field) -> str:
-    facts = ", ".join(filter(None, [field.name, field.member, field.page and f"page {field.page}"]))
+    page = f"page {field.page}" if field.page else ""
+    facts = ", ".join(filter(None, [field.name, field.member, page]))
     return f"{field.label}: {field.text}" + f"  [{facts}]" * bool(facts)

@@ -9,11 +9,13 @@ from gridwright.cli.shared.messages import clear_progress, progress
 from gridwright.cli.shared.streams import source_of
 from gridwright.core.content import url_scheme
 from gridwright.core.cpus import cores
+from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
 from gridwright.errors import NoTableError
 from gridwright.options import DEFAULTS, Options
-from gridwright.pipeline import Result, read_document, read_source
+from gridwright.pipeline import read_document, read_source
 from gridwright.table import Document
+from gridwright.writers.items import Item
 
 
 def options_of(keywords: Mapping[str, Any]) -> Options:
@@ -21,12 +23,13 @@ def options_of(keywords: Mapping[str, Any]) -> Options:
     return DEFAULTS.updated(**{"workers": cores(), **keywords})
 
 
-def results(source: str, options: Options) -> Iterator[Result]:
+def results(source: str, options: Options) -> Iterator[Item]:
     """Read lazily, showing progress."""
     with progress() as show:
         for item in read_source(source_of(source), options.updated(progress=show)):
             clear_progress()
-            yield item
+            if not isinstance(item, Field):
+                yield item
 
 
 def document_of(source: str, options: Options) -> Document:
@@ -35,7 +38,7 @@ def document_of(source: str, options: Options) -> Document:
         return read_document(source_of(source), options.updated(progress=show))
 
 
-def require_table(items: Iterable[Result], source: str, options: Options) -> Iterator[Result]:
+def require_table(items: Iterable[Item], source: str, options: Options) -> Iterator[Item]:
     """The document's findings wait for its first table; if none comes, they say why."""
     rest = iter(items)
     waiting: list[Finding] = []
