@@ -163,7 +163,8 @@ def _read_tables(
         options, read_items = with_template(options), apply.read
     number = filled = 0
     lead_ins: dict[str, LeadIns] = defaultdict(LeadIns)  # for each member of a container
-    reading = replace(options, with_text=True) if options.with_fields else options
+    applies_scales = options.rescale or options.long  # which running text may state
+    reading = replace(options, with_text=True) if options.with_fields or applies_scales else options
     for item in read_items(content, reading):
         if isinstance(item, FoundTable):
             number += 1
@@ -179,8 +180,11 @@ def _read_tables(
             around.append(item)
         elif isinstance(item, Finding):
             yield item
-        elif options.with_text:
-            yield item._replace(source=content.name)
+        else:
+            if applies_scales:
+                lead_ins[""].read(item.text)
+            if options.with_text:
+                yield item._replace(source=content.name)
     yield from unused_options(content, given)
 
 

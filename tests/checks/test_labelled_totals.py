@@ -15,6 +15,24 @@ TABLES = {
         "\nTotal stock|14,962|10,080",
         "Raw|Home|Abroad",
     ),
+    "a last section of one row": (
+        "|2025|2024\nHedges:||\nOptions|79|36\nSwaps|12|17\nOthers:||\nForwards|30|15"
+        "\nTotal derivatives|121|68",
+        "Options|Forwards",
+    ),
+    "one row after a total": (
+        "|2025|2024\nBonds|37,508|37,275\nLoans|985|1,133\nTotal liabilities|38,493|38,408"
+        "\nCapital|291,254|274,024\nTotal liabilities and capital|329,747|312,432",
+        "Loans|Capital",
+    ),
+    "below a larger figure": (
+        "|A|B\nRegistered|689|1095\nPolls|76|227\nEarly|27|72\nPost|14|11\nTotal cast|117|310",
+        "Early|Post",
+    ),
+    "under dates": (
+        "|9/9/2023|9/3/2022\nService|137|111\nInterest|197|206\nOther|16|35\nTotal|350|352",
+        "Service|Other",
+    ),
     "costs below revenue": (
         "|2025\nNet sales|9,978\nCost of goods|4,483\nResearch|715\nSelling|2,740"
         "\nTotal costs|7,938\nOperating income|2,040",

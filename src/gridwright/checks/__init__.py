@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Context, localcontext
 from typing import NamedTuple
 
-from gridwright.checks.balances import check_balance, check_dates
+from gridwright.checks.balances import check_balance
 from gridwright.checks.mismatches import Tally, findings_of
 from gridwright.checks.number_columns import NumberColumn, number_columns
 from gridwright.checks.percentages import check_shares
@@ -60,7 +60,6 @@ def _arithmetic(view: View) -> CheckReport:
 def _report_on(view: View, figures: list[NumberColumn]) -> CheckReport:
     tally = Tally()
     if rule := check_balance(view, figures, tally):
-        check_dates(view, tally)
         figures.remove(rule.balance)
     column_totals = ColumnTotals(view, figures, claimed_only=rule is not None)
     check = TotalsCheck(column_totals, tally)
@@ -68,7 +67,7 @@ def _report_on(view: View, figures: list[NumberColumn]) -> CheckReport:
     check_labelled_totals(column_totals, check.additive, tally)
     roles = column_totals.roles()
     check_row_totals(view, figures, tally)
-    check_products(figures, roles, tally)
+    check_products(view, figures, roles, tally)
     check_shares(view, figures, roles, tally)
     unrounded = tally.beyond_rounding()
     findings = findings_of(view, tally.mismatches + unrounded) + tally.findings

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, compress, count, islice, product
-from operator import add, gt, itemgetter, lt, sub
+from itertools import combinations, compress, count, islice, pairwise, product
+from operator import add, gt, itemgetter, lt, not_, sub
 from typing import Any, NamedTuple
 
 from gridwright.checks.mismatches import Mismatch, Tally, quoted, shown, spot_name
@@ -13,6 +13,7 @@ from gridwright.interpret.view import View
 from gridwright.text.column_names import names_balance
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.numbers import parse_number
+from gridwright.text.units import is_currency
 
 _OPENING = "(?i)opening|beginning|starting|previous|anfang|alter |initial|ancien"
 _HAS_DIGIT = re.compile(r"\d").search
@@ -58,7 +59,9 @@ def check_balance(view: View, figures: Sequence[NumberColumn], tally: Tally) -> 
     if rule is None:
         return None
     held, failed = _walk(rule, rows[::-1] if rule.newest_first else rows)
-    failed = [step for step in failed if _is_comparable(view, rule, step)]
+    accounts = _account_columns(view, rule, rows, failed)
+    failed = [step for step in failed if _is_comparable(view, rule, step, accounts)]
+    failed = _without_reordered(rule, failed)
     beyond = [step for step in failed if abs(step.excess) > rule.balance.step(step.rows[-1])]
     slips = len(failed) - len(beyond)
     if slips > 2 and 20 * slips > held:  # a schedule whose figures are rounded
@@ -70,6 +73,9 @@ def check_balance(view: View, figures: Sequence[NumberColumn], tally: Tally) -> 
     tally.verified.append(
         f"{counted(held, 'running balance')} follow{'s' * (held == 1)} from the amounts"
     )
+    is_sound_export = view.found.delimiter and not failed  # whose dates cannot be misread
+    if not is_sound_export and all(len(set(texts)) == 1 for texts in accounts):
+        _check_dates(view, tally)
     return rule
 
 
@@ -174,10 +180,39 @@ def _walk(rule: BalanceRule, rows: Sequence[int]) -> tuple[int, list[_Step]]:
     return held, failed
 
 
-def _is_comparable(view: View, rule: BalanceRule, step: _Step) -> bool:
+def _without_reordered(rule: BalanceRule, failed: list[_Step]) -> list[_Step]:
+    """Banks list a day's entries in any order. Then each starts from a balance left by another."""
+    balances = rule.balance.given
+    starts = [balances[step.previous] + step.excess for step in failed]
+    unused = {balances[step.previous] for step in failed}
+    reordered = [start in unused for start in starts]
+    return failed if sum(reordered) < 2 else list(compress(failed, map(not_, reordered)))
+
+
+def _account_columns(
+    view: View, rule: BalanceRule, rows: Sequence[int], failed: list[_Step]
+) -> list[Sequence[str]]:
+    """The texts that change only where the balance breaks, as an account or a currency does."""
+    breaks = {max(step.previous, step.rows[-1]) for step in failed}
+    printed = list(filter(rule.balance.is_given, rows)) if failed else []
+    held = [pair for pair in pairwise(printed) if pair[1] not in breaks]
+    return [
+        column.texts
+        for column, typed in zip(view.body.columns, view.typed, strict=True)
+        if typed.type in ("text", "integer")
+        and (len(held) > 2 or is_currency(column.texts[rows[0]]))
+        and all(column.texts[above] == column.texts[row] != "" for above, row in held)
+    ]
+
+
+def _is_comparable(
+    view: View, rule: BalanceRule, step: _Step, accounts: list[Sequence[str]]
+) -> bool:
     """Whether a step can be judged: its amounts are known, and no other account starts in it."""
     columns, last = (*rule.plus, *rule.minus, rule.balance), step.rows[-1]
     if any(column.is_unknown(row) for column in columns for row in step.rows):
+        return False
+    if any("" != texts[step.previous] != texts[last] != "" for texts in accounts):
         return False
     between = view.outline.roles[min(step.previous, last) : max(step.previous, last)]
     if "section" in between or "total" in between or "subtotal" in between:
@@ -235,7 +270,7 @@ def _balances_at(rule: BalanceRule, before: int) -> Iterator[Value]:
             break
 
 
-def check_dates(view: View, tally: Tally) -> None:
+def _check_dates(view: View, tally: Tally) -> None:
     """Report dates that are out of order, unless some column of dates is wholly in order."""
     dated = [n for n, typed in enumerate(view.typed) if typed.type in ("date", "datetime")]
     if not dated:

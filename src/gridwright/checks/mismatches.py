@@ -144,9 +144,11 @@ class Tally:
 
     def beyond_rounding(self) -> list[Mismatch]:
         """The sums that rounding would explain, in a table that shows no other sign of it."""
-        if len(self._rounded) > _MOST_STRAYS:
-            return []
         strays = [mismatch for _, mismatch in self._rounded]
+        if self._lack_one_row():
+            return [mismatch._replace(severity="doubt") for mismatch in strays]
+        if len(strays) > _MOST_STRAYS:
+            return []
         if sum(self.exact.values()) >= _EXACT_AGAINST_CROSSING and _cross_each_other(strays):
             return strays
         return [
@@ -154,6 +156,17 @@ class Tally:
             for column, mismatch in self._rounded
             if self.exact[column.measure] >= _exact_needed(column, mismatch)
         ]
+
+    def _lack_one_row(self) -> bool:
+        """Whether one total alone is too large, in more columns than rounding makes likely."""
+        misses = {(m.kind, m.spot[0], m.found > m.expected) for _, m in self._rounded}
+        if len(misses) != 1 or misses.pop()[::2] != ("column_total", True):
+            return False
+        are_counts = not any(column.typed.unit for column, _ in self._rounded)
+        odds = (
+            len(self._rounded) + are_counts + (sum(self.exact.values()) >= _EXACT_AGAINST_CROSSING)
+        )
+        return len(self._rounded) > 1 and odds > _MOST_STRAYS + 1
 
 
 def _cross_each_other(strays: list[Mismatch]) -> bool:

@@ -25,9 +25,10 @@ _HEAD = 60  # rows that show how a column is rounded, and whether it holds years
 _FIRST_PARTS = (1024, 128, 16)
 _LONGEST_MIXED = 2000  # rows; a longer column of digits that is not typed holds identifiers
 _RATE = re.compile(
-    r"[%‰]|\w/\w|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median|weighted|price"
-    r"|sd|std|yield|index|rank|min|max|maximum|minimum|life|(?<!-)term|typ|age|density|growth|change|margin"
-    r"|taux|moyenne|prix|tasa|precio|promedio|durchschnitt\w*)\b|(?:preis|quote)\b"
+    r"[%‰]|[^\W\d]/\w|\w/[^\W\d]|\b(?:per|pct|percent\w*|rat(?:e|es|io)|avg|averages?|mean|median"
+    r"|weighted|price|sd|std|yield|index|rank|min|max|maximum|minimum|life|(?<!-)term|typ|age"
+    r"|density|growth|change|margin|taux|moyenne|prix|tasa|precio|promedio|durchschnitt\w*)\b"
+    r"|(?:preis|quote)\b"
 ).search
 
 

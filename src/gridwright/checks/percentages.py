@@ -150,7 +150,8 @@ def _check_rows(view: View, percents: Sequence[NumberColumn], tally: Tally) -> i
         return 0
     judged = {mismatch.spot[0] for mismatch in tally.mismatches if not mismatch.needs_crossing}
     for row in failed:
-        if row not in judged and not any(column.is_unknown(row) for column in parts):
+        is_several = abs(sum(lines[row]) - 200) <= step * len(parts)  # two wholes side by side
+        if not (row in judged or is_several or any(column.is_unknown(row) for column in parts)):
             spots = [(row, column.number) for column in parts]
             tally.findings.append(_finding(view, row_name(view, row), sum(lines[row]), spots))
     return len(filled) - len(failed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import islice, product
@@ -11,6 +12,7 @@ from gridwright.checks.mismatches import Mismatch, Tally
 from gridwright.checks.number_columns import NumberColumn
 from gridwright.core.findings import Severity, counted
 from gridwright.interpret.rows.roles import Role
+from gridwright.interpret.view import View
 from gridwright.text.column_names import line_item_column
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 _SAMPLE = 60  # rows from which the formula is learnt
 _MOST_TRIPLES = 8
 _MOST_OTHERS = 4  # columns that may hold a discount, a tax or a fee
+_KIND = r"(?i)(?:type|typ|tipo|action|activity|operation)$|currency|währung"
 _PER = (1, 100, 1000)  # a price may be in cents, or for a thousand
 
 
@@ -55,7 +58,9 @@ class _Formula(NamedTuple):
         return rows[abs(self.expected(rows) - abs(self.amount.floats[rows])) > slack * 1.000001]
 
 
-def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally) -> None:
+def check_products(
+    view: View, figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally
+) -> None:
     parts = [(line_item_column(each.title), each) for each in figures if not each.is_percent]
     named = (
         [each for part, each in parts if part == name]
@@ -74,6 +79,9 @@ def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally
     ):
         failed = other.failing(failed)  # a fee may apply to some rows, and a duty to others
     held = len(rows) - len(failed)
+    failed = (
+        _of_kinds_that_hold(view, rows, failed.tolist()) if held > len(failed) else failed.tolist()
+    )
     if not held or len(failed) > max(held // 10, 1):  # the amount is made in some other way
         return
     if len(failed) and formula.adjustments and len(figures) > 3 + _MOST_OTHERS:
@@ -82,7 +90,17 @@ def check_products(figures: Sequence[NumberColumn], roles: Sequence[Role], tally
         f"{counted(held, 'amount')} {'is' if held == 1 else 'are'} quantity times price"
     )
     severity: Severity = "error" if held > 1 and not formula.adjustments else "doubt"
-    tally.mismatches += (_mismatch(formula, row, severity) for row in failed.tolist())
+    tally.mismatches += (_mismatch(formula, row, severity) for row in failed)
+
+
+def _of_kinds_that_hold(view: View, rows: numpy.ndarray, failed: list[int]) -> list[int]:
+    """Among trades, a dividend or a foreign share has an amount that is made in another way."""
+    is_dated = any(typed.type in ("date", "datetime") for typed in view.typed)
+    for column in view.body.columns if failed and is_dated else ():
+        if re.search(_KIND, column.name):
+            holding = {column.texts[row] for row in set(rows.tolist()).difference(failed)}
+            failed = [row for row in failed if column.texts[row] in holding]
+    return failed
 
 
 def _best_formula(

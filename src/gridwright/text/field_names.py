@@ -14,7 +14,7 @@ _WORDS = frozenset(
     subject surname team term time title town type unit value venue version volume weight width year
     action client comments contact course employee hours make mail priority project
     ref remarks room site supplier task topic units vehicle vendor
-    candidate county district party payee precinct province sample species station
+    candidate county geo district party payee precinct province sample species station
     adresse alter anzahl artikel bemerkung beschreibung betrag bezeichnung breite datum farbe firma
     gewicht größe höhe jahr kategorie land länge menge nachname nr nummer ort preis stadt typ
     vorname wert wohnort zeit
@@ -33,7 +33,7 @@ YEAR_HEADER = (
 )
 _DATE_HEADER = (
     r"\b(?:dt|day|dob|born|data|fecha|dato|dia|día|jour|posted|booked|yyyymmdd)\b"
-    r"|(?<!candi)(?<!man)dat(?:e|um)\b|(?:buchungs|stich)tag|valuta|дата|日期|日付"
+    r"|(?<!candi)(?<!man)dat(?:e|um)\b|(?:buchungs|stich)tag|valuta|дата|日期|日付|日$"
 )
 _ALONE = frozenset(["driver", "manager"])  # after another word they are a job
 _WORD = re.compile(r"\w+")

@@ -176,7 +176,8 @@ def _is_scale(row: TextRow, body: Sequence[TextRow], *, is_set_off: bool) -> boo
         return has_corner and is_named
     if len(steps := _steps(row)) < 3:
         return is_named and len(steps) > 1
-    is_labelled = has_corner or row.first.sort == "word"
+    is_index = row.first.text == "0" and set(steps) == {1} and "." in body[0].text  # as in pandas
+    is_labelled = has_corner or row.first.sort == "word" or is_index
     are_plain = len(set(steps)) == 1 or all(c.is_word or c.text.isdecimal() for c in row.cells)
     is_only_one = len(body) > 1 and not any(map(numbers_count_up, body))
     return is_named or (is_labelled and are_plain and is_only_one)

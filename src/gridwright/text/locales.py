@@ -86,3 +86,25 @@ ENGLISH_WORDS = {
     **{name[:length]: 0 for name in _WEEKDAYS.split() for length in (3, 4, 5, 9)},
     **{name[:length]: n for n, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)},
 }
+# Headings are tried for these all the time, so they do not wait for Babel.
+MONTHS = {name: number for name, number in ENGLISH_WORDS.items() if number} | {
+    name: number
+    for number, names in enumerate(
+        (
+            "januar jänner janvier janv enero ene gennaio janeiro januari",
+            "februar février févr febrero febbraio fevereiro fev februari",
+            "märz mär mrz mars marzo março maart mrt marts",
+            "avril avr abril abr aprile",
+            "mai mayo maggio maio mei maj",
+            "juni juin junio giugno junho",
+            "juli juillet juil julio luglio julho",
+            "août agosto ago augustus augusti",
+            "septembre septiembre settembre setembro",
+            "oktober okt octobre octubre ottobre outubro",
+            "novembre noviembre novembro",
+            "dezember dez décembre déc diciembre dic dicembre dezembro desember",
+        ),
+        1,
+    )
+    for name in names.split()
+}

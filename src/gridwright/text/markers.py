@@ -19,7 +19,8 @@ _MISSING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STATUS = re.compile(
-    r"absent|closed|free|gratis|pending|tb[acd]|poa|unknown|sold out|[✓✗✔✘☑☒☐✅❌×#]|#[a-z/0]+[!?]",
+    r"absent|closed|free|gratis|pending|tb[acd]|poa|unknown|sold out|[✓✗✔✘☑☒☐✅❌×#]|#[a-z/0]+[!?]"
+    r"|[-+]?inf(?:inity)?|-nan|xx+",
     re.IGNORECASE,
 )
 # "(3)" is no mark: "45 (3)" is as often two values. Nor is a raised digit, which may be a power.
@@ -54,6 +55,11 @@ def is_status(line: str) -> bool:
 def is_bound(line: str) -> bool:
     """Such as "<5" or "±30", printed where there is no exact value to give."""
     return re.fullmatch(r"[<>≤≥±~≈]=? ?\W?[\d.,]+\)? ?%?", line) is not None
+
+
+def is_range(text: str) -> bool:
+    """Such as "-55 to 175", or "572/720" for a part of a whole: two figures that are meant so."""
+    return re.fullmatch(r"[-+−]?[\d.,]+ ?(?:to|bis|~|…|\.\.\.|/) ?[-+−]?[\d.,]+", text) is not None
 
 
 def is_words(text: str) -> bool:

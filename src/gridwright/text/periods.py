@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from gridwright.text.locales import ENGLISH_WORDS, LIKE_A_MONTH
+from gridwright.text.locales import LIKE_A_MONTH, MONTHS
 
 YEAR = r"(?:19|20)\d\d"
 _DAY = timedelta(days=1)
@@ -15,7 +15,7 @@ _NUMBERS = "one two three four five six seven eight nine ten eleven twelve thirt
 _COUNTS = {word: number for number, word in enumerate(_NUMBERS, 1)}
 _COUNTS |= {"twenty-six": 26, "thirty-nine": 39, "fifty-two": 52, "fifty-three": 53}
 _MONTHS_IN = {"month": 1, "quarter": 3, "half year": 6, "half-year": 6, "year": 12}
-_MONTHS_IN |= {"q": 3, "h": 6, "s": 6, "m": 1}
+_MONTHS_IN |= {"q": 3, "t": 3, "k": 3, "季": 3, "四": 3, "분": 3, "h": 6, "s": 6, "m": 1}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 
 
@@ -71,8 +71,8 @@ def _part_of_year(match: re.Match[str]) -> Period:
 
 def _named_months(match: re.Match[str]) -> Period:
     """The year of "Nov-Jan 2024" is that of its last month."""
-    last = ENGLISH_WORDS[match["month"]]
-    count = (last - ENGLISH_WORDS[match.groupdict().get("first") or match["month"]]) % 12 + 1
+    last = MONTHS[match["month"]]
+    count = (last - MONTHS[match.groupdict().get("first") or match["month"]]) % 12 + 1
     return months_from(_year(match["year"]), last - count + 1, count)
 
 
@@ -82,7 +82,7 @@ def _week(match: re.Match[str]) -> Period:
 
 
 def _ended(match: re.Match[str]) -> Period:
-    year, month = int(match["year"]), ENGLISH_WORDS[match["month"]]
+    year, month = int(match["year"]), MONTHS[match["month"]]
     day = match["day"] or match["day_after"]
     end = date(year, month, int(day)) if day else months_from(year, month, 1).end
     count = _COUNTS.get(match["count"]) or int(match["count"] or 1)
@@ -95,10 +95,14 @@ def _ended(match: re.Match[str]) -> Period:
     return Period(first.start.replace(day=min(after.day, first.end.day)), end)
 
 
-_NAMES = "|".join(name for name, number in ENGLISH_WORDS.items() if number)
+_NAMES = "|".join(MONTHS)
 _Y, _ANY_Y = rf"(?P<year>{YEAR})", rf"'?(?P<year>{YEAR}|\d\d)"
 _MONTH = rf"(?P<month>{_NAMES})\.?"
 _OF_YEAR = rf"[-/ ,]{{0,2}}(?P<fiscal>fy ?)?{_ANY_Y}"
+_NTH_PART = (
+    rf"(?P<number>[1-4]|{'|'.join(_ORDINALS)})(?:st|nd|rd|th|\.?[º°]?|er?|ème) (?P<part>quarter|qtr"
+    r"|quartal|trimestre|kwartaal|kvartal|kwartał|half|halbjahr|halvår|semestre)"
+)
 _ENDED = (
     rf"(?:(?:for )?(?:the )?(?:(?P<count>{'|'.join(_COUNTS)}|\d\d?)[- ])?(?:fiscal |financial )?"
     r"(?P<length>week|month|quarter|half[- ]year|year)s? (?:period )?(?:ended|ending|to)(?: on)?"
@@ -110,17 +114,16 @@ _FORMS: list[tuple[str, Callable[[re.Match[str]], Period]]] = [
     (rf"(?:[fc]y|(?:fiscal|financial|calendar)(?: year)? ) ?{_ANY_Y}", _whole_year),
     (rf"{_Y}-(?P<number>\d\d)", _part_of_year),
     (rf"(?:fy ?)?{_Y} ?(?:[-/]|to) ?(?P<last>{YEAR}|\d\d)", _span_of_years),
-    (rf"{_Y}[- ]?(?P<part>[qhsm])(?P<number>\d\d?)", _part_of_year),
+    (rf"{_Y}[- ]?(?P<part>[qtkhsm])(?P<number>\d\d?)", _part_of_year),
     (rf"{_Y} ?[/年년] ?(?P<number>\d\d?) ?[月월]?", _part_of_year),
     (rf"(?P<number>\d\d?)[-/]{_Y}", _part_of_year),
     (rf"(?P<part>[qh])(?P<number>[1-4])(?!\d\d\d$){_OF_YEAR}", _part_of_year),
-    (rf"(?P<number>[1-4])(?P<part>[qh]){_OF_YEAR}", _part_of_year),
-    (
-        rf"(?P<number>[1-4]|{'|'.join(_ORDINALS)})(?:st|nd|rd|th)? (?P<part>quarter|qtr|half)"
-        rf"(?: of)?,? {_Y}",
-        _part_of_year,
-    ),
-    (rf"(?:(?P<first>{_NAMES})\.? ?(?:-|to) ?)?{_MONTH},?[-/ ]?{_Y}", _named_months),
+    (rf"(?P<number>[1-4])(?P<part>[qht]){_OF_YEAR}", _part_of_year),
+    (rf"(?P<part>[ts])(?P<number>[1-4])[-/ ]{_Y}", _part_of_year),
+    (rf"{_NTH_PART}(?: of| de)?,? {_Y}", _part_of_year),
+    (rf"{_Y},? {_NTH_PART}", _part_of_year),
+    (rf"{_Y}[年년] ?第?(?P<number>[1-4])(?P<part>季度|四半期|분기)", _part_of_year),
+    (rf"(?:(?P<first>{_NAMES})\.? ?(?:-|to) ?)?{_MONTH},?(?:[-/ ]| de )?{_Y}", _named_months),
     (rf"{_MONTH}(?:-| ?')(?P<year>\d\d)", _named_months),
     (rf"{_Y}[-/ ]{_MONTH}", _named_months),
     (rf"{_Y}[- ]?w(?P<number>\d\d?)", _week),
@@ -129,14 +132,15 @@ _FORMS: list[tuple[str, Callable[[re.Match[str]], Period]]] = [
 _PART_OF_YEAR = (
     rf"(?:(?:{LIKE_A_MONTH})[^\W\d]{{0,7}}\.?(?: ?[-–] ?(?:{_NAMES}))?"
     r"|[qht][1-4]|[1-4][qht]|i{1,3}|iv"
-    r"|m\d\d|\d\d?[月월]|(?:[1-4]\w\w|first|second|third|fourth) (?:quarter|qtr|half))"
+    r"|m\d\d|\d\d?[月월]|"
+    rf"{_NTH_PART})"
     r"(?: ?\(?[pre*]\)?)?"
 )
 _YEAR_END = (
     rf"\b(?:years?|fy)\b.{{0,30}}?(?:\bend(?:ed|ing|s)?(?: on| in)?|\bto|(?:{_NAMES}) ?[-–])"
     rf" ?(?:\d\d?(?:st|th)? )?{_MONTH}\b"
 )
-_LIKE_A_PERIOD = re.compile(rf"{YEAR}|^(?:[fc]y|[qh][1-4]|[1-4][qh]|[a-z]{{3,9}}\.?(?:-| ?'))")
+_LIKE_A_PERIOD = re.compile(rf"{YEAR}|^(?:[fc]y|[qh][1-4]|[1-4][qht]|[^\W\d]{{3,9}}\.?(?:-| ?'))")
 
 
 @lru_cache(maxsize=4096)
@@ -164,4 +168,4 @@ def is_part_of_year(text: str) -> bool:
 def fiscal_year_end(text: str) -> int | None:
     """The month of "years ended 30 June", or the last of "financial year, April to March"."""
     stated = re.search(_YEAR_END, text.lower())
-    return ENGLISH_WORDS[stated["month"]] if stated else None
+    return MONTHS[stated["month"]] if stated else None

@@ -12,6 +12,7 @@ LINES = Path(__file__).with_name("values.jsonl").read_text(encoding="utf-8").spl
 CASES = [json.loads(line, parse_float=Decimal) for line in LINES]
 
 
+@pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
 @pytest.mark.parametrize("beside_labels", [False, True])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_column(case, beside_labels):
@@ -22,4 +23,4 @@ def test_column(case, beside_labels):
     [table] = read_html(f"<meta charset=utf-8><table>{row('th', 'Key', case['header'])}{body}")
     values = [record[case["header"]] for record in table.records()]
     assert [v.isoformat() if hasattr(v, "isoformat") else v for v in values] == case["values"]
-    assert not table.needs_review
+    assert table.needs_review == (case["name"] == "date-ambiguous")

@@ -61,7 +61,7 @@ def test_moments(cells, values):
         ),
         *("3:47|4:12", "34:10|12:05", "2:03:59|2:10:31", "2:1|0:3", "31/02/2026|30/02/2026"),
         *("Before 4 March 2026|After 5 May 2026", "12 goals 2014|3 games 2015", "1.10.12|2.3.15"),
-        *("2026-03-04|4 March 2026", "25/04/2026|04/25/2026", "26-03-04|26-03-05|26-03-09"),
+        *("2026-03-04|4.3.26", "25/04/2026|04/25/2026", "26-03-04|26-03-05|26-03-09"),
     ],
 )
 def test_stays_text(cells):
@@ -88,7 +88,7 @@ def test_what_a_language_writes_is_read_back(language, style):
 def test_two_readings_leave_text_and_name_the_option():
     for language in ("", "en", "ja"):
         column = typed(AMBIGUOUS, language=language)
-        assert (column.values, kinds(column)) == (AMBIGUOUS, [("ambiguous_date", "note")])
+        assert (column.values, kinds(column)) == (AMBIGUOUS, [("ambiguous_date", "doubt")])
         assert "locale=" in column.findings[0].message
 
 
@@ -121,7 +121,7 @@ def test_a_short_year_may_come_first():
     assert kinds(column) == [("assumed_century", "note")]
 
 
-@pytest.mark.parametrize("stray", ["04/25/2026", "31/02/2026", "2026-04-25"])
+@pytest.mark.parametrize("stray", ["04/25/2026", "31/02/2026", "26-04-25"])
 def test_one_format_holds_for_the_whole_column(stray):
     column = typed([*(f"{day}/04/2026" for day in range(10, 22)), stray])
     assert (column.misfits, kinds(column)) == ({12: stray}, [("wrong_type", "doubt")])

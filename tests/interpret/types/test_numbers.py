@@ -194,7 +194,7 @@ class TestEvidence:
 
     def test_a_table_of_two_minds_leaves_text(self):
         column = view_of(table_of([["A", "B", "C"], ["1,234", "0,5", "0.5"]])).typed[0]
-        assert (column.values, kinds(column)) == (["1,234"], [("ambiguous_number", "note")])
+        assert (column.values, kinds(column)) == (["1,234"], [("ambiguous_number", "doubt")])
         assert "locale" in column.findings[0].message
 
     def test_one_slip_does_not_turn_a_column_around(self):
@@ -283,7 +283,7 @@ def test_what_the_figures_stand_for_is_evidence(cells, header, language, values)
 
 def test_small_sums_in_euros_have_two_readings():
     column = typed(["1.234 €", "2.500 €"])
-    assert (column.type, kinds(column)) == ("text", [("ambiguous_number", "note")])
+    assert (column.type, kinds(column)) == ("text", [("ambiguous_number", "doubt")])
 
 
 def test_a_total_of_whole_numbers_is_no_fraction():

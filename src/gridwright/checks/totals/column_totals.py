@@ -13,7 +13,15 @@ from gridwright.interpret.rows.labels import RowLabels, repeats
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.units.quantities import COST
 from gridwright.interpret.view import View
-from gridwright.text.totals import Claim, names_average, names_result, names_summary, names_whole
+from gridwright.text.shapes import rows_matching
+from gridwright.text.totals import (
+    Claim,
+    claim,
+    names_average,
+    names_result,
+    names_summary,
+    names_whole,
+)
 
 _BALANCE = (
     r"(?i)(?:(?:beginning|ending|opening|closing) )?balances?(?:$|,| at| as )"
@@ -43,7 +51,7 @@ class ColumnTotals:
         self.breaks = [row for row in outline.lone if outline.roles[row] == "section"]
         self.averages = closing_averages(view, figures)
         self.found: list[WeighedSum] = []
-        self.doubted: set[int] = set()  # labelled totals that the rows above fall short of
+        self.doubted: set[int] = set()  # totals by their labels, which no sum has proven
         self.claims = claims = self._claims()
         groups = row_groups(view, figures, self.averages)
         self.amount_rows = groups[0]
@@ -61,16 +69,14 @@ class ColumnTotals:
         if row in self.claims:
             return True
         is_of_percentages = found.sum.minus and row not in self.amount_rows
-        if is_of_percentages and not all(result.holds for result in found.results):
+        if is_of_percentages and not found.is_clean:
             return False
         dated = (typed for typed in self.view.typed if typed.type in ("date", "datetime"))
         return not any(typed.values[row] and typed.values[row - 1] for typed in dated)
 
     def _claims(self) -> dict[int, Claim]:
         claims = {**self._closing_balances(), **self.outline.claims}
-        return {
-            row: "bare" if self._repeats_heading(row) else claim for row, claim in claims.items()
-        }
+        return {row: "bare" if self._repeats_heading(row) else kind for row, kind in claims.items()}
 
     def _repeats_heading(self, row: int) -> bool:
         """Under a section or a column "Revenue", "Total revenue" is as plain as "Total"."""
@@ -96,9 +102,17 @@ class ColumnTotals:
         return self.labels.text(self.breaks[above - 1]) if above else ""
 
     def _is_result(self, row: int) -> bool:
+        """By its words, by having none, or by its type."""
         labels = self.labels
-        is_named = not labels.text(row) or names_result(labels.text(row))
-        return is_named or (labels.is_bold(row) and not labels.is_bold(row - 1))
+        if labels.is_bold(row) and not labels.is_bold(row - 1):
+            return True
+        text = labels.text(row) or self._inner_label(row)
+        return not text.strip("*") or names_result(text)
+
+    def _inner_label(self, row: int) -> str:
+        """Beside a blank that stands for the label above."""
+        texts = (column.texts[row] for column in self.view.body.columns[: self.figures[0].number])
+        return next(filter(None, texts), "")
 
     def _is_profit(self, tried: Sum) -> bool:
         """Whether the labels describe this difference: a profit is one row less rows of costs."""
@@ -143,8 +157,12 @@ class ColumnTotals:
         tried = [Sum(rows[-1], rows[:-1]) for rows in alike.values() if len(rows) > 2]
         proven = self._proven_from_the_end(tried)
         totals = {found.sum.total for found in proven}
-        known = {(f.sum.total, *f.sum.addends) for f in self.found if f.is_proven}
-        self.found = [f for f in self.found if f.is_proven or f.sum.total not in totals]
+        start = max(self.breaks, default=len(texts))
+        if max(totals, default=0) > start and claim(self.labels.text(start)):
+            # In a section called "Total", counts that are too small to prove it are totals too.
+            self.doubted.update(each.total for each in tried if each.total > start)
+        self.found = [f for f in self.found if f.is_clean or f.sum.total not in totals]
+        known = {(f.sum.total, *f.sum.addends) for f in self.found}
         self.found += (f for f in proven if (f.sum.total, *f.sum.addends) not in known)
 
     def _proven_from_the_end(self, tried: list[Sum]) -> list[WeighedSum]:
@@ -164,8 +182,8 @@ class ColumnTotals:
         if not (self.found or claims or self.averages):
             return self.outline.roles
         roles = list(self.outline.roles)
-        for row, claim in () if self.breaks else claims.items():
-            if claim == "named" and not self.labels.is_bold(row) and row not in self.doubted:
+        for row in (row for row in claims if claims[row] == "named" and row not in self.doubted):
+            if self._is_too_small(row) if self.breaks else not self.labels.is_bold(row):
                 roles[row] = "data"
         totals = [found.sum for found in self.found if self._is_total(found)]
         taken = {row for total in totals for row in total.addends}
@@ -174,6 +192,12 @@ class ColumnTotals:
         for row in (*self.averages, *(row for row in self.doubted if roles[row] == "data")):
             roles[row] = "total"
         return roles
+
+    def _is_too_small(self, row: int) -> bool:
+        """Whether a row such as "Total write-ins" is less than the one above it in every column."""
+        pairs = [line.pick((row - 1, row)) for line in self.figures if row and not line.is_rate]
+        is_less = [0 <= own < above for above, own in pairs if own or above]
+        return bool(is_less) and all(is_less) and not self._stands_out(row, row - 1)
 
     def _is_total(self, found: WeighedSum) -> bool:
         """Whether a sum's row gets the role of a total. In doubt, labels and style decide."""
@@ -218,8 +242,7 @@ def _percent_rows(view: View, figures: Sequence[NumberColumn]) -> set[int]:
         texts = enumerate(own or beside for own, beside in pairs)
         # Not a label such as "VAT 20%" that reaches into the column.
         rows.update(row for row, text in texts if "%" in text and not text[0].isalpha())
-    if "%" in joined(labels, "\n", " "):
-        rows.update(row for row, label in enumerate(labels) if label.startswith("%"))
+    rows.update(rows_matching(r"\n(?:%|Percent(?:age)? of )", "\n" + joined(labels, "\n", " ")))
     roles = view.outline.roles  # a tax has its rate beside its amount
     return {row for row in rows if roles[row] != "adjustment"} - view.outline.lone.keys()
 

@@ -11,7 +11,7 @@ from itertools import combinations
 from gridwright.checks.mismatches import Tally
 from gridwright.checks.number_columns import NumberColumn
 from gridwright.checks.totals.column_totals import ColumnTotals, names_balance_row
-from gridwright.checks.totals.sums import Sum, evaluate, is_product
+from gridwright.checks.totals.sums import Sum, SumResult, evaluate, is_product
 from gridwright.checks.totals.verdicts import column_mismatch, is_comparable
 from gridwright.core.findings import Severity
 from gridwright.interpret.units import quantities
@@ -21,6 +21,10 @@ from gridwright.text.units import names_scale
 _REACH = 40  # rows on each side of a total that may be its addends
 _MOST = 50  # labelled totals without a sum; a table with more is a list of things called "Total"
 _FEW = 8  # earlier totals, among which any two or three are tried
+_MAYBE_AMOUNT = (
+    r"^(?!.*(?:average|avg|unit|\bper\b|/)).*(?:price|preis|prix|precio|change|margin|term)"
+)
+_RATIO = r"\b(?:estimated|per|rate|ratio|percent\w*)\b|%"
 _STOCK = r"assets|liabilities|debt|equity"
 _FLOW = (
     r"(?:(?:total|net|gross|operating) )*(?:revenues?|sales|turnover|income|profit|earnings)\b"
@@ -33,14 +37,21 @@ def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally
     """`additive` has the numbers of the columns in which some other total adds up."""
     reported = {each.spot[0] for each in tally.mismatches if not each.needs_crossing}
     columns = [each for each in totals.figures if each.number in additive or not each.is_rate]
+    # "Price" and "Change" may be amounts too, and are taken for such where there are no others.
+    amounts = [each for each in totals.figures if re.search(_MAYBE_AMOUNT, each.title.lower())]
     proven = {
         each.sum.total: each.sum
         for each in totals.found
-        if each.is_proven and not _skips_rows(each.sum, totals)
+        if each.is_proven
+        and any(result.holds for result in each.results)
+        and not _skips_rows(each.sum, totals)
     }
     unsettled = {}
     for row in totals.outline.claims.keys() - reported:
         stating = [each for each in columns if _states_amount(each, row)]
+        stating = stating or [
+            each for each in amounts if _states_amount(each, row) and not each.is_percent
+        ]
         is_confirmed = all((row, each.number) in tally.confirmed for each in stating)
         if stating and not (row in proven and is_confirmed):
             unsettled[row] = stating
@@ -69,7 +80,8 @@ class _LabelledTotal:
         self.is_set_apart = row in totals.outline.set_apart
         proven = [each.sum for each in totals.found if each.is_proven]
         self.own = own  # the sum that some of its columns agree with
-        self.earlier = {each.total for each in proven} | totals.claims.keys()
+        self.proven = {each.total for each in proven}
+        self.earlier = self.proven | totals.claims.keys()
         taken = {n for each in proven if each.total < row for n in each.addends}
         self.above = [n for n in totals.amount_rows if n < row]
         self.open = [n for n in self.above if n not in taken]  # not yet part of a total
@@ -77,10 +89,11 @@ class _LabelledTotal:
 
     def _block(self) -> list[int]:
         """The rows since the last total or section."""
-        ends = [n for n in (*self.earlier, *self.totals.breaks) if n < self.row]
-        start = max(ends, default=-1)
-        block = [n for n in self.open if n > start]
-        if block[1:] and self._is_starting_point(block[0], block[1:]):
+        last_total = max((n for n in self.earlier if n < self.row), default=-1)
+        rows = [n for n in self.open if n > last_total]
+        start = max((n for n in self.totals.breaks if rows and n < rows[-1]), default=-1)
+        block = [n for n in rows if n > start]
+        if block and self._is_starting_point(block[0], block[1:]):
             return block[1:]
         if not block and self.open and self._goes_on_from(self.open[-1]):
             return self.open[-1:]
@@ -91,16 +104,19 @@ class _LabelledTotal:
         text = self.totals.labels.text
         if names_balance_row(text(row)):
             return True
-        are_costs = len(rest) > 1 or re.search(quantities.COST, text(rest[0]).lower())
+        are_costs = len(rest) > 1 or any(re.search(quantities.COST, text(n).lower()) for n in rest)
         return bool(are_costs and re.search(quantities.COST, self.label) and self._is_flow(row))
 
     def _goes_on_from(self, other: int) -> bool:
         """Whether this total includes that row, as "Total equity" does "Total parent's equity"."""
         own, others = (set(_WORDS(self.totals.labels.text(n).lower())) for n in (self.row, other))
         total_words = {word for word in own if claim(word) == "bare"}
-        if not total_words or own == others:
+        is_next = other == self.row - 1 and other in self.proven
+        if not total_words or (own == others and not is_next):
             return False
-        is_wider = len(own & others) > 1 and self._is_about_as_large(other)
+        if is_next and others <= own:
+            return True
+        is_wider = (len(own & others) > 1 or is_next) and self._is_about_as_large(other)
         return own - others <= total_words or is_wider
 
     def _is_about_as_large(self, other: int) -> bool:
@@ -178,12 +194,24 @@ class _LabelledTotal:
             return False
         if not result.terms or is_product(result) or not self._are_parts(column):
             return False
-        if self.own:  # it adds up in other columns, so this one may hold averages or prices
-            return not result.is_like_an_average
+        if re.search(quantities.AVERAGED, self.label):  # which is never more than all its rows
+            return min(result.terms) > 0 and result.excess > 0 and not re.search(_RATIO, self.label)
+        if self.own or column.is_rate:  # it may hold averages or prices
+            has_both_signs = min(result.terms) < 0 < max(result.terms)
+            return (has_both_signs and not column.is_rate) or not result.is_like_an_average
         if min(result.terms) < 0 or not 0 < result.stated < max(result.terms):
             return True
+        if self._adds_rest(result):
+            return True
         is_far_less = 2 * result.stated < sum(result.terms) and result.is_like_an_average
-        return self._may_have_deductions() and not is_far_less
+        is_rest = len(self.totals.outline.roles) == 2 or self.block[-1] in self.proven
+        is_remainder = is_rest and 2 * result.stated > result.terms[0]
+        return (is_remainder or self._may_have_deductions()) and not is_far_less
+
+    def _adds_rest(self, result: SumResult) -> bool:
+        """Whether the rows after a larger one, such as those registered, make up most of it."""
+        first, *rest = result.terms
+        return len(rest) > 1 and first > result.stated > sum(rest) > result.stated / 2
 
     def _may_have_deductions(self) -> bool:
         is_statement = any(each.is_proven for each in self.totals.found)
@@ -203,4 +231,4 @@ class _LabelledTotal:
             return False
         parts = [self.totals.labels.text(n).lower() for n in self.block]
         counts = {bool(re.match(quantities.COUNTS, each)) for each in (label, *parts)}
-        return len(counts) == 1 and not re.search(quantities.AVERAGED, label)
+        return len(counts) == 1

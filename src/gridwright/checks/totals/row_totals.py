@@ -124,16 +124,17 @@ def _check(view: View, figures: Sequence[NumberColumn], found: WeighedSum, tally
     tally.totals += holding
     tally.exact[total.measure] += exact
     is_named = any(map(claim, total.column.path))
-    is_rule = len(failed) <= max(holding // 5, 1) and (is_named or _is_firm(found))
+    are_few = len(failed) <= max(holding // 5, 1)
+    is_rule = are_few and (is_named or _is_firm(found))
+    # Series that are adjusted one by one miss their total often, and some misses look like slips.
+    are_slips = are_few or sum(not results[row].bits for row in failed) <= len(failed) / 4 + 2
     for row, result in results.items():
         mismatch = _mismatch(figures, found, row, result)
         if result.holds and not total.is_percent:
             tally.add_rounded(total, mismatch._replace(needs_crossing=not is_named))
         elif not result.holds and not tally.confirmed.issuperset(mismatch.spots):
-            is_near = result.bits >= CONVINCING_BITS and not view.body.columns[0].texts[
-                row
-            ].startswith("%")
-            is_sure = is_near or (is_rule and _should_add(view, total, row, result))
+            is_near = result.bits >= CONVINCING_BITS and not _holds_percentages(view, total, row)
+            is_sure = (is_near and are_slips) or (is_rule and _should_add(view, total, row, result))
             tally.mismatches.append(mismatch._replace(needs_crossing=not is_sure))
 
 
@@ -155,9 +156,14 @@ def _is_firm(found: WeighedSum) -> bool:
     return len(bits) > 1 and bits[len(bits) // 2] >= CONVINCING_BITS
 
 
+def _holds_percentages(view: View, total: NumberColumn, row: int) -> bool:
+    is_marked = "%" in total.column.texts[row] and not total.is_percent
+    return is_marked or view.body.columns[0].texts[row].startswith("%")
+
+
 def _should_add(view: View, total: NumberColumn, row: int, result: SumResult) -> bool:
     """Whether a row holds amounts. Rows of rates and averages do not add up across."""
-    if row in total.typed.row_units or ("%" in total.column.texts[row] and not total.is_percent):
+    if row in total.typed.row_units or _holds_percentages(view, total, row):
         return False
     labels = view.body.columns[: view.outline.label_columns or 1]
     if any(names_rate(column.texts[row]) for column in labels):

@@ -50,6 +50,10 @@ class WeighedSum(NamedTuple):
     def is_proven(self) -> bool:
         return self.surplus >= 0
 
+    @property
+    def is_clean(self) -> bool:
+        return all(result.holds for result in self.results)
+
 
 def find_sums(lines: Sequence[SumLine], hints: Hints) -> list[WeighedSum]:
     """The sums, with totals after their addends or, where that suits the labels better, before."""
@@ -72,7 +76,7 @@ def weigh(lines: Sequence[SumLine], tried: Sum, needed: float) -> WeighedSum:
 
 
 def _proven_claims(found: list[WeighedSum], claims: Container[int]) -> int:
-    return sum((each.is_proven or _is_clean(each)) and each.sum.total in claims for each in found)
+    return sum((each.is_proven or each.is_clean) and each.sum.total in claims for each in found)
 
 
 class _SumSearch:
@@ -147,7 +151,7 @@ class _SumSearch:
         """Whether an item that looks like a difference is just an addend of the next total."""
         items, claims = self.hints.items, self.hints.claims
         following = items[min(bisect_left(items, item) + 1, len(items) - 1)]
-        if item in claims or following not in claims:
+        if item in claims or not (following in claims or self._is_closing(following, item)):
             return False
         before = [*self.stack[-_REACH:], item]
         return any(
@@ -155,6 +159,9 @@ class _SumSearch:
             for line in self.ranked[:_PROBES]
             for tried in matching_sums([line], following, before, signed=False)
         )
+
+    def _is_closing(self, following: int, item: int) -> bool:
+        return self.hints.is_result(following) and not self.hints.is_result(item)
 
     def _heads(self, first: int, last: int) -> bool:
         return first not in self.depths and self.hints.heads(first, last)
@@ -183,12 +190,22 @@ class _SumSearch:
         best = self._strongest(matching_sums(witnesses, item, before, signed=self.forward))
         if best and self._is_beyond_doubt(best):
             return best
-        if best is None or not best.is_proven or (claim and not _is_clean(best)):
+        if best is None or not best.is_proven or (claim and not best.is_clean):
             rival = self._strongest(self._by_layout(item, probes, starts))
             if rival and not claim and not any(o.holds and o.bits for o in rival.results):
                 rival = rival._replace(surplus=rival.surplus - _NO_LINE_HOLDS)
             best = max(filter(None, (best, rival)), key=_rank, default=None)
+        if best and not claim and self._is_far_fetched(best):
+            return None
         return best if best and best.is_proven else self._unproven(item, starts)
+
+    def _is_far_fetched(self, found: WeighedSum) -> bool:
+        """Of a sum with no label. Lines that rise and fall together are near a sum together."""
+        pairs = zip(self.lines, found.results, strict=True)
+        sums = [result for line, result in pairs if not (line.is_rate or result.is_trivial)]
+        exact, missed = sum(not o.excess for o in sums), sum(not o.holds for o in sums)
+        is_odd = bool(found.sum.minus) or found.surplus < _HINT_CREDIT
+        return is_odd and missed > self.hints.is_result(found.sum.total) and 2 * exact < len(sums)
 
     def _plain_sum(self, item: int, starts: list[int], reach: int) -> WeighedSum | None:
         """The usual case, without a search: the sum of all items since the last total."""
@@ -321,11 +338,7 @@ def _comes_near(result: SumResult) -> bool:
 
 def _rank(found: WeighedSum) -> tuple[bool, bool, float]:
     """Proven sums first, then those that hold on every line, then by their evidence."""
-    return found.is_proven, found.is_proven and _is_clean(found), found.surplus
-
-
-def _is_clean(found: WeighedSum) -> bool:
-    return all(o.holds for o in found.results)
+    return found.is_proven, found.is_proven and found.is_clean, found.surplus
 
 
 def _distance(found: WeighedSum) -> float:

@@ -128,7 +128,9 @@ def rounding(line: SumLine, tried: Sum) -> Value:
     filled = [item for item in tried.addends if line.values[item]]
     own = line.step(tried.total) if line.values[tried.total] else None
     step = min(map(line.step, filled[:_FEW]), default=own or 0)
-    return Decimal(step * len(filled) + (own or step)) / 2
+    worst = Decimal(step * len(filled) + (own or step)) / 2
+    # Errors cancel out: the root of their count is three and a half standard deviations.
+    return min(worst, step * Decimal(len(filled) + 1).sqrt() + Decimal((own or step) - step) / 2)
 
 
 def _is_rounding(line: SumLine, tried: Sum, excess: Value) -> bool:

@@ -13,6 +13,7 @@ from gridwright.text.shapes import rows_matching
 
 _GROUP = r" (?<=\d )(?=\d{3}\b)"  # a space that would group thousands
 _LEADER = r"(?m)(?<=[^\s.…])(?:(?: ?\.){4,}|(?: ?…){2,}\.*) ?$"
+_INDENT = r"(?m)^\.+(?=[A-Z][a-z])"  # as in ".Alabama"
 _LABELS = 2  # leading columns that may have leaders, or a year
 _HEAD = 40  # rows
 _COUNTED_PARTS = r"(?i)month|quarter|qtr|week|period|monat|quartal|mois|mes\b|trimestre"
@@ -41,9 +42,11 @@ def _with_figures_apart(column: BodyColumn, grid: Grid) -> BodyColumn:
 
 
 def _without_leaders(column: BodyColumn) -> BodyColumn:
-    if not re.search(_LEADER, "\n".join(column.texts[:_HEAD])):
-        return column
-    return column._replace(texts=[re.sub(_LEADER, "", text) for text in column.texts])
+    head = "\n".join(column.texts[:_HEAD])
+    for dots, fewest in (_LEADER, 1), (_INDENT, 3):
+        if len(re.findall(dots, head)) >= fewest:
+            column = column._replace(texts=[re.sub(dots, "", text) for text in column.texts])
+    return column
 
 
 def _with_years_repeated(years: BodyColumn, parts: BodyColumn) -> BodyColumn:

@@ -21,7 +21,10 @@ class BodyColumn(NamedTuple):
     @property
     def labels(self) -> tuple[str, ...]:
         """The path and, in brackets, the unit that the metadata gives."""
-        units = (f"({text})" for label, text in self.metadata.items() if names_unit_row(label))
+        sign = self.metadata.get("PreUnit", "")  # the "£" of "£m"
+        units = (
+            f"({sign}{text})" for label, text in self.metadata.items() if names_unit_row(label)
+        )
         return (*self.path, *units)
 
 

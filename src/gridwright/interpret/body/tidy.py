@@ -36,7 +36,7 @@ def tidy_columns(
 ) -> list[TidyColumn]:
     grid, width, header = shown.grid, shown.width, head.header
     headings = frozenset().union(*map(shown.cells_with_text, header)).difference(head.corner)
-    over = zip(*heading_cells(shown, header), strict=True) if header else repeat((), width)
+    over = zip(*heading_cells(shown, header, rows), strict=True) if header else repeat((), width)
     columns = [
         TidyColumn((col,), texts, cells, headings.intersection(heads))
         for col, ((texts, cells), heads) in enumerate(zip(_columns(shown, rows), over, strict=True))

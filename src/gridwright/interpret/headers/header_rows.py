@@ -11,12 +11,13 @@ from gridwright.interpret.body.grid_texts import GridTexts
 from gridwright.interpret.headers.inference import DEEPEST, LeadingRows, text_row
 from gridwright.interpret.headers.metadata import split_metadata
 from gridwright.text.headers import numbers_count_up
-from gridwright.text.kinds import kind_of
+from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.periods import YEAR
 from gridwright.text.units import names_scale
 
 _SAMPLE = 12  # rows that show what a column holds
 _LONG_TITLE = 30  # characters
+_PIVOT = r"(?:Sum|Count|Average) of |(?:Summe|Anzahl) von |Somme de |Suma de "  # its corner
 
 
 class TableHead(NamedTuple):
@@ -95,7 +96,14 @@ def _title_depth(shown: GridTexts, rows: Sequence[int]) -> int:
 def _is_title(shown: GridTexts, rows: Sequence[int]) -> bool:
     """Whether the first row is one text from the left edge, over rows that have several."""
     grid, (row, *below) = shown.grid, rows
-    if len(cells := shown.cells_with_text(row)) != 1 or grid.span(cells[0])[0] > 1:
+    cells = shown.cells_with_text(row)
+    if re.match(_PIVOT, shown.row(row)[0]) and len(cells) < min(
+        len(shown.cells_with_text(below[0])), 4
+    ):
+        return not shown.row(row)[-1] and all(
+            kind_of(shown.texts[cell]) is Kind.TEXT for cell in cells
+        )
+    if len(cells) != 1 or grid.span(cells[0])[0] > 1:
         return False
     left = grid.position(cells[0])[1]
     if left and any(any(shown.row(other)[:left]) for other in below):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from gridwright.core.grid import Evidence
 from gridwright.interpret.body.grid_texts import GridTexts
@@ -19,8 +19,9 @@ from gridwright.text.headers import (
 from gridwright.text.rows import Look, TextCell, TextRow, sort_of
 from gridwright.text.units import LIKE_A_SIGN
 
-DEEPEST = 8  # header rows
+DEEPEST = 12  # header rows
 _BODY = 8  # rows that show what a column holds
+_SEEN = DEEPEST + _BODY
 _SIGNS = re.compile(rf"-*(?:(?:{LIKE_A_SIGN}|%)-*)+")
 _NO_VALUE = re.compile(r"(?:not|nil|no) (?!of )", re.I)
 _MARKED_OFF = re.compile(r"background[^;]*|head|title|hdr|\bth\b", re.I)
@@ -57,7 +58,7 @@ class LeadingRows:
         self.shown, self.rows = shown, rows
         self.lines: list[TextRow] = []
         figures = 0  # rows with numbers so far
-        for number, row in enumerate(rows[: DEEPEST + _BODY]):
+        for number, row in enumerate(rows[:_SEEN]):
             # Looks are slow to work out, and only those near the header count.
             is_near = number < 3 or (figures < 3 and number < DEEPEST)
             if line := text_row(shown, row, with_looks=is_near):
@@ -74,9 +75,11 @@ class LeadingRows:
             line, body = self.lines[at], self._body(at)
             if known and line.first.col <= self.stub < line.last.col and not line.is_emphasised:
                 break  # under a marked header, a plain row with a label is a record
+            if any(line.text == row.text for row in header[:1]) and at > len(header):
+                break  # the header again, after rows that hold next to nothing
             if self._continues(line, header, body) if header else self._opens(at, body):
                 header = self.lines[: at + 1]
-            elif not self._is_label(line, body):
+            elif not (self._is_label(line, body) or (header and self._has_only_words(line))):
                 break
         return max(known, self.rows.index(header[-1].row) + 1 if header else 0)
 
@@ -90,6 +93,10 @@ class LeadingRows:
     def _is_label(self, line: TextRow, body: list[TextRow]) -> bool:
         """A lone text, which may be a section's label or a line of a heading."""
         return len(line) == 1 < self.shown.width and any(row.number_columns for row in body)
+
+    def _has_only_words(self, line: TextRow) -> bool:
+        """With no label and no figure it is no record, and so belongs to a header that goes on."""
+        return line.first.col > self.stub and all(cell.sort == "word" for cell in line.cells)
 
     def _opens(self, at: int, body: list[TextRow]) -> bool:
         line, below = self.lines[at : at + 2]
@@ -106,8 +113,12 @@ class LeadingRows:
 
     def _continues(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         above, has_label = header[-1], line.first.col <= self.stub
-        if self.lines[len(header)] is line and self._names_labels(line, header, body):
+        if self.lines[len(header)] is line and (
+            self._names_labels(line, header, body) or self._completes(line, header, body)
+        ):
             return True
+        if len(line) == 1 and self._comes_again(line):
+            return False
         if has_label and (self._is_label(line, body) or _is_record(line, body)):
             return False
         if self.lines[len(header)] is line:
@@ -123,17 +134,39 @@ class LeadingRows:
                 return is_reached or header_score(line, body) > 0
         return self._names_values(line, header, body)
 
+    def _comes_again(self, line: TextRow) -> bool:
+        """Whether a lone text has its like among the records, and so is the first section."""
+        records = dropwhile(lambda row: not row.number_columns, self.lines)
+        return any(len(row) == 1 and row.first.col == line.first.col for row in records)
+
     def _names_labels(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         """Whether a row gives names to the columns of labels alone, as in a pivot table."""
         values = {col for col, column in sample_columns(body).items() if column.holds_values}
         named = {cell.col for row in header for cell in row.cells}
         if not values or line.last.end > min(values) or line.columns <= named:
             return False
-        if len(line) == 1 and (" " in line.text or sum(len(row) == 1 for row in self.lines) > 1):
+        if len(line) == 1 and (
+            " " in line.text.partition(" (")[0] or sum(len(row) == 1 for row in self.lines) > 1
+        ):
             return False  # the first of several sections
         return (
             any(is_field_name(cell.text) for cell in line.cells) and header_score(line, body) >= 0
         )
+
+    def _completes(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
+        """Whether a row is set as the header is, and names columns that have no name so far. Or it
+        is the last word of a heading over numbers, with a blank row under it."""
+        is_alike = line.is_emphasised and line.first.looks_like(header[-1].first)
+        lacks_label = all(row.first.col < line.first.col for row in body)
+        if not ((is_alike or lacks_label) and all(cell.sort == "word" for cell in line.cells)):
+            return False
+        columns = sample_columns(body)
+        if len(line) == 1:
+            is_last = line.row == header[-1].row + 1 and line.row + 1 not in self.rows[:_SEEN]
+            return is_last and votes(line, columns)[0] > 0
+        unnamed = columns.keys() - set().union(*(row.columns for row in header))
+        is_unlike = stands_out(line, body) or any(row.number_columns for row in body)
+        return is_unlike and not unnamed.isdisjoint(line.columns)
 
     def _names_values(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         """Whether its words over numbers are more of the header, and no record with a remark."""
@@ -145,7 +178,7 @@ class LeadingRows:
             return False
         if line.first.bottom > line.row + 1 and line.first.bottom > body[0].row:
             return False  # its label is that of the records below
-        if not (has_label and _is_complete(header, line, len(columns))) or all(
+        if not (has_label and _is_complete(header, line, body, len(columns))) or all(
             map(_is_bracketed, line.cells)
         ):
             return header_score(line, body) > 0
@@ -170,13 +203,15 @@ def _divides(upper: TextRow, lower: TextRow) -> bool:
     return any(sum(cell.col <= each.col < cell.end for each in lower.cells) > 1 for cell in merged)
 
 
-def _is_complete(header: Sequence[TextRow], line: TextRow, width: int) -> bool:
+def _is_complete(header: Sequence[TextRow], line: TextRow, body: list[TextRow], width: int) -> bool:
     """Whether a header has a name of its own for each cell of a row, and so needs no more rows."""
     above = header[-1]
     named = set().union(*(row.columns for row in header))
     is_repeated = any(left.text == right.text for left, right in pairwise(above.cells))
     is_full = line.columns <= named and len(named) >= 0.7 * width
-    return is_full and not is_repeated and not _divides(above, line)
+    figures = [cell for cell in body[0].cells if cell.sort == "number"]
+    is_open = bool(figures) and _divides(above, TextRow(body[0].row, figures))
+    return is_full and not (is_repeated or is_open or _divides(above, line))
 
 
 def _is_bracketed(cell: TextCell) -> bool:

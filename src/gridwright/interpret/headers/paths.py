@@ -61,15 +61,23 @@ def _found(
 ) -> list[tuple[Path, Origin]]:
     wrapped = _wrapped(shown, head, columns) if head.origin == "inferred" else set()
     headed: list[tuple[Path, Origin]] = []
+    numbering = _numbering(shown, head)
     for column in columns:
         if references and (cells := references.column_headers(column.cells, head.header)):
             headed.append((_path(shown, cells, wrapped), "headers"))
-        elif cells := sorted(column.heads):
+        elif cells := sorted(column.heads - numbering):
             is_scoped = head.origin == "markup" and shown.grid.scope(cells[-1]) == "col"
             headed.append((_path(shown, cells, wrapped), "scope" if is_scoped else head.origin))
         else:
             headed.append(((), "none"))
     return headed
+
+
+def _numbering(shown: GridTexts, head: TableHead) -> set[int]:
+    """The cells of a last row that only counts the columns, from the first: 1, 2, 3."""
+    cells = shown.cells_with_text(head.header[-1]) if head.header[1:] else []
+    counts = [shown.texts[cell] for cell in cells] == [str(n + 1) for n in range(shown.width)]
+    return set(cells) if counts else set()
 
 
 def _wrapped(shown: GridTexts, head: TableHead, columns: Sequence[TidyColumn]) -> set[int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from gridwright.core.findings import Finding
 from gridwright.core.items import FoundTable
@@ -31,8 +32,8 @@ class ValueLabels:
     @cached_property
     def count(self) -> int:
         """Of the columns that name the rows: those of words, and any up to the last of periods."""
-        count = self.outline.label_columns
-        for number, column in enumerate(self.body.columns[:-1]):
+        count, columns = self.outline.label_columns, self.body.columns
+        for number, column in enumerate(columns[:-1]):
             texts = self._sample(column)
             if number < count:
                 continue
@@ -42,9 +43,13 @@ class ValueLabels:
                 break
             if _are_most(texts, _is_temporal):
                 count = number + 1
-            elif _are_most(texts, lambda text: kind_of(text).is_amount):
+            elif _are_most(texts, _is_amount):
                 break
-        return min(count, len(self.body.columns) - 1)
+        headed = (n for n, column in enumerate(columns) if n and _is_temporal(column.name))
+        words = takewhile(lambda column: not any(map(_is_amount, self._sample(column))), columns)
+        if count and (first := next(headed, 0)) == len(list(words)):  # all up to "2019" say what
+            count = max(count, first)
+        return min(count, len(columns) - 1)
 
     def _sample(self, column: BodyColumn) -> list[str]:
         pairs = zip(column.texts[:_SAMPLE], self.outline.roles, strict=False)
@@ -79,6 +84,7 @@ class ValueLabels:
             any(kind_of(label) is Kind.PERIOD for label in steps.union(*rows))
             or any("end" in heading.lower() and self._period((heading,)) for heading in headings)
             or any(len(labels) > 1 and self._period(labels) for labels in rows)
+            or (any(rows) and any(map(is_part_of_year, headings)))
         )
 
     def period(self, row: int, number: int) -> Period | None:
@@ -119,6 +125,10 @@ class ValueLabels:
 
 def _is_temporal(text: str) -> bool:
     return kind_of(text).is_temporal or is_part_of_year(text)
+
+
+def _is_amount(text: str) -> bool:
+    return kind_of(text).is_amount
 
 
 def _are_most(texts: Sequence[str], test: Callable[[str], bool]) -> bool:

@@ -12,11 +12,37 @@ Path = tuple[str, ...]
 
 _STEP = 0.3  # the least difference of indentation that shows, in units of the text size
 _DEEPEST = 12
+_NEAR = 6  # rows on each side that show how records are set
 
 
 class RowLabels:
     def __init__(self, body: Body, grid: Grid, count: int, lone: Mapping[int, int]) -> None:
         self.columns, self.grid, self.count, self.lone = body.columns, grid, count, lone
+        self.grid_rows = body.grid_rows
+
+    @cached_property
+    def _is_outline(self) -> bool:
+        """Whether each level of the labels has its own column, and each row one label."""
+        rows = zip(*(column.texts for column in self.columns[: self.count]), strict=True)
+        return self.count > 1 and all(sum(map(bool, texts)) < 2 for texts in rows)
+
+    @cached_property
+    def _filled_down(self) -> list[Sequence[str]]:
+        """The columns of labels. A blank beside an inner label stands for the label above."""
+        columns = [column.texts for column in self.columns[: self.count]]
+        for number in () if self._is_outline else range(self.count - 1):
+            texts, above = list(columns[number]), ""
+            for row, text in enumerate(texts):
+                if (
+                    text
+                    or row in self.lone
+                    or any(each.texts[row] for each in self.columns[:number])
+                ):
+                    above = "" if row in self.lone or claim(text) else text
+                elif any(inner[row] for inner in columns[number + 1 :]):
+                    texts[row] = above
+            columns[number] = texts
+        return columns
 
     def _column(self, row: int) -> int:
         if row in self.lone:
@@ -36,19 +62,45 @@ class RowLabels:
         """The row's labels from left to right, a merged one once."""
         if row in self.lone:
             return (self.text(row).rstrip(":： "),)
-        texts = (column.texts[row].rstrip(":： ") for column in self.columns[: self.count])
+        texts = (texts[row].rstrip(":： ") for texts in self._filled_down)
         return tuple(dict.fromkeys(filter(None, texts)))
 
     def is_bold(self, row: int) -> bool:
         evidence = self._evidence(row)
         return evidence.bold or evidence.header
 
+    def is_like_a_record(self, row: int) -> bool:
+        """Whether a lone label recurs nearby with figures, after the same label as it is here."""
+        near = range(max(row - 2 * _NEAR, 1), min(row + 2 * _NEAR, len(self.grid_rows)))
+        texts = self.columns[self.lone[row]].texts
+        return row > 0 and any(
+            n not in self.lone and (texts[n - 1], texts[n]) == (texts[row - 1], texts[row])
+            for n in near
+        )
+
+    def opens_like_another(self, row: int) -> bool:
+        """Whether the two labels under a lone one also stand under another, as in each group."""
+        texts = self.columns[self.lone[row]].texts
+        own, near = texts[row + 1 : row + 3], range(row - 3 * _NEAR, row + 3 * _NEAR)
+        others = (n for n in near if n != row and n in self.lone and texts[n] != texts[row])
+        return all(own) and any(texts[n + 1 : n + 3] == own for n in others)
+
+    def is_set_apart(self, row: int) -> bool:
+        """Whether a lone label has a shade that no record's has, or a blank row above it alone."""
+        rows, fill = self.grid_rows, self._evidence(row).fill
+        if row + 1 in self.lone:
+            return False
+        is_spaced = row > 0 and rows[row - 1] + 1 < rows[row] == rows[row + 1] - 1
+        near = range(max(row - _NEAR, 0), min(row + _NEAR, len(rows)))
+        return is_spaced or all(self._evidence(n).fill != fill for n in near if n not in self.lone)
+
     def indent(self, row: int) -> int:
         """In steps that show. A label that starts in a later grid column is indented too."""
-        column = self.columns[self._column(row)]
+        column = self.columns[number := self._column(row)]
         if not column.texts[row]:
             return 0
-        skipped = self.grid.position(column.cells[row])[1] - column.grid_cols[0]
+        start = self.columns[0] if number < self.count and self._is_outline else column
+        skipped = self.grid.position(column.cells[row])[1] - start.grid_cols[0]
         return round((self._evidence(row).indent + max(skipped, 0)) / _STEP)
 
     def runs_across(self, row: int) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence, Set
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from gridwright.core.grid import NO_CELL, Grid
-from gridwright.interpret.body.columns import Body
+from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.interpret.rows.closing import (
     closing_lines,
     has_own_date,
@@ -14,6 +15,7 @@ from gridwright.interpret.rows.closing import (
 )
 from gridwright.interpret.rows.labels import RowLabels, RowPaths, repeats
 from gridwright.interpret.units.stated import label_unit
+from gridwright.text.kinds import kind_of
 from gridwright.text.totals import Claim, claim, claims
 from gridwright.text.units import PERCENT
 from gridwright.text.wording import is_note
@@ -85,20 +87,35 @@ def outline(body: Body, grid: Grid) -> Outline:
 
 def _holds_words(texts: Sequence[str]) -> bool:
     sample = list(filter(None, texts[:: len(texts) // _SAMPLE or 1]))
+    if len(sample) < _SAMPLE / 2:  # as of labels that are typed once
+        sample = list(filter(None, texts[: _SAMPLE * 10]))
     return 2 * len(list(filter(_WORDY, sample))) > len(sample)
 
 
+def _holds_values(texts: Sequence[str]) -> bool:
+    sample = list(filter(None, texts[:: len(texts) // _SAMPLE or 1]))
+    return 2 * sum(kind_of(text).has_digits for text in sample) > len(sample)
+
+
 def _count_label_columns(body: Body, grid: Grid) -> int:
-    """The first column if it holds words, and each next one that a merged label groups."""
+    """The first column if it holds words, and each next one that the one before groups."""
     count = 0
-    for column in body.columns[:-1]:
+    for column, following in pairwise(body.columns):
         if not _holds_words(column.texts):
             break
         count += 1
         cells = column.cells[: _SAMPLE * 10] if grid.spans else ()
-        if all(grid.span(cell)[0] == 1 for cell in cells):
+        if all(grid.span(cell)[0] == 1 for cell in cells) and not _is_outer(column, following):
             break
     return count
+
+
+def _is_outer(column: BodyColumn, inner: BodyColumn) -> bool:
+    """Whether its labels are typed once, beside or above those of the next column."""
+    pairs = list(zip(column.texts[: _SAMPLE * 10], inner.texts, strict=False))
+    under = sum(bool(text and not label) for label, text in pairs)
+    is_outline = not (column.path or inner.path or any(map(all, pairs)))
+    return is_outline or (bool(pairs[0][0]) and 4 * under > len(pairs))
 
 
 def _lone_cells(body: Body, grid: Grid) -> dict[int, int]:
@@ -139,8 +156,7 @@ def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> 
         found = claims([column.texts[row] for row in blank])
         claimed |= {blank[index]: found[index] for index in found}
         blank = [row for row in blank if not column.texts[row]]
-    if label_columns:
-        claimed = _totals_among_ranks(body.columns[label_columns].texts) | claimed
+    claimed = _closing_claims(body, label_columns) | claimed
     if not claimed:
         return {}
     return {
@@ -150,12 +166,13 @@ def _claimed_totals(body: Body, label_columns: int, lone: Mapping[int, int]) -> 
     }
 
 
-def _totals_among_ranks(texts: Sequence[str]) -> dict[int, Claim]:
-    """Closing rows may have a name, and "Total" in the place of a rank or a code."""
-    start = max(len(texts) - _CLOSING, 0)
-    if not _WORDY(texts[-1] if texts else "") or _holds_words(texts):
-        return {}
-    return {row: "bare" for row in range(start, len(texts)) if claim(texts[row]) == "bare"}
+def _closing_claims(body: Body, label_columns: int) -> dict[int, Claim]:
+    """Closing rows may have "Total" in the place of a rank, or beside a code such as "ZZZ"."""
+    texts = body.columns[max(label_columns, 1)].texts
+    rows = [row for row in range(len(texts))[-_CLOSING:] if claim(texts[row])]
+    if not label_columns:
+        return {row: "bare" for row in rows if is_unlike_records(body, row, rows)}
+    return {row: "bare" for row in rows if claim(texts[row]) == "bare" and not _holds_words(texts)}
 
 
 def _is_figure(text: str) -> bool:
@@ -174,11 +191,26 @@ def _mark_sections_and_notes(roles: list[Role], labels: RowLabels, *, is_stateme
             or (row > last_filled and labels.runs_across(row))
         ):
             roles[row] = "note"
+        elif (
+            claim(text) == "bare"
+            and row
+            and row - 1 not in labels.lone
+            and _ends_block(row, labels)
+        ):
+            roles[row] = "subtotal"  # whose figures were left out
+        elif labels.is_like_a_record(row) and not claim(text):
+            continue
         elif row < last_filled and _heads_rows(row, labels, is_statement=is_statement):
             roles[row] = "section"
+        elif text[0].isupper() and _holds_values(labels.columns[labels.lone[row]].texts):
+            roles[row] = "note" if row > last_filled or text.count(" ") > 4 else "section"
     for row in sorted(labels.lone, reverse=True):  # the first line of a wrapped heading
         if roles[row] == "data" and roles[row + 1 : row + 2] == ["section"]:
             roles[row] = "section" if labels.text(row + 1)[0].islower() else "data"
+
+
+def _ends_block(row: int, labels: RowLabels) -> bool:
+    return row + 1 in labels.lone or bool(claim(labels.text(row + 1)))
 
 
 def _heads_rows(row: int, labels: RowLabels, *, is_statement: bool) -> bool:
@@ -198,6 +230,8 @@ def _heads_rows(row: int, labels: RowLabels, *, is_statement: bool) -> bool:
         or (text.isupper() and len(text) > 5 and below != below.upper())
         or (labels.is_bold(row) and (row + 1 in labels.lone or not labels.is_bold(row + 1)))
         or labels.indent(row + 1) > labels.indent(row)
+        or labels.is_set_apart(row)
+        or labels.opens_like_another(row)
         or (is_statement and _is_totalled(row, labels))
     ) and not (claim(below) and row + 1 not in labels.lone)
 

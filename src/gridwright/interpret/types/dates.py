@@ -1,4 +1,4 @@
-"""A column of dates or times, in one format."""
+"""A column of dates or times, in one format or, for days, in several."""
 
 import re
 from collections import Counter
@@ -32,6 +32,7 @@ _TIME_OF_DAY = (
 )
 _BIRTH = r"(?i)\b(?:born|birth\w*|dob|geb\w*|naissance|nacimiento|nascita)\b"
 _LAST_SHORT_YEAR = 2049
+_MONTHS = 12
 _NO_END = 9999  # the year that databases give to what has not ended
 _PATTERNS = {"dmy": ("%d", "%m"), "mdy": ("%m", "%d")}
 
@@ -44,10 +45,12 @@ def infer_dates(sample: ShapedColumn, conventions: Conventions) -> TypedColumn |
     model = max(forms.values(), key=lambda form: len(form.pattern))
     if not _is_plausible(sample, model, forms):
         return None
-    order = _order(sample, conventions, model.pattern)
+    order = _order(sample, conventions, _leading_pattern(forms))
     column = _column(sample, forms, order or "dmy", calendar, model.type)
     if not sample.tolerates(column.misfits, words=True):
         return None
+    if order:
+        _report_mixed_formats(sample, column, forms)
     return _if_settled(sample, column, forms, order)
 
 
@@ -127,6 +130,19 @@ def _if_settled(
     return column
 
 
+def _report_mixed_formats(sample: ShapedColumn, column: TypedColumn, forms: Forms) -> None:
+    """A spreadsheet in another region turns 03/04 around, and leaves 25/04 as text."""
+    if column.type != "date" or len({form.pattern for form in forms.values()}) < 2:
+        return
+    stored = [row for row, value in enumerate(sample.stored) if type(value) is date]
+    is_turned = bool(stored) and all(sample.stored[row].day <= _MONTHS for row in stored)
+    if is_turned and "%1" in _leading_pattern(forms):
+        message = "has dates as text beside stored ones whose day and month may have been swapped"
+        sample.report("mixed_dates", "doubt", message, stored)
+    else:
+        sample.report("mixed_dates", "note", "has dates in several formats, and all were read")
+
+
 def _by_pattern(line: str, pattern: str, kind: ColumnType) -> date | time | None:
     try:
         value = datetime.strptime(line, pattern)
@@ -190,7 +206,9 @@ def _in_commonest_format(sample: ShapedColumn, forms: Forms) -> Forms:
         return forms
     counts = Counter(filter(None, map(patterns.get, sample.shapes)))
     best = max(counts, key=lambda pattern: sum(counts[p] for p in counts if _reads(pattern, p)))
-    return {shape: form for shape, form in forms.items() if _reads(best, patterns[shape])}
+    # Typed by hand, dates come in several formats. A year in full leaves no doubt that each is one.
+    are_days = {"%Y" in pattern and "%M" not in pattern for pattern in counts} == {True}
+    return forms if are_days else {s: f for s, f in forms.items() if _reads(best, patterns[s])}
 
 
 def _reads(pattern: str, written: str) -> bool:
@@ -253,4 +271,4 @@ def _report_two_readings(sample: ShapedColumn, forms: Forms, pattern: str) -> No
         "(--locale) settles it, as in en_GB or en_US, and so does a format in types=, such as "
         f"{pattern!r}"
     )
-    sample.report("ambiguous_date", "note", message, rows)
+    sample.report("ambiguous_date", "doubt", message, rows)

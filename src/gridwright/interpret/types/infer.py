@@ -24,7 +24,8 @@ from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units.column_units import UnitFinder
 from gridwright.options import Options
-from gridwright.text.markers import is_withheld, is_words
+from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.markers import is_range, is_withheld, is_words
 from gridwright.text.numbers import NUMBER_FORMATS
 from gridwright.text.units import BOOLEAN_FORMATS
 
@@ -108,7 +109,8 @@ def _finished(sample: ShapedColumn, column: TypedColumn, *, is_asked: bool) -> T
         return column._replace(texts=sample.column.texts)
     rows = [row for row in column.misfits if not sample.repeats_label(row)]
     _report_misfits(sample, column.type, rows, is_asked=is_asked)
-    marks = {row: mark for row, mark in sample.marks.items() if row not in column.misfits}
+    unmarked = {*column.misfits, *withheld}
+    marks = {row: mark for row, mark in sample.marks.items() if row not in unmarked}
     if marks:
         shown = ", ".join(list(dict.fromkeys(marks.values()))[:5])
         message = (
@@ -144,11 +146,22 @@ def _report_misfits(
 
 def _stands_for_value(sample: ShapedColumn, row: int) -> bool:
     """Unknown words may be a header in the first row, and a misreading in a scan."""
+    text = sample.texts[row]
     if sample.is_known_stand_in(row):
-        return not re.match("#[A-Z]", sample.texts[row])  # a formula failed, and its value is lost
-    is_scanned = sample.grid.evidence(sample.column.cells[row]).confidence is not None
-    may_be_header = row == 0 and sample.texts.count(sample.texts[0]) == 1
-    return not (may_be_header or is_scanned) and is_words(sample.texts[row])
+        return not re.match("#[A-Z]", text)  # a formula failed, and its value is lost
+    evidence = sample.grid.evidence(sample.column.cells[row])
+    if evidence.confidence is not None:
+        return False
+    if (is_range(text) and sample.numbers.forms) or (not evidence.box and _is_remark(sample, row)):
+        return True
+    return is_words(text) and (row > 0 or sample.texts.count(text) > 1)
+
+
+def _is_remark(sample: ShapedColumn, row: int) -> bool:
+    """Such as "5 May as of 4 May", in a row whose other figures show that it is a record."""
+    text = sample.texts[row]
+    is_phrase = kind_of(text) is Kind.TEXT and re.search(r"\b[^\W\d]{2,}\b", text) is not None
+    return is_phrase and any(kind_of(each.texts[row]).is_amount for each in sample.body.columns)
 
 
 def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, str]:

@@ -95,7 +95,7 @@ def _report_two_readings(sample: ShapedColumn) -> None:
         f"stays text: {sample.texts[rows[0]]!r} may have a decimal mark or a thousands separator; "
         "locale= (--locale) settles it, as in en or de"
     )
-    sample.report("ambiguous_number", "note", message, rows[:1])
+    sample.report("ambiguous_number", "doubt", message, rows[:1])
 
 
 def _with_clear_signs(sample: ShapedColumn, numbers: Notation) -> Notation:

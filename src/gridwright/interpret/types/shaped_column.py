@@ -160,6 +160,8 @@ class ShapedColumn:
             fitting - self.count(self.missing),
         )
         excused = self._stand_ins(counted, values) if words else 0
+        if words and values > 1:  # a cross says that there is no value, however often
+            values += sum(_is_cross(self.texts[row]) for row in counted)
         return (len(counted) - excused) * MISFIT_SHARE <= filled and len(counted) < values
 
     def _stand_ins(self, rows: Sequence[int], values: int) -> int:
@@ -170,7 +172,8 @@ class ShapedColumn:
         return len(rows) - len(others) + len(words) * are_few
 
     def is_known_stand_in(self, row: int) -> bool:
-        return is_status(self.shapes[row]) or is_bound(self.shapes[row])
+        shape = self.shapes[row]
+        return is_status(shape) or is_bound(shape) or _is_cross(shape)
 
     def _is_heading(self, row: int) -> bool:
         return (
@@ -205,6 +208,10 @@ class ShapedColumn:
         if (cell := self.column.cells[row]) != NO_CELL:
             return self.grid.position(cell)
         return self.body.grid_rows[row], self.column.grid_cols[0]
+
+
+def _is_cross(text: str) -> bool:
+    return set(text.lower()) == {"x"}
 
 
 def _wordy_excerpt(texts: Sequence[str]) -> list[str] | None:

@@ -10,11 +10,18 @@ from gridwright.interpret.rows.roles import Outline
 from gridwright.interpret.types.shaped_column import ShapedColumn
 from gridwright.interpret.units import quantities
 from gridwright.interpret.units.row_units import RowUnits, Size, largest
-from gridwright.interpret.units.stated import StatedUnits, label_unit, table_statement
+from gridwright.interpret.units.stated import (
+    StatedUnits,
+    label_unit,
+    speaks_of_figures,
+    states_percentages,
+    table_statement,
+)
 from gridwright.options import Options
 from gridwright.text.kinds import kind_of
 from gridwright.text.numbers import Notation
 from gridwright.text.units import LIKE_A_SIGN, NO_UNIT, PERCENT, Unit, same_unit
+from gridwright.text.wording import says_note
 
 _PERIOD = r"(?i)(?:FY|[QH][1-4]) ?(?:\d\d){0,2}|.*\bended\b.*|(?:19|20)\d\d \S{1,6}"
 _YEARS = r"(?:(?:1[89]|20)\d\d\n+)+"
@@ -84,6 +91,9 @@ class UnitFinder:
             if NO_UNIT in written and not _may_be_left_out(sample, numbers, own):
                 is_rare = 2 * len(_rows_in(sample, numbers, NO_UNIT)) > sample.count(numbers.forms)
                 own, stray = (NO_UNIT, own) if is_rare else (own, NO_UNIT)
+                if is_rare and sample.stored:  # a stored number is one in any format
+                    odd_units |= _cell_units(sample, numbers.where(lambda f: f.unit != NO_UNIT))
+                    stray = None
         unit = own if own.measure or own.scale else self._completed(sample, own, header)
         # Under the header "Price (€)", the row "Coffee (kg)" is in euros like the others.
         is_open = unit.scale or (unit.currency and not header.unit.currency)
@@ -118,6 +128,8 @@ class UnitFinder:
             return stated._replace(currency=currency)
         if stated.scale or table == NO_UNIT:
             return Unit(currency, stated.scale)
+        if table == PERCENT:
+            return PERCENT if not currency and self._may_be_percentages(sample) else Unit(currency)
         if not (currency or self._holds_amounts(sample, header)):
             return NO_UNIT
         scale = 0 if re.search(quantities.PRICE, sample.title.lower()) else table.scale
@@ -158,6 +170,12 @@ class UnitFinder:
             or (is_in_money and re.search(quantities.NOT_MONEY, title))
             or self._holds_fractions(sample)
         )
+
+    def _may_be_percentages(self, sample: ShapedColumn) -> bool:
+        is_count = re.search(
+            rf"{quantities.COUNTS}|\b(?:n|base|rank|sample|age)\b", sample.header.lower()
+        )
+        return sample.number > 0 and largest(sample.numbers).whole < 4 and not is_count
 
     def _holds_rates(self, sample: ShapedColumn) -> bool:
         """Whether a column's figures are small, and its header names a rate."""
@@ -219,9 +237,13 @@ def _own_statement(first: ShapedColumn, found: FoundTable) -> StatedUnits:
     top_rows = [first.column.texts[row] for row in (0, 1) if row in first.roles]
     bracketed = [text for text in top_rows if text[:1] == "("]
     places = (*corner, first.body.title, *bracketed, found.caption, found.text_above)
+    notes = (*found.notes, found.text_below if says_note(found.text_below) else "")
+    places += tuple(filter(speaks_of_figures, notes))
     stated = [table_statement(place) for place in places if place]
     scaled = next((each for each in stated if each.unit.scale), StatedUnits())
     currency = next(filter(None, (each.unit.currency for each in (scaled, *stated))), "")
+    if not (currency or scaled.unit.scale) and any(map(states_percentages, places)):
+        return StatedUnits(PERCENT)
     return scaled._replace(unit=Unit(currency, scaled.unit.scale))
 
 

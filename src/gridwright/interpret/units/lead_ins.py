@@ -12,6 +12,10 @@ _UNLESS = (
 _OF_THE_DOCUMENT = (
     r"^\W*(?:all|amounts|figures|dollars|[ie]n|angaben|montants)\b|^\(|statements|\bnotes\b|report"
 )
+_FOR_ALL = (
+    r"tabular|all tables|(?:amounts|figures|values) (?:\w+ )?in (?:this|these) "
+    r"(?:annual |financial )?(?:report|document|workbook|release|statements)"
+)
 _FOR_SEVERAL = r"following tables|tables below|folgenden tabellen|tableaux (?:suivants|ci-)"
 _LONGEST_HEADING = 80  # longer text is a table's own introduction
 _TOP = 3  # rows that hold a table's header
@@ -25,6 +29,12 @@ class LeadIns:
         self._for_several: FoundTable | None = None  # the first of them
         self._last_introduced: FoundTable | None = None
         self._first_of_kind: dict[object, str] = {}  # by page and header, the words above it
+
+    def read(self, paragraph: str) -> None:
+        """Running text may say it too: "All amounts in this report are in thousands"."""
+        for sentence in re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph):
+            if _states_scale_for_all(sentence):
+                self._for_all = sentence
 
     def added_to(self, found: FoundTable) -> FoundTable:
         own = _words_above(found)
@@ -79,7 +89,7 @@ def _top_texts(found: FoundTable) -> set[str]:
 def _states_scale_for_all(text: str) -> bool:
     lowered = text.lower()
     is_usual = re.search(_UNLESS, lowered) and re.search(_OF_THE_DOCUMENT, lowered, re.MULTILINE)
-    if not (is_usual or "tabular" in lowered or "all tables" in lowered):
+    if not (is_usual or re.search(_FOR_ALL, lowered)):
         return False
     from gridwright.interpret.units.stated import table_statement
 

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from gridwright.interpret.units.quantities import COST, MONEY
 from gridwright.interpret.units.scales import (
     COUNTED_IN,
     currency_in,
@@ -15,7 +16,16 @@ from gridwright.interpret.units.scales import (
     is_times_a_thousand,
     scale_in,
 )
-from gridwright.text.units import MEASURES, NO_UNIT, PERCENT, SCALE_LETTERS, SCALE_WORDS, Unit
+from gridwright.text.field_names import is_field_name
+from gridwright.text.units import (
+    CURRENCY_NAMES,
+    MEASURES,
+    NO_UNIT,
+    PERCENT,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    Unit,
+)
 
 _LAST = 32  # characters that hold its last words
 _LINES = 4
@@ -35,12 +45,20 @@ _STATING = (
     r"(?i)(?:^|[,:] |\b(?:amounts|figures|values|data|are|expressed|stated|shown) )"
     r"[ie][nm] $"
 )
+_OF_ALL_FIGURES = (
+    r"(?i)(?:\w+ ?[:.] ?)?(?:units?\W|(?:all |alle |the |les )?(?:\w+ )?"
+    r"(?:amounts|figures|values|data|numbers|angaben|beträge|montants|cifras)"
+    r"(?: in th(?:is|ese) [\w ]{4,30}?)?(?: are| sind| sont)?"
+    r"(?: stated| shown| expressed| presented| reported| given)? [ie]n )"
+)
 _EXCEPT = r"(?i)\b(?:except|excluding|außer|sauf|excepto)\b"
 _SHARES_SCALE = r"(?i)\bshares\b(?!\s+and\b)[^.;$]{0,30}?\bin (thousands|millions|billions)"
 _SHARES_EXCEPTED = r"(?i)(?<!per[- ])\bshares?\b"
 _BRACKETS = r"[(\[（]([^()\[\]（）]{1,120})[)\]）]"
 _LAST_WORDS = r"\b[ie]n (\S{1,8}(?: \w+)?)\W*$"
-_MEASURE = r"(?:[(\[]\s*(?:in )?|,\s|\bin\s)([^\s()\[\]]+|sq \w+)\s*(?:[)\]]|$)"
+_MEASURE = (
+    r"(?!(?<=\d\d\d)\(\w\))(?:[(\[]\s*(?:in )?|,\s|\bin\s)([^\s()\[\]]+|sq \w+)\s*(?:[)\]]|$)"
+)
 _RATE_IN_BRACKETS = (
     r"[(\[](?:in )?((?!as )[\w¢]+ per (?!cent)[\w ,]+|(?:cents?|pence|ct|[cp¢])/\w+)[)\]]"
 )
@@ -55,11 +73,16 @@ _CODE_AS_NAME = (
     r"(?!(?i:amount|amt|value|price|cost|total|balance|equiv|rate|per|net|gross|fee|debit|credit))"
     r"[^\W\d]"
 )
+_AS_A_UNIT = (
+    r"(?i)[$€£(\[]|\b(?:[ie][nm]|of|de|per|je|pro|u\.?s|pounds?|japanese|\w+ian|total)\b"
+    rf"|{MONEY}|{COST}"
+)
 _HEADER_MEASURES = MEASURES | {"s", "h", "t", "miles", "feet"}
 _PERCENT = (
-    r"(?<![\d\s])\s*%|^%|(?<!\d )\b(?:per ?cent(?:ages?)?|pct|prozent|pourcentage"
-    r"|porcentaje)\b"
+    r"(?<![\d\s])\s*%|^%|(?<!\d )\b(?:per ?cent(?:ages?)?|prozent|pourcentage|porcentaje)\b"
+    r"|(?:^|[(\[]|\b(?:in|win|change|chg|vote|turnout|share) )pct\b(?!\W*\d)"  # else a precinct
 )
+_ALL_PERCENT = r"(?im)(?:^|[(\[,–] ?)(?:[ie]n )?(?:%|per ?cent(?:ages?)?|prozent)[)\]]?$"
 _PER_SHARE = (
     r"\bper[- ](?:(?:basic|diluted|common|ordinary|class \w|and)[- ]){0,4}(?:share|ads)\b|\beps\b"
     r"|\b(?:(?:je|pro) \w*aktie|par action|por acción|por ação"
@@ -121,6 +144,16 @@ def table_statement(text: str) -> StatedUnits:
     return StatedUnits(Unit(currency_in(_without_amounts(stated))))
 
 
+def states_percentages(text: str) -> bool:
+    """Whether a line above a table is, or ends with, "in %" or "(percent)"."""
+    return re.search(_ALL_PERCENT, text) is not None
+
+
+def speaks_of_figures(text: str) -> bool:
+    """Whether a note says what all figures are in: "Note: amounts are in thousands"."""
+    return re.match(_OF_ALL_FIGURES, text) is not None
+
+
 def _without_amounts(text: str) -> str:
     return re.sub(_AMOUNT, "", text) if has_scale_word(text) else text
 
@@ -176,9 +209,19 @@ def label_unit(label: str) -> Unit:
     currency = currency_in(label, is_scaled=bool(scale))
     if not scale and re.search(_PERCENT, lowered):
         return PERCENT
-    if currency and not scale and re.search(_CODE_AS_NAME.format(re.escape(currency)), label):
+    if currency and not scale and _is_name(currency, label):
         currency = ""
     return Unit(currency, scale, _per(label, currency) or ("" if currency else _measure(label)))
+
+
+def _is_name(currency: str, label: str) -> bool:
+    """Whether what looks like a currency is part of a name: "Euro area", "Anne Sterling"."""
+    words = re.findall(r"\w+", label)
+    others = [word for word in words if not (word.istitle() and word.lower() in CURRENCY_NAMES)]
+    if len(others) == len(words):
+        return re.search(_CODE_AS_NAME.format(re.escape(currency)), label) is not None
+    is_stated = re.search(_AS_A_UNIT, label) or not others or is_field_name(others[-1])
+    return not is_stated or re.search(r"(?i)\beuro[ -]?(?:area|zone)", label) is not None
 
 
 def _per(label: str, currency: str) -> str:

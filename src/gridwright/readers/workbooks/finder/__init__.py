@@ -129,7 +129,7 @@ def _is_table(lines: SheetRows) -> bool:
     rows = lines.several(0, HEAD if is_headed and (lines.counts[:HEAD] > 1).sum() > 4 else SAMPLE)
     if len(rows) < 2:
         return bool(rows) and len(lines) > 2 and len(rows[0]) > 2 and rows[0].is_emphasised
-    if _are_details(rows):
+    if _are_details(rows) or _most(["_____" in line.text for line in rows]):  # to sign on
         return False
     if is_headed:
         return True

@@ -57,6 +57,8 @@ def is_letterhead(lines: SheetRows) -> bool:
         return True
     if len(lines) > _TALLEST or len(rows := lines.several(0, _TALLEST)) < 2:
         return False
+    if sum(len(line.number_columns) > 1 for line in rows) > 1:
+        return False
     head, *body = rows
     is_title = head.first.look.size >= body[0].first.look.size + 3
     is_styled = stands_out(head, body) and not is_title and _starts(body) <= head.columns

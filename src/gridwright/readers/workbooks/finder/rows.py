@@ -118,7 +118,9 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
 def body_under(lines: SheetRows, index: int) -> list[TextRow]:
     """The first few lines of data after a line, past any further lines of header."""
     following, above = lines.several(index + 1, index + HEAD), lines[index]
-    for at, line in enumerate(following[:5]):
+    for at, line in enumerate(following):
+        if at > 4 and lines[index].first.col == lines.area.left:
+            break  # only headings without a row label go deeper
         if line.number_columns:
             return _before_next_header(following[at : at + 4])
         is_grouped = above.last.is_merged_across and line.row <= above.row + 2

@@ -10,7 +10,7 @@ import numpy as np
 
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.finder.rows import SAMPLE, SheetRows, is_header
+from gridwright.readers.workbooks.finder.rows import HEAD, SAMPLE, SheetRows, is_header
 from gridwright.text.rows import TextCell, TextRow, is_year
 from gridwright.text.totals import claim
 
@@ -163,8 +163,11 @@ def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
         if _are_headed_apart(left, left.header, right, right.header):
             return True
         is_around_labels = is_one_column and not left.has_labels and right.rows <= left.rows
-        if left.header.row == right.header.row and (is_around_labels or _has_holes(right, left)):
+        is_more = is_around_labels or not right.has_labels or _has_holes(right, left)
+        if left.header.row == right.header.row and is_more:
             return False
+    if _labels_rows_of(left, right):
+        return False
     if left.canvas.sheet.is_plain_text and right.rows <= left.rows and _starts_level(left, right):
         return False  # in a CSV file, a column with no name and no values is nothing unusual
     if left.header and not _is_headed(right, left) and len(right.rows) < 0.6 * len(left.rows):
@@ -172,6 +175,15 @@ def _are_apart(left: _Side, right: _Side, rest: _Side) -> bool:
     if not right.has_labels or not (right.header or right.is_mostly_values):
         return not _fits_beside(right, left) or _is_unheaded_list(right, left)
     return left.has_values or (left.header is not None and not _has_same_rows(left, right, rest))
+
+
+def _labels_rows_of(left: _Side, right: _Side) -> bool:
+    """Whether the left side ends in words, and both are long and end together, as two tables
+    seldom do."""
+    is_level = len(left.rows & right.rows) > HEAD and max(left.rows) == max(right.rows)
+    last = max((line.last.col for line in left.body), default=0)
+    ends = [line.last.is_word for line in left.body if line.last.col == last]
+    return is_level and 2 * sum(ends) > len(ends)
 
 
 def _is_list_of_pairs(side: _Side, table: _Side) -> bool:

@@ -35,6 +35,8 @@ def _changes(lines: SheetRows) -> list[int]:
     emphasised = (canvas.emphasised[place] & filled).sum(axis=1, dtype="i4")[lines.used]
     emphasised = emphasised > 0.7 * counts
     worded = (numbers[1:] == 0) & (numbers[:-1] > 0)
+    keyed = canvas.numeric[lines.rows, lines.area.left]
+    worded |= keyed[:-1] & ~keyed[1:]
     last = (filled * steps).max(axis=1)[lines.used]
     first = steps[-1] - (filled * steps[::-1]).max(axis=1)[lines.used]
     follows_gap = lines.rows[1:] - lines.rows[:-1] > 1
@@ -78,7 +80,11 @@ def _is_upper(line: TextRow, header: TextRow, stub: int) -> bool:
 
 def _begins_table(lines: SheetRows, start: int, index: int) -> bool:
     line = lines[index]
-    if _repeats_header(lines, start, index) or _is_under_lone_heading(lines, start, index):
+    if (
+        _repeats_header(lines, start, index)
+        or _repeats_key(lines, start, index)
+        or _is_under_lone_heading(lines, start, index)
+    ):
         return True
     if (
         not is_header(lines, index)
@@ -110,6 +116,15 @@ def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
         return False
     names = {cell.text for cell in line.cells}
     return all(cell.text not in names for other in above[1:] for cell in other.cells)
+
+
+def _repeats_key(lines: SheetRows, start: int, index: int) -> bool:
+    """Whether the heading of a first column of numbers or dates comes again, beside other names."""
+    line, (head, *_) = lines[index], lines.several(start, index + 1)
+    if line.number_columns or line.first[:5] != head.first._replace(bottom=line.first.bottom)[:5]:
+        return False
+    around = lines.between(index - 1, index + 2)[::2]
+    return line.text != head.text and [each.first.is_word for each in around] == [False, False]
 
 
 def _is_under_lone_heading(lines: SheetRows, start: int, index: int) -> bool:

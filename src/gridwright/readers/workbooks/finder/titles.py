@@ -56,10 +56,10 @@ def _is_banner(lines: SheetRows, index: int) -> bool:
     line = lines[index]
     following = [at for at in range(index + 1, min(index + 6, len(lines))) if len(lines[at]) > 1]
     header = next((lines[at] for at in following if is_header(lines, at)), None)
+    if header and _overhangs(line, header):
+        return True
     if header is None or len(header) < len(line):
         return False
-    if line.last.sort == "period" and line.last.col >= header.last.end:
-        return True
     is_plain = not any(cell.is_emphasised for cell in line.cells)
     is_named = contrast(header, body_under(lines, lines.index_of(header.row))) > 0
     is_outshone = is_plain and header.is_emphasised and is_named
@@ -68,6 +68,12 @@ def _is_banner(lines: SheetRows, index: int) -> bool:
     has_gap = header.row > line.row + 1
     is_dated = has_gap and line.last.sort == "period" and is_named
     return is_dated or (len(header) > len(line) and (has_gap or not line.is_emphasised))
+
+
+def _overhangs(line: TextRow, header: TextRow) -> bool:
+    """Whether a line with a date or a number runs from a header's left edge past its right."""
+    has_values = line.last.sort == "period" or bool(line.number_columns)
+    return has_values and line.first.col <= header.first.col and line.last.col >= header.last.end
 
 
 def _first_line(lines: SheetRows, anchor: int) -> int:
@@ -105,14 +111,15 @@ def _belongs(lines: SheetRows, index: int, first: int, stub: int, *, is_headed: 
         return True  # merged down into the header
     if not gap and _tops_headings(line, below):
         return True
-    if gap > (1 if is_headed else 2) or _is_larger(line.first, below):
+    are_groups = len(line) > 1 and line.first.col > stub
+    if gap > (1 if is_headed else 2) or (_is_larger(line.first, below) and not are_groups):
         return False
     if len(line) == 1:
         return line.first.col > stub and _heads_columns(line.first, below, gap, is_headed=is_headed)
-    if line.is_fields:
+    if line.is_fields or (is_headed and _overhangs(line, below)):
         return False
-    if line.first.col > stub:
-        is_alike = line.last.looks_like(below.last) and line.columns <= below.columns
+    if are_groups:
+        is_alike = line.last.looks_like(below.last)
         return not gap or not is_headed or line.first.is_merged_across or len(line) > 2 or is_alike
     return _is_upper_header(line, below, gap) if is_headed else not gap or is_header(lines, index)
 
@@ -138,7 +145,7 @@ def _heads_columns(cell: TextCell, below: TextRow, gap: int, *, is_headed: bool)
     if ": " in cell.text or cell.text.endswith(":") or _ASIDE.fullmatch(cell.text):
         return not is_headed and is_short and bool(under)
     if cell.is_merged_across and len(under) > 1:
-        return not cell.is_prose and not gap
+        return not (cell.is_prose or gap or below.number_columns)
     if not is_headed:
         return is_short and any(other.sort != "word" for other in under)
     return is_short and not gap and any(map(cell.looks_like, under or below.cells))

@@ -1,0 +1,143 @@
+"""Tables as banks, brokers, election offices and statistical offices export them."""
+
+from datetime import date
+
+import pytest
+
+import gridwright
+from tests.checks.sketch import doubts, kinds, sketch
+
+pytestmark = pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
+
+
+def export(text, **options):
+    lines = (line.strip().replace("|", ",") for line in text.strip().splitlines())
+    [table] = gridwright.read("\n".join(lines).encode(), **options)
+    return table
+
+
+ACCOUNTS = """Account|Date|Amount|Balance
+    Cash|2024-01-13|1000.00|1500.00\nCash|2024-01-14|-20.15|1479.85
+    Cash|2024-01-15|-30.00|1449.85\nCash|2024-01-18|-800.00|649.85
+    Savings|2024-01-02|1.21|5001.21\nSavings|2024-01-20|100.00|5101.21
+    Savings|2024-01-22|50.00|5151.21"""
+ONE_DAY = """Date|Text|Amount|Balance
+    2024-01-13|Pay|1000.00|1500.00\n2024-01-14|Bakery|-5.00|1474.85
+    2024-01-14|Shop|-20.15|1479.85\n2024-01-15|Shop|-30.00|1444.85
+    2024-01-18|Rent|-800.00|644.85\n2024-01-17|Fuel|-44.00|600.85
+    2024-01-20|Fuel|-40.00|560.85\n2024-01-21|Fuel|-41.00|519.85"""
+TRADES = """Date|Type|Quantity|Price|Amount
+    2023-01-03|Buy|3|120.50|-361.50\n2023-01-14|Buy|10|12.10|-121.00
+    2023-02-03|Dividend|3|0.23|0.59\n2023-02-20|Sell|4|13.00|52.00
+    2023-03-03|Buy|7|31.20|-218.40"""
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "kind"),
+    [
+        (ACCOUNTS, "|100.00", "|700.00", "balance"),
+        (ONE_DAY, "-800.00", "-300.00", "balance"),
+        (TRADES, "218.40", "278.40", "line_amount"),
+    ],
+    ids=["two accounts", "a day's entries in any order", "a dividend among trades"],
+)
+def test_only_a_wrong_figure_is_flagged(text, right, wrong, kind):
+    assert doubts(export(text)) == []
+    assert kind in kinds(export(text.replace(right, wrong)))
+
+
+def test_a_row_that_is_there_twice_is_no_change_of_order():
+    twice = ONE_DAY.replace("2024-01-20", "2024-01-17|Fuel|-44.00|600.85\n2024-01-20")
+    assert "balance" in kinds(export(twice))
+
+
+@pytest.mark.parametrize(
+    ("odd", "severity"),
+    [("572/720", "note"), ("-5 to 17", "note"), ("5 plus tax", "note"), ("1O5", "doubt")],
+)
+def test_only_what_may_be_a_mistyped_number_is_a_doubt(odd, severity):
+    rows = [f"Ward {n}|{n * 7}|{n * n}" for n in range(1, 12)]
+    table = export("\n".join(["Ward|Votes|Seats", *rows, f"Last|{odd}|3"]))
+    assert [(each.kind, each.severity) for each in table.findings] == [("wrong_type", severity)]
+
+
+WARDS = """Ward|Voters|Dunn|Ortiz
+    North|||\nPolls|500|60|58\nPost|500|41|39\nLate|500|0|0
+    South|||\nPolls|410|70|44\nPost|410|23|39\nLate|410|1|1
+    East|||\nPolls|220|35|17\nPost|220|12|19\nLate|||
+    Total|||\nPolls|1130|165|119\nPost|1130|76|97\nLate|1130|1|1"""
+
+
+def test_groups_of_the_same_labels_and_their_closing_group():
+    table = export(WARDS)
+    assert table.row_roles == ["section", *["data"] * 3] * 3 + ["section", *["total"] * 3]
+    assert table.row_paths[11] == ("East", "Late")
+    assert doubts(table) == []
+
+
+def test_two_questions_side_by_side_add_to_twice_a_hundred():
+    rows = [f"W{n}|{50 + n}%|{50 - n}%||" for n in range(1, 9)]
+    assert doubts(export("\n".join(["Ward|Yes|No|For|Against", *rows, "X|70%|30%|9%|91%"]))) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("||2023|||2024|\nArea|M|F|X|M|F|X\nA|1|2|9|4|5|8\nB|3|2|7|1|1|6", "2023 / M|2024 / X"),
+        ("Sum of Cost|Year||\nTeam|Old|New|Lost\nA|15|17|2\nB|21|28|4", "Old|Lost"),
+    ],
+    ids=["labels over the middle", "pivot table"],
+)
+def test_first_and_last_heading(text, names):
+    columns = export(text).columns
+    assert f"{columns[1].name}|{columns[-1].name}" == names
+
+
+def test_a_row_that_numbers_the_columns_is_no_part_of_their_names():
+    table = export("Area|Men|Women\n1|2|3\nNorth|15|17\nSouth|21|28", header_rows=2)
+    assert [column.name for column in table.columns] == ["Area", "Men", "Women"]
+
+
+def test_an_outer_label_typed_once_holds_for_the_rows_below():
+    table = export("Office|Name|Votes\nMayor|Dunn|15\n|Ortiz|21\nClerk|Lee|9\n|Shah|30")
+    assert table.row_paths[3] == ("Clerk", "Shah")
+
+
+def test_dots_that_indent_a_label_are_no_part_of_it():
+    table = export("State|People\n.Alabama|51\n.Alaska|7\n.Arizona|74")
+    assert table.rows()[1] == ["Alaska", "7"]
+
+
+def test_days_in_several_formats():
+    table = export("Day|Cost\n2026-03-04|5\n14 March 2026|7")
+    assert table.records()[1]["Day"] == date(2026, 3, 14)
+    assert [each.kind for each in table.findings] == ["mixed_dates"]
+
+
+@pytest.mark.parametrize(
+    ("text", "unit"),
+    [
+        ("Shares (%)\nTeam|Home|Away\nA|15|17\nB|21|28", "%"),
+        ("Team|Home|Away\nA|15|17\nB|21|28\n\nNote: all figures are in thousands", "thousands"),
+        ("Team|Euro area|Away\nA|15|17\nB|21|28", None),
+        ("Team|Pct 12|Away\nA|15|17\nB|21|28", None),
+        ("Team|Section 162(m)|Away\nA|15|17\nB|21|28", None),
+    ],
+)
+def test_units(text, unit):
+    assert export(text).columns[1].unit == unit
+
+
+def test_running_text_may_state_the_scale_of_all_tables():
+    page = b"""<p>All amounts in this report are in thousands of dollars.
+    <p>A<p>B<p>C<p>D<p>E<h2>Sales</h2><table><tr><th><th>2026<tr><td>Home<td>$ 120</table>"""
+    [table] = gridwright.read(page, rescale=True)
+    assert table.records()[0]["2026"] == 120_000
+
+
+@pytest.mark.parametrize(
+    "label", ["T2 2024", "2e trimestre 2024", "2024年第2季度", "abril de 2024"]
+)
+def test_periods_in_other_languages(label):
+    [record] = sketch(f"Period|Sales\n{label}|5", long=True, periods=True).records()
+    assert record["period_start"] == date(2024, 4, 1)
