@@ -1,10 +1,11 @@
 """Tables against their document's fields: the items add up to the stated total, and the
 transactions lead from the opening to the closing balance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
 from gridwright.checks import EXACT, CheckReport
 from gridwright.checks.mismatches import shown
@@ -22,11 +23,30 @@ _MOST = 4  # taxes, charges or tables that are tried in all their combinations
 _CENT = Decimal("0.01")
 
 
-class Listed(NamedTuple):
+@dataclass
+class Listed:
     """A table, with the roles that its own checks gave its rows."""
 
     view: View
     roles: Sequence[Role]
+
+    @cached_property
+    def records(self) -> dict[int, Role]:
+        """The rows that do not themselves state a total or a balance. Closing lines adjust."""
+        view = self.view
+        closing = closing_rows(view, self.roles, meanings(view))
+        pairs = zip(view.body.columns, view.typed, strict=True)
+        stating = {
+            row
+            for column in (column for column, typed in pairs if typed.type == "text")
+            for row, text in enumerate(column.texts)
+            if holds(standard_name(text)) == "amount"
+        }
+        return {
+            row: "adjustment" if role == "data" and row in closing else role
+            for row, role in enumerate(self.roles)
+            if row not in stating
+        }
 
 
 def check_stated(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
@@ -98,27 +118,13 @@ def _sums(table: Listed, meaning: str, role: Role = "data") -> list[Value]:
     view = table.view
     meaning_of = line_item_column if view.kind == "line_items" else transaction_column
     known = meanings(view)
-    closing = closing_rows(view, table.roles, known)
-    roles = [
-        "adjustment" if it == "data" and n in closing else it for n, it in enumerate(table.roles)
-    ]
-    rows = [row for row in _records(view) if roles[row] == role]
+    rows = [row for row, own in table.records.items() if own == role]
     return [
         sum(column.pick(rows))
         for column in number_columns(view)
         if column.number == known.get(meaning)
         or (meaning_of(" ".join(column.column.path)) == meaning and not column.is_percent)
     ]
-
-
-def _records(view: View) -> Iterator[int]:
-    """The rows that do not themselves state a total or a balance."""
-    columns = [
-        c.texts for c, t in zip(view.body.columns, view.typed, strict=True) if t.type == "text"
-    ]
-    for row in range(len(view.body.grid_rows)):
-        if all(holds(standard_name(texts[row])) != "amount" for texts in columns):
-            yield row
 
 
 def _named(field: Field) -> str:

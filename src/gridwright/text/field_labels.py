@@ -146,7 +146,7 @@ _ASIDES = re.compile(
 _LONGEST, _MOST_WORDS = 60, 8  # of a label
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)  # a long table's labels are asked for again after each correction
 def standard_name(label: str) -> str | None:
     """Such as "invoice_number", for "Invoice #", "Rechnungs-Nr." or "N° de facture / Invoice"."""
     if len(label) > _LONGEST or re.search(r"(?<![\d ]) ?%", label):  # "VAT %" is a rate
