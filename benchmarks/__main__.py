@@ -12,7 +12,6 @@ from benchmarks.timing import corpus_folder
 def passes(name, corpus, cache):
     print(f"\n{name}", flush=True)
     arguments = ["--corpus", corpus] if corpus and name != "speed_batch" else []
-    # Cold starts are timed with compiled modules, as an installed package has them.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
     return not subprocess.call([sys.executable, "-m", f"benchmarks.{name}", *arguments], env=env)
 

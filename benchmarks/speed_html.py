@@ -4,19 +4,15 @@ import contextlib
 import io
 import random
 import re
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pandas as pd
 
 import gridwright
-from benchmarks.timing import compare, corpus_folder, report
+from benchmarks.timing import compare, compare_commands, corpus_folder, peak_megabytes
 
 WORDS = ["harbour", "ridge", "mill lane", "quay", "north field", "orchard", "brook", "fell"]
-PEAK = "; import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)"
 
 
 def page(rows):
@@ -52,34 +48,21 @@ def theirs(pages):
             pd.read_html(io.BytesIO(data))
 
 
-def python(*arguments):
-    """The output and the wall time of a fresh interpreter."""
-    start = time.perf_counter()
-    done = subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True)
-    return done.stdout, time.perf_counter() - start
-
-
-def memory(path):
-    mine, _ = python("-c", f"import gridwright; gridwright.read({str(path)!r})[0].rows()" + PEAK)
-    peer, _ = python("-c", f"import pandas; pandas.read_html({str(path)!r})" + PEAK)
-    print(f"peak memory, 100,000 x 10: {mine.strip()} MB, pandas.read_html {peer.strip()} MB")
-
-
-def start_up(path):
-    mine = min(python("-m", "gridwright", "extract", path, "--to", "csv")[1] for _ in range(5))
-    peer = min(python("-c", "import pandas")[1] for _ in range(5))
-    report("extract, small page (wall time)", mine, "import pandas", peer)
+def as_a_process(path):
+    path.write_bytes(page(10))
+    ours, peer = ["extract", path, "--to", "csv"], ["-c", "import pandas"]
+    compare_commands("extract, small page", ours, "import pandas", peer)
+    path.write_bytes(page(100_000))
+    mine = peak_megabytes("-c", f"import gridwright; gridwright.read({str(path)!r})[0].rows()")
+    peer = peak_megabytes("-c", f"import pandas; pandas.read_html({str(path)!r})")
+    print(f"peak memory, 100,000 x 10: {mine} MB, pandas.read_html {peer} MB")
 
 
 def main():
     corpus = corpus_folder(__doc__)
     small, large = [page(10)], [page(100_000)]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "page.html")
-        path.write_bytes(small[0])
-        start_up(path)
-        path.write_bytes(large[0])
-        memory(path)
+        as_a_process(Path(folder, "page.html"))
     peer = "pandas.read_html"
     compare("10 x 10", lambda: ours(small), peer, lambda: theirs(small), rounds=5, calls=100)
     if corpus:
@@ -87,7 +70,7 @@ def main():
         compare("web set", lambda: ours(web), peer, lambda: theirs(web), rounds=5)
     linked = [styled(page(10_000))]
     compare("10,000 x 10, classes and links", lambda: ours(linked), peer, lambda: theirs(linked))
-    compare("100,000 x 10", lambda: ours(large), peer, lambda: theirs(large), rounds=2)
+    compare("100,000 x 10", lambda: ours(large), peer, lambda: theirs(large), rounds=1)
 
 
 if __name__ == "__main__":

@@ -6,31 +6,20 @@ both sides read alike: the files are cut into runs of up to ten pages, and every
 
 import io
 import random
-import subprocess
-import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from timeit import timeit
 
 import gridwright
-from benchmarks.timing import corpus_folder, cpu_seconds, report
+from benchmarks.timing import compare_commands, corpus_folder, cpu_seconds, peak_megabytes, report
 from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 
 RUN, SAMPLED = 10, 4
 SETS = ["business", "icdar2013", "arxivtex", "sec10q"]
-_MEASURE = """
-import resource, sys, time, gridwright
-start = time.process_time()
-count = sum(1 for table in gridwright.iter_tables(sys.argv[1]))
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(f"{count} tables, {time.process_time() - start:.1f} s, peak memory {peak / 1024:.0f} MB")
-"""
 
 
 def report_pdf(pages):
@@ -93,39 +82,30 @@ def compare_on(title, documents):
             report(f"{title}, a page of {count}", mine, name, theirs)
 
 
-def compare_cold_start():
-    """A process of its own for a file of one page. CPU time would leave out the child's."""
+def compare_cold_start(path):
     plumb = "import sys, pdfplumber; pdfplumber.open(sys.argv[1]).pages[0].extract_tables()"
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "small.pdf")
-        path.write_bytes(report_pdf(1))
-        commands = ["-m", "gridwright", "extract", path], ["-c", plumb, path]
-        runs = [partial(subprocess.check_output, [sys.executable, *each]) for each in commands]
-        rounds = [[timeit(run, number=1) for run in runs] for _ in range(5)]
-    mine, theirs = map(min, zip(*rounds, strict=True))
-    report("extract, one page, cold start, wall time", mine, "pdfplumber", theirs)
+    path.write_bytes(report_pdf(1))
+    compare_commands("extract, one page", ["extract", path], "pdfplumber", ["-c", plumb, path])
 
 
-def show_scaling():
-    with tempfile.TemporaryDirectory() as folder:
-        for pages in (200, 2000):
-            path = Path(folder, "long.pdf")
-            with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts at its parent's
-                path.write_bytes(pool.submit(report_pdf, pages).result())
-            print(f"iter_tables, {pages} pages: ", end="", flush=True)
-            subprocess.run([sys.executable, "-c", _MEASURE, path], check=True)
+def show_scaling(path):
+    script = f"import gridwright\nfor table in gridwright.iter_tables({str(path)!r}): pass"
+    for pages in (200, 2000):
+        path.write_bytes(report_pdf(pages))
+        peaks = []
+        seconds = cpu_seconds(lambda peaks=peaks: peaks.append(peak_megabytes("-c", script)))
+        print(f"iter_tables, {pages} pages: {seconds:.1f} s, peak memory {peaks[0]} MB")
 
 
 def main():
     corpus = corpus_folder(__doc__)
-    if find_spec("resource"):
-        show_scaling()
+    with tempfile.TemporaryDirectory() as folder:
+        compare_cold_start(Path(folder, "small.pdf"))
+        show_scaling(Path(folder, "long.pdf"))
     import_module("PIL.Image")  # needed once a page has a picture
     for name, job in {"gridwright": ours, **PEERS}.items():
         if find_spec(name):
             job(report_pdf(1), [1])  # imports and models are not what is timed
-    if find_spec("pdfplumber"):
-        compare_cold_start()
     compare_on("report", [report_pdf(10)])
     for name in SETS if corpus else ():
         compare_on(name, [path.read_bytes() for path in sorted((corpus / name).glob("*.pdf"))])

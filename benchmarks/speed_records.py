@@ -8,12 +8,14 @@ import csv
 import io
 import json
 import random
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import pandas
 
 import gridwright
-from benchmarks.timing import compare, corpus_folder
+from benchmarks.timing import compare, corpus_folder, peak_megabytes
 
 
 def orders(count):
@@ -60,10 +62,22 @@ def races(count, *, with_json=True):
     race("CSV to rows()", partial(rows_of, flat), "csv.DictReader", dict_reader)
     race("CSV to a frame", partial(frame_of, flat), "pandas.read_csv", read_csv)
     if not with_json:
+        with pandas.option_context("mode.string_storage", "python"):
+            race("CSV to a frame", partial(frame_of, flat), "read_csv, no pyarrow", read_csv)
         return
     nested = json.dumps(orders(count)).encode()
     race("Nested JSON to rows()", partial(rows_of, nested), "json_normalize", normalize)
     race("Nested JSON to a frame", partial(frame_of, nested), "json_normalize", normalize)
+
+
+def million_rows(folder):
+    path = Path(folder, "orders.csv")
+    part = pandas.json_normalize(orders(100_000))
+    pandas.concat([part] * 10).assign(id=range(10**6)).to_csv(path, index=False)
+    script = f"import gridwright; gridwright.read({str(path)!r})[0].to_pandas()"
+    batch = "-m", "gridwright", "batch", path, "-o", Path(folder, "out")
+    for title, arguments in ("to a frame", ("-c", script)), ("through batch", batch):
+        print(f"CSV {title}, 1,000,000×10, peak memory: {peak_megabytes(*arguments)} MB")
 
 
 def main():
@@ -71,6 +85,8 @@ def main():
     races(10)
     races(20_000)
     races(200_000, with_json=False)
+    with tempfile.TemporaryDirectory() as folder:
+        million_rows(folder)
 
 
 if __name__ == "__main__":

@@ -5,31 +5,29 @@ import datetime
 import random
 import shutil
 import subprocess
-import sys
 import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import compare, corpus_folder
+import pandas
+
+import gridwright
+from benchmarks.speed_records import orders
+from benchmarks.timing import compare, corpus_folder, peak_megabytes
 
 CODES = "yyyy-mm-dd", "00000", "#,##0", "#,##0.00", "0.0%", "$#,##0.00_);($#,##0.00)"
 
 
 def our_grids(path):
-    import gridwright
-
     return [table.grid for table in gridwright.read(path)]
 
 
 def our_frames(path):
-    import gridwright
-
     return [table.to_pandas() for table in gridwright.read(path)]
 
 
 def pandas_with(engine):
-    import pandas
-
     return lambda path: pandas.read_excel(path, sheet_name=None, engine=engine)
 
 
@@ -87,16 +85,11 @@ def converted(path, suffix):
     return path.with_suffix(f".{suffix}")
 
 
-def peak_megabytes(job, path):
-    """In a process of its own. Needs the `resource` module, which Windows lacks."""
-    script = (
-        f"import resource, sys; from benchmarks.speed_sheets import {job.__name__} as job;"
-        "job(sys.argv[1]); print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
-    )
-    launcher = "import subprocess, sys; subprocess.run(sys.argv[1:])"  # or ours is inherited
-    command = [sys.executable, "-c", launcher, sys.executable, "-c", script, str(path)]
-    peak = int(subprocess.run(command, capture_output=True, check=True).stdout)
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+def write_plain(path, rows):
+    """As a program exports records: one header row, and no format but that of dates."""
+    frame = pandas.json_normalize(orders(rows)).astype({"ordered": "datetime64[s]"})
+    frame.to_excel(path, index=False)
+    return path
 
 
 def race(title, paths, full_name, full, rounds=3):
@@ -121,10 +114,11 @@ def main():
         )
         race("XLSX, 30 x 10", [small], "openpyxl", openpyxl_cells, rounds=30)
         race("XLSX, 100,000 x 10", [large], "openpyxl", openpyxl_cells)
-        if sys.platform != "win32":
-            print(
-                f"XLSX, 100,000 x 10, grid, peak memory: {peak_megabytes(our_grids, large):.0f} MB"
-            )
+        script = f"import gridwright; gridwright.read({str(large)!r})"
+        print(f"XLSX, 100,000 x 10, grid, peak memory: {peak_megabytes('-c', script)} MB")
+        plain = write_plain(Path(folder, "plain.xlsx"), 50_000)
+        ours, peer = partial(our_frames, plain), partial(pandas_with("calamine"), plain)
+        compare("XLSX, 50,000 x 10, plain, frame", ours, "pandas with calamine", peer)
         if shutil.which("soffice"):
             race("XLS, 10,000 x 10", [converted(medium, "xls")], "xlrd", xlrd_cells)
             odfpy = pandas_with("odf")

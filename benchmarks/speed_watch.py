@@ -2,11 +2,11 @@
 
 import random
 import sqlite3
-import subprocess
-import sys
 import tempfile
 import time
+import timeit
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import pandas as pd
 import pandera.pandas as pandera
 
 import gridwright
-from benchmarks.timing import compare, corpus_folder, report
+from benchmarks.timing import compare, compare_commands, corpus_folder, python, report
 from gridwright.watch import Watches
 from gridwright.watch.store import transaction
 from tests.web.site import Site
@@ -98,17 +98,6 @@ def watching(folder):
     compare("watch run, 10,000 snapshots stored", many, "with 10 stored", few, calls=20)
 
 
-def wall_seconds(*arguments):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
-def compare_commands(title, ours, peer_name, peer):
-    times = [(wall_seconds("-m", "gridwright", *ours), wall_seconds(*peer)) for _ in range(3)]
-    report(title, min(mine for mine, _ in times), peer_name, min(theirs for _, theirs in times))
-
-
 def changing(delay):
     """A route that answers after a delay, with other figures each time."""
     pages, turns = [page(25, turn) for turn in range(3)], count()
@@ -122,9 +111,14 @@ def many_watches(folder, number, delay):
         watches = Watches(folder / f"{number}-{delay}.db")
         for name, url in enumerate(urls):
             watches.add(f"{name:03}", url)
-        title = f"command, {number} URLs, {delay * 1000:.0f} ms each, wall time"
+        ours = ["watch", "run", "--store", watches.path]
         peer = ["-c", SCRIPT, folder / "peer.db", *urls]
-        compare_commands(title, ["watch", "run", "--store", watches.path], PEER, peer)
+        if not delay:
+            compare_commands(f"command, {number} URLs", ours, PEER, peer)
+            return
+        runs = partial(python, "-m", "gridwright", *ours), partial(python, *peer)
+        mine, theirs = (min(timeit.repeat(run, number=1, repeat=3)) for run in runs)
+        report(f"command, {number} URLs, {delay * 1000:.0f} ms each, wall time", mine, PEER, theirs)
 
 
 def fetching():
@@ -141,7 +135,7 @@ def fetching():
             )
         url = site.url + "/12"
         peer = ["-c", f"import pandas; print(pandas.read_html({url!r})[0].to_csv())"]
-        compare_commands("extract URL, wall time", ["extract", url], "pandas.read_html", peer)
+        compare_commands("extract URL", ["extract", url], "pandas.read_html", peer)
 
 
 if __name__ == "__main__":

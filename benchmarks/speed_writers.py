@@ -5,13 +5,9 @@ floats; polars and pyarrow are given the exact values as Python's objects, and h
 """
 
 import io
-import os
 import random
 import sqlite3
-import subprocess
-import sys
 import tempfile
-import time
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -20,7 +16,7 @@ import polars
 import pyarrow
 
 import gridwright
-from benchmarks.timing import compare, corpus_folder, cpu_seconds, report
+from benchmarks.timing import compare, compare_commands, corpus_folder, cpu_seconds
 from gridwright.base_table import flat_of
 from gridwright.writers.registry import FORMATS
 
@@ -110,22 +106,12 @@ def growth():
         print(f"{format}: 10× the rows, {tenfold / once:.1f}× the time ({tenfold * 1e3:.0f} ms)")
 
 
-def wall_seconds(folder, *arguments):
-    # With compiled files, as pip leaves a package.
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, cwd=folder, env=env)
-    return time.perf_counter() - start
-
-
 def command_line(rows, ending, method, folder):
-    Path(folder, "page.html").write_bytes(page(rows))
-    script = f"import pandas; pandas.read_html('page.html')[0].{method}('out.{ending}')"
-    commands = [("-m", "gridwright", "extract", "page.html", "-o", f"out.{ending}"), ("-c", script)]
-    count = 4 if rows == SMALL else 1
-    rounds = [[wall_seconds(folder, *command) for command in commands] for _ in range(count)]
-    ours, theirs = map(min, zip(*rounds, strict=True))
-    report(f"extract -o {ending}, {rows:,}×10 (wall time)", ours, "a pandas script", theirs)
+    source, out = Path(folder, "page.html"), Path(folder, f"out.{ending}")
+    source.write_bytes(page(rows))
+    script = f"import pandas; pandas.read_html({str(source)!r})[0].{method}({str(out)!r})"
+    title, ours = f"extract -o {ending}, {rows:,}×10", ["extract", source, "-o", out]
+    compare_commands(title, ours, "a pandas script", ["-c", script], rounds=2)
 
 
 def main():
