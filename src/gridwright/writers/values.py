@@ -12,13 +12,13 @@ from gridwright.errors import OptionError
 from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types import Numbers
 from gridwright.interpret.types.column import with_misfits
-from gridwright.writers.columns import escape_each
+
+Decimals = Literal["float", "exact"]
 
 _LONGEST_EXPONENT = 40  # beyond it, zeros are not written out
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _UNSAFE_IN_PAGES = r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
-Decimals = Literal["float", "exact"]
-
+_JOINT = "^"  # rare in tables, and no format escapes it
 _SAFE_DIGITS = 15  # every decimal this short survives the way through a float
 _LONG_INTEGER = "0" * 19  # with fewer digits, any fits
 
@@ -58,6 +58,16 @@ def plain_numbers(numbers: Sequence[Any], missing: Any = "") -> list[str]:
     if "E" in "".join(filter(None, texts)):
         return [missing if number is None else plain(number) for number in numbers]
     return texts
+
+
+def escape_each(texts: Sequence[str], escape: Callable[[str], str]) -> Sequence[str]:
+    """Each text escaped, by one call for all of them where that can be undone."""
+    joined = _JOINT.join(texts)
+    safe = escape(joined)
+    if safe == joined:
+        return texts
+    parts = safe.split(_JOINT)
+    return parts if len(parts) == len(texts) else list(map(escape, texts))
 
 
 def digits_as_zeros(text: str) -> str:

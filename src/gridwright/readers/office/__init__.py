@@ -6,7 +6,6 @@ from importlib import import_module
 from gridwright.core.content import Content
 from gridwright.core.items import Item
 from gridwright.errors import FormatError, PasswordError
-from gridwright.errors import GridwrightError as GridwrightError
 from gridwright.options import Options
 from gridwright.readers.office.encryption import EncryptedError, decrypted
 from gridwright.readers.office.package import Package, refusing_damage

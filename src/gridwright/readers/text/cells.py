@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -12,7 +11,7 @@ from typing import Any, get_args
 
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, Position, Severity
-from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, Raised, RowGroup, Section, Stretch
+from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, Raised, RowGroup, Section
 from gridwright.core.items import FoundTable, Item, Parent
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place, place_cells
@@ -27,7 +26,8 @@ Check = Callable[[Any], Any]
 
 
 def read(content: Content, options: Options) -> Iterator[Item]:
-    with _checking(content.name or "the input"):
+    name = content.name or "the input"
+    try:
         document = json.loads(content.data)
         if _count(document["version"]) > VERSION:
             raise FormatError(
@@ -36,18 +36,12 @@ def read(content: Content, options: Options) -> Iterator[Item]:
             )
         tables = [_table(data, options.limits) for data in _of(list)(document["tables"])]
         findings = _findings(document.get("findings", []))
-    yield from (t for t in tables if not t.pages or any(map(options.wants_page, t.pages)))
-    yield from findings
-
-
-@contextmanager
-def _checking(name: str) -> Iterator[None]:
-    try:
-        yield
     except KeyError as error:
         raise FormatError(f"{name} is not valid cells JSON: {error} is missing") from error
     except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
         raise FormatError(f"{name} is not valid cells JSON: {error}") from error
+    yield from (t for t in tables if not t.pages or any(map(options.wants_page, t.pages)))
+    yield from findings
 
 
 def _table(data: Json, limits: Limits) -> FoundTable:
@@ -98,7 +92,7 @@ def _gathered(data: Json, cells: list[Json], lengths: list[int], limits: Limits)
         evidence=evidence.__getitem__,
         names_headers=any(name == "headers" for shown in evidence for name, _ in shown.attrs),
         raised={i: _raised(cell) for i, cell in enumerate(cells) if "raised" in cell},
-        struck={i: _struck(cell) for i, cell in enumerate(cells) if "struck" in cell},
+        struck={i: _stretches(cell, "struck") for i, cell in enumerate(cells) if "struck" in cell},
         labels={i: _text(cell["label"]) for i, cell in enumerate(cells) if "label" in cell},
         values=values if any(value is not None for value in values) else None,
         **rows,
@@ -129,18 +123,15 @@ def _evidence(cell: Json) -> Evidence:
     return Evidence(**fields) if fields else PLAIN
 
 
+def _stretches(cell: Json, name: str, *further: Check) -> tuple[Any, ...]:
+    stretches: tuple[Any, ...] = _list(_tuple(_count, _count, *further))(cell[name])
+    if not all(start <= stop <= len(cell["text"]) for start, stop, *_ in stretches):
+        raise ValueError(f"{name} text lies outside its cell's text")
+    return stretches
+
+
 def _raised(cell: Json) -> tuple[Raised, ...]:
-    stretches = tuple(Raised(*part) for part in _list(_tuple(_count, _count, bool))(cell["raised"]))
-    if not all(start <= stop <= len(cell["text"]) for start, stop, _ in stretches):
-        raise ValueError("raised text lies outside its cell's text")
-    return stretches
-
-
-def _struck(cell: Json) -> tuple[Stretch, ...]:
-    stretches: tuple[Stretch, ...] = _list(_tuple(_count, _count))(cell["struck"])
-    if not all(start <= stop <= len(cell["text"]) for start, stop in stretches):
-        raise ValueError("struck text lies outside its cell's text")
-    return stretches
+    return tuple(map(Raised._make, _stretches(cell, "raised", bool)))
 
 
 def _stored(value: Any) -> Any:

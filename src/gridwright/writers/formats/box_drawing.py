@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from shutil import get_terminal_size
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 from rich.cells import cell_len, chop_cells
 
@@ -12,11 +12,10 @@ from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import counted
 from gridwright.core.grid import SUPERSCRIPTS, Grid
 from gridwright.options import Settings
-from gridwright.writers.columns import escape_each
 from gridwright.writers.printable import printable
 from gridwright.writers.tidy_table import TidyTable, separate_figures, text_runs
+from gridwright.writers.values import escape_each
 
-_T = TypeVar("_T")
 _SCREEN_ROWS = 500  # a terminal forgets the top of anything much longer
 _FILE_WIDTH = 160
 _NARROWEST = 16  # a column is not squeezed below this to fit
@@ -104,32 +103,21 @@ class _Drawing:
         for index, indent in zip(grid.column(0)[self.top :], tidy.indents, strict=False):
             if indent and self.texts[index]:
                 self.texts[index] = "  " * indent + self.texts[index].lstrip()
-        self.sizes = [len(text) if text.isascii() else cell_len(text) for text in self.texts]
-        for index, (_, colspan) in grid.spans.items():
-            self.sizes[index] *= colspan == 1  # a wide cell sets no column's width
-        # One wide character has to fit.
-        self.widths = [max(2, *self._down(self.sizes, col)) for col in range(grid.width)]
+        self.widths = [self._widest(col) for col in range(grid.width)]
 
-    def _down(self, of_cells: Sequence[_T], col: int) -> Iterator[_T]:
-        return map(of_cells.__getitem__, self.grid.column(col))
+    def _widest(self, col: int) -> int:
+        """A cell of several columns sets no width. One wide character has to fit."""
+        own = (index for index in self.grid.column(col) if self.grid.span(index)[1] == 1)
+        return max([2, *(cell_len(self.texts[index]) for index in own)])
 
     def lines(self, room: int) -> Iterator[str]:
         self._fit(room)
-        merged, wrapping = self._merged_rows(), self._wrapping_rows()
-        columns = map(self._column, range(self.grid.width))
-        for row, texts in enumerate(zip(*columns, strict=True)):
+        merged = self._merged_rows()
+        for row in range(self.grid.height):
             if row <= self.top or row - 1 in merged or row in merged:
                 yield self._rule(row)
-            for line in self._parts(row) if row in merged or row in wrapping else [texts]:
-                yield f"│ {' │ '.join(line)} │"
+            yield from (f"│ {' │ '.join(line)} │" for line in self._parts(row))
         yield self._rule(self.grid.height)
-
-    def _column(self, col: int) -> list[str]:
-        """Its texts at its width, for the rows in which each cell is one short line."""
-        width = self.widths[col]
-        pairs = zip(self._down(self.texts, col), self._down(self.sizes, col), strict=True)
-        pad = str.rjust if self.numeric[col] else str.ljust
-        return [pad(text, width + len(text) - size) for text, size in pairs]
 
     def _fit(self, room: int) -> None:
         """Narrow the widest columns until all fit; give any room that is left to merged cells."""
@@ -145,14 +133,6 @@ class _Drawing:
     def _merged_rows(self) -> set[int]:
         starts = ((self.grid.position(i)[0], span[0]) for i, span in self.grid.spans.items())
         return {row for start, rowspan in starts for row in range(start, start + rowspan)}
-
-    def _wrapping_rows(self) -> set[int]:
-        return {
-            row
-            for col, width in enumerate(self.widths)
-            for row, size in enumerate(self._down(self.sizes, col))
-            if size > width
-        }
 
     def _owners(self, row: int) -> list[int | None]:
         """A row's cells, with nothing to either side, and nothing above or below the table."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from math import isfinite
 from typing import Any, TextIO
 
@@ -14,10 +15,9 @@ from gridwright.core.grid import PLAIN, Evidence, Grid
 from gridwright.core.items import FoundTable, Paragraph
 from gridwright.options import Settings
 from gridwright.readers.text.cells import FORMAT, VERSION
-from gridwright.writers.columns import Part, escape_each
-from gridwright.writers.formats.records import json_list, json_rows
+from gridwright.writers.formats.records import json_list
 from gridwright.writers.items import Item
-from gridwright.writers.values import inside_string, page_safe
+from gridwright.writers.values import escape_each, inside_string, page_safe
 
 Json = dict[str, Any]
 
@@ -66,8 +66,7 @@ def _table(found: FoundTable, conclusions: Json) -> Iterator[str]:
     }
     yield from _grid(found.grid, conclusions | _stated(around))
     if found.with_hidden:
-        yield ', "with_hidden": '
-        yield from (*_grid(found.with_hidden, {}), "}")
+        yield from chain([', "with_hidden": '], _grid(found.with_hidden, {}), "}")
     yield "}"
 
 
@@ -82,24 +81,15 @@ def _grid(grid: Grid, about: Json) -> Iterator[str]:
         "grid_findings": _findings(grid.findings),
     }
     fields = about | {"height": grid.height, "width": grid.width} | _stated(lists)
-    yield f'{{{_fields(fields)[2:]}, "cells": '
-    yield from json_rows(_cells(grid), len(grid.texts))
+    return chain([f'{{{_fields(fields)[2:]}, "cells": '], json_list(_cells(grid)))
 
 
-def _cells(grid: Grid) -> list[Part]:
-    width, count = grid.width, len(grid.texts)
-    rows = [f'{{"row": {row}' for row in range(grid.height)]
-    cols = [f', "col": {col}' for col in range(width)]
-    spans = [', "rowspan": 1, "colspan": 1'] * count
-    for index, (rowspan, colspan) in grid.spans.items():
-        spans[index] = f', "rowspan": {rowspan}, "colspan": {colspan}'
-    return [
-        [rows[slot // width] for slot in grid.slots],
-        [cols[slot % width] for slot in grid.slots],
-        *(spans, ', "text": "', escape_each(grid.texts, inside_string), '"'),
-        _further_fields(grid),
-        "}",
-    ]
+def _cells(grid: Grid) -> Iterator[str]:
+    texts, further = escape_each(grid.texts, inside_string), _further_fields(grid)
+    for index, text in enumerate(texts):
+        (row, col), (rowspan, colspan) = grid.position(index), grid.span(index)
+        place = f'"row": {row}, "col": {col}, "rowspan": {rowspan}, "colspan": {colspan}'
+        yield f'{{{place}, "text": "{text}"{further[index]}}}'
 
 
 def _further_fields(grid: Grid) -> Sequence[str]:

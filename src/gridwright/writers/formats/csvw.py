@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
@@ -12,7 +13,7 @@ from gridwright.core.findings import Finding, doubts
 from gridwright.interpret.records.flat import Flat, FlatColumn
 from gridwright.options import Settings
 from gridwright.writers.formats.delimited import write_flat
-from gridwright.writers.formats.records import json_list, json_object, json_rows
+from gridwright.writers.formats.records import json_list, json_object
 from gridwright.writers.items import flat_for
 from gridwright.writers.names import source_name, source_stem
 from gridwright.writers.registry import FORMATS
@@ -53,7 +54,7 @@ def write_json(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> 
 def write_minimal_json(tables: Iterable[BaseTable], out: TextIO, settings: Settings) -> None:
     """Minimal mode: one list of what the rows of all the tables describe."""
     subjects = (_subjects(_flat(table, settings)) for table in tables)
-    out.writelines(json_list([",\n".join(each)] for each in subjects if each))
+    out.writelines(json_list(chain.from_iterable(subjects)))
     out.write("\n")
 
 
@@ -63,7 +64,7 @@ def _table(table: BaseTable, flat: Flat) -> Iterator[str]:
         f'{{"url": "{url}#row={number + 1}", "rownum": {number}, "describes": [{subject}]}}'
         for number, subject in enumerate(_subjects(flat), 1)
     ]
-    return json_object({"url": url, **_about(table, flat)}, "row", json_rows([rows], len(rows)))
+    return json_object({"url": url, **_about(table, flat)}, "row", rows)
 
 
 def _flat(table: BaseTable, settings: Settings) -> Flat:

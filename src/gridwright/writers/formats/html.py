@@ -10,9 +10,9 @@ from gridwright.core.findings import counted, doubts
 from gridwright.core.grid import NO_CELL, Evidence, Grid, RowGroup
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings, Style
-from gridwright.writers.columns import escape_each
 from gridwright.writers.items import Item, without_repeats
 from gridwright.writers.tidy_table import TidyTable, stacked_figures, text_runs
+from gridwright.writers.values import escape_each
 
 _PAGE = '<!doctype html>\n<meta charset="utf-8">\n<title>Tables</title>\n'
 _PREVIEW_ROWS = 60

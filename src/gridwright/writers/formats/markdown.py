@@ -9,10 +9,10 @@ from gridwright.base_table import BaseTable, view_of
 from gridwright.core.grid import Grid
 from gridwright.core.items import Paragraph
 from gridwright.options import Settings, Style
-from gridwright.writers.columns import Part, escape_each, interleave_columns
 from gridwright.writers.formats.html import on_one_line, tidy_html
 from gridwright.writers.items import Item, without_repeats
 from gridwright.writers.tidy_table import TidyTable, covered, separate_figures, text_runs
+from gridwright.writers.values import escape_each
 
 _STARTS_AN_ENTITY = re.compile(r"&(?=#?\w+;)")
 _AT_A_WORDS_EDGE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # inside a word it is no emphasis
@@ -105,10 +105,7 @@ def _pipe_table(tidy: TidyTable, grid: Grid, *, pure: bool) -> Iterator[str]:
     joined = escape(tidy.view.options.separator).join
     stacks = (slots[col : top * width : width] for col in range(width))
     yield pipe_header([joined(dict.fromkeys(filter(None, stack))) for stack in stacks])
-    parts: list[Part] = []
-    for col in range(width):
-        parts += " | " if col else "| ", slots[top * width + col :: width]
-    yield from interleave_columns([*parts, " |\n"], grid.height - top)
+    yield from (pipe_row(slots[at : at + width]) for at in range(top * width, len(slots), width))
 
 
 def _merge(grid: Grid, index: int) -> str:

@@ -21,11 +21,10 @@ from gridwright.errors import WriteError
 from gridwright.interpret.records.flat import FlatColumn
 from gridwright.interpret.types.column import with_misfits
 from gridwright.options import Settings
-from gridwright.writers.columns import escape_each
 from gridwright.writers.description import UnitNotes
 from gridwright.writers.names import LONGEST_SHEET_NAME, UniqueNames, sheet_name, shortened
 from gridwright.writers.tidy_table import TidyTable, covered
-from gridwright.writers.values import digits_as_zeros, plain, plain_column
+from gridwright.writers.values import digits_as_zeros, escape_each, plain, plain_column
 
 # Excel's limits.
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
