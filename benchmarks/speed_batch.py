@@ -43,7 +43,7 @@ def command(folder, out):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="your own documents")
-    parser.add_argument("--documents", type=int, default=2000, help="how many to make instead")
+    parser.add_argument("--documents", type=int, default=1000, help="how many to make instead")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as root:
         few, out = write_documents(Path(root, "few"), 10), Path(root, "out")

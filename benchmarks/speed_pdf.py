@@ -1,7 +1,7 @@
 """CPU time per PDF page, beside pymupdf4llm and pdfplumber, and how a long file scales.
 
 pdfplumber is compared on whole files. To keep this short, pymupdf4llm is compared on a sample that
-both sides read alike: the files are cut into runs of up to ten pages, and every fourth is taken.
+both sides read alike: the files are cut into runs of up to ten pages, and every eighth is taken.
 """
 
 import io
@@ -18,7 +18,7 @@ from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 
-RUN, SAMPLED = 10, 4
+RUN, SAMPLED = 10, 8
 SETS = ["business", "icdar2013", "arxivtex", "sec10q"]
 
 
@@ -90,7 +90,7 @@ def compare_cold_start(path):
 
 def show_scaling(path):
     script = f"import gridwright\nfor table in gridwright.iter_tables({str(path)!r}): pass"
-    for pages in (200, 2000):
+    for pages in (100, 1000):
         path.write_bytes(report_pdf(pages))
         peaks = []
         seconds = cpu_seconds(lambda peaks=peaks: peaks.append(peak_megabytes("-c", script)))

@@ -10,7 +10,7 @@ import gridwright
 from benchmarks.timing import corpus_folder, cpu_seconds, report
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "scanned-invoice.jpg"
-EVERY = 3  # of the corpus's pages, since the peer needs minutes for them all
+EVERY = 6  # of the corpus's pages, since the peer needs minutes for them all
 
 
 def peer_reader():

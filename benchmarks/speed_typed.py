@@ -89,8 +89,8 @@ def main():
     warnings.simplefilter("ignore", gridwright.ReviewWarning)
     measure("100 pages of 10 x 10, mixed types", [page(order, 10, seed) for seed in range(100)])
     measure("1,000 x 10, mixed types", [page(order, 1000)], calls=3)
-    measure("100,000 x 10, mixed types", [page(order, 100_000)], rounds=2)
-    measure("100,000 x 10, plain numbers", [page(plain_numbers, 100_000)], rounds=2)
+    measure("100,000 x 10, mixed types", [page(order, 100_000)], rounds=1)
+    measure("100,000 x 10, plain numbers", [page(plain_numbers, 100_000)], rounds=1)
     measure("records(), 10,000 x 10", [page(order, 10_000)], our_records, their_records)
     if corpus:
         pages = [path.read_bytes() for path in sorted((corpus / "web").glob("*.html"))]
