@@ -1,6 +1,5 @@
 """Each document's chosen tables, one below another, with their doubts and what was left out."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -110,7 +109,7 @@ class Gathered:
         if not part.height:
             return
         self.report.starts.append(self.report.starts[-1] + part.height)
-        names = pickle.dumps(tuple(ColumnTexts("text", "", [source] * part.height)))
+        names = ColumnTexts("text", "", [source] * part.height).packed()
         self.stacks[ADDED + "source"].add(number, self.spool.add_columns([names]), PartColumn())
         columns = {ADDED + name: column for name, column in part.added.items()}
         columns |= {key: part.columns[place] for key, place in sources.items()}

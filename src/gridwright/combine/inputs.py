@@ -1,7 +1,6 @@
 """Each input as a reading in the spool, read in this process or in a batch's workers."""
 
 import os
-import pickle
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -59,8 +58,12 @@ class Inputs:
 
     def _add_place(self, given: str) -> None:
         """Its files in the order of their names, each of which starts as it was given."""
-        listing.check_inputs([given])
         root = given.rstrip("/") if url_scheme(given) else listing.resolved(given)
+        if os.path.isfile(root):
+            if root not in self.contracts:
+                self.spool.add_input(given, InputFile(root).document_id, root)
+            return
+        listing.check_inputs([given])
         locations = sorted((it.location for it in listing.documents_in(given, "")), key=_in_order)
         marks = (os.path.join(root, "dataset.json"), os.path.join(root, "manifest", "part-"))
         if all(any(location.startswith(mark) for location in locations) for mark in marks):
@@ -70,8 +73,7 @@ class Inputs:
         for location in (location for location in locations if location not in self.contracts):
             file = InputFile(location)
             name = os.path.relpath(location) if is_relative else file.source
-            is_given = location == root and not url_scheme(given)
-            self.spool.add_input(given if is_given else name, file.document_id, location)
+            self.spool.add_input(name, file.document_id, location)
 
     def _add_dataset(self, root: str) -> None:
         """A document that has corrections is read again, since they apply to its pages."""
@@ -143,7 +145,7 @@ class Inputs:
         columns = reading.parts[0].columns if len(reading.parts) == 1 else ()
         if [column.path for column in columns[:2]] != [("source",), ("page",)]:
             return False
-        sources = ColumnTexts(*pickle.loads(reading.data[columns[0].place])).plain
+        sources = ColumnTexts.unpacked(reading.data[columns[0].place]).plain
         return any(map(self.spool.has_source, set(sources)))
 
 

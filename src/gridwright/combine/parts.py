@@ -1,6 +1,6 @@
 """What is kept of a document once it is read: each table's records as text, and its doubts."""
 
-import pickle
+import marshal
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
@@ -36,9 +36,16 @@ class ColumnTexts(NamedTuple):
     type: str
     unit: str
     plain: Sequence[str]  # each value as `plain` writes it, whatever the source's conventions
-    shown: Sequence[str] = ()
+    shown: Sequence[str] = ()  # as printed, unless that is the same
     misfits: Mapping[int, str] = {}
     row_units: Mapping[int, str] = {}
+
+    def packed(self) -> bytes:
+        return marshal.dumps(tuple(self))
+
+    @classmethod
+    def unpacked(cls, data: bytes) -> "ColumnTexts":
+        return cls(*marshal.loads(data))
 
 
 class PartColumn(NamedTuple):
@@ -83,7 +90,7 @@ class Part(NamedTuple):
 class Reading(NamedTuple):
     parts: Sequence[Part] = ()
     findings: Sequence[Finding] = ()  # the document's own
-    data: Sequence[bytes] = ()  # pickled `ColumnTexts`
+    data: Sequence[bytes] = ()  # packed `ColumnTexts`
     source: str = ""
     sha256: str | None = None
     error: str | None = None
@@ -265,12 +272,12 @@ class _PartMaker:
         self, path: tuple[str, ...], flat: FlatColumn, shown: Sequence[str] | None
     ) -> PartColumn:
         plain, kind = list(plain_column(flat)), str(flat.column.type)
-        shown = plain if kind == "text" or shown is None else list(shown)
+        shown = [] if kind == "text" else list(shown or ())
         kind, unit = kind if flat.misfits or any(plain) else ANY, flat.column.unit or ""
         if kind in ("datetime", "time") and any(it and it.tzinfo for it in flat.values[:_SAMPLE]):
             unit = ZONED
         texts = ColumnTexts(kind, unit, plain, shown, dict(flat.misfits), dict(flat.row_units))
-        self.data.append(pickle.dumps(tuple(texts)))
+        self.data.append(texts.packed())
         self.digests.append(_digest(*plain, *flat.misfits.values()))
         words = plain[:_SAMPLE] if kind == "text" and is_wordy(plain[:_SAMPLE]) else ()
         return PartColumn(

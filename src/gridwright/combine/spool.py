@@ -72,7 +72,7 @@ class Spool:
 
     def column(self, handle: int) -> ColumnTexts:
         query = "SELECT texts FROM columns WHERE handle = ?"
-        return ColumnTexts(*pickle.loads(self._one(query, handle)))
+        return ColumnTexts.unpacked(self._one(query, handle))
 
     def earlier(self, digest: str, source: str) -> str | None:
         """The source that had this digest before, if any did."""

@@ -104,7 +104,7 @@ class StackedColumn:
         if own is None or own.type == ANY:
             return ColumnTexts(ANY, "", [""] * height)
         if self.type == "text" and own.type != "text":
-            return ColumnTexts("text", "", own.shown)
+            return ColumnTexts("text", "", own.shown or own.plain)
         if self.rescales and family(own.type) == "number":
             units = (own.row_units.get(row, own.unit) for row in range(height))
             own = own._replace(plain=list(map(_multiplied_out, own.plain, units)))
@@ -119,8 +119,10 @@ class StackedColumn:
         return own._replace(plain=texts, misfits=lost)
 
     def _values(self, part: int) -> list[Any]:
-        parse = FROM_TEXT[self.type]
-        return [parse(text) if text else None for text in self._texts(part).plain]
+        parse, texts = FROM_TEXT[self.type], self._texts(part).plain
+        return (
+            list(map(parse, texts)) if all(texts) else [parse(it) if it else None for it in texts]
+        )
 
     def _shown(self, part: int) -> Sequence[str]:
         own = self._texts(part)
