@@ -17,7 +17,7 @@ from gridwright.core.findings import counted, doubts
 from gridwright.writers.destination import choose_format
 
 _EXAMPLES = """
-    gridwright combine invoices/ --kind line_items --fields invoice_number -o items.xlsx
+    gridwright combine invoices/ --kind line_items -o items.xlsx
     gridwright combine listing.pdf -o listing.csv         # its like tables as one
     gridwright combine "2026/*" --accept --save-contract sales.toml -o sales.parquet
     gridwright combine 2027/ --schema sales.toml -o sales.parquet
