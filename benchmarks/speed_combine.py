@@ -1,5 +1,6 @@
 """`combine` beside reading its inputs, and its memory with 100 and with 10,000 documents."""
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,10 @@ def reports(folder, count):
     return folder
 
 
+def is_invoice(path):
+    return json.loads(path.with_suffix(".truth.json").read_bytes()).get("kind") == "invoice"
+
+
 def beside_reading(title, paths, *, accept=False, **options):
     def read():
         for path in paths:
@@ -51,7 +56,7 @@ def main():
         listing(root / "ledger.pdf", 60, ruled=False)
         beside_reading("a listing of 60 pages", [root / "ledger.pdf"])
         if corpus:
-            invoices = sorted(corpus.glob("business/invoices_*.pdf"))
+            invoices = list(filter(is_invoice, sorted(corpus.glob("business/*.pdf"))))
             beside_reading(f"{len(invoices)} real invoices", invoices, kind="line_items")
         for folder in (root / "100", reports(root / "10000", 10_000)):
             line = [sys.executable, "-c", _PEAK, folder, root / "all.csv"]

@@ -150,6 +150,22 @@ def test_statements_give_signed_amounts_however_the_bank_prints_them():
     ]
 
 
+@pytest.mark.parametrize("schema", [None, ["date", "amount"]])
+def test_a_side_gives_the_sign_and_a_day_holds_until_the_next(schema):
+    statement = [
+        ["Date", "Details", "Amount", "Type"],
+        ["13/03/2026", "Salary", "2,000.00", "CR"],
+        ["", "Rent", "800.00", "DR"],
+    ]
+    table = gridwright.combine(page(statement), kind="transactions", schema=schema)
+    assert values(table, "date", "amount") == [(date(2026, 3, 13), 2000), (date(2026, 3, 13), -800)]
+
+
+def test_a_column_of_dashes_gives_no_sign():
+    statement = [["Date", "Details", "Amount", "Note"], ["13/03/2026", "Salary", "90.00", "-"]]
+    assert values(gridwright.combine(page(statement), kind="transactions"), "amount") == [(90,)]
+
+
 def test_each_row_gets_the_field_above_its_own_table():
     header = ["Candidate", "Votes"]
     results = page(

@@ -83,7 +83,7 @@ def test_a_dataset_gives_what_its_documents_would(tmp_path):
     shutil.rmtree(folder)
     stored = combine("out", accept=True)
     assert stored.records() == direct.records()
-    assert kinds(stored) == kinds(direct) == ["wrong_type", "unread_document"]
+    assert kinds(stored) == kinds(direct) == ["wrong_type", "unread_document", "scales_differ"]
     assert marked(stored, "wrong_type") == marked(direct, "wrong_type")
     with pytest.raises(OptionError, match="give locale to the batch"):
         combine("out", locale="de")

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import gridwright
 from gridwright import combine
-from gridwright.errors import NoTableError, SourceError, WriteError
+from gridwright.errors import NoTableError, OptionError, SourceError, WriteError
 from gridwright.writers.registry import FORMATS
 from tests.combine.documents import kinds, marked, names, page, rows
 from tests.support import table_of
@@ -158,7 +158,27 @@ def test_titles_and_sections_are_given_where_they_differ():
 def test_totals_are_left_out_unless_roles_are_asked_for():
     inputs = [page([*TEA, ["Total", "6", "4.75"]]), page(OATS)]
     assert column(combine(inputs), "Item") == ["Tea", "Milk", "Oats", "Rye"]
-    assert column(combine(inputs, role_column=True), "role")[1:4] == ["data", "total", "data"]
+    for schema in (None, ["Item"]):
+        table = combine(inputs, role_column=True, schema=schema)
+        assert column(table, "role")[1:4] == ["data", "total", "data"]
+
+
+def test_a_scale_that_one_table_leaves_unsaid_is_a_doubt():
+    inputs = [page(headed(TEA, "Item", "Qty", "Price (thousands)")), page(OATS)]
+    table = combine(inputs)
+    assert (column(table, "Price")[1:3], kinds(table)) == (
+        [1250, Decimal("2.1")],
+        ["scales_differ"],
+    )
+    assert marked(table, "scales_differ") == [2, 3]
+
+
+@pytest.mark.parametrize("options", [{"types": {"Weight": "text"}}, {"fields": 3}])
+def test_a_mistaken_option_is_refused(options):
+    with pytest.raises(OptionError):
+        combine([page(TEA), page(OATS)], **options)
+    with pytest.raises(SourceError, match="a source is"):
+        combine(None)
 
 
 def test_scales_are_multiplied_out_only_where_they_differ():

@@ -12,7 +12,7 @@ from gridwright.checks.mismatches import shown
 from gridwright.checks.number_columns import Value, number_columns
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
-from gridwright.interpret.listed import closing_rows, meanings
+from gridwright.interpret.listed import list_roles, meanings
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.text.column_names import line_item_column, transaction_column
@@ -34,7 +34,7 @@ class Listed:
     def records(self) -> dict[int, Role]:
         """The rows that do not themselves state a total or a balance. Closing lines adjust."""
         view = self.view
-        closing = closing_rows(view, self.roles, meanings(view))
+        roles = list_roles(view, self.roles, meanings(view))
         pairs = zip(view.body.columns, view.typed, strict=True)
         stating = {
             row
@@ -42,11 +42,7 @@ class Listed:
             for row, text in enumerate(column.texts)
             if holds(standard_name(text)) == "amount"
         }
-        return {
-            row: "adjustment" if role == "data" and row in closing else role
-            for row, role in enumerate(self.roles)
-            if row not in stating
-        }
+        return {row: role for row, role in enumerate(roles) if row not in stating}
 
 
 def check_stated(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:

@@ -1,8 +1,8 @@
 """The like tables of many documents as one table.
 
-`inputs` has each document read into `parts`, which wait in a `spool` on disk. `plan` chooses the
-tables and their columns, by a `schema` or by what is alike. `stack` makes one column of each, whose
-values stay in the spool until they are asked for.
+`inputs` has each document read, and `reading` makes `parts` of it, which wait in a `spool` on disk.
+`plan` chooses the tables and matches their columns, by a `schema` or by what is alike. `gather`
+puts them one below another. Each of the result's `columns` is a `stack` of values in the spool.
 """
 
 from __future__ import annotations

@@ -1,9 +1,10 @@
 """The columns of the result, the gaps in them, and the contract that would give them again."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from gridwright.combine.gather import ADDED, Gathered
+from gridwright.combine.parts import Wanted
 from gridwright.combine.stack import StackedColumn, text_column
 from gridwright.contracts.contract import ANY, Contract, ContractColumn
 from gridwright.contracts.drift.events import listed
@@ -15,9 +16,8 @@ Columns = list[tuple[ContractColumn, TypedColumn]]
 
 
 class ResultColumns:
-    def __init__(self, gathered: Gathered, fields: Mapping[str, bool]) -> None:
-        """`fields` tells of each whether the user asked for it."""
-        self.gathered, self.fields = gathered, fields
+    def __init__(self, gathered: Gathered, wanted: Wanted) -> None:
+        self.gathered, self.wanted = gathered, wanted
         self.plan, self.report, self.stacks = gathered.plan, gathered.report, gathered.stacks
         self.matches = {it: self.plan.matches[it].sources for it in gathered.headers}
         # A schema's column that no table has may be one that the run adds.
@@ -30,13 +30,15 @@ class ResultColumns:
         own = [each for column in self.plan.columns for each in self._own(column)]
         taken = [column.name for column, _ in own]
         places = (name for name, texts in self.gathered.places.items() if len(texts) > 1)
-        names = dict.fromkeys(["source", "page", *places, *self.fields])
+        names = dict.fromkeys(["source", "page", *places, *self.wanted.fields])
         added = [
             self._added(name, unused(name, taken)) for name in names if name not in self.filled
         ]
         self._report_missing_columns()
         self._report_missing_fields()
         self._report_rest()
+        if self.wanted.role_column:
+            own.append(self._added("role", unused("role", taken)))
         if doubt_column:
             own.append((ContractColumn(ADDED, unused("doubts", taken)), self._doubts()))
         return [*added, *own]
@@ -76,9 +78,9 @@ class ResultColumns:
                 self._missing("column", column.name, column.key, parts, is_doubt=is_doubt)
 
     def _report_missing_fields(self) -> None:
-        for name, is_asked in self.fields.items():
+        for name in self.wanted.fields:
             if parts := self.stacks[ADDED + name].lacking():
-                self._missing("field", name, ADDED + name, parts, is_doubt=is_asked)
+                self._missing("field", name, ADDED + name, parts, is_doubt=self.wanted.names_fields)
 
     def _missing(self, noun: str, name: str, key: str, parts: list[int], *, is_doubt: bool) -> None:
         message = f"there is no {noun} {name!r} in {self.report.sources(parts)}"

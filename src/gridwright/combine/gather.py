@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
-from gridwright.combine.parts import ColumnTexts, Doubt, Header, Part, PartColumn, Reading
+from gridwright.combine.parts import ColumnTexts, Doubt, Header, Part, PartColumn, Reading, Wanted
 from gridwright.combine.plan import Plan, Proposal
 from gridwright.combine.report import RunReport
 from gridwright.combine.spool import Spool
@@ -14,14 +14,14 @@ from gridwright.contracts.drift.events import listed
 from gridwright.contracts.labels import identity, label_of
 from gridwright.contracts.matching import Sources
 from gridwright.core.findings import counted, doubts, summary
-from gridwright.errors import NoTableError
+from gridwright.errors import NoTableError, OptionError
 
 ADDED = "+"  # before the key of a column that the run adds; no table's own starts so
 
 
 class Gathered:
-    def __init__(self, plan: Plan, spool: Spool, kind: str | None) -> None:
-        self.plan, self.spool, self.kind = plan, spool, kind
+    def __init__(self, plan: Plan, spool: Spool, wanted: Wanted) -> None:
+        self.plan, self.spool, self.wanted = plan, spool, wanted
         self.report = RunReport(self._source_of)
         self.stacks: dict[str, Stack] = defaultdict(partial(Stack, spool, self.report.starts))
         self.headers: dict[Header, list[int]] = defaultdict(list)  # with the parts that have each
@@ -29,7 +29,9 @@ class Gathered:
         self.scale_doubts: list[tuple[str, int, Sources, Doubt]] = []
         self.places: dict[str, set[str]] = {"title": set(), "section": set()}  # until they differ
         self.documents = self.rows_left_out = 0
+        unused_types = set(wanted.types)
         for first, reading in spool.readings():
+            unused_types.difference_update(reading.types_used)
             self._add_document(first, reading)
         self._report_proposals()
         if not self.headers:
@@ -37,6 +39,8 @@ class Gathered:
             reasons = sorted(found, key=lambda it: it.kind != "column_proposed")
             why = f": {summary(reasons).replace(': see .findings', '')}" if reasons else ""
             raise NoTableError(f"there is no table to combine{why}")
+        for key in unused_types:
+            raise OptionError(f"types names {key!r}, and no table has such a column")
 
     def _source_of(self, part: int) -> str:
         return self.spool.column(self.stacks[ADDED + "source"].handle(part)).plain[0]
@@ -58,7 +62,7 @@ class Gathered:
             for member, parts in groupby(reading.parts, lambda part: part.member):
                 self._add_tables(f"{source}/{member}" if member else source, first, list(parts))
             if not reading.parts:
-                kind = f" of the kind {self.kind}" if self.kind else ""
+                kind = f" of the kind {self.wanted.kind}" if self.wanted.kind else ""
                 report.add("no_fitting_table", "doubt", f"{source} has no table{kind}")
             for kind, severity, message, _ in doubts(reading.findings):
                 rows = report.rows(range(start, report.parts))

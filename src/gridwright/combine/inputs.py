@@ -14,7 +14,8 @@ from gridwright.batch.entries import InputFile
 from gridwright.batch.inputs import listing
 from gridwright.batch.job import Job, check_rules
 from gridwright.batch.workers.read_documents import TaskResult, read_documents
-from gridwright.combine.parts import ColumnTexts, Reading, Wanted, reading_of
+from gridwright.combine.parts import ColumnTexts, Reading, Wanted
+from gridwright.combine.reading import reading_of
 from gridwright.combine.spool import Spool
 from gridwright.core.content import url_scheme
 from gridwright.core.extras import needs_extra

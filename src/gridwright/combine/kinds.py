@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from gridwright.combine.schema import Schema
 from gridwright.contracts.contract import Contract, ContractColumn
 from gridwright.contracts.keyed_records import FROM_TEXT
 from gridwright.interpret.listed import TYPES
 from gridwright.interpret.records.flat import Column, FlatColumn
+from gridwright.text.column_names import SIDES
 from gridwright.text.units import currency_in, is_currency, same_unit_text
 
 _COLUMNS = {
@@ -17,32 +19,31 @@ _COLUMNS = {
         "date value_date description counterparty reference debit credit amount balance"
     ),
 }
+_REQUIRED = ("description", "amount")
 FIELDS = {"line_items": ("invoice_number", "invoice_date"), "transactions": ("account",)}
 _COUNTED = re.compile(r"(\d+) ?([^\W\d]+\.?)")
 
 
-def built_in(kind: str) -> Contract:
+def built_in(kind: str) -> Schema:
     columns = (
-        ContractColumn(
-            key,
-            key,
-            (key,),
-            type=TYPES.get(key, "text"),
-            optional=key not in ("description", "amount"),
-        )
-        for key in (*_COLUMNS[kind].split(), "currency")
+        ContractColumn(it, it, (it,), type=TYPES.get(it, "text"), optional=it not in _REQUIRED)
+        for it in (*_COLUMNS[kind].split(), "currency")
     )
-    return Contract(tuple(columns))
+    return Schema(Contract(tuple(columns)), is_built_in=True)
 
 
 def completed(
-    columns: dict[str, FlatColumn], currency: str | None, height: int
+    kind: str | None, columns: dict[str, FlatColumn], currency: str | None, height: int
 ) -> dict[str, FlatColumn]:
     """With what a document says in another way: an amount as a debit, a unit within its figure."""
     columns = dict(columns)
     credit, debit = columns.get("credit"), columns.get("debit")
     if "amount" not in columns and (credit or debit):
         columns["amount"] = _signed(credit, debit, height)
+    elif "amount" in columns and (sides := columns.pop("side", None)):
+        columns["amount"] = _on_sides(columns["amount"], sides)
+    if kind == "transactions" and "date" in columns:
+        columns["date"] = _filled_down(columns["date"])
     if quantity := columns.get("quantity"):
         columns["quantity"], units = _count_and_units(quantity)
         columns.setdefault("unit", _text(units))
@@ -61,17 +62,15 @@ def without_currency(flat: FlatColumn) -> FlatColumn:
     return FlatColumn(flat.column._replace(unit=None), flat.values, flat.misfits)
 
 
-def _count_and_units(flat: FlatColumn) -> tuple[FlatColumn, list[str | None]]:
+def _count_and_units(flat: FlatColumn) -> tuple[FlatColumn, list[str]]:
     """Each row may count something else: "1 piece", "30 metres"."""
     values, misfits = list(flat.values), dict(flat.misfits)
-    units = [None if it is None else unit for it, unit in zip(values, _units(flat), strict=True)]
+    units = ["" if it is None else unit for it, unit in zip(values, _units(flat), strict=True)]
     for row, text in flat.misfits.items():
         if found := _COUNTED.fullmatch(text):
             values[row], units[row] = FROM_TEXT[flat.column.type](found[1]), found[2]
             del misfits[row]
-    return FlatColumn(flat.column._replace(unit=None), values, misfits), [
-        it or None for it in units
-    ]
+    return FlatColumn(flat.column._replace(unit=None), values, misfits), units
 
 
 def _signed(credit: FlatColumn | None, debit: FlatColumn | None, height: int) -> FlatColumn:
@@ -89,9 +88,24 @@ def _signed(credit: FlatColumn | None, debit: FlatColumn | None, height: int) ->
     return FlatColumn(Column("", (), "decimal", unit), values, misfits)
 
 
+def _on_sides(amounts: FlatColumn, sides: FlatColumn) -> FlatColumn:
+    rows = zip(amounts.values, sides.values, strict=True)
+    values = [SIDES[side.casefold()] * abs(it) if it and side else it for it, side in rows]
+    return amounts._replace(values=values)
+
+
+def _filled_down(dates: FlatColumn) -> FlatColumn:
+    """Many banks print a day once."""
+    values = list(dates.values)
+    for row in range(1, len(values)):
+        if values[row] is None and row not in dates.misfits:
+            values[row] = values[row - 1]
+    return dates._replace(values=values)
+
+
 def _units(flat: FlatColumn) -> list[str]:
     return [flat.row_units.get(row, flat.column.unit or "") for row in range(len(flat.values))]
 
 
 def _text(values: Sequence[Any]) -> FlatColumn:
-    return FlatColumn(Column("", ()), values)
+    return FlatColumn(Column("", ()), [value or None for value in values])

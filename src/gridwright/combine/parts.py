@@ -1,33 +1,17 @@
 """What is kept of a document once it is read: each table's records as text, and its doubts."""
 
 import marshal
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from hashlib import blake2b
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gridwright.base_table import flat_of, own_findings, roles_of, view_of
-from gridwright.combine import kinds
-from gridwright.combine.schema import Schema, type_name
-from gridwright.contracts.contract import ANY, ContractColumn, family
-from gridwright.contracts.matching import Profile, Sources, known
-from gridwright.core.fields import Field
-from gridwright.core.findings import Finding, doubts
-from gridwright.field_list import FieldList, check_tables
-from gridwright.interpret import listed
-from gridwright.interpret.records.flat import Column, FlatColumn
-from gridwright.interpret.types.column import picked
-from gridwright.interpret.view import View
-from gridwright.table import Document, Table, table_of_view
-from gridwright.text.markers import is_wordy
-from gridwright.text.units import split_scale
-from gridwright.text.wording import without_continued, without_page_number
-from gridwright.writers.values import plain_column
+from gridwright.combine.schema import Schema
+from gridwright.contracts.matching import Profile
+from gridwright.core.findings import Finding
+from gridwright.options import LIST_KINDS
 
 Header = tuple[tuple[tuple[str, ...], str], ...]  # each column's path and type
 
 ZONED = "zoned"  # in the place of a unit, since moments with and without a zone do not mix
-_SAMPLE = 40  # rows whose words are compared with another column's
 
 
 class ColumnTexts(NamedTuple):
@@ -91,6 +75,7 @@ class Reading(NamedTuple):
     parts: Sequence[Part] = ()
     findings: Sequence[Finding] = ()  # the document's own
     data: Sequence[bytes] = ()  # packed `ColumnTexts`
+    types_used: Collection[str | int] = ()
     source: str = ""
     sha256: str | None = None
     error: str | None = None
@@ -102,239 +87,13 @@ class Wanted(NamedTuple):
 
     schema: Schema | None
     fields: Sequence[str]
+    names_fields: bool  # or else they are those of the kind
     types: Mapping[Any, str]  # the user's, for the tables that have those columns
     data_only: bool
+    role_column: bool
     kind: str | None
 
-
-class Readings:
-    """The collector of a batch's workers."""
-
-    def __init__(self, wanted: Wanted) -> None:
-        self.wanted, self.readings = wanted, dict[str, Reading]()
-
-    def add(self, document: Document, document_id: str) -> None:
-        self.readings[document_id] = reading_of(document, self.wanted)
-
-    def result(self) -> dict[str, Reading]:
-        return self.readings
-
-
-def reading_of(document: Document, wanted: Wanted) -> Reading:
-    fields = document.fields if wanted.fields or wanted.kind in kinds.FIELDS else FieldList()
-    tables = list(document)
-    meanings = [_meanings(view_of(table), wanted) for table in tables]
-    typed = [_typed_as_wanted(*each, wanted) for each in zip(tables, meanings, strict=True)]
-    if typed != tables:
-        check_tables(fields, typed)
-    data: list[bytes] = []
-    parts = [
-        _PartMaker(table, own, wanted, data).part(fields)
-        for table, own in zip(typed, meanings, strict=True)
-    ]
-    return Reading(parts, document.findings, data)
-
-
-def _meanings(view: View, wanted: Wanted) -> Sources:
-    if not (wanted.schema and wanted.kind in kinds.FIELDS) or view.options.long:
-        return {}
-    return listed.meanings(view)
-
-
-def _typed_as_wanted(table: Table, meanings: Sources, wanted: Wanted) -> Table:
-    """Read again where a column did not come out in the type that the user or the schema names."""
-    view = view_of(table)
-    names = [column.name for column in view.body.columns]
-    asked = {
-        names[number]: ContractColumn("", "", type=listed.TYPES.get(meaning, "text"))
-        for meaning, number in meanings.items()
-    }
-    if wanted.schema and not wanted.schema.is_built_in:
-        sources = known(wanted.schema.contract, [column.path for column in view.body.columns])
-        asked |= {names[n]: wanted.schema.contract.column(key) for key, n in sources.items()}
-    types = {}
-    for name, typed in zip(names, view.typed, strict=True):
-        if (column := asked.get(name)) and column.type not in (ANY, "text"):
-            is_other = family(column.type) != family(typed.type) and any(typed.texts)
-            if is_other or (column.format and doubts(typed.findings)):
-                types[name] = column.format or column.type
-    types |= {name: kind for name, kind in wanted.types.items() if name in names}
-    if not types:
-        return table
-    again = _with_options(view, types=types)
-    again.typed = [(again if name in types else view).typed[n] for n, name in enumerate(names)]
-    return table_of_view(again, table.number, table.source)
-
-
-def _with_options(view: View, **options: Any) -> View:
-    """For options that change only the values."""
-    other = View(view.found, view.options.updated(**options))
-    other.body, other.outline = view.body, view.outline
-    return other
-
-
-class _PartMaker:
-    def __init__(self, table: Table, meanings: Sources, wanted: Wanted, data: list[bytes]) -> None:
-        self.table, self.view, self.wanted, self.data = table, view_of(table), wanted, data
-        self.typed, self.shown = flat_of(table, typed=True), flat_of(table, typed=False)
-        self.meanings, self.rows_left_out = meanings, 0
-        if wanted.data_only:
-            self._keep_records()
-        self.rows = self.typed.body_rows
-        self.digests: list[str] = []
-
-    def _keep_records(self) -> None:
-        roles, rows = roles_of(self.table), self.typed.body_rows
-        closing = listed.closing_rows(self.view, roles, self.meanings) if self.meanings else ()
-        if closing or roles.count("data") < len(roles):
-            kept = [n for n, row in enumerate(rows) if roles[row] == "data" and row not in closing]
-            self.typed, self.shown = self.typed.take(kept), self.shown.take(kept)
-            self.rows_left_out = len(rows) - len(kept)
-
-    def part(self, fields: FieldList) -> Part:
-        paths, title = self._paths_and_title()
-        flats = list(self.typed.columns)
-        if self.meanings:
-            self._standardize(paths, flats, fields.get("currency", self.table))
-        shown = {flat.column.name: flat.values for flat in self.shown.columns}
-        columns = [
-            self._column(path, flat, shown.get(flat.column.name))
-            for path, flat in zip(paths, flats, strict=True)
-        ]
-        pages = self.view.row_pages(self.rows)
-        added, findings = {}, list(own_findings(self.table))
-        for name in self.wanted.fields:
-            found = {page: fields.get(name, self.table, page) for page in dict.fromkeys(pages)}
-            if any(found.values()):
-                added[name] = self._field([found[page] for page in pages])
-            unsure = {f"{it.label}: {it.doubt}" for it in found.values() if it and it.doubt}
-            findings += (Finding("uncertain_field", "doubt", message) for message in sorted(unsure))
-        digest = _digest(*sorted(self.digests))
-        if title:
-            added.setdefault("title", self._added("text", [title] * len(self.rows)))
-        if any(pages):
-            added.setdefault("page", self._added("integer", pages))
-        if any(sections := self._sections()):
-            added.setdefault("section", self._added("text", sections))
-        return Part(
-            self.table.number,
-            self.table.member,
-            title,
-            list(dict.fromkeys(sections))[:2],
-            len(self.rows),
-            self.rows_left_out,
-            columns,
-            added,
-            [it for it in self._placed(findings) if not _is_settled(it, flats)],
-            list(self._assumed_scales(flats)),
-            digest,
-        )
-
-    def _standardize(
-        self, paths: list[tuple[str, ...]], flats: list[FlatColumn], currency: Field | None
-    ) -> None:
-        """Head each column by its meaning, where the schema has a column of that name."""
-        assert self.wanted.schema
-        contract, is_built_in = self.wanted.schema.contract, self.wanted.schema.is_built_in
-        columns, names = self.view.body.columns, self.typed.names  # which have the links too
-        places = {meaning: names.index(columns[n].name) for meaning, n in self.meanings.items()}
-        own = {meaning: flats[number] for meaning, number in places.items()}
-        named = known(contract, paths)
-        for number in set(named.values()) - set(places.values()) if is_built_in else ():
-            paths[number] += ("other",)  # the name of one of the schema's, but not its meaning
-        taken = {} if is_built_in else named
-        whole = kinds.completed(own, currency and currency.text, len(self.rows))
-        if known(contract, [("currency",)]):
-            whole = {meaning: kinds.without_currency(flat) for meaning, flat in whole.items()}
-        for key, place in known(contract, [(meaning,) for meaning in whole]).items():
-            meaning = list(whole)[place]
-            number = places.get(meaning, len(paths))
-            if key not in taken and number not in taken.values():
-                paths[number : number + 1] = [(meaning,)]
-                flats[number : number + 1] = [whole[meaning]]
-
-    def _field(self, fields: Sequence[Field | None]) -> PartColumn:
-        texts = [field.text if field else "" for field in fields]
-        types = {type_name(type(field.value)) for field in fields if field}
-        if len(types) > 1 or types == {"text"}:
-            return self._added("text", texts)
-        return self._added(types.pop(), [field and field.value for field in fields], texts)
-
-    def _paths_and_title(self) -> tuple[list[tuple[str, ...]], str]:
-        """A heading over all columns is the table's title."""
-        paths = [flat.column.path for flat in self.typed.columns]
-        title = self.table.caption or self.table.heading
-        if paths[1:] and all(path[1:] and path[0] == paths[0][0] for path in paths):
-            paths, title = [path[1:] for path in paths], paths[0][0]
-        return paths, without_continued(without_page_number(title) or title)
-
-    def _column(
-        self, path: tuple[str, ...], flat: FlatColumn, shown: Sequence[str] | None
-    ) -> PartColumn:
-        plain, kind = list(plain_column(flat)), str(flat.column.type)
-        shown = [] if kind == "text" else list(shown or ())
-        kind, unit = kind if flat.misfits or any(plain) else ANY, flat.column.unit or ""
-        if kind in ("datetime", "time") and any(it and it.tzinfo for it in flat.values[:_SAMPLE]):
-            unit = ZONED
-        texts = ColumnTexts(kind, unit, plain, shown, dict(flat.misfits), dict(flat.row_units))
-        self.data.append(texts.packed())
-        self.digests.append(_digest(*plain, *flat.misfits.values()))
-        words = plain[:_SAMPLE] if kind == "text" and is_wordy(plain[:_SAMPLE]) else ()
-        return PartColumn(
-            path,
-            kind,
-            unit,
-            bool(flat.misfits or flat.row_units),
-            frozenset(word.casefold() for word in set(words) if word),
-            len(self.data) - 1,
-        )
-
-    def _added(
-        self, kind: Any, values: Sequence[Any], shown: Sequence[str] | None = None
-    ) -> PartColumn:
-        return self._column((), FlatColumn(Column("", (), kind), values), shown)
-
-    def _sections(self) -> list[str]:
-        """For each record, the sections that it stands in."""
-        outline = self.view.outline
-        if "section" not in outline.roles or self.view.options.long:
-            return [""] * len(self.rows)
-        paths = outline.with_roles(roles_of(self.table)).paths
-        heads = {path for path, role in zip(paths, outline.roles, strict=True) if role == "section"}
-        above = (
-            next((path[:n] for n in range(len(path), 0, -1) if path[:n] in heads), ())
-            for path in picked(paths, self.rows)
-        )
-        return list(map(self.view.options.separator.join, above))
-
-    def _assumed_scales(self, flats: Sequence[FlatColumn]) -> Iterator[Doubt]:
-        scaled = {
-            it.column.name: n for n, it in enumerate(flats) if split_scale(it.column.unit or "")[1]
-        }
-        rescaled = _with_options(self.view, rescale=True).typed if scaled else ()
-        for column, typed in zip(self.view.body.columns, rescaled, strict=False):
-            assumed = [finding for finding in typed.findings if finding.kind == "assumed_scale"]
-            yield from (it._replace(column=scaled.get(column.name)) for it in self._placed(assumed))
-
-    def _placed(self, findings: Sequence[Finding]) -> Iterator[Doubt]:
-        """Each doubt with the records that it names."""
-        if not (open_doubts := doubts(findings)):
-            return
-        body, records = self.view.body, defaultdict(list)
-        for record, row in enumerate(self.rows):
-            records[body.grid_rows[row]].append(record)
-        numbers = {name: number for number, name in enumerate(self.typed.names)}
-        columns = {col: numbers.get(it.name) for it in body.columns for col in it.grid_cols}
-        for finding in open_doubts:
-            cells = [(n, columns.get(col)) for row, col in finding.cells for n in records[row]]
-            yield Doubt(finding._replace(cells=()), cells)
-
-
-def _is_settled(doubt: Doubt, flats: Sequence[FlatColumn]) -> bool:
-    """Whether the cells of another type are all left out, or have been read after all."""
-    misfits = (number is None or row in flats[number].misfits for row, number in doubt.cells)
-    return doubt.finding.kind == "wrong_type" and not any(misfits)
-
-
-def _digest(*texts: str) -> str:
-    return blake2b("\0".join(texts).encode(errors="replace"), digest_size=8).hexdigest()
+    @property
+    def needs_fields(self) -> bool:
+        """Line items and transactions are checked against them."""
+        return bool(self.fields) or self.kind in LIST_KINDS

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from gridwright.combine.parts import Header, Part, Reading
+from gridwright.combine.parts import Header, Part
 from gridwright.combine.schema import Schema
+from gridwright.combine.spool import Spool
 from gridwright.contracts.contract import ANY, Contract, ContractColumn, family
 from gridwright.contracts.labels import bare_identity, identity, key_of, label_of, unused
 from gridwright.contracts.matching import Match, Profile, Sources, match
@@ -26,10 +27,10 @@ class Plan:
     """`contract` has the columns as they would be with every proposal accepted."""
 
     def __init__(
-        self, readings: Iterable[Reading], schema: Schema | None, *, accept: bool, separator: str
+        self, spool: Spool, schema: Schema | None, *, accept: bool, separator: str
     ) -> None:
         self.has_schema, self.accept, self.separator = schema is not None, accept, separator
-        self.profiles, weights = _headers(readings)
+        self.profiles, weights = _headers(spool)
         self.samples: dict[str, frozenset[str]] = {}
         self.members = list(self.profiles) if schema else self._alike(weights)
         self.contract = schema.contract if schema else Contract(())
@@ -149,11 +150,11 @@ class Plan:
         ]
 
 
-def _headers(readings: Iterable[Reading]) -> tuple[dict[Header, list[Profile]], Counter[Header]]:
+def _headers(spool: Spool) -> tuple[dict[Header, list[Profile]], Counter[Header]]:
     """Each header in the order in which they come, and its weight."""
     profiles: dict[Header, list[Profile]] = {}
     weights: Counter[Header] = Counter()
-    for reading in readings:
+    for _, reading in spool.readings():
         for part in reading.parts:
             if part.header not in profiles:
                 profiles[part.header] = part.profiles

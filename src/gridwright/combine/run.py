@@ -12,17 +12,16 @@ from gridwright.combine import kinds
 from gridwright.combine.columns import ResultColumns
 from gridwright.combine.gather import Gathered
 from gridwright.combine.inputs import Inputs, Where
-from gridwright.combine.parts import Readings, Wanted
+from gridwright.combine.parts import Wanted
 from gridwright.combine.plan import Plan
+from gridwright.combine.reading import Readings
 from gridwright.combine.result import CombinedTable
 from gridwright.combine.schema import Schema, SchemaLike, schema_of
-from gridwright.contracts.apply import records_view
-from gridwright.contracts.contract import Contract
+from gridwright.combine.spool import Spool
 from gridwright.contracts.file import to_toml
-from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.files import replacing
-from gridwright.errors import WriteError
-from gridwright.options import DEFAULTS, FilePath
+from gridwright.errors import OptionError, WriteError
+from gridwright.options import DEFAULTS, LIST_KINDS, FilePath, Options
 
 _OF_RESULT = ("keep", "drop", "max_rows")  # the options that apply to it, and not to each table
 _LIMITS = ("time_limit", "memory_limit")
@@ -44,53 +43,51 @@ class Request(NamedTuple):
 
 def run(inputs: Any, request: Request, keywords: Mapping[str, Any]) -> CombinedTable:
     options = DEFAULTS.updated(**keywords)
-    fields = [request.fields] if isinstance(request.fields, str) else list(request.fields)
-    schema = None if request.schema is None else _optional(schema_of(request.schema), fields)
-    asked_for, is_listed = set(fields), options.kind in kinds.FIELDS
-    if options.kind and is_listed and not (schema or options.long):
-        schema = Schema(kinds.built_in(options.kind), is_built_in=True)
-        fields = fields or list(kinds.FIELDS[options.kind])
-    settings = _contract_files(request)
-    types = options.types if isinstance(options.types, Mapping) else {}
-    data_only = keywords.get("data_only", not options.role_column)
-    wanted = Wanted(schema, fields, types, data_only, options.kind)
-    of_tables = options.updated(**dict.fromkeys([*_OF_RESULT, *["types"] * bool(types)]))
-    of_tables = of_tables.updated(with_fields=bool(fields or is_listed))
-    limits: dict[str, Any] = {
-        it: getattr(request, it) for it in _LIMITS if getattr(request, it) is not None
-    }
-    job = checked(Job(of_tables, partial(Readings, wanted), **limits))
-    where = Where(keywords.get("workers"), request.scheduler, bool(limits), request.head_start)
-
-    given = Inputs(wanted, job, settings, request.output)
-    given.add(inputs)
-    given.read(where)
-    spool = given.spool
-    readings = (reading for _, reading in spool.readings())
-    plan = Plan(readings, schema, accept=request.accept, separator=options.separator)
-    gathered = Gathered(plan, spool, options.kind)
-    result = ResultColumns(gathered, {name: name in asked_for for name in fields})
+    wanted = _wanted(request, options, keywords.get("data_only", not options.role_column))
+    spool = _read(inputs, request, wanted, options, keywords.get("workers"))
+    plan = Plan(spool, wanted.schema, accept=request.accept, separator=options.separator)
+    gathered = Gathered(plan, spool, wanted)
+    result = ResultColumns(gathered, wanted)
     columns = result.all(doubt_column=request.doubt_column)
-    findings = gathered.report.findings([column.key for column, _ in columns])
     if request.save_contract:
         with replacing(Path(request.save_contract).expanduser()) as draft:
             draft.write_text(to_toml(result.contract(columns)), "utf-8", "backslashreplace")
+    of_result = {name: getattr(options, name) for name in (*_OF_RESULT, "limits")}
+    return CombinedTable.of(gathered, columns, DEFAULTS.updated(**of_result))
 
-    contract = Contract(tuple(column for column, _ in columns))
-    typed = {column.key: own for column, own in columns}
-    records = KeyedRecords(typed, range(gathered.report.starts[-1]))
-    of_result = DEFAULTS.updated(
-        **{name: getattr(options, name) for name in (*_OF_RESULT, "limits")}
+
+def _wanted(request: Request, options: Options, data_only: bool) -> Wanted:
+    fields = asked = _field_names(request.fields or ())
+    schema = None if request.schema is None else _optional(schema_of(request.schema), fields)
+    if options.kind in LIST_KINDS and not (schema or options.long):
+        schema, fields = kinds.built_in(options.kind), asked or kinds.FIELDS[options.kind]
+    types = options.types if isinstance(options.types, Mapping) else {}
+    return Wanted(schema, fields, bool(asked), types, data_only, options.role_column, options.kind)
+
+
+def _read(
+    inputs: Any, request: Request, wanted: Wanted, options: Options, workers: int | None
+) -> Spool:
+    of_tables = options.updated(
+        **dict.fromkeys(_OF_RESULT),
+        types=None if wanted.types else options.types,
+        data_only=False,
+        role_column=False,
+        with_fields=wanted.needs_fields,
     )
-    view = records_view(contract, records, of_result, findings)
-    table = CombinedTable(view.found, view.options)
-    table._view, table._own_findings, table._inputs = view, findings, spool
-    table.proposals, table._floats = list(gathered.proposals), schema.floats if schema else ()
-    table.tables_stacked, table.documents_stacked = (
-        gathered.report.parts,
-        gathered.documents,
-    )
-    return table
+    limits = {it: limit for it in _LIMITS if (limit := getattr(request, it)) is not None}
+    job = checked(Job(of_tables, partial(Readings, wanted), **limits))
+    given = Inputs(wanted, job, _contract_files(request), request.output)
+    given.add(inputs)
+    given.read(Where(workers, request.scheduler, bool(limits), request.head_start))
+    return given.spool
+
+
+def _field_names(given: Any) -> list[str]:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise OptionError(f"fields are names or labels, not {given!r}")
+    return names
 
 
 def _optional(schema: Schema, fields: Sequence[str]) -> Schema:

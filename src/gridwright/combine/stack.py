@@ -182,7 +182,8 @@ class StackedColumn:
                 f"{name!r} holds {self.type} values, but in {report.sources(parts)} it has "
                 f"others such as {misfits[rows[0]][:60]!r}, which are kept as text"
             )
-            report.add("type_clash", "doubt", message, rows, key)
+            hint = "; locale= (--locale) may settle it" * self.type.startswith("date")
+            report.add("type_clash", "doubt", message + hint, rows, key)
         is_mixed = self.type == "text" and self.column.type == ANY
         if is_mixed and (parts := parts_of(it for it in self.filled if it.type != "text")):
             message = f"{name!r} is text, and so are its values from {report.sources(parts)}"
@@ -196,7 +197,12 @@ class StackedColumn:
             report.add("unit_clash", "doubt", message, report.rows(parts), key)
         if self.rescales:
             units = ", ".join(dict.fromkeys(it.unit or "no unit" for it in self.units))
-            report.add("scales_differ", "note", f"{name!r} is in {units}, and is multiplied out")
+            message = f"{name!r} is in {units}, and is multiplied out"
+            if bare := parts_of(it for it in self.units if not it.unit):
+                message += f"; the figures of {report.sources(bare)} are taken to have no scale"
+            report.add(
+                "scales_differ", "doubt" if bare else "note", message, report.rows(bare), key
+            )
 
 
 def text_column(starts: Sequence[int], texts: Callable[[int], list[str]]) -> TypedColumn:

@@ -8,8 +8,9 @@ from itertools import product
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.view import View
-from gridwright.text.column_names import line_item_column, transaction_column
+from gridwright.text.column_names import SIDES, line_item_column, transaction_column
 from gridwright.text.field_labels import standard_name
+from gridwright.text.field_names import folded
 from gridwright.text.markers import is_wordy
 from gridwright.text.totals import names_invoice_total, names_summary
 from gridwright.text.units import currency_in
@@ -46,11 +47,23 @@ def meanings(view: View) -> Meanings:
 def _meaning(title: str, typed: TypedColumn, kind: str | None) -> str | None:
     """That of the heading, unless the values speak against it."""
     meaning = (line_item_column if kind == "line_items" else transaction_column)(title)
+    if kind == "transactions" and typed.type == "text" and _tells_sides(title, typed.texts):
+        return "side"
     if meaning in TYPES and any(typed.texts) and not any(map(str.isdigit, "".join(typed.texts))):
         return None
     if meaning in ("quantity", "item", "description") and currency_in(typed.unit or ""):
         return None
     return "tax_rate" if meaning == "tax" and typed.unit == "%" else meaning
+
+
+def _tells_sides(title: str, texts: Sequence[str]) -> bool:
+    """As "Dr" and "Cr" do. Both must occur, among the values or in the heading."""
+    signs = {SIDES.get(text.casefold()) for text in set(texts) if text}
+    return (
+        bool(signs)
+        and None not in signs
+        and {1, -1} <= {*signs, *map(SIDES.get, folded(title).split())}
+    )
 
 
 def _factors_and_amount(typed: Sequence[TypedColumn], found: Found) -> Meanings:
@@ -74,8 +87,15 @@ def _factors_and_amount(typed: Sequence[TypedColumn], found: Found) -> Meanings:
     return dict(zip(["amount"], amounts, strict=False))
 
 
-def closing_rows(view: View, roles: Sequence[Role], sources: Meanings) -> Collection[int]:
-    """The rows that state a balance, or those from the first total that no item follows."""
+def list_roles(view: View, roles: Sequence[Role], sources: Meanings) -> list[Role]:
+    """With no record among the rows that close the list, whatever their labels and sums."""
+    closing = _closing_rows(view, roles, sources)
+    role: Role = "adjustment" if view.kind == "line_items" else "total"
+    return [role if it == "data" and row in closing else it for row, it in enumerate(roles)]
+
+
+def _closing_rows(view: View, roles: Sequence[Role], sources: Meanings) -> Collection[int]:
+    """Those that state a balance, or those from the first total that no item follows."""
     columns = view.body.columns
     labels = columns[sources["description"]].texts if "description" in sources else ()
     if view.kind == "transactions":

@@ -15,7 +15,8 @@ _CHUNK = 1 << 24
 def each_source(given: Source | Iterable[Source]) -> Iterable[Source]:
     """One source or many. A text, bytes and a file are iterable too, but are one."""
     is_one = isinstance(given, str | os.PathLike | bytes | bytearray | memoryview)
-    return cast("Iterable[Source]", [given] if is_one or hasattr(given, "read") else given)
+    is_one = is_one or hasattr(given, "read") or not isinstance(given, Iterable)
+    return cast("Iterable[Source]", [given] if is_one else given)
 
 
 def load(source: Source, limits: Limits) -> Content:

@@ -79,6 +79,9 @@ TRANSACTION_COLUMNS = {
     "counterparty": r"payee|merchant|counterparty|beneficia|empfanger|auftraggeber|begunstigter",
     "reference": r"\b(?:ref|reference|referenz|referencia|che(?:ck|que)|beleg)\b",
 }
+# What a column beside unsigned amounts says of each, with the sign that it means
+SIDES = dict.fromkeys("d db dr debit debet out s soll af cargo dare -".split(), -1)
+SIDES |= dict.fromkeys("c cr credit in h haben bij abono avere +".split(), 1)
 
 
 @lru_cache(maxsize=1024)
