@@ -41,7 +41,7 @@ def beside_reading(title, paths, *, accept=False, **options):
     def combine():
         gridwright.combine(paths, accept=accept, **options).records()
 
-    compare(title, combine, "read, records()", read, rounds=5)
+    compare(title, combine, "read, records()", read, rounds=7)
 
 
 def main():

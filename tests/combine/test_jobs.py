@@ -121,9 +121,10 @@ def test_each_quantity_has_its_own_unit():
     ) == [(1, "Stück"), (30, "Meter"), (None, None)]
 
 
-def test_items_that_miss_the_stated_total_are_in_doubt():
+@pytest.mark.parametrize("label", ["Total", "Total for this invoice"])
+def test_items_that_miss_the_stated_total_are_in_doubt(label):
     items = [["Description", "Qty", "Price", "Amount"], ["Tea", "2", "3.50", "7.00"]]
-    table = gridwright.combine(page(items, "<p>Total: 19.00</p>"), kind="line_items")
+    table = gridwright.combine(page(items, f"<p>{label}: 19.00</p>"), kind="line_items")
     (doubt,) = (finding for finding in table.findings if finding.needs_review)
     assert "19.00" in doubt.message
     assert {row for row, _ in doubt.cells} == {1}

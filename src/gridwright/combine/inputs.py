@@ -1,7 +1,6 @@
 """Each input as a reading in the spool, read in this process or in a batch's workers."""
 
 import os
-import re
 import time
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
@@ -16,7 +15,7 @@ from gridwright.batch.job import Job, check_rules
 from gridwright.batch.workers.read_documents import TaskResult, read_documents
 from gridwright.combine.parts import ColumnTexts, Reading, Wanted
 from gridwright.combine.reading import reading_of
-from gridwright.combine.spool import Spool
+from gridwright.combine.spool import Spool, in_order
 from gridwright.core.content import url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.errors import GridwrightError, OptionError
@@ -65,13 +64,15 @@ class Inputs:
                 self.spool.add_input(given, InputFile(root).document_id, root)
             return
         listing.check_inputs([given])
-        locations = sorted((it.location for it in listing.documents_in(given, "")), key=_in_order)
+        self.spool.start_listing(file.location for file in listing.documents_in(given, ""))
         marks = (os.path.join(root, "dataset.json"), os.path.join(root, "manifest", "part-"))
-        if all(any(location.startswith(mark) for location in locations) for mark in marks):
+        if all(
+            any(location.startswith(mark) for location in self.spool.listing()) for mark in marks
+        ):
             self._add_dataset(root)
             return
         is_relative = not (url_scheme(given) or os.path.isabs(os.path.expanduser(given)))
-        for location in (location for location in locations if location not in self.contracts):
+        for location in (it for it in self.spool.listing() if it not in self.contracts):
             file = InputFile(location)
             name = os.path.relpath(location) if is_relative else file.source
             self.spool.add_input(name, file.document_id, location)
@@ -89,7 +90,7 @@ class Inputs:
         ]
         if len({document_id for _, document_id, _ in entries}) < len(entries):
             raise unfinished(root)
-        for source, document_id, digest in sorted(entries, key=lambda it: _in_order(it[0])):
+        for source, document_id, digest in sorted(entries, key=lambda it: (in_order(it[0]), it)):
             if digest in self.job.corrected:
                 self.spool.add_input(source, InputFile(source).document_id, source)
             else:
@@ -148,11 +149,6 @@ class Inputs:
             return False
         sources = ColumnTexts.unpacked(reading.data[columns[0].place]).plain
         return any(map(self.spool.has_source, set(sources)))
-
-
-def _in_order(name: str) -> str:
-    """2.pdf comes before 10.pdf."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()) + f"\0{name}"
 
 
 def _results(job: Job, files: Iterator[InputFile], where: Where) -> Iterator[TaskResult]:

@@ -2,9 +2,10 @@
 
 import os
 import pickle
+import re
 import sqlite3
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gridwright.batch.entries import InputFile
@@ -16,9 +17,15 @@ _SCHEMA = """
     PRAGMA cache_size = -500;
     CREATE TABLE inputs (number INTEGER PRIMARY KEY, id UNIQUE, location, source, first, reading);
     CREATE INDEX sources ON inputs (source);
+    CREATE TABLE listing (key, location, PRIMARY KEY (key, location)) WITHOUT ROWID;
     CREATE TABLE columns (handle INTEGER PRIMARY KEY, texts);
     CREATE TABLE seen (digest PRIMARY KEY, source) WITHOUT ROWID;
 """
+
+
+def in_order(name: str) -> str:
+    """2.pdf comes before 10.pdf."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
 class Spool:
@@ -28,6 +35,16 @@ class Spool:
         self._database.executescript(_SCHEMA)
         weakref.finalize(self, self._database.close)
         self._count = 0
+
+    def start_listing(self, locations: Iterable[str]) -> None:
+        self._database.execute("DELETE FROM listing")
+        rows = ((os.fsencode(in_order(it)), os.fsencode(it)) for it in locations)
+        self._write("INSERT OR IGNORE INTO listing VALUES (?, ?)", rows)
+
+    def listing(self) -> Iterator[str]:
+        """The files of one input, by name."""
+        rows = self._database.execute("SELECT location FROM listing ORDER BY key, location")
+        return (os.fsdecode(location) for (location,) in rows)
 
     def add_input(self, source: str, document_id: str | None, location: str | None = None) -> None:
         """One with a location waits to be read. One that an earlier input names is not added."""
@@ -84,7 +101,7 @@ class Spool:
     def _one(self, query: str, *values: object) -> Any:
         return (self._database.execute(query, values).fetchone() or [None])[0]
 
-    def _write(self, statement: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    def _write(self, statement: str, rows: Iterable[tuple[Any, ...]]) -> None:
         try:
             self._database.executemany(statement, rows)
         except sqlite3.Error as error:

@@ -31,7 +31,9 @@ _SUM = (
     "(?:total[et]?|totaal|amount|value|sum|summe|gesamt|betrag|wert|montant|importe|importo|valor"
     "|bedrag|summa|belopp|razem|suma|wartosc)"
 )
-_BILLED = f"(?:{_SUM}|{_INVOICE}|grand|gross|brutto|end|order|general|factuur|documento|{_OF})"
+_BILLED = (
+    f"(?:{_SUM}|{_INVOICE}|grand|gross|brutto|end|order|general|factuur|documento|{_OF}|for|this)"
+)
 _BALANCE = "(?:balance|bal|saldo|kontostand|solde)"
 _WHEN = "(?:on|at|asof|asat|am|vom|per|au|al|a|op|crediteur|debiteur)*"
 
