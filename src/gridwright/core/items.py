@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from gridwright.core.findings import Finding, Position
@@ -74,6 +74,10 @@ Item = FoundTable | Paragraph | LooseText | Finding
 def slot_extent(row: int, col: int, bottom: int, end: int) -> Box:
     """The extent of a cell, on a page whose lines are 1 high and whose columns are 10 wide."""
     return 10 * col, row, 10 * end - 2, bottom
+
+
+def found_tables(items: Iterable[Item]) -> list[FoundTable]:
+    return [item for item in items if isinstance(item, FoundTable)]
 
 
 def is_near_miss(item: Item) -> bool:

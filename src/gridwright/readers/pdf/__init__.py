@@ -8,11 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gridwright.core.content import Content
-from gridwright.core.findings import counted as counted
 from gridwright.core.items import Item
-from gridwright.errors import OptionError as OptionError
-from gridwright.layout import LaidOut as LaidOut
-from gridwright.layout import join_pages as join_pages
+from gridwright.layout import LaidOut
 from gridwright.options import Options
 from gridwright.readers.paged import PageReader, chosen_pages, read_pages
 from gridwright.readers.pdf.document import Pdf

@@ -2,7 +2,7 @@
 
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Box
-from gridwright.core.items import FoundTable
+from gridwright.core.items import found_tables
 from gridwright.errors import MissingExtraError
 from gridwright.layout import LaidOut, lay_out
 from gridwright.options import Options
@@ -35,13 +35,14 @@ def _laid_out(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
     if contents.has_text_layer and is_garbled(contents.page):
         message = f"page {number} is a scan whose own text is poorly recognised"
         try:
-            if _has_table(laid_out := _by_ocr(pdf, contents, options)):
+            laid_out = _by_ocr(pdf, contents, options)
+            if found_tables(laid_out.items):
                 return laid_out
         except MissingExtraError as error:
             message += f", and {error}"
         laid_out = _from_text(pdf, contents, options)
         doubt = Finding("poor_text_layer", "doubt", message)
-        return _with_findings(laid_out, doubt) if _has_table(laid_out) else laid_out
+        return _with_findings(laid_out, doubt) if found_tables(laid_out.items) else laid_out
     return _from_text(pdf, contents, options)
 
 
@@ -62,10 +63,6 @@ def _by_ocr(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
     return read_area_by_ocr(
         pdf, page.number, Picture((0, 0, page.width, page.height), dpi), options
     )
-
-
-def _has_table(laid_out: LaidOut) -> bool:
-    return any(isinstance(item, FoundTable) for item in laid_out.items)
 
 
 def _with_findings(laid_out: LaidOut, *findings: Finding) -> LaidOut:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Box
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.items import FoundTable, Item, found_tables
 from gridwright.errors import MissingExtraError
 from gridwright.layout import LaidOut
 from gridwright.layout.page import Page
@@ -97,7 +97,7 @@ def _items(
 
 def _with_items(laid_out: LaidOut, new: list[Item], box: Box) -> LaidOut:
     items = laid_out.items
-    if not any(isinstance(item, FoundTable) for item in new):
+    if not found_tables(new):
         return laid_out._replace(items=[*items, *new])
     place = next((i for i, item in enumerate(items) if _is_below(item, box)), len(items))
     return LaidOut(laid_out.number, [*items[:place], *new, *items[place:]])

@@ -30,35 +30,23 @@ class ScannedPage:
         self.grey, self.size, _, text, is_photo, borders = deskewed
         self.frame, self.places = frame, ShownBoxes(frame)
         # Small or blurred print, which was enlarged, needs all of the recognizer's resolution.
-        is_coarse = abs(np.linalg.det(deskewed.mesh.matrix[:, :2])) < 0.5
-        self.reader = PhraseReader(
-            options.ocr_model,
-            self.size,
-            FULL if is_coarse or is_photo else QUICK,
-            options.ocr_language,
-        )
+        is_coarse = deskewed.mesh.unit**2 < 0.5
+        zoom = FULL if is_coarse or is_photo else QUICK
+        self.reader = PhraseReader(options.ocr_model, self.size, zoom, options.ocr_language)
         self.unevenness = 3 if deskewed.mesh.bends or is_photo else 1 + 0.5 * is_coarse
         strength, ground = separate_ink(self.grey, self.size)
         strength = without_halftone(strength, self.size)
         if text is not None:
             strength *= page_around(text, self.size)
-        ruling = extract_rules(
-            strength,
-            self.size,
-            1 if deskewed.mesh.bends else 0,
-            text,
-            has_joined_script=bool(options.ocr_language),
-        )
+        wobble, is_joined = bool(deskewed.mesh.bends), bool(options.ocr_language)
+        ruling = extract_rules(strength, self.size, wobble, text, has_joined_script=is_joined)
         marks = find_components(strength, ruling.mask, self.size)
         ruling = ruling.with_dotted(*marks.dotted)
         self.drawings = marks.drawings(self.size).tolist()
         self.phrases = find_phrases(strength, marks, ruling.vertical, self.size, options.limits)
         self.boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)
-        self.rules, self.vertical_rules, self.folds = (
-            ruling.rules(self.boxes),
-            ruling.vertical,
-            ruling.folds,
-        )
+        self.rules = ruling.rules(self.boxes)
+        self.vertical_rules, self.folds = ruling.vertical, ruling.folds
         self.fills = [] if is_photo else find_fills(ground, self.size)
         self._is_on_border = np.zeros(len(self.boxes), bool)
         if borders is not None and len(self.boxes):
@@ -75,9 +63,8 @@ class ScannedPage:
         new = [index for index in new if not self._is_dirt[index]]
         self._read_with(self.reader, new)
         self._read_with(self.reader._replace(is_alphabetic=True), find_blots(self.words))
-        for stack in find_stacks(
-            {index: self.words[index] for index in new}, self.boxes, self.rules, self.size
-        ):
+        new_words = {index: self.words[index] for index in new}
+        for stack in find_stacks(new_words, self.boxes, self.rules, self.size):
             if word := read_stack([self.phrases[index] for index in stack], self.reader):
                 self.words |= {index: [] for index in stack} | {stack[0]: [word]}
 

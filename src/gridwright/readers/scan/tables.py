@@ -9,7 +9,7 @@ from PIL import Image
 from gridwright import layout
 from gridwright.core.findings import Finding
 from gridwright.core.grid import Box
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.items import FoundTable, Item, found_tables
 from gridwright.layout import LaidOut
 from gridwright.layout.page import Page, outline_of
 from gridwright.options import Options
@@ -43,7 +43,7 @@ def read_by_ocr(picture: Image.Image, number: int, box: Box, options: Options) -
     options = levelled_options(options, scanned.frame)
     laid_out, page = _lay_out(scanned, number, options)
     items = [_with_doubts_reread(item, scanned, page) for item in laid_out.items]
-    if deskewed.size * abs(np.linalg.det(deskewed.mesh.matrix[:, :2])) ** 0.5 < _SMALLEST_PRINT:
+    if deskewed.size * deskewed.mesh.unit < _SMALLEST_PRINT:
         message = "its letters are under 6 pixels high, where digits blur into each other"
         items = with_doubt_on_tables(items, Finding("small_print", "doubt", message))
     items = with_script_doubt(items, scanned.words.values(), number)
@@ -80,7 +80,7 @@ def _lay_out(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidO
             has_read_openings = True
         elif wanted:
             continue
-        elif _tables(laid_out.items) or options.area or not _is_one_column(page):
+        elif found_tables(laid_out.items) or options.area or not _is_one_column(page):
             return laid_out, page
         else:
             options = options.updated(area=outline_of(word[1:5] for word in page.words))
@@ -98,13 +98,9 @@ def _is_one_column(page: Page) -> bool:
     return max(figures, rules) >= max(2, 0.6 * len(lines))
 
 
-def _tables(items: list[Item]) -> list[FoundTable]:
-    return [item for item in items if isinstance(item, FoundTable)]
-
-
 def _texts(laid_out: LaidOut) -> Iterator[str]:
     """Everything that a user may see of a page, or that joining it to another goes by."""
-    tables = _tables(laid_out.items)
+    tables = found_tables(laid_out.items)
     if edges := laid_out.edges:
         tables += [end.spare for end in (edges.first, edges.last) if end and end.spare]
         for lines in (edges.head, edges.foot):
@@ -119,7 +115,7 @@ def _texts(laid_out: LaidOut) -> Iterator[str]:
 
 def _near_tables(scanned: ScannedPage, page: Page, laid_out: LaidOut) -> set[int]:
     near: set[int] = set()
-    for table in _tables(laid_out.items):
+    for table in found_tables(laid_out.items):
         _, top, _, bottom = scanned.frame.pixels(outline(table.grid, page))
         band = 0, top - _CAPTION_REACH * scanned.size, np.inf, bottom + _NOTE_REACH * scanned.size
         near.update(np.flatnonzero(centres_within(scanned.boxes, band)).tolist())

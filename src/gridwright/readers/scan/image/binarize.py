@@ -96,11 +96,8 @@ def find_fills(ground: Array, size: float) -> list[Fill]:
     fills = []
     for left, top, right, bottom in patches.boxes[is_fill].tolist():
         colour = 0x010101 * (int(np.median(tones[top:bottom, left:right])) & ~7)  # rounded grey
-        fills.append(
-            Fill(
-                step * (left - 1), step * (top - 1), step * (right + 1), step * (bottom + 1), colour
-            )
-        )
+        box = step * (left - 1), step * (top - 1), step * (right + 1), step * (bottom + 1)
+        fills.append(Fill(*box, colour))
     return fills
 
 

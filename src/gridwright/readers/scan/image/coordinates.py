@@ -32,7 +32,7 @@ class PageFrame(NamedTuple):
         matrix = mesh.matrix * (extent / pixels)[:, None]
         middle = np.linalg.solve(matrix[:, :2], extent / 2 - matrix[:, 2])  # straightened
         matrix[:, 2] += corner
-        unit = float(abs(np.linalg.det(matrix[:, :2])) ** 0.5)
+        unit = mesh._replace(matrix=matrix).unit
         if abs(matrix[0, 1]) > abs(matrix[0, 0]):
             corner, extent = corner[::-1], extent[::-1]
         x, y = (corner + extent / 2 - unit * middle).tolist()

@@ -17,7 +17,6 @@ from gridwright.readers.scan.image.morphology import (
     dilated,
     opened,
     pooled,
-    transposed,
     weighted_median,
 )
 
@@ -79,7 +78,7 @@ def _is_level(flat: Array, size: float) -> bool:
 
 
 def _uprights(flat: Array, size: float) -> Array:
-    return transposed(opened(dilated(flat, 0.3 * size, 1), 1, 2.2 * size))
+    return cv2.transpose(opened(dilated(flat, 0.3 * size, 1), 1, 2.2 * size))
 
 
 def _alignment(guides: Array) -> float:
@@ -91,7 +90,7 @@ def _alignment(guides: Array) -> float:
 def _sides(flat: Array, size: float) -> Array:
     """Where phrases begin and end, which lines up down a column. Transposed, like the uprights."""
     text = closed(cv2.subtract(flat, opened(dilated(flat, 1, 3), 3 * size, 1)), 1.2 * size, 1)
-    return transposed(cv2.subtract(dilated(text, 0.3 * size, 1), text))
+    return cv2.transpose(cv2.subtract(dilated(text, 0.3 * size, 1), text))
 
 
 def _offsets(flat: Array, size: float, letters: float) -> _Offsets:

@@ -18,6 +18,11 @@ class Mesh(NamedTuple):
     matrix: Array  # 2×3
     bends: tuple[Array, ...] = ()  # x and y shifts at the nodes of an even grid over the page
 
+    @property
+    def unit(self) -> float:
+        """One straightened pixel, in the source's unit."""
+        return float(abs(np.linalg.det(self.matrix[:, :2])) ** 0.5)
+
     def to_source(self, points: Array) -> Array:
         for bend in reversed(self.bends):
             points = points + self._shifts(bend, points)

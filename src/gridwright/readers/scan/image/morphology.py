@@ -105,10 +105,6 @@ def at_least(image: Array, tone: int) -> Array:
     return cv2.max(image, np.full_like(image, tone))  # ten times as quick as numpy
 
 
-def transposed(image: Array) -> Array:
-    return cv2.transpose(image)
-
-
 def scaled(image: Array, factor: float) -> Array:
     return resized(image, image.shape[1] * factor, image.shape[0] * factor)
 

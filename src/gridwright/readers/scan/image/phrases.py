@@ -40,6 +40,12 @@ class PhraseImage:
         return runs(self.ink.max(axis=0))
 
     @cached_property
+    def piece_rows(self) -> Array:
+        """The top and bottom of each piece."""
+        rows = np.logical_or.reduceat(self.ink, self.pieces[:, 0], axis=1)
+        return np.column_stack([rows.argmax(axis=0), len(rows) - rows[::-1].argmax(axis=0)])
+
+    @cached_property
     def stroke_width(self) -> float:
         """Ink over outline, which blur changes little. Pale strokes are thinner than they look."""
         ink = 255 - self.picture.astype(np.float32)

@@ -16,7 +16,6 @@ from gridwright.readers.scan.image.morphology import (
     dilated,
     opened,
     pooled,
-    transposed,
 )
 from gridwright.readers.scan.image.paper import without_paper_lines
 
@@ -83,7 +82,7 @@ def extract_rules(
     """
     faintest = _FAINTEST + noise(strength) // 2
     horizontal = _lines(strength, size, _SHORTEST_HORIZONTAL * size, wobble, faintest)
-    vertical = _lines(transposed(strength), size, _SHORTEST_VERTICAL * size, wobble, faintest)
+    vertical = _lines(cv2.transpose(strength), size, _SHORTEST_VERTICAL * size, wobble, faintest)
     if text is not None:  # blurred words can be as even as a rule
         inside = np.bincount(horizontal.blobs.labels[text], minlength=len(horizontal.boxes) + 1)[1:]
         horizontal.is_clear[
@@ -93,9 +92,8 @@ def extract_rules(
     is_long = horizontal.is_clear & (horizontal.blobs.widths > np.where(is_even, _FREE, 12) * size)
     keep_vertical = vertical.is_clear & (vertical.blobs.widths > _FREE * size)
     keep_vertical |= _ends_on(vertical, horizontal.boxes[is_long], size)
-    keep_vertical |= _continues(vertical, keep_vertical, size) | _crosses(
-        vertical, horizontal.boxes[is_long], size
-    )
+    keep_vertical |= _continues(vertical, keep_vertical, size)
+    keep_vertical |= _crosses(vertical, horizontal.boxes[is_long], size)
     keep_horizontal = is_long | _ends_on(horizontal, vertical.boxes[keep_vertical], size)
     keep_horizontal |= _underlines(horizontal, strength, size) & is_even
     mask = np.zeros(strength.shape, bool)

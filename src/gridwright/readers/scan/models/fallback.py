@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import Box
-from gridwright.core.items import FoundTable, Item, is_near_miss
+from gridwright.core.items import FoundTable, Item, found_tables, is_near_miss
 from gridwright.layout.page import holds_centre
 from gridwright.options import Options
 from gridwright.readers.scan.image.coordinates import outline
@@ -23,16 +24,14 @@ def consult_models(items: list[Item], image: PageImage, options: Options) -> lis
     items = [_with_opinions(i, image, options) if isinstance(i, FoundTable) else i for i in items]
     if options.table_model and not options.area:
         items = _with_found(items, list(_detected(items, image, options)))
-    has_table = any(isinstance(item, FoundTable) for item in items)
     may_have = any(map(is_near_miss, items)) or not image.has_own_text or not image.page.words
-    if options.vision_url and may_have and not has_table:
+    if options.vision_url and may_have and not found_tables(items):
         items = _with_found(items, _vision_tables(image, options.area or image.area, options))
     return items
 
 
 def _with_found(items: list[Item], found: Sequence[Item]) -> list[Item]:
-    has_table = any(isinstance(item, FoundTable) for item in found)
-    return [*(item for item in items if not (has_table and is_near_miss(item))), *found]
+    return [*(filterfalse(is_near_miss, items) if found_tables(found) else items), *found]
 
 
 def _with_opinions(table: FoundTable, image: PageImage, options: Options) -> FoundTable:
@@ -46,7 +45,7 @@ def _with_opinions(table: FoundTable, image: PageImage, options: Options) -> Fou
 def _detected(items: list[Item], image: PageImage, options: Options) -> Iterator[FoundTable]:
     from gridwright.readers.scan.models.transformer.grids import find_areas, model_grid
 
-    taken = [outline(item.grid, image.page) for item in items if isinstance(item, FoundTable)]
+    taken = [outline(table.grid, image.page) for table in found_tables(items)]
     for area in find_areas(image, options):
         is_new = not any(holds_centre(area, other) or holds_centre(other, area) for other in taken)
         if is_new and (table := model_grid(image, area, options)):

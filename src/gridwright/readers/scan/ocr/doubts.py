@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import Cell, Grid
-from gridwright.core.items import FoundTable, Item
+from gridwright.core.items import FoundTable, Item, found_tables
 from gridwright.layout.page import Word
 from gridwright.text.kinds import is_numeral
 
@@ -106,9 +106,7 @@ def with_script_doubt(items: list[Item], phrases: Iterable[list[Word]], page: in
         "model lacks, name their language with the ocr_language option"
     )
     finding = Finding("unreadable_script", "doubt", message)
-    if not any(isinstance(item, FoundTable) for item in items):
-        return [*items, finding]
-    return with_doubt_on_tables(items, finding)
+    return with_doubt_on_tables(items, finding) if found_tables(items) else [*items, finding]
 
 
 def with_doubt_on_tables(items: list[Item], finding: Finding) -> list[Item]:

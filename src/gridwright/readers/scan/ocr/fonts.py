@@ -32,9 +32,8 @@ def normalize_fonts(
             read[index], sizes[index] = (phrase, [words[0]._replace(text=cased)]), usual
     baselines = _shared(np.array(list(map(_baseline, mains))), sizes, lengths)
     weights = np.array([phrase.stroke_width for phrase, _ in read]) / sizes**0.25
-    bolder = _BOLDER * np.maximum(
-        unevenness, 1 + 2 / lengths
-    )  # some digits are heavier than others
+    # Some digits are heavier than others, which shows in a short text.
+    bolder = _BOLDER * np.maximum(unevenness, 1 + 2 / lengths)
     is_bold = weights > (1 + bolder) * np.quantile(weights, 0.4)
     settings = list(zip(baselines.tolist(), sizes.tolist(), is_bold.tolist(), strict=True))
     lefts = np.array([word.left for word in mains])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from gridwright.core.grid import Box
 from gridwright.readers.scan.image.morphology import Array, connected_components, dilated
 from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.recognizer import Character
@@ -52,7 +53,7 @@ def as_printed(
         elif letter.text == "…" and "." in (before, after):
             letters[index] = letter._replace(text=".")
         elif letter.text in SAME_IN_CAPITALS and before.isupper() and after.isupper():
-            is_tall = baseline - _rows_at(phrase, letter.x)[0] > 0.65 * em
+            is_tall = baseline - _piece_at(phrase, letter.x)[1] > 0.65 * em
             if is_tall and before + letter.text != "Mc":
                 letters[index] = letter._replace(text=letter.text.upper())
     return _with_subscripts(letters, phrase, em)
@@ -62,7 +63,7 @@ def _with_subscripts(letters: list[Character], phrase: PhraseImage, em: float) -
     """The lowered capitals of a symbol, such as a datasheet's VCC, are as small as lower case."""
     for match in _SYMBOL.finditer("".join(letter.text[0] for letter in letters)):
         own = letters[match.start() : match.end()]
-        first, last = (_rows_at(phrase, own[end].x)[-1] for end in (0, -1))
+        first, last = (_piece_at(phrase, own[end].x)[3] for end in (0, -1))
         if last > first + 0.08 * em:
             capitals = match[0][0].replace("l", "I") + match[0][1:].upper()
             letters[match.start() : match.end()] = (
@@ -75,11 +76,9 @@ def with_missed_marks(
     characters: list[Character], phrase: PhraseImage, baseline: float, em: float
 ) -> list[Character]:
     """A decimal point or a dash that the ink has and the recognizer passed over."""
-    rows = np.logical_or.reduceat(phrase.ink, phrase.pieces[:, 0], axis=1)  # of each piece
-    heads, feet = rows.argmax(axis=0), len(rows) - rows[::-1].argmax(axis=0)
     slight = {
         (left + right) / 2: ((right - left) / em, (foot - head) / em, (baseline - foot) / em)
-        for (left, right), head, foot in zip(phrase.pieces.tolist(), heads, feet, strict=True)
+        for left, right, head, foot in np.hstack([phrase.pieces, phrase.piece_rows]).tolist()
         if foot - head < 0.25 * em
     }
     for character in characters:  # each sign that was read takes the piece nearest to it
@@ -114,9 +113,8 @@ def _dash_length(ink: Array, x: float, baseline: float, em: float) -> float:
 
 def _is_short_hyphen(phrase: PhraseImage, x: float, baseline: float, em: float) -> bool:
     """That of a line printer is little longer than a dot."""
-    piece = _piece_at(phrase, x)
-    rows = np.flatnonzero(piece.any(axis=1))
-    return bool(0.15 < (baseline - rows[-1]) / em < 0.45 and piece.shape[1] > 1.25 * len(rows))
+    left, top, right, bottom = _piece_at(phrase, x)
+    return bool(0.12 < (baseline - bottom) / em < 0.42 and right - left > 1.25 * (bottom - top))
 
 
 def _is_curled(phrase: PhraseImage, x: float, baseline: float, em: float) -> bool:
@@ -132,12 +130,9 @@ def _is_curled(phrase: PhraseImage, x: float, baseline: float, em: float) -> boo
     return False
 
 
-def _piece_at(phrase: PhraseImage, x: float) -> Array:
-    """The ink of the piece nearest to x."""
+def _piece_at(phrase: PhraseImage, x: float) -> Box:
+    """The piece nearest to x."""
     lefts, rights = phrase.pieces.T
-    left, right = phrase.pieces[np.maximum(lefts - x, x - rights).argmin()]
-    return phrase.ink[:, left:right]
-
-
-def _rows_at(phrase: PhraseImage, x: float) -> Array:
-    return np.flatnonzero(_piece_at(phrase, x).any(axis=1))
+    index = np.maximum(lefts - x, x - rights).argmin()
+    top, bottom = phrase.piece_rows[index]
+    return lefts[index], top, rights[index], bottom

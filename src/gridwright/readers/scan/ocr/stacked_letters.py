@@ -22,10 +22,8 @@ def find_stacks(
     """
     texts = {index: "".join(word.text for word in own) for index, own in words.items() if own}
     indexes = np.array(list(texts), int)
-    (x, y), is_single = (
-        (boxes[indexes, :2] + boxes[indexes, 2:]).T / 2,
-        np.array([len(t) < 3 for t in texts.values()], bool),
-    )
+    x, y = (boxes[indexes, :2] + boxes[indexes, 2:]).T / 2
+    is_single = np.array([len(text) < 3 for text in texts.values()], bool)
     is_single &= boxes[indexes, 2] - boxes[indexes, 0] < 1.5 * size
     level = np.sort(y[~is_single])
     is_single &= np.searchsorted(level, y - 0.6 * size) == np.searchsorted(level, y + 0.6 * size)

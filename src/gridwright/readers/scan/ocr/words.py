@@ -89,16 +89,11 @@ def _is_raised(letter: Character, raised: Array, em: float) -> bool:
 
 def raised_runs(phrase: PhraseImage, metrics: FontMetrics) -> Array:
     """The stretches of a phrase whose glyphs stand well above its baseline."""
-    (baseline, em), inked = metrics, phrase.pieces
-    rows = np.logical_or.reduceat(phrase.ink, inked[:, 0], axis=1)  # of each piece
-    foot, head = len(rows) - rows[::-1].argmax(axis=0), rows.argmax(axis=0)
+    (baseline, em), (head, foot) = metrics, phrase.piece_rows.T
     is_high = (foot < baseline - 0.2 * em) & (head < baseline - 0.62 * em)
     tallest = (foot - head)[~is_high].max(initial=0)
-    high: Array = inked[
-        is_high
-        & (foot - head > 0.27 * em)
-        & (foot - head < 0.85 * tallest + 0.15 * em * (tallest < 0.6 * em))
-    ]
+    is_smaller = foot - head < 0.85 * tallest + 0.15 * em * (tallest < 0.6 * em)
+    high: Array = phrase.pieces[is_high & is_smaller & (foot - head > 0.27 * em)]
     return high
 
 

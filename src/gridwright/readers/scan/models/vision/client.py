@@ -136,9 +136,8 @@ def _asked_pause(headers: httpx2.Headers, error: dict[str, Any]) -> float:
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if (asked := headers.get(name, "")).replace(".", "", 1).isdecimal():
             return float(asked) * unit
-    delay = re.search(
-        r'"retryDelay": "(\d+(?:\.\d+)?)s"', json.dumps(error.get("details"))
-    )  # Gemini's
+    details = json.dumps(error.get("details"))  # Gemini's
+    delay = re.search(r'"retryDelay": "(\d+(?:\.\d+)?)s"', details)
     return float(delay[1]) if delay else 0
 
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from gridwright.core.content import Content
 from gridwright.core.findings import Finding, counted
-from gridwright.core.items import FoundTable
+from gridwright.core.items import FoundTable, found_tables
 from gridwright.options import DEFAULTS, Options
 from gridwright.readers import html
 from gridwright.readers.scan.models.vision.client import NoAnswer
@@ -64,7 +64,7 @@ def _tables(entry: dict[str, Any], options: Options) -> list[FoundTable]:
     for markup in _markups(entry):
         clean = sanitise(markup.encode(errors="replace").decode())
         page = Content(clean.encode(), content_type="text/html; charset=utf-8")
-        tables = [item for item in html.read(page, reading) if isinstance(item, FoundTable)]
+        tables = found_tables(html.read(page, reading))
         if tables := [table for table in tables if any(table.grid.texts)]:
             return [_described(table, entry) for table in tables]
     return []
