@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -124,3 +125,10 @@ def test_shading_that_became_dots_is_no_text():
     tones = np.array(drawn(rules=False))
     tones[TOP + HEIGHT : TOP + 2 * HEIGHT : 4, LEFT : LEFT + 4 * WIDTH : 4] = 0
     assert sorted(word.text for word in page_of(Image.fromarray(tones)).words) == PLAIN
+
+
+def test_letters_that_fall_into_stems_do_not_turn_the_page():
+    tones = np.array(drawn(rules=False)) < 128
+    stems = cv2.morphologyEx(tones.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 1), np.uint8))
+    grey = np.where(stems, 0, np.where(tones, 200, 255)).astype(np.uint8)
+    assert deskew(grey, recognizer(None)).mesh.matrix[0, 1] == pytest.approx(0, abs=0.02)

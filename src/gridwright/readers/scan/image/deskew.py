@@ -160,10 +160,12 @@ def _direction(
     ink = marks.mask(is_letter)
     words, least = _runs(ink, size), 0.0
     # Korean, Chinese and thin letters fall into parts, which were then taken for the letters.
-    if sum(word.length * word.height for word in words) < 0.7 * np.count_nonzero(ink):
+    covered = sum(word.length * word.height for word in words) / max(1, np.count_nonzero(ink))
+    are_stems = covered < 0.7 and abs(np.sin(_main_angle(words))) > 0.7
+    if are_stems or covered < 0.3:
         larger = _runs(ink, 2 * size)
-        if (height := float(np.median([word.height for word in larger] or 0))) > 1.6 * size:
-            words, least = larger, 0.75 * height
+        words = larger if are_stems or len(larger) > len(words) else words
+        least = 0.75 * float(np.median([word.height for word in words] or 0))
     angle = _main_angle(words)
     along = [word for word in words if abs(np.sin(word.angle - angle)) < 0.25]
     if along and _is_upside_down([_picture(w, angle, strength) for w in along[:8]], recognizer):
