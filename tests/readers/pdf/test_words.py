@@ -10,6 +10,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import gridwright
 from gridwright.core.content import Content
+from gridwright.core.findings import Finding
 from gridwright.layout.cell_text import written
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import render_page
@@ -289,6 +290,16 @@ POOR = [*ROWS[:2], ["South", "2O0", "2.5O"], ROWS[3]]
 
 def test_a_poor_text_layer_gives_way_to_the_picture():
     assert texts(only_table(scan_with_layer(POOR)))[:4] == ROWS
+
+
+def test_a_text_layer_that_leaves_doubt_gives_way_to_the_picture(monkeypatch):
+    def is_read_by_ocr():
+        return only_table(scan_with_layer(ROWS)).cells[0].confidence is not None
+
+    assert not is_read_by_ocr()
+    doubt = Finding("uncertain_rows", "doubt", "")
+    monkeypatch.setattr("gridwright.layout.finder.unreadable_text", lambda grid: [doubt])
+    assert is_read_by_ocr()
 
 
 def test_without_ocr_a_poor_text_layer_is_in_doubt_and_a_good_one_is_not(monkeypatch):

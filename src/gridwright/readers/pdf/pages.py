@@ -32,18 +32,34 @@ def _laid_out(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
         except MissingExtraError as error:
             message = f"page {number} was not read: {reason}, and {error}"
             return LaidOut(number, [Finding("unread_page", "doubt", message)])
-    if contents.has_text_layer and is_garbled(contents.page):
-        message = f"page {number} is a scan whose own text is poorly recognised"
-        try:
-            laid_out = _by_ocr(pdf, contents, options)
-            if found_tables(laid_out.items):
-                return laid_out
-        except MissingExtraError as error:
-            message += f", and {error}"
-        laid_out = _from_text(pdf, contents, options)
-        doubt = Finding("poor_text_layer", "doubt", message)
-        return _with_findings(laid_out, doubt) if found_tables(laid_out.items) else laid_out
-    return _from_text(pdf, contents, options)
+    laid_out = _from_text(pdf, contents, options)
+    return (
+        _with_picture_read(laid_out, pdf, contents, options)
+        if contents.has_text_layer
+        else laid_out
+    )
+
+
+def _with_picture_read(own: LaidOut, pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
+    """A scan's own text has no rules and no bold, so the picture is read where it leaves doubt."""
+    is_poor = is_garbled(contents.page)
+    if not is_poor and not _doubts(own):
+        return own
+    message = f"page {own.number} is a scan whose own text is poorly recognised"
+    try:
+        read = _by_ocr(pdf, contents, options)
+        if found_tables(read.items) and "unreadable_script" not in _doubts(read):
+            return read
+    except MissingExtraError as error:
+        message += f", and {error}"
+    doubt = Finding("poor_text_layer", "doubt", message)
+    return _with_findings(own, doubt) if is_poor and found_tables(own.items) else own
+
+
+def _doubts(laid_out: LaidOut) -> set[str]:
+    findings = [item for item in laid_out.items if isinstance(item, Finding)]
+    findings += [finding for table in found_tables(laid_out.items) for finding in table.findings]
+    return {finding.kind for finding in findings if finding.needs_review}
 
 
 def _from_text(pdf: Pdf, contents: PageContent, options: Options) -> LaidOut:
