@@ -141,3 +141,35 @@ def test_running_text_may_state_the_scale_of_all_tables():
 def test_periods_in_other_languages(label):
     [record] = sketch(f"Period|Sales\n{label}|5", long=True, periods=True).records()
     assert record["period_start"] == date(2024, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end", "doubted"),
+    [
+        ("Period|Sales\nQ1 2024|5\nQ2 2024|6", "2024-01-01", "2024-03-31", False),
+        ("Year|Sales\n2006–07|5\n2007–08|6", "2006-01-01", "2007-12-31", True),
+        ("Year ended 30 June|Sales\n2006–07|5\n2007–08|6", "2006-07-01", "2007-06-30", False),
+        ("|Three months ended June 30, 2023\nSales|5\nCosts|6", "2023-04-01", "2023-06-30", False),
+        ("Year|Jan|Feb\n2023|5|6\n2024|7|8", "2023-01-01", "2023-01-31", False),
+    ],
+)
+def test_the_start_and_end_of_a_period(text, start, end, doubted):
+    table = sketch(text, long=True)
+    first = table.records()[0]
+    assert (str(first["period_start"]), str(first["period_end"])) == (start, end)
+    assert kinds(table) == ["assumed_period"] * doubted
+
+
+def test_a_row_of_units_describes_the_columns_of_any_table():
+    table = export("Plant|Output|Height\nUnit|kg|m\nNorth|15|17\nSouth|21|28")
+    assert [column.unit for column in table.columns] == [None, "kg", "m"]
+    assert len(table.records()) == 2
+
+
+def test_a_row_that_tells_two_series_apart_stays_in_their_names():
+    table = export(
+        "|Sales|Sales\nSeries Type|Trend|Original\nFrequency|Month|Month\n"
+        "2024-01-01|5|6\n2024-02-01|7|8"
+    )
+    assert "Trend" in table.columns[1].name
+    assert table.columns[1].metadata == {"Frequency": "Month"}

@@ -152,3 +152,11 @@ def test_dot_leaders_are_no_part_of_a_label():
     table = read("outline_labels.xlsx", data_only=True)
     assert column(table, "Period") == ["November", "December", "January", "February"]
     assert table.with_options(long=True).records()[-1]["period_start"] == date(2024, 2, 1)
+
+
+def test_labels_that_only_a_narrow_screen_shows_are_no_part_of_a_value():
+    assert read("responsive_labels.html").records()[0] == {
+        "Garage": "North",
+        "Spaces": 120,
+        "Free": 31,
+    }
