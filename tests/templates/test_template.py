@@ -29,7 +29,7 @@ def test_given_options_come_before_the_template(tmp_path):
         ({"colum_lines": []}, "did you mean 'column_lines'"),
         ({"vision_url": "x"}, "unknown field"),
         ({"area": [1, 2, 3]}, "left, top, right, bottom"),
-        ({"area": "1,2,3,4"}, "a list of numbers"),
+        ({"area": "1,2,3,4"}, "area: expected a list"),
         ({"header_rows": -1}, "whole number"),
         ({"page": 0}, "numbered from 1"),
     ],

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from gridwright.contracts.drift.events import DEFAULT_ACTIONS, Action
 from gridwright.contracts.labels import label_of, path_identity
+from gridwright.core.plain_data import Signed
 from gridwright.errors import GridwrightError
 
 ANY = "any"  # the type of a column that had no values to go by
@@ -43,11 +44,11 @@ class Contract(NamedTuple):
     heading: str = ""
     lookalikes: tuple[str, ...] = ()  # the titles of other tables that had the same header
     introduction: str = ""  # the text above it, where only that tells it from a lookalike
-    noted_scale: int = 0  # the power of ten that its notes state
+    noted_scale: Signed = 0  # the power of ten that its notes state
     noted_currency: str = ""
     header_depth: int = 1
     row_key: tuple[str, ...] = ()  # the columns that tell rows apart; by position if there are none
-    row_widths: tuple[int, ...] = (0,)  # positions that a row may have beyond the header's
+    row_widths: tuple[Signed, ...] = (0,)  # positions that a row may have beyond the header's
     merged_values: bool = False  # whether one cell may span several columns of a record
     known_findings: tuple[str, ...] = ()  # kinds of doubt that do not stop a snapshot
     hold: Hold = "snapshot"

@@ -8,26 +8,20 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 from gridwright.contracts.contract import ANY, Contract, ContractColumn, ContractError, Hold
 from gridwright.contracts.drift.events import ALWAYS_QUARANTINED, DEFAULT_ACTIONS, Action
 from gridwright.contracts.labels import identity, label_of, path_identity
+from gridwright.core.plain_data import all_fields, hints_of
 from gridwright.errors import suggestion
 from gridwright.interpret.types import ColumnType
 
 FORMAT, VERSION = "gridwright.contract", 1
 # The fields of each section, and their types.
-_DOCUMENT = {
-    "format": str,
-    "version": int,
-    "table": dict,
-    "column": tuple[dict[str, Any]],
-    "events": dict,
-}
-_TABLE = {k: v for k, v in Contract.__annotations__.items() if k not in ("columns", "actions")}
-_COLUMN = ContractColumn.__annotations__
-_TYPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false", dict: "a section"}
+_DOCUMENT = {"format": str, "version": int, "table": dict, "column": list, "events": dict}
+_TABLE = {k: v for k, v in hints_of(Contract).items() if k not in ("columns", "actions")}
+_COLUMN = hints_of(ContractColumn)
 
 
 def to_toml(contract: Contract) -> str:
@@ -92,21 +86,11 @@ def _column(data: dict[str, Any]) -> ContractColumn:
     return ContractColumn(**fields)
 
 
-def _fields(data: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, Any]:
-    for name in data.keys() - types.keys():
-        raise ContractError(f"unknown field {name!r}{suggestion(name, types)}")
-    return {name: _typed(name, value, types[name]) for name, value in data.items()}
-
-
-def _typed(name: str, value: Any, annotation: Any) -> Any:
-    kind = get_origin(annotation) or annotation
-    if kind is tuple:
-        if not isinstance(value, list):
-            raise ContractError(f"{name} is a list in square brackets, not {value!r}")
-        return tuple(_typed(name, item, get_args(annotation)[0]) for item in value)
-    if kind in _TYPE_NAMES and type(value) is not kind:
-        raise ContractError(f"{name} takes {_TYPE_NAMES[kind]}, not {value!r}")
-    return value
+def _fields(data: Any, hints: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return all_fields(data, hints)
+    except ValueError as error:
+        raise ContractError(str(error)) from None
 
 
 def validated(contract: Contract) -> Contract:

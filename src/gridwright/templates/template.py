@@ -2,12 +2,11 @@
 
 import json
 import os
-from collections.abc import Callable
-from math import isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridwright.errors import OptionError, SourceError, suggestion
+from gridwright.core.plain_data import all_fields, hints_of
+from gridwright.errors import OptionError, SourceError
 from gridwright.options import DEFAULTS, Options
 
 FORMAT = "gridwright.template"
@@ -56,40 +55,6 @@ def _from_json(data: Any) -> Template:
         raise ValueError(f'it does not say "format": "{FORMAT}"')
     if (version := data.pop("version", None)) != VERSION:
         raise ValueError(f"it has version {version}, and this gridwright reads {VERSION}")
-    template = Template(**{name: _checked(name, value) for name, value in data.items()})
+    template = Template(**all_fields(data, hints_of(Template)))
     DEFAULTS.updated(area=template.area, pages=template.page)
     return template
-
-
-def _checked(name: str, value: Any) -> Any:
-    if name not in _FIELDS:
-        raise ValueError(f"unknown field {name!r}{suggestion(name, _FIELDS)}")
-    is_right, expected = _FIELDS[name]
-    if not is_right(value):
-        raise ValueError(f"{name} is {expected}")
-    return tuple(value) if isinstance(value, list) else value
-
-
-def _is_count(value: Any) -> bool:
-    return type(value) is int and value >= 0
-
-
-def _is_number(value: Any) -> bool:
-    return (type(value) is int and abs(value) < 1e9) or (type(value) is float and isfinite(value))
-
-
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str)
-
-
-def _list_of(is_right: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, list) and all(map(is_right, value))
-
-
-_FIELDS = {
-    **dict.fromkeys(("area", "column_lines"), (_list_of(_is_number), "a list of numbers")),
-    **dict.fromkeys(("header_rows", "page"), (_is_count, "a whole number")),
-    **dict.fromkeys(("header", "text_below"), (_is_text, "text")),
-    "labels": (_list_of(_is_text), "a list of texts"),
-    "figures": (_list_of(_is_count), "a list of whole numbers"),
-}

@@ -100,7 +100,7 @@ def test_a_newer_version_is_refused():
     ("cells", "cause"),
     [
         ([{"row": 0, "col": 0}], "'text' is missing"),
-        ([{"row": 0, "col": 0, "text": 5}], "expected str"),
+        ([{"row": 0, "col": 0, "text": 5}], "expected a string"),
         ([{"row": -1, "col": 0, "text": ""}], "whole number"),
         ([{"row": 0, "col": 0, "text": "", "align": "left;color:red"}], "'center'"),
         ([{"row": 0, "col": 0, "text": ""}] * 2, "same position"),

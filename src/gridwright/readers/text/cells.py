@@ -2,19 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from math import isfinite
-from typing import Any, get_args
+from typing import Any
 
 from gridwright.core.content import Content
-from gridwright.core.findings import Finding, Position, Severity
-from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, Raised, RowGroup, Section
-from gridwright.core.items import FoundTable, Item, Parent
+from gridwright.core.findings import Finding, Position
+from gridwright.core.grid import PLAIN, Cells, Evidence, Grid, Raised, RowGroup, Stretch
+from gridwright.core.items import FoundTable, Item
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place, place_cells
+from gridwright.core.plain_data import check_for, hints_of, known_fields
 from gridwright.errors import FormatError
 from gridwright.options import Options
 
@@ -22,7 +22,19 @@ FORMAT = "gridwright.cells"
 VERSION = 1
 
 Json = Mapping[str, Any]
-Check = Callable[[Any], Any]
+
+_count, _text, _objects = map(check_for, (int, str, Sequence[dict[str, Any]]))
+_WORDS = "caption", "heading", "text_above", "text_below", "language", "locator", "member"
+_SURROUNDINGS = hints_of(FoundTable, *_WORDS, "notes", "pages", "parent", "confidence")
+_ROWS = hints_of(Cells, "groups", "source_rows", "source_cols", "source_cells")
+_EVIDENCE = {name: check_for(hint) for name, hint in hints_of(Evidence).items()}
+_STORED: dict[str, Callable[[str], Any]] = {
+    "decimal": Decimal,
+    "float": float,
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "time": time.fromisoformat,
+}
 
 
 def read(content: Content, options: Options) -> Iterator[Item]:
@@ -34,7 +46,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
                 f"the cells file has version {document['version']}, and this gridwright reads "
                 f"up to {VERSION}; upgrade gridwright"
             )
-        tables = [_table(data, options.limits) for data in _of(list)(document["tables"])]
+        tables = [_table(data, options.limits) for data in _objects(document["tables"])]
         findings = _findings(document.get("findings", []))
     except KeyError as error:
         raise FormatError(f"{name} is not valid cells JSON: {error} is missing") from error
@@ -48,14 +60,14 @@ def _table(data: Json, limits: Limits) -> FoundTable:
     grid = _grid(data, limits)
     return FoundTable(
         grid,
-        **_fields(data, _SURROUNDINGS),
+        **known_fields(data, _SURROUNDINGS),
         findings=_findings(data.get("reader_findings", []), grid),
         with_hidden=_grid(data["with_hidden"], limits) if data.get("with_hidden") else None,
     )
 
 
 def _grid(data: Json, limits: Limits) -> Grid:
-    cells = list(map(_of(dict), _of(list)(_of(dict)(data)["cells"])))
+    cells = _objects(data["cells"])
     positions = [(_count(cell["row"]), _count(cell["col"])) for cell in cells]
     order = sorted(range(len(cells)), key=positions.__getitem__)
     cells, positions = [cells[index] for index in order], [positions[index] for index in order]
@@ -77,7 +89,7 @@ def _gathered(data: Json, cells: list[Json], lengths: list[int], limits: Limits)
     spans, height = _spans(cells), len(lengths)
     limits.check("filled_slots", sum(colspan - 1 for _, colspan in spans.values()))
     values = [_stored(cell["value"]) if "value" in cell else None for cell in cells]
-    rows = _fields(data, _ROWS)
+    rows = known_fields(data, _ROWS)
     if sum(group.rows for group in rows.get("groups") or [RowGroup("body", height)]) != height:
         raise ValueError("the groups' rows do not add up to the height")
     if len(rows.get("source_rows") or lengths) != height:
@@ -91,8 +103,8 @@ def _gathered(data: Json, cells: list[Json], lengths: list[int], limits: Limits)
         spans=spans,
         evidence=evidence.__getitem__,
         names_headers=any(name == "headers" for shown in evidence for name, _ in shown.attrs),
-        raised={i: _raised(cell) for i, cell in enumerate(cells) if "raised" in cell},
-        struck={i: _stretches(cell, "struck") for i, cell in enumerate(cells) if "struck" in cell},
+        raised=_stretches(cells, "raised", Raised),
+        struck=_stretches(cells, "struck", Stretch),
         labels={i: _text(cell["label"]) for i, cell in enumerate(cells) if "label" in cell},
         values=values if any(value is not None for value in values) else None,
         **rows,
@@ -123,121 +135,29 @@ def _evidence(cell: Json) -> Evidence:
     return Evidence(**fields) if fields else PLAIN
 
 
-def _stretches(cell: Json, name: str, *further: Check) -> tuple[Any, ...]:
-    stretches: tuple[Any, ...] = _list(_tuple(_count, _count, *further))(cell[name])
-    if not all(start <= stop <= len(cell["text"]) for start, stop, *_ in stretches):
-        raise ValueError(f"{name} text lies outside its cell's text")
-    return stretches
-
-
-def _raised(cell: Json) -> tuple[Raised, ...]:
-    return tuple(map(Raised._make, _stretches(cell, "raised", bool)))
+def _stretches(cells: list[Json], name: str, kind: Any) -> dict[int, Any]:
+    check = check_for(tuple[kind, ...])
+    found = {index: check(cell[name]) for index, cell in enumerate(cells) if name in cell}
+    for index, stretches in found.items():
+        if not all(start <= stop <= len(cells[index]["text"]) for start, stop, *_ in stretches):
+            raise ValueError(f"{name} text lies outside its cell's text")
+    return found
 
 
 def _stored(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return _of(str, int, float, bool, type(None))(value)
-    ((kind, written),) = value.items()
+    if not isinstance(value, dict | list):
+        return value
+    ((kind, written),) = check_for(dict)(value).items()
     if kind == "duration":
-        return timedelta(*_tuple(_number, _number, _number)(written))
-    return _STORED[_among(*_STORED)(kind)](_text(written))
+        return timedelta(*check_for(tuple[float, float, float])(written))
+    if kind not in _STORED:
+        raise ValueError(f"a value is a duration or one of {', '.join(_STORED)}, not {kind!r:.40}")
+    return _STORED[kind](_text(written))
 
 
 def _findings(data: Any, grid: Grid | None = None) -> tuple[Finding, ...]:
-    findings = tuple(Finding(**_fields(item, _FINDING)) for item in _of(list)(data))
+    findings: tuple[Finding, ...] = check_for(Sequence[Finding])(data)
     cells = (cell for finding in findings for cell in finding.cells)
     if grid and not all(row < grid.height and col < grid.width for row, col in cells):
         raise ValueError("a finding names a cell outside the grid")
     return findings
-
-
-def _fields(data: Any, checks: Mapping[str, Check]) -> dict[str, Any]:
-    given = _of(dict)(data)
-    return {
-        name: check(given[name]) for name, check in checks.items() if given.get(name) is not None
-    }
-
-
-def _refusal(value: Any, wanted: str) -> ValueError:
-    return ValueError(f"expected {wanted}, not {value!r:.40}")
-
-
-def _of(*kinds: type) -> Check:
-    def check(value: Any) -> Any:
-        if type(value) not in kinds:
-            raise _refusal(value, kinds[0].__name__)
-        return value
-
-    return check
-
-
-def _among(*choices: str) -> Check:
-    def check(value: Any) -> Any:
-        if value not in choices:
-            raise _refusal(value, " or ".join(map(repr, choices)))
-        return value
-
-    return check
-
-
-def _count(value: Any) -> int:
-    if type(value) not in (int, float) or not 0 <= value < 2**31 or value % 1:
-        raise _refusal(value, "a whole number from 0")
-    return int(value)
-
-
-def _number(value: Any) -> Any:
-    if type(value) not in (int, float) or not isfinite(value):
-        raise _refusal(value, "a number")
-    return value
-
-
-def _list(check: Check) -> Check:
-    return lambda values: tuple(map(check, _of(list)(values)))
-
-
-def _tuple(*checks: Check) -> Check:
-    return lambda values: tuple(c(v) for c, v in zip(checks, _of(list)(values), strict=True))
-
-
-_text = _of(str)
-_STORED: dict[str, Check] = {
-    "decimal": Decimal,
-    "float": float,
-    "date": date.fromisoformat,
-    "datetime": datetime.fromisoformat,
-    "time": time.fromisoformat,
-}
-_SURROUNDINGS: dict[str, Check] = {
-    **dict.fromkeys(("caption", "heading", "text_above", "text_below", "language"), _text),
-    "locator": _text,
-    "member": _text,
-    "notes": _list(_text),
-    "pages": _list(_count),
-    "parent": lambda data: Parent(_text(data["locator"]), _count(data["row"]), _count(data["col"])),
-    "confidence": _number,
-}
-_ROWS: dict[str, Check] = {
-    "groups": _list(lambda pair: RowGroup(*_tuple(_among(*get_args(Section)), _count)(pair))),
-    "source_rows": _list(_count),
-    "source_cols": _list(_count),
-    "source_cells": _list(_count),
-}
-_EVIDENCE: dict[str, Check] = {
-    **dict.fromkeys(("header", "bold", "multiline", "edited"), _of(bool)),
-    "tag": _text,
-    "fill": _text,
-    "attrs": _list(_tuple(_text, _text)),
-    "align": _among("", "left", "center", "right"),
-    "indent": _number,
-    "links": _list(_text),
-    "page": _count,
-    "box": _tuple(_number, _number, _number, _number),
-    "confidence": _number,
-}
-_FINDING: dict[str, Check] = {
-    "kind": _text,
-    "severity": _among(*get_args(Severity)),
-    "message": _text,
-    "cells": _list(_tuple(_count, _count)),
-}
