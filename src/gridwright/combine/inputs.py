@@ -66,9 +66,7 @@ class Inputs:
         listing.check_inputs([given])
         self.spool.start_listing(file.location for file in listing.documents_in(given, ""))
         marks = (os.path.join(root, "dataset.json"), os.path.join(root, "manifest", "part-"))
-        if all(
-            any(location.startswith(mark) for location in self.spool.listing()) for mark in marks
-        ):
+        if all(any(it.startswith(mark) for it in self.spool.listing()) for mark in marks):
             self._add_dataset(root)
             return
         is_relative = not (url_scheme(given) or os.path.isabs(os.path.expanduser(given)))

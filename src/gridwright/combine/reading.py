@@ -117,54 +117,57 @@ class _PartMaker:
             kept = [record for record, row in enumerate(rows) if self.roles[row] == "data"]
             self.typed, self.shown = self.typed.take(kept), self.shown.take(kept)
         self.rows, self.rows_left_out = self.typed.body_rows, len(rows) - len(self.typed.body_rows)
+        self.flats, (self.paths, self.title) = list(self.typed.columns), self._paths_and_title()
         self.digests: list[str] = []
 
     def part(self, fields: FieldList) -> Part:
-        paths, title = self._paths_and_title()
-        flats = list(self.typed.columns)
         if self.meanings:
-            self._standardize(paths, flats, fields.get("currency", self.table))
+            self._standardize(fields.get("currency", self.table))
         shown = {flat.column.name: flat.values for flat in self.shown.columns}
         columns = [
             self._column(path, flat, shown.get(flat.column.name))
-            for path, flat in zip(paths, flats, strict=True)
+            for path, flat in zip(self.paths, self.flats, strict=True)
         ]
-        pages = self.view.row_pages(self.rows)
-        added, findings = {}, list(own_findings(self.table))
-        for name in self.wanted.fields:
-            found = {page: fields.get(name, self.table, page) for page in dict.fromkeys(pages)}
-            if any(found.values()):
-                added[name] = self._field([found[page] for page in pages])
-            unsure = {f"{it.label}: {it.doubt}" for it in found.values() if it and it.doubt}
-            findings += (Finding("uncertain_field", "doubt", message) for message in sorted(unsure))
-        digest = _digest(*sorted(self.digests))
-        if title:
-            added.setdefault("title", self._added("text", [title] * len(self.rows)))
-        if any(pages):
-            added.setdefault("page", self._added("integer", pages))
-        if self.wanted.role_column:
-            added["role"] = self._added("text", picked(self.roles, self.rows))
-        if any(sections := self._sections()):
-            added.setdefault("section", self._added("text", sections))
+        pages, sections = self.view.row_pages(self.rows), self._sections()
+        fields_added, field_doubts = self._fields(fields, pages)
+        digest = _digest(*sorted(self.digests))  # of the columns so far
         return Part(
             self.table.number,
             self.table.member,
-            title,
+            self.title,
             list(dict.fromkeys(sections))[:2],
             len(self.rows),
             self.rows_left_out,
             columns,
-            added,
-            [it for it in self._placed(findings) if not _is_settled(it, flats)],
-            list(self._assumed_scales(flats)),
+            self._places(pages, sections) | fields_added,
+            list(self._placed([*own_findings(self.table), *field_doubts])),
+            list(self._assumed_scales()),
             digest,
         )
 
-    def _standardize(
-        self, paths: list[tuple[str, ...]], flats: list[FlatColumn], currency: Field | None
-    ) -> None:
+    def _fields(
+        self, fields: FieldList, pages: Sequence[int | None]
+    ) -> tuple[dict[str, PartColumn], list[Finding]]:
+        added, unsure = {}, set()
+        for name in self.wanted.fields:
+            found = {page: fields.get(name, self.table, page) for page in dict.fromkeys(pages)}
+            if any(found.values()):
+                added[name] = self._field([found[page] for page in pages])
+            unsure |= {f"{it.label}: {it.doubt}" for it in found.values() if it and it.doubt}
+        return added, [Finding("uncertain_field", "doubt", message) for message in sorted(unsure)]
+
+    def _places(self, pages: Sequence[int | None], sections: list[str]) -> dict[str, PartColumn]:
+        texts = {"title": [self.title] * len(self.rows), "section": sections}
+        roles = {"role": picked(self.roles, self.rows)} if self.wanted.role_column else {}
+        added = {
+            name: self._added("text", own) for name, own in (texts | roles).items() if any(own)
+        }
+        return added | ({"page": self._added("integer", pages)} if any(pages) else {})
+
+    def _standardize(self, currency: Field | None) -> None:
         """Head each column by its meaning, where the schema has a column of that name."""
         assert self.wanted.schema
+        paths, flats = self.paths, self.flats
         contract, is_built_in = self.wanted.schema.contract, self.wanted.schema.is_built_in
         columns, names = self.view.body.columns, self.typed.names  # which have the links too
         places = {meaning: names.index(columns[n].name) for meaning, n in self.meanings.items()}
@@ -237,10 +240,9 @@ class _PartMaker:
         )
         return list(map(self.view.options.separator.join, above))
 
-    def _assumed_scales(self, flats: Sequence[FlatColumn]) -> Iterator[Doubt]:
-        scaled = {
-            it.column.name: n for n, it in enumerate(flats) if split_scale(it.column.unit or "")[1]
-        }
+    def _assumed_scales(self) -> Iterator[Doubt]:
+        columns = enumerate(flat.column for flat in self.flats)
+        scaled = {it.name: number for number, it in columns if split_scale(it.unit or "")[1]}
         rescaled = _with_options(self.view, rescale=True).typed if scaled else ()
         for column, typed in zip(self.view.body.columns, rescaled, strict=False):
             assumed = [finding for finding in typed.findings if finding.kind == "assumed_scale"]
@@ -257,13 +259,10 @@ class _PartMaker:
         columns = {col: numbers.get(it.name) for it in body.columns for col in it.grid_cols}
         for finding in open_doubts:
             cells = [(n, columns.get(col)) for row, col in finding.cells for n in records[row]]
-            yield Doubt(finding._replace(cells=()), cells)
-
-
-def _is_settled(doubt: Doubt, flats: Sequence[FlatColumn]) -> bool:
-    """Whether the cells of another type are all left out, or have been read after all."""
-    misfits = (number is None or row in flats[number].misfits for row, number in doubt.cells)
-    return doubt.finding.kind == "wrong_type" and not any(misfits)
+            # Cells of another type may all be left out, or have been read after all.
+            misfits = (col is None or row in self.flats[col].misfits for row, col in cells)
+            if finding.kind != "wrong_type" or not finding.cells or any(misfits):
+                yield Doubt(finding._replace(cells=()), cells)
 
 
 def _digest(*texts: str) -> str:
