@@ -162,6 +162,15 @@ def test_a_side_gives_the_sign_and_a_day_holds_until_the_next(schema):
     assert values(table, "date", "amount") == [(date(2026, 3, 13), 2000), (date(2026, 3, 13), -800)]
 
 
+def test_a_heading_counts_only_over_values_of_its_sort():
+    export = (
+        b"Date,Transaction Time,Description,Credit Amount,Debit Amount,Transfer Amount\n"
+        b"2026-03-13,12:31:46,Rent,,800,\n2026-03-14,09:08:31,Salary,2000,,\n"
+    )
+    table = gridwright.combine(export, kind="transactions")
+    assert values(table, "description", "amount") == [("Rent", -800), ("Salary", 2000)]
+
+
 def test_a_column_of_dashes_gives_no_sign():
     statement = [["Date", "Details", "Amount", "Note"], ["13/03/2026", "Salary", "90.00", "-"]]
     assert values(gridwright.combine(page(statement), kind="transactions"), "amount") == [(90,)]

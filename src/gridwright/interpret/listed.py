@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from itertools import product
+from itertools import chain, product
 
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import TypedColumn
@@ -49,7 +49,8 @@ def _meaning(title: str, typed: TypedColumn, kind: str | None) -> str | None:
     meaning = (line_item_column if kind == "line_items" else transaction_column)(title)
     if kind == "transactions" and typed.type == "text" and _tells_sides(title, typed.texts):
         return "side"
-    if meaning in TYPES and any(typed.texts) and not any(map(str.isdigit, "".join(typed.texts))):
+    needed = str.isdigit if meaning in TYPES else str.isalpha if meaning == "description" else bool
+    if not any(map(needed, chain.from_iterable(typed.texts))):
         return None
     if meaning in ("quantity", "item", "description") and currency_in(typed.unit or ""):
         return None

@@ -76,7 +76,9 @@ TRANSACTION_COLUMNS = {
         rf"{_DESCRIPTION}|\b(?:narration|memo|transactions?|text|vorgang|operations?"
         r"|operazione|causale|movimiento)\b|verwendungszweck|buchungstext|erlauterung|mededeling"
     ),
-    "counterparty": r"payee|merchant|counterparty|beneficia|empfanger|auftraggeber|begunstigter",
+    "counterparty": (
+        r"payee|merchant|counterparty|partner name|beneficia|empfanger|auftraggeber|begunstigter"
+    ),
     "reference": r"\b(?:ref|reference|referenz|referencia|che(?:ck|que)|beleg)\b",
 }
 # What a column beside unsigned amounts says of each, with the sign that it means
