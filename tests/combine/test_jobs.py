@@ -111,6 +111,75 @@ def test_arithmetic_tells_what_a_heading_does_not(headings):
     ) == [(400, Decimal("0.79"), 316), (3, Decimal("1.50"), Decimal("4.50"))]
 
 
+def test_a_plain_price_beside_the_unit_price_is_the_amount():
+    assert items(
+        ["Description", "Quantité", "Prix unitaire", "Prix HT"],
+        ["Nougat", "5 Unit(s)", "4,00 €", "-20,00 €"],
+        ["Huile", "1,5 Litre(s)", "10,00 €", "-15,00 €"],
+        columns="quantity unit amount",
+    ) == [(5, "Unit(s)", -20), (Decimal("1.5"), "Litre(s)", -15)]
+
+
+def test_a_running_number_is_no_amount():
+    spots = [["Description", "Spot", "Rate"], ["News", "1", "$20.00"], ["Sport", "2", "$30.00"]]
+    table = gridwright.combine(page("<h1>Invoice</h1>", spots), kind="line_items")
+    assert values(table, "unit_price", "amount") == [(20, None), (30, None)]
+    assert kinds(table) == ["column_missing"]
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_remark_goes_on_its_items_description(start):
+    lines = [
+        ["Pos.", "Description", "Qty", "Price", "Amount"],
+        ["1", "Green tea", "2", "3.50", "7.00"],
+        ["", "Loose leaf", "", "", ""],
+        ["2", "Oat milk", "4", "1.25", "5.00"],
+        ["", "Chilled", "", "", ""],
+    ]
+    assert items(*(line[start:] for line in lines)) == [
+        ("Green tea Loose leaf", 7),
+        ("Oat milk Chilled", 5),
+    ]
+
+
+def test_a_heading_is_no_remark_on_the_item_above():
+    found = items(
+        ["Pos.", "Description", "Qty", "Price", "Amount"],
+        ["", "Drinks", "", "", ""],
+        ["1", "Green tea", "2", "3.50", "7.00"],
+        ["", "Dishes", "", "", ""],
+        ["2", "Cups", "4", "1.25", "5.00"],
+    )
+    assert [item for item in found if item[1]] == [("Green tea", 7), ("Cups", 5)]
+
+
+def test_a_sum_over_indented_parts_is_no_item():
+    lines = [("Hosting", 0, 4), ("Servers", 20, 4), ("Credits", 20, 0), ("Support", 0, 9)]
+    body = "".join(
+        f'<tr><td style="padding-left: {indent}px">{label}<td>${amount}.00'
+        for label, indent, amount in lines
+    )
+    invoice = f"<h1>Invoice</h1><table><tr><th>Description<th>Amount{body}</table><p>Total: $13.00"
+    table = gridwright.combine(invoice.encode(), kind="line_items")
+    assert values(table, "description", "amount") == [
+        ("Servers", 4),
+        ("Credits", 0),
+        ("Support", 9),
+    ]
+    assert not table.needs_review
+
+
+def test_fields_beside_the_rows_are_values():
+    invoice = page(
+        "<p>Invoice No: # B-12</p><p>Invoice Date: August 3 , 2014</p><p>Amounts in: EUR</p>",
+        [["Description", "Qty", "Price", "Amount"], ["Tea", "2", "3.50", "7.00"]],
+    )
+    table = gridwright.combine(invoice, kind="line_items")
+    assert values(table, "invoice_number", "invoice_date", "currency") == [
+        ("B-12", date(2014, 8, 3), "€")
+    ]
+
+
 def test_each_quantity_has_its_own_unit():
     assert items(
         ["Bezeichnung", "Menge", "Preis", "Gesamt"],
@@ -191,11 +260,11 @@ def test_each_row_gets_the_field_above_its_own_table():
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl", "sqlite"])
 def test_memory_does_not_follow_the_rows(ending):
+    # The same texts in each, since new ones would fill the readers' caches.
+    same = "".join(f"{PRODUCTS[row % 7]},{row}.25\n" for row in range(300))
+
     def peak(count):
-        lines = (
-            "Item,Amount\n" + "".join(f"{PRODUCTS[row % 7]},{n}.{row}1\n" for row in range(300))
-            for n in range(count)
-        )
+        lines = (f"Item,Amount\n{same}Cups,{n}.75\n" for n in range(count))
         tracemalloc.start()
         gridwright.write(gridwright.combine(map(str.encode, lines)), f"{count}.{ending}")
         size = tracemalloc.get_traced_memory()[1]

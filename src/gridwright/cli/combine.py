@@ -83,11 +83,13 @@ def command(
         )
     emit([table], output)
     findings = table.findings
-    shown = findings if verbose else doubts(findings)[:_DOUBTS_SHOWN]
+    # What is missing from the result comes first: no row of it shows that.
+    worst = sorted(doubts(findings), key=lambda finding: bool(finding.cells))
+    shown = findings if verbose else worst[:_DOUBTS_SHOWN]
     report(shown, notes=True)
     if output.target or len(shown) < len(findings):
-        more = len(findings) - len(shown)
-        hint = f"; -v shows {counted(more, 'more finding')}" if more else ""
+        more = {"doubt": len(worst) - len(doubts(shown)), "note": len(findings) - len(shown)}
+        hint = next((f"; -v shows {counted(n, 'more ' + it)}" for it, n in more.items() if n), "")
         tables, documents = table.tables_stacked, table.documents_stacked
         rows = counted(table.grid.height - 1, "row")
         say(f"{rows} from {counted(tables, 'table')} in {counted(documents, 'document')}{hint}")

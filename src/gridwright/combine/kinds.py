@@ -1,14 +1,12 @@
 """The built-in schemas of line items and transactions, and the values that they add."""
 
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from gridwright.combine.schema import Schema
 from gridwright.contracts.contract import Contract, ContractColumn
-from gridwright.contracts.keyed_records import FROM_TEXT
-from gridwright.interpret.listed import TYPES
+from gridwright.interpret.listed import TYPES, count_and_unit
 from gridwright.interpret.records.flat import Column, FlatColumn
 from gridwright.text.column_names import SIDES
 from gridwright.text.units import currency_in, is_currency, same_unit_text
@@ -21,7 +19,6 @@ _COLUMNS = {
 }
 _REQUIRED = ("description", "amount")
 FIELDS = {"line_items": ("invoice_number", "invoice_date"), "transactions": ("account",)}
-_COUNTED = re.compile(r"(\d+) ?([^\W\d]+\.?)")
 
 
 def built_in(kind: str) -> Schema:
@@ -46,12 +43,12 @@ def completed(
         columns["date"] = _filled_down(columns["date"])
     if quantity := columns.get("quantity"):
         columns["quantity"], units = _count_and_units(quantity)
-        columns.setdefault("unit", _text(units))
+        columns.setdefault("unit", texts(units))
     money = [_units(columns[key]) for key in ("amount", "unit_price", "balance") if key in columns]
     signs = (
         currency_in(" ".join(row)) or currency for row in zip([""] * height, *money, strict=True)
     )
-    columns.setdefault("currency", _text([sign and same_unit_text(sign) for sign in signs]))
+    columns.setdefault("currency", texts([sign and same_unit_text(sign) for sign in signs]))
     return columns
 
 
@@ -64,13 +61,13 @@ def without_currency(flat: FlatColumn) -> FlatColumn:
 
 def _count_and_units(flat: FlatColumn) -> tuple[FlatColumn, list[str]]:
     """Each row may count something else: "1 piece", "30 metres"."""
-    values, misfits = list(flat.values), dict(flat.misfits)
+    column, values, misfits = flat.column._replace(unit=None), list(flat.values), dict(flat.misfits)
     units = ["" if it is None else unit for it, unit in zip(values, _units(flat), strict=True)]
     for row, text in flat.misfits.items():
-        if found := _COUNTED.fullmatch(text):
-            values[row], units[row] = FROM_TEXT[flat.column.type](found[1]), found[2]
+        if found := count_and_unit(text):
+            (values[row], units[row]), column = found, column._replace(type="decimal")
             del misfits[row]
-    return FlatColumn(flat.column._replace(unit=None), values, misfits), units
+    return FlatColumn(column, values, misfits), units
 
 
 def _signed(credit: FlatColumn | None, debit: FlatColumn | None, height: int) -> FlatColumn:
@@ -107,5 +104,5 @@ def _units(flat: FlatColumn) -> list[str]:
     return [flat.row_units.get(row, flat.column.unit or "") for row in range(len(flat.values))]
 
 
-def _text(values: Sequence[Any]) -> FlatColumn:
+def texts(values: Sequence[Any]) -> FlatColumn:
     return FlatColumn(Column("", ()), [value or None for value in values])

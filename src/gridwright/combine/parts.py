@@ -25,7 +25,7 @@ class ColumnTexts(NamedTuple):
     row_units: Mapping[int, str] = {}
 
     def packed(self) -> bytes:
-        return marshal.dumps(tuple(self))
+        return marshal.dumps(tuple[Any, ...](self))
 
     @classmethod
     def unpacked(cls, data: bytes) -> "ColumnTexts":

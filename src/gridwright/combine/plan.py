@@ -47,12 +47,11 @@ class Plan:
     def _alike(self, weights: Counter[Header]) -> list[Header]:
         """The largest family of headers. Many documents count for more than one long table."""
         judges = [header for header, _ in weights.most_common(_JUDGES)]
-        if not judges:
-            return []
-        seed = max(
-            judges[:_SEEDS], key=lambda it: sum(map(weights.__getitem__, self._like(it, judges)))
-        )
-        return self._like(seed, self.profiles)
+        families: dict[Header, int] = {}
+        for seed in judges[:_SEEDS]:
+            if weights.total() not in families.values():  # none can do better than take all
+                families[seed] = sum(map(weights.__getitem__, self._like(seed, judges)))
+        return self._like(max(families, key=families.__getitem__), self.profiles) if judges else []
 
     def _like(self, seed: Header, headers: Iterable[Header]) -> list[Header]:
         own = self.profiles[seed]

@@ -110,8 +110,11 @@ class _PartMaker:
         self.table, self.view, self.wanted, self.data = table, view_of(table), wanted, data
         self.typed, self.shown = flat_of(table, typed=True), flat_of(table, typed=False)
         self.meanings, self.roles = meanings, roles_of(table)
+        self.remarks: dict[int, int] = {}
         if meanings:
-            self.roles = listed.list_roles(self.view, self.roles, meanings)
+            roles = listed.list_roles(self.view, self.roles, meanings)
+            self.remarks = listed.remarks(self.view, roles, meanings)
+            self.roles = ["note" if row in self.remarks else it for row, it in enumerate(roles)]
         rows = self.typed.body_rows
         if wanted.data_only and self.roles.count("data") < len(self.roles):
             kept = [record for record, row in enumerate(rows) if self.roles[row] == "data"]
@@ -172,6 +175,8 @@ class _PartMaker:
         columns, names = self.view.body.columns, self.typed.names  # which have the links too
         places = {meaning: names.index(columns[n].name) for meaning, n in self.meanings.items()}
         own = {meaning: flats[number] for meaning, number in places.items()}
+        if self.remarks and self.wanted.data_only:
+            own["description"] = self._described()
         named = known(contract, paths)
         for number in set(named.values()) - set(places.values()) if is_built_in else ():
             paths[number] += ("other",)  # the name of one of the schema's, but not its meaning
@@ -186,10 +191,20 @@ class _PartMaker:
                 paths[number : number + 1] = [(meaning,)]
                 flats[number : number + 1] = [whole[meaning]]
 
+    def _described(self) -> FlatColumn:
+        """Each record's description, and then its remarks."""
+        columns, position = self.view.body.columns, self.meanings.get("position")
+        texts = {row: [columns[self.meanings["description"]].texts[row]] for row in self.rows}
+        for row, record in self.remarks.items():
+            texts[record] += dict.fromkeys(
+                c.texts[row] for n, c in enumerate(columns) if n != position
+            )
+        return kinds.texts([" ".join(filter(None, own)) for own in texts.values()])
+
     def _field(self, fields: Sequence[Field | None]) -> PartColumn:
         texts = [field.text if field else "" for field in fields]
         types = {type_name(type(field.value)) for field in fields if field}
-        if len(types) > 1 or types == {"text"}:
+        if len(types) > 1:
             return self._added("text", texts)
         return self._added(types.pop(), [field and field.value for field in fields], texts)
 
@@ -229,11 +244,10 @@ class _PartMaker:
 
     def _sections(self) -> list[str]:
         """For each record, the sections that it stands in."""
-        outline = self.view.outline
-        if "section" not in outline.roles or self.view.options.long:
+        if self.view.options.long or "section" not in self.roles:
             return [""] * len(self.rows)
-        paths = outline.with_roles(roles_of(self.table)).paths
-        heads = {path for path, role in zip(paths, outline.roles, strict=True) if role == "section"}
+        paths = self.view.outline.with_roles(roles_of(self.table)).paths
+        heads = {path for path, role in zip(paths, self.roles, strict=True) if role == "section"}
         above = (
             next((path[:n] for n in range(len(path), 0, -1) if path[:n] in heads), ())
             for path in picked(paths, self.rows)

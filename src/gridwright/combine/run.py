@@ -83,7 +83,7 @@ def _read(
     return given.spool
 
 
-def _field_names(given: Any) -> list[str]:
+def _field_names(given: Any) -> Sequence[str]:
     names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if not all(isinstance(name, str) for name in names):
         raise OptionError(f"fields are names or labels, not {given!r}")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SAMPLE, _HEAD = 30, 8  # rows
 _SHORTEST_STATEMENT, _LONGEST_STATEMENT = 7, 150  # rows
 _COMPARING = r"(?i)%|\b(?:change|variance|increase|percent|eliminations?|adjust\w+)\b"
+_RESTATING = r"(?i)(?:previously|originally) ?reported"
 _LONGEST_HEADING = 80  # characters
 _IN_ROUND_SUMS = r"(?i)\bin (?:\S+ )?(?:[mb]illions|thousands)\b"
 
@@ -56,13 +57,15 @@ def _statement(view: View) -> TableKind | None:
     rows, labels = len(view.body.grid_rows), columns[0].texts
     if rows > _LONGEST_STATEMENT:
         return None
+    headings = " ".join(column.name for column in columns[1:])
+    if re.search(_RESTATING, headings):
+        return None
     near = [view.body.title, found.caption, *found.text_above.splitlines(), *columns[0].path]
     for title in near:
         if kind := statement_by_title(title):
             is_long = rows >= _SHORTEST_STATEMENT or says_continued(title)
             needed = 3 if kind == "income_statement" else 2  # the others may be printed in halves
             return kind if is_long and lines_held(kind, labels) >= needed else None
-    headings = " ".join(column.name for column in columns[1:])
     if any(map(is_derived, [*near, found.heading])) or re.search(_COMPARING, headings):
         return None
     if rows < 2 * _SHORTEST_STATEMENT or found.text_above.endswith(":"):

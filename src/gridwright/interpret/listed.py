@@ -1,6 +1,7 @@
-"""In line items and transactions: which column holds what, and which rows only close the list."""
+"""In line items and transactions: which column holds what, and which rows are no records."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from itertools import chain, product
@@ -23,6 +24,8 @@ TYPES = dict.fromkeys(("date", "value_date"), "date") | dict.fromkeys(
 )
 _ROWS_TRIED = 20
 _CENT = Decimal("0.01")
+_COUNTED = re.compile(r"(-?\d+(?:[.,]\d\d?)?) ?([^\W\d]+(?:\.|\(s\))?)")
+_MONEY = ("amount", "debit", "credit")
 
 
 def meanings(view: View) -> Meanings:
@@ -32,7 +35,8 @@ def meanings(view: View) -> Meanings:
         found[_meaning(" ".join(column.path), typed, view.kind)].append(number)
     sources = {meaning: numbers[0] for meaning, numbers in found.items() if meaning}
     if "description" not in sources:
-        wordy = [n for n in (*found["item"], *found[None]) if is_wordy(view.typed[n].texts, 0.5)]
+        likely = (*found["item"][::-1], *found[None])  # of "Product" and "Title", the later
+        wordy = [n for n in likely if is_wordy(view.typed[n].texts, 0.5)]
         sources |= zip(["description"], wordy, strict=False)
     if view.kind == "line_items":
         sources.pop("item", None)
@@ -54,7 +58,8 @@ def _meaning(title: str, typed: TypedColumn, kind: str | None) -> str | None:
         return None
     if meaning in ("quantity", "item", "description") and currency_in(typed.unit or ""):
         return None
-    return "tax_rate" if meaning == "tax" and typed.unit == "%" else meaning
+    is_rate = typed.unit == "%" or (typed.type == "text" and "%" in "".join(typed.texts))
+    return "tax_rate" if meaning == "tax" and is_rate else meaning
 
 
 def _tells_sides(title: str, texts: Sequence[str]) -> bool:
@@ -77,22 +82,84 @@ def _factors_and_amount(typed: Sequence[TypedColumn], found: Found) -> Meanings:
     amounts = found["amount"][::-1] or spare[-1:]  # of net and gross, the last
 
     def products(numbers: tuple[int, ...]) -> int:
-        if len(set(numbers).intersection(figures)) < 3:
-            return 0
-        rows = zip(*(typed[number].values[:_ROWS_TRIED] for number in numbers), strict=True)
-        return sum(all(row) and abs(row[0] * row[1] - row[2]) <= _CENT for row in rows)
+        rows = zip(*(_sizes(typed[number]) for number in numbers), strict=True)
+        fitting = (all(row) and abs(row[0] * row[1] - row[2]) <= _CENT for row in rows)
+        return sum(fitting) if len(set(numbers)) == 3 else 0
 
-    choices = product(found["quantity"] or counts, found["unit_price"] or spare, amounts)
+    prices = found["unit_price"]  # beside "Unit price", a plain "Price" may be the line's
+    choices = product(found["quantity"] or counts, prices or spare, amounts + prices[1:])
     if products(best := max(choices, key=products, default=())):
         return dict(zip(("quantity", "unit_price", "amount"), best, strict=True))
-    return dict(zip(["amount"], amounts, strict=False))
+    # Beside a price, bare whole numbers under another heading count something else.
+    likely = (n for n in amounts if found["amount"] or not prices or _is_money(typed[n]))
+    return dict(zip(["amount"], likely, strict=False))
+
+
+def _is_money(typed: TypedColumn) -> bool:
+    return typed.type == "decimal" or bool(currency_in(typed.unit or ""))
+
+
+def _sizes(typed: TypedColumn) -> list[Decimal | int]:
+    """The first figures without their signs, which a credit note gives to any of the three."""
+    if typed.type in ("integer", "decimal") and typed.unit != "%":
+        return [abs(value or 0) for value in typed.values[:_ROWS_TRIED]]
+    return [abs(it[0]) if (it := count_and_unit(text)) else 0 for text in typed.texts[:_ROWS_TRIED]]
+
+
+def count_and_unit(text: str) -> tuple[Decimal, str] | None:
+    """Of a quantity such as "30 metres"."""
+    found = _COUNTED.fullmatch(text)
+    return (Decimal(found[1].replace(",", ".")), found[2]) if found else None
 
 
 def list_roles(view: View, roles: Sequence[Role], sources: Meanings) -> list[Role]:
-    """With no record among the rows that close the list, whatever their labels and sums."""
+    """With no record among the rows that close the list or sum others, whatever their labels."""
     closing = _closing_rows(view, roles, sources)
     role: Role = "adjustment" if view.kind == "line_items" else "total"
-    return [role if it == "data" and row in closing else it for row, it in enumerate(roles)]
+    own = [role if it == "data" and row in closing else it for row, it in enumerate(roles)]
+    for row in _sums_of_indented(view, own, sources):
+        own[row] = "subtotal"
+    return own
+
+
+def _sums_of_indented(view: View, roles: Sequence[Role], sources: Meanings) -> list[int]:
+    """The rows that count nothing, and whose amount is that of the rows indented under them."""
+    if "amount" not in sources or view.typed[sources["amount"]].type not in ("integer", "decimal"):
+        return []
+    amounts, paths = view.typed[sources["amount"]].values, view.outline.paths
+    sums, last = Counter[int](), dict[tuple[str, ...], int]()
+    for row, path in enumerate(paths):
+        if path[:-1] in last and roles[row] == "data":
+            sums[last[path[:-1]]] += amounts[row] or 0
+        if path and roles[row] == "data" and not _is_counted(view, sources, row):
+            last[path] = row
+    return [row for row, total in sums.items() if total and total == amounts[row]]
+
+
+def _is_counted(view: View, sources: Meanings, row: int) -> bool:
+    text = view.body.columns[sources["quantity"]].texts[row] if "quantity" in sources else ""
+    return text.lstrip("-")[:1].isdigit()
+
+
+def remarks(view: View, roles: Sequence[Role], sources: Meanings) -> dict[int, int]:
+    """The rows that only say more about the record above them, each with the row of that."""
+    columns = view.body.columns
+    if "description" not in sources or sources.keys().isdisjoint(_MONEY):
+        return {}
+    keys = (*_MONEY, "balance", "date", "item", "quantity" not in sources and "unit_price")
+    own = [columns[number].texts for key, number in sources.items() if key in keys]
+    data = {row for row, role in enumerate(roles) if role == "data"}
+    records = {n for n in data if any(it[n] for it in own) or _is_counted(view, sources, n)}
+    lone = {row for row, role in enumerate(roles) if role in ("section", "note")}
+    is_under_most = 2 * sum(row + 1 in lone for row in records) > len(records) > 1
+    bare = data - records | (lone if is_under_most else set())
+    if not records or (min(records) - 1 in bare and max(records) + 1 not in bare):
+        return {}  # they are headings of what follows
+    owners: dict[int, int] = {}
+    for row in sorted(bare):
+        if row - 1 in records or row - 1 in owners:
+            owners[row] = owners.get(row - 1, row - 1)
+    return owners
 
 
 def _closing_rows(view: View, roles: Sequence[Role], sources: Meanings) -> Collection[int]:
@@ -102,10 +169,9 @@ def _closing_rows(view: View, roles: Sequence[Role], sources: Meanings) -> Colle
     if view.kind == "transactions":
         names = enumerate(map(standard_name, labels))
         return {row for row, name in names if name in ("opening_balance", "closing_balance")}
-    quantities = columns[sources["quantity"]].texts if "quantity" in sources else ()
     start = len(roles)
     for row in reversed(range(len(roles))):
-        is_counted = quantities and quantities[row][:1].isdigit()
+        is_counted = _is_counted(view, sources, row)
         is_named = labels and labels[row] and not names_summary(labels[row])
         is_stated = not is_counted and any(_states_total(it.texts[row]) for it in columns)
         if is_stated or roles[row] in ("total", "subtotal"):

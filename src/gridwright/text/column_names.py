@@ -29,7 +29,7 @@ _BALANCE = (
 # The first that fits a heading is its meaning.
 LINE_ITEM_COLUMNS = {
     "position": r"^(?:pos|position|line|ln|item no|s ?no|sr no|sl no|no|nr|lp|lfd nr|#)$",
-    "discount": r"\b(?:discount|disc|rabatt?|nachlass|remise|descuento|dto|sconto|korting)\b",
+    "discount": r"\b(?:discount|disc|rabatt?|nachlass|rem|remise|descuento|dto|sconto|korting)\b",
     "tax_rate": rf"^(?!.*{_NET})(?=.*(?:{_TAX})).*(?:%|rate|satz|taux|tipo|aliquota|tarief|stawka)",
     "tax": rf"^(?!.*{_NET}).*(?:{_TAX})",
     "unit_price": (

@@ -74,7 +74,7 @@ _DAYS = [
         ("%1{0}%2{0}%y", r"(?P<first>\d\d)(?P<sep>[-.])(?P<second>\d\d)(?P=sep)(?P<year>\d\d)"),
         ("%Y年%m月%d日", rf"{_YEAR} ?[年년] ?(?P<first>\d\d?) ?[月월] ?(?P<second>\d\d?) ?[日일]"),
         ("%d %B %Y", rf"{_DAY}[-/\s]?(?:de |of )?{_NAME},?[-/\s]?(?:del? )?{_YEAR}(?: ?[гrр])?\.?"),
-        ("%B %d, %Y", rf"{_NAME}[-/\s]?{_DAY}(?:,\s?|[-/\s]){_YEAR}"),
+        ("%B %d, %Y", rf"{_NAME}[-/\s]?{_DAY}(?:\s?,\s?|[-/\s]){_YEAR}"),
         ("%Y %B %d", rf"{_YEAR}\.?[-/\s]{_NAME}[-/\s]{_DAY}"),
         ("%d %B %y", rf"(?P<second>\d\d?)(?P<sep>[-/ ]?){_NAME}(?P=sep)'?(?P<year>\d\d)"),
     )

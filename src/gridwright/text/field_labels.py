@@ -73,7 +73,7 @@ _NAMES: dict[str, tuple[Holds, str]] = {
     "date": (
         "date",
         _either_way("(?:statement|document|report|issued?|ausstellungs|emiss?(?:ione?|ao))", _DATE)
-        + f"|{_DATE}|issued(?:on)?|datawystawienia|vo[mn]|du|del",
+        + f"|{_DATE}|issued(?:on|at)?|datawystawienia|vo[mn]|du|del",
     ),
     "period": (
         "text",
@@ -82,7 +82,8 @@ _NAMES: dict[str, tuple[Holds, str]] = {
     ),
     "currency": (
         "text",
-        f"{_INVOICE}?(?:currency|wahrung|devise|moneda|divisa|valuta|moeda|munteenheid|waluta)",
+        f"{_INVOICE}?(?:currency|wahrung|devise|moneda|divisa|valuta|moeda|munteenheid|waluta)"
+        "|(?:all[e]?)?(?:amounts|prices|betrage|preise|montants|importes|importi|bedragen)(?:en)?",
     ),
     "opening_balance": (
         "amount",

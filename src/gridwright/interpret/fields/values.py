@@ -66,7 +66,7 @@ def typed(
 
 def _with_value(field: Field, column: TypedColumn) -> Field:
     if holds(field.name) in ("identifier", "text") or column.type == "boolean":
-        return field._replace(value=field.text, doubt="")
+        return field._replace(value=field.text.lstrip("# "), doubt="")
     value = column.values[0] if column.values else None
     doubt = next((re.sub(_SUBJECT, "", it.message) for it in doubts(column.findings)), "")
     if holds(field.name) and isinstance(value, str | None):
