@@ -38,6 +38,20 @@ TABLES = {
         "\nTotal costs|7,938\nOperating income|2,040",
         "Cost of goods|Research|Selling",
     ),
+    "equity less a deficit": (
+        "|2025|2024\nLoans|4,100|3,900\nLeases|815|622\nTotal liabilities|4,915|4,522\nShares|48|47"
+        "\nPremium|90,310|85,200\nLosses|(81,007)|(79,115)\nTotal shareholders' equity|9,351|6,132",
+        "Losses|Premium",
+    ),
+    "an estimate with parts": (
+        "|Amount\nCash|32,140\nMilestones|12,970\nRefund|(90)\nTotal estimated cost|45,020",
+        "Cash|Milestones",
+    ),
+    "under a line that states the scale": (
+        "Declared|Amount\nThis year|(In millions)\nSpring|5,066\nSummer|5,059\nAutumn|5,157"
+        "\nTotal|15,282",
+        "Spring|Autumn",
+    ),
 }
 
 

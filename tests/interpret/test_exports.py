@@ -173,3 +173,24 @@ def test_a_row_that_tells_two_series_apart_stays_in_their_names():
     )
     assert "Trend" in table.columns[1].name
     assert table.columns[1].metadata == {"Frequency": "Month"}
+
+
+def test_a_total_that_is_reported_is_no_record_wherever_it_stands():
+    table = export("Region,Sales\nNorth,100\nSouth,200\nTotal,450\nAbroad,50")
+    assert (table.row_roles[2], kinds(table)) == ("total", ["column_total"])
+
+
+def test_a_word_over_numbers_that_was_not_taken_for_a_header_is_a_doubt():
+    table = export("Name,Qty,1359.5\nA,1,2.5\nB,2,3.5\nC,4,1.5")
+    assert kinds(table) == ["numbers_as_text"]
+
+
+def test_a_row_of_times_leaves_its_columns_numbers():
+    table = export(",North,South\nPeak,6100,7020\nShort,20,410\nEnergy,131,170\nAt,20:10,15:45")
+    assert [record["North"] for record in table.records()] == [6100, 20, 131, "20:10"]
+    assert doubts(table) == []
+
+
+def test_a_remark_that_figures_are_unaudited_is_no_wrong_value():
+    table = sketch("|2025|2024\nAssets|(Unaudited)|\nCash|120|95\nStock|41|77\nPlant|871|640")
+    assert (table.records()[-1]["2025"], doubts(table)) == (871, [])

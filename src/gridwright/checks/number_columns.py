@@ -16,6 +16,7 @@ from gridwright.text.field_names import YEAR_HEADER
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.markers import is_missing, means_zero
 from gridwright.text.numbers import parse_number
+from gridwright.text.wording import is_aside
 
 Value = Any  # int or Decimal, which mix freely in arithmetic
 
@@ -97,9 +98,10 @@ class NumberColumn:
 
     def is_unknown(self, row: int) -> bool:
         """Whether a cell's 0 in `values` is not a real zero: "n/a", or a merged value's repeat."""
-        return row in self.repeats or (
-            not self.is_given(row) and not means_zero(self.column.texts[row])
-        )
+        if row in self.repeats or self.is_given(row):
+            return row in self.repeats
+        text = self.column.texts[row]
+        return not (means_zero(text) or is_aside(text))
 
     def step(self, row: int) -> Value:
         """One unit in the last printed place."""

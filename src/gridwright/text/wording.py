@@ -2,6 +2,8 @@
 
 import re
 
+from gridwright.text.units import names_scale
+
 BULLET = r"[•●○◦▪■□◆♦‣⁃➢➤►▶·\ue000-\uf8ff]"  # symbol fonts put theirs in the private use area
 _LIST_MARKER = re.compile(
     rf"{BULLET}|[-–—*∗†‡§o✓\ufffd]+|[(\[]?(?:\d{{1,3}}|[a-zA-Z]|[ivxIVX]{{1,4}})[.)\]]"
@@ -72,6 +74,12 @@ def may_be_note(text: str) -> bool:
 def is_note(text: str) -> bool:
     """By its words, or by a mark that a sentence follows."""
     return says_note(text) or (text.count(" ") > 3 and _NOTE_MARK.match(text) is not None)
+
+
+def is_aside(text: str) -> bool:
+    """Such as "(In millions)" or "(Unaudited)", which speak of the figures around them."""
+    is_bracketed = text.startswith("(") and text.endswith(")")
+    return is_bracketed and (names_scale(text) or "unaudited" in text.lower())
 
 
 def says_continued(text: str) -> bool:

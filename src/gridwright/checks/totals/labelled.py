@@ -24,8 +24,9 @@ _FEW = 8  # earlier totals, among which any two or three are tried
 _MAYBE_AMOUNT = (
     r"^(?!.*(?:average|avg|unit|\bper\b|/)).*(?:price|preis|prix|precio|change|margin|term)"
 )
-_RATIO = r"\b(?:estimated|per|rate|ratio|percent\w*)\b|%"
+_RATIO = r"^estimated|\b(?:per|rate|ratio|percent\w*)\b|%"
 _STOCK = r"assets|liabilities|debt|equity"
+_LESS_A_DEFICIT = r"holders\W* equity|net assets"  # may be far less than its other parts
 _FLOW = (
     r"(?:(?:total|net|gross|operating) )*(?:revenues?|sales|turnover|income|profit|earnings)\b"
     r"(?!.*(?:tax|able|advance|received|marketing|accrued|reserve))"
@@ -129,7 +130,11 @@ class _LabelledTotal:
     def check(self, tally: Tally) -> None:
         if not self.block:
             return
-        for tried in [self.own] if self.own else sorted(self._likely_sums(), key=self._distance):
+        likely = sorted(self._likely_sums(), key=self._distance)
+        if self.own:  # which may be only the rows that fill the columns that agree
+            is_part = not self.own.minus and {*self.own.plus} < {*self.block}
+            likely = [self.own, *[Sum(self.row, self.block)] * is_part]
+        for tried in likely:
             if short := [each for each in self.columns if self._is_short(each, tried)]:
                 break
         if short and not any(self._holds(each, short) for each in self._other_sums()):
@@ -164,7 +169,10 @@ class _LabelledTotal:
                     yield Sum(row, chosen)
         for odd in block if len(block) > 1 else ():
             others = [n for n in block if n != odd]
-            yield from (Sum(row, others), Sum(row, others, [odd]), Sum(row, [odd], others))
+            for tried in Sum(row, others), Sum(row, others, [odd]), Sum(row, [odd], others):
+                # Among so many, one is often within rounding by chance.
+                if not all(evaluate(column, tried).excess for column in self.columns):
+                    yield tried
 
     def _may_lead(self) -> bool:
         """Whether the indents show that the total stands above its parts."""
@@ -202,6 +210,8 @@ class _LabelledTotal:
         if min(result.terms) < 0 or not 0 < result.stated < max(result.terms):
             return True
         if self._adds_rest(result):
+            return True
+        if re.search(_LESS_A_DEFICIT, self.label) and self.proven:
             return True
         is_far_less = 2 * result.stated < sum(result.terms) and result.is_like_an_average
         is_rest = len(self.totals.outline.roles) == 2 or self.block[-1] in self.proven

@@ -43,6 +43,8 @@ class TotalsCheck:
         mismatch = column_mismatch(found.sum, line, result, severity)
         is_wrong = self._is_wrong(found, line, result)
         self.tally.mismatches.append(mismatch._replace(needs_crossing=not is_wrong))
+        if is_wrong and found.sum.total in self.totals.outline.claims:
+            self.totals.doubted.add(found.sum.total)
 
     def _stated(self, found: WeighedSum) -> Iterator[tuple[NumberColumn, SumResult]]:
         row = found.sum.total

@@ -13,7 +13,7 @@ from gridwright.interpret.headers.metadata import split_metadata
 from gridwright.text.headers import numbers_count_up
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.periods import YEAR
-from gridwright.text.units import names_scale
+from gridwright.text.wording import is_aside
 
 _SAMPLE = 12  # rows that show what a column holds
 _LONG_TITLE = 30  # characters
@@ -128,11 +128,6 @@ def _is_spanning(shown: GridTexts, row: int) -> bool:
     return sum(map(bool, shown.row(row))) > max(shown.width * 0.8, 1)
 
 
-def _is_aside(text: str) -> bool:
-    is_bracketed = text.startswith("(") and text.endswith(")")
-    return is_bracketed and (names_scale(text) or "unaudited" in text.lower())
-
-
 def _asides(shown: GridTexts, header: Sequence[int], below: Sequence[int]) -> list[int]:
     """Lines such as "(In millions)" in the header or just under it: they speak of the table."""
     rows = [*(header if header[1:] else ()), *below[:-1]]
@@ -140,7 +135,7 @@ def _asides(shown: GridTexts, header: Sequence[int], below: Sequence[int]) -> li
     return [
         row
         for row, cell in lone
-        if _is_aside(shown.texts[cell])
+        if is_aside(shown.texts[cell])
         and (row in below or shown.grid.span(cell)[1] > shown.width / 2)
     ]
 

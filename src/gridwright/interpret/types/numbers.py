@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from gridwright.core.findings import counted
+from gridwright.core.findings import Severity, counted
 from gridwright.interpret.types import stored
 from gridwright.interpret.types.column import Numbers, TypedColumn, as_objects
 from gridwright.interpret.types.conventions import Conventions
@@ -45,7 +45,7 @@ def infer_numbers(
 
 
 def _report_left_as_text(sample: ShapedColumn, mark: str, misfits: Sequence[int]) -> None:
-    """A doubt where the other cells hold amounts too, and a note where they hold words or codes."""
+    """A doubt where the other cells hold amounts too or may be the header, and else a note."""
     forms = sample.numbers.forms
     if other := sample.rows_with([shape for shape in forms if mark not in forms[shape].marks]):
         own = sample.rows_with([shape for shape in forms if forms[shape].marks == mark])
@@ -55,14 +55,15 @@ def _report_left_as_text(sample: ShapedColumn, mark: str, misfits: Sequence[int]
             sample.report("ambiguous_number", "doubt", message, other)
             return
     fitting = sample.count(forms.keys() - {sample.shapes[row] for row in misfits})
-    if misfits and sample.number and fitting > max(2 * len(misfits), 2):
+    if misfits and sample.number and fitting > len(misfits):
         amounts = [row for row in misfits if kind_of(sample.texts[row]).is_amount]
+        may_be_header = misfits == [0] and not sample.column.path
         example = sample.texts[(amounts or misfits)[0]][:60]
         others = f"{counted(len(misfits), 'cell')} such as {example!r}"
         message = f"stays text: most cells are numbers, but not {others}"
-        sample.report(
-            "numbers_as_text", "doubt" if amounts else "note", message, amounts or misfits
-        )
+        is_doubt = (amounts or may_be_header) and fitting > max(2 * len(misfits), 2)
+        severity: Severity = "doubt" if is_doubt else "note"
+        sample.report("numbers_as_text", severity, message, amounts or misfits)
 
 
 def numbers_as_asked(

@@ -12,6 +12,7 @@ from gridwright.interpret.body.columns import Body
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import stored
 from gridwright.text.dates import moment_form
+from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.markers import (
     is_bound,
     is_missing_shape,
@@ -23,6 +24,7 @@ from gridwright.text.markers import (
 from gridwright.text.numbers import Notation, notation_of, number_form
 from gridwright.text.shapes import LONGEST, as_lines, shaped, split_lines
 from gridwright.text.units import BOOLEAN_WORDS
+from gridwright.text.wording import is_aside
 
 MISFIT_SHARE = 10  # a column is text where more than one cell in this many does not fit
 _MOST_WORDS = 8  # different ones among a column's values
@@ -173,7 +175,14 @@ class ShapedColumn:
 
     def is_known_stand_in(self, row: int) -> bool:
         shape = self.shapes[row]
-        return is_status(shape) or is_bound(shape) or _is_cross(shape)
+        is_known = is_status(shape) or is_bound(shape) or _is_cross(shape)
+        return is_known or self._is_row_of_moments(row)
+
+    def _is_row_of_moments(self, row: int) -> bool:
+        """Such as "Time of peak", where rows name the measures and columns what was measured."""
+        labels, *others = (kind_of(column.texts[row]) for column in self.body.columns)
+        are_moments = labels is Kind.TEXT and len(others) > 1 and set(others) == {Kind.DATE}
+        return are_moments and bool(self.numbers.forms)
 
     def _is_heading(self, row: int) -> bool:
         return (
@@ -181,6 +190,7 @@ class ShapedColumn:
             or self.repeats_label(row)
             or (row in self.roles and self._opens_row(row))
             or self.texts[row] in self.column.path
+            or is_aside(self.texts[row])
         )
 
     def _opens_row(self, row: int) -> bool:

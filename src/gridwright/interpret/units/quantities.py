@@ -47,7 +47,7 @@ COLUMN_WITHOUT_UNIT = (
 # These never take a scale of money such as "$ millions", but may take a plain "(thousands)".
 NOT_MONEY = r"\b(?:population|inhabitants|einwohner|area|fläche|units(?: sold)?$|passengers)\b"
 # Even where it is called a total, such a figure is no sum of the rows above it.
-AVERAGED = r"\b(?:average|estimated|per(?! above| the)|rate|ratio|return|yield|percent\w*)\b|%"
+AVERAGED = r"^estimated|\b(?:average|per(?! above| the)|rate|ratio|return|yield|percent\w*)\b|%"
 SUM = (
     r"\b(?:amounts?|total|value|balance|gains?|loss(?:es)?|changes?|increase|decrease|net|gross)\b"
 )
