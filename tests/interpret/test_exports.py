@@ -194,3 +194,40 @@ def test_a_row_of_times_leaves_its_columns_numbers():
 def test_a_remark_that_figures_are_unaudited_is_no_wrong_value():
     table = sketch("|2025|2024\nAssets|(Unaudited)|\nCash|120|95\nStock|41|77\nPlant|871|640")
     assert (table.records()[-1]["2025"], doubts(table)) == (871, [])
+
+
+def test_a_change_in_percent_below_years_takes_no_scale():
+    years = "".join(f"{year}|{2000 + year % 7 * 31}\n" for year in range(2001, 2020))
+    text = f"Visits (thousands)\nYear|Visits\n{years}% change on 2018|3"
+    *_, last_year, change = export(text, rescale=True).records()
+    assert (last_year["Visits"], change["Visits"]) == (2_093_000, 3)
+
+
+def test_sections_over_the_values_state_their_units():
+    across = "<tr><td><td colspan=2>"
+    rows = "<tr><td>Women<td>{}<td>{}<tr><td>Age:<td><td><tr><td>Young<td>{}<td>{}"
+    page = (
+        "<table><tr><th><th>North<th>South<tr><td>Sites<td>7<td>9"
+        f"{across}Estimate ('000){rows.format(12.1, 9.3, 4.4, 3.1)}"
+        f"{across}Proportion (%){rows.format(47.5, 48.4, 17.2, 16.3)}</table>"
+    )
+    [table] = gridwright.read(page.encode(), long=True, rescale=True)
+    north = [(str(r["value"]), r["unit"]) for r in table.records() if r["column"] == "North"]
+    assert north == [("7", None), ("12100", None), ("4400", None), ("47.5", "%"), ("17.2", "%")]
+
+
+def test_small_counts_that_are_given_as_ranges_or_withheld_leave_a_column_numbers():
+    table = export("Area|Cases\nA|12\nB|1 to 4\nC|40\nD|np\nE|1 to 4\nF|9\nG|31")
+    assert [r["Cases"] for r in table.records()] == [12, "1 to 4", 40, None, "1 to 4", 9, 31]
+    assert {finding.kind for finding in table.findings} == {"withheld", "wrong_type"}
+    assert not table.needs_review
+
+
+def test_a_count_under_a_few_dated_records_is_a_note():
+    table = export("Date|Amount\n2024-03-01|1.50\n2024-03-02|2.50\n2024-03-03|3.50\n3 records|")
+    assert (table.columns[0].type, table.notes) == ("date", ("3 records",))
+
+
+def test_a_plural_in_brackets_is_no_unit():
+    table = export("Run|Time(s)|Player(s)\nA|12|2\nB|14|3")
+    assert [column.unit for column in table.columns] == [None, "s", None]

@@ -8,7 +8,7 @@ from gridwright.text.shapes import as_lines
 from gridwright.text.units import LIKE_A_SIGN
 
 # Statistical offices mark a value that exists but is withheld, to keep a respondent's secret.
-_WITHHELD = r"""(?: \*{1,3} | \[[cu]\] | \([ds]\) | n\.?p\.
+_WITHHELD = r"""(?: \*{1,3} | \[[cu]\] | \([ds]\) | n\.?p\. | (?-i:np)
     | suppressed | withheld | confidential | redacted | not\ (?:published|disclosed) )"""
 _MISSING = re.compile(
     rf"""{LIKE_A_SIGN}?\s*\(?

@@ -174,7 +174,8 @@ class RowPaths(Sequence[Path]):
                 above[-1] = above[-1]._replace(path=(*outer, f"{start} {text}"), rank=1)
                 return above[-1]
         stacked = self.roles[row + 1] == "section" and self.labels.indent(row + 1) <= indent
-        rank = 2 * stacked + self.labels.is_bold(row)
+        is_over_values = self.labels.lone[row] >= self.labels.count > 0
+        rank = 4 * is_over_values + 2 * stacked + self.labels.is_bold(row)
         while above and (
             not above[-1].is_section or (above[-1].indent, rank) >= (indent, above[-1].rank)
         ):

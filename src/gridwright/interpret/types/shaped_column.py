@@ -16,6 +16,7 @@ from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.markers import (
     is_bound,
     is_missing_shape,
+    is_range,
     is_status,
     is_words,
     may_have_marks,
@@ -167,8 +168,9 @@ class ShapedColumn:
         return (len(counted) - excused) * MISFIT_SHARE <= filled and len(counted) < values
 
     def _stand_ins(self, rows: Sequence[int], values: int) -> int:
-        """How many of these rows hold a known status, or one of a few other words."""
+        """How many of these rows hold a known status, a range, or one of a few other words."""
         others = [row for row in rows if not self.is_known_stand_in(row)]
+        others = [row for row in others if not (self.numbers.forms and is_range(self.texts[row]))]
         words = [self.texts[row] for row in others if row and is_words(self.texts[row])]
         are_few = len(set(words)) <= 2 and 2 * len(words) <= values
         return len(rows) - len(others) + len(words) * are_few

@@ -97,7 +97,11 @@ class UnitFinder:
         unit = own if own.measure or own.scale else self._completed(sample, own, header)
         # Under the header "Price (€)", the row "Coffee (kg)" is in euros like the others.
         is_open = unit.scale or (unit.currency and not header.unit.currency)
-        if not unit.measure and (is_open or (unit == NO_UNIT and header.is_period)):
+        if unit == NO_UNIT and sample.number:
+            is_open = header.is_period or (
+                self.rows.are_in_sections and self._holds_amounts(sample, header)
+            )
+        if is_open and not unit.measure:
             odd_units = self.rows.among_amounts(sample, numbers, unit) | odd_units
         if (
             self.applies_scales

@@ -188,9 +188,11 @@ class RowUnits:
     @cached_property
     def _stated_by_row(self) -> dict[int, tuple[Unit, bool]]:
         """What the nearest label on each row's path states, and whether it is a section's."""
-        columns = self.samples[: self.outline.label_columns]
+        columns = [each.column.texts for each in self.samples[: self.outline.label_columns or 1]]
         hinting = {
-            label.rstrip(":： ") for each in columns for label in _hinting(each.column.texts)
+            label.rstrip(":： ")
+            for texts in (*columns, self._sections)
+            for label in _hinting(texts)
         }
         units = {label: unit for label in hinting if (unit := _row_unit(label)) is not None}
         stated: dict[int, tuple[Unit, bool]] = {}
@@ -201,6 +203,16 @@ class RowUnits:
             elif row - 1 in stated and path[-1].lower() == "diluted":  # the sum of a section
                 stated[row] = stated[row - 1][0], True
         return stated
+
+    @cached_property
+    def _sections(self) -> list[str]:
+        lone, roles = self.outline.lone, self.outline.roles
+        return [self.samples[lone[r]].column.texts[r] for r in lone if roles[r] == "section"]
+
+    @cached_property
+    def are_in_sections(self) -> bool:
+        """Whether sections state the units, as "Estimate ('000)" and "Proportion (%)" do."""
+        return any(unit.scale or unit == PERCENT for unit in map(label_unit, self._sections))
 
     def is_labelled_as_ratio(self, row: int) -> bool:
         return re.search(quantities.MAYBE_RATIO, " ".join(self._path(row)).lower()) is not None
@@ -218,7 +230,8 @@ class RowUnits:
         return self._is_of_percentages[row]
 
     def _path(self, row: int) -> Sequence[str]:
-        return self.outline.paths[row] or [self.samples[0].column.texts[row]]
+        path, first = self.outline.paths[row], self.samples[0].column.texts[row].rstrip(":： ")
+        return path if path and self.outline.label_columns else (*path, first)
 
 
 @lru_cache(maxsize=2048)

@@ -59,6 +59,7 @@ _LAST_WORDS = r"\b[ie]n (\S{1,8}(?: \w+)?)\W*$"
 _MEASURE = (
     r"(?!(?<=\d\d\d)\(\w\))(?:[(\[]\s*(?:in )?|,\s|\bin\s)([^\s()\[\]]+|sq \w+)\s*(?:[)\]]|$)"
 )
+_PLURAL = r"(?i)\b(?!\w*(?:time|duration|latency|delay))([a-z]{3,})\(s\)"  # not seconds
 _RATE_IN_BRACKETS = (
     r"[(\[](?:in )?((?!as )[\w¢]+ per (?!cent)[\w ,]+|(?:cents?|pence|ct|[cp¢])/\w+)[)\]]"
 )
@@ -237,5 +238,5 @@ def _measure(label: str) -> str:
     """Such as "km", or "mg/L" from one that is known."""
     if rate := re.search(_RATE_IN_BRACKETS, label):
         return rate[1]
-    found = re.findall(_MEASURE, label)
+    found = re.findall(_MEASURE, re.sub(_PLURAL, r"\1", label))
     return next((each for each in found if each.partition("/")[0] in _HEADER_MEASURES), "")

@@ -140,7 +140,7 @@ def _is_footer(lines: SheetRows, anchor: int, index: int) -> bool:
     body = lines.several(anchor, anchor + SAMPLE)
     if len(line) > 1:
         return max(map(len, body)) > len(line) and not _is_keyed_row(line, body)
-    cell, rows = line.first, (*body[1:], *lines.several(index - 5, index))
+    cell, rows = line.first, (*body[1:], *lines.several(max(index - 5, anchor + 1), index))
     peers = [other for row in rows for other in row.cells if other.col == cell.col]
     if cell.sort != "word":
         return cell.sort == "filler" and cell.col == body[0].first.col
