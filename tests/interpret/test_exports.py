@@ -1,8 +1,10 @@
 """Tables as banks, brokers, election offices and statistical offices export them."""
 
+import io
 from datetime import date
 
 import pytest
+import xlsxwriter
 
 import gridwright
 from tests.checks.sketch import doubts, kinds, sketch
@@ -231,3 +233,38 @@ def test_a_count_under_a_few_dated_records_is_a_note():
 def test_a_plural_in_brackets_is_no_unit():
     table = export("Run|Time(s)|Player(s)\nA|12|2\nB|14|3")
     assert [column.unit for column in table.columns] == [None, "s", None]
+
+
+def test_times_in_two_formats_are_read_with_a_note():
+    table = export("Id|Time\nA|18.01.2025 15:18:55\nB|2025-01-01 10:12:27\nC|2024-12-06 09:00:00")
+    assert [record["Time"].day for record in table.records()] == [18, 1, 6]
+    assert [(each.kind, each.severity) for each in table.findings] == [("mixed_dates", "note")]
+
+
+def test_times_with_and_without_a_zone_are_not_mixed():
+    table = export("Id|Time\nA|2025-01-18 15:18:55Z\nB|2025-01-01 10:12:27")
+    assert table.columns[1].type == "text"
+
+
+@pytest.mark.parametrize(("fraction", "expected"), [(".25", ["numbers_as_text"]), ("", [])])
+def test_codes_among_the_fractions_of_an_export_are_a_doubt(fraction, expected):
+    text = f"Item|Value\nA|41{fraction}\nB|17{fraction}\nC|33{fraction}\nD|KX2290\nE|KX8120"
+    assert kinds(export(text)) == expected
+
+
+def test_a_remark_among_a_few_stored_numbers_leaves_them_numbers():
+    marks, saved = [7, "10 - or 9?", 9, 4], io.BytesIO()
+    with xlsxwriter.Workbook(saved) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column(0, 0, ["Pupil", "Ann", "Ben", "Cy", "Di"])
+        sheet.write_column(0, 1, ["Mark", *marks])
+    [table] = gridwright.read(saved.getvalue())
+    assert [record["Mark"] for record in table.records()] == marks
+
+
+def test_labels_of_groups_over_spacers_are_a_doubt():
+    text = """||Mayor||||Sheriff|
+        Ward|Ames||Bell|Cole|Dunn||Eads
+        North|120||95|31|140||88
+        South|77||104|12|61||130"""
+    assert kinds(export(text)) == ["loose_heading"]

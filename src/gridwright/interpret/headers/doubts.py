@@ -22,7 +22,26 @@ _NO_DIGIT = re.compile(r"\n[^\d\n]{2,}+(?=\n)")
 def header_doubts(body: Body, grid: Grid) -> list[Finding]:
     if not body.grid_rows or not body.columns:
         return []
-    return [*_numbers_as_names(body), *islice(_second_headers(body, grid), 1)]
+    second = islice(_second_headers(body, grid), 1)
+    return [*_numbers_as_names(body), *_loose_headings(body, grid), *second]
+
+
+def _loose_headings(body: Body, grid: Grid) -> Iterator[Finding]:
+    """Labels of groups that stand over spacers, so that nothing says where a group ends."""
+    rows = body.header_rows
+    loose = [
+        column
+        for column in (body.columns[1:-1] if rows[1:] else ())
+        if column.path and not any(column.texts)
+        if not ((cell := grid.cell_at(rows[-1], column.grid_cols[0])) and cell.text)
+    ]
+    if len({column.path for column in loose}) > 1:
+        message = (
+            f"{len(loose)} headings such as {loose[0].name!r} stand over no values; they may "
+            "name groups of the columns beside them, whose names then lack them"
+        )
+        cells = tuple((rows[0], column.grid_cols[0]) for column in loose)
+        yield Finding("loose_heading", "doubt", message, cells)
 
 
 def _numbers_as_names(body: Body) -> Iterator[Finding]:

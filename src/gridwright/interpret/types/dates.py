@@ -1,4 +1,4 @@
-"""A column of dates or times, in one format or, for days, in several."""
+"""A column of dates or times, in one format or, with their years in full, in several."""
 
 import re
 from collections import Counter
@@ -132,7 +132,7 @@ def _if_settled(
 
 def _report_mixed_formats(sample: ShapedColumn, column: TypedColumn, forms: Forms) -> None:
     """A spreadsheet in another region turns 03/04 around, and leaves 25/04 as text."""
-    if column.type != "date" or len({form.pattern for form in forms.values()}) < 2:
+    if len({form.day.pattern for form in forms.values() if form.day}) < 2:
         return
     stored = [row for row, value in enumerate(sample.stored) if type(value) is date]
     is_turned = bool(stored) and all(sample.stored[row].day <= _MONTHS for row in stored)
@@ -207,8 +207,9 @@ def _in_commonest_format(sample: ShapedColumn, forms: Forms) -> Forms:
     counts = Counter(filter(None, map(patterns.get, sample.shapes)))
     best = max(counts, key=lambda pattern: sum(counts[p] for p in counts if _reads(pattern, p)))
     # Typed by hand, dates come in several formats. A year in full leaves no doubt that each is one.
-    are_days = {"%Y" in pattern and "%M" not in pattern for pattern in counts} == {True}
-    return forms if are_days else {s: f for s, f in forms.items() if _reads(best, patterns[s])}
+    sorts = {("%Y" in pattern, "%M" in pattern, "%z" in pattern) for pattern in counts}
+    are_alike = len(sorts) == 1 and "%Y" in best
+    return forms if are_alike else {s: f for s, f in forms.items() if _reads(best, patterns[s])}
 
 
 def _reads(pattern: str, written: str) -> bool:

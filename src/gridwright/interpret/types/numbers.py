@@ -40,12 +40,18 @@ def infer_numbers(
     if found.stray is not None and not sample.misfits(sample.gaps(numbers.forms)):
         sample.report("mixed_units", "note", "stays text: only some of its numbers have a unit")
     else:
-        _report_left_as_text(sample, mark, [row for row in misfits if not sample.is_label(row)])
+        others = [row for row in misfits if not sample.is_label(row)]
+        _report_left_as_text(sample, mark, others, is_export=bool(conventions.found.delimiter))
     return None
 
 
-def _report_left_as_text(sample: ShapedColumn, mark: str, misfits: Sequence[int]) -> None:
-    """A doubt where the other cells hold amounts too or may be the header, and else a note."""
+def _report_left_as_text(
+    sample: ShapedColumn, mark: str, misfits: Sequence[int], *, is_export: bool
+) -> None:
+    """A doubt where the other cells hold amounts too or may be the header, and else a note.
+
+    A program writes one sort of value to a column, so anything among its fractions is a doubt.
+    """
     forms = sample.numbers.forms
     if other := sample.rows_with([shape for shape in forms if mark not in forms[shape].marks]):
         own = sample.rows_with([shape for shape in forms if forms[shape].marks == mark])
@@ -62,6 +68,7 @@ def _report_left_as_text(sample: ShapedColumn, mark: str, misfits: Sequence[int]
         others = f"{counted(len(misfits), 'cell')} such as {example!r}"
         message = f"stays text: most cells are numbers, but not {others}"
         is_doubt = (amounts or may_be_header) and fitting > max(2 * len(misfits), 2)
+        is_doubt = is_doubt or (is_export and mark in sample.numbers.separators)
         severity: Severity = "doubt" if is_doubt else "note"
         sample.report("numbers_as_text", severity, message, amounts or misfits)
 

@@ -171,7 +171,9 @@ class ShapedColumn:
         """How many of these rows hold a known status, a range, or one of a few other words."""
         others = [row for row in rows if not self.is_known_stand_in(row)]
         others = [row for row in others if not (self.numbers.forms and is_range(self.texts[row]))]
-        words = [self.texts[row] for row in others if row and is_words(self.texts[row])]
+        # Among numbers that a sheet stores as such, a text with digits is no misreading either.
+        texts = (self.texts[row] for row in others if row)
+        words = [text for text in texts if self.stored or is_words(text)]
         are_few = len(set(words)) <= 2 and 2 * len(words) <= values
         return len(rows) - len(others) + len(words) * are_few
 
