@@ -5,6 +5,7 @@ It needs a POSIX system, for the caps on time and memory.
 
 import argparse
 import faulthandler
+import logging
 import pickle
 import resource
 import signal
@@ -17,13 +18,14 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
+from gridwright import ReviewWarning
 from tests.robustness.targets import TARGETS, cases, exercise, mutated
 
 HANG_SECONDS = 5  # of CPU, for an input of a few kilobytes
 MEMORY = 4 << 30
 # Each target's part of the inputs. Those that take longest for what they show get least.
 SHARES = dict.fromkeys(TARGETS, 4) | {"html": 16, "values": 16, "formats": 10, "layout": 6}
-SHARES |= {"checks": 10, "pictures": 0.5, "scans": 0.3}
+SHARES |= {"checks": 10, "encrypted": 0.5, "pictures": 0.5, "scans": 0.3}
 
 
 class Hang(BaseException):
@@ -95,6 +97,8 @@ def main():
     signal.signal(signal.SIGPROF, hang)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     warnings.simplefilter("error", RuntimeWarning)
+    warnings.simplefilter("ignore", ReviewWarning)
+    logging.disable()
     total, whole = Counter(), sum(SHARES[name] for name in arguments.targets)
     for name in arguments.targets:
         campaign, start = Campaign(name, arguments.faults), time.process_time()

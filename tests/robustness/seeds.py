@@ -1,5 +1,6 @@
 """What the mutations start from."""
 
+import gzip
 import io
 import json
 import re
@@ -8,11 +9,16 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import gridwright
 from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf.document import Pdf
+from tests import test_document_fields as invoice
 from tests.checks import test_balances
+from tests.readers import saved as orders
+from tests.readers import test_formats
 from tests.readers.office import files
+from tests.readers.workbooks import test_spreadsheetml
 from tests.robustness import documents
 from tests.robustness.documents import BUILDERS, sales
 
@@ -68,6 +74,52 @@ def pages():
     return [*small, *[report] * 4, *(page.decode() for page in built("html")() * 3)]
 
 
+def saved(*endings):
+    """The orders in the formats whose names end so."""
+    return lambda: [make() for name, make in orders.FILES.items() if name.endswith(endings)]
+
+
+def written(format):
+    gridwright.write(gridwright.read(documents.html(sales(6))), file := io.BytesIO(), format)
+    return file.getvalue()
+
+
+def reports():
+    """Lined up by spaces, in pages under a running head, and drawn with characters."""
+    printed = "".join(f"Orders{'Page':>30} {page}\n\n{orders.REPORT}\f" for page in (1, 2))
+    return [*saved("txt")(), printed.encode(), written("text")]
+
+
+def mails():
+    messages = saved("eml", "mhtml")()
+    mailbox = b"".join(b"From a@example.org Mon Mar  2 10:00:00 2026\n" + it for it in messages[:2])
+    return [*messages, mailbox]
+
+
+def archives():
+    return [*saved("gz", "bz2", "xz", "zip")(), gzip.decompress(orders.tarred("a.csv", orders.CSV))]
+
+
+def encrypted():
+    return [test_formats.encrypted(ending) for ending in ("xlsx", "xls")]
+
+
+def excel_xml():
+    cell = orders.xml_cell
+    merged = cell("Site", attributes='ss:MergeDown="1"') + cell(
+        "Q", attributes='ss:MergeAcross="1"'
+    )
+    share = cell("0.075", "Number", 'ss:Index="2" ss:StyleID="p"') + cell("1", "Boolean")
+    rows = f'<Column ss:Index="4" ss:Span="1" ss:Hidden="1"/><Row>{merged}</Row><Row>{share}</Row>'
+    rows += f'<Row ss:Index="3" ss:Span="1" ss:Height="9">{cell("Yard")}{share}</Row>'
+    return [*saved("xml")(), orders.xml_spreadsheet(rows, test_spreadsheetml.STYLES)]
+
+
+def invoices():
+    makers = invoice.page, invoice.delimited, invoice.markdown, invoice.records
+    return [make() for make in makers]
+
+
 def columns():
     known = [(case["header"], *case["cells"]) for case in _cases("interpret/types/values.jsonl")]
     return known + [tuple(column.split("|")) for column in _COLUMNS]
@@ -102,10 +154,10 @@ def pictures():
     from PIL import Image
 
     with Image.open(io.BytesIO(documents.scan(sales(1)))) as image:
-        saved = {kind: io.BytesIO() for kind in ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")}
-        for kind, file in saved.items():
+        copies = {kind: io.BytesIO() for kind in "PNG JPEG TIFF WEBP GIF BMP AVIF".split()}
+        for kind, file in copies.items():
             image.crop((50, 30, 430, 190)).save(file, kind)
-    return [file.getvalue() for file in saved.values()]
+    return [file.getvalue() for file in copies.values()]
 
 
 @cache

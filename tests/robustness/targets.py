@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, partial, reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from hypothesis import strategies as st
@@ -20,7 +20,7 @@ from gridwright.contracts.file import from_toml, to_toml
 from gridwright.contracts.infer import draft
 from gridwright.core.items import FoundTable
 from gridwright.layout import join_pages, lay_out
-from gridwright.options import DEFAULTS, Settings
+from gridwright.options import DEFAULTS, Settings, TableKind
 from gridwright.readers.scan.models.vision.replies import NoAnswer, tables_in
 from gridwright.readers.workbooks.number_formats import display, display_text
 from gridwright.writers.destination import export
@@ -52,6 +52,16 @@ _CODE_WORDS = [
     "E+",
     "[$-F800]",
 ]
+_MARKDOWN_WORDS = [*"| || \\| :-: --- ` ``` ** ~~ [^1] [a](b) <br> <td> # >".split(), "\n", "\n\n"]
+_REPORT_WORDS = [*"\n\f\t\r|+│┼中", "\n\n", " " * 3, " " * 40, "\n-----\n", "\n+--+--+\n", "Page 2"]
+_MAIL_WORDS = [
+    *'= =? ?= =?utf-8?b?/w==?= =?x?q?a?= ; *= *0*= " ( < @ -- \n\n'.split(" "),
+    *(f"\nContent-Type: {kind}\n" for kind in ("message/rfc822", "multipart/related", "text/css")),
+    *(f"\nContent-Transfer-Encoding: {it}\n" for it in ("base64", "quoted-printable", "uuencode")),
+    *(f"; charset={name}" for name in ("utf-16", "hex", "x", '""')),
+    "\nContent-Disposition: attachment; filename*=x'y'%ff\n",
+    "\nContent-Location: http://[x\n",
+]
 _STORED = np.array([0, 1, -1, 0.5, 60, 45_000.75, 2_958_465.999999, 1e-9, -1e15, 1e308, 5e-324])
 
 
@@ -68,6 +78,7 @@ def use(tables, rng):
         assert len(list(flat_of(table, typed=True).records())) == len(table.row_roles)
         assert len(table.cells) == len(table.grid.texts)
         assert all(finding.message for finding in table.findings)
+        assert table.kind is None or table.kind in get_args(TableKind)
     if tables:
         settings = Settings(typed=rng.choice((None, True)), fill=rng.choice(("repeat", "blank")))
         export([rng.choice(tables)], io.BytesIO(), rng.choice(WRITERS), settings)
@@ -77,9 +88,18 @@ def options(rng):
     return {"limits": LIMITS, **rng.choice(OPTIONS)}
 
 
-def read(data, rng):
+def read(data, rng, **keywords):
     data = data.encode() if isinstance(data, str) else data
-    use(gridwright.read(data, **options(rng)), rng)
+    document = gridwright.read(data, with_fields=rng.random() < 0.3, **options(rng), **keywords)
+    use(document, rng)
+
+
+def _combine(data, rng):
+    """Beside an invoice that is sound."""
+    keywords = rng.choice(({}, {"accept": True}, {"kind": "line_items"}, {"doubt_column": True}))
+    inputs = [gridwright.read(each, limits=LIMITS) for each in (fixtures("invoices")[0], data)]
+    combined = gridwright.combine(inputs, fields=["invoice_number", "total"], **keywords)
+    gridwright.write(combined, io.BytesIO(), rng.choice(("csv", "json", "xlsx", "parquet")))
 
 
 def _edit_column(texts, rng):
@@ -164,10 +184,12 @@ def _judge(pair, rng):
         use(gridwright.read(pair[1].encode(), contract=contract, limits=LIMITS), rng)
 
 
-def _edit_encoded(data, rng):
+def _edit_encoded(data, rng, words=()):
+    """`words` are those that mean something in the format."""
     if rng.random() < 0.1:
         return mutations.edit_bytes(data, rng)
-    return mutations.edit_text(data.decode("utf-8", "replace"), rng).encode()
+    words = words if words and rng.random() < 0.6 else mutations.SIGNS
+    return mutations.edit_text(data.decode("utf-8", "replace"), rng, words).encode()
 
 
 def _edit_start(data, rng):
@@ -181,6 +203,17 @@ TARGETS = {
     "delimited": Target(seeds.built("csv"), _edit_encoded, read),
     "json": Target(seeds.built("json"), mutations.edit_json, read),
     "cells": Target(seeds.built("cells"), mutations.edit_json, read),
+    "markdown": Target(
+        lambda: [*seeds.saved("md")(), seeds.written("markdown")],
+        partial(_edit_encoded, words=_MARKDOWN_WORDS),
+        read,
+    ),
+    "reports": Target(seeds.reports, partial(_edit_encoded, words=_REPORT_WORDS), read),
+    "mail": Target(seeds.mails, partial(_edit_encoded, words=_MAIL_WORDS), read),
+    "archives": Target(seeds.archives, mutations.edit_field, read),
+    "encrypted": Target(seeds.encrypted, mutations.edit_field, partial(read, password="open")),
+    "excel-xml": Target(seeds.excel_xml, mutations.edit_xml, read),
+    "invoices": Target(seeds.invoices, _edit_encoded, _combine),
     **{
         name: Target(
             lambda name=name: map(seeds.trimmed, seeds.built(name)()), mutations.edit_archive, read

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 
 from tests.robustness.targets import TARGETS, cases, exercise, mutated
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-EXAMPLES = dict.fromkeys(TARGETS, 60) | {"html": 200, "values": 200, "formats": 200, "scans": 6}
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::gridwright.ReviewWarning")
+EXAMPLES = dict.fromkeys(TARGETS, 60) | {"html": 200, "values": 200, "formats": 200}
+EXAMPLES |= {"encrypted": 10, "scans": 6}
 
 
 @pytest.mark.parametrize("name", TARGETS)
