@@ -101,6 +101,10 @@ def test_rows_merged_across_are_sections_or_closing_notes():
     assert paths(table)[2] == "East > B"
 
 
+def test_a_last_total_without_its_figure_is_no_record():
+    assert statement("Cash=312", "Stock=145", "Total").row_roles[2] in ("subtotal", "total")
+
+
 def test_merged_labels_make_a_path():
     (table,) = read_html(
         "<table><tr><th>Region<th>Town<th>People<tr><td rowspan=2>North<td>Aby<td>31"

@@ -210,7 +210,8 @@ def _mark_sections_and_notes(roles: list[Role], labels: RowLabels, *, is_stateme
 
 
 def _ends_block(row: int, labels: RowLabels) -> bool:
-    return row + 1 in labels.lone or bool(claim(labels.text(row + 1)))
+    is_last = row + 1 == len(labels.columns[0].texts)
+    return is_last or row + 1 in labels.lone or bool(claim(labels.text(row + 1)))
 
 
 def _heads_rows(row: int, labels: RowLabels, *, is_statement: bool) -> bool:
