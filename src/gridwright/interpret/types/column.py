@@ -85,7 +85,10 @@ class Numbers(LikeList[Any]):
 
     @cached_property
     def objects(self) -> list[Any]:
-        return as_objects(self.kind, self._lines, self.gaps)
+        values: list[Any] = list(map(self.kind, self.digits.split("\n") if self.size else ()))
+        for row in self.gaps:
+            values[row] = None
+        return values
 
     def part(self, rows: range) -> "Numbers":
         digits = "\n".join(self._lines[rows.start : rows.stop])
@@ -143,10 +146,3 @@ class Texts(LikeList[str | None]):
         """So that equal texts share one string."""
         texts = coded(self.texts.joined(), SEPARATOR)
         return Coded([text or None for text in texts.items], texts.codes)
-
-
-def as_objects(kind: type[int | Decimal], digits: Sequence[str], gaps: list[int]) -> list[Any]:
-    values: list[Any] = list(map(kind, digits))
-    for row in gaps:
-        values[row] = None
-    return values

@@ -6,7 +6,7 @@ from typing import Any
 
 from gridwright.core.findings import Severity, counted
 from gridwright.interpret.types import stored
-from gridwright.interpret.types.column import Numbers, TypedColumn, as_objects
+from gridwright.interpret.types.column import Numbers, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import are_identifiers
 from gridwright.interpret.types.shaped_column import ShapedColumn
@@ -147,16 +147,16 @@ def _column(
     units: ColumnUnits,
 ) -> TypedColumn:
     digits, size = _digits(sample, numbers, mark, gaps), len(sample.texts)
+    is_long = size >= _LONG and numbers.is_plain
     kind = Decimal if mark in numbers.separators or numbers.has_exponent or "." in digits else int
-    values: Sequence[Any]
-    if size >= _LONG and numbers.is_plain:
-        values = Numbers(kind, digits, gaps, size)
-    else:
-        values = as_objects(kind, digits.split("\n") if size else (), gaps)
+    shown = Numbers(kind, digits, gaps, size)
+    if sample.stored and (fuller := _as_stored(sample, numbers, shown, is_long)) != digits:
+        shown = Numbers(Decimal if "." in fuller else kind, fuller, gaps, size)
+    values = shown if is_long else shown.objects
     unit, by_row, _ = units
     others = (row for row in by_row if by_row[row] != unit and values[row] is not None)
     return TypedColumn(
-        "integer" if kind is int else "decimal",
+        "integer" if shown.kind is int else "decimal",
         values,
         misfits,
         str(unit) or None,
@@ -169,7 +169,7 @@ def _column(
 def _digits(sample: ShapedColumn, numbers: Notation, mark: str, gaps: list[int]) -> str:
     """A line for each row as `int` and `Decimal` take it, with 0 for a gap."""
     digits = literals(sample.lines, mark)
-    if not (gaps or numbers.irregular or sample.stored):
+    if not (gaps or numbers.irregular):
         return digits
     each, forms = digits.split("\n"), numbers.forms
     lines = sample.each_line() if numbers.irregular else []
@@ -177,12 +177,20 @@ def _digits(sample: ShapedColumn, numbers: Notation, mark: str, gaps: list[int])
         each[row] = forms[sample.shapes[row]].literal(lines[row], mark)
     for row in gaps:
         each[row] = "0"
-    if held := sample.stored.copy():
-        for row in gaps:
-            held[row] = None
-        shifts = {s: 2 if form.unit == PERCENT else -form.unit.scale for s, form in forms.items()}
-        each = stored.at_stored_precision(each, held, lambda row: shifts[sample.shapes[row]])
     return "\n".join(each)
+
+
+def _as_stored(sample: ShapedColumn, numbers: Notation, shown: Numbers, is_long: bool) -> str:
+    def shift_of(row: int) -> int:
+        unit = numbers.forms[sample.shapes[row]].unit
+        return 2 if unit == PERCENT else -unit.scale
+
+    held = sample.stored.copy()
+    for row in shown.gaps:
+        held[row] = None
+    array = shown.array if is_long else None  # which the checks and a frame need as well
+    floats = map(float, shown.digits.split("\n")) if array is None else array.astype(float).tolist()
+    return stored.at_stored_precision(shown.digits, floats, held, shift_of)
 
 
 def _converted(kind: type, values: Sequence[Any]) -> list[Any]:

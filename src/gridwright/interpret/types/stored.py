@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache, partial
@@ -95,16 +95,18 @@ def decimal_mark_of(texts: Sequence[str], stored: Sequence[Any]) -> str | None:
     return None
 
 
-def at_stored_precision(digits: list[str], stored: Sequence[Any], shift_of: Shift) -> list[str]:
+def at_stored_precision(
+    lines: str, floats: Iterable[float], stored: Sequence[Any], shift_of: Shift
+) -> str:
     """The digits as shown, and all that are stored where the format rounded some away."""
-    digits = digits.copy()
     first = next(compress(count(), map(is_number, stored)), None)
-    usual = 0 if first is None or "e" in "".join(digits).lower() else shift_of(first)
-    meant = map(float, map(add, digits, repeat(f"e{-usual}")) if usual else digits)
-    for row in list(compress(count(), map(ne, meant, stored))):
-        if is_number(stored[row]):
-            digits[row] = _in_full(digits[row], stored[row], shift_of(row))
-    return digits
+    if usual := 0 if first is None or "e" in lines.lower() else shift_of(first):
+        floats = map(float, map(add, lines.split("\n"), repeat(f"e{-usual}")))
+    unlike = [row for row in compress(count(), map(ne, floats, stored)) if is_number(stored[row])]
+    digits = lines.split("\n") if unlike else [lines]
+    for row in unlike:
+        digits[row] = _in_full(digits[row], stored[row], shift_of(row))
+    return "\n".join(digits)
 
 
 def _in_full(digits: str, value: float, shift: int) -> str:

@@ -156,7 +156,7 @@ def _axis(used: Array, hidden: Collection[int]) -> Array:
 def _places(axis: Array, lines: Array) -> Array:
     """Where each line stands on the axis, or -1."""
     places = axis.searchsorted(lines)
-    return np.where(np.append(axis, [-1])[places] == lines, places, -1)
+    return np.where(np.append(axis, [-1]).take(places) == lines, places, -1)
 
 
 def _entries_at(entries: Entries, rows: Array, cols: Array) -> Array:

@@ -30,7 +30,8 @@ _DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d+")
 def find_delimiter(text: str) -> tuple[str | None, str]:
     """The separator, which is None for prose, and the text without a line that declares it."""
     declared = _DECLARED.match(text)
-    text = text[declared.end() if declared else 0 :].rstrip("\x1a").replace(SEPARATOR, "")
+    text = text[declared.end() if declared else 0 :].rstrip("\x1a")
+    text = text.replace(SEPARATOR, "") if SEPARATOR in text else text
     return declared[1] if declared else _delimiter(text[:_SAMPLE_CHARACTERS]), text
 
 
