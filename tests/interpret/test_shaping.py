@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+import gridwright
 from gridwright.errors import OptionError
 from tests.interpret.test_headers import table
 
@@ -54,6 +55,21 @@ def test_long_format():
         {"row": "Metals / Tin", "column": "2025 / Q3", "value": Decimal(4), "unit": None},
         {"row": "Metals / Tin", "column": "2025 / Q4", "value": Decimal("1.5"), "unit": None},
     ]
+
+
+@pytest.mark.parametrize("first", ["Peru", "01"])
+def test_all_words_ahead_of_the_figures_name_a_long_row(first):
+    data = f"Place,Sex,Count\n{first},Female,10\n{first[::-1]},Male,15\n".encode()
+    records = gridwright.read(data, long=True)[0].records()
+    assert records[0] == {"row": f"{first} / Female", "column": "Count", "value": 10, "unit": None}
+
+
+def test_a_row_of_percentages_under_years_is_not_rescaled():
+    years = "".join(f"<tr><td>{2010 + n}<td>2,{n}00" for n in range(6))
+    rows = f"<tr><th>Year<th>Visits{years}<tr><td>% change on a year earlier<td>5"
+    page = f"<table><caption>Visits, in thousands</caption>{rows}</table>".encode()
+    values = [record["Visits"] for record in gridwright.read(page, rescale=True)[0].records()]
+    assert values[-2:] == [2_500_000, 5]
 
 
 def test_long_format_keeps_values_of_other_types():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from itertools import chain
 
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import (
@@ -103,7 +104,8 @@ def notation_events(column: ContractColumn, typed: TypedColumn) -> Iterator[Even
         return
     if change := _change_of_type(column, typed):
         kind, what = change
-        example = listed([next(filter(None, typed.texts), "")])
+        fractions = (str(it) for it in typed.values if kind == "type_widened" and it and it % 1)
+        example = listed([next(chain(fractions, filter(None, typed.texts)), "")])
         yield Event(kind, f"{column.label!r} {what}, such as {example}", (column.key,))
     if column.type in NUMERIC and typed.type in NUMERIC:
         yield from _unit_events(column, typed)

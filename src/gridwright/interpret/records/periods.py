@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 
 from gridwright.core.findings import Finding
 from gridwright.core.items import FoundTable
@@ -12,7 +11,7 @@ from gridwright.interpret.rows.roles import Outline
 from gridwright.options import Options
 from gridwright.text.field_names import YEAR_HEADER
 from gridwright.text.kinds import Kind, kind_of
-from gridwright.text.markers import without_marks
+from gridwright.text.markers import is_wordy, without_marks
 from gridwright.text.periods import YEAR, Period, fiscal_year_end, is_part_of_year, parse_period
 from gridwright.text.shapes import as_lines
 
@@ -45,11 +44,21 @@ class ValueLabels:
                 count = number + 1
             elif _are_most(texts, _is_amount):
                 break
-        headed = (n for n, column in enumerate(columns) if n and _is_temporal(column.name))
-        words = takewhile(lambda column: not any(map(_is_amount, self._sample(column))), columns)
-        if count and (first := next(headed, 0)) == len(list(words)):  # all up to "2019" say what
-            count = max(count, first)
-        return min(count, len(columns) - 1)
+        return min(max(count, self._count_before_figures()), len(columns) - 1)
+
+    def _count_before_figures(self) -> int:
+        """Up to the last column of words ahead of all figures. Codes may come first."""
+        columns = self.body.columns
+        samples = list(map(self._sample, columns))
+        is_coded = len(set(samples[0])) == len(samples[0]) and all(map(str.isdecimal, samples[0]))
+        figures = (n for n, texts in enumerate(samples) if any(map(_is_amount, texts)))
+        first = next((n for n in figures if n or not is_coded), 0)
+        if self.outline.label_columns and _is_temporal(columns[first].name):
+            return first  # all up to "2019" say what
+        words = (
+            n for n in range(first) if is_wordy(samples[n]) and not _is_temporal(columns[n].name)
+        )
+        return max(words, default=-1) + 1
 
     def _sample(self, column: BodyColumn) -> list[str]:
         pairs = zip(column.texts[:_SAMPLE], self.outline.roles, strict=False)
