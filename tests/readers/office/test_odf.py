@@ -5,7 +5,7 @@ import pytest
 
 import gridwright
 from gridwright.errors import LimitError
-from tests.readers.office.files import odf, unzipped, zipped
+from tests.readers.office.files import ODF, odf, unzipped, zipped
 from tests.support import shape
 
 COVERED = "<table:covered-table-cell/>"
@@ -150,3 +150,25 @@ def test_raised_and_hidden_text_and_the_notes_of_paragraphs():
     body = f"<text:p>10{span('a', 3)}{span('b', 'old')}<text:tab/>tins{note}</text:p>"
     items = gridwright.read(odf("text", body, styles), with_text=True).items
     assert [each.text for each in items] == ["10³ tins¹", "1 Net"]
+
+
+def test_what_is_hidden_is_told():
+    style = '<style:style style:name="a"><style:text-properties text:display="none"/></style:style>'
+    price = cell('<text:p>4<text:span text:style-name="a">5</text:span></text:p>')
+    hidden = f'<text:section text:display="none">{SMALL}</text:section>'
+    file = odf("text", table(row("Item", "Cost"), row("Paint", price)) + hidden, style)
+    document = gridwright.read(file)
+    assert [(it.kind, it.cells) for it in document[0].findings] == [("hidden_content", ((1, 1),))]
+    assert (len(document), [it.kind for it in document.findings]) == (1, ["hidden_tables"])
+    everything = gridwright.read(file, visibility="all")
+    assert (len(everything), everything.findings, everything[0].findings) == (2, [], [])
+
+
+def test_a_field_in_the_page_header():
+    header = "<style:header><text:p>Invoice number: A-17</text:p></style:header>"
+    master = f"<office:master-styles><style:master-page>{header}</style:master-page>"
+    styles = (
+        f"<office:document-styles {ODF}>{master}</office:master-styles></office:document-styles>"
+    )
+    file = zipped(unzipped(odf("text", SMALL)) | {"styles.xml": styles})
+    assert gridwright.read(file).fields.get("invoice_number").text == "A-17"

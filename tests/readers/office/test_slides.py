@@ -1,7 +1,16 @@
 import pytest
 
 import gridwright
-from tests.readers.office.files import STRICT, TRANSITIONAL, equation, pptx
+from gridwright.errors import FormatError
+from tests.readers.office.files import (
+    STRICT,
+    TRANSITIONAL,
+    equation,
+    pptx,
+    relations,
+    unzipped,
+    zipped,
+)
 from tests.support import shape
 
 
@@ -92,3 +101,14 @@ def test_what_is_shown_and_not_what_is_stored(content, text):
     last = cell("5").replace("</a:p>", f"{content}</a:p>")
     (table,) = gridwright.read(pptx(frame(ROWS[0], [cell("Paint"), last])))
     assert table.grid.texts[-1] == text
+
+
+def test_a_link_and_a_damaged_list_of_links():
+    linked = cell("Plan").replace("<a:t>", '<a:rPr><a:hlinkClick r:id="r1"/></a:rPr><a:t>')
+    parts, name = unzipped(pptx(frame(*ROWS, [linked]))), "ppt/slides/_rels/slide99.xml.rels"
+    listing = relations(("hyperlink", "https://example.org/"))
+    listing = listing.replace('"r1"', '"r1" TargetMode="External"')
+    (found,) = gridwright.read(zipped(parts | {name: listing}))
+    assert found.cells[-1].links == ("https://example.org/",)
+    with pytest.raises(FormatError, match="damaged"):
+        gridwright.read(zipped(parts | {name: listing[:-9]}))

@@ -7,7 +7,17 @@ import gridwright
 from gridwright.base_table import view_of
 from gridwright.core.grid import Raised
 from gridwright.errors import FormatError, LimitError
-from tests.readers.office.files import RELATIONS, STRICT, TRANSITIONAL, docx, edited, equation
+from tests.readers.office.files import (
+    RELATIONS,
+    STRICT,
+    TRANSITIONAL,
+    docx,
+    edited,
+    equation,
+    relations,
+    unzipped,
+    zipped,
+)
 from tests.support import shape
 
 RESTART, CONTINUE = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
@@ -464,18 +474,16 @@ def test_a_drop_down_gives_its_choice():
     assert text_of(check_box(entries).replace("checkBox", "ddList")) == "Yes"
 
 
-def test_a_link():
-    link = f'<w:hyperlink xmlns:r="{RELATIONS}" r:id="r1">{run("Plan")}</w:hyperlink>'
-    target = '"https://example.org/plan" TargetMode="External"'
-    file = edited(
-        docx(table(row("Yard", link)), hyperlink=""),
-        "word/_rels/document.xml.rels",
-        lambda xml: xml.replace('"hyperlink.xml"', target),
-    )
-    assert [each.links for each in gridwright.read(file)[0].cells] == [
-        (),
-        ("https://example.org/plan",),
-    ]
+@pytest.mark.parametrize("part", ["document", "header"])
+def test_a_link_is_looked_up_in_its_own_part(part):
+    link = f'<w:hyperlink xmlns:r="{RELATIONS}" r:id="r2">{run("Plan")}</w:hyperlink>'
+    body = table(row("Yard", link))
+    parts = unzipped(docx("", header=body) if part == "header" else docx(body, header=""))
+    for name in ("document", "header"):
+        listing = relations(("header", "header.xml"), ("hyperlink", f"https://example.org/{name}"))
+        parts[f"word/_rels/{name}.xml.rels"] = listing.replace('"r2"', '"r2" TargetMode="External"')
+    cells = gridwright.read(zipped(parts))[0].cells
+    assert [each.links for each in cells] == [(), (f"https://example.org/{part}",)]
 
 
 def test_a_deleted_item_takes_no_number():

@@ -1,12 +1,12 @@
 """Word, PowerPoint, Excel and OpenDocument files, told apart by what they hold."""
 
 from collections.abc import Iterator
-from importlib import import_module
 
 from gridwright.core.content import Content
 from gridwright.core.items import Item
 from gridwright.errors import FormatError, PasswordError
 from gridwright.options import Options
+from gridwright.readers import reader_named
 from gridwright.readers.office.encryption import EncryptedError, decrypted
 from gridwright.readers.office.package import Package, refusing_damage
 
@@ -30,7 +30,9 @@ def read(content: Content, options: Options) -> Iterator[Item]:
 
 def _opened(data: bytes, name: str, options: Options) -> Iterator[Item]:
     if data.startswith(b"PK"):
-        return _read_package(Package(data, options.limits), name, options)
+        module, part = _main_part(package := Package(data, options.limits), name)
+        items: Iterator[Item] = reader_named(module).read(package, part, options)
+        return items
     from gridwright.readers.workbooks.files.xls import read_compound
 
     return read_compound(data, name, options)
@@ -41,14 +43,6 @@ def reader_name(content: Content, options: Options) -> str:
     if not content.data.startswith(b"PK"):
         return "workbooks.files.xls"
     return _main_part(Package(content.data, options.limits), content.name)[0]
-
-
-def _read_package(package: Package, name: str, options: Options) -> Iterator[Item]:
-    module, part = _main_part(package, name)
-    # Imported late, so that a Word file never pays for loading NumPy.
-    reader = import_module(f"gridwright.readers.{module}")
-    items: Iterator[Item] = reader.read(package, part, options)
-    return items
 
 
 def _main_part(package: Package, name: str) -> tuple[str, str]:

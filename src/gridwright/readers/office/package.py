@@ -5,7 +5,7 @@ import posixpath
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from gridwright.core.limits import Limits
 from gridwright.errors import FormatError, GridwrightError, PasswordError
 
 Element = Any  # lxml's, whose stubs make every attribute a union with bytes
+Links = Mapping[str, str]  # the addresses outside the file that a part names, by their ids
 
 # What the libraries, and numbers and references that make no sense, raise on a damaged file.
 DAMAGE = (
@@ -70,6 +71,9 @@ class Package:
             for relation in self.relations(name).values()
             if relation.kind == kind and not relation.is_external and relation.target in self
         ]
+
+    def links(self, name: str) -> Links:
+        return {key: it.target for key, it in self.relations(name).items() if it.is_external}
 
     def _entry(self, name: str) -> zipfile.ZipInfo:
         if (entry := self._entries.get(_key(name))) is None:
@@ -143,6 +147,10 @@ def _without_namespace(tag: object) -> str:
 def relation_id(element: Element) -> str:
     """The r:id attribute, in either edition's namespace."""
     return next((str(value) for name, value in element.items() if name.endswith("}id")), "")
+
+
+def link_targets(hyperlinks: Iterable[Element], links: Links) -> tuple[str, ...]:
+    return tuple(links[key] for key in map(relation_id, hyperlinks) if key in links)
 
 
 def is_true(value: str | None) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item, LooseText, Paragraph
 from gridwright.options import Options
+from gridwright.readers.hidden import tables_passed_over
 from gridwright.readers.nested_tables import NestedTable, unnest
 from gridwright.readers.text_marks import UP, as_prose
 from gridwright.text.wording import is_figure_caption, is_table_caption, may_be_note
@@ -106,13 +107,22 @@ def _surrounded(
     )
 
 
-def distinct_tables(blocks: Iterable[Block]) -> list[NestedTable]:
-    """Of headers and footers, of which each section has its own copy."""
-    nests: dict[tuple[str, ...], NestedTable] = {}
+def margin_items(blocks: Iterable[Block], options: Options, language: str) -> Iterator[Item]:
+    """Each text and table of headers and footers once, though each section has its own copy."""
+    tables: dict[tuple[str, ...], NestedTable] = {}
+    texts: dict[TextBlock, None] = {}
     for block in blocks:
         if isinstance(block, NestedTable):
-            nests.setdefault(tuple(block.table.grid.texts), block)
-    return list(nests.values())
+            tables.setdefault(tuple(block.table.grid.texts), block)
+        elif options.with_fields and block.marked.strip():
+            texts[block] = None
+    yield from (LooseText(block.laid_out) for block in texts)
+    yield from with_surroundings(tables.values(), options, language)
+
+
+def report_hidden(tables: int) -> Iterator[Finding]:
+    if tables:
+        yield tables_passed_over(counted(tables, "hidden table"))
 
 
 def report_embedded(number: int, what: str) -> Iterator[Finding]:

@@ -12,8 +12,9 @@ from gridwright.readers.office.runs import ALIGNMENTS
 from gridwright.readers.office.surroundings import (
     Block,
     TextBlock,
-    distinct_tables,
+    margin_items,
     report_embedded,
+    report_hidden,
     with_surroundings,
 )
 from gridwright.readers.office.table_builder import TableBuilder
@@ -55,7 +56,8 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
         if options.with_text:
             yield from map(Paragraph, reader.notes(body))
         margins = reader.blocks(styles.common.iterfind(OFFICE + "master-styles"))
-        yield from with_surroundings(distinct_tables(margins), options, styles.language)
+        yield from margin_items(margins, options, styles.language)
+    yield from report_hidden(reader.hidden_tables)
     yield from report_embedded(_workbooks(package), "embedded workbook")
 
 
@@ -73,7 +75,7 @@ def _workbooks(package: Package) -> int:
 class _OdfDocument:
     def __init__(self, styles: OdfStyles, options: Options) -> None:
         self.styles, self.options = styles, options
-        self.numbers, self.repeated = count(1), 0
+        self.numbers, self.repeated, self.hidden_tables = count(1), 0, 0
         self._placeholders: dict[Element, NestedTable] = {}  # by the paragraph in its place
 
     def blocks(self, elements: Element) -> Iterator[Block]:
@@ -86,7 +88,9 @@ class _OdfDocument:
                 yield from self.blocks(element) if is_frame(nest) else [nest]
             elif role == "title":
                 yield TextBlock(" ".join(map(self.styles.text, element.iter(PARAGRAPHS))), 1)
-            elif not (tag in _OUT_OF_FLOW or role in _FURNITURE or self.styles.is_hidden(element)):
+            elif self.styles.is_hidden(element):
+                self.hidden_tables += len(element.findall(f".//{TABLE}table"))
+            elif tag not in _OUT_OF_FLOW and role not in _FURNITURE:
                 if tag in PARAGRAPHS:
                     yield self._paragraph(element)
                 if len(element):  # a paragraph may anchor a frame
@@ -115,8 +119,9 @@ class _OdfDocument:
         for row in table.iter(_ROW):
             is_header = row.getparent().tag == TABLE + "table-header-rows"
             self._add_row(row, builder, is_header or (has_header and not builder.lengths))
-        for index, cell in enumerate(builder.cells if inner else ()):
+        for index, cell in enumerate(builder.cells if inner or self.styles.hiding else ()):
             builder.inner += ((index, nest) for nest in inner.pop(cell, ()))
+            builder.hidden += [index] * (cell in self.styles.hiding)
         return builder.finish(self._evidence, locator, notes=notes)
 
     def _take_inner(self, table: Element, depth: int) -> dict[Element, list[NestedTable]]:

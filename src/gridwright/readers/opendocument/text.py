@@ -29,6 +29,7 @@ class OdfStyles:
     def __init__(self, package: Package, content: Element, *, keep_hidden: bool) -> None:
         self.common = package.xml("styles.xml") if "styles.xml" in package else content
         self._keep_hidden = keep_hidden
+        self.hiding: set[Element] = set()  # the cells that lost hidden text
         self._styles = {
             style.get(STYLE + "name"): style
             for root in (self.common, content)
@@ -67,6 +68,8 @@ class OdfStyles:
         return joined(pieces)
 
     def _gather(self, element: Element, effects: RunEffects | None, pieces: list[str]) -> None:
+        if effects and effects.is_hidden:
+            self._note_hidden(element)
         if text := element.text:
             pieces.append(effects.show(text) if effects else text)
         for child in element:
@@ -80,10 +83,16 @@ class OdfStyles:
                 pieces.append(" " * min(parse_count(child.get(TEXT + "c")), _MOST_SPACES))
             elif tag == TEXT + "note-citation":
                 pieces.append(mark_raised(child.text or "", is_reference=True))
-            elif tag not in NOT_SHOWN and not tag.startswith(DRAW) and not self.is_hidden(child):
+            elif self.is_hidden(child):
+                self._note_hidden(child)
+            elif tag not in NOT_SHOWN and not tag.startswith(DRAW):
                 self._gather(child, effects, pieces)
             if text := child.tail:
                 pieces.append(effects.show(text) if effects else text)
+
+    def _note_hidden(self, element: Element) -> None:
+        if "".join(element.itertext()).strip():
+            self.hiding.add(next(element.iterancestors(TABLE + "table-cell"), None))
 
     def _effects_within(self, outer: RunEffects | None, name: str | None) -> RunEffects | None:
         """What a style does not set stays as it is around it."""

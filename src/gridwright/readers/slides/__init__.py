@@ -5,16 +5,18 @@ from functools import cache
 
 from lxml import etree
 
-from gridwright.core.findings import counted
+from gridwright.core.findings import counted as counted
 from gridwright.core.grid import Evidence
 from gridwright.core.items import Item
 from gridwright.options import Options
-from gridwright.readers.hidden import tables_passed_over
+from gridwright.readers.hidden import tables_passed_over as tables_passed_over
 from gridwright.readers.nested_tables import NestedTable
 from gridwright.readers.office.package import (
     Element,
+    Links,
     Package,
     is_true,
+    link_targets,
     local_name,
     may_hold,
     parse_count,
@@ -26,6 +28,7 @@ from gridwright.readers.office.surroundings import (
     Block,
     TextBlock,
     report_embedded,
+    report_hidden,
     with_surroundings,
 )
 from gridwright.readers.office.table_builder import NEW_CELL, WIDEST_SPAN, TableBuilder
@@ -45,20 +48,17 @@ def read(package: Package, part: str, options: Options) -> Iterator[Item]:
             continue
         data = package.read(name := relations[relation_id(entry)].target)
         if options.with_text or may_hold(data, b"tbl", b"Excel.Sheet"):
-            slide = _Slide(parse_xml(data), number, package, name, options)
+            links = package.links(name) if may_hold(data, b"hlinkClick") else {}
+            slide = _Slide(parse_xml(data), number, links, options)
             yield from with_surroundings(slide.blocks(), options, slide.language, number)
             hidden, embedded = hidden + slide.hidden_tables, embedded + slide.workbooks
-    if hidden:
-        yield tables_passed_over(counted(hidden, "hidden table"))
+    yield from report_hidden(hidden)
     yield from report_embedded(embedded, "embedded workbook")
 
 
 class _Slide:
-    def __init__(
-        self, root: Element, number: int, package: Package, part: str, options: Options
-    ) -> None:
-        self.root, self.number, self.options = root, number, options
-        self.package, self.part = package, part
+    def __init__(self, root: Element, number: int, links: Links, options: Options) -> None:
+        self.root, self.number, self.links, self.options = root, number, links, options
         self.hidden_tables = self._tables = 0
         objects = (it for it in root.iter("{*}oleObj") if "Excel.Sheet" in it.get("progId", ""))
         self.workbooks = len({each.get("spid") or each.get("name") for each in objects})
@@ -115,14 +115,12 @@ class _Slide:
     def _evidence(self, cell: Element) -> Evidence:
         runs = [text.getparent() for text in cell.iter("{*}t") if (text.text or "").strip()]
         paragraph = _first(cell, "pPr")
-        names = map(relation_id, cell.iter("{*}hlinkClick"))
-        links = (self.package.relations(self.part).get(name) for name in names)
         return Evidence(
             bold=bool(runs) and all(is_true(run[0].get("b")) for run in runs),
             align=ALIGNMENTS.get(paragraph.get("algn"), ""),
             indent=parse_count(paragraph.get("marL"), 0) / _TEXT_SIZE
             or parse_count(paragraph.get("lvl"), 0),
-            links=tuple(link.target for link in links if link and link.is_external),
+            links=link_targets(cell.iter("{*}hlinkClick"), self.links),
         )
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import count
 
-from gridwright.core.items import Item, LooseText, Paragraph
+from gridwright.core.items import Item, Paragraph
+from gridwright.core.items import LooseText as LooseText
 from gridwright.options import Options
 from gridwright.readers.nested_tables import NestedTable, is_frame, placeholder_text
 from gridwright.readers.office.package import Element, Package, may_hold
 from gridwright.readers.office.surroundings import (
     Block,
     TextBlock,
-    distinct_tables,
+    margin_items,
     report_embedded,
     with_surroundings,
 )
@@ -25,18 +26,18 @@ _MARGINS = "footnotes", "endnotes", "header", "footer"
 
 def read(package: Package, part: str, options: Options) -> Iterator[Item]:
     document = _WordDocument(package, part, options)
-    story, language = document.story(package.read(part)), document.styles.language
+    story, language = document.story(part), document.styles.language
     yield from with_surroundings(document.blocks(story, story.root), options, language)
     if options.with_text:
         yield from map(Paragraph, filter(None, document.notes(story, None)))
-    others = (data for kind in _MARGINS for data in document.related(kind))
-    stories = (
-        document.story(data) for data in others if options.with_fields or may_hold(data, b"tbl")
+    margins = (
+        document.story(name)
+        for kind in _MARGINS
+        for name in document.related(kind)
+        if options.with_fields or may_hold(package.read(name), b"tbl")
     )
-    blocks = [block for other in stories for block in document.blocks(other, other.root)]
-    texts = dict.fromkeys(it for it in blocks if options.with_fields and isinstance(it, TextBlock))
-    yield from (LooseText(block.laid_out) for block in texts)
-    yield from with_surroundings(distinct_tables(blocks), options, language)
+    blocks = [block for margin in margins for block in document.blocks(margin, margin.root)]
+    yield from margin_items(blocks, options, language)
     for what, number in story.embedded.items():
         yield from report_embedded(number, what)
 
@@ -45,17 +46,18 @@ class _WordDocument:
     def __init__(self, package: Package, part: str, options: Options) -> None:
         self.package, self.part, self.options = package, part, options
         keep_hidden = options.visibility == "all"
-        self.styles = WordStyles(next(self.related("styles"), None), keep_hidden=keep_hidden)
-        self._lists = Lists(self.related("numbering"), self.styles)
+        styles, lists = (map(package.read, self.related(it)) for it in ("styles", "numbering"))
+        self.styles = WordStyles(next(styles, None), keep_hidden=keep_hidden)
+        self._lists = Lists(lists, self.styles)
         self._numbers = count(1)
         self._placeholders: dict[Element, NestedTable] = {}  # by the paragraph in its place
         self._notes: dict[str, dict[str, str]] = {}  # by their kind and name
 
-    def related(self, kind: str) -> Iterator[bytes]:
-        return map(self.package.read, sorted(self.package.related(self.part, kind)))
+    def related(self, kind: str) -> list[str]:
+        return sorted(self.package.related(self.part, kind))
 
-    def story(self, data: bytes) -> Story:
-        story = Story(data, self.styles)
+    def story(self, part: str) -> Story:
+        story = Story(self.package, part, self.styles)
         self._lists.items += story.list_items
         return story
 
@@ -81,7 +83,7 @@ class _WordDocument:
 
     def _note_texts(self, kind: str) -> dict[str, str]:
         if kind not in self._notes:
-            stories = (Story(data, self.styles) for data in self.related(f"{kind}s"))
+            stories = (Story(self.package, name, self.styles) for name in self.related(f"{kind}s"))
             self._notes[kind] = {
                 attribute(note, "id"): as_prose(story.paragraphs_text(note))
                 for story in stories
@@ -99,7 +101,6 @@ class _WordDocument:
             )
             self._placeholders[paragraph] = nest
             inner.append((story.around(paragraph, "tc"), nest))
-        links = self.package.relations(self.part)
-        found = read_table(table, story, inner, self._lists, links, self.options.limits)
+        found = read_table(table, story, inner, self._lists, self.options.limits)
         notes = tuple(dict.fromkeys(self.notes(story, table)))
         return found._replace(table=found.table._replace(locator=locator, notes=notes))

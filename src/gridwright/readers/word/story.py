@@ -10,7 +10,14 @@ from itertools import dropwhile, takewhile
 
 from lxml import etree
 
-from gridwright.readers.office.package import Element, local_name, may_hold, parse_count, parse_xml
+from gridwright.readers.office.package import (
+    Element,
+    Package,
+    local_name,
+    may_hold,
+    parse_count,
+    parse_xml,
+)
 from gridwright.readers.office.runs import displayed_text, equation, joined
 from gridwright.readers.text_marks import END, mark_raised
 from gridwright.readers.word.lists import roman
@@ -32,8 +39,9 @@ _USUAL_SIZE = 20  # half points
 
 
 class Story:
-    def __init__(self, data: bytes, styles: WordStyles) -> None:
-        self.root, self.styles = parse_xml(data), styles
+    def __init__(self, package: Package, part: str, styles: WordStyles) -> None:
+        data = package.read(part)
+        self.root, self.links, self.styles = parse_xml(data), package.links(part), styles
         self.w = self.root.tag.partition("}")[0] + "}"  # the namespace, which Strict files change
         self.paragraph_tag, self.table_tag, self.text_tag = (self.w + n for n in ("p", "tbl", "t"))
         self.nested: dict[Element, list[Element]] = defaultdict(list)  # the tables in each table

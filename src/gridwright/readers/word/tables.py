@@ -1,7 +1,6 @@
 """A Word table's grid, from its rows and merges."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import partial
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
@@ -9,13 +8,7 @@ from typing import NamedTuple
 from gridwright.core.grid import PLAIN, Evidence
 from gridwright.core.limits import Limits
 from gridwright.readers.nested_tables import NestedTable
-from gridwright.readers.office.package import (
-    Element,
-    Relation,
-    local_name,
-    parse_count,
-    relation_id,
-)
+from gridwright.readers.office.package import Element, link_targets, local_name, parse_count
 from gridwright.readers.office.runs import ALIGNMENTS, joined
 from gridwright.readers.office.table_builder import NEW_CELL, WIDEST_SPAN, TableBuilder
 from gridwright.readers.word.lists import Lists
@@ -52,7 +45,6 @@ def read_table(
     story: Story,
     inner: list[tuple[Element, NestedTable]],
     lists: Lists,
-    links: Mapping[str, Relation],
     limits: Limits,
 ) -> NestedTable:
     """`inner` has the tables that were taken out of it, each with the cell that held it."""
@@ -70,7 +62,7 @@ def read_table(
             builder.labels[indexes[cell]] = label
     settings = own_properties(table)
     bold = rows[0].cells if rows and story.styles.has_bold_first_row(settings) else range(0)
-    describe = partial(_evidence, story, cells, bold, links)
+    describe = partial(_evidence, story, cells, bold)
     return builder.finish(describe, "", value(settings, "tblCaption"))
 
 
@@ -197,9 +189,7 @@ def _add_merged(
     return merging
 
 
-def _evidence(
-    story: Story, cells: list[Element], bold_row: range, links: Mapping[str, Relation], number: int
-) -> Evidence:
+def _evidence(story: Story, cells: list[Element], bold_row: range, number: int) -> Evidence:
     """The paragraph that counts is the first with text."""
     cell, styles = cells[number], story.styles
     pieces = (piece for piece in cell.iter(story.text_tag) if (piece.text or "").strip())
@@ -208,10 +198,9 @@ def _evidence(
         return PLAIN
     paragraph, usually = styles.of_paragraph(first), "1" if number in bold_row else ""
     indent = value(paragraph, "ind", "left") or value(paragraph, "ind", "start")
-    targets = (links.get(relation_id(link)) for link in cell.iter(story.w + "hyperlink"))
     return Evidence(
         bold=all(is_on(value(styles.of_run(run), "b") or usually) for run in runs),
         align=ALIGNMENTS.get(value(paragraph, "jc"), ""),
         indent=parse_count(indent, 0) / _TEXT_SIZE,
-        links=tuple(link.target for link in targets if link and link.is_external),
+        links=link_targets(cell.iter(story.w + "hyperlink"), story.links),
     )
