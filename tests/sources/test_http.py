@@ -18,6 +18,7 @@ import gridwright
 from gridwright.errors import LimitError, OptionError, SourceError
 from gridwright.sources import http
 from gridwright.sources.urls import credentials, public
+from tests.cli.running import run
 from tests.web.site import Reply, items, redirect, table
 
 ROWS = items(range(3))
@@ -60,6 +61,20 @@ def test_retry_after_may_be_a_date(site, pauses):
     date = formatdate(time.time() + 20, usegmt=True)
     assert rows(site.serve("/", [Reply(status=503, headers={"Retry-After": date}), PAGE])) == ROWS
     assert pauses == [pytest.approx(20, abs=5)]
+
+
+def test_retry_after_a_date_that_cannot_be(site, pauses):
+    busy = Reply(status=503, headers={"Retry-After": "Fri, 01 Jan 99999 00:00:00 GMT"})
+    assert (rows(site.serve("/", [busy, PAGE])), pauses) == (ROWS, [0.25])
+
+
+def test_no_secret_of_a_url_is_shown(site):
+    url = site.serve("/", PAGE).replace("://", "://ann:hunter22@") + "?api_key=s3cr3tvalue"
+    report = run("check", url, "--json").stdout
+    refusal = run("check", url.replace("http", "ftp")).stderr
+    for text in report, refusal:
+        assert "api_key=***" in text
+        assert not re.search("hunter22|s3cr3t", text)
 
 
 def test_a_pause_of_an_hour_is_not_taken(site, pauses):

@@ -7,7 +7,7 @@ import re
 import time
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
 from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import unquote_to_bytes, urljoin, urlsplit
@@ -124,10 +124,10 @@ class Fetcher:
 
     def _asked_pause(self, response: Response) -> float:
         asked = response.headers.get("retry-after", "").strip()
-        if date := parsedate_tz(asked):
-            pause = mktime_tz(date) - time.time()
-        else:
-            pause = float(asked) if asked.isdecimal() else 0
+        pause = float(asked) if asked.isdecimal() else 0
+        with suppress(ValueError, OverflowError):  # a date that cannot be asks for nothing
+            if date := parsedate_tz(asked):
+                pause = mktime_tz(date) - time.time()
         if pause > self.longest_pause:
             reason = f"HTTP {response.status}, and the server asks for a pause of {pause:,.0f} s"
             raise _failure(response.url, reason)
