@@ -224,8 +224,8 @@ def logins_of(table: BaseTable) -> list[str]:
     return table._logins
 
 
-def share_doubts(table: BaseTable, of_document: list[Finding]) -> None:
-    table._document_doubts = of_document
+def link_to_document(table: BaseTable, its_doubts: list[Finding], logins: list[str]) -> None:
+    table._document_doubts, table._logins = its_doubts, logins
 
 
 def roles_of(table: BaseTable) -> Sequence[Role]:

@@ -27,6 +27,8 @@ Markup = Literal["markdown", "html"]
 TableKind = Literal["line_items", "transactions", "balance_sheet", "income_statement", "cash_flow"]
 
 LIST_KINDS = "line_items", "transactions"
+# The options that shape an export, and leave the table as it is.
+EXPORT_OPTIONS = "keep drop max_rows data_only long role_column links data_attributes".split()
 
 _DRAWN = "pdf scan"
 _PAGED = "pdf scan slides opendocument workbooks text.cells text.fixed_width"

@@ -1,15 +1,14 @@
 """Source to tables: the only place that chains the stages."""
 
-import os
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
 from gridwright import readers
-from gridwright.base_table import logins_of, share_doubts, view_of, with_found
+from gridwright.base_table import link_to_document, view_of, with_found
 from gridwright.core.content import Content, has_half_pair, is_url
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
@@ -20,10 +19,11 @@ from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
 from gridwright.readers.unused_options import unused_options
-from gridwright.sources.local import Source, load
-from gridwright.sources.urls import logins, public
-from gridwright.table import Document, Table, table_of_view
-from gridwright.table import Result as Result
+from gridwright.sources.local import Source, load, name_of
+from gridwright.sources.urls import logins
+from gridwright.table import Document, Result, Table, table_of_view
+
+Reader = Callable[[Content, Options], Iterator[Result]]
 
 # These read a part of a page, and the fields are around it.
 _NARROWING = "template", "area", "column_lines", "row_lines", "cell_range", "select"
@@ -33,7 +33,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
     """Read the tables of a path, a URL, bytes or a binary file."""
     document = read_document(source, DEFAULTS.updated(**options))
     if not document:  # which has no table to warn when its values are taken
-        warn_of_doubts(_name(source), None, doubts(document.findings), stacklevel=2)
+        warn_of_doubts(name_of(source), None, doubts(document.findings), stacklevel=2)
     return document
 
 
@@ -43,17 +43,11 @@ def iter_tables(source: Source, **options: Unpack[ReadOptions]) -> Iterator[Tabl
         if isinstance(item, Table):
             yield item
         elif isinstance(item, Finding):
-            warn_of_doubts(_name(source), None, doubts([item]), stacklevel=2)
-
-
-def _name(source: Source) -> str:
-    if isinstance(source, str | os.PathLike):
-        return public(str(source)) if is_url(source) else os.fspath(source)
-    return str(getattr(source, "name", ""))
+            warn_of_doubts(name_of(source), None, doubts([item]), stacklevel=2)
 
 
 def read_document(source: Source, options: Options) -> Document:
-    results, content = _opened(source, options)
+    results, content = _opened(source, options, read_content)
     if options.with_fields:
         return Document(results)
     # Fields need all of the text and every table, so they get a pass of their own when asked for.
@@ -61,37 +55,35 @@ def read_document(source: Source, options: Options) -> Document:
     return Document(results, partial(read_content, content, again))
 
 
-def read_source(source: Source, options: Options) -> Iterator[Result]:
-    return _opened(source, options)[0]
+def read_source(
+    source: Source | Content, options: Options, reader: Reader | None = None
+) -> Iterator[Result]:
+    """`reader` stands in for `read_content`, and so sees the bytes of each page."""
+    return _opened(source, options, reader or read_content)[0]
 
 
-def _opened(source: Source, options: Options) -> tuple[Iterator[Result], Content]:
+def _opened(
+    source: Source | Content, options: Options, reader: Reader
+) -> tuple[Iterator[Result], Content]:
     """The results, and the bytes that they are read from: of a URL, those of its first page."""
     if not is_url(source):
-        content = load(source, options.limits)
-        return sharing_doubts(under_contract(read_content(content, options), options)), content
+        content = source if isinstance(source, Content) else load(source, options.limits)
+        return _linked_to_document(under_contract(reader(content, options), options), []), content
     from gridwright.web import capture_url
     from gridwright.web.capture import CaptureReader
 
-    reading = CaptureReader(read_content, options)
+    reading = CaptureReader(reader, options)
     capture = capture_url(str(source), reading)
-    results = sharing_doubts(under_contract(iter(reading.results(capture)), options))
-    return _fetched_with(logins(str(source)), results), capture.pages[0]
+    results = under_contract(iter(reading.results(capture)), options)
+    return _linked_to_document(results, logins(str(source))), capture.pages[0]
 
 
-def _fetched_with(given: list[str], results: Iterator[Result]) -> Iterator[Result]:
-    for item in results:
-        if isinstance(item, Table):
-            logins_of(item).extend(given)
-        yield item
-
-
-def sharing_doubts(results: Iterator[Result]) -> Iterator[Result]:
+def _linked_to_document(results: Iterator[Result], users: list[str]) -> Iterator[Result]:
     """Whoever takes a table hears of its document's doubts, also of those that come later."""
     of_document: list[Finding] = []
     for item in results:
         if isinstance(item, Table):
-            share_doubts(item, of_document)
+            link_to_document(item, of_document, users)
         elif isinstance(item, Finding) and item.needs_review:
             of_document.append(item)
         yield item
@@ -172,7 +164,7 @@ def _read_tables(
             options.limits.check("filled_slots", filled)
             table = Table(lead_ins[item.member].added_to(item), options, number, content.name)
             if is_chosen(table, options):
-                table = _best_reading(_with_checked_text(table))
+                table = _best_reading(_with_lost_text_flagged(table))
                 _refuse_shape(table, options)
                 yield table
             around += [view_of(table).found] * options.with_fields
@@ -198,7 +190,7 @@ def _matches(table: Table, wanted: str | re.Pattern[str] | None) -> bool:
     return wanted.search(text) is not None
 
 
-def _with_checked_text(table: Table) -> Table:
+def _with_lost_text_flagged(table: Table) -> Table:
     """With a doubt on the cells that hold U+FFFD or half a surrogate pair, unless there is one."""
     found, texts = view_of(table).found, table.grid.texts
     is_told = any(f.kind in ("unreadable_text", "encoding_guessed") for f in doubts(found.findings))

@@ -7,7 +7,7 @@ import pandas
 import psutil
 import pytest
 
-from gridwright.batch import remote, run_batch
+from gridwright.batch import listing, remote, run_batch
 from gridwright.errors import GridwrightError, SourceError
 from tests.batch import mishaps, servers
 from tests.batch.datasets import figs, numbered, outcomes, page, query, write
@@ -94,7 +94,7 @@ def test_the_listing_comes_a_page_at_a_time(s3, monkeypatch):
         return call(method, MaxKeys=2, **request)
 
     monkeypatch.setattr(s3, "call_s3", two_at_a_time)
-    documents = remote.documents_in(f"{source}/*.html", "out")
+    documents = listing.documents_in(f"{source}/*.html", "out")
     assert (next(documents).location, len(requests)) == (f"{source}/0.html", 1)
     assert (len(list(documents)), len(requests)) == (4, 3)
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from gridwright.batch import run_batch
-from gridwright.batch.inputs.listing import documents_in
+from gridwright.batch.listing import documents_in
 from gridwright.errors import SourceError
 from tests.batch.datasets import figs, numbered, outcomes, page, query, write
 from tests.readers.office.files import zipped

@@ -6,8 +6,7 @@ from itertools import count
 
 import pytest
 
-from gridwright.batch import run_batch
-from gridwright.batch.inputs import listing
+from gridwright.batch import listing, run_batch
 from gridwright.batch.output.dataset import open_dataset
 from gridwright.batch.output.folders import LocalFolder
 from gridwright.batch.workers import read_documents
@@ -40,7 +39,7 @@ def test_a_rerun_goes_by_content(folder, out):
 @pytest.mark.usefixtures("settled")
 def test_untouched_files_are_not_even_opened(folder, out, monkeypatch):
     run_batch(write(folder, numbered(3)), out)
-    monkeypatch.delattr(read_documents, "load")
+    monkeypatch.delattr(read_documents, "read_source")
     assert counts(run_batch(folder, out)) == (0, 3, 0)
 
 

@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from gridwright.cli.shared.results import require_table
+from gridwright.cli.shared.results import no_table_error
 from gridwright.core.findings import Finding
-from gridwright.errors import NoTableError
 from gridwright.options import DEFAULTS
 from tests.cli.running import PROGRAM, run
 from tests.writers.grids import SALES, sales
@@ -186,5 +185,5 @@ def test_a_document_of_text_alone_is_not_overwritten(page):
 
 def test_one_reason_of_each_kind_says_why_there_is_no_table():
     unread = [Finding("unread_page", "doubt", f"page {n} was not read") for n in (1, 2, 3)]
-    with pytest.raises(NoTableError, match=r"; page 1 was not read \(and 2 more like it\)$"):
-        list(require_table(unread, "scan.pdf", DEFAULTS))
+    error = no_table_error("scan.pdf", DEFAULTS, unread)
+    assert str(error).endswith("; page 1 was not read (and 2 more like it)")

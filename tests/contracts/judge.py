@@ -3,8 +3,8 @@
 import gridwright
 from gridwright.base_table import view_of
 from gridwright.contracts.candidate import CandidateTable
-from gridwright.contracts.compare import examine, judge
-from gridwright.contracts.infer import draft
+from gridwright.contracts.compare import judge, judge_table
+from gridwright.contracts.infer import infer_contract
 
 
 def tables_of(text):
@@ -15,8 +15,8 @@ def tables_of(text):
 class Baseline:
     def __init__(self, text, index=0, **changes):
         tables = tables_of(text)
-        self.contract = draft(tables[index], tables)._replace(**changes)
-        self.records = examine(self.contract, tables[index]).records
+        self.contract = infer_contract(tables[index], tables)._replace(**changes)
+        self.records = judge_table(self.contract, tables[index]).records
 
     def judge(self, text):
         return judge(self.contract, tables_of(text), self.records)

@@ -17,7 +17,7 @@ import gridwright
 from gridwright.base_table import flat_of, view_of
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.file import from_toml, to_toml
-from gridwright.contracts.infer import draft
+from gridwright.contracts.infer import infer_contract
 from gridwright.core.items import FoundTable
 from gridwright.layout import join_pages, lay_out
 from gridwright.options import DEFAULTS, Settings, TableKind
@@ -161,7 +161,7 @@ def _candidates(page):
 
 def _contracts():
     tables = {page: _candidates(page) for page in seeds.pages()}
-    return [(to_toml(draft(own[0], own)), page) for page, own in tables.items() if own]
+    return [(to_toml(infer_contract(own[0], own)), page) for page, own in tables.items() if own]
 
 
 def _edit_contract(pair, rng):
@@ -178,7 +178,7 @@ def _edit_contract(pair, rng):
 def _judge(pair, rng):
     tables = _candidates(pair[1])
     if tables:
-        from_toml(to_toml(draft(tables[0], tables)))
+        from_toml(to_toml(infer_contract(tables[0], tables)))
     with TemporaryDirectory() as folder:
         (contract := Path(folder, "contract.toml")).write_bytes(pair[0].encode())
         use(gridwright.read(pair[1].encode(), contract=contract, limits=LIMITS), rng)

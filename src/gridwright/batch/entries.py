@@ -5,9 +5,10 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from gridwright.core.content import is_url, url_scheme
+from gridwright.core.content import is_url
 from gridwright.core.findings import Finding, unread_parts
-from gridwright.sources.urls import public, unsigned
+from gridwright.sources.local import name_of
+from gridwright.sources.urls import unsigned
 
 
 class InputFile(NamedTuple):
@@ -25,7 +26,7 @@ class InputFile(NamedTuple):
 
     @property
     def source(self) -> str:
-        return public(self.location) if url_scheme(self.location) else self.location
+        return name_of(self.location)
 
 
 class Entry(NamedTuple):

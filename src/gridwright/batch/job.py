@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from gridwright.errors import OptionError
-from gridwright.options import DEFAULTS, NAMES, Options, Settings
+from gridwright.options import Options, Settings
 from gridwright.table import Document
 
 # They decide whether a document can be read, and not what its tables are.
@@ -99,11 +99,9 @@ def _is_importable(rule: object) -> bool:
 
 def options_hash(options: Options, format: str | None, settings: Settings) -> str:
     """Of what differs from the defaults, so that an option added later changes no hash."""
-    given = {name: getattr(options, name) for name in sorted(NAMES - _WITHOUT_EFFECT)}
-    changed = {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
+    changed = {k: v for k, v in sorted(options.changed().items()) if k not in _WITHOUT_EFFECT}
     if format:
-        usual = vars(Settings())
-        changed["to"] = format, {k: v for k, v in vars(settings).items() if v != usual[k]}
+        changed["to"] = format, settings.changed()
     return sha256(json.dumps(changed, default=_as_json).encode()).hexdigest()[:16]
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import Any, Unpack
 
+from gridwright.batch import listing
 from gridwright.batch.entries import Entry, InputFile, Summary
-from gridwright.batch.inputs import listing
 from gridwright.batch.job import MEMORY_LIMIT, TIME_LIMIT, Job, check_rules, checked, options_hash
 from gridwright.batch.output.dataset import Dataset, open_dataset
 from gridwright.batch.output.index import IndexRow
@@ -20,8 +20,6 @@ from gridwright.errors import OptionError, SourceError
 from gridwright.keywords import CommonOptions, WriteSettings
 from gridwright.options import DEFAULTS, NAMES, FilePath, Settings
 from gridwright.writers.registry import WITH_TEXT, format_named
-
-Location = str | os.PathLike[str]
 
 _COMMIT_SECONDS = 60  # the most work that a kill can cost
 # A write setting that has the name of a read option is given as `output_delimiter`.
@@ -36,10 +34,10 @@ class BatchOptions(CommonOptions, WriteSettings, total=False):
 
 
 def run_batch(
-    inputs: Location | Iterable[Location],
-    out: Location,
+    inputs: FilePath | Iterable[FilePath],
+    out: FilePath,
     *,
-    listed: Iterable[Location] = (),
+    listed: Iterable[FilePath] = (),
     workers: int | None = None,
     scheduler: Any = None,
     to: str | None = None,
@@ -94,7 +92,7 @@ def _found(inputs: list[str], out: str, unlisted: list[SourceError]) -> Iterator
             unlisted.append(error)
 
 
-def _locations(given: Location | Iterable[Location]) -> Iterator[str]:
+def _locations(given: FilePath | Iterable[FilePath]) -> Iterator[str]:
     return (os.fspath(it) for it in ([given] if isinstance(given, str | os.PathLike) else given))
 
 

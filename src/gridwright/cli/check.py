@@ -10,10 +10,11 @@ import click
 from gridwright.cli.shared.flags import reading_keywords, verbose_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import NEEDS_REVIEW, describe
-from gridwright.cli.shared.results import document_of, no_table_error, options_of
+from gridwright.cli.shared.results import no_table_error, options_of, read_whole
 from gridwright.cli.shared.streams import show
 from gridwright.core.findings import counted, doubts
 from gridwright.options import LIST_KINDS
+from gridwright.sources.local import name_of
 from gridwright.table import Document, Table
 
 _EXAMPLES = """\
@@ -46,7 +47,7 @@ def command(
 
         keywords["rules"] = load_rules(rules)
     options = options_of(keywords)
-    document = document_of(source, options)
+    document = read_whole(source, options)
     if any(table.kind in LIST_KINDS for table in document):
         _ = document.fields  # which these are then checked against
     if not document and not document.needs_review:
@@ -95,7 +96,7 @@ def _report(source: str, document: Document) -> dict[str, Any]:
         for table in document
     ]
     return {
-        "source": source,
+        "source": name_of(source),
         "needs_review": document.needs_review,
         "findings": [finding._asdict() for finding in document.findings],
         "tables": tables,

@@ -9,7 +9,7 @@ from gridwright.cli.shared.flags import reading_keywords, strict_flag, verbose_f
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report
 from gridwright.cli.shared.output import Output, emit, output_flags
-from gridwright.cli.shared.results import options_of, require_table, results
+from gridwright.cli.shared.results import options_of, read_items
 from gridwright.errors import OptionError
 from gridwright.writers.destination import choose_format, is_folder, refuse_settings
 from gridwright.writers.registry import WITH_TEXT
@@ -57,7 +57,7 @@ def command(
         write_pictures(source, options, output.target, log)
     else:
         output = _for_text(output) if with_text else output
-        emit(log.of(require_table(results(source, options), source, options)), output)
+        emit(log.of(read_items(source, options)), output)
     for _, number, finding in log.entries:
         report([finding], f"table {number}" if number else "", notes=verbose)
     exit_if_needed(log.findings, strict=strict)

@@ -7,7 +7,7 @@ import click
 from gridwright.cli.shared.flags import reading_keywords, strict_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report, say
-from gridwright.cli.shared.results import document_of, options_of
+from gridwright.cli.shared.results import options_of, read_whole
 from gridwright.cli.shared.streams import show, show_list
 from gridwright.core.fields import Field
 from gridwright.core.findings import Finding
@@ -29,7 +29,7 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     Each line has a label, its text and, in brackets, its standard name and its page. Where the
     tables do not add up to the stated total or balance, that goes to standard error.
     """
-    document = document_of(source, options_of(keywords | {"with_fields": True}))
+    document = read_whole(source, options_of(keywords | {"with_fields": True}))
     if as_json:
         show_list(field._asdict() for field in document.fields)
     else:

@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
-from gridwright.base_table import flat_of, view_of
+from gridwright.base_table import BaseTable, flat_of, view_of
 from gridwright.cli.shared.flags import reading_keywords, strict_flag
 from gridwright.cli.shared.help import Command
 from gridwright.cli.shared.messages import exit_if_needed, report
-from gridwright.cli.shared.results import options_of, require_table, results
+from gridwright.cli.shared.results import options_of, read_items
 from gridwright.cli.shared.streams import show, show_list
-from gridwright.core.findings import Finding, counted, doubts
+from gridwright.core.findings import counted, doubts
 from gridwright.interpret.titles import Titles
-from gridwright.table import Table
+from gridwright.writers.items import only_tables
+from gridwright.writers.warn import FindingLog
 
 _EXAMPLES = """
     gridwright list report.pdf
@@ -35,27 +36,18 @@ def command(source: str, as_json: bool, strict: bool, keywords: dict[str, Any]) 
     SOURCE is a path, a URL, or - for standard input. The numbers are those that --tables takes.
     """
     options = options_of(keywords)
-    findings: list[Finding] = []
-    of_tables: list[Finding] = []
-    titles = Titles()
-
-    def summaries() -> Iterator[dict[str, Any]]:
-        for item in require_table(results(source, options), source, options):
-            if isinstance(item, Finding):
-                findings.append(item)
-            elif isinstance(item, Table):
-                of_tables.extend(item.findings)
-                yield _summary(item, titles.of(view_of(item)))
-
+    log, titles = FindingLog(), Titles()
+    tables = only_tables(log.of(read_items(source, options)))
+    summaries = (_summary(table, titles.of(view_of(table))) for table in tables)
     if as_json:
-        show_list(summaries())
+        show_list(summaries)
     else:
-        show(line for summary in summaries() for line in _lines(summary))
-    report(findings, notes=True)
-    exit_if_needed([*findings, *of_tables], strict=strict)
+        show(line for summary in summaries for line in _lines(summary))
+    report((finding for _, table, finding in log.entries if table is None), notes=True)
+    exit_if_needed(log.findings, strict=strict)
 
 
-def _summary(table: Table, title: str) -> dict[str, Any]:
+def _summary(table: BaseTable, title: str) -> dict[str, Any]:
     flat = flat_of(table, typed=False)
     return {
         "number": table.number,

@@ -42,7 +42,7 @@ gridwright score truth/ pdfs/ --json"""
 )
 @click.option("--ignore-spaces", is_flag=True, help="Compare texts without their white space.")
 @click.option("--json", "as_json", is_flag=True, help="Write every table's scores as JSON.")
-@reading_keywords(without=tuple(NAMES - {"limits", "join_pages", "password"}))
+@reading_keywords(without=NAMES - {"limits", "join_pages", "password"})
 def command(
     truth: str,
     result: str,
@@ -58,10 +58,7 @@ def command(
     """
     from gridwright.metrics import Report
 
-    report = Report()
-    for one in _reports(truth, result, DEFAULTS.updated(**keywords), ignore_spaces):
-        report.tables += one.tables
-        report.spurious += one.spurious
+    report = sum(_reports(truth, result, DEFAULTS.updated(**keywords), ignore_spaces), Report())
     if as_json:
         show(json.dumps(report.to_dict(worst), indent=2).splitlines())
     else:
@@ -83,8 +80,7 @@ def _reports(truth: str, result: str, options: Options, ignore_spaces: bool) -> 
                 yield score(true, found, name=name, ignore_spaces=ignore_spaces, limits=limits)
             except LimitError as error:
                 raise LimitError(f"{name}: {error}") from error
-            if tell:
-                tell(done, len(pairs))
+            tell(done, len(pairs))
 
 
 def _read(path: Path, options: Options) -> Document:

@@ -16,7 +16,7 @@ from gridwright.cli.shared.streams import source_of
 from gridwright.core.content import url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.errors import OptionError
-from gridwright.options import DEFAULTS
+from gridwright.options import DEFAULTS, EXPORT_OPTIONS
 
 _EXAMPLES = """
     gridwright serve                  # drop files on the page
@@ -26,8 +26,7 @@ _EXAMPLES = """
     gridwright serve --token          # for the extension and other programs
 """
 _NOT_HERE = """headers timeout retries browser browser_path variant wait_for wait_gone min_rows
-    paginate next_selector scroll max_pages contract keep drop max_rows data_only long role_column
-    links data_attributes corrected"""
+    paginate next_selector scroll max_pages contract corrected"""
 # These hold for every document that the server reads; the other flags are about FILE.
 _FOR_ALL = """limits workers locale ocr_language ocr_model table_model vision_url vision_model
     vision_key_env"""
@@ -47,7 +46,7 @@ _FOR_ALL = """limits workers locale ocr_language ocr_model table_model vision_ur
 @store_flag
 @click.option("--token", "print_token", is_flag=True, help="Print your token, and do not serve.")
 @click.option("--new-token", is_flag=True, help="Replace your token first.")
-@reading_keywords(without=_NOT_HERE.split())
+@reading_keywords(without=_NOT_HERE.split() + EXPORT_OPTIONS)
 def command(
     file: str | None,
     port: int,

@@ -18,15 +18,13 @@ from gridwright.cli.shared.streams import show, standard_output
 from gridwright.core.files import replacing
 from gridwright.core.findings import counted
 from gridwright.errors import DriftError, GridwrightError, OptionError, WriteError
+from gridwright.options import EXPORT_OPTIONS
 
 if TYPE_CHECKING:
     from gridwright.contracts.contract import Hold
     from gridwright.table import Table
     from gridwright.watch import Watches
 
-_SHAPING = (
-    "keep drop max_rows data_only long role_column links data_attributes corrected corrections"
-)
 _name = click.argument("name", type=TEXT)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 _keys = click.option("--keys", is_flag=True, help="Name the columns by their keys, as 2025.actual.")
@@ -79,7 +77,7 @@ def _check_target(watches: Watches, target: str | None) -> None:
     help="What drift in single rows holds back. Default: 'snapshot'.",
 )
 @_json
-@reading_keywords(without=_SHAPING.split())
+@reading_keywords(without=[*EXPORT_OPTIONS, "corrected", "corrections"])
 def add(
     watches: Watches,
     name: str,

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from gridwright import pipeline
 from gridwright.base_table import document_doubts
+from gridwright.batch import listing
 from gridwright.batch.entries import InputFile
-from gridwright.batch.inputs import listing
 from gridwright.batch.job import Job, check_rules
 from gridwright.batch.workers.read_documents import TaskResult, read_documents
 from gridwright.combine.parts import ColumnTexts, Reading, Wanted
@@ -19,7 +19,7 @@ from gridwright.combine.spool import Spool, in_order
 from gridwright.core.content import url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.errors import GridwrightError, OptionError
-from gridwright.options import DEFAULTS, Options
+from gridwright.options import Options
 from gridwright.sources.local import Source, each_source, load
 from gridwright.table import Document, Table
 
@@ -100,9 +100,8 @@ class Inputs:
 
     def _interpreting(self) -> dict[str, Any]:
         """The options that were given, of those that apply to a table once it is found."""
-        names = (it.name for it in Options.declarations().values() if it.section in _INTERPRETING)
-        given = {name: getattr(self.options, name) for name in names}
-        return {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
+        given, declared = self.options.changed().items(), Options.declarations()
+        return {name: value for name, value in given if declared[name].section in _INTERPRETING}
 
     def _in_memory(self, item: Any) -> Reading:
         if isinstance(item, Table | Document):

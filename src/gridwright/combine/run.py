@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridwright.batch.inputs.listing import resolved
 from gridwright.batch.job import Job, checked
+from gridwright.batch.listing import resolved
 from gridwright.combine import kinds
 from gridwright.combine.columns import ResultColumns
 from gridwright.combine.gather import Gathered

@@ -8,19 +8,18 @@ from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import ALWAYS_QUARANTINED, Event
 from gridwright.contracts.drift.headers import HeaderChanges
 from gridwright.contracts.drift.notation import (
-    conformed,
     gap_events,
+    in_contract_type,
     notation_events,
     noted_unit_events,
-    pinned,
+    with_contract_formats,
 )
 from gridwright.contracts.drift.shape import finding_events, width_events
 from gridwright.contracts.drift.values import value_events
 from gridwright.contracts.drift.values.comparison import Comparison
 from gridwright.contracts.find_table import locate
-from gridwright.contracts.keyed_records import KeyedRecords, in_rows
+from gridwright.contracts.keyed_records import KeyedRecords, in_rows, text_column
 from gridwright.contracts.matching import Sources, by_label
-from gridwright.interpret.types import TypedColumn
 
 _MARKED_CELLS = 1000  # of one event
 
@@ -60,15 +59,17 @@ def judge(
     events = [_with_action(contract, event) for event in found]
     if table is None or any(event.type in ALWAYS_QUARANTINED for event in found):
         return Verdict(events, table)
-    verdict = examine(contract, table, last)
+    verdict = judge_table(contract, table, last)
     return verdict._replace(events=[*events, *verdict.events])
 
 
-def examine(contract: Contract, table: CandidateTable, last: KeyedRecords | None = None) -> Verdict:
+def judge_table(
+    contract: Contract, table: CandidateTable, last: KeyedRecords | None = None
+) -> Verdict:
     """The verdict on one table, which is taken to be the contract's."""
     header = HeaderChanges(contract, table)
     sources = header.sources
-    table = pinned(contract, table, sources)
+    table = with_contract_formats(contract, table, sources)
     records = _records(contract, table, sources, last)
     events = [
         *header.events(),
@@ -96,7 +97,7 @@ def _records(
     contract: Contract, table: CandidateTable, sources: Sources, last: KeyedRecords | None
 ) -> KeyedRecords:
     height, outline = len(table.body.grid_rows), table.view.outline
-    absent = TypedColumn("text", [None] * height, texts=[""] * height)
+    absent = text_column([""] * height)
     columns = {
         column.key: table.typed[sources[column.key]] if column.key in sources else absent
         for column in contract.columns
@@ -105,14 +106,16 @@ def _records(
     everything, rows = KeyedRecords(columns, range(height), paths), table.data_rows
     if last and contract.row_key and len(rows) < height:
         # A record whose values went missing looks like a heading, and one may equal a sum.
-        keys = _conformed(contract, everything).rows(contract.row_key)
+        keys = _in_contract_types(contract, everything).rows(contract.row_key)
         lost = set(last.rows(contract.row_key)) - {keys[row] for row in rows}
         rows = sorted({*rows, *(row for row, key in enumerate(keys) if key in lost and any(key))})
-    return _conformed(contract, everything.take(rows))
+    return _in_contract_types(contract, everything.take(rows))
 
 
-def _conformed(contract: Contract, records: KeyedRecords) -> KeyedRecords:
-    columns = {each.key: conformed(each, records.columns[each.key]) for each in contract.columns}
+def _in_contract_types(contract: Contract, records: KeyedRecords) -> KeyedRecords:
+    columns = {
+        each.key: in_contract_type(each, records.columns[each.key]) for each in contract.columns
+    }
     return records._replace(columns=columns)
 
 

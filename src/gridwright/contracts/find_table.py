@@ -8,7 +8,7 @@ from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.values.comparison import Comparison
-from gridwright.contracts.labels import identity, path_identity
+from gridwright.contracts.labels import identity, leaf_identity
 from gridwright.contracts.matching import by_label
 from gridwright.core.findings import counted
 from gridwright.interpret.units.stated import label_unit
@@ -72,8 +72,8 @@ def _is_lookalike(contract: Contract, table: CandidateTable) -> bool:
 def _is_related(contract: Contract, table: CandidateTable) -> bool:
     if not any(column.path for column in contract.columns):  # there is only the width to go by
         return len(table.identities) == len(contract.columns) or _has_caption(contract, table)
-    leaves = {path_identity(column.path[-1:]) for column in table.body.columns} - {""}
-    alike = sum(path_identity(column.path[-1:]) in leaves for column in contract.columns)
+    leaves = {leaf_identity(column.path) for column in table.body.columns} - {""}
+    alike = sum(leaf_identity(column.path) in leaves for column in contract.columns)
     labelled = sum(bool(column.path) for column in contract.columns)
     if 2 * alike >= labelled or _share(contract, table) > 0.5:
         return True
@@ -95,7 +95,7 @@ def _is_variant(contract: Contract, table: CandidateTable) -> bool:
     if _has_caption(contract, table):
         return True
     text = "\n".join(map(identity, set(table.grid.texts[:_SAMPLE])))
-    labels = [path_identity(column.path[-1:]) for column in contract.columns if column.path]
+    labels = [leaf_identity(column.path) for column in contract.columns if column.path]
     return len(labels) > 1 and sum(label in text for label in labels) > 0.7 * len(labels)
 
 

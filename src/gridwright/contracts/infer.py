@@ -5,7 +5,7 @@ from itertools import combinations
 
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import ANY, WORDS, Contract, ContractColumn
-from gridwright.contracts.drift.shape import standing_kinds
+from gridwright.contracts.drift.shape import known_finding_kinds
 from gridwright.contracts.keyed_records import NUMERIC, is_blank
 from gridwright.contracts.labels import key_of, unused
 from gridwright.contracts.matching import by_label
@@ -17,7 +17,7 @@ _LONGEST_KEY = 3
 _MOST_STAND_INS = 10
 
 
-def draft(table: CandidateTable, document: Sequence[CandidateTable] = ()) -> Contract:
+def infer_contract(table: CandidateTable, document: Sequence[CandidateTable] = ()) -> Contract:
     columns = _columns(table)
     rows = table.data_rows
     twins = [
@@ -37,7 +37,7 @@ def draft(table: CandidateTable, document: Sequence[CandidateTable] = ()) -> Con
         row_key=tuple(columns[number].key for number in _row_key(table)),
         row_widths=tuple(sorted({0, *table.odd_widths(rows).values()})),
         merged_values=bool(table.merged_rows(rows)),
-        known_findings=tuple(sorted(standing_kinds(table))),
+        known_findings=tuple(sorted(known_finding_kinds(table))),
     )
 
 
@@ -105,11 +105,11 @@ def _may_name_rows(typed: TypedColumn, before: Sequence[TypedColumn]) -> bool:
     return is_plain and not is_rank and not after_amounts and (is_year or not before)
 
 
-def revised(
+def revise_contract(
     contract: Contract, table: CandidateTable, document: Sequence[CandidateTable]
 ) -> Contract:
     """The contract for a changed table. Columns that are still there keep key, name and aliases."""
-    fresh = draft(table, document)
+    fresh = infer_contract(table, document)
     kept = {number: contract.column(key) for key, number in by_label(contract, table.paths).items()}
     columns = {n: _carried_over(old, fresh.columns[n]) for n, old in kept.items()}
     for number, column in enumerate(fresh.columns):

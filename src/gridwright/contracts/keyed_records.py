@@ -33,6 +33,10 @@ def in_rows(column: TypedColumn, rows: Rows) -> TypedColumn:
     return column if len(rows) == len(column.values) else column.take(rows)
 
 
+def text_column(texts: Sequence[str]) -> TypedColumn:
+    return TypedColumn("text", [text or None for text in texts], texts=texts)
+
+
 def is_blank(column: TypedColumn) -> bool:
     return not column.misfits and all(value is None for value in column.values)
 
@@ -60,6 +64,10 @@ class KeyedRecords(NamedTuple):
     def height(self) -> int:
         return len(self.body_rows)
 
+    def column(self, key: str) -> TypedColumn:
+        """An empty one where there is none."""
+        return self.columns[key] if key in self.columns else text_column([""] * self.height)
+
     def take(self, rows: Rows) -> KeyedRecords:
         if len(rows) == self.height:
             return self
@@ -72,6 +80,9 @@ class KeyedRecords(NamedTuple):
         if not keys or not set(keys) <= self.columns.keys():
             return [(row + 1,) for row in range(self.height)]
         return list(zip(*(self.columns[key].in_place() for key in keys), strict=True))
+
+    def row_names(self, keys: Sequence[str]) -> list[str]:
+        return [" / ".join(map(str, key)) for key in self.rows(keys)]
 
     def has_values_of(self, other: KeyedRecords, keys: Sequence[str] = ()) -> bool:
         """In these columns, or else in all."""

@@ -36,6 +36,11 @@ def path_identity(path: tuple[str, ...]) -> str:
     return identity(label_of(path))
 
 
+def leaf_identity(path: tuple[str, ...]) -> str:
+    """Of a column's own label, without the headings above it."""
+    return path_identity(path[-1:])
+
+
 @lru_cache(maxsize=4096)
 def bare_identity(label: str) -> str:
     """`Unit price (€)` and `unit_price` have the same."""

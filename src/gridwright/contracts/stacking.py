@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from gridwright.contracts.contract import Contract, ContractColumn
-from gridwright.contracts.keyed_records import NUMERIC, KeyedRecords, is_blank
+from gridwright.contracts.keyed_records import NUMERIC, KeyedRecords, is_blank, text_column
 from gridwright.contracts.labels import unused
 from gridwright.core.findings import Finding
 from gridwright.interpret.types import TypedColumn
@@ -19,12 +19,6 @@ class Piece(NamedTuple):
     leading: Sequence[tuple[Any, ...]]  # for each record, its values in the added columns
 
 
-def column_or_blank(records: KeyedRecords, key: str) -> TypedColumn:
-    if key in records.columns:
-        return records.columns[key]
-    return TypedColumn("text", [None] * records.height, texts=[""] * records.height)
-
-
 def stacked(contract: Contract, added: Mapping[str, Any], parts: Sequence[Piece]) -> Stacked:
     """The added columns, by name and type, then the contract's, then those that only parts have."""
     columns = {column.key: column for column in contract.columns}
@@ -33,7 +27,7 @@ def stacked(contract: Contract, added: Mapping[str, Any], parts: Sequence[Piece]
             name = unused(column.name, (other.name for other in columns.values()))
             columns[column.key] = column._replace(name=name)
     typed = {
-        key: _joined(column, [column_or_blank(part.records, key) for part in parts])
+        key: _joined(column, [part.records.column(key) for part in parts])
         for key, column in columns.items()
     }
     taken = {*columns, *(column.name for column in columns.values())}
@@ -51,7 +45,7 @@ def stacked(contract: Contract, added: Mapping[str, Any], parts: Sequence[Piece]
 
 def _doubts(columns: Mapping[str, ContractColumn], parts: Sequence[Piece]) -> Iterator[Finding]:
     for key, column in columns.items():
-        own = (column_or_blank(part.records, key) for part in parts)
+        own = (part.records.column(key) for part in parts)
         units = dict.fromkeys(each.unit or "no unit" for each in own if not is_blank(each))
         if len(units) > 1:
             message = f"{column.name!r} is in {', and then in '.join(units)}"
@@ -65,7 +59,7 @@ def _joined(column: ContractColumn, parts: Sequence[TypedColumn]) -> TypedColumn
     if kinds == set(NUMERIC):
         kinds = {"decimal"}
     if len(kinds) != 1:
-        return TypedColumn("text", [text or None for text in texts], texts=texts)
+        return text_column(texts)
     (kind,) = kinds
     values: list[Any] = []
     misfits: dict[int, str] = {}

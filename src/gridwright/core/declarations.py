@@ -93,6 +93,11 @@ class Declared:
         checked = {name: declared[name].checked(value) for name, value in keywords.items()}
         return replace(self, **checked)  # type: ignore[type-var]
 
+    def changed(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        values = ((it, getattr(self, it.name)) for it in self.declarations().values())
+        return {it.name: value for it, value in values if value != it.default}
+
     def _advice(self, unknown: str) -> str:
         return suggestion(unknown, self.declarations())
 

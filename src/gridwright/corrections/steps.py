@@ -25,7 +25,7 @@ from gridwright.corrections.reread import Drawn
 from gridwright.corrections.store import CorrectionStore, Step, document_key
 from gridwright.errors import OptionError
 from gridwright.field_list import check_tables
-from gridwright.options import DEFAULTS, Options
+from gridwright.options import Options
 from gridwright.table import Table
 from gridwright.templates.frames import TableFrame
 from gridwright.writers.formats.cells import cells_file
@@ -258,8 +258,7 @@ class Corrections:
 
 
 def _reading_of(options: Options) -> dict[str, str]:
-    given = {name: getattr(options, name) for name in _READING}
-    return {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
+    return {name: value for name, value in options.changed().items() if name in _READING}
 
 
 def _field(box: Any, **others: Any) -> Field:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gridwright.core.content import Content, is_url
 from gridwright.core.findings import Finding
-from gridwright.options import DEFAULTS, Options
+from gridwright.options import Options
 from gridwright.readers.detect import reader_name
 
 # By the reader's module. An archive is not here, since it may hold any of them.
@@ -25,10 +25,8 @@ _FORMATS = {
 
 def unused_options(content: Content, options: Options) -> Iterator[Finding]:
     """A doubt where the option was to choose tables, since others came in their place."""
-    if options is DEFAULTS:
-        return
-    for name, option in options.declarations().items():
-        if not option.formats or getattr(options, name) == option.default:
+    for name in options.changed():
+        if not (option := options.declarations()[name]).formats:
             continue
         if option.formats == "url":
             unfit = "" if is_url(content.name) else "a document that is not fetched"

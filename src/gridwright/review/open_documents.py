@@ -16,9 +16,9 @@ from gridwright.corrections.steps import Corrections
 from gridwright.corrections.store import CorrectionStore, OpenFile, document_key
 from gridwright.errors import GridwrightError, NoTableError, OptionError
 from gridwright.options import Options
-from gridwright.pipeline import Result, read_content
+from gridwright.pipeline import read_content
 from gridwright.review.queue import ReviewQueue
-from gridwright.table import Document, Table
+from gridwright.table import Document, Result, Table
 from gridwright.templates.frames import page_count
 
 PREVIEW = 0  # the number of one page of a table, while the rest is being read

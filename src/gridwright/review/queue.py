@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridwright.batch import remote
-from gridwright.batch.inputs.listing import documents_in
+from gridwright.batch.listing import documents_in
 from gridwright.combine import combine
 from gridwright.core.content import Content, is_url, url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.core.findings import Finding, doubts
 from gridwright.corrections.store import CorrectionStore
 from gridwright.errors import GridwrightError, SourceError
-from gridwright.options import DEFAULTS, NAMES, Options
+from gridwright.options import DEFAULTS, Options
 from gridwright.pipeline import read_content
 from gridwright.sources.local import load
 from gridwright.table import Document, Table
@@ -133,9 +133,7 @@ class ReviewQueue:
         is_read_again = self._digests and self._options != DEFAULTS
         for source in self.paths if is_read_again else self._corrected_sources():
             self._check_may_fetch(source)
-        options = self._corrected_options()
-        given = {name: getattr(options, name) for name in NAMES}
-        given = {name: value for name, value in given.items() if value != getattr(DEFAULTS, name)}
+        given = self._corrected_options().changed()
         return combine(self.paths if is_read_again else self._folder, **given | asked)
 
 

@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable
 from typing import BinaryIO, cast
 
-from gridwright.core.content import Content
+from gridwright.core.content import Content, url_scheme
 from gridwright.core.limits import Limits
 from gridwright.errors import SourceError
+from gridwright.sources.urls import public
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 _CHUNK = 1 << 24
@@ -19,6 +20,14 @@ def each_source(given: Source | Iterable[Source]) -> Iterable[Source]:
     return cast("Iterable[Source]", [given] if is_one else given)
 
 
+def name_of(source: Source) -> str:
+    """A path, or a URL without its secrets: for messages and reports."""
+    if isinstance(source, str | os.PathLike):
+        return public(str(source)) if url_scheme(source) else os.fspath(source)
+    name = getattr(source, "name", "")
+    return name if isinstance(name, str) else ""
+
+
 def load(source: Source, limits: Limits) -> Content:
     if isinstance(source, bytes | bytearray | memoryview):
         limits.check("file_bytes", len(source))
@@ -27,8 +36,7 @@ def load(source: Source, limits: Limits) -> Content:
         return _from_path(os.fspath(source), limits)
     if not hasattr(source, "read") or isinstance(source.read(0), str):
         raise SourceError("a source is a path, a URL, bytes, or a file opened in binary mode")
-    name = getattr(source, "name", "")
-    return Content(_drained(source, limits), name if isinstance(name, str) else "")
+    return Content(_drained(source, limits), name_of(source))
 
 
 def _from_path(path: str, limits: Limits) -> Content:
@@ -40,7 +48,8 @@ def _from_path(path: str, limits: Limits) -> Content:
     except (OSError, ValueError) as error:
         if path.lstrip().startswith("<"):
             raise SourceError("a str is a path or a URL; pass markup as bytes") from None
-        raise SourceError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
+        reason = getattr(error, "strerror", error)
+        raise SourceError(f"cannot read {name_of(path)}: {reason}") from error
 
 
 def _drained(file: BinaryIO, limits: Limits) -> bytes:

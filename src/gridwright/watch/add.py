@@ -11,10 +11,10 @@ from typing import Any
 from gridwright.contracts import Contract
 from gridwright.contracts.apply import drift_error
 from gridwright.contracts.candidate import CandidateTable
-from gridwright.contracts.compare import Verdict, examine
+from gridwright.contracts.compare import Verdict, judge_table
 from gridwright.contracts.contract import Hold
 from gridwright.contracts.file import validated
-from gridwright.contracts.infer import draft
+from gridwright.contracts.infer import infer_contract
 from gridwright.core.findings import doubts
 from gridwright.errors import NoTableError, OptionError
 from gridwright.pipeline import read_content
@@ -81,8 +81,8 @@ def _baseline(document: CapturedDocument, contract: Contract | None) -> tuple[Co
             raise drift_error(verdict)
         return contract, verdict
     table = _main_table(document)
-    contract = draft(table, _unpicked(document).tables())
-    return contract, examine(contract, table)._replace(events=())
+    contract = infer_contract(table, _unpicked(document).tables())
+    return contract, judge_table(contract, table)._replace(events=())
 
 
 def _main_table(document: CapturedDocument) -> CandidateTable:

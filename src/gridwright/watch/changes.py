@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gridwright.contracts import Contract
 from gridwright.contracts.keyed_records import KeyedRecords, paired
-from gridwright.contracts.stacking import Piece, Stacked, column_or_blank, stacked
+from gridwright.contracts.stacking import Piece, Stacked, stacked
 from gridwright.interpret.types import ColumnType
 from gridwright.watch.model import Snapshot
 from gridwright.watch.stored_watch import StoredWatch
@@ -90,7 +90,7 @@ def _changes(stored: StoredWatch, before: Snapshot | None, after: Snapshot) -> I
     new = stored.records(after)
     partners = dict(zip(*paired(old, new, contract.row_key)[::-1], strict=True))
     columns = [
-        (column.name, _values(old, column.key), _values(new, column.key))
+        (column.name, old.column(column.key).in_place(), new.column(column.key).in_place())
         for column in contract.columns
     ]
     news: dict[int, tuple[Any, ...]] = {}
@@ -105,7 +105,3 @@ def _changes(stored: StoredWatch, before: Snapshot | None, after: Snapshot) -> I
     if before and (gone := [row for row in range(old.height) if row not in kept]):
         leading = [(*stamp, "removed", None)] * len(gone)
         yield Piece(stored.contract_of(before), old.take(gone), leading)
-
-
-def _values(records: KeyedRecords, key: str) -> Sequence[Any]:
-    return column_or_blank(records, key).in_place()

@@ -12,12 +12,12 @@ from urllib.parse import quote
 from gridwright.core.content import is_url
 from gridwright.core.limits import Limits
 from gridwright.errors import OptionError, SourceError
-from gridwright.options import DEFAULTS, Options
+from gridwright.options import DEFAULTS, EXPORT_OPTIONS, Options
 from gridwright.sources.urls import HIDDEN, credentials, names_credential, public
 
 # These shape an export, or cannot be stored.
 NOT_FOR_WATCHES = (
-    *("keep", "drop", "max_rows", "data_only", "long", "role_column", "links", "data_attributes"),
+    *EXPORT_OPTIONS,
     *("rules", "progress", "with_text", "with_fields", "contract", "corrected", "corrections"),
 )
 FIRST_TIME_ONLY = ("tables", "match", "kind")  # afterwards the contract says which table it is

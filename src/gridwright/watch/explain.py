@@ -54,7 +54,7 @@ def explain(stored: StoredWatch, snapshot: Snapshot, row: str | int, name: str) 
 def _row_index(contract: Contract, records: KeyedRecords, row: str | int) -> int:
     """A row is named by its key, as in "Copper" or "2025 / Q3", or by its number from 1."""
     shown = zip(*(records.columns[key].texts for key in contract.row_key), strict=True)
-    typed = [label_of(list(map(str, key))) for key in records.rows(contract.row_key)]
+    typed = records.row_names(contract.row_key)
     for keys in (typed, list(map(label_of, shown))) if isinstance(row, str) else ():
         if row in keys:
             return keys.index(str(row))

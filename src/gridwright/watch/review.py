@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from gridwright.contracts import Contract, ContractError
 from gridwright.contracts.candidate import CandidateTable
-from gridwright.contracts.compare import examine
-from gridwright.contracts.drift.notation import pinned
+from gridwright.contracts.compare import judge_table
+from gridwright.contracts.drift.notation import with_contract_formats
 from gridwright.contracts.file import validated
 from gridwright.contracts.find_table import with_known_depth
-from gridwright.contracts.infer import revised
+from gridwright.contracts.infer import revise_contract
 from gridwright.contracts.matching import by_label
 from gridwright.core.findings import Position
 from gridwright.table import Table, table_of_view
@@ -143,11 +143,11 @@ def accept_snapshot(
     for key in (contract.column(name).key for name in aliases):
         if key not in sources:
             raise WatchError(f"no column of the snapshot has the label given as the alias of {key}")
-    table = pinned(contract, table, sources)
+    table = with_contract_formats(contract, table, sources)
     if any(event.type == "rows_replaced" for event in chosen.events):  # a list that turns over
         contract = contract._replace(actions={"rows_replaced": "accept", **contract.actions})
-    stored.adopt(revised(contract, table, tables))
-    verdict = examine(stored.contract, table, stored.reference())._replace(events=chosen.events)
+    stored.adopt(revise_contract(contract, table, tables))
+    verdict = judge_table(stored.contract, table, stored.reference())._replace(events=chosen.events)
     chosen = stored.enter(chosen._replace(reviewed=now()), verdict, force=True)
     others = _replay(stored, [snapshot for snapshot in held if snapshot.id != chosen.id])
     return sorted([chosen, *others], key=lambda snapshot: snapshot.id)

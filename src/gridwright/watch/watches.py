@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 import json
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, date, datetime, timedelta
@@ -20,7 +19,7 @@ from gridwright.contracts.keyed_records import KeyedRecords
 from gridwright.core.findings import Finding
 from gridwright.errors import OptionError
 from gridwright.keywords import CommonOptions, ReadOptions
-from gridwright.options import DEFAULTS
+from gridwright.options import DEFAULTS, FilePath
 from gridwright.sources.urls import logins, public
 from gridwright.table import Table, table_of_view
 from gridwright.watch.add import add_watch, date_of, load_version
@@ -40,14 +39,13 @@ from gridwright.watch.run import run_watches
 from gridwright.watch.store import Mode, opened, transaction
 from gridwright.watch.stored_watch import StoredWatch
 
-PathLike = str | os.PathLike[str]
 Snapshots = builtins.list[Snapshot]
 
 
 class Watches:
     """The watches in one store. Each call is a transaction, so threads may share it."""
 
-    def __init__(self, store: PathLike) -> None:
+    def __init__(self, store: FilePath) -> None:
         self.path = Path(store).expanduser().absolute()
 
     @contextmanager
@@ -58,9 +56,9 @@ class Watches:
     def add(
         self,
         name: str,
-        source: PathLike,
+        source: FilePath,
         *,
-        contract: Contract | PathLike | None = None,
+        contract: Contract | FilePath | None = None,
         hold: Hold | None = None,
         **options: Unpack[CommonOptions],
     ) -> Snapshot:
@@ -133,7 +131,7 @@ class Watches:
             return _table(stored.watch, *changed_rows(stored, after, until), keys, options)
 
     def load(
-        self, name: str, source: PathLike, taken: date | str | None = None, *, force: bool = False
+        self, name: str, source: FilePath, taken: date | str | None = None, *, force: bool = False
     ) -> Snapshot:
         """Add a past version, of the date `taken` or of that in its name.
 
@@ -205,7 +203,7 @@ class Watches:
         with self._stored(name) as stored:
             return stored.contract
 
-    def set_contract(self, name: str, contract: Contract | PathLike) -> Snapshots:
+    def set_contract(self, name: str, contract: Contract | FilePath) -> Snapshots:
         """Replace the contract, and replay the held snapshots under it."""
         with self._stored(name, "write") as stored:
             return replace_contract(stored, _loaded(contract))
@@ -261,7 +259,7 @@ def _table(
     return table
 
 
-def _loaded(contract: Contract | PathLike) -> Contract:
+def _loaded(contract: Contract | FilePath) -> Contract:
     return contract if isinstance(contract, Contract) else load(contract)
 
 

@@ -1,19 +1,10 @@
 """A URL's tables: fetched, rendered where that is needed, and joined across pages."""
 
-from collections.abc import Iterator
 from contextlib import closing
 
-from gridwright.options import Options
 from gridwright.sources.session import Session
-from gridwright.table import Result
 from gridwright.web.capture import Capture, CaptureReader
 from gridwright.web.completeness import shortfall
-from gridwright.web.join_pages import ReadContent
-
-
-def read_url(url: str, options: Options, read_content: ReadContent) -> Iterator[Result]:
-    reading = CaptureReader(read_content, options)
-    return iter(reading.results(capture_url(url, reading)))
 
 
 def capture_url(url: str, reading: CaptureReader) -> Capture:

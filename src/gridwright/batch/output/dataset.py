@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import chain, islice
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from arro3.core import RecordBatchReader, Table
 from gridwright.batch.entries import Entry
 from gridwright.batch.output import schema
 from gridwright.batch.output.folders import LOCK, Folder, folder_at
-from gridwright.batch.output.index import IndexRow, ManifestIndex
+from gridwright.batch.output.index import ManifestIndex
 from gridwright.batch.output.rows import Rows
 from gridwright.batch.workers.read_documents import TaskResult
 from gridwright.core.findings import Finding
@@ -39,8 +38,7 @@ _MOST_ROWS = 20_000  # of the manifest and the tables
 
 @contextmanager
 def open_dataset(location: str) -> Iterator["Dataset"]:
-    folder = folder_at(location)
-    _check_is_ours(folder, public(location))
+    folder = _our_folder(location)
     with folder.locked(), closing(ManifestIndex()) as index:
         folder.write(_MARKER, json.dumps({"format": FORMAT, "version": VERSION}).encode())
         yield Dataset(folder, index)
@@ -48,7 +46,7 @@ def open_dataset(location: str) -> Iterator["Dataset"]:
 
 def rows_of(root: str | Path, name: str) -> Iterator[Row]:
     """Those of one of a dataset's folders, without changing anything in it."""
-    _check_is_ours(folder := folder_at(str(root)), public(str(root)))
+    folder = _our_folder(str(root))
     for part in sorted(_parts(folder)):
         yield from schema.as_rows(_read(folder, name, part))
 
@@ -97,11 +95,12 @@ def _read(folder: Folder, name: str, part: int) -> RecordBatchReader:
     return schema.from_parquet(data)
 
 
-def _check_is_ours(folder: Folder, location: str) -> None:
+def _our_folder(location: str) -> Folder:
     """Leftovers are removed from the folder, so it must hold nothing of anyone else's."""
+    folder, location = folder_at(location), public(location)
     names = [name for name in folder.names("") if name != LOCK and name[0] != "."]
     if not names:
-        return
+        return folder
     try:
         marker = json.loads(folder.read(_MARKER)) if _MARKER in names else {}
         is_ours, is_newer = marker["format"] == FORMAT, marker["version"] > VERSION
@@ -111,6 +110,7 @@ def _check_is_ours(folder: Folder, location: str) -> None:
         raise WriteError(f"{location} has other files in it; give a new or empty folder")
     if is_newer:
         raise WriteError(f"{location} was written by a newer gridwright; upgrade to continue it")
+    return folder
 
 
 def _part_name(folder: str, part: int) -> str:
@@ -128,8 +128,7 @@ class Dataset:
         self._folder, self.index = folder, index
         parts = _parts(folder)
         for part in sorted(parts):
-            entries = map(_entry_of, schema.as_rows(_read(folder, "manifest", part)))
-            index.enter(part, map(attrgetter(*IndexRow._fields), entries))
+            index.enter(part, map(_entry_of, schema.as_rows(_read(folder, "manifest", part))))
         self._remove_unfinished(parts)
         self.remove_outdated()
         self._part = max(parts, default=0)
@@ -158,7 +157,7 @@ class Dataset:
         entries = [entry for result in results for entry in result.entries]
         manifest = schema.of_rows("manifest", [entry._asdict() for entry in entries])
         self._write("manifest", self._part, manifest)
-        self.index.enter(self._part, map(attrgetter(*IndexRow._fields), entries))
+        self.index.enter(self._part, entries)
 
     def _write_tables(self, part: int, results: list[Rows]) -> None:
         files = _part_name(_FILES, part)

@@ -4,10 +4,10 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from gridwright.batch.remote import file_system, reaching
+from gridwright.batch.remote import file_system, storage_errors
 from gridwright.core.content import url_scheme
 from gridwright.core.files import replacing
 from gridwright.errors import WriteError
@@ -72,24 +72,23 @@ class RemoteFolder:
         self._url = location
         self._system, self._root = file_system(location)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        yield
+    def locked(self) -> nullcontext[None]:
+        return nullcontext()
 
     def names(self, folder: str) -> list[str]:
         root = f"{self._root}/{folder}".rstrip("/")
-        with reaching(self._url, WriteError), suppress(FileNotFoundError):
+        with storage_errors(self._url, WriteError), suppress(FileNotFoundError):
             paths = (path.rstrip("/") for path in self._system.ls(root, detail=False))
             return [path.rpartition("/")[2] for path in paths if path != root]
         return []
 
     def read(self, name: str) -> bytes:
-        with reaching(self._url, WriteError):
+        with storage_errors(self._url, WriteError):
             return bytes(self._system.cat_file(f"{self._root}/{name}"))
 
     def write(self, name: str, data: bytes) -> None:
         path = f"{self._root}/{name}"
-        with reaching(self._url, WriteError):
+        with storage_errors(self._url, WriteError):
             if self._system.async_impl:  # an object store, which shows a file once it is whole
                 self._system.pipe_file(path, data)
                 return
@@ -103,11 +102,11 @@ class RemoteFolder:
             for name, data in files.items():
                 self.write(name, data)
         elif files:
-            with reaching(self._url, WriteError):
+            with storage_errors(self._url, WriteError):
                 self._system.pipe({f"{self._root}/{name}": data for name, data in files.items()})
 
     def remove(self, name: str) -> None:
-        with reaching(self._url, WriteError):
+        with storage_errors(self._url, WriteError):
             for path in self._system.find(f"{self._root}/{name}"):
                 self._system.rm_file(path)
 

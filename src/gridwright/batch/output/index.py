@@ -3,8 +3,10 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any, NamedTuple
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
+from gridwright.batch.entries import Entry
 from gridwright.sources.urls import without_fingerprints
 
 # The same content at a URL that differs only in its secrets is one document with a renewed token.
@@ -48,9 +50,10 @@ class ManifestIndex:
     def close(self) -> None:
         self._database.close()
 
-    def enter(self, part: int, rows: Iterable[Iterable[Any]]) -> None:
+    def enter(self, part: int, entries: Iterable[Entry]) -> None:
         """Parts come in order, and a document's last entry outdates the one before."""
         statement = "INSERT INTO known VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        rows = map(attrgetter(*IndexRow._fields), entries)
         values = ((*row, without_fingerprints(ascii(source)), part) for *row, source in rows)
         self._database.executemany(statement, values)
 
@@ -67,6 +70,6 @@ class ManifestIndex:
     def take_outdated(self) -> Iterator[tuple[int, dict[str, int]]]:
         """For each part, its documents that a later one has again, with their count of tables."""
         rows = self._database.execute("SELECT * FROM outdated ORDER BY part")
-        for part, own in groupby(rows, key=lambda row: row[0]):
+        for part, own in groupby(rows, key=itemgetter(0)):
             yield part, {document_id: tables for _, document_id, tables in own}
         self._database.execute("DELETE FROM outdated")

@@ -7,15 +7,14 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from gridwright import pipeline
 from gridwright.batch import remote
 from gridwright.batch.entries import Entry, InputFile
 from gridwright.batch.job import Collector, Job
 from gridwright.core.content import Content, is_url, url_scheme
 from gridwright.errors import GridwrightError, NoTableError
 from gridwright.options import Options
-from gridwright.sources.local import load
-from gridwright.table import Document
+from gridwright.pipeline import read_content, read_source
+from gridwright.table import Document, Result
 from gridwright.version import __version__
 
 TASK_SECONDS = 1.0  # long enough to make a task's overhead small, short enough to share out
@@ -101,24 +100,20 @@ class _DocumentJob:
     def _read(self, options: Options) -> Document | None:
         location = self.attempt.document.location
         options = replace(options, progress=self._count_pages)
-        if is_url(location):
-            from gridwright.web import read_url
-
-            results = read_url(location, options, self._read_content)
-        else:
-            content = (remote.load if url_scheme(location) else load)(location, options.limits)
-            results = self._read_content(content, options)
+        is_stored = url_scheme(location) and not is_url(location)
+        source = remote.load(location, options.limits) if is_stored else location
+        results = read_source(source, options, self._read_content)
         if self.attempt.sha256 and self.attempt.sha256 == self.attempt.document.known_hash:
             return None
-        return Document(pipeline.sharing_doubts(pipeline.under_contract(results, options)))
+        return Document(results)
 
-    def _read_content(self, content: Content, options: Options) -> Iterator[pipeline.Result]:
+    def _read_content(self, content: Content, options: Options) -> Iterator[Result]:
         """A web table may come in several pages, and its hash is of them all."""
         self._hash.update(content.data)
         size = (self.attempt.size or 0) + len(content.data)
         self.attempt = self.attempt._replace(sha256=self._hash.hexdigest(), size=size)
         self._report(self.attempt)
-        return pipeline.read_content(content, options)
+        return read_content(content, options)
 
     def _count_pages(self, done: int, total: int) -> None:
         self.pages = done

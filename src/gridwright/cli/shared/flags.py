@@ -9,11 +9,14 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from gridwright.cli.shared.help import Callback, Decorator, Flag, with_flags
+from gridwright.cli.shared.help import Callback, Decorator, Flag
 from gridwright.core.declarations import Declaration
 from gridwright.errors import OptionError
 from gridwright.options import Options, Settings
 from gridwright.writers.printable import decoded
+
+# Words that are compared with a document's, as against a path, which has to stay as given.
+TEXT = decoded
 
 strict_flag = click.option("--strict", is_flag=True, help="Exit 3 if anything needs review.")
 verbose_flag = click.option(
@@ -54,12 +57,14 @@ def _passing(argument: str, declared: Iterable[Declaration], prefix: str = "") -
             }
             return function(*args, **params, **{argument: given})
 
-        return with_flags(run, [_flag(option, param) for param, option in by_param.items()])
+        for param in reversed(by_param):
+            _flag(by_param[param], param)(run)
+        return run
 
     return decorate
 
 
-def _flag(option: Declaration, param: str) -> Flag:
+def _flag(option: Declaration, param: str) -> Decorator:
     settings: dict[str, Any]
     if option.choices:
         settings = {"type": click.Choice(option.choices, case_sensitive=False)}
@@ -72,7 +77,8 @@ def _flag(option: Declaration, param: str) -> Flag:
         }
     else:
         settings = {"is_flag": True}
-    return Flag([*spellings(option), param], section=option.section, help=_help(option), **settings)
+    settings |= {"cls": Flag, "section": option.section, "help": _help(option)}
+    return click.option(*spellings(option), param, **settings)
 
 
 def spellings(option: Declaration) -> list[str]:
@@ -93,18 +99,6 @@ def _keyword(option: Declaration, value: Any) -> Any:
     if option.name == "table_model" and value == "download":
         return True
     return _PARSERS[option.metavar](value) if option.metavar in _PARSERS else value
-
-
-class _Text(click.ParamType[str]):
-    """Words that are compared with a document's, as against a path, which has to stay as given."""
-
-    name = "text"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return decoded(value)
-
-
-TEXT = _Text()
 
 
 def names(given: Sequence[str]) -> list[str]:
@@ -152,7 +146,7 @@ def _limit(item: str) -> tuple[str, int]:
 
 
 # By the name of a flag's value. A path stays as it was given; other text is decoded.
-_TYPES = {"N": int, "SECONDS": float, "FILE": str, "DIR": str}
+_TYPES: dict[str, Any] = {"N": int, "SECONDS": float, "FILE": str, "DIR": str}
 _REPEATABLE: dict[str, Callable[[Any], Any]] = {
     "A,B": names,
     "COLUMN=TYPE": _types,

@@ -1,6 +1,6 @@
 """Help that has examples, and flags in sections."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from inspect import cleandoc
 from typing import Any
 
@@ -59,10 +59,3 @@ def flags_by_section(
         if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
             sections.setdefault(getattr(param, "section", "Options"), []).append(record)
     return sections
-
-
-def with_flags(function: Callback, flags: Iterable[Flag]) -> Callback:
-    """Do what a stack of `click.option` decorators would."""
-    below = getattr(function, "__click_params__", [])
-    function.__click_params__ = [*below, *reversed(list(flags))]  # type: ignore[attr-defined]
-    return function

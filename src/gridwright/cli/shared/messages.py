@@ -48,15 +48,12 @@ def report(findings: Iterable[Finding], about: str = "", *, notes: bool = False)
 
 
 @contextmanager
-def progress(noun: str = "page") -> Iterator[Callable[[int, int], None] | None]:
+def progress(noun: str = "page") -> Iterator[Callable[[int, int], None]]:
     """A callback for `Options.progress` that keeps one line up to date, on a terminal only."""
-    if not sys.stderr.isatty():
-        yield None
-        return
     start = time.monotonic()
 
     def show(done: int, total: int) -> None:
-        if time.monotonic() - start > _PATIENCE:
+        if time.monotonic() - start > _PATIENCE and sys.stderr.isatty():
             click.echo(f"{_CLEAR_LINE}{noun} {done:,} of {total:,}\r", err=True, nl=False)
 
     try:

@@ -1,11 +1,13 @@
 """The flags that mirror the keywords of `gridwright.write`."""
 
 from collections.abc import Iterable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, NamedTuple
 
+import click
+
 from gridwright.cli.shared.flags import writing_keywords
-from gridwright.cli.shared.help import Callback, Flag, with_flags
+from gridwright.cli.shared.help import Callback, Flag
 from gridwright.cli.shared.messages import report, say
 from gridwright.cli.shared.streams import standard_output
 from gridwright.core.findings import counted
@@ -25,7 +27,12 @@ class Output(NamedTuple):
 
 def output_flags(function: Callback) -> Callback:
     """Add `-o`, `--to` and the writers' settings, and pass `output`: an `Output`."""
+    flag = partial(click.option, cls=Flag, section="Output")
+    where = "A file, whose ending gives the format, or a folder for one file a table."
 
+    @flag("-o", "--output", "target", metavar="PATH", help=where)
+    @flag("--to", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}; for extract, also png.")
+    @writing_keywords
     @wraps(function)
     def run(
         *args: Any, target: str | None, to: str | None, settings: dict[str, Any], **params: Any
@@ -33,13 +40,7 @@ def output_flags(function: Callback) -> Callback:
         output = Output(None if target == "-" else target, to, Settings().updated(**settings))
         return function(*args, **params, output=output)
 
-    target = "A file, whose ending gives the format, or a folder for one file a table."
-    formats = f"One of {', '.join(FORMATS)}; for extract, also png."
-    where = [
-        Flag(["-o", "--output", "target"], section="Output", help=target, metavar="PATH"),
-        Flag(["--to"], section="Output", help=formats, metavar="FORMAT"),
-    ]
-    return with_flags(writing_keywords(run), where)
+    return run
 
 
 def emit(items: Iterable[Item], output: Output) -> None:

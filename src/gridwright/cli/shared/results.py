@@ -1,7 +1,7 @@
 """One document read for a command."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gridwright.cli.shared.flags import spellings
@@ -23,32 +23,25 @@ def options_of(keywords: Mapping[str, Any]) -> Options:
     return DEFAULTS.updated(**{"workers": cores(), **keywords})
 
 
-def results(source: str, options: Options) -> Iterator[Item]:
-    """Read lazily, showing progress."""
+def read_items(source: str, options: Options) -> Iterator[Item]:
+    """Read lazily, showing progress. Findings wait for a table; if none comes, they say why."""
+    waiting: list[Finding] | None = []
     with progress() as show:
         for item in read_source(source_of(source), options.updated(progress=show)):
             clear_progress()
-            if not isinstance(item, Field):
-                yield item
+            if waiting is not None and isinstance(item, Finding):
+                waiting.append(item)
+            elif not isinstance(item, Field):
+                yield from (*(waiting or ()), item)
+                waiting = None
+    if waiting is not None:
+        raise no_table_error(source, options, waiting)
 
 
-def document_of(source: str, options: Options) -> Document:
+def read_whole(source: str, options: Options) -> Document:
     """Read all at once, showing progress."""
     with progress() as show:
         return read_document(source_of(source), options.updated(progress=show))
-
-
-def require_table(items: Iterable[Item], source: str, options: Options) -> Iterator[Item]:
-    """The document's findings wait for its first table; if none comes, they say why."""
-    rest = iter(items)
-    waiting: list[Finding] = []
-    for item in rest:
-        if not isinstance(item, Finding):
-            yield from (*waiting, item)
-            yield from rest
-            return
-        waiting.append(item)
-    raise no_table_error(source, options, waiting)
 
 
 def no_table_error(source: str, options: Options, findings: list[Finding]) -> NoTableError:

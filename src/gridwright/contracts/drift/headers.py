@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from gridwright.contracts.candidate import CandidateTable
 from gridwright.contracts.contract import Contract, ContractColumn
 from gridwright.contracts.drift.events import Event, listed
-from gridwright.contracts.labels import label_of, path_identity
+from gridwright.contracts.labels import label_of, leaf_identity, path_identity
 from gridwright.contracts.matching import by_label
 
 
@@ -18,12 +18,13 @@ class HeaderChanges:
         self.known = by_label(contract, table.paths)
         self.sources = dict(self.known)
         if len(self.known) < len(contract.columns):
-            self._pair(lambda column, number: _leaf(column.path) == _leaf(self._path(number)))
+            self._pair(
+                lambda column, number: (
+                    leaf_identity(column.path) == leaf_identity(table.paths[number])
+                )
+            )
             self._pair(self._stands_in_place)
             self._pair(self._succeeds_in_group)
-
-    def _path(self, number: int) -> tuple[str, ...]:
-        return self.table.body.columns[number].path
 
     @property
     def added(self) -> list[int]:
@@ -31,9 +32,7 @@ class HeaderChanges:
 
     def _pair(self, belong: Callable[[ContractColumn, int], bool]) -> None:
         free = self.added
-        for column in [
-            column for column in self.contract.columns if column.key not in self.sources
-        ]:
+        for column in (it for it in self.contract.columns if it.key not in self.sources):
             if numbers := [number for number in free if belong(column, number)]:
                 self.sources[column.key] = numbers[0]
                 free.remove(numbers[0])
@@ -47,9 +46,9 @@ class HeaderChanges:
         """Under one heading, the only column that went and the only one that came."""
         group = path_identity(column.path[:-1])
         gone = [c.path for c in self.contract.columns if c.key not in self.sources]
-        if not group or path_identity(self._path(number)[:-1]) != group:
+        if not group or path_identity(self.table.paths[number][:-1]) != group:
             return False
-        paths = [*gone, *map(self._path, self.added)]
+        paths = [*gone, *(self.table.paths[added] for added in self.added)]
         return sum(path_identity(path[:-1]) == group for path in paths) == 2
 
     def events(self) -> Iterator[Event]:
@@ -67,7 +66,7 @@ class HeaderChanges:
         yield from self._geometry_events()
 
     def _relabelled(self, column: ContractColumn) -> Event:
-        path = self._path(self.sources[column.key])
+        path = self.table.paths[self.sources[column.key]]
         same_group = path_identity(path[:-1]) == path_identity(column.path[:-1])
         kind = "header_label_changed" if same_group else "header_path_changed"
         return self._about([column], kind, f"{column.label!r} has become {label_of(path)!r}")
@@ -118,10 +117,6 @@ class HeaderChanges:
         keys = tuple(column.key for column in columns)
         cells = self.table.header_positions([self.sources[key] for key in keys])
         return Event(kind, message, keys, cells=cells)
-
-
-def _leaf(path: tuple[str, ...]) -> str:
-    return path_identity(path[-1:])
 
 
 def _lies_among(

@@ -14,7 +14,7 @@ from gridwright.contracts.contract import (
     family,
 )
 from gridwright.contracts.drift.events import Event, listed
-from gridwright.contracts.keyed_records import NUMERIC, empty_cells, gaps_in, is_blank
+from gridwright.contracts.keyed_records import NUMERIC, empty_cells, gaps_in, is_blank, text_column
 from gridwright.contracts.matching import Sources
 from gridwright.core.findings import counted
 from gridwright.errors import OptionError
@@ -27,7 +27,9 @@ _EMPTY_RISE = 0.3  # of a column's cells
 _MISFIT_RISE = 0.2
 
 
-def pinned(contract: Contract, table: CandidateTable, sources: Sources) -> CandidateTable:
+def with_contract_formats(
+    contract: Contract, table: CandidateTable, sources: Sources
+) -> CandidateTable:
     """The table with the contract's formats, in the columns where they fit as well as any.
 
     A month in which every date could be read both ways is thus read as all others were.
@@ -71,10 +73,10 @@ def _is_rewritten(column: ContractColumn, typed: TypedColumn) -> bool:
     return old != new and bool(old and new) and column.type != "boolean"
 
 
-def conformed(column: ContractColumn, typed: TypedColumn) -> TypedColumn:
+def in_contract_type(column: ContractColumn, typed: TypedColumn) -> TypedColumn:
     """The values in the contract's type, where that loses nothing."""
     if column.type == "text" and typed.type != "text":
-        return TypedColumn("text", [text or None for text in typed.texts], texts=typed.texts)
+        return text_column(typed.texts)
     if column.type != ANY and is_blank(typed):
         return typed._replace(type=column.type, unit=column.unit or None)  # type: ignore[arg-type]
     if (column.type, typed.type) == ("decimal", "integer"):

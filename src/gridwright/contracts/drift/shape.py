@@ -54,7 +54,7 @@ def _event_type(finding: Finding, table: CandidateTable) -> str | None:
     return "check_failed" if is_arithmetic else "doubt_raised"
 
 
-def standing_kinds(table: CandidateTable) -> set[str]:
+def known_finding_kinds(table: CandidateTable) -> set[str]:
     """The kinds of finding that a contract for this table takes as its traits."""
     kinds = {finding.kind for finding in doubts(table.findings)}
     kinds |= {finding.kind for finding in table.findings} & {*_OWN_EVENTS, "label_among_values"}

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gridwright.batch.inputs.patterns import is_wanted
+from gridwright.batch.listing import is_wanted
 from gridwright.core.content import is_url, url_scheme
 from gridwright.errors import SourceError
 

@@ -12,10 +12,9 @@ from starlette.responses import Response
 from gridwright.core.findings import Finding, doubts
 from gridwright.errors import OptionError
 from gridwright.options import Settings
-from gridwright.pipeline import Result
 from gridwright.review.api.parameters import WRITING
 from gridwright.review.api.routing import Call
-from gridwright.table import Table
+from gridwright.table import Result, Table
 from gridwright.writers.destination import export
 from gridwright.writers.names import source_stem
 from gridwright.writers.registry import OutputFormat, format_named

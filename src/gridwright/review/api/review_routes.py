@@ -10,14 +10,14 @@ from gridwright.corrections.steps import FIELDS
 from gridwright.corrections.store import StaleError, Step
 from gridwright.errors import OptionError
 from gridwright.options import is_among
-from gridwright.pipeline import Result, read_content
+from gridwright.pipeline import read_content
 from gridwright.review.api import table_json
 from gridwright.review.api.downloads import EXPORTING, download, exported
 from gridwright.review.api.parameters import READING
 from gridwright.review.api.routing import Call, Json, Routes, described
 from gridwright.review.api.table_json import heading
 from gridwright.review.open_documents import PREVIEW, OpenDocument, UnknownError
-from gridwright.table import Document
+from gridwright.table import Document, Result
 from gridwright.writers.names import source_stem
 from gridwright.writers.overlay import page_picture
 

@@ -8,7 +8,7 @@ from math import log10
 from operator import eq, ne
 from typing import Any
 
-from gridwright.contracts.contract import Contract
+from gridwright.contracts.contract import Contract, family
 from gridwright.contracts.drift.events import Event, listed
 from gridwright.contracts.drift.values.movement import (
     UNKNOWN_SCATTER,
@@ -20,7 +20,7 @@ from gridwright.contracts.drift.values.movement import (
     fit,
     step_of,
 )
-from gridwright.contracts.keyed_records import NUMERIC, KeyedRecords, RowKey, paired
+from gridwright.contracts.keyed_records import KeyedRecords, RowKey, paired
 from gridwright.interpret.types.column import picked
 
 SWAPPED = "values changed places"
@@ -198,14 +198,14 @@ class Comparison:
         rows = rows if 2 * len(rows) < self.new.height else ()
         message = f"{listed([self.labels[key] for key in keys])}: {what}"
         if rows:
-            names = self.new.rows(self.row_key)
-            message += f" in {listed([' / '.join(map(str, names[row])) for row in rows])}"
+            names = self.new.row_names(self.row_key)
+            message += f" in {listed(picked(names, rows))}"
         return Event(kind, message, tuple(keys), tuple(rows))
 
 
 def _kind(old: str, new: str) -> str:
     """A column's type, if that has stayed. Whole numbers and fractions are one kind."""
-    return "number" if old in NUMERIC and new in NUMERIC else old if old == new else ""
+    return family(old) if family(old) == family(new) else ""
 
 
 def _picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:

@@ -22,7 +22,7 @@ def row_events(both: Comparison) -> Iterator[Event]:
     if new and 2 * new <= old and (old - new >= 3 or 3 * new <= old):
         yield Event("row_count_collapsed", f"{counted(new, 'row')} left of {old:,}")
     if _are_replaced(both):
-        names = [" / ".join(map(str, key)) for key in both.new.rows(both.row_key)]
+        names = both.new.row_names(both.row_key)
         yield Event("rows_replaced", f"the known rows are gone; now there are {listed(names)}")
     if _are_outdated(both):
         yield both.event("rows_outdated", both.row_key[:1], "the rows are older than the last ones")
