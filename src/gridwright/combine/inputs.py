@@ -37,7 +37,7 @@ class Where(NamedTuple):
     head_start: float = 0.0  # seconds of reading in this process, which spare a short job the rest
 
 
-class Inputs:
+class InputReader:
     def __init__(self, wanted: Wanted, job: Job, contracts: set[str], output: str | None) -> None:
         """The contracts and the output may lie in a folder that is read."""
         self.wanted, self.job, self.options, self.spool = wanted, job, job.options, Spool()

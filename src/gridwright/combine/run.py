@@ -11,7 +11,7 @@ from gridwright.batch.listing import resolved
 from gridwright.combine import kinds
 from gridwright.combine.columns import ResultColumns
 from gridwright.combine.gather import Gathered
-from gridwright.combine.inputs import Inputs, Where
+from gridwright.combine.inputs import InputReader, Where
 from gridwright.combine.parts import Wanted
 from gridwright.combine.plan import Plan
 from gridwright.combine.reading import Readings
@@ -77,7 +77,7 @@ def _read(
     )
     limits = {it: limit for it in _LIMITS if (limit := getattr(request, it)) is not None}
     job = checked(Job(of_tables, partial(Readings, wanted), **limits))
-    given = Inputs(wanted, job, _contract_files(request), request.output)
+    given = InputReader(wanted, job, _contract_files(request), request.output)
     given.add(inputs)
     given.read(Where(workers, request.scheduler, bool(limits), request.head_start))
     return given.spool
