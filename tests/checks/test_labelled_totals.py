@@ -150,3 +150,31 @@ def test_a_closing_group_totals_the_others_label_by_label():
 def test_a_total_right_under_a_subtotal_is_checked_against_it_in_any_language(total):
     table = sketch(f"|2025\nA|1,843\nB|4,411\nC|2,709\nSubtotal|8,963\n{total}|10,080")
     assert kinds(table) == ["column_total"]
+
+
+@pytest.mark.parametrize(
+    ("above", "lost", "total"),
+    [
+        (
+            "Notes|850|800\nLoans|2,815|2,709\nTotal gross debt|3,665|3,509",
+            "Discount|(939)|(942)",
+            "Total net carrying amount|2,726|2,567",
+        ),
+        (
+            "Cash|1,843|1,207\nPlant|7,411|7,390\nTotal assets|9,254|8,597\n"
+            "Loans|2,709|2,514\nTax|412|388\nTotal liabilities|3,121|2,902",
+            "Equity|6,133|5,695",
+            "Total liabilities and equity|9,254|8,597",
+        ),
+        (
+            "Tools|1,843|1,207\nToys|7,411|7,390\nTotal sales|9,254|8,597\n"
+            "|Year ended|Year ended\nResult|2025|2024\nTools|534|(707)\nToys|410|475",
+            "Other|235|248",
+            "Total income|1,179|16",
+        ),
+    ],
+    ids=["between gross and net", "the equity", "under a second header"],
+)
+def test_a_lost_row_is_noticed(above, lost, total):
+    assert "column_total" not in kinds(sketch(f"|2025|2024\n{above}\n{lost}\n{total}"))
+    assert "column_total" in kinds(sketch(f"|2025|2024\n{above}\n{total}"))

@@ -15,6 +15,7 @@ from gridwright.checks.totals.sums import Sum, SumResult, evaluate, is_product
 from gridwright.checks.totals.verdicts import column_mismatch, is_comparable
 from gridwright.core.findings import Severity
 from gridwright.interpret.units import quantities
+from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.totals import claim, names_result
 from gridwright.text.units import names_scale
 
@@ -89,16 +90,22 @@ class _LabelledTotal:
         self.block = self._block()
 
     def _block(self) -> list[int]:
-        """The rows since the last total or section."""
+        """The rows since the last total, section or row of headings."""
         last_total = max((n for n in self.earlier if n < self.row), default=-1)
         rows = [n for n in self.open if n > last_total]
-        start = max((n for n in self.totals.breaks if rows and n < rows[-1]), default=-1)
+        breaks = (*self.totals.breaks, *filter(self._names_periods, rows))
+        start = max((n for n in breaks if rows and n < rows[-1]), default=-1)
         block = [n for n in rows if n > start]
         if block and self._is_starting_point(block[0], block[1:]):
             return block[1:]
         if not block and self.open and self._goes_on_from(self.open[-1]):
             return self.open[-1:]
         return block
+
+    def _names_periods(self, row: int) -> bool:
+        """Whether a row heads the columns anew, as "2023 | 2022" does."""
+        kinds = [kind_of(column.column.texts[row]) for column in self.columns]
+        return len(kinds) > 1 and set(kinds) <= {Kind.YEAR, Kind.PERIOD}
 
     def _is_starting_point(self, row: int, rest: Sequence[int]) -> bool:
         """Whether a block's first row is no addend: an opening balance, or revenue above costs."""
@@ -110,7 +117,10 @@ class _LabelledTotal:
 
     def _goes_on_from(self, other: int) -> bool:
         """Whether this total includes that row, as "Total equity" does "Total parent's equity"."""
-        own, others = (set(_WORDS(self.totals.labels.text(n).lower())) for n in (self.row, other))
+        earlier = self.totals.labels.text(other).lower()
+        if other == self.row - 1 and "total gross" in earlier and "total net" in self.label:
+            return True
+        own, others = set(_WORDS(self.label)), set(_WORDS(earlier))
         total_words = {word for word in own if claim(word) == "bare"}
         is_next = other == self.row - 1 and other in self.proven
         if not total_words or (own == others and not is_next):
@@ -161,11 +171,13 @@ class _LabelledTotal:
         yield from self._likely_sums()
         for rows in self.open[-_REACH:], self.above[-_REACH:], below[::-1] * self._may_lead():
             yield from (Sum(row, rows[start:]) for start in range(len(rows)))
-        earlier = sorted(n for n in self.earlier if n < row)[-_FEW:]
+        earlier = sorted(n for n in self.earlier if n < block[0])[-_FEW:]
+        # Liabilities and equity come to the assets, whichever of their rows are lost.
+        may_repeat = block[0] in self.earlier and not re.search("liabilities.*equity", self.label)
         for size in 1, 2, 3:
             for chosen in combinations(earlier, size):
                 yield from (Sum(row, [*chosen, *block]), Sum(row, chosen, block))
-                if size > 1 or block[0] in self.earlier:
+                if size > 1 or may_repeat:
                     yield Sum(row, chosen)
         for odd in block if len(block) > 1 else ():
             others = [n for n in block if n != odd]
