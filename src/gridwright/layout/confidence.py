@@ -77,7 +77,7 @@ def _fused_figures(prediction: Prediction, table: Structure) -> Risk:
     is_figure = prediction.graph.tokens.kinds == Kind.NUMBER
     is_fused = (table.firsts[:, ones] == table.firsts[:, others]).all(axis=0)
     is_fused &= is_figure[ones] & is_figure[others] & (table.firsts[1, ones] >= table.header_rows)
-    tokens = np.unique(np.maximum(ones, others)[is_fused])
+    tokens = np.bincount(np.maximum(ones, others)[is_fused]).nonzero()[0]  # unique imports np.ma
     return Risk(tokens, np.full(len(tokens), 0.7, np.float32))
 
 

@@ -3,9 +3,9 @@
 import re
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u07bf\ufb1d-\ufd3d\ufd50-\ufdff\ufe70-\ufefc]")
-CJK = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]")
+CJK = "[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]"  # slow to compile
 
-_UNSPACED = "[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]"  # slow to compile
+_UNSPACED = "[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]"  # and so is this
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)")
 _OPENING = re.compile(r"(?<!\S)[)\]}](?=\S)")
 _CLOSING = re.compile(r"(?<=\S)[(\[{](?=[\s.,:;،]|$)")

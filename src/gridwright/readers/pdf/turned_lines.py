@@ -1,5 +1,6 @@
 """Slanted headings and vertical Chinese or Japanese. Each such line becomes one turned word."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -76,7 +77,7 @@ def join_vertical_text(words: PageWords) -> None:
     for links in np.split(linked, np.flatnonzero(np.diff(linked) > 1) + 1):
         line = np.append(links, links[-1] + 1)
         text = "".join(words.texts[index] for index in line)
-        if 2 * len(CJK.findall(text)) > len(line):
+        if 2 * len(re.findall(CJK, text)) > len(line):
             half, middle = words.sizes[line[0]] / 2, np.median(x[line])
             box = middle - half, y[line[0]] - half, middle + half, y[line[-1]] + half
             _merge(words, line, text, box, turns=3)

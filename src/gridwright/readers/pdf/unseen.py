@@ -32,7 +32,7 @@ from gridwright.readers.pdf.words import PageWords
 _SCALE, _MOST_PIXELS = 2, 2400  # pixels to the point, and along the page's longer side
 _LEGIBLE = 0.2  # of a character's ink
 _SAME_TONE, _PRINT, _PALE = 10, 60, 110  # contrasts, in levels of the colour that differs most
-_WORDING = re.compile(r"[-*(]*(?:[^\W\d_]{3,}|[\u2e80-\ud7ff]{2})[-\w./:!*)]*")
+_WORDING = r"[-*(]*(?:[^\W\d_]{3,}|[\u2e80-\ud7ff]{2})[-\w./:!*)]*"  # slow to compile
 _WHITE_PAPER = 255, 255, 255, 255
 
 
@@ -173,7 +173,7 @@ def are_watermarks(words: PageWords, runs: TextRuns) -> Flags:
 def _is_wording(words: PageWords, index: int) -> bool:
     """A word of letters that are as wide as their size says, which a Type 3 font's may not be."""
     text, width = words.texts[index], words.boxes[2, index] - words.boxes[0, index]
-    return bool(_WORDING.fullmatch(text) and width > 0.35 * len(text) * words.sizes[index])
+    return bool(re.fullmatch(_WORDING, text) and width > 0.35 * len(text) * words.sizes[index])
 
 
 @contextmanager
