@@ -1,4 +1,4 @@
-"""HTML to text rows, beside pandas.read_html: CPU time, peak memory and start-up."""
+"""HTML to text rows, beside pandas.read_html: CPU time and peak memory."""
 
 import contextlib
 import io
@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 import gridwright
-from benchmarks.timing import compare, compare_commands, corpus_folder, peak_megabytes
+from benchmarks.timing import compare, corpus_folder, peak_megabytes
 
 WORDS = ["harbour", "ridge", "mill lane", "quay", "north field", "orchard", "brook", "fell"]
 
@@ -48,10 +48,7 @@ def theirs(pages):
             pd.read_html(io.BytesIO(data))
 
 
-def as_a_process(path):
-    path.write_bytes(page(10))
-    ours, peer = ["extract", path, "--to", "csv"], ["-c", "import pandas"]
-    compare_commands("extract, small page", ours, "import pandas", peer)
+def show_memory(path):
     path.write_bytes(page(100_000))
     mine = peak_megabytes("-c", f"import gridwright; gridwright.read({str(path)!r})[0].rows()")
     peer = peak_megabytes("-c", f"import pandas; pandas.read_html({str(path)!r})")
@@ -62,7 +59,7 @@ def main():
     corpus = corpus_folder(__doc__)
     small, large = [page(10)], [page(100_000)]
     with tempfile.TemporaryDirectory() as folder:
-        as_a_process(Path(folder, "page.html"))
+        show_memory(Path(folder, "page.html"))
     peer = "pandas.read_html"
     compare("10 x 10", lambda: ours(small), peer, lambda: theirs(small), rounds=5, calls=100)
     if corpus:

@@ -13,13 +13,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import gridwright
-from benchmarks.timing import compare_commands, corpus_folder, cpu_seconds, peak_megabytes, report
+from benchmarks.timing import corpus_folder, cpu_seconds, peak_megabytes, report
 from gridwright.core.content import Content
 from gridwright.options import DEFAULTS
 from gridwright.readers.pdf import page_count
 
 RUN, SAMPLED = 10, 8
-SETS = ["business", "icdar2013", "arxivtex", "sec10q"]
 
 
 def report_pdf(pages):
@@ -82,12 +81,6 @@ def compare_on(title, documents):
             report(f"{title}, a page of {count}", mine, name, theirs)
 
 
-def compare_cold_start(path):
-    plumb = "import sys, pdfplumber; pdfplumber.open(sys.argv[1]).pages[0].extract_tables()"
-    path.write_bytes(report_pdf(1))
-    compare_commands("extract, one page", ["extract", path], "pdfplumber", ["-c", plumb, path])
-
-
 def show_scaling(path):
     script = f"import gridwright\nfor table in gridwright.iter_tables({str(path)!r}): pass"
     for pages in (100, 1000):
@@ -100,15 +93,15 @@ def show_scaling(path):
 def main():
     corpus = corpus_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        compare_cold_start(Path(folder, "small.pdf"))
         show_scaling(Path(folder, "long.pdf"))
     import_module("PIL.Image")  # needed once a page has a picture
     for name, job in {"gridwright": ours, **PEERS}.items():
         if find_spec(name):
             job(report_pdf(1), [1])  # imports and models are not what is timed
     compare_on("report", [report_pdf(10)])
-    for name in SETS if corpus else ():
-        compare_on(name, [path.read_bytes() for path in sorted((corpus / name).glob("*.pdf"))])
+    if corpus:
+        paths = sorted(corpus.glob("business/*.pdf"))
+        compare_on("business", [path.read_bytes() for path in paths])
 
 
 if __name__ == "__main__":

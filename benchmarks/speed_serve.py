@@ -3,12 +3,14 @@
 import io
 import tempfile
 import threading
+from functools import partial
 from pathlib import Path
 
 import httpx2
 import pandas
 import pdfplumber
 
+from benchmarks.speed_sheets import plain_book
 from benchmarks.timing import compare, corpus_folder, cpu_seconds
 from gridwright.review.server import Server
 from tests.templates.statements import COLUMN_LINES, stock_pdf, stock_rows
@@ -70,6 +72,26 @@ def to_csv(api, count):
     )
 
 
+def files_to_csv(api):
+    def ours(data):
+        api.post("/api/extract?to=csv", content=data).raise_for_status()
+
+    def by_pdfplumber(data):
+        with pdfplumber.open(io.BytesIO(data)) as pdf:
+            pandas.DataFrame(pdf.pages[0].extract_table(BY_TEXT)).to_csv()
+
+    def by_calamine(data):
+        pandas.read_excel(io.BytesIO(data), engine="calamine").to_csv()
+
+    for title, data, peer_name, peer in (
+        ("a page of PDF", stock_pdf(stock_rows(30)), "pdfplumber", by_pdfplumber),
+        ("100 rows of XLSX", plain_book(100), "pandas with calamine", by_calamine),
+        ("20,000 rows of XLSX", plain_book(20_000), "pandas with calamine", by_calamine),
+    ):
+        mine, theirs = partial(ours, data), partial(peer, data)
+        compare(f"{title} to checked CSV, by HTTP", mine, peer_name, theirs)
+
+
 def edited_value(api, count):
     path, _ = opened(api, web_table(count), lambda state: state["done"])
     edits = ({"edit": "set_text", "cell": [1, 2], "text": str(n)} for n in range(100, 200))
@@ -90,6 +112,7 @@ def run(api):
     print(f"{'a request that does nothing, with its client':<48} {empty * 1e3:>10.2f} ms")
     for count in 100, 20_000:
         to_csv(api, count)
+    files_to_csv(api)
     for count in 100, 5_000, 20_000:
         edited_value(api, count)
 

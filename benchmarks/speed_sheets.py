@@ -2,6 +2,7 @@
 that also read formats and merges. The XLS and ODS files are made by LibreOffice, if it is there."""
 
 import datetime
+import io
 import random
 import shutil
 import subprocess
@@ -85,11 +86,11 @@ def converted(path, suffix):
     return path.with_suffix(f".{suffix}")
 
 
-def write_plain(path, rows):
+def plain_book(rows):
     """As a program exports records: one header row, and no format but that of dates."""
     frame = pandas.json_normalize(orders(rows)).astype({"ordered": "datetime64[s]"})
-    frame.to_excel(path, index=False)
-    return path
+    frame.to_excel(book := io.BytesIO(), index=False)
+    return book.getvalue()
 
 
 def race(title, paths, full_name, full, rounds=3):
@@ -110,13 +111,13 @@ def main():
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder:
         small, medium, large = (
-            write_orders(Path(folder, f"{rows}.xlsx"), rows) for rows in (30, 10_000, 100_000)
+            write_orders(Path(folder, f"{rows}.xlsx"), rows) for rows in (30, 10_000, 50_000)
         )
         race("XLSX, 30 x 10", [small], "openpyxl", openpyxl_cells, rounds=30)
-        race("XLSX, 100,000 x 10", [large], "openpyxl", openpyxl_cells)
+        race("XLSX, 50,000 x 10", [large], "openpyxl", openpyxl_cells)
         script = f"import gridwright; gridwright.read({str(large)!r})"
-        print(f"XLSX, 100,000 x 10, grid, peak memory: {peak_megabytes('-c', script)} MB")
-        plain = write_plain(Path(folder, "plain.xlsx"), 50_000)
+        print(f"XLSX, 50,000 x 10, grid, peak memory: {peak_megabytes('-c', script)} MB")
+        (plain := Path(folder, "plain.xlsx")).write_bytes(plain_book(50_000))
         ours, peer = partial(our_frames, plain), partial(pandas_with("calamine"), plain)
         compare("XLSX, 50,000 x 10, plain, frame", ours, "pandas with calamine", peer)
         if shutil.which("soffice"):

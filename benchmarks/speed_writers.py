@@ -1,4 +1,4 @@
-"""Each writer beside pandas' and polars' own, and the command beside a pandas script.
+"""Each writer beside pandas' and polars' own.
 
 gridwright writes a table as it was read, with exact decimals. pandas is given a ready frame of
 floats; polars and pyarrow are given the exact values as Python's objects, and have to take them in.
@@ -16,7 +16,7 @@ import polars
 import pyarrow
 
 import gridwright
-from benchmarks.timing import compare, compare_commands, corpus_folder, cpu_seconds
+from benchmarks.timing import compare, corpus_folder
 from gridwright.base_table import flat_of
 from gridwright.writers.registry import FORMATS
 
@@ -98,30 +98,11 @@ def writers(rows, folder):
     race(f"to_arrow, {rows:,}×10", table.to_arrow, "pyarrow", partial(pyarrow.table, values))
 
 
-def growth():
-    tables = table_of(LARGE // 10), table_of(LARGE)
-    for format in sorted(FORMATS.keys() - {"csvw"}):
-        jobs = [lambda t=table, f=format: gridwright.write(t, io.BytesIO(), f) for table in tables]
-        once, tenfold = (min(cpu_seconds(job) for _ in range(3)) for job in jobs)
-        print(f"{format}: 10× the rows, {tenfold / once:.1f}× the time ({tenfold * 1e3:.0f} ms)")
-
-
-def command_line(rows, ending, method, folder):
-    source, out = Path(folder, "page.html"), Path(folder, f"out.{ending}")
-    source.write_bytes(page(rows))
-    script = f"import pandas; pandas.read_html({str(source)!r})[0].{method}({str(out)!r})"
-    title, ours = f"extract -o {ending}, {rows:,}×10", ["extract", source, "-o", out]
-    compare_commands(title, ours, "a pandas script", ["-c", script], rounds=2)
-
-
 def main():
     corpus_folder(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         for rows in SMALL, LARGE:
-            command_line(rows, "csv", "to_csv", folder)
-            command_line(rows, "xlsx", "to_excel", folder)
             writers(rows, folder)
-    growth()
 
 
 if __name__ == "__main__":
