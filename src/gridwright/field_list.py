@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from gridwright.base_table import BaseTable, add_report, roles_of, view_of
-from gridwright.core.fields import Field
+from gridwright.core.fields import Field, distinct_taxes
 from gridwright.options import LIST_KINDS
 from gridwright.text.field_labels import STAND_INS, standard_name
 from gridwright.text.field_names import folded
@@ -67,7 +67,7 @@ def _currency(fields: list[Field]) -> Field | None:
 
 def _whole_tax(taxes: list[Field], fields: list[Field]) -> Field:
     """A tax may be stated for each rate, with or without their sum."""
-    rates = list({it.value: it for it in taxes if not isinstance(it.value, str)}.values())
+    rates = distinct_taxes(taxes)
     if len(rates) < 2:
         return taxes[-1]
     whole = sum(field.value for field in rates)
@@ -78,9 +78,8 @@ def _whole_tax(taxes: list[Field], fields: list[Field]) -> Field:
         value=whole,
     )
     for field in [*rates, added]:
-        if 2 * field.value == whole or any(
-            not isinstance(net, str) and net + field.value in totals for net in nets
-        ):
+        is_sum = len(rates) > 2 and 2 * field.value == whole
+        if is_sum or any(not isinstance(net, str) and net + field.value in totals for net in nets):
             return field
     return rates[-1]._replace(doubt="is one of several taxes, which do not lead to the total")
 

@@ -90,6 +90,69 @@ def test_the_lines_that_close_an_invoice_are_no_items():
     ) == [("Total Care plan", 80), ("Shipping", 20)]
 
 
+def test_no_item_follows_the_tax_where_items_are_counted():
+    assert items(
+        ["Concepto", "Unidades", "Precio", "Importe"],
+        ["Traducción", "12", "50,00", "600,00"],
+        ["Base imponible", "", "", "600,00"],
+        ["IVA 21%", "", "", "126,00"],
+        ["IRPF -15%", "", "", "-90,00"],
+        ["Total factura", "", "", "636,00"],
+        columns="quantity amount",
+    ) == [(12, 600)]
+
+
+def test_two_equal_taxes_are_both_added():
+    lines = [
+        ["Description", "Quantity", "Rate", "Amount"],
+        ["Steel rack", "10", "100.00", "1,000.00"],
+        ["Taxable value", "", "", "1,000.00"],
+        ["CGST", "", "", "90.00"],
+        ["SGST", "", "", "90.00"],
+        ["Round Off", "", "", "0.00"],
+        ["Total", "", "", "1,180.00"],
+    ]
+    invoice = page("<h1>Invoice</h1>", lines)
+    assert items(*lines) == [("Steel rack", 1000)]
+    assert gridwright.read(invoice).fields.get("tax").value == 180
+
+
+def test_a_sum_that_is_carried_over_is_no_item():
+    head, carried = ["Artikel", "Anzahl", "Preis", "Betrag"], ["Übertrag", "", "", "50,00"]
+    first = [head, ["Ordner", "20", "2,50", "50,00"], carried]
+    second = [head, carried, ["Locher", "3", "8,00", "24,00"]]
+    table = gridwright.combine(page(first, second, "<p>Gesamtbetrag: 74,00"), kind="line_items")
+    assert (values(table, "amount"), kinds(table)) == ([(50,), (24,)], [])
+
+
+def test_an_amount_may_be_marked_as_taxable():
+    assert items(
+        ["Description", "Qty", "Rate", "Amount"],
+        ["Fountain", "1", "275.00", "275.00T"],
+        ["Digging", "2", "20.00", "40.00"],
+        ["Concrete", "5", "9.00", "45.00"],
+        ["Total", "", "", "360.00"],
+    ) == [("Fountain", 275), ("Digging", 40), ("Concrete", 45)]
+
+
+def test_values_tell_the_description_and_a_rate_of_tax():
+    assert items(
+        ["Attorney", "Notes", "Hours", "Rate", "Total", "VAT"],
+        ["AB", "Review the lease", "2 x", "300.00", "600.00", "21"],
+        ["CD", "Call", "1 x", "150.00", "150.00", "9"],
+        columns="description unit tax_rate tax",
+    ) == [("Review the lease", None, 21, None), ("Call", None, 9, None)]
+
+
+def test_one_invoices_unsure_date_leaves_the_others_dates():
+    head, item = ["Description", "Qty", "Price", "Amount"], ["Tea", "2", "3.50", "7.00"]
+    unsure = page("<p>Invoice date: 3/11/2026</p>", [head, item, item])
+    sure = page("<p>Invoice date: 14 March 2026</p>", [head, item])
+    table = gridwright.combine([unsure, sure], kind="line_items")
+    assert values(table, "invoice_date")[1:] == [("3/11/2026",), (date(2026, 3, 14),)]
+    assert kinds(table) == ["uncertain_field"]
+
+
 def test_items_go_on_after_a_subtotal():
     assert items(
         ["Description", "Amount"],

@@ -10,9 +10,9 @@ from itertools import product
 from gridwright.checks import EXACT, CheckReport
 from gridwright.checks.mismatches import shown
 from gridwright.checks.number_columns import Value, number_columns
-from gridwright.core.fields import Field
+from gridwright.core.fields import Field, distinct_taxes
 from gridwright.core.findings import Finding
-from gridwright.interpret.listed import list_roles, meanings
+from gridwright.interpret.listed import list_roles, meanings, taxable_amounts
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.text.column_names import line_item_column, transaction_column
@@ -60,13 +60,13 @@ def _check_items(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckRepo
         return CheckReport(())
     # There may be columns of net and of gross amounts, and a second table may repeat the first.
     totals = [sum(own[-1] for own in sums), sum(own[0] for own in sums), *sums[0]]
-    taxes = [it.value for it in fields if it.name == "tax"]
-    taxes += [value for table in tables for value in _sums(table, "tax")]
+    taxes = [it.value for it in distinct_taxes(fields)]
+    taxes += [it for table in tables for it in _sums(table, "tax") if it not in taxes]
     charges = [it.value for it in fields if not it.name and names_adjustment(it.label)]
     charges += [value for table in tables for value in _sums(table, "amount", "adjustment")]
     slack = _CENT * (1 + sum(len(table.roles) for table in tables) // 4)  # each line is rounded
     changes = _combined([it for it in dict.fromkeys(charges) if it and it not in taxes], (0, 1, -1))
-    taxes = _combined([*dict.fromkeys(taxes)], (0, 1))
+    taxes = _combined(taxes, (0, 1))
     for tax, change, field, total in product(taxes, changes, stated, totals):
         taxed = total + change + (-tax if field.name == "net" else tax)
         if abs(abs(taxed) - abs(field.value)) <= slack:
@@ -116,8 +116,9 @@ def _sums(table: Listed, meaning: str, role: Role = "data") -> list[Value]:
     known = meanings(view)
     rows = [row for row, own in table.records.items() if own == role]
     return [
-        sum(column.pick(rows))
+        sum(column.pick(rows)) + sum(taxable.get(row, 0) for row in rows)
         for column in number_columns(view)
+        for taxable in [taxable_amounts(column.typed.misfits)]
         if column.number == known.get(meaning)
         or (meaning_of(" ".join(column.column.path)) == meaning and not column.is_percent)
     ]

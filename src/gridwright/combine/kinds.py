@@ -6,7 +6,7 @@ from typing import Any
 
 from gridwright.combine.schema import Schema
 from gridwright.contracts.contract import Contract, ContractColumn
-from gridwright.interpret.listed import TYPES, count_and_unit
+from gridwright.interpret.listed import TYPES, count_and_unit, taxable_amounts
 from gridwright.interpret.records.flat import Column, FlatColumn
 from gridwright.text.column_names import SIDES
 from gridwright.text.units import currency_in, is_currency, same_unit_text
@@ -39,11 +39,13 @@ def completed(
         columns["amount"] = _signed(credit, debit, height)
     elif "amount" in columns and (sides := columns.pop("side", None)):
         columns["amount"] = _on_sides(columns["amount"], sides)
+    if kind == "line_items" and "amount" in columns:
+        columns["amount"] = _with_taxable(columns["amount"])
     if kind == "transactions" and "date" in columns:
         columns["date"] = _filled_down(columns["date"])
     if quantity := columns.get("quantity"):
         columns["quantity"], units = _count_and_units(quantity)
-        columns.setdefault("unit", texts(units))
+        columns.setdefault("unit", texts(["" if it in ("x", "×") else it for it in units]))
     money = [_units(columns[key]) for key in ("amount", "unit_price", "balance") if key in columns]
     signs = (
         currency_in(" ".join(row)) or currency for row in zip([""] * height, *money, strict=True)
@@ -68,6 +70,13 @@ def _count_and_units(flat: FlatColumn) -> tuple[FlatColumn, list[str]]:
             (values[row], units[row]), column = found, column._replace(type="decimal")
             del misfits[row]
     return FlatColumn(column, values, misfits), units
+
+
+def _with_taxable(flat: FlatColumn) -> FlatColumn:
+    taxable = taxable_amounts(flat.misfits)
+    values = [taxable.get(row, value) for row, value in enumerate(flat.values)]
+    misfits = {row: text for row, text in flat.misfits.items() if row not in taxable}
+    return flat._replace(values=values, misfits=misfits)
 
 
 def _signed(credit: FlatColumn | None, debit: FlatColumn | None, height: int) -> FlatColumn:

@@ -19,15 +19,17 @@ from gridwright.field_list import FieldList, check_tables
 from gridwright.interpret import listed
 from gridwright.interpret.records.flat import Column, FlatColumn
 from gridwright.interpret.records.select import columns_named
-from gridwright.interpret.types.column import picked
+from gridwright.interpret.types.column import ColumnType, picked
 from gridwright.interpret.view import View
 from gridwright.options import LIST_KINDS
 from gridwright.table import Document, Table, table_of_view
+from gridwright.text.field_labels import holds
 from gridwright.text.markers import is_wordy
 from gridwright.text.units import split_scale
 from gridwright.text.wording import without_continued, without_page_number
 from gridwright.writers.values import plain_column
 
+_FIELD_TYPES: dict[str | None, ColumnType] = {"date": "date", "amount": "decimal"}
 _SAMPLE = 40  # rows whose words are compared with another column's
 
 
@@ -202,11 +204,18 @@ class _PartMaker:
         return kinds.texts([" ".join(filter(None, own)) for own in texts.values()])
 
     def _field(self, fields: Sequence[Field | None]) -> PartColumn:
+        """A date that has no sure reading stays among the dates, so that it turns none to text."""
         texts = [field.text if field else "" for field in fields]
-        types = {type_name(type(field.value)) for field in fields if field}
+        values = [field and field.value for field in fields]
+        types = {type_name(type(value)) for value in values if value is not None}
+        kind = _FIELD_TYPES.get(holds(next(filter(None, fields)).name))
+        if kind and types == {"text"}:
+            misfits = {row: text for row, text in enumerate(texts) if text}
+            column = FlatColumn(Column("", (), kind), [None] * len(texts), misfits)
+            return self._column((), column, texts)
         if len(types) > 1:
             return self._added("text", texts)
-        return self._added(types.pop(), [field and field.value for field in fields], texts)
+        return self._added(types.pop(), values, texts)
 
     def _paths_and_title(self) -> tuple[list[tuple[str, ...]], str]:
         """A heading over all columns is the table's title."""

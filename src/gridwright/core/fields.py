@@ -1,5 +1,6 @@
 """A document's labelled values, as users hold them."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from gridwright.core.grid import Box
@@ -15,3 +16,9 @@ class Field(NamedTuple):
     member: str = ""  # the file that holds it, within an archive or a mail
     tables_before: int = 0  # how many of the document's tables begin before it
     doubt: str = ""  # why the value may be wrong, or was left as text
+
+
+def distinct_taxes(fields: Iterable[Field]) -> list[Field]:
+    """A tax may be stated twice. India's central one equals the state's, and is another."""
+    taxes = (it for it in fields if it.name == "tax" and not isinstance(it.value, str))
+    return list({(it.value, "cgst" in it.label.lower()): it for it in taxes}.values())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, product
 
@@ -10,10 +10,11 @@ from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.view import View
 from gridwright.text.column_names import SIDES, line_item_column, transaction_column
-from gridwright.text.field_labels import standard_name
+from gridwright.text.field_labels import holds, standard_name
 from gridwright.text.field_names import folded
 from gridwright.text.markers import is_wordy
-from gridwright.text.totals import names_invoice_total, names_summary
+from gridwright.text.numbers import parse_number
+from gridwright.text.totals import is_carried_forward, names_invoice_total, names_summary
 from gridwright.text.units import currency_in
 
 Meanings = dict[str, int]  # by meaning, the number of the column
@@ -25,6 +26,8 @@ TYPES = dict.fromkeys(("date", "value_date"), "date") | dict.fromkeys(
 _ROWS_TRIED = 20
 _CENT = Decimal("0.01")
 _COUNTED = re.compile(r"(-?\d+(?:[.,]\d\d?)?) ?([^\W\d]+(?:\.|\(s\))?)")
+_COUNT = re.compile(r"-?\d[\d.,]*+(?! ?%)")  # "21% VAT" may run across the quantities
+_HIGHEST_RATE = 30  # per cent
 _MONEY = ("amount", "debit", "credit")
 
 
@@ -35,7 +38,8 @@ def meanings(view: View) -> Meanings:
         found[_meaning(" ".join(column.path), typed, view.kind)].append(number)
     sources = {meaning: numbers[0] for meaning, numbers in found.items() if meaning}
     if "description" not in sources:
-        likely = (*found["item"][::-1], *found[None])  # of "Product" and "Title", the later
+        others = sorted(found[None], key=lambda n: -sum(map(len, view.typed[n].texts)))
+        likely = (*found["item"][::-1], *others)  # of "Product" and "Title", the later
         wordy = [n for n in likely if is_wordy(view.typed[n].texts, 0.5)]
         sources |= zip(["description"], wordy, strict=False)
     if view.kind == "line_items":
@@ -45,6 +49,8 @@ def meanings(view: View) -> Meanings:
             ["item"], (n for n in names if n != sources.get("description")), strict=False
         )
         sources |= _factors_and_amount(view.typed, found)
+        if "tax_rate" not in sources and _is_rate_as_tax(view.typed, sources):
+            sources["tax_rate"] = sources.pop("tax")
     return sources
 
 
@@ -60,6 +66,15 @@ def _meaning(title: str, typed: TypedColumn, kind: str | None) -> str | None:
         return None
     is_rate = typed.unit == "%" or (typed.type == "text" and "%" in "".join(typed.texts))
     return "tax_rate" if meaning == "tax" and is_rate else meaning
+
+
+def _is_rate_as_tax(typed: Sequence[TypedColumn], sources: Meanings) -> bool:
+    """A bare 21 under "VAT", beside amounts that have cents."""
+    if not sources.keys() >= {"tax", "amount"}:
+        return False
+    tax, amount = typed[sources["tax"]], typed[sources["amount"]]
+    is_bare = tax.type == "integer" and not tax.unit and amount.type == "decimal"
+    return is_bare and max(_sizes(tax)) <= _HIGHEST_RATE
 
 
 def _tells_sides(title: str, texts: Sequence[str]) -> bool:
@@ -112,14 +127,43 @@ def count_and_unit(text: str) -> tuple[Decimal, str] | None:
     return (Decimal(found[1].replace(",", ".")), found[2]) if found else None
 
 
+def taxable_amounts(misfits: Mapping[int, str]) -> dict[int, Decimal]:
+    """By row, those that are marked as taxable in the American way: 275.00T."""
+    marked = {row: text[:-1] for row, text in misfits.items() if text.endswith("T")}
+    return {row: Decimal(it.value) for row in marked if (it := parse_number(marked[row], "."))}
+
+
 def list_roles(view: View, roles: Sequence[Role], sources: Meanings) -> list[Role]:
     """With no record among the rows that close the list or sum others, whatever their labels."""
-    closing = _closing_rows(view, roles, sources)
-    role: Role = "adjustment" if view.kind == "line_items" else "total"
-    own = [role if it == "data" and row in closing else it for row, it in enumerate(roles)]
+    own = [
+        _role_by_label(view, sources, row) if role == "data" else role
+        for row, role in enumerate(roles)
+    ]
+    if view.kind == "line_items":
+        start = _closing_start(view, own, sources)
+        own[start:] = ["adjustment" if role == "data" else role for role in own[start:]]
     for row in _sums_of_indented(view, own, sources):
         own[row] = "subtotal"
     return own
+
+
+def _role_by_label(view: View, sources: Meanings, row: int) -> Role:
+    """A line that states a balance, a total or a tax is no record, wherever it stands."""
+    if _is_counted(view, sources, row):
+        return "data"
+    label = _description(view, sources, row)
+    for text in [label] if label else (column.texts[row] for column in view.body.columns):
+        name = standard_name(text) or ""
+        is_balance = name.endswith("balance")
+        if holds(name) == "amount" and is_balance == (view.kind == "transactions"):
+            return "adjustment" if name == "tax" else "subtotal" if name == "net" else "total"
+        if view.kind == "line_items" and is_carried_forward(text):
+            return "subtotal"
+    return "data"
+
+
+def _description(view: View, sources: Meanings, row: int) -> str:
+    return view.body.columns[sources["description"]].texts[row] if "description" in sources else ""
 
 
 def _sums_of_indented(view: View, roles: Sequence[Role], sources: Meanings) -> list[int]:
@@ -138,7 +182,7 @@ def _sums_of_indented(view: View, roles: Sequence[Role], sources: Meanings) -> l
 
 def _is_counted(view: View, sources: Meanings, row: int) -> bool:
     text = view.body.columns[sources["quantity"]].texts[row] if "quantity" in sources else ""
-    return text.lstrip("-")[:1].isdigit()
+    return _COUNT.match(text) is not None
 
 
 def remarks(view: View, roles: Sequence[Role], sources: Meanings) -> dict[int, int]:
@@ -162,23 +206,19 @@ def remarks(view: View, roles: Sequence[Role], sources: Meanings) -> dict[int, i
     return owners
 
 
-def _closing_rows(view: View, roles: Sequence[Role], sources: Meanings) -> Collection[int]:
-    """Those that state a balance, or those from the first total that no item follows."""
-    columns = view.body.columns
-    labels = columns[sources["description"]].texts if "description" in sources else ()
-    if view.kind == "transactions":
-        names = enumerate(map(standard_name, labels))
-        return {row for row, name in names if name in ("opening_balance", "closing_balance")}
-    start = len(roles)
-    for row in reversed(range(len(roles))):
-        is_counted = _is_counted(view, sources, row)
-        is_named = labels and labels[row] and not names_summary(labels[row])
-        is_stated = not is_counted and any(_states_total(it.texts[row]) for it in columns)
-        if is_stated or roles[row] in ("total", "subtotal"):
-            start = row
-        elif roles[row] == "data" and (is_counted or is_named):
-            break
-    return range(start, len(roles))
+def _closing_start(view: View, roles: Sequence[Role], sources: Meanings) -> int:
+    """The first total that no item follows. Where items are counted, none follows a tax."""
+    start, is_taxed = len(roles), False
+    for row, role in enumerate(roles):
+        is_counted, label = _is_counted(view, sources, row), _description(view, sources, row)
+        texts = (column.texts[row] for column in view.body.columns)
+        if role in ("total", "subtotal") or (not is_counted and any(map(_states_total, texts))):
+            start = min(start, row)
+        elif role == "adjustment":
+            is_taxed = "quantity" in sources
+        elif role == "data" and (is_counted or (label and not (is_taxed or names_summary(label)))):
+            start, is_taxed = len(roles), False
+    return start
 
 
 def _states_total(text: str) -> bool:

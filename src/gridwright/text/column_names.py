@@ -40,13 +40,13 @@ LINE_ITEM_COLUMNS = {
     "quantity": (
         r"\b(?:qty|quantity|units|shipped|hours|hrs|pcs|shares|seats|nights|usage|anzahl|anz|std"
         r"|stunden|stuck|stk|heures|horas|uren|qte|quantite|cantidad|cant|quantita|q ?ta|qtde?"
-        r"|quantidade|cantitate|aantal|antall?|maara|ilosc|mnozstvi|mennyiseg|miktar|количество"
-        r"|кол во)\b|(?<!basis)menge\b|数量|수량"
+        r"|quantidade|unidades|cantitate|aantal|antall?|maara|ilosc|mnozstvi|mennyiseg|miktar"
+        r"|количество|кол во)\b|(?<!basis)menge\b|数量|수량"
     ),
     "amount": f"{_LINE_TOTAL}|{_AMOUNT}",
     "unit": (
         r"^(?:unit|uom|u ?m|unit of measure|(?:meng\w* ?)?einheit|einh|me|unite|unidad|unita"
-        r"|eenheid|j ?m)$"
+        r"|eenheid|j ?m|per)$"
     ),
     "description": _DESCRIPTION,
     "item_code": (

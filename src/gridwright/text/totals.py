@@ -44,8 +44,8 @@ TAX_WORDS = "tax(?:es)?|vat|[ghpq]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms"
 # The lines between an invoice's items and the amount to pay
 _ADJUSTMENT = (
     rf"\b(?:{TAX_WORDS}|discounts?|rabatt|skonto|remise|korting|descuento|sconto|shipping|freight"
-    r"|postage|delivery|carriage|handling|porto|deposit|paid|payments?|rounding|tip|gratuity"
-    r"|service charge)\b|steuer|versand|verzend"
+    r"|postage|delivery|carriage|handling|porto|deposit|paid|payments?|rounding|round(?:ed)? off"
+    r"|tip|gratuity|service charge)\b|steuer|versand|verzend"
 )
 _AMOUNT_DUE = (
     r"(?:amount|balance) (?:due|payable)|to pay|zu zahlen|(?:rechnungs|end|zahl|brutto)betrag"
