@@ -117,6 +117,17 @@ def test_two_equal_taxes_are_both_added():
     assert gridwright.read(invoice).fields.get("tax").value == 180
 
 
+def test_a_total_of_tax_is_no_sum_of_the_lines_above():
+    assert items(
+        ["Description", "Quantity", "Unit Price", "Amount NZD"],
+        ["Website", "10", "120.00", "1,200.00"],
+        ["Domain", "1", "40.00", "40.00"],
+        ["Subtotal", "", "", "1,240.00"],
+        ["TOTAL GST 15%", "", "", "186.00"],
+        ["TOTAL NZD", "", "", "1,426.00"],
+    ) == [("Website", 1200), ("Domain", 40)]
+
+
 def test_a_sum_that_is_carried_over_is_no_item():
     head, carried = ["Artikel", "Anzahl", "Preis", "Betrag"], ["Übertrag", "", "", "50,00"]
     first = [head, ["Ordner", "20", "2,50", "50,00"], carried]

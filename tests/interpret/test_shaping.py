@@ -75,3 +75,11 @@ def test_a_row_of_percentages_under_years_is_not_rescaled():
 def test_long_format_keeps_values_of_other_types():
     mixed = table("<th>Item|<th>Tons|<th>State", "Tin|4|sold", "Zinc|5|kept", long=True)
     assert [record["value"] for record in mixed.records()] == [4, "sold", 5, "kept"]
+
+
+def test_earnings_per_share_of_three_places_are_not_rescaled():
+    rows = "<tr><th><th>2021<tr><td>Net sales<td>$12,861<tr><td>Net income<td>$939"
+    rows += "<tr><td>Basic earnings per share:<td><tr><td>Continuing operations<td>$0.604"
+    page = f"<table><caption>Income, $ in millions</caption>{rows}</table>".encode()
+    values = [record["2021"] for record in gridwright.read(page, rescale=True)[0].records()]
+    assert values[1:] == [939_000_000, None, Decimal("0.604")]

@@ -41,6 +41,8 @@ def completed(
         columns["amount"] = _on_sides(columns["amount"], sides)
     if kind == "line_items" and "amount" in columns:
         columns["amount"] = _with_taxable(columns["amount"])
+    if rates := columns.get("tax_rate"):
+        columns["tax_rate"] = rates._replace(column=rates.column._replace(unit="%"))
     if kind == "transactions" and "date" in columns:
         columns["date"] = _filled_down(columns["date"])
     if quantity := columns.get("quantity"):

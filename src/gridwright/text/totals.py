@@ -7,6 +7,7 @@ from typing import Literal
 
 from gridwright.core.packed import joined
 from gridwright.text.shapes import rows_matching, words_in
+from gridwright.text.units import CURRENCY_CODES
 
 # "bare" is the word alone, as in "Grand total"; "named" says of what, as in "Total assets".
 Claim = Literal["bare", "sub", "named"]
@@ -56,7 +57,7 @@ _NET_AMOUNT = (
 )
 _INVOICED = (
     r"\b(?:[ie][nx][ck]l?|including|excluding|with|without|before|after|ohne|mit|ht|ttc|net(?:to)?|gross"
-    r"|brutto|invoice|order|due|payable|amount|usd|eur|gbp)\b|^gesamt(?:betrag|summe)"
+    r"|brutto|invoice|order|due|payable|amount)\b|^gesamt(?:betrag|summe)"
 )
 _AVERAGE = "average|mean|median|durchschnitt|mittelwert|moyenne|promedio"
 _COMPARISON = "difference|variance"
@@ -115,7 +116,8 @@ def names_amount_due(label: str) -> bool:
 
 def names_invoice_total(label: str) -> bool:
     """Such as "Total incl. VAT" or "Invoice total", and not "Total VAT"."""
-    return bool(claim(label)) and re.search(_INVOICED, label.lower()) is not None
+    is_in_currency = not set(re.findall(r"\w+", label.upper())).isdisjoint(CURRENCY_CODES)
+    return bool(claim(label) and (is_in_currency or re.search(_INVOICED, label.lower())))
 
 
 def names_net_amount(label: str) -> bool:

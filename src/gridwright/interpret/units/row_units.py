@@ -21,7 +21,7 @@ _HINTS = (
     *quantities.COUNTS.split("|"),
 )
 _LONGEST = 150  # rows of a list of key figures
-_CENTS = re.compile(r"[.,][09]{2}$|^[09]{1,2}[.,][09]{4}$").search  # of shapes
+_CENTS = re.compile(r"[.,][09]{2}$|^0[.,][09]{3}$|^[09]{1,2}[.,][09]{4}$").search  # of shapes
 _FRACTION = re.compile(r"[.,][09]{1,2}$").search
 
 
