@@ -33,6 +33,7 @@ FAULTS = {
         )
     ),
     "an infinite PDF page": pdf(sales(3)).replace(b"Box[0 0", b"Box[0 " + b"9" * 400),
+    "an outline at infinity": pdf(sales(3)).replace(b"30 790 90", b"9" * 400 + b".0 790 90"),
     "a tag left open before a merged cell": b"<table><td><a <th colspan=2>",
 }
 

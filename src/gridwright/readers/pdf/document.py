@@ -16,6 +16,7 @@ from gridwright.core.grid import Box
 from gridwright.errors import FormatError, OptionError, PasswordError
 from gridwright.options import Options
 from gridwright.readers.pdf.contents import PageContent
+from gridwright.readers.pdf.geometry import FARTHEST
 from gridwright.readers.pdf.layers import in_hidden_layers
 from gridwright.readers.pdf.page_copies import as_displayed, check_boxes, user_unit
 from gridwright.readers.pdf.pdfium_ffi import LOCK
@@ -25,7 +26,6 @@ from gridwright.readers.pdf.tags import content_ids_to_cells
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_FARTHEST_EDGE = 1e9  # points
 _PAGES_PER_OPENING = 100  # PDFium keeps what it has parsed until the document is closed
 
 
@@ -95,7 +95,7 @@ class Pdf:
             self._document.close()
             self._document = self._open()
         self._original = page = self._holder.enter_context(closing(self._document[number - 1]))
-        if not all(abs(edge) < _FARTHEST_EDGE for edge in page.get_bbox()) or 0 in page.get_size():
+        if not all(abs(edge) < FARTHEST for edge in page.get_bbox()) or 0 in page.get_size():
             raise FormatError(f"{self.name} is damaged: page {number} has no usable size")
         self._unit = user_unit(page, number - 1) if b"/UserUnit" in self._rare_keys else 1
         self._page = self._holder.enter_context(as_displayed(page, number - 1, self._unit))

@@ -18,6 +18,8 @@ _MOST_PAIRS = 3_000_000
 
 _Tuple = TypeVar("_Tuple", bound=tuple[Any, ...])
 
+FARTHEST = 1e9  # points; only a damaged file has a page or a shape beyond
+
 
 def display_matrix(page: Any) -> Matrices:
     """From PDF's space to points from the top left of the page as a viewer shows it."""

@@ -10,6 +10,7 @@ from gridwright.core.limits import Limits
 from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.check_marks import CheckMark, find_check_marks
 from gridwright.readers.pdf.geometry import (
+    FARTHEST,
     Boxes,
     Flags,
     Indices,
@@ -100,7 +101,7 @@ class Graphics:
                 if (is_painted := colours != UNPAINTED).any():
                     boxes, path, drawn = paint(is_painted)
                     parts.append((boxes, rest[path], colours[path]))
-                    self.drawings += _listed(drawn)
+                    self.drawings += _listed(drawn[:, (abs(drawn) < FARTHEST).all(axis=0)])
         boxes, path, colours = concatenated(parts)
         boxes, order = intersection(boxes, paths.clips[:, path]), path.argsort(kind="stable")
         order = order[thickness(boxes)[order] >= 0]
