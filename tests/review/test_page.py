@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import gridwright
 from gridwright.cli import main
 from gridwright.watch import Watches
+from tests.corrections.test_history import turned
 from tests.review.pages import SALES, cell, keys, row, saved, settled, show, upload
 from tests.templates.statements import CODE_ITEM_LINE, HEADER, stock_pdf, stock_rows
 
@@ -165,6 +166,15 @@ def test_a_narrow_window_keeps_every_control_in_reach(page):
     for control in page.locator(".top, .bar").locator("button:visible, select:visible").all():
         box = control.bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 380
+
+
+def test_a_sideways_page_is_turned_and_its_lines_follow(page):
+    show(page, "stock.pdf", turned(stock_pdf(stock_rows(6))))
+    page.mouse.move(*on_page(page, 425, 162))
+    expect(page.locator("#table .lit")).to_have_text("153.50")
+    page.get_by_role("button", name="Column line").click()
+    page.mouse.click(*on_page(page, 250, 160))
+    assert row(page, 1) == ["A101X", "Bolts", "", "11", "100.50"]
 
 
 def test_pointing_lights_both_sides(page):

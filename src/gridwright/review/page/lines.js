@@ -6,10 +6,7 @@ import { rectangle } from "./sheet.js";
 const FIELDS = ["column_lines", "row_lines"];
 const NAMES = ["Column line", "Row line"];
 const EDGES = ["Left edge", "Top edge", "Right edge", "Bottom edge"];
-const KEYS = [
-  { ArrowLeft: -1, ArrowRight: 1 },
-  { ArrowUp: -1, ArrowDown: 1 },
-];
+const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"]; // in the order of the edges
 const KEY_STEP = 1 / 500; // of the page's width
 const LEAST_DRAG = 3; // pixels
 
@@ -60,19 +57,19 @@ export class Lines {
   #inner(axis, at) {
     const redraw = (...added) =>
       this.owner.onRedraw({ [FIELDS[axis]]: [...this.#others(axis, at), ...added] });
-    const line = this.#line(axis, at, NAMES[axis], "inner", redraw);
+    const line = this.#line(axis, at, NAMES[this.sheet.across(axis)], "inner", redraw);
     return Object.assign(line, { removeLine: () => redraw() });
   }
 
   #edge(side) {
     const { area } = this.frame;
     const redraw = (at) => this.owner.onRedraw({ area: ordered(area.with(side, at)) });
-    return this.#line(side % 2, area[side], EDGES[side], "edge", redraw);
+    return this.#line(side % 2, area[side], EDGES[(side + this.sheet.turns) % 4], "edge", redraw);
   }
 
   #line(axis, at, name, kind, onPlace) {
     const attributes = {
-      class: ["line", kind, "xy"[axis]],
+      class: ["line", kind, "xy"[this.sheet.across(axis)]],
       role: "slider",
       tabindex: 0,
       "aria-label": name,
@@ -83,7 +80,7 @@ export class Lines {
       svg("line", { class: "grip" }),
       svg("line", { class: "mark" }),
     );
-    line.ariaOrientation = axis ? "vertical" : "horizontal";
+    line.ariaOrientation = this.sheet.across(axis) ? "vertical" : "horizontal";
     line.ariaValueMax = this.sheet.size[axis];
     this.#move(Object.assign(line, { axis }), at);
     line.onblur = () => this.#move(line, at);
@@ -109,7 +106,8 @@ export class Lines {
   }
 
   #key(event, line, onEnter) {
-    const step = KEYS[line.axis][event.key] * (event.shiftKey ? 10 : 1);
+    const [back, on] = [0, 2].map((side) => ARROWS[(line.axis + side + this.sheet.turns) % 4]);
+    const step = { [back]: -1, [on]: 1 }[event.key] * (event.shiftKey ? 10 : 1);
     if (step) this.#move(line, line.at + step * KEY_STEP * this.sheet.size[0]);
     else if (event.key === "Enter") onEnter();
     else if (event.key === "Escape") this.#leave();
@@ -136,12 +134,13 @@ export class Lines {
   }
 
   // A new line starts in the middle of `box`, and follows the pointer or the arrow keys.
-  add(axis, button, box = this.frame.area) {
+  add(shown, button, box = this.frame.area) {
+    const axis = this.sheet.across(shown);
     const redraw = (at) => this.owner.onRedraw({ [FIELDS[axis]]: [...this.#others(axis), at] });
     const line = this.#line(
       axis,
       (box[axis] + box[axis + 2]) / 2,
-      `New ${NAMES[axis].toLowerCase()}`,
+      `New ${NAMES[shown].toLowerCase()}`,
       "new",
       redraw,
     );

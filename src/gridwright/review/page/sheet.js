@@ -19,7 +19,8 @@ export class Sheet {
   lines = svg("g");
   spot = svg("g");
   overlay = svg("svg", { preserveAspectRatio: "none" }, this.boxes, this.spot, this.lines);
-  element = html("div", { class: "sheet" }, this.picture, this.overlay);
+  element = html("div", { class: "sheet" }, html("div", {}, this.picture, this.overlay));
+  turns = 0; // clockwise quarters, which set the table upright
   #zoom = 1;
 
   async load(documentId, page) {
@@ -34,6 +35,20 @@ export class Sheet {
     this.size = response.headers.get("gridwright-size").split(",").map(Number);
     this.overlay.setAttribute("viewBox", `0 0 ${this.size.join(" ")}`);
     Object.assign(this, { path, page });
+    this.#turn(0);
+  }
+
+  #turn(turns) {
+    const [width, height] = turns % 2 ? this.size.toReversed() : this.size;
+    this.element.style.aspectRatio = width / height;
+    this.turns = turns;
+    this.element.firstChild.style.rotate = `${turns * 90}deg`;
+    this.element.firstChild.style.width = `${(100 * this.size[0]) / width}%`;
+  }
+
+  // The page's axis that runs along this one of the screen, and the reverse.
+  across(axis) {
+    return (axis + this.turns) % 2;
   }
 
   // `others` are the document's other tables, which a click chooses.
@@ -53,6 +68,7 @@ export class Sheet {
       return standingFor(cell, svg("rect", { class: classes, ...rectangle(cell.box) }));
     };
     const cells = table?.grid.cells.filter((cell) => cell.page === this.page && cell.box) ?? [];
+    if (cells.length) this.#turn(turnsOf(cells));
     fill(this.boxes, others.filter(({ areas }) => this.page in areas).map(outline), cells.map(box));
   }
 
@@ -78,8 +94,18 @@ export class Sheet {
 
   // Where a pointer is, in the page's own unit.
   place({ clientX, clientY }) {
-    const { left, top, width, height } = this.overlay.getBoundingClientRect();
-    const shares = [(clientX - left) / width, (clientY - top) / height];
-    return shares.map((share, axis) => Math.min(Math.max(share, 0), 1) * this.size[axis]);
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+      this.overlay.getScreenCTM().inverse(),
+    );
+    return [x, y].map((at, axis) => Math.min(Math.max(at, 0), this.size[axis]));
   }
+}
+
+// By the way in which a column runs on the page.
+function turnsOf(cells) {
+  const single = cells.filter(({ colspan }) => colspan === 1);
+  const column = single.filter(({ col }) => col === single[0].col);
+  const [x, y] = [0, 1].map((axis) => column.at(-1)?.box[axis] - column[0]?.box[axis]);
+  if (Math.abs(x) > Math.abs(y)) return x > 0 ? 1 : 3;
+  return y < 0 ? 2 : 0;
 }
