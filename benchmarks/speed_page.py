@@ -30,7 +30,6 @@ TIMING = """text => {
 
 
 def edit_times(page, text):
-    page.keyboard.press("ArrowDown")  # to a cell that is not marked yet
     page.keyboard.type(text)
     page.evaluate(TIMING, text)
     page.keyboard.press("Enter")

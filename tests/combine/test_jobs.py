@@ -314,6 +314,13 @@ def test_a_heading_counts_only_over_values_of_its_sort():
     assert values(table, "description", "amount") == [("Rent", -800), ("Salary", 2000)]
 
 
+@pytest.mark.parametrize("sides", ["Outflow,Inflow", "金额(支出),金额(收入)"])
+def test_other_words_for_the_sides_and_a_rate_of_exchange(sides):
+    export = f"Date,Memo,{sides},Exchange rate\n2026-03-01,Tea,4.50,,1.1\n2026-03-02,Pay,,9,1.2\n"
+    table = gridwright.combine(export.encode(), kind="transactions")
+    assert values(table, "amount") == [(Decimal("-4.50"),), (9,)]
+
+
 def test_a_column_of_dashes_gives_no_sign():
     statement = [["Date", "Details", "Amount", "Note"], ["13/03/2026", "Salary", "90.00", "-"]]
     assert values(gridwright.combine(page(statement), kind="transactions"), "amount") == [(90,)]

@@ -112,7 +112,7 @@ def test_by_keyboard_alone(page):
     keys(page, "Alt+j", "ArrowDown", "End", "ArrowLeft", "Enter", "7", "Enter")
     assert row(page, 1)[-2:] == ["7", "100.50"]
 
-    keys(page, "ArrowDown", "Shift+ArrowRight", "Alt+m")
+    keys(page, "Shift+ArrowRight", "Alt+m")
     assert row(page, 2)[-1] == "48 153.50"
     keys(page, "Alt+s")
     assert row(page, 2)[-2:] == ["48 153.50", ""]

@@ -28,6 +28,13 @@ def test_any_character_starts_an_edit(page):
     expect(page.get_by_label("Header rows")).to_have_value("1")
 
 
+def test_enter_goes_down_a_column(page):
+    show(page, "sales.html", SALES)
+    cell(page, "1,204").click()
+    type_in(page, "12\n13\n")
+    assert (row(page, 1)[1], row(page, 2)[1]) == ("12", "13")
+
+
 def test_typing_goes_on_while_the_server_answers_slowly(page, monkeypatch):
     turn, edited = threading.Semaphore(0), review_routes._edited
     monkeypatch.setattr(
@@ -76,7 +83,7 @@ def test_copy_paste_and_delete_on_ranges(page):
     keys(page, "Control+z")
     assert row(page, 3) == ["East", "310", "455"]
     type_in(page, "-5 kg\n")
-    keys(page, "Control+c", "ArrowRight", "Control+v")
+    keys(page, "ArrowUp", "Control+c", "ArrowRight", "Control+v")
     assert page.evaluate("navigator.clipboard.readText()") == "'-5 kg"
     assert row(page, 3) == ["East", "-5 kg", "-5 kg"]
 

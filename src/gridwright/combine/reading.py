@@ -284,7 +284,9 @@ class _PartMaker:
             cells = [(n, columns.get(col)) for row, col in finding.cells for n in records[row]]
             # Cells of another type may all be left out, or have been read after all.
             misfits = (col is None or row in self.flats[col].misfits for row, col in cells)
-            if finding.kind != "wrong_type" or not finding.cells or any(misfits):
+            is_typed = finding.kind == "wrong_type" and finding.cells and not any(misfits)
+            is_joined = finding.kind == "phantom_row" and self.remarks and not cells
+            if not (is_typed or is_joined):
                 yield Doubt(finding._replace(cells=()), cells)
 
 

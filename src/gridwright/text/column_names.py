@@ -33,9 +33,9 @@ LINE_ITEM_COLUMNS = {
     "tax_rate": rf"^(?!.*{_NET})(?=.*(?:{_TAX})).*(?:%|rate|satz|taux|tipo|aliquota|tarief|stawka)",
     "tax": rf"^(?!.*{_NET}).*(?:{_TAX})",
     "unit_price": (
-        rf"^(?!.*(?:{_LINE_TOTAL})).*(?:\b(?:price|rate|each|unit (?:cost|amount|value)|cost per"
-        r"|\w+ unita[ir]\w*|prix|p ?u|precio|prezzo|preco|pret|cena|hinta|fiyat|egysegar|tarie?f"
-        r"|satz|einzel|цена)\b|(?:preis|prijs|pris)\b|単価|单价|단가)"
+        rf"^(?!.*(?:{_LINE_TOTAL}|exchange)).*(?:\b(?:price|rate|each|unit (?:cost|amount|value)"
+        r"|cost per|\w+ unita[ir]\w*|prix|p ?u|precio|prezzo|preco|pret|cena|hinta|fiyat|egysegar"
+        r"|tarie?f|satz|einzel|цена)\b|(?:preis|prijs|pris)\b|単価|单价|단가)"
     ),
     "quantity": (
         r"\b(?:qty|quantity|units|shipped|hours|hrs|pcs|shares|seats|nights|usage|anzahl|anz|std"
@@ -64,17 +64,20 @@ TRANSACTION_COLUMNS = {
     "balance": _BALANCE,
     "debit": (
         r"^(?!.*credit).*\b(?:debits?|debet|debito|withdrawals?|(?:paid|money) out|out|payments"
-        r"|soll|belastung|ausgang|lastschrift|cargos?|debe|dare|uscite|addebiti|af)\b(?!.*haben)"
+        r"|soll|belastung|ausgang|lastschrift|cargos?|debe|dare|uscite|addebiti|af|outflow)\b"
+        r"(?!.*haben)|^(?!.*(?:收入|入金)).*(?:支出|出金|출금)"
     ),
     "credit": (
         r"^(?!.*(?:debit|soll)).*\b(?:credits?|credito|deposits?|(?:paid|money) in|^in|receipts"
-        r"|haben|gutschrift|eingang|abonos?|haber|avere|entrate|accrediti|bij)\b"
+        r"|haben|gutschrift|eingang|abonos?|haber|avere|entrate|accrediti|bij|inflow)\b"
+        r"|^(?!.*(?:支出|出金)).*(?:收入|入金|입금)"
     ),
-    "amount": rf"{_AMOUNT}|\bumsatz\b|debit.*credit|soll.*haben",
+    "amount": rf"{_AMOUNT}|\b(?:umsatz|castka)\b|debit.*credit|soll.*haben",
     "currency": r"^(?:currency|ccy|wahrung|devise|moneda|divisa|moeda|waluta)$",
     "description": (
         rf"{_DESCRIPTION}|\b(?:narration|memo|transactions?|text|vorgang|operations?"
-        r"|operazione|causale|movimiento)\b|verwendungszweck|buchungstext|erlauterung|mededeling"
+        r"|operazione|causale|movimiento|message|zprava)\b|verwendungszweck|buchungstext"
+        r"|erlauterung|mededeling"
     ),
     "counterparty": (
         r"payee|merchant|counterparty|partner name|beneficia|empfanger|auftraggeber|begunstigter"

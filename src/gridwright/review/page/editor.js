@@ -7,7 +7,7 @@ export class Editor {
   #unchanged; // undefined while the text replaces whatever the cell has
   at = null;
 
-  // `owner` has onText(at, text), onClose() and onTab(isBackwards).
+  // `owner` has onText(at, text), onClose() and onNext(isDown, isBackwards).
   constructor(owner) {
     this.owner = owner;
     // Chromium also blurs an element that is taken out of the page, as when its table is redrawn.
@@ -55,6 +55,6 @@ export class Editor {
     if (event.isComposing || !["Enter", "Escape", "Tab"].includes(event.key)) return;
     event.preventDefault();
     this.close({ keep: event.key !== "Escape" });
-    if (event.key === "Tab") this.owner.onTab(event.shiftKey);
+    if (event.key !== "Escape") this.owner.onNext(event.key === "Enter", event.shiftKey);
   }
 }

@@ -30,7 +30,8 @@ export class Selection {
     this.editor = new Editor({
       onText: (at, text) => owner.onTexts({ from: at, to: at }, [[text]]),
       onClose: () => this.focus(),
-      onTab: (isBack) => this.#step(this.element?.cell, STEPS[isBack ? "ArrowLeft" : "ArrowRight"]),
+      onNext: (isDown, isBack) =>
+        this.#step(this.element?.cell, [isDown, !isDown].map((is) => is * (isBack ? -1 : 1))),
     });
   }
 
