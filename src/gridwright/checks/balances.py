@@ -117,8 +117,7 @@ def _moves_with(
     printed, texts = balance.pick(rows), balance.column.texts
     if not all(printed[1:]) and any(not _HAS_DIGIT(texts[row]) for row in rows[1:]):
         # With one balance a day, its changes are sums of amounts.
-        is_dated = any(typed.type in ("date", "datetime") for typed in view.typed)
-        return is_dated and len(others) <= 2 and any(printed)
+        return bool(view.dated_columns) and len(others) <= 2 and any(printed)
     amounts = list(zip(*[column.pick(rows) for column in others], strict=True))
     misses = 0
     for n in range(1, len(rows)):
@@ -272,8 +271,7 @@ def _balances_at(rule: BalanceRule, before: int) -> Iterator[Value]:
 
 def _check_dates(view: View, tally: Tally) -> None:
     """Report dates that are out of order, unless some column of dates is wholly in order."""
-    dated = [n for n, typed in enumerate(view.typed) if typed.type in ("date", "datetime")]
-    if not dated:
+    if not (dated := view.dated_columns):
         return
     strays, number, size = min((_strays(view, n) for n in dated), key=lambda each: len(each[0]))
     if not strays:

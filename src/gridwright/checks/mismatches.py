@@ -139,6 +139,11 @@ class Tally:
         self.exact: dict[object, int] = defaultdict(int)  # sums right to the digit, by measure
         self._rounded: list[tuple[NumberColumn, Mismatch]] = []
 
+    @property
+    def reported(self) -> list[BodyCell]:
+        """The figures that some check has already found wrong."""
+        return [each.spot for each in self.mismatches if not each.needs_crossing]
+
     def add_rounded(self, column: NumberColumn, mismatch: Mismatch) -> None:
         self._rounded.append((column, mismatch))
 

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import compress, count, islice
-from operator import eq
+from itertools import islice
 from typing import Any
 
-from gridwright.core.grid import NO_CELL
 from gridwright.interpret.body.columns import BodyColumn
 from gridwright.interpret.types import Numbers, TypedColumn
 from gridwright.interpret.view import View
@@ -20,7 +18,6 @@ from gridwright.text.wording import is_aside
 
 Value = Any  # int or Decimal, which mix freely in arithmetic
 
-_NONE: frozenset[int] = frozenset()
 _SAMPLE = 8
 _HEAD = 60  # rows that show how a column is rounded, and whether it holds years
 _FIRST_PARTS = (1024, 128, 16)
@@ -43,7 +40,9 @@ class NumberColumn:
         self.title = path[-1] if (path := self.column.path) else ""
         self.is_percent = self.typed.unit == "%"
         self.is_rate = self.is_percent or names_rate(self.title)  # so it may not add up
-        self.repeats = _repeats(view, number)
+        first = view.body.grid_rows[0] if view.body.grid_rows else 0
+        is_merged = any(view.grid.merged_until[col] > first for col in self.column.grid_cols)
+        self.repeats = view.body.repeats(number) if is_merged else frozenset()
         self.given = given
         # A few rows settle most checks, so a long column's numbers are converted only on demand.
         self._digits = given if type(given) is Numbers and not self.repeats else None
@@ -69,7 +68,7 @@ class NumberColumn:
 
     @cached_property
     def _gaps(self) -> frozenset[int]:
-        return frozenset(self.given.gaps) if type(self.given) is Numbers else _NONE
+        return frozenset(self.given.gaps if type(self.given) is Numbers else ())
 
     def stream(self) -> Iterable[Value]:
         """`values`, for one pass."""
@@ -180,18 +179,3 @@ def _is_numeric(view: View, number: int) -> bool:
     sample = list(islice(filter(None, texts), _SAMPLE))
     numeric = sum(kind_of(text).is_amount for text in sample)
     return numeric > 1 and 2 * numeric > sum(not is_missing(text) for text in sample)
-
-
-def _repeats(view: View, number: int) -> frozenset[int]:
-    """The rows in which a cell only continues a merged cell from above or from the left."""
-    columns = view.body.columns
-    cells, texts = columns[number].cells, columns[number].texts
-    first = min(view.body.grid_rows[:1], default=0)
-    if all(view.grid.merged_until[col] <= first for col in columns[number].grid_cols):
-        return _NONE
-    left = columns[number - 1].cells if number else ()
-    rows = [
-        *compress(count(1), map(eq, cells, cells[1:])),
-        *compress(count(), map(eq, cells, left)),
-    ]
-    return frozenset([row for row in rows if texts[row] and cells[row] != NO_CELL])

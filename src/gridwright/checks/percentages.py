@@ -78,7 +78,7 @@ def _check_columns(
     ]
     wholes = sum(is_whole for _, _, is_whole in sets)
     others_are = 3 * wholes >= 2 * len(sets)
-    judged = {mismatch.spot[1] for mismatch in tally.mismatches if not mismatch.needs_crossing}
+    judged = {number for _, number in tally.reported}
     for column, rows, is_whole in sets:
         if is_whole or column.number in judged or column.surely_exceeds(rows, _FAR_OFF):
             continue
@@ -148,7 +148,7 @@ def _check_rows(view: View, percents: Sequence[NumberColumn], tally: Tally) -> i
     failed = [row for row in filled if sum(lines[row]) != 100 and not _is_whole(lines[row], step)]
     if len(failed) > max(len(filled) // 5, 1) or len(filled) < 2:
         return 0
-    judged = {mismatch.spot[0] for mismatch in tally.mismatches if not mismatch.needs_crossing}
+    judged = {row for row, _ in tally.reported}
     for row in failed:
         is_several = abs(sum(lines[row]) - 200) <= step * len(parts)  # two wholes side by side
         if not (row in judged or is_several or any(column.is_unknown(row) for column in parts)):

@@ -95,8 +95,7 @@ def check_products(
 
 def _of_kinds_that_hold(view: View, rows: numpy.ndarray, failed: list[int]) -> list[int]:
     """Among trades, a dividend or a foreign share has an amount that is made in another way."""
-    is_dated = any(typed.type in ("date", "datetime") for typed in view.typed)
-    for column in view.body.columns if failed and is_dated else ():
+    for column in view.body.columns if failed and view.dated_columns else ():
         if re.search(_KIND, column.name):
             holding = {column.texts[row] for row in set(rows.tolist()).difference(failed)}
             failed = [row for row in failed if column.texts[row] in holding]

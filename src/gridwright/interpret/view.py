@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from gridwright.core.findings import Finding, Position
-from gridwright.core.grid import NO_CELL
 from gridwright.core.items import FoundTable
 from gridwright.interpret.body.build import find_body
 from gridwright.interpret.body.cleaning import cleaned
@@ -36,6 +35,10 @@ class View:
 
         return type_columns(self.body, self.outline, self.found, self.options)
 
+    @property
+    def dated_columns(self) -> list[int]:
+        return [n for n, typed in enumerate(self.typed) if typed.type in ("date", "datetime")]
+
     @cached_property
     def kind(self) -> TableKind | None:
         from gridwright.interpret.kinds import table_kind
@@ -59,7 +62,4 @@ class View:
 
     def position(self, row: int, column: int) -> Position:
         """Where a value of the body stands in the grid."""
-        source = self.body.columns[column]
-        if (cell := source.cells[row]) != NO_CELL:
-            return self.grid.position(cell)
-        return self.body.grid_rows[row], source.grid_cols[0]
+        return self.body.position(self.grid, row, column)

@@ -71,8 +71,8 @@ class ColumnTotals:
         is_of_percentages = found.sum.minus and row not in self.amount_rows
         if is_of_percentages and not found.is_clean:
             return False
-        dated = (typed for typed in self.view.typed if typed.type in ("date", "datetime"))
-        return not any(typed.values[row] and typed.values[row - 1] for typed in dated)
+        dated = (self.view.typed[number].values for number in self.view.dated_columns)
+        return not any(dates[row] and dates[row - 1] for dates in dated)
 
     def _claims(self) -> dict[int, Claim]:
         claims = {**self._closing_balances(), **self.outline.claims}

@@ -11,7 +11,7 @@ from itertools import combinations
 from gridwright.checks.mismatches import Tally
 from gridwright.checks.number_columns import NumberColumn
 from gridwright.checks.totals.column_totals import ColumnTotals, names_balance_row
-from gridwright.checks.totals.sums import Sum, SumResult, evaluate, is_product
+from gridwright.checks.totals.sums import Sum, SumResult, evaluate
 from gridwright.checks.totals.verdicts import column_mismatch, is_comparable
 from gridwright.core.findings import Severity
 from gridwright.interpret.units import quantities
@@ -37,7 +37,7 @@ _WORDS = re.compile(r"[^\W\d]{4,}").findall
 
 def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally) -> None:
     """`additive` has the numbers of the columns in which some other total adds up."""
-    reported = {each.spot[0] for each in tally.mismatches if not each.needs_crossing}
+    reported = {row for row, _ in tally.reported}
     columns = [each for each in totals.figures if each.number in additive or not each.is_rate]
     # "Price" and "Change" may be amounts too, and are taken for such where there are no others.
     amounts = [each for each in totals.figures if re.search(_MAYBE_AMOUNT, each.title.lower())]
@@ -212,7 +212,7 @@ class _LabelledTotal:
             return not result.is_like_an_average
         if not is_comparable(tried, column, result, blanks_allowed=len(tried.plus) // 2):
             return False
-        if not result.terms or is_product(result) or not self._are_parts(column):
+        if not result.terms or result.is_product or not self._are_parts(column):
             return False
         if re.search(quantities.AVERAGED, self.label):  # which is never more than all its rows
             return min(result.terms) > 0 and result.excess > 0 and not re.search(_RATIO, self.label)

@@ -177,6 +177,6 @@ def _mismatch(
     tried = found.sum
     severity: Severity = "error" if found.is_proven else "doubt"
     sources = [(row, figures[item].number) for item in sorted(tried.addends)]
-    reason = f"the {'difference' if tried.minus else 'sum'} of {counted(len(sources), 'column')} is"
-    spot, expected = (row, figures[tried.total].number), result.stated - result.excess
-    return Mismatch("row_total", severity, spot, sources, expected, result.stated, reason)
+    reason = f"the {tried.noun} of {counted(len(sources), 'column')} is"
+    spot = row, figures[tried.total].number
+    return Mismatch("row_total", severity, spot, sources, result.expected, result.stated, reason)

@@ -37,6 +37,10 @@ class Sum(NamedTuple):
     def addends(self) -> list[int]:
         return [*self.plus, *self.minus]
 
+    @property
+    def noun(self) -> str:
+        return "difference" if self.minus else "sum"
+
 
 @dataclass(slots=True)
 class SumResult:
@@ -53,13 +57,17 @@ class SumResult:
         return len(self.terms) < 2
 
     @property
+    def expected(self) -> Value:
+        return self.stated - self.excess
+
+    @property
+    def is_product(self) -> bool:
+        """Whether a "total" is that of a quantity and a price."""
+        return not self.is_trivial and prod(self.terms[:3]) == self.stated
+
+    @property
     def is_like_an_average(self) -> bool:
         return bool(self.terms) and min(self.terms) <= self.stated <= max(self.terms)
-
-
-def is_product(result: SumResult) -> bool:
-    """Whether a "total" is that of a quantity and a price."""
-    return not result.is_trivial and prod(result.terms[:3]) == result.stated
 
 
 def is_about(line: SumLine, items: Sequence[int], stated: Value, slack: Value) -> bool:

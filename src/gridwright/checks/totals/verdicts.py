@@ -6,7 +6,7 @@ from gridwright.checks.mismatches import Mismatch, Tally
 from gridwright.checks.number_columns import NumberColumn, names_rate
 from gridwright.checks.totals.column_totals import ColumnTotals
 from gridwright.checks.totals.search import WeighedSum
-from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult, is_product
+from gridwright.checks.totals.sums import CONVINCING_BITS, Sum, SumResult
 from gridwright.core.findings import Severity, counted
 
 _TWO_WHOLES = 200  # percent
@@ -116,13 +116,12 @@ def is_comparable(
 
 def _contradicts_label(found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
     """Whether to report a row labelled "Total" that adds up in no column."""
-    if line.is_rate or result.is_trivial or is_product(result):
+    if line.is_rate or result.is_trivial or result.is_product:
         return False
     if result.bits and len(found.results) == 1:
         return True
     if found.sum.total < found.sum.plus[0]:  # a total at the top often heads a selection
-        expected = result.stated - result.excess
-        return bool(max(result.terms) < result.stated < expected < result.stated * 3 / 2)
+        return bool(max(result.terms) < result.stated < result.expected < result.stated * 3 / 2)
     return not result.is_like_an_average
 
 
@@ -131,8 +130,6 @@ def column_mismatch(
 ) -> Mismatch:
     sources = [(row, line.number) for row in sorted(tried.addends) if line.column.texts[row]]
     side = "above" if tried.plus[0] < tried.total else "below"
-    reason = (
-        f"the {'difference' if tried.minus else 'sum'} of {counted(len(sources), 'row')} {side} is"
-    )
-    spot, expected = (tried.total, line.number), result.stated - result.excess
-    return Mismatch("column_total", severity, spot, sources, expected, result.stated, reason)
+    reason = f"the {tried.noun} of {counted(len(sources), 'row')} {side} is"
+    spot = tried.total, line.number
+    return Mismatch("column_total", severity, spot, sources, result.expected, result.stated, reason)

@@ -1,9 +1,12 @@
 """The tidy text view of a grid: named columns over body rows."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, compress, count
+from operator import eq
 from typing import Literal, NamedTuple
 
-from gridwright.core.findings import Finding
+from gridwright.core.findings import Finding, Position
+from gridwright.core.grid import NO_CELL, Grid
 from gridwright.text.field_names import names_unit_row
 
 Origin = Literal["given", "headers", "scope", "markup", "inferred", "none"]
@@ -44,3 +47,20 @@ class Body(NamedTuple):
     title: str = ""  # the text of title rows above the header
     findings: tuple[Finding, ...] = ()
     carried: Sequence[Carried] = ()
+
+    def position(self, grid: Grid, row: int, number: int) -> Position:
+        """Where a value stands in the grid."""
+        column = self.columns[number]
+        if (cell := column.cells[row]) != NO_CELL:
+            return grid.position(cell)
+        return self.grid_rows[row], column.grid_cols[0]
+
+    def repeats(self, number: int) -> frozenset[int]:
+        """The rows in which a column only continues a cell from above or from the left."""
+        column = self.columns[number]
+        left = self.columns[number - 1].cells if number else ()
+        rows = chain(
+            compress(count(1), map(eq, column.cells, column.cells[1:])),
+            compress(count(), map(eq, column.cells, left)),
+        )
+        return frozenset(filter(column.texts.__getitem__, rows))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 
-from gridwright.core.grid import NO_CELL
 from gridwright.errors import OptionError, suggestion
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.body.display_text import with_struck
@@ -88,7 +87,7 @@ def _column(view: View, number: int, typed: bool, fill: Fill, struck: bool) -> F
         flat = flat._replace(values=list(texts))
     if fill == "repeat" or isinstance(source.cells, range):
         return flat
-    repeats = _repeats(view.body, number)
+    repeats = view.body.repeats(number)
     blank = None if typed else ""
     return flat._replace(
         values=[blank if row in repeats else value for row, value in enumerate(flat.values)],
@@ -104,17 +103,6 @@ def _rescaled_texts(typed: TypedColumn) -> Sequence[str]:
         text if value == printed else f"{Decimal(value):f}".replace(".", typed.decimal_mark)
         for text, value, printed in zip(typed.texts, typed.values, typed.unscaled, strict=True)
     ]
-
-
-def _repeats(body: Body, number: int) -> set[int]:
-    """The rows in which a column shows a cell that began above or to the left."""
-    cells = body.columns[number].cells
-    left = body.columns[number - 1].cells if number else [NO_CELL] * len(cells)
-    return {
-        row
-        for row, cell in enumerate(cells)
-        if cell == left[row] or (row and cell == cells[row - 1])
-    }
 
 
 def _with_extras(

@@ -213,15 +213,12 @@ class ShapedColumn:
         return self._is_heading(row) or is_total_label or is_wording
 
     def report(self, kind: str, severity: Severity, message: str, rows: Iterable[int] = ()) -> None:
-        cells = tuple(dict.fromkeys(map(self._position, rows)))
+        cells = tuple(
+            dict.fromkeys(self.body.position(self.grid, row, self.number) for row in rows)
+        )
         self.findings.append(
             Finding(kind, severity, f"column {self.column.name!r} {message}", cells)
         )
-
-    def _position(self, row: int) -> tuple[int, int]:
-        if (cell := self.column.cells[row]) != NO_CELL:
-            return self.grid.position(cell)
-        return self.body.grid_rows[row], self.column.grid_cols[0]
 
 
 def _is_cross(text: str) -> bool:
