@@ -111,13 +111,13 @@ def _starts(fields: Sequence[Field]) -> list[tuple[int, int]]:
 
 
 def check_tables(fields: Sequence[Field], tables: Sequence[BaseTable]) -> None:
-    from gridwright.checks.stated import Listed, check_stated
+    from gridwright.checks.document_totals import Listed, check_document_totals
 
     listed = [t for t in tables if t.kind in LIST_KINDS]
     for own, some in parts(fields, [t for t in listed if view_of(t).options.checks]):
         for kind in dict.fromkeys(table.kind for table in some):
             alike = [table for table in some if table.kind == kind]
-            report = check_stated([Listed(view_of(t), roles_of(t)) for t in alike], own)
+            report = check_document_totals([Listed(view_of(t), roles_of(t)) for t in alike], own)
             options = view_of(alike[0]).options
             if options.pages or options.tables or options.match:  # the rest may not have been read
                 report = report._replace(findings=())

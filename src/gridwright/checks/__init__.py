@@ -5,12 +5,12 @@ from decimal import Context, localcontext
 from typing import NamedTuple
 
 from gridwright.checks.balances import check_balance
+from gridwright.checks.line_amounts import check_line_amounts
 from gridwright.checks.mismatches import Tally, findings_of
 from gridwright.checks.number_columns import NumberColumn, number_columns
-from gridwright.checks.percentages import check_shares
-from gridwright.checks.products import check_products
+from gridwright.checks.percentages import check_percentages
 from gridwright.checks.row_count import check_row_count
-from gridwright.checks.shape import RowShapes
+from gridwright.checks.row_shapes import RowShapes
 from gridwright.checks.totals.column_totals import ColumnTotals
 from gridwright.checks.totals.hidden import WithHidden
 from gridwright.checks.totals.labelled import check_labelled_totals
@@ -67,8 +67,8 @@ def _report_on(view: View, figures: list[NumberColumn]) -> CheckReport:
     check_labelled_totals(column_totals, check.additive, tally)
     roles = column_totals.roles()
     check_row_totals(view, figures, tally)
-    check_products(view, figures, roles, tally)
-    check_shares(view, figures, roles, tally)
+    check_line_amounts(view, figures, roles, tally)
+    check_percentages(view, figures, roles, tally)
     unrounded = tally.beyond_rounding()
     findings = findings_of(view, tally.mismatches + unrounded) + tally.findings
     if totals := tally.totals - len(unrounded):

@@ -6,7 +6,7 @@ from itertools import combinations, compress, count, islice, pairwise, product
 from operator import add, gt, itemgetter, lt, not_, sub
 from typing import Any, NamedTuple
 
-from gridwright.checks.mismatches import Mismatch, Tally, quoted, shown, spot_name
+from gridwright.checks.mismatches import Mismatch, Tally, cell_name, formatted, quoted
 from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.core.findings import Finding, counted
 from gridwright.interpret.view import View
@@ -228,27 +228,27 @@ def _mismatches(rule: BalanceRule, failed: list[_Step]) -> Iterator[Mismatch]:
         if previous in wrong_balances and rows[-1] not in wrong_balances:
             continue
         amounts = [
-            (row, column.number)
+            (row, column.index)
             for row in rows
             for column in (*rule.plus, *rule.minus)
             if column.column.texts[row] and rows[-1] not in wrong_balances
         ]
         found = rule.balance.values[rows[-1]]
         reason = "the balance before it and the amounts give"
-        spot = rows[-1], rule.balance.number
-        yield Mismatch("balance", "error", spot, amounts, found - excess, found, reason)
+        cell = rows[-1], rule.balance.index
+        yield Mismatch("balance", "error", cell, amounts, found - excess, found, reason)
 
 
 def _check_carried(view: View, rule: BalanceRule) -> Iterator[Finding]:
     """Carried balances show rows that were lost before the first balance or after the last."""
     balance = rule.balance
     for before, texts, grid_row in () if rule.unsigned else view.body.carried:
-        stated = parse_number(texts[balance.number], balance.typed.decimal_mark)
+        stated = parse_number(texts[balance.index], balance.typed.decimal_mark)
         expected = list(_balances_at(rule, before))
         if stated and expected and stated.value not in expected:
             message = (
-                f"row {grid_row + 1}: found {shown(stated.value)} carried over,"
-                f" but the rows beside it give {shown(expected[0])}"
+                f"row {grid_row + 1}: found {formatted(stated.value)} carried over,"
+                f" but the rows beside it give {formatted(expected[0])}"
             )
             yield Finding("balance", "error", message, ((grid_row, balance.column.grid_cols[-1]),))
 
@@ -280,7 +280,7 @@ def _check_dates(view: View, tally: Tally) -> None:
     elif len(strays) <= max(size // 5, 1):  # with more, the rows are sorted by something else
         text = view.body.columns[number].texts[strays[0]]
         more = f" ({counted(len(strays), 'date')} are)" if strays[1:] else ""
-        message = f"{spot_name(view, (strays[0], number))}: {quoted(text)} is out of order{more}"
+        message = f"{cell_name(view, (strays[0], number))}: {quoted(text)} is out of order{more}"
         cells = tuple(view.position(row, number) for row in strays)
         tally.findings.append(Finding("date_order", "doubt", message, cells))
 

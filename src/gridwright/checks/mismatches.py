@@ -26,20 +26,20 @@ _MOST_STRAYS = 2  # a wrong figure spoils its row and its column
 class Mismatch(NamedTuple):
     kind: str
     severity: Severity
-    spot: BodyCell  # the figure that states the result
+    cell: BodyCell  # the figure that states the result
     sources: Sequence[BodyCell]  # the figures that it follows from
     expected: Value
     found: Value
     reason: str  # words that lead up to the expected value: "its 3 rows add up to"
-    needs_crossing: bool = False  # too weak to report unless another fails at one of its cells
+    is_weak: bool = False  # too weak to report unless another fails at one of its cells
 
     @property
     def gap(self) -> Value:
         return abs(self.found - self.expected)
 
     @property
-    def spots(self) -> list[BodyCell]:
-        return [self.spot, *self.sources]
+    def cells(self) -> list[BodyCell]:
+        return [self.cell, *self.sources]
 
 
 def row_name(view: View, row: int) -> str:
@@ -50,8 +50,8 @@ def row_name(view: View, row: int) -> str:
     return f"{number} ({quoted(label)})" if label else number
 
 
-def spot_name(view: View, spot: BodyCell) -> str:
-    return f"{row_name(view, spot[0])}, column {quoted(view.body.columns[spot[1]].name)}"
+def cell_name(view: View, cell: BodyCell) -> str:
+    return f"{row_name(view, cell[0])}, column {quoted(view.body.columns[cell[1]].name)}"
 
 
 def quoted(text: str) -> str:
@@ -59,7 +59,7 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= _LONGEST_LABEL else f'"{text[: _LONGEST_LABEL - 1]}…"'
 
 
-def shown(value: Value) -> str:
+def formatted(value: Value) -> str:
     """A workbook's values may have more places than are worth reading."""
     if isinstance(value, int):
         return f"{value:,}"
@@ -72,13 +72,13 @@ def findings_of(view: View, mismatches: Sequence[Mismatch]) -> list[Finding]:
     crossings = dict(_crossings(mismatches))
     explained = {number for numbers in crossings.values() for number in numbers}
     findings = [
-        _crossing(view, spot, [mismatches[number] for number in numbers])
-        for spot, numbers in crossings.items()
+        _crossing(view, cell, [mismatches[number] for number in numbers])
+        for cell, numbers in crossings.items()
     ]
-    rest = [m for n, m in enumerate(mismatches) if n not in explained and not m.needs_crossing]
+    rest = [m for n, m in enumerate(mismatches) if n not in explained and not m.is_weak]
     findings += (_finding(view, mismatch) for mismatch in rest[:_MOST_FINDINGS])
     if more := rest[_MOST_FINDINGS:]:
-        cells = tuple(view.position(*mismatch.spot) for mismatch in more)
+        cells = tuple(view.position(*mismatch.cell) for mismatch in more)
         message = f"{len(more):,} more figures do not follow from those around them"
         findings.append(Finding(more[0].kind, more[0].severity, message, cells))
     return findings
@@ -88,17 +88,17 @@ def _crossings(mismatches: Sequence[Mismatch]) -> Iterator[tuple[BodyCell, list[
     """The cells at which a row and a column fail by the same amount."""
     failing: dict[BodyCell, list[int]] = {}
     for number, mismatch in enumerate(mismatches):
-        for spot in mismatch.spots:
-            failing.setdefault(spot, []).append(number)
+        for cell in mismatch.cells:
+            failing.setdefault(cell, []).append(number)
     crossed = {
-        spot: numbers
-        for spot, numbers in failing.items()
+        cell: numbers
+        for cell, numbers in failing.items()
         if len(numbers) > 1 and _fail_alike([mismatches[number] for number in numbers])
     }
     uses = Counter(number for numbers in crossed.values() for number in numbers)
-    for spot, numbers in crossed.items():
+    for cell, numbers in crossed.items():
         if all(uses[number] == 1 for number in numbers):
-            yield spot, numbers
+            yield cell, numbers
 
 
 def _fail_alike(mismatches: list[Mismatch]) -> bool:
@@ -106,26 +106,26 @@ def _fail_alike(mismatches: list[Mismatch]) -> bool:
     return {"column_total", "row_total"} <= kinds and max(gaps) - min(gaps) <= max(gaps) / 20
 
 
-def _crossing(view: View, spot: BodyCell, mismatches: list[Mismatch]) -> Finding:
-    row, column = spot
+def _crossing(view: View, cell: BodyCell, mismatches: list[Mismatch]) -> Finding:
+    row, column = cell
     text = view.body.columns[column].texts[row]
     sums = "; ".join(
-        f"{m.reason} {shown(m.expected)}, not {shown(m.found)}"
+        f"{m.reason} {formatted(m.expected)}, not {formatted(m.found)}"
         for m in {m.kind: m for m in mismatches}.values()
     )
     message = (
-        f"{spot_name(view, spot)}: {quoted(text)} is off by {shown(mismatches[0].gap)}"
+        f"{cell_name(view, cell)}: {quoted(text)} is off by {formatted(mismatches[0].gap)}"
         f" in both its column and its row ({sums})"
     )
-    return Finding("wrong_cell", "error", message, (view.position(*spot),))
+    return Finding("wrong_cell", "error", message, (view.position(*cell),))
 
 
 def _finding(view: View, mismatch: Mismatch) -> Finding:
     message = (
-        f"{spot_name(view, mismatch.spot)}: found {shown(mismatch.found)},"
-        f" but {mismatch.reason} {shown(mismatch.expected)}"
+        f"{cell_name(view, mismatch.cell)}: found {formatted(mismatch.found)},"
+        f" but {mismatch.reason} {formatted(mismatch.expected)}"
     )
-    cells = tuple(view.position(*spot) for spot in mismatch.spots[:_MOST_CELLS])
+    cells = tuple(view.position(*cell) for cell in mismatch.cells[:_MOST_CELLS])
     return Finding(mismatch.kind, mismatch.severity, message, cells)
 
 
@@ -142,7 +142,7 @@ class Tally:
     @property
     def reported(self) -> list[BodyCell]:
         """The figures that some check has already found wrong."""
-        return [each.spot for each in self.mismatches if not each.needs_crossing]
+        return [each.cell for each in self.mismatches if not each.is_weak]
 
     def add_rounded(self, column: NumberColumn, mismatch: Mismatch) -> None:
         self._rounded.append((column, mismatch))
@@ -164,7 +164,7 @@ class Tally:
 
     def _lack_one_row(self) -> bool:
         """Whether one total alone is too large, in more columns than rounding makes likely."""
-        misses = {(m.kind, m.spot[0], m.found > m.expected) for _, m in self._rounded}
+        misses = {(m.kind, m.cell[0], m.found > m.expected) for _, m in self._rounded}
         if len(misses) != 1 or misses.pop()[::2] != ("column_total", True):
             return False
         are_counts = not any(column.typed.unit for column, _ in self._rounded)
@@ -177,11 +177,11 @@ class Tally:
 def _cross_each_other(strays: list[Mismatch]) -> bool:
     if len({mismatch.kind for mismatch in strays}) < 2:
         return False
-    return strays[0].gap == strays[1].gap and not set(strays[0].spots).isdisjoint(strays[1].spots)
+    return strays[0].gap == strays[1].gap and not set(strays[0].cells).isdisjoint(strays[1].cells)
 
 
 def _exact_needed(column: NumberColumn, mismatch: Mismatch) -> int:
-    by_one = mismatch.gap <= column.step(mismatch.spot[0])
+    by_one = mismatch.gap <= column.step(mismatch.cell[0])
     if column.typed.type == "integer" and not column.typed.unit and 0 < mismatch.found < _SMALL:
         return _EXACT_AMONG_COUNTS if by_one else 0
     return _EXACT_AGAINST_ONE if by_one else _EXACT_AGAINST_MORE

@@ -34,7 +34,7 @@ class NumberColumn:
     """One column of numbers. `values` has 0 wherever `given` has None."""
 
     def __init__(self, view: View, number: int, given: Sequence[Value]) -> None:
-        self.number = number  # among the body's columns
+        self.index = number  # among the body's columns
         self.column: BodyColumn = view.body.columns[number]
         self.typed: TypedColumn = view.typed[number]
         self.title = path[-1] if (path := self.column.path) else ""
@@ -93,7 +93,7 @@ class NumberColumn:
     @property
     def measure(self) -> str | int:
         """A key shared by columns that are rounded alike: the unit, or else the column's number."""
-        return self.typed.unit or self.number
+        return self.typed.unit or self.index
 
     def is_unknown(self, row: int) -> bool:
         """Whether a cell's 0 in `values` is not a real zero: "n/a", or a merged value's repeat."""

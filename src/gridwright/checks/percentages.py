@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from gridwright.checks.mismatches import BodyCell, Mismatch, Tally, quoted, row_name, shown
+from gridwright.checks.mismatches import BodyCell, Mismatch, Tally, formatted, quoted, row_name
 from gridwright.checks.number_columns import NumberColumn, Value
 from gridwright.checks.totals.sums import is_about
 from gridwright.core.findings import Finding, counted
@@ -25,7 +25,7 @@ _MOST_SLACK = 10  # twice what rounding may add or take
 _FAR_OFF = 1000  # more than one misplaced decimal point makes of a whole
 
 
-def check_shares(
+def check_percentages(
     view: View, figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally
 ) -> None:
     percents = [column for column in figures if column.is_percent]
@@ -80,7 +80,7 @@ def _check_columns(
     others_are = 3 * wholes >= 2 * len(sets)
     judged = {number for _, number in tally.reported}
     for column, rows, is_whole in sets:
-        if is_whole or column.number in judged or column.surely_exceeds(rows, _FAR_OFF):
+        if is_whole or column.index in judged or column.surely_exceeds(rows, _FAR_OFF):
             continue
         total = sum(values := column.pick(rows))
         if total > _FAR_OFF or any(map(column.is_unknown, rows)):
@@ -90,7 +90,7 @@ def _check_columns(
             tally.mismatches.append(odd)
         elif _is_meant_as_whole(view, column, rows, total, others_are):
             about = f"column {quoted(column.column.name)}"
-            tally.findings.append(_finding(view, about, total, [(r, column.number) for r in rows]))
+            tally.findings.append(_finding(view, about, total, [(r, column.index) for r in rows]))
     return wholes
 
 
@@ -111,7 +111,7 @@ def _out_of_proportion(
     column: NumberColumn, figures: Sequence[NumberColumn], rows: Sequence[int]
 ) -> Mismatch | None:
     """The one percentage that is not its row's share of the amounts in the column before."""
-    amounts = next((c for c in reversed(figures) if c.number < column.number), None)
+    amounts = next((c for c in reversed(figures) if c.index < column.index), None)
     if amounts is None or amounts.is_percent or sum(map(bool, column.pick(rows))) < 3:
         return None
     whole, step = Decimal(sum(amounts.pick(rows))), _step(column, rows)
@@ -128,8 +128,8 @@ def _out_of_proportion(
         return None
     row, share = odd[0]
     reason = f"its share of column {quoted(amounts.column.name)} is"
-    expected, spot = share.quantize(Decimal(step)), (row, column.number)
-    return Mismatch("percentages", "error", spot, (), expected, column.values[row], reason)
+    expected, cell = share.quantize(Decimal(step)), (row, column.index)
+    return Mismatch("percentages", "error", cell, (), expected, column.values[row], reason)
 
 
 def _check_rows(view: View, percents: Sequence[NumberColumn], tally: Tally) -> int:
@@ -152,11 +152,11 @@ def _check_rows(view: View, percents: Sequence[NumberColumn], tally: Tally) -> i
     for row in failed:
         is_several = abs(sum(lines[row]) - 200) <= step * len(parts)  # two wholes side by side
         if not (row in judged or is_several or any(column.is_unknown(row) for column in parts)):
-            spots = [(row, column.number) for column in parts]
-            tally.findings.append(_finding(view, row_name(view, row), sum(lines[row]), spots))
+            cells = [(row, column.index) for column in parts]
+            tally.findings.append(_finding(view, row_name(view, row), sum(lines[row]), cells))
     return len(filled) - len(failed)
 
 
-def _finding(view: View, about: str, total: Value, spots: Sequence[BodyCell]) -> Finding:
-    message = f"{about}: the percentages add to {shown(total)}, not 100"
-    return Finding("percentages", "doubt", message, tuple(view.position(*spot) for spot in spots))
+def _finding(view: View, about: str, total: Value, cells: Sequence[BodyCell]) -> Finding:
+    message = f"{about}: the percentages add to {formatted(total)}, not 100"
+    return Finding("percentages", "doubt", message, tuple(view.position(*cell) for cell in cells))

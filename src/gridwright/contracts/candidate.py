@@ -15,7 +15,7 @@ from gridwright.contracts.labels import path_identity
 from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import NO_CELL
 from gridwright.interpret.types import TypedColumn
-from gridwright.interpret.units.stated import table_statement
+from gridwright.interpret.units.phrases import table_statement
 from gridwright.interpret.view import View
 from gridwright.text.units import NO_UNIT, Unit
 

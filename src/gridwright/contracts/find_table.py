@@ -11,7 +11,7 @@ from gridwright.contracts.drift.values.comparison import Comparison
 from gridwright.contracts.labels import identity, leaf_identity
 from gridwright.contracts.matching import by_label
 from gridwright.core.findings import counted
-from gridwright.interpret.units.stated import label_unit
+from gridwright.interpret.units.phrases import label_unit
 
 Compare = Callable[[CandidateTable], Comparison]  # with the last accepted records
 _SAME_DATA = 0.5  # the likeness that shows a table under another title to be the same

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from gridwright.interpret.units.stated import label_unit
+from gridwright.interpret.units.phrases import label_unit
 from gridwright.text.units import NO_UNIT, PERCENT, is_currency
 
 _END = r"(?=\s*(?:/|$))"

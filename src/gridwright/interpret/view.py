@@ -41,7 +41,7 @@ class View:
 
     @cached_property
     def kind(self) -> TableKind | None:
-        from gridwright.interpret.kinds import table_kind
+        from gridwright.interpret.table_kinds import table_kind
 
         return table_kind(self)
 

@@ -111,7 +111,7 @@ class ColumnTotals:
 
     def _inner_label(self, row: int) -> str:
         """Beside a blank that stands for the label above."""
-        texts = (column.texts[row] for column in self.view.body.columns[: self.figures[0].number])
+        texts = (column.texts[row] for column in self.view.body.columns[: self.figures[0].index])
         return next(filter(None, texts), "")
 
     def _is_profit(self, tried: Sum) -> bool:

@@ -38,7 +38,7 @@ _WORDS = re.compile(r"[^\W\d]{4,}").findall
 def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally) -> None:
     """`additive` has the numbers of the columns in which some other total adds up."""
     reported = {row for row, _ in tally.reported}
-    columns = [each for each in totals.figures if each.number in additive or not each.is_rate]
+    columns = [each for each in totals.figures if each.index in additive or not each.is_rate]
     # "Price" and "Change" may be amounts too, and are taken for such where there are no others.
     amounts = [each for each in totals.figures if re.search(_MAYBE_AMOUNT, each.title.lower())]
     proven = {
@@ -54,7 +54,7 @@ def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally
         stating = stating or [
             each for each in amounts if _states_amount(each, row) and not each.is_percent
         ]
-        is_confirmed = all((row, each.number) in tally.confirmed for each in stating)
+        is_confirmed = all((row, each.index) in tally.confirmed for each in stating)
         if stating and not (row in proven and is_confirmed):
             unsettled[row] = stating
     for row in sorted(unsettled) if len(unsettled) <= _MOST else ():

@@ -131,11 +131,11 @@ def _check(view: View, figures: Sequence[NumberColumn], found: WeighedSum, tally
     for row, result in results.items():
         mismatch = _mismatch(figures, found, row, result)
         if result.holds and not total.is_percent:
-            tally.add_rounded(total, mismatch._replace(needs_crossing=not is_named))
-        elif not result.holds and not tally.confirmed.issuperset(mismatch.spots):
+            tally.add_rounded(total, mismatch._replace(is_weak=not is_named))
+        elif not result.holds and not tally.confirmed.issuperset(mismatch.cells):
             is_near = result.bits >= CONVINCING_BITS and not _holds_percentages(view, total, row)
             is_sure = (is_near and are_slips) or (is_rule and _should_add(view, total, row, result))
-            tally.mismatches.append(mismatch._replace(needs_crossing=not is_sure))
+            tally.mismatches.append(mismatch._replace(is_weak=not is_sure))
 
 
 def _results(
@@ -152,7 +152,7 @@ def _results(
 
 def _is_firm(found: WeighedSum) -> bool:
     """Whether the evidence is strong. Small counts may add up in most rows only by chance."""
-    bits = sorted(o.bits for o in found.results if o.holds and o.bits)
+    bits = sorted(each.bits for each in found.results if each.holds and each.bits)
     return len(bits) > 1 and bits[len(bits) // 2] >= CONVINCING_BITS
 
 
@@ -176,7 +176,7 @@ def _mismatch(
 ) -> Mismatch:
     tried = found.sum
     severity: Severity = "error" if found.is_proven else "doubt"
-    sources = [(row, figures[item].number) for item in sorted(tried.addends)]
+    sources = [(row, figures[item].index) for item in sorted(tried.addends)]
     reason = f"the {tried.noun} of {counted(len(sources), 'column')} is"
-    spot = row, figures[tried.total].number
-    return Mismatch("row_total", severity, spot, sources, result.expected, result.stated, reason)
+    cell = row, figures[tried.total].index
+    return Mismatch("row_total", severity, cell, sources, result.expected, result.stated, reason)

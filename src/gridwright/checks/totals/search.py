@@ -192,7 +192,7 @@ class _SumSearch:
             return best
         if best is None or not best.is_proven or (claim and not best.is_clean):
             rival = self._strongest(self._by_layout(item, probes, starts))
-            if rival and not claim and not any(o.holds and o.bits for o in rival.results):
+            if rival and not claim and not any(each.holds and each.bits for each in rival.results):
                 rival = rival._replace(surplus=rival.surplus - _NO_LINE_HOLDS)
             best = max(filter(None, (best, rival)), key=_rank, default=None)
         if best and not claim and self._is_far_fetched(best):
@@ -203,7 +203,7 @@ class _SumSearch:
         """Of a sum with no label. Lines that rise and fall together are near a sum together."""
         pairs = zip(self.lines, found.results, strict=True)
         sums = [result for line, result in pairs if not (line.is_rate or result.is_trivial)]
-        exact, missed = sum(not o.excess for o in sums), sum(not o.holds for o in sums)
+        exact, missed = sum(not each.excess for each in sums), sum(not each.holds for each in sums)
         is_odd = bool(found.sum.minus) or found.surplus < _HINT_CREDIT
         return is_odd and missed > self.hints.is_result(found.sum.total) and 2 * exact < len(sums)
 
@@ -220,7 +220,9 @@ class _SumSearch:
 
     def _is_beyond_doubt(self, found: WeighedSum) -> bool:
         pairs = zip(self.lines, found.results, strict=True)
-        return found.surplus > _MARGIN and all(line.is_rate or not o.excess for line, o in pairs)
+        return found.surplus > _MARGIN and all(
+            line.is_rate or not each.excess for line, each in pairs
+        )
 
     def _strongest(self, candidates: Iterable[Sum]) -> WeighedSum | None:
         weighed = []
@@ -236,7 +238,7 @@ class _SumSearch:
         found = weigh(self.lines, tried, self._needed(tried))
         if found.is_proven or not self.hints.is_spelled_out(tried):
             return found
-        is_witnessed = any(o.bits and not o.excess for o in found.results)
+        is_witnessed = any(each.bits and not each.excess for each in found.results)
         return weigh(self.lines, tried, 0) if is_witnessed else found
 
     def _may_repeat(self, tried: Sum) -> bool:
@@ -320,7 +322,7 @@ class _SumSearch:
     def _closes_list(self, found: WeighedSum) -> bool:
         """Whether the only labelled total comes last, and is near the sum of the items above."""
         pairs = zip(self.lines, found.results, strict=True)
-        amounts = [o for line, o in pairs if o.stated and not line.is_rate]
+        amounts = [each for line, each in pairs if each.stated and not line.is_rate]
         return (
             len(self.hints.claims) == 1
             and found.sum.total == self.hints.items[-1]
@@ -342,4 +344,4 @@ def _rank(found: WeighedSum) -> tuple[bool, bool, float]:
 
 
 def _distance(found: WeighedSum) -> float:
-    return sum(abs(float(o.excess / o.stated)) for o in found.results if o.stated)
+    return sum(abs(float(each.excess / each.stated)) for each in found.results if each.stated)

@@ -117,7 +117,7 @@ def _bits(stated: Value, terms: list[Value], excess: Value, holds: bool, subtrac
 
 def weight(lines: Sequence[SumLine], results: Sequence[SumResult]) -> float:
     """The evidence of all lines, in bits. Equal lines count once, and only the best near miss."""
-    agreeing = {(o.stated, *o.terms[:2]): o.bits for o in results if o.holds}
+    agreeing = {(each.stated, *each.terms[:2]): each.bits for each in results if each.holds}
     if len(agreeing) == len(results):
         return sum(agreeing.values())
     misses = [

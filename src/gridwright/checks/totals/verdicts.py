@@ -17,7 +17,7 @@ class TotalsCheck:
         self.totals, self.tally = totals, tally
         self._totals = {found.sum.total for found in totals.found}
         self.additive = {
-            line.number
+            line.index
             for found in totals.found
             for line, result in zip(totals.figures, found.results, strict=True)
             if result.holds and result.bits >= CONVINCING_BITS
@@ -42,7 +42,7 @@ class TotalsCheck:
         severity: Severity = "error" if is_sure else "doubt"
         mismatch = column_mismatch(found.sum, line, result, severity)
         is_wrong = self._is_wrong(found, line, result)
-        self.tally.mismatches.append(mismatch._replace(needs_crossing=not is_wrong))
+        self.tally.mismatches.append(mismatch._replace(is_weak=not is_wrong))
         if is_wrong and found.sum.total in self.totals.outline.claims:
             self.totals.doubted.add(found.sum.total)
 
@@ -56,7 +56,7 @@ class TotalsCheck:
         if line.is_rate and result.bits < 3 and result.stated != 100:
             return
         self.tally.totals += 1
-        self.tally.confirmed.add((tried.total, line.number))
+        self.tally.confirmed.add((tried.total, line.index))
         if line.is_rate or "%" in line.column.texts[tried.total]:
             return
         if result.excess:
@@ -66,7 +66,7 @@ class TotalsCheck:
             self.tally.exact[line.measure] += 1
 
     def _is_wrong(self, found: WeighedSum, line: NumberColumn, result: SumResult) -> bool:
-        row, is_additive = found.sum.total, line.number in self.additive
+        row, is_additive = found.sum.total, line.index in self.additive
         is_no_whole = result.is_like_an_average or sum(result.terms) > _TWO_WHOLES
         if line.is_percent and is_no_whole and not is_additive and result.stated != 100:
             return False
@@ -128,8 +128,8 @@ def _contradicts_label(found: WeighedSum, line: NumberColumn, result: SumResult)
 def column_mismatch(
     tried: Sum, line: NumberColumn, result: SumResult, severity: Severity
 ) -> Mismatch:
-    sources = [(row, line.number) for row in sorted(tried.addends) if line.column.texts[row]]
+    sources = [(row, line.index) for row in sorted(tried.addends) if line.column.texts[row]]
     side = "above" if tried.plus[0] < tried.total else "below"
     reason = f"the {tried.noun} of {counted(len(sources), 'row')} {side} is"
-    spot = tried.total, line.number
-    return Mismatch("column_total", severity, spot, sources, result.expected, result.stated, reason)
+    cell = tried.total, line.index
+    return Mismatch("column_total", severity, cell, sources, result.expected, result.stated, reason)

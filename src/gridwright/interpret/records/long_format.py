@@ -10,7 +10,7 @@ from gridwright.interpret.types import ColumnType
 from gridwright.interpret.view import View
 
 
-def lengthened(
+def to_long(
     view: View,
     outline: Outline,
     columns: Mapping[int, FlatColumn],

@@ -8,7 +8,7 @@ from gridwright.errors import OptionError, suggestion
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.body.display_text import with_struck
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn, fresh_name
-from gridwright.interpret.records.long_format import lengthened
+from gridwright.interpret.records.long_format import to_long
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.types import TypedColumn
 from gridwright.interpret.view import View
@@ -26,7 +26,7 @@ def flatten(view: View, roles: Roles, *, typed: bool, fill: Fill, struck: bool =
     rows = chosen_rows(view, roles)
     if options.long:
         by_number = {number: _column(view, number, typed, "repeat", struck) for number in numbers}
-        flat = lengthened(view, view.outline.with_roles(roles()), by_number, rows, typed)
+        flat = to_long(view, view.outline.with_roles(roles()), by_number, rows, typed)
     else:
         columns = [_column(view, number, typed, fill, struck) for number in numbers]
         if options.links or options.data_attributes:

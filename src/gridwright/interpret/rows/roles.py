@@ -14,7 +14,7 @@ from gridwright.interpret.rows.closing import (
     total_group_rows,
 )
 from gridwright.interpret.rows.labels import RowLabels, RowPaths, repeats
-from gridwright.interpret.units.stated import label_unit
+from gridwright.interpret.units.phrases import label_unit
 from gridwright.text.kinds import kind_of
 from gridwright.text.totals import Claim, claim, claims
 from gridwright.text.units import PERCENT

@@ -11,7 +11,7 @@ from gridwright.core.items import FoundTable
 from gridwright.errors import OptionError
 from gridwright.interpret.types import stored
 from gridwright.interpret.types.identifiers import are_identifiers
-from gridwright.interpret.types.shaped_column import MISFIT_SHARE, ShapedColumn
+from gridwright.interpret.types.raw_column import MISFIT_SHARE, RawColumn
 from gridwright.text import locales
 
 _DAY_AND_MONTH = r"(?<![\d./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(?=\d\d(?:\d\d)?\b)"
@@ -25,70 +25,68 @@ _MONTHS, _DAYS = 12, 31
 
 
 class Conventions:
-    def __init__(
-        self, samples: Sequence[ShapedColumn], found: FoundTable, locale: str | None
-    ) -> None:
+    def __init__(self, columns: Sequence[RawColumn], found: FoundTable, locale: str | None) -> None:
         if locale is not None and not (isinstance(locale, str) and locales.locale_of(locale)):
             raise OptionError(f"unknown locale {locale!r}; give one such as en_US, en_GB or de")
-        self.samples, self.found, self.locale = samples, found, locale or ""
+        self.columns, self.found, self.locale = columns, found, locale or ""
         self.language = locale or found.language
 
-    def decimal_mark(self, sample: ShapedColumn) -> str | None:
+    def decimal_mark(self, raw: RawColumn) -> str | None:
         """None where two readings remain."""
-        is_stored = sample.stored and sample.numbers.separators
-        if is_stored and (mark := stored.decimal_mark_of(sample.texts, sample.stored)):
+        is_stored = raw.stored and raw.numbers.separators
+        if is_stored and (mark := stored.decimal_mark_of(raw.texts, raw.stored)):
             return mark
         if self.locale and (symbols := locales.number_symbols(self.locale)):
             return symbols[0]
-        own = _shown_mark(sample)
-        ambiguous = sample.numbers.ambiguous
+        own = _shown_mark(raw)
+        ambiguous = raw.numbers.ambiguous
         if not ambiguous:
-            return own or self.loose_decimal_mark(sample)
-        if own and not _is_outnumbered(sample, own, ambiguous):
+            return own or self.loose_decimal_mark(raw)
+        if own and not _is_outnumbered(raw, own, ambiguous):
             return own
-        if not own and (implied := _implied_mark(sample, ambiguous)):
+        if not own and (implied := _implied_mark(raw, ambiguous)):
             return implied
-        if self._other_marks(sample) or self._symbols:
-            return self._outside_mark(sample, ambiguous) or own
+        if self._other_marks(raw) or self._symbols:
+            return self._outside_mark(raw, ambiguous) or own
         if own:
-            return self._on_thin_evidence(sample) if own == "," else "."
-        return self._without_evidence(sample, ambiguous)
+            return self._on_thin_evidence(raw) if own == "," else "."
+        return self._without_evidence(raw, ambiguous)
 
-    def _without_evidence(self, sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
+    def _without_evidence(self, raw: RawColumn, ambiguous: Set[str]) -> str | None:
         """1,234 is a thousand and 1.234 a fraction, with a doubt where the other is as likely."""
-        delimiter, has_points = self.found.delimiter, "." in sample.numbers.separators
+        delimiter, has_points = self.found.delimiter, "." in raw.numbers.separators
         if delimiter == "," or not (has_points or delimiter == ";"):
             return "."
         if any(map(_is_continental, ambiguous)):  # a sum of money, or the price of a litre of fuel
             return None
-        has_hundreds = has_points and re.search(_UNROUND_HUNDREDS, sample.lines)
+        has_hundreds = has_points and re.search(_UNROUND_HUNDREDS, raw.lines)
         if not (has_hundreds or delimiter == ";"):
             return "."
         # Whoever writes the fraction 1.200 would write 853.000 beside it.
-        mark = "," if has_hundreds and re.search(_PADDED, sample.lines) else "."
-        rows = sample.rows_with(ambiguous)
-        reading = "a fraction" if mark in sample.shapes[rows[0]] else "thousands"
+        mark = "," if has_hundreds and re.search(_PADDED, raw.lines) else "."
+        rows = raw.rows_with(ambiguous)
+        reading = "a fraction" if mark in raw.shapes[rows[0]] else "thousands"
         message = (
-            f"has cells like {sample.texts[rows[0]]!r}, read as {reading} on thin evidence; "
+            f"has cells like {raw.texts[rows[0]]!r}, read as {reading} on thin evidence; "
             "locale= (--locale) settles it, as in en or de"
         )
-        sample.report("ambiguous_number", "doubt", message, rows)
+        raw.report("ambiguous_number", "doubt", message, rows)
         return mark
 
-    def _on_thin_evidence(self, sample: ShapedColumn) -> str:
-        telling = _shapes_showing(sample, ",")
+    def _on_thin_evidence(self, raw: RawColumn) -> str:
+        telling = _shapes_showing(raw, ",")
         if all(re.search(_LONG_GROUP, shape) for shape in telling):
             return "."
-        rows = sample.rows_with(telling)
+        rows = raw.rows_with(telling)
         message = (
-            f"was read with a decimal comma only because of cells like {sample.texts[rows[0]]!r}; "
+            f"was read with a decimal comma only because of cells like {raw.texts[rows[0]]!r}; "
             "locale= (--locale) settles it"
         )
-        sample.report("ambiguous_number", "doubt", message, rows)
+        raw.report("ambiguous_number", "doubt", message, rows)
         return ","
 
-    def _outside_mark(self, sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
-        marks = self._other_marks(sample)
+    def _outside_mark(self, raw: RawColumn, ambiguous: Set[str]) -> str | None:
+        marks = self._other_marks(raw)
         if len(marks) == 1:
             return marks.pop()
         if not self._symbols:
@@ -98,16 +96,16 @@ class Conventions:
         is_foreign = mark == "," and group != "." and any("." in shape for shape in ambiguous)
         return None if is_foreign else mark
 
-    def _other_marks(self, sample: ShapedColumn) -> set[str]:
-        return {mark for mark, shown_in in self._table_marks.items() if shown_in != [sample]}
+    def _other_marks(self, raw: RawColumn) -> set[str]:
+        return {mark for mark, shown_in in self._table_marks.items() if shown_in != [raw]}
 
     @cached_property
-    def _table_marks(self) -> dict[str, list[ShapedColumn]]:
-        marks: dict[str, list[ShapedColumn]] = {}
-        for sample in self.samples:
-            mark = _shown_mark(sample)
-            if mark and not are_identifiers(sample):
-                marks.setdefault(mark, []).append(sample)
+    def _table_marks(self) -> dict[str, list[RawColumn]]:
+        marks: dict[str, list[RawColumn]] = {}
+        for raw in self.columns:
+            mark = _shown_mark(raw)
+            if mark and not are_identifiers(raw):
+                marks.setdefault(mark, []).append(raw)
         return marks
 
     @property
@@ -118,24 +116,24 @@ class Conventions:
     def _symbols(self) -> tuple[str, str] | None:
         return locales.number_symbols(self.language)
 
-    def loose_decimal_mark(self, sample: ShapedColumn) -> str:
+    def loose_decimal_mark(self, raw: RawColumn) -> str:
         """For the single numbers in a column whose type does not depend on it."""
-        if ".9" not in sample.distinct_lines and ",9" not in sample.distinct_lines:
+        if ".9" not in raw.distinct_lines and ",9" not in raw.distinct_lines:
             return "."
         symbols = locales.number_symbols(self.locale)
         return symbols[0] if symbols else self._table_mark or "."
 
-    def date_order(self, sample: ShapedColumn, *, short_year: bool) -> str | None:
+    def date_order(self, raw: RawColumn, *, short_year: bool) -> str | None:
         """`dmy`, `mdy` or, with a year of two digits, `ymd`; None where two readings remain."""
         usual = locales.date_order(self.locale)
         if usual and (usual != "ymd" or short_year):
             return usual
         if short_year and self._usual_order == "ymd":
             return "ymd"
-        pairs = _pairs(sample.lines)
-        if order := _stated_order(sample.header):
+        pairs = _pairs(raw.lines)
+        if order := _stated_order(raw.header):
             return order
-        if short_year and _may_start_with_year(sample, pairs):
+        if short_year and _may_start_with_year(raw, pairs):
             return self._usual_order
         if order := _shown_order(pairs):
             return order
@@ -149,13 +147,13 @@ class Conventions:
 
     @cached_property
     def _is_european(self) -> bool:
-        texts = (f"{sample.header} {sample.distinct_lines}" for sample in self.samples)
+        texts = (f"{raw.header} {raw.distinct_lines}" for raw in self.columns)
         return self.found.delimiter == ";" or any(map(re.compile("[£€]|GBP|EUR").search, texts))
 
     @cached_property
     def _table_order(self) -> str | None:
         around = "\n".join([self.found.caption, self.found.text_above])
-        texts = [around, *(sample.lines for sample in self.samples if _may_have_dates(sample))]
+        texts = [around, *(raw.lines for raw in self.columns if _may_have_dates(raw))]
         orders = {_shown_order(_pairs(text, _CERTAIN_DATE)) for text in texts} - {None}
         return orders.pop() if len(orders) == 1 else _stated_order(around)
 
@@ -165,25 +163,25 @@ class Conventions:
         return None if self.language.lower() == "en" else locales.date_order(self.language)
 
 
-def _shapes_showing(sample: ShapedColumn, mark: str) -> Set[str]:
-    return sample.numbers.shapes_where(lambda form: form.marks == mark)
+def _shapes_showing(raw: RawColumn, mark: str) -> Set[str]:
+    return raw.numbers.shapes_where(lambda form: form.marks == mark)
 
 
-def _shown_mark(sample: ShapedColumn) -> str | None:
+def _shown_mark(raw: RawColumn) -> str | None:
     """The mark that most of a column's telling cells need."""
-    if len(marks := sample.numbers.marks) < 2:
+    if len(marks := raw.numbers.marks) < 2:
         return next(iter(marks), None)
-    return max(".,", key=lambda mark: sample.count(_shapes_showing(sample, mark)))
+    return max(".,", key=lambda mark: raw.count(_shapes_showing(raw, mark)))
 
 
-def _implied_mark(sample: ShapedColumn, ambiguous: Set[str]) -> str | None:
+def _implied_mark(raw: RawColumn, ambiguous: Set[str]) -> str | None:
     """Where digits such as 1,234 leave it open, what they stand for may tell."""
-    separator = sample.numbers.separators
+    separator = raw.numbers.separators
     if len(separator) > 1:
         return None
-    if re.search(_COORDINATE, sample.header):
+    if re.search(_COORDINATE, raw.header):
         return separator
-    is_grouping = any(map(_is_large_money, ambiguous)) or _totals_whole_numbers(sample, ambiguous)
+    is_grouping = any(map(_is_large_money, ambiguous)) or _totals_whole_numbers(raw, ambiguous)
     return ".,".replace(separator, "") if is_grouping else None
 
 
@@ -196,29 +194,29 @@ def _is_large_money(shape: str) -> bool:
     return ("," in shape and shape[0] in "$£") or (_is_continental(shape) and "99." in shape)
 
 
-def _totals_whole_numbers(sample: ShapedColumn, ambiguous: Set[str]) -> bool:
+def _totals_whole_numbers(raw: RawColumn, ambiguous: Set[str]) -> bool:
     """A total of 1.178 below 268 and 233 is no fraction."""
-    totals = (sample.shapes[row] for row, role in sample.roles.items() if role == "total")
-    return "999" in sample.distinct and not ambiguous.isdisjoint(totals)
+    totals = (raw.shapes[row] for row, role in raw.roles.items() if role == "total")
+    return "999" in raw.distinct and not ambiguous.isdisjoint(totals)
 
 
-def _is_outnumbered(sample: ShapedColumn, mark: str, ambiguous: Set[str]) -> bool:
+def _is_outnumbered(raw: RawColumn, mark: str, ambiguous: Set[str]) -> bool:
     """One "3,45" among twenty like "1,234" may be a slip, and must not turn them all around."""
     if not any(mark in shape for shape in ambiguous):
         return False
-    shown = sample.count(_shapes_showing(sample, mark))
-    return shown * MISFIT_SHARE <= shown + sample.count(ambiguous)
+    shown = raw.count(_shapes_showing(raw, mark))
+    return shown * MISFIT_SHARE <= shown + raw.count(ambiguous)
 
 
-def _may_start_with_year(sample: ShapedColumn, pairs: set[tuple[int, int]]) -> bool:
+def _may_start_with_year(raw: RawColumn, pairs: set[tuple[int, int]]) -> bool:
     """26-03-04, 26-03-05 and 26-03-09 are days of one year as likely as one day in three years."""
     if len({first for first, _ in pairs}) > 1 or all(first <= _MONTHS for first, _ in pairs):
         return False
-    return len(set(re.findall(r"\d[-/.]\d\d?[-/.]([0-2]\d|3[01])\b", sample.lines))) > 2
+    return len(set(re.findall(r"\d[-/.]\d\d?[-/.]([0-2]\d|3[01])\b", raw.lines))) > 2
 
 
-def _may_have_dates(sample: ShapedColumn) -> bool:
-    return re.search(_CERTAIN_DATE, sample.distinct_lines) is not None
+def _may_have_dates(raw: RawColumn) -> bool:
+    return re.search(_CERTAIN_DATE, raw.distinct_lines) is not None
 
 
 def _pairs(text: str, date: str = _DAY_AND_MONTH) -> set[tuple[int, int]]:

@@ -11,7 +11,7 @@ from gridwright.core.coded import distinct, mapped
 from gridwright.interpret.types.column import ColumnType, TypedColumn
 from gridwright.interpret.types.conventions import Conventions
 from gridwright.interpret.types.identifiers import names_identifiers
-from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.types.raw_column import RawColumn
 from gridwright.text import locales
 from gridwright.text.dates import Calendar, MomentForm, moment_form, reader
 from gridwright.text.field_names import names_date
@@ -37,58 +37,58 @@ _NO_END = 9999  # the year that databases give to what has not ended
 _PATTERNS = {"dmy": ("%d", "%m"), "mdy": ("%m", "%d")}
 
 
-def infer_dates(sample: ShapedColumn, conventions: Conventions) -> TypedColumn | None:
+def infer_dates(raw: RawColumn, conventions: Conventions) -> TypedColumn | None:
     """None where the column is not one of dates or times."""
-    forms, calendar = _in_one_calendar(sample, conventions.language)
-    if not (forms := _in_commonest_format(sample, forms)):
+    forms, calendar = _in_one_calendar(raw, conventions.language)
+    if not (forms := _in_commonest_format(raw, forms)):
         return None
     model = max(forms.values(), key=lambda form: len(form.pattern))
-    if not _is_plausible(sample, model, forms):
+    if not _is_plausible(raw, model, forms):
         return None
-    order = _order(sample, conventions, _leading_pattern(forms))
-    column = _column(sample, forms, order or "dmy", calendar, model.type)
-    if not sample.tolerates(column.misfits, words=True):
+    order = _order(raw, conventions, _leading_pattern(forms))
+    column = _column(raw, forms, order or "dmy", calendar, model.type)
+    if not raw.tolerates(column.misfits, words=True):
         return None
     if order:
-        _report_mixed_formats(sample, column, forms)
-    return _if_settled(sample, column, forms, order)
+        _report_mixed_formats(raw, column, forms)
+    return _if_settled(raw, column, forms, order)
 
 
-def infer_compact_dates(sample: ShapedColumn, conventions: Conventions) -> TypedColumn | None:
+def infer_compact_dates(raw: RawColumn, conventions: Conventions) -> TypedColumn | None:
     """20230522 is a date under a heading that says so."""
-    if sample.numbers.forms.keys() != {"99999999"} or not names_date(sample.title):
+    if raw.numbers.forms.keys() != {"99999999"} or not names_date(raw.title):
         return None
-    column = dates_by_pattern(sample, conventions, "%Y%m%d")
+    column = dates_by_pattern(raw, conventions, "%Y%m%d")
     days = set(column.values) - {None}
     is_plausible = all(1800 < day.year < 2200 or day.year == _NO_END for day in days)
-    return column if is_plausible and sample.tolerates(column.misfits) else None
+    return column if is_plausible and raw.tolerates(column.misfits) else None
 
 
 def dates_as_asked(
-    sample: ShapedColumn, conventions: Conventions, kind: ColumnType
+    raw: RawColumn, conventions: Conventions, kind: ColumnType
 ) -> TypedColumn | None:
     """None where two readings remain."""
-    if kind == "date" and sample.numbers.forms.keys() == {"99999999"}:
-        return dates_by_pattern(sample, conventions, "%Y%m%d")
-    forms, calendar = _in_one_calendar(sample, conventions.language)
+    if kind == "date" and raw.numbers.forms.keys() == {"99999999"}:
+        return dates_by_pattern(raw, conventions, "%Y%m%d")
+    forms, calendar = _in_one_calendar(raw, conventions.language)
     forms = _of_type(forms, kind)
-    order = _order(sample, conventions, _leading_pattern(forms))
-    return _if_settled(sample, _column(sample, forms, order or "dmy", calendar, kind), forms, order)
+    order = _order(raw, conventions, _leading_pattern(forms))
+    return _if_settled(raw, _column(raw, forms, order or "dmy", calendar, kind), forms, order)
 
 
-def dates_by_pattern(sample: ShapedColumn, conventions: Conventions, pattern: str) -> TypedColumn:
+def dates_by_pattern(raw: RawColumn, conventions: Conventions, pattern: str) -> TypedColumn:
     """By a `strptime` pattern. One that is a column's `format` reads all that the column held."""
     kind, order = _kind_and_order(pattern)
-    forms, calendar = _in_one_calendar(sample, conventions.language)
+    forms, calendar = _in_one_calendar(raw, conventions.language)
     forms = {
         s: form for s, form in forms.items() if _reads(pattern, _in_order(form.pattern, order))
     }
-    values = list(_column(sample, forms, order, calendar, kind).values)
-    lines, read = sample.each_line(), cache(_by_pattern)
-    for row in sample.unread(values):
-        held = sample.stored[row] if sample.stored else None
+    values = list(_column(raw, forms, order, calendar, kind).values)
+    lines, read = raw.each_line(), cache(_by_pattern)
+    for row in raw.unread(values):
+        held = raw.stored[row] if raw.stored else None
         values[row] = _as_type(held, kind) or read(lines[row], pattern, kind)
-    return TypedColumn(kind, values, sample.unread(values), format=pattern)
+    return TypedColumn(kind, values, raw.unread(values), format=pattern)
 
 
 def _kind_and_order(pattern: str) -> tuple[ColumnType, str]:
@@ -98,14 +98,14 @@ def _kind_and_order(pattern: str) -> tuple[ColumnType, str]:
 
 
 def _column(
-    sample: ShapedColumn, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
+    raw: RawColumn, forms: Forms, order: str, calendar: Calendar, kind: ColumnType
 ) -> TypedColumn:
-    lines = sample.each_line()
+    lines = raw.each_line()
     by_line = _by_line(distinct(lines), forms, order, calendar)
     if any(form.type != kind for form in forms.values()):
         by_line = {line: _as_type(value, kind) for line, value in by_line.items()}
     values = mapped(by_line.__getitem__, lines)
-    misfits = {} if all(by_line.values()) else sample.unread(values)
+    misfits = {} if all(by_line.values()) else raw.unread(values)
     return TypedColumn(kind, values, misfits, format=_in_order(_leading_pattern(forms), order))
 
 
@@ -118,29 +118,29 @@ def _leading_pattern(forms: Forms) -> str:
 
 
 def _if_settled(
-    sample: ShapedColumn, column: TypedColumn, forms: Forms, order: str | None
+    raw: RawColumn, column: TypedColumn, forms: Forms, order: str | None
 ) -> TypedColumn | None:
     if order is None:
-        _report_two_readings(sample, forms, column.format)
+        _report_two_readings(raw, forms, column.format)
         return None
     if "%y" in column.format:
-        last = _last_short_year(sample)
+        last = _last_short_year(raw)
         message = f"has years of two digits, read as {last - 99} to {last}"
-        sample.report("assumed_century", "note", message)
+        raw.report("assumed_century", "note", message)
     return column
 
 
-def _report_mixed_formats(sample: ShapedColumn, column: TypedColumn, forms: Forms) -> None:
+def _report_mixed_formats(raw: RawColumn, column: TypedColumn, forms: Forms) -> None:
     """A spreadsheet in another region turns 03/04 around, and leaves 25/04 as text."""
     if len({form.day.pattern for form in forms.values() if form.day}) < 2:
         return
-    stored = [row for row, value in enumerate(sample.stored) if type(value) is date]
-    is_turned = bool(stored) and all(sample.stored[row].day <= _MONTHS for row in stored)
+    stored = [row for row, value in enumerate(raw.stored) if type(value) is date]
+    is_turned = bool(stored) and all(raw.stored[row].day <= _MONTHS for row in stored)
     if is_turned and "%1" in _leading_pattern(forms):
         message = "has dates as text beside stored ones whose day and month may have been swapped"
-        sample.report("mixed_dates", "doubt", message, stored)
+        raw.report("mixed_dates", "doubt", message, stored)
     else:
-        sample.report("mixed_dates", "note", "has dates in several formats, and all were read")
+        raw.report("mixed_dates", "note", "has dates in several formats, and all were read")
 
 
 def _by_pattern(line: str, pattern: str, kind: ColumnType) -> date | time | None:
@@ -157,15 +157,15 @@ def _as_type(value: Any, kind: ColumnType) -> date | time | None:
     return value if type(value).__name__ == kind else None
 
 
-def _in_one_calendar(sample: ShapedColumn, language: str) -> tuple[Forms, Calendar]:
-    forms = {shape: form for shape in sample.moments if (form := moment_form(shape))}
+def _in_one_calendar(raw: RawColumn, language: str) -> tuple[Forms, Calendar]:
+    forms = {shape: form for shape in raw.moments if (form := moment_form(shape))}
     words = _calendar_words(forms.values(), language)
-    calendar = Calendar(words, _last_short_year(sample), language.startswith("th"))
+    calendar = Calendar(words, _last_short_year(raw), language.startswith("th"))
     return {shape: form for shape, form in forms.items() if _has_known_words(form, words)}, calendar
 
 
-def _last_short_year(sample: ShapedColumn) -> int:
-    return date.today().year if re.search(_BIRTH, sample.header) else _LAST_SHORT_YEAR
+def _last_short_year(raw: RawColumn) -> int:
+    return date.today().year if re.search(_BIRTH, raw.header) else _LAST_SHORT_YEAR
 
 
 def _calendar_words(forms: Iterable[MomentForm], language: str) -> Mapping[str, int]:
@@ -200,11 +200,11 @@ def _of_type(forms: Forms, asked: ColumnType) -> Forms:
     return zoned or forms
 
 
-def _in_commonest_format(sample: ShapedColumn, forms: Forms) -> Forms:
+def _in_commonest_format(raw: RawColumn, forms: Forms) -> Forms:
     patterns = {shape: form.pattern for shape, form in forms.items()}
     if len(set(patterns.values())) < 2:
         return forms
-    counts = Counter(filter(None, map(patterns.get, sample.shapes)))
+    counts = Counter(filter(None, map(patterns.get, raw.shapes)))
     best = max(counts, key=lambda pattern: sum(counts[p] for p in counts if _reads(pattern, p)))
     # Typed by hand, dates come in several formats. A year in full leaves no doubt that each is one.
     sorts = {("%Y" in pattern, "%M" in pattern, "%z" in pattern) for pattern in counts}
@@ -217,32 +217,30 @@ def _reads(pattern: str, written: str) -> bool:
     return pattern in (written, f"{written} %H:%M", f"{written} %I:%M %p")
 
 
-def _is_plausible(sample: ShapedColumn, model: MomentForm, forms: Forms) -> bool:
-    if sample.stored:
+def _is_plausible(raw: RawColumn, model: MomentForm, forms: Forms) -> bool:
+    if raw.stored:
         return True
     if not model.day:
-        return model.pattern != "%H:%M" or _are_times_of_day(sample, forms)
-    return "%y" not in model.pattern or not names_identifiers(sample.title)
+        return model.pattern != "%H:%M" or _are_times_of_day(raw, forms)
+    return "%y" not in model.pattern or not names_identifiers(raw.title)
 
 
-def _are_times_of_day(sample: ShapedColumn, forms: Forms) -> bool:
+def _are_times_of_day(raw: RawColumn, forms: Forms) -> bool:
     """`3:45` is as often the length of a song, a lap or a score."""
-    if re.search(_DURATION, sample.header) or re.search(
-        r"^(?:2[5-9]|[3-9]\d):", sample.lines, re.M
-    ):
+    if re.search(_DURATION, raw.header) or re.search(r"^(?:2[5-9]|[3-9]\d):", raw.lines, re.M):
         return False
     return (
         all(shape[1] != ":" for shape in forms)
-        or "Uhr" in sample.distinct_lines
-        or re.search(_TIME_OF_DAY, sample.header) is not None
-        or not re.search(r":\d[^05]|:\d\d:(?!00)", sample.lines)  # a timetable's round minutes
+        or "Uhr" in raw.distinct_lines
+        or re.search(_TIME_OF_DAY, raw.header) is not None
+        or not re.search(r":\d[^05]|:\d\d:(?!00)", raw.lines)  # a timetable's round minutes
     )
 
 
-def _order(sample: ShapedColumn, conventions: Conventions, pattern: str) -> str | None:
+def _order(raw: RawColumn, conventions: Conventions, pattern: str) -> str | None:
     if "%1" not in pattern:
         return "mdy"
-    return conventions.date_order(sample, short_year="%y" in pattern)
+    return conventions.date_order(raw, short_year="%y" in pattern)
 
 
 def _in_order(pattern: str, order: str) -> str:
@@ -265,11 +263,11 @@ def _by_line(lines: set[str], forms: Forms, order: str, calendar: Calendar) -> d
     return by_line
 
 
-def _report_two_readings(sample: ShapedColumn, forms: Forms, pattern: str) -> None:
-    rows = sample.rows_with(forms)[:1]
+def _report_two_readings(raw: RawColumn, forms: Forms, pattern: str) -> None:
+    rows = raw.rows_with(forms)[:1]
     message = (
-        f"stays text: {sample.texts[rows[0]]!r} may have the day or the month first; locale= "
+        f"stays text: {raw.texts[rows[0]]!r} may have the day or the month first; locale= "
         "(--locale) settles it, as in en_GB or en_US, and so does a format in types=, such as "
         f"{pattern!r}"
     )
-    sample.report("ambiguous_date", "doubt", message, rows)
+    raw.report("ambiguous_date", "doubt", message, rows)

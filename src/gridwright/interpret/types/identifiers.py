@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from gridwright.core.coded import distinct
-from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.types.raw_column import RawColumn
 from gridwright.text.numbers import Notation, NumberForm
 from gridwright.text.units import NO_UNIT
 
@@ -32,10 +32,10 @@ _ALWAYS_A_NAME = 16  # digits without a separator: more than a spreadsheet or a 
 _OFTEN_A_NAME = 10  # phone numbers, article numbers, accounts
 
 
-def are_identifiers(sample: ShapedColumn) -> bool:
-    numbers = sample.numbers
+def are_identifiers(raw: RawColumn) -> bool:
+    numbers = raw.numbers
     # A "Mobile" or "Phone" column may as well hold sales.
-    if names_identifiers(sample.title) and _are_bare(numbers) and "," not in numbers.separators:
+    if names_identifiers(raw.title) and _are_bare(numbers) and "," not in numbers.separators:
         return True
     if any(map(_is_identifier, numbers.forms.values())):
         return True
@@ -43,12 +43,12 @@ def are_identifiers(sample: ShapedColumn) -> bool:
         return False
     shapes = numbers.forms.keys()
     if all(shape.isdigit() and len(shape) >= _OFTEN_A_NAME for shape in shapes):
-        return _are_unlike_amounts(sample)
+        return _are_unlike_amounts(raw)
     if min(shapes).count(".") == 3:
-        return _are_addresses(sample)
+        return _are_addresses(raw)
     if {"9.9", "9.99"} <= shapes <= {"9", "0.9", "0.99", "9.9", "9.99"}:
-        return _are_versions(sample)
-    return numbers.signs == {"()"} and _are_bracketed_names(sample)
+        return _are_versions(raw)
+    return numbers.signs == {"()"} and _are_bracketed_names(raw)
 
 
 def _are_bare(numbers: Notation) -> bool:
@@ -73,22 +73,22 @@ def _is_identifier(form: NumberForm) -> bool:
     )
 
 
-def _are_unlike_amounts(sample: ShapedColumn) -> bool:
+def _are_unlike_amounts(raw: RawColumn) -> bool:
     """Amounts of ten digits are mostly rounded, or named as amounts."""
-    if re.search(_AMOUNT_HEADER, sample.header):
+    if re.search(_AMOUNT_HEADER, raw.header):
         return False
-    return f"{sample.lines}\n".count("000\n") * 2 < sample.count(sample.numbers.forms)
+    return f"{raw.lines}\n".count("000\n") * 2 < raw.count(raw.numbers.forms)
 
 
-def _are_addresses(sample: ShapedColumn) -> bool:
+def _are_addresses(raw: RawColumn) -> bool:
     """255.255.255.128 is grouped like a German amount."""
-    lines = sample.each_line()
-    return all(re.fullmatch(_ADDRESS, lines[row]) for row in sample.rows_with(sample.numbers.forms))
+    lines = raw.each_line()
+    return all(re.fullmatch(_ADDRESS, lines[row]) for row in raw.rows_with(raw.numbers.forms))
 
 
-def _are_versions(sample: ShapedColumn) -> bool:
+def _are_versions(raw: RawColumn) -> bool:
     """3.10 next to 3.9, or after 3.1 and 3.2."""
-    lines = [] if sample.stored else sample.each_line()
+    lines = [] if raw.stored else raw.each_line()
     tenths = {line for line in distinct(lines) if line.endswith(".10")}
     neighbours = {*pairwise(lines), *pairwise(reversed(lines))} if tenths else set()
     return any(
@@ -97,12 +97,12 @@ def _are_versions(sample: ShapedColumn) -> bool:
     )
 
 
-def _are_bracketed_names(sample: ShapedColumn) -> bool:
+def _are_bracketed_names(raw: RawColumn) -> bool:
     """The (1), (2) of a list of notes, and the (2019) of a year, are not negative."""
-    if sample.stored:
+    if raw.stored:
         return False
-    digits = sample.numbers.digits
+    digits = raw.numbers.digits
     if digits == {"9999"}:
-        return not re.search(r"\((?!1[5-9]|20)\d", sample.lines)
-    is_list = sample.number == 0 or "(1)\n(2)\n(3)" in sample.lines
-    return digits <= {"9", "99"} and (is_list or sample.title.lower().startswith(_NOTES))
+        return not re.search(r"\((?!1[5-9]|20)\d", raw.lines)
+    is_list = raw.index == 0 or "(1)\n(2)\n(3)" in raw.lines
+    return digits <= {"9", "99"} and (is_list or raw.title.lower().startswith(_NOTES))

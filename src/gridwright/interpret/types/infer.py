@@ -21,7 +21,7 @@ from gridwright.interpret.types.dates import (
     infer_dates,
 )
 from gridwright.interpret.types.numbers import infer_numbers, numbers_as_asked
-from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.types.raw_column import RawColumn
 from gridwright.interpret.units.column_units import UnitFinder
 from gridwright.options import Options
 from gridwright.text.kinds import Kind, kind_of
@@ -42,126 +42,116 @@ def type_columns(
     if not body.columns:
         return []
     roles = outline.rows_apart
-    samples = [
-        ShapedColumn(body, number, roles, found, is_asked=asked.get(number, "text") != "text")
+    raw_columns = [
+        RawColumn(body, number, roles, found, is_asked=asked.get(number, "text") != "text")
         for number in range(len(body.columns))
     ]
-    conventions = Conventions(samples, found, options.locale)
-    units = UnitFinder(samples, outline, found, options)
+    conventions = Conventions(raw_columns, found, options.locale)
+    units = UnitFinder(raw_columns, outline, found, options)
     columns = []
-    for sample in samples:
-        kind = asked.get(sample.number)
+    for raw in raw_columns:
+        kind = asked.get(raw.index)
         typed = (
-            _as_asked(sample, conventions, units, kind)
-            if kind
-            else _infer(sample, conventions, units)
+            _as_asked(raw, conventions, units, kind) if kind else _infer(raw, conventions, units)
         )
         columns.append(
-            _finished(sample, typed, is_asked=bool(kind))
-            if typed
-            else _as_text(sample, conventions)
+            _finished(raw, typed, is_asked=bool(kind)) if typed else _as_text(raw, conventions)
         )
     return columns
 
 
-def _infer(sample: ShapedColumn, conventions: Conventions, units: UnitFinder) -> TypedColumn | None:
+def _infer(raw: RawColumn, conventions: Conventions, units: UnitFinder) -> TypedColumn | None:
     typed = None
-    if sample.numbers.forms:
-        typed = infer_compact_dates(sample, conventions) or infer_numbers(
-            sample, conventions, units
-        )
-    if not typed and sample.moments:
-        typed = infer_dates(sample, conventions)
-    return infer_booleans(sample, conventions.language) if not typed and sample.booleans else typed
+    if raw.numbers.forms:
+        typed = infer_compact_dates(raw, conventions) or infer_numbers(raw, conventions, units)
+    if not typed and raw.moments:
+        typed = infer_dates(raw, conventions)
+    return infer_booleans(raw, conventions.language) if not typed and raw.booleans else typed
 
 
 def _as_asked(
-    sample: ShapedColumn, conventions: Conventions, units: UnitFinder, asked: str
+    raw: RawColumn, conventions: Conventions, units: UnitFinder, asked: str
 ) -> TypedColumn | None:
     if asked == "text":
         return None
     if asked in _NUMBERS:
-        return numbers_as_asked(sample, conventions, units, asked)
+        return numbers_as_asked(raw, conventions, units, asked)
     if asked in _BOOLEANS:
-        return booleans_as_asked(sample, asked)
+        return booleans_as_asked(raw, asked)
     if asked in _TYPES:
-        return dates_as_asked(sample, conventions, cast(ColumnType, asked))
-    return dates_by_pattern(sample, conventions, asked)
+        return dates_as_asked(raw, conventions, cast(ColumnType, asked))
+    return dates_by_pattern(raw, conventions, asked)
 
 
-def _as_text(sample: ShapedColumn, conventions: Conventions) -> TypedColumn:
+def _as_text(raw: RawColumn, conventions: Conventions) -> TypedColumn:
     values: Sequence[Any]
-    if isinstance(sample.texts, PackedTexts):
-        values = Texts(sample.texts)
+    if isinstance(raw.texts, PackedTexts):
+        values = Texts(raw.texts)
     else:
-        values = with_misfits([text or None for text in sample.texts], sample.labels)
-    mark = conventions.loose_decimal_mark(sample)
-    findings, shown = tuple(sample.findings), sample.column.texts
+        values = with_misfits([text or None for text in raw.texts], raw.labels)
+    mark = conventions.loose_decimal_mark(raw)
+    findings, shown = tuple(raw.findings), raw.column.texts
     return TypedColumn("text", values, findings=findings, decimal_mark=mark, texts=shown)
 
 
-def _finished(sample: ShapedColumn, column: TypedColumn, *, is_asked: bool) -> TypedColumn:
+def _finished(raw: RawColumn, column: TypedColumn, *, is_asked: bool) -> TypedColumn:
     """With the text of what does not fit, and the findings that say so."""
-    if withheld := sample.rows_with(list(filter(is_withheld, sample.missing))):
-        shown = f"{counted(len(withheld), 'cell')} marked {sample.texts[withheld[0]]!r}"
-        sample.report("withheld", "note", f"has no value in {shown}: withheld, not zero", withheld)
-    if not (column.misfits or sample.labels or sample.marks or sample.findings):
-        return column._replace(texts=sample.column.texts)
-    rows = [row for row in column.misfits if not sample.repeats_label(row)]
-    _report_misfits(sample, column.type, rows, is_asked=is_asked)
+    if withheld := raw.rows_with(list(filter(is_withheld, raw.missing))):
+        shown = f"{counted(len(withheld), 'cell')} marked {raw.texts[withheld[0]]!r}"
+        raw.report("withheld", "note", f"has no value in {shown}: withheld, not zero", withheld)
+    if not (column.misfits or raw.labels or raw.marks or raw.findings):
+        return column._replace(texts=raw.column.texts)
+    rows = [row for row in column.misfits if not raw.repeats_label(row)]
+    _report_misfits(raw, column.type, rows, is_asked=is_asked)
     unmarked = {*column.misfits, *withheld}
-    marks = {row: mark for row, mark in sample.marks.items() if row not in unmarked}
+    marks = {row: mark for row, mark in raw.marks.items() if row not in unmarked}
     if marks:
         shown = ", ".join(list(dict.fromkeys(marks.values()))[:5])
         message = (
             f"has footnote marks ({shown}) in {counted(len(marks), 'cell')}, left out of the values"
         )
-        sample.report("footnote_mark", "note", message, marks)
-    misfits = dict(sorted((sample.labels | {row: sample.texts[row] for row in rows}).items()))
-    findings = tuple(sample.findings)
-    return column._replace(misfits=misfits, findings=findings, texts=sample.column.texts)
+        raw.report("footnote_mark", "note", message, marks)
+    misfits = dict(sorted((raw.labels | {row: raw.texts[row] for row in rows}).items()))
+    findings = tuple(raw.findings)
+    return column._replace(misfits=misfits, findings=findings, texts=raw.column.texts)
 
 
-def _report_misfits(
-    sample: ShapedColumn, kind: ColumnType, rows: list[int], *, is_asked: bool
-) -> None:
+def _report_misfits(raw: RawColumn, kind: ColumnType, rows: list[int], *, is_asked: bool) -> None:
     expected = _EXPECTED.get(kind, f"{kind}s")
-    labels = [row for row in rows if sample.is_label(row)]
+    labels = [row for row in rows if raw.is_label(row)]
     others = sorted(set(rows).difference(labels))
-    words = [] if is_asked else [row for row in others if _stands_for_value(sample, row)]
+    words = [] if is_asked else [row for row in others if _stands_for_value(raw, row)]
     wrong = sorted(set(others).difference(words))
     severities: list[tuple[Severity, list[int]]] = [("doubt", wrong), ("note", words)]
     for severity, own in severities:
         if own:
             more = f" and {counted(len(own) - 1, 'more cell')}" if own[1:] else ""
-            message = (
-                f"holds {expected}, but also {sample.texts[own[0]][:60]!r}{more}, kept as text"
-            )
-            sample.report("wrong_type", severity, message, own)
+            message = f"holds {expected}, but also {raw.texts[own[0]][:60]!r}{more}, kept as text"
+            raw.report("wrong_type", severity, message, own)
     if labels:
-        example = sample.texts[labels[0]][:60]
+        example = raw.texts[labels[0]][:60]
         message = f"holds {expected} and {counted(len(labels), 'label')} such as {example!r}"
-        sample.report("label_among_values", "note", f"{message}, kept as text", labels)
+        raw.report("label_among_values", "note", f"{message}, kept as text", labels)
 
 
-def _stands_for_value(sample: ShapedColumn, row: int) -> bool:
+def _stands_for_value(raw: RawColumn, row: int) -> bool:
     """Unknown words may be a header in the first row, and a misreading in a scan."""
-    text = sample.texts[row]
-    if sample.is_known_stand_in(row):
+    text = raw.texts[row]
+    if raw.is_known_stand_in(row):
         return not re.match("#[A-Z]", text)  # a formula failed, and its value is lost
-    evidence = sample.grid.evidence(sample.column.cells[row])
+    evidence = raw.grid.evidence(raw.column.cells[row])
     if evidence.confidence is not None:
         return False
-    if (is_range(text) and sample.numbers.forms) or (not evidence.box and _is_remark(sample, row)):
+    if (is_range(text) and raw.numbers.forms) or (not evidence.box and _is_remark(raw, row)):
         return True
-    return is_words(text) and (row > 0 or sample.texts.count(text) > 1)
+    return is_words(text) and (row > 0 or raw.texts.count(text) > 1)
 
 
-def _is_remark(sample: ShapedColumn, row: int) -> bool:
+def _is_remark(raw: RawColumn, row: int) -> bool:
     """Such as "5 May as of 4 May", in a row whose other figures show that it is a record."""
-    text = sample.texts[row]
+    text = raw.texts[row]
     is_phrase = kind_of(text) is Kind.TEXT and re.search(r"\b[^\W\d]{2,}\b", text) is not None
-    return is_phrase and any(kind_of(each.texts[row]).is_amount for each in sample.body.columns)
+    return is_phrase and any(kind_of(each.texts[row]).is_amount for each in raw.body.columns)
 
 
 def _asked_types(types: Mapping[str | int, str] | str, body: Body) -> dict[int, str]:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from gridwright.core.items import FoundTable
 from gridwright.interpret.rows.roles import Outline
-from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.types.raw_column import RawColumn
 from gridwright.interpret.units import quantities
-from gridwright.interpret.units.row_units import RowUnits, Size, largest
-from gridwright.interpret.units.stated import (
+from gridwright.interpret.units.phrases import (
     StatedUnits,
     label_unit,
     speaks_of_figures,
     states_percentages,
     table_statement,
 )
+from gridwright.interpret.units.row_units import RowUnits, Size, largest
 from gridwright.options import Options
 from gridwright.text.kinds import kind_of
 from gridwright.text.numbers import Notation
@@ -44,17 +44,21 @@ class _Header(NamedTuple):
 
 class UnitFinder:
     def __init__(
-        self, samples: Sequence[ShapedColumn], outline: Outline, found: FoundTable, options: Options
+        self,
+        columns: Sequence[RawColumn],
+        outline: Outline,
+        found: FoundTable,
+        options: Options,
     ) -> None:
-        self.samples, self.label_columns = samples, outline.label_columns
+        self.columns, self.label_columns = columns, outline.label_columns
         self.rescale = options.rescale
         self.applies_scales = options.rescale or options.long  # to each value
         self.statement, self.is_inherited, self.is_twin = StatedUnits(), False, False
-        if options.types or any(sample.numbers.forms for sample in samples):
-            self.statement = _own_statement(samples[0], found)
+        if options.types or any(raw.numbers.forms for raw in columns):
+            self.statement = _own_statement(columns[0], found)
             if not self.statement.unit.scale:
                 self._inherit(found)
-        self.rows = RowUnits(samples, outline, self.statement)
+        self.rows = RowUnits(columns, outline, self.statement)
 
     def _inherit(self, found: FoundTable) -> None:
         twin = table_statement(found.above_twin)
@@ -68,18 +72,18 @@ class UnitFinder:
 
     def _may_be_in(self, unit: Unit, found: FoundTable) -> bool:
         """Whether a table may hold rounded amounts, and not prices or counts."""
-        about = f"{found.caption} {found.text_above} {self.samples[0].header}".lower()
+        about = f"{found.caption} {found.text_above} {self.columns[0].header}".lower()
         return (
             (bool(unit.currency) or self._shows_currency)
             and (self._amounts.places < 2 or self._amounts.whole > 2)
             and not re.search(quantities.NEVER_ROUNDED, about)
         )
 
-    def of_column(self, sample: ShapedColumn, numbers: Notation) -> ColumnUnits | None:
+    def of_column(self, raw: RawColumn, numbers: Notation) -> ColumnUnits | None:
         """None where the column mixes currencies or measures."""
-        header = _header(sample.column.labels)
+        header = _header(raw.column.labels)
         written, stray = numbers.units, None
-        odd_units = self._odd_units(sample, numbers, header) if len(written) > 1 else {}
+        odd_units = self._odd_units(raw, numbers, header) if len(written) > 1 else {}
         if odd_units:
             written = written.difference(odd_units.values())
         own = min(written, default=NO_UNIT)
@@ -88,42 +92,42 @@ class UnitFinder:
             if len(set(map(same_unit, marked))) > 1:
                 return None
             own = min(marked)
-            if NO_UNIT in written and not _may_be_left_out(sample, numbers, own):
-                is_rare = 2 * len(_rows_in(sample, numbers, NO_UNIT)) > sample.count(numbers.forms)
+            if NO_UNIT in written and not _may_be_left_out(raw, numbers, own):
+                is_rare = 2 * len(_rows_in(raw, numbers, NO_UNIT)) > raw.count(numbers.forms)
                 own, stray = (NO_UNIT, own) if is_rare else (own, NO_UNIT)
-                if is_rare and sample.stored:  # a stored number is one in any format
-                    odd_units |= _cell_units(sample, numbers.where(lambda f: f.unit != NO_UNIT))
+                if is_rare and raw.stored:  # a stored number is one in any format
+                    odd_units |= _cell_units(raw, numbers.where(lambda f: f.unit != NO_UNIT))
                     stray = None
-        unit = own if own.measure or own.scale else self._completed(sample, own, header)
+        unit = own if own.measure or own.scale else self._completed(raw, own, header)
         # Under the header "Price (€)", the row "Coffee (kg)" is in euros like the others.
         is_open = unit.scale or (unit.currency and not header.unit.currency)
-        if unit == NO_UNIT and sample.number:
+        if unit == NO_UNIT and raw.index:
             is_open = header.is_period or (
-                self.rows.are_in_sections and self._holds_amounts(sample, header)
+                self.rows.are_in_sections and self._holds_amounts(raw, header)
             )
         if is_open and not unit.measure:
-            odd_units = self.rows.among_amounts(sample, numbers, unit) | odd_units
+            odd_units = self.rows.among_amounts(raw, numbers, unit) | odd_units
         if (
             self.applies_scales
             and unit.scale
             and not own.scale
-            and (rows := self.rows.unlike_amounts(sample, numbers, odd_units))
+            and (rows := self.rows.unlike_amounts(raw, numbers, odd_units))
         ):
-            why = f"though {sample.texts[rows[0]]!r} may be a price or a rate"
-            self._assume(sample, unit.scale, why, rows)
+            why = f"though {raw.texts[rows[0]]!r} may be a price or a rate"
+            self._assume(raw, unit.scale, why, rows)
         return ColumnUnits(unit, odd_units, stray)
 
-    def as_asked(self, sample: ShapedColumn, numbers: Notation) -> ColumnUnits:
+    def as_asked(self, raw: RawColumn, numbers: Notation) -> ColumnUnits:
         """In a column that has to be numbers, cells that disagree keep a unit each."""
-        found = self.of_column(sample, numbers)
+        found = self.of_column(raw, numbers)
         if found and found.stray is None:
             return found
-        return ColumnUnits(NO_UNIT, _cell_units(sample, numbers))
+        return ColumnUnits(NO_UNIT, _cell_units(raw, numbers))
 
-    def _completed(self, sample: ShapedColumn, own: Unit, header: _Header) -> Unit:
+    def _completed(self, raw: RawColumn, own: Unit, header: _Header) -> Unit:
         """What the cells leave unsaid comes from the header, then from around the table."""
         stated, table = header.unit, self.statement.unit
-        if stated == PERCENT and ".999" in sample.distinct:  # a winning "percentage" of .813
+        if stated == PERCENT and ".999" in raw.distinct:  # a winning "percentage" of .813
             return own
         currency = own.currency or stated.currency
         if stated.measure == "per share" or (stated.measure == "shares" and not currency):
@@ -133,109 +137,107 @@ class UnitFinder:
         if stated.scale or table == NO_UNIT:
             return Unit(currency, stated.scale)
         if table == PERCENT:
-            return PERCENT if not currency and self._may_be_percentages(sample) else Unit(currency)
-        if not (currency or self._holds_amounts(sample, header)):
+            return PERCENT if not currency and self._may_be_percentages(raw) else Unit(currency)
+        if not (currency or self._holds_amounts(raw, header)):
             return NO_UNIT
-        scale = 0 if re.search(quantities.PRICE, sample.title.lower()) else table.scale
+        scale = 0 if re.search(quantities.PRICE, raw.title.lower()) else table.scale
         if scale and self.is_inherited:
-            self._assume(sample, scale, "by the words above an earlier table")
-        elif scale and not currency and self._may_not_be_money(sample, header):
-            self._assume(sample, scale, "though it lacks the currency sign that other columns have")
+            self._assume(raw, scale, "by the words above an earlier table")
+        elif scale and not currency and self._may_not_be_money(raw, header):
+            self._assume(raw, scale, "though it lacks the currency sign that other columns have")
         return Unit(currency or table.currency, scale)
 
-    def _assume(self, sample: ShapedColumn, scale: int, why: str, rows: Sequence[int] = ()) -> None:
+    def _assume(self, raw: RawColumn, scale: int, why: str, rows: Sequence[int] = ()) -> None:
         if self.applies_scales:
             message = f"is taken to be in {Unit(scale=scale)}, {why}"
-            sample.report("assumed_scale", "doubt", message, rows)
+            raw.report("assumed_scale", "doubt", message, rows)
 
-    def _may_not_be_money(self, sample: ShapedColumn, header: _Header) -> bool:
+    def _may_not_be_money(self, raw: RawColumn, header: _Header) -> bool:
         is_money = re.search(
-            f"{quantities.MONEY}|{quantities.COST}|{quantities.SUM}", sample.header.lower()
+            f"{quantities.MONEY}|{quantities.COST}|{quantities.SUM}", raw.header.lower()
         )
-        has_sign = re.search(LIKE_A_SIGN, sample.distinct_lines)  # as in "$ —"
+        has_sign = re.search(LIKE_A_SIGN, raw.distinct_lines)  # as in "$ —"
         return self._shows_currency and not (header.is_period or is_money or has_sign)
 
-    def _holds_amounts(self, sample: ShapedColumn, header: _Header) -> bool:
+    def _holds_amounts(self, raw: RawColumn, header: _Header) -> bool:
         """The table's scale is not that of its years, ranks, rates and counts."""
-        title = sample.title.lower()
-        if sample.number < self.label_columns or re.search(quantities.COLUMN_WITHOUT_UNIT, title):
+        title = raw.title.lower()
+        if raw.index < self.label_columns or re.search(quantities.COLUMN_WITHOUT_UNIT, title):
             return False
-        if self._holds_rates(sample):
+        if self._holds_rates(raw):
             return False
         if header.is_period or re.search(quantities.MONEY, title):
             return True
-        is_beside_money = any(re.search(quantities.MONEY, s.title.lower()) for s in self.samples)
+        is_beside_money = any(re.search(quantities.MONEY, s.title.lower()) for s in self.columns)
         is_in_money = is_beside_money or self.statement.unit.currency
-        may_be_years = sample.number == 0 or len(sample.texts) > 1
+        may_be_years = raw.index == 0 or len(raw.texts) > 1
         return not (
             (self.is_inherited and not (self.is_twin or self._shows_currency))
-            or (may_be_years and re.fullmatch(_YEARS, sample.lines.lstrip() + "\n"))
+            or (may_be_years and re.fullmatch(_YEARS, raw.lines.lstrip() + "\n"))
             or (is_beside_money and re.fullmatch(quantities.THINGS, title))
             or (is_in_money and re.search(quantities.NOT_MONEY, title))
-            or self._holds_fractions(sample)
+            or self._holds_fractions(raw)
         )
 
-    def _may_be_percentages(self, sample: ShapedColumn) -> bool:
+    def _may_be_percentages(self, raw: RawColumn) -> bool:
         is_count = re.search(
-            rf"{quantities.COUNTS}|\b(?:n|base|rank|sample|age)\b", sample.header.lower()
+            rf"{quantities.COUNTS}|\b(?:n|base|rank|sample|age)\b", raw.header.lower()
         )
-        return sample.number > 0 and largest(sample.numbers).whole < 4 and not is_count
+        return raw.index > 0 and largest(raw.numbers).whole < 4 and not is_count
 
-    def _holds_rates(self, sample: ShapedColumn) -> bool:
+    def _holds_rates(self, raw: RawColumn) -> bool:
         """Whether a column's figures are small, and its header names a rate."""
-        title = sample.title.lower()
-        return largest(sample.numbers).is_rate_among(self._amounts) and self.rows.names_rate(
-            title, beside=[each.title for each in self.samples]
+        title = raw.title.lower()
+        return largest(raw.numbers).is_rate_among(self._amounts) and self.rows.names_rate(
+            title, beside=[each.title for each in self.columns]
         )
 
-    def _holds_fractions(self, sample: ShapedColumn) -> bool:
+    def _holds_fractions(self, raw: RawColumn) -> bool:
         """Whether a column has more places than the amounts, and is all below 1 or a ratio."""
-        places, usual = largest(sample.numbers).places, self._amounts.places
-        if all(digits[0] in "0.," for digits in sample.numbers.digits):
+        places, usual = largest(raw.numbers).places, self._amounts.places
+        if all(digits[0] in "0.," for digits in raw.numbers.digits):
             return places > min(usual, 2)
-        return places > usual and bool(re.search(quantities.MAYBE_RATIO, sample.title.lower()))
+        return places > usual and bool(re.search(quantities.MAYBE_RATIO, raw.title.lower()))
 
     @cached_property
     def _amounts(self) -> Size:
         """Of the table's largest figures, percentages and other measures aside."""
-        amounts = (each.numbers.where(lambda form: not form.unit.measure) for each in self.samples)
+        amounts = (each.numbers.where(lambda form: not form.unit.measure) for each in self.columns)
         return max(map(largest, amounts), key=Size.rank)
 
     @property
     def _shows_currency(self) -> bool:
-        return any(unit.currency for each in self.samples for unit in each.numbers.units)
+        return any(unit.currency for each in self.columns for unit in each.numbers.units)
 
-    def _odd_units(
-        self, sample: ShapedColumn, numbers: Notation, header: _Header
-    ) -> dict[int, Unit]:
+    def _odd_units(self, raw: RawColumn, numbers: Notation, header: _Header) -> dict[int, Unit]:
         """In a statement, the cells that are percentages, multiples or pence among its amounts."""
         units = numbers.units & _ROW_MEASURES
         if not units or (
-            numbers.units == {PERCENT, NO_UNIT} and self._are_percentages(sample, numbers)
+            numbers.units == {PERCENT, NO_UNIT} and self._are_percentages(raw, numbers)
         ):
             return {}
-        cells = _cell_units(sample, numbers.where(lambda form: form.unit in units))
+        cells = _cell_units(raw, numbers.where(lambda form: form.unit in units))
         if units != {PERCENT} and (
-            units == numbers.units or 2 * len(cells) > sample.count(numbers.forms)
+            units == numbers.units or 2 * len(cells) > raw.count(numbers.forms)
         ):
             return {}
-        is_statement = self.statement.unit.scale or sample.roles or header.is_period
+        is_statement = self.statement.unit.scale or raw.roles or header.is_period
         return cells if is_statement or all(map(self.rows.is_of_percentages, cells)) else {}
 
-    def _are_percentages(self, sample: ShapedColumn, numbers: Notation) -> bool:
+    def _are_percentages(self, raw: RawColumn, numbers: Notation) -> bool:
         """Whether the cells without the sign are percentages too."""
-        if _header(sample.column.labels).unit == PERCENT:
+        if _header(raw.column.labels).unit == PERCENT:
             return True
         bare = numbers.where(lambda form: form.unit == NO_UNIT)
         has_thousands = any("," in shape for shape in bare.ambiguous)
-        if has_thousands or not _may_be_left_out(sample, numbers, PERCENT):
+        if has_thousands or not _may_be_left_out(raw, numbers, PERCENT):
             return False
         # The labels may set the two kinds apart: "Margin 45%", "Employees 340".
-        is_ratio, signed = self.rows.is_labelled_as_ratio, _rows_in(sample, numbers, PERCENT)
-        return not all(map(is_ratio, signed)) or any(map(is_ratio, sample.rows_with(bare.forms)))
+        is_ratio, signed = self.rows.is_labelled_as_ratio, _rows_in(raw, numbers, PERCENT)
+        return not all(map(is_ratio, signed)) or any(map(is_ratio, raw.rows_with(bare.forms)))
 
 
-def _own_statement(first: ShapedColumn, found: FoundTable) -> StatedUnits:
+def _own_statement(first: RawColumn, found: FoundTable) -> StatedUnits:
     """From the table's corner, title, first rows or caption, or the line above it."""
     corner = () if first.numbers.forms else first.column.path
     top_rows = [first.column.texts[row] for row in (0, 1) if row in first.roles]
@@ -273,23 +275,23 @@ def _header_unit(path: tuple[str, ...]) -> Unit:
     return nearest._replace(scale=scale) if nearest.measure else Unit(currency, scale)
 
 
-def _may_be_left_out(sample: ShapedColumn, numbers: Notation, unit: Unit) -> bool:
+def _may_be_left_out(raw: RawColumn, numbers: Notation, unit: Unit) -> bool:
     """Statements print `$` and `%` only in the first row and in totals; not so "million"."""
     if unit.scale or unit.currency:
         return not unit.scale and unit not in _ROW_MEASURES
     forms = numbers.forms
-    first = next(shape for shape in sample.shapes if shape in forms)
+    first = next(shape for shape in raw.shapes if shape in forms)
     return (
         forms[first].unit == unit
-        or _header(sample.column.labels).unit == unit
+        or _header(raw.column.labels).unit == unit
         or all(form.unit == unit or form.digits == "0" for form in forms.values())
     )
 
 
-def _rows_in(sample: ShapedColumn, numbers: Notation, unit: Unit) -> list[int]:
-    return sample.rows_with(numbers.shapes_where(lambda form: form.unit == unit))
+def _rows_in(raw: RawColumn, numbers: Notation, unit: Unit) -> list[int]:
+    return raw.rows_with(numbers.shapes_where(lambda form: form.unit == unit))
 
 
-def _cell_units(sample: ShapedColumn, numbers: Notation) -> dict[int, Unit]:
-    forms, shapes = numbers.forms, sample.shapes
-    return {row: forms[shapes[row]].unit for row in sample.rows_with(forms)}
+def _cell_units(raw: RawColumn, numbers: Notation) -> dict[int, Unit]:
+    forms, shapes = numbers.forms, raw.shapes
+    return {row: forms[shapes[row]].unit for row in raw.rows_with(forms)}

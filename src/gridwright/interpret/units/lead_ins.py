@@ -91,6 +91,6 @@ def _states_scale_for_all(text: str) -> bool:
     is_usual = re.search(_UNLESS, lowered) and re.search(_OF_THE_DOCUMENT, lowered, re.MULTILINE)
     if not (is_usual or re.search(_FOR_ALL, lowered)):
         return False
-    from gridwright.interpret.units.stated import table_statement
+    from gridwright.interpret.units.phrases import table_statement
 
     return bool(table_statement(text).unit.scale)

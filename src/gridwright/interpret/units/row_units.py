@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from gridwright.core.packed import joined
 from gridwright.interpret.rows.roles import Outline
-from gridwright.interpret.types.shaped_column import ShapedColumn
+from gridwright.interpret.types.raw_column import RawColumn
 from gridwright.interpret.units import quantities
-from gridwright.interpret.units.stated import StatedUnits, label_unit
+from gridwright.interpret.units.phrases import StatedUnits, label_unit
 from gridwright.text.numbers import Notation
 from gridwright.text.shapes import rows_matching, words_in
 from gridwright.text.units import NO_UNIT, PERCENT, Unit
@@ -41,20 +41,20 @@ class Size(NamedTuple):
 
 class RowUnits:
     def __init__(
-        self, samples: Sequence[ShapedColumn], outline: Outline, statement: StatedUnits
+        self, columns: Sequence[RawColumn], outline: Outline, statement: StatedUnits
     ) -> None:
-        self.samples, self.outline, self.statement = samples, outline, statement
-        self._label_texts = samples[max(outline.label_columns - 1, 0)].column.texts  # innermost
+        self.columns, self.outline, self.statement = columns, outline, statement
+        self._label_texts = columns[max(outline.label_columns - 1, 0)].column.texts  # innermost
         self._is_of_percentages: dict[int, bool] = {}  # by row; every column asks
 
-    def among_amounts(self, sample: ShapedColumn, numbers: Notation, unit: Unit) -> dict[int, Unit]:
+    def among_amounts(self, raw: RawColumn, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """The rows whose label, section or decimal places say that they are something else."""
         by_row: dict[int, Unit] = {}
         if unit.scale:
-            by_row = dict.fromkeys(self._key_figures(sample, numbers), NO_UNIT)
-            by_row |= self._finer_rows(sample, numbers, unit)
+            by_row = dict.fromkeys(self._key_figures(raw, numbers), NO_UNIT)
+            by_row |= self._finer_rows(raw, numbers, unit)
         for row, (stated, is_inherited) in self._stated_by_row.items():
-            if not (form := numbers.forms.get(sample.shapes[row])):
+            if not (form := numbers.forms.get(raw.shapes[row])):
                 continue
             if stated.measure == "per share":
                 # Under "Earnings per share" stands also the net income that is divided.
@@ -72,31 +72,27 @@ class RowUnits:
                 by_row[row] = self.statement.of_shares(stated, unit.currency)
             else:
                 by_row[row] = stated._replace(currency=stated.currency or form.unit.currency)
-        for row in self._small_rows_after_per_share(sample, numbers, by_row) if unit.scale else ():
+        for row in self._small_rows_after_per_share(raw, numbers, by_row) if unit.scale else ():
             if re.search(quantities.ALSO_PER_SHARE, self._labels[row]):
                 by_row[row] = Unit(unit.currency, measure="per share")
         return by_row
 
     def unlike_amounts(
-        self, sample: ShapedColumn, numbers: Notation, known: Mapping[int, Unit]
+        self, raw: RawColumn, numbers: Notation, known: Mapping[int, Unit]
     ) -> list[int]:
         """The rows that look like no amount of their column, and whose label does not say."""
-        finer = [row for row in sample.rows_with(_finer_shapes(numbers)) if row not in known]
-        if (
-            sample.stored
-            or 4 * len(finer) > sample.count(numbers.forms)
-            or largest(numbers).whole < 3
-        ):
+        finer = [row for row in raw.rows_with(_finer_shapes(numbers)) if row not in known]
+        if raw.stored or 4 * len(finer) > raw.count(numbers.forms) or largest(numbers).whole < 3:
             finer = []
-        return sorted({*finer, *self._small_rows_after_per_share(sample, numbers, known)})
+        return sorted({*finer, *self._small_rows_after_per_share(raw, numbers, known)})
 
     def _small_rows_after_per_share(
-        self, sample: ShapedColumn, numbers: Notation, known: Mapping[int, Unit]
+        self, raw: RawColumn, numbers: Notation, known: Mapping[int, Unit]
     ) -> list[int]:
         rows = []
         for start in [row for row in known if known[row].measure == "per share"]:
-            for row in range(start + 1, len(sample.texts)):
-                form = numbers.forms.get(sample.shapes[row])
+            for row in range(start + 1, len(raw.texts)):
+                form = numbers.forms.get(raw.shapes[row])
                 if (
                     row in known
                     or not form
@@ -106,12 +102,12 @@ class RowUnits:
                 rows.append(row)
         return rows
 
-    def _key_figures(self, sample: ShapedColumn, numbers: Notation) -> Iterator[int]:
+    def _key_figures(self, raw: RawColumn, numbers: Notation) -> Iterator[int]:
         """Rows such as "Stores" and "Tax rate", where their figures bear the label out."""
 
         def sizes(rows: list[int]) -> Iterator[tuple[int, Size]]:
             for row in rows:
-                if (form := numbers.forms.get(sample.shapes[row])) and form.unit == NO_UNIT:
+                if (form := numbers.forms.get(raw.shapes[row])) and form.unit == NO_UNIT:
                     yield row, _size(form.digits)
 
         yield from (row for row, size in sizes(self._things) if not size.places)
@@ -140,7 +136,7 @@ class RowUnits:
         """A margin is an amount beside the costs, and where percentages have their sign."""
         if not re.search(f"{quantities.RATE}$", label):
             return False
-        has_signs = any(PERCENT in each.numbers.units for each in self.samples)
+        has_signs = any(PERCENT in each.numbers.units for each in self.columns)
         is_amount = has_signs or re.search(r"\bcosts?\b|cogs|kosten", " ".join(beside).lower())
         return not ("marg" in label and is_amount)
 
@@ -164,16 +160,16 @@ class RowUnits:
             return False
         return claims[total] != "named" or re.search(subject, self._labels[total]) is not None
 
-    def _finer_rows(self, sample: ShapedColumn, numbers: Notation, unit: Unit) -> dict[int, Unit]:
+    def _finer_rows(self, raw: RawColumn, numbers: Notation, unit: Unit) -> dict[int, Unit]:
         """Rows with more decimal places than the amounts, if some words bear the difference out."""
         if not (shapes := _finer_shapes(numbers)):
             return {}
-        rows, exception = sample.rows_with(shapes), self.statement.exception
+        rows, exception = raw.rows_with(shapes), self.statement.exception
         by_row = {row: own for row in rows if (own := self._of_fraction(row, unit)) is not None}
-        if exception is not None and len(rows) * 2 < sample.count(numbers.forms):
+        if exception is not None and len(rows) * 2 < raw.count(numbers.forms):
             if not exception.measure:  # "except ratios"
                 return dict.fromkeys(rows, exception) | by_row
-            in_cents = [row for row in rows if _CENTS(numbers.forms[sample.shapes[row]].digits)]
+            in_cents = [row for row in rows if _CENTS(numbers.forms[raw.shapes[row]].digits)]
             return dict.fromkeys(in_cents, exception._replace(currency=unit.currency)) | by_row
         return by_row
 
@@ -188,7 +184,7 @@ class RowUnits:
     @cached_property
     def _stated_by_row(self) -> dict[int, tuple[Unit, bool]]:
         """What the nearest label on each row's path states, and whether it is a section's."""
-        columns = [each.column.texts for each in self.samples[: self.outline.label_columns or 1]]
+        columns = [each.column.texts for each in self.columns[: self.outline.label_columns or 1]]
         hinting = {
             label.rstrip(":： ")
             for texts in (*columns, self._sections)
@@ -207,7 +203,7 @@ class RowUnits:
     @cached_property
     def _sections(self) -> list[str]:
         lone, roles = self.outline.lone, self.outline.roles
-        return [self.samples[lone[r]].column.texts[r] for r in lone if roles[r] == "section"]
+        return [self.columns[lone[r]].column.texts[r] for r in lone if roles[r] == "section"]
 
     @cached_property
     def are_in_sections(self) -> bool:
@@ -221,7 +217,7 @@ class RowUnits:
         if row not in self._is_of_percentages:
             forms = (
                 each.numbers.forms.get(each.shapes[row])
-                for each in self.samples
+                for each in self.columns
                 if each.numbers.forms
             )
             units = [form.unit for form in forms if form]
@@ -230,7 +226,7 @@ class RowUnits:
         return self._is_of_percentages[row]
 
     def _path(self, row: int) -> Sequence[str]:
-        path, first = self.outline.paths[row], self.samples[0].column.texts[row].rstrip(":： ")
+        path, first = self.outline.paths[row], self.columns[0].column.texts[row].rstrip(":： ")
         return path if path and self.outline.label_columns else (*path, first)
 
 

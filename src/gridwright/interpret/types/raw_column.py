@@ -33,7 +33,7 @@ _LONG, _EXCERPT = 5000, 200  # rows
 _HEADINGS = ("section", "note")
 
 
-class ShapedColumn:
+class RawColumn:
     """One column's cells as lines and shapes, without row labels and footnote marks."""
 
     lines: str
@@ -49,7 +49,7 @@ class ShapedColumn:
     def __init__(
         self, body: Body, number: int, roles: dict[int, Role], found: FoundTable, *, is_asked: bool
     ) -> None:
-        self.body, self.number, self.grid = body, number, found.grid
+        self.body, self.index, self.grid = body, number, found.grid
         self.roles = roles  # of the rows that are no records
         self.column = column = body.columns[number]
         self.title = column.path[-1] if column.path else ""
@@ -119,10 +119,10 @@ class ShapedColumn:
 
     def _continues(self, row: int) -> bool:
         """Whether a cell began in the column before this one."""
-        return self._shares_cell(row, self.number - 1)
+        return self._shares_cell(row, self.index - 1)
 
     def _is_merged(self, row: int) -> bool:
-        return self._continues(row) or self._shares_cell(row, self.number + 1)
+        return self._continues(row) or self._shares_cell(row, self.index + 1)
 
     def _shares_cell(self, row: int, other: int) -> bool:
         columns, cell = self.body.columns, self.column.cells[row]
@@ -198,24 +198,22 @@ class ShapedColumn:
         )
 
     def _opens_row(self, row: int) -> bool:
-        before = self.body.columns[: self.number]
+        before = self.body.columns[: self.index]
         return self.texts[row][:1].isalpha() and not any(column.texts[row] for column in before)
 
     def repeats_label(self, row: int) -> bool:
         """Whether a cell is its row's label that reaches into this column."""
-        is_from_stub = self.number > 0 and self._shares_cell(row, 0)
+        is_from_stub = self.index > 0 and self._shares_cell(row, 0)
         return is_from_stub or (row in self.roles and self._continues(row))
 
     def is_label(self, row: int) -> bool:
         """Whether a cell that does not fit was never meant to be a value."""
-        is_total_label = self.roles.get(row, "data") != "data" and self.number == 0
+        is_total_label = self.roles.get(row, "data") != "data" and self.index == 0
         is_wording = self._is_merged(row) and not any(map(str.isdigit, self.texts[row]))
         return self._is_heading(row) or is_total_label or is_wording
 
     def report(self, kind: str, severity: Severity, message: str, rows: Iterable[int] = ()) -> None:
-        cells = tuple(
-            dict.fromkeys(self.body.position(self.grid, row, self.number) for row in rows)
-        )
+        cells = tuple(dict.fromkeys(self.body.position(self.grid, row, self.index) for row in rows))
         self.findings.append(
             Finding(kind, severity, f"column {self.column.name!r} {message}", cells)
         )

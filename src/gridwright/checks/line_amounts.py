@@ -58,7 +58,7 @@ class _Formula(NamedTuple):
         return rows[abs(self.expected(rows) - abs(self.amount.floats[rows])) > slack * 1.000001]
 
 
-def check_products(
+def check_line_amounts(
     view: View, figures: Sequence[NumberColumn], roles: Sequence[Role], tally: Tally
 ) -> None:
     parts = [(line_item_column(each.title), each) for each in figures if not each.is_percent]
@@ -123,7 +123,7 @@ def _formulas(plain: _Formula, figures: Sequence[NumberColumn]) -> Iterator[_For
     """Simplest first."""
     yield from (plain._replace(per=per) for per in _PER)
     others = [each for each in figures if each not in plain[:3]]
-    near = sorted(others, key=lambda each: abs(each.number - plain.amount.number))[:_MOST_OTHERS]
+    near = sorted(others, key=lambda each: abs(each.index - plain.amount.index))[:_MOST_OTHERS]
     steps = [_Adjustment(*each) for each in product(near, (-1, 1), (True, False))]
     yield from (plain._replace(adjustments=(step,)) for step in steps)
     for discount, tax in product(steps, repeat=2):
@@ -135,8 +135,8 @@ def _mismatch(formula: _Formula, row: int, severity: Severity) -> Mismatch:
     found, step = formula.amount.at(row), Decimal(formula.amount.step(row))
     expected = Decimal(float(formula.expected(row))).quantize(step).copy_sign(Decimal(found))
     columns = (formula.quantity, formula.price, *(each.column for each in formula.adjustments))
-    sources = [(row, column.number) for column in columns]
+    sources = [(row, column.index) for column in columns]
     reason = f"quantity times price{', as adjusted,' * bool(formula.adjustments)} is"
     return Mismatch(
-        "line_amount", severity, (row, formula.amount.number), sources, expected, found, reason
+        "line_amount", severity, (row, formula.amount.index), sources, expected, found, reason
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 
 from gridwright.checks import EXACT, CheckReport
-from gridwright.checks.mismatches import shown
+from gridwright.checks.mismatches import formatted
 from gridwright.checks.number_columns import Value, number_columns
 from gridwright.core.fields import Field, distinct_taxes
 from gridwright.core.findings import Finding
@@ -45,7 +45,7 @@ class Listed:
         return {row: role for row, role in enumerate(roles) if row not in stating}
 
 
-def check_stated(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
+def check_document_totals(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
     """`tables` are those of one kind, in one invoice or statement."""
     amounts = [field for field in fields if type(field.value) in (int, Decimal)]
     check = _check_items if tables[0].view.kind == "line_items" else _check_transactions
@@ -72,7 +72,9 @@ def _check_items(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckRepo
         if abs(abs(taxed) - abs(field.value)) <= slack:
             adjusted = ", with tax and charges," * bool(tax or change)
             return CheckReport((), (), (f"the items{adjusted} add up to {_named(field)}",))
-    message = f"the items add up to {shown(totals[0])}, but the document states {_named(stated[0])}"
+    message = (
+        f"the items add up to {formatted(totals[0])}, but the document states {_named(stated[0])}"
+    )
     return CheckReport((), (Finding("stated_total", "doubt", message),))
 
 
@@ -96,7 +98,7 @@ def _check_transactions(tables: Sequence[Listed], fields: Sequence[Field]) -> Ch
             verified = f"the transactions lead from {_named(opening)} to {_named(closing)}"
             return CheckReport((), (), (verified,))
     message = (
-        f"the transactions lead from {_named(opening)} to {shown(opening.value + whole)}, "
+        f"the transactions lead from {_named(opening)} to {formatted(opening.value + whole)}, "
         f"but the document states {_named(closings[-1])}"
     )
     return CheckReport((), (Finding("stated_balance", "doubt", message),))
@@ -119,7 +121,7 @@ def _sums(table: Listed, meaning: str, role: Role = "data") -> list[Value]:
         sum(column.pick(rows)) + sum(taxable.get(row, 0) for row in rows)
         for column in number_columns(view)
         for taxable in [taxable_amounts(column.typed.misfits)]
-        if column.number == known.get(meaning)
+        if column.index == known.get(meaning)
         or (meaning_of(" ".join(column.column.path)) == meaning and not column.is_percent)
     ]
 
