@@ -252,3 +252,9 @@ def test_a_date_is_read_as_the_document_writes_them_and_never_guessed(more, opti
 
 def test_a_long_page_of_fields_takes_them_all():
     assert len(read_html("<body>" + "<p>Ref: A12</p>" * 3000).fields) == 3000
+
+
+def test_a_wrong_total_stays_in_doubt_under_other_columns():
+    document = gridwright.read(page().replace(b"15.50", b"25.50"), with_fields=True)
+    assert document[0].needs_review
+    assert document[0].with_options(keep="Amount").findings == document[0].findings

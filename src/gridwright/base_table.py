@@ -6,6 +6,7 @@ The functions at the end are for this package alone, and so are no attributes fo
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
@@ -24,7 +25,7 @@ from gridwright.interpret.records.select import columns_named, flatten
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
 from gridwright.keywords import ReadOptions
-from gridwright.options import DEFAULTS, Fill, Options, TableKind
+from gridwright.options import DEFAULTS, EXPORT_OPTIONS, Fill, Options, TableKind
 
 if TYPE_CHECKING:
     from gridwright.checks import CheckReport
@@ -51,11 +52,18 @@ class BaseTable:
 
     def with_options(self, **options: Unpack[ReadOptions]) -> Self:
         """The same grid, interpreted with other options."""
-        return self._like(self._view.found, self._view.options.updated(**options))
+        view, changed = self._view, self._view.options.updated(**options)
+        if options.keys() - {*EXPORT_OPTIONS, "periods", "rules"}:
+            return self._like(View(view.found, changed))
+        return self._like(view.for_export(changed), self._stated)
 
-    def _like(self, found: FoundTable, options: Options) -> Self:
-        table = type(self)(found, options, self.number, self.source)
-        table._document_doubts, table._logins = self._document_doubts, self._logins
+    def _like(self, view: View, stated: CheckReport | None = None) -> Self:
+        """Of the same document, and without what was computed from the old view."""
+        table = copy(self)
+        table._view, table._stated = view, stated
+        for name in vars(self):
+            if isinstance(getattr(BaseTable, name, None), cached_property):
+                delattr(table, name)
         return table
 
     @property
@@ -81,7 +89,7 @@ class BaseTable:
 
     @property
     def caption(self) -> str:
-        return self._view.found.caption or self._view.body.title
+        return self._view.caption
 
     @property
     def heading(self) -> str:
@@ -168,11 +176,7 @@ class BaseTable:
             from gridwright.checks.user_rules import run_rules
 
             findings += run_rules(rules, self.with_options(rules=()))
-        approved = self._view.found.approved
-        return [
-            it._replace(severity="note") if approved and (it.kind, it.cells) in approved else it
-            for it in findings
-        ]
+        return self._view.found.with_approvals(findings)
 
     @property
     def findings(self) -> list[Finding]:
@@ -245,4 +249,4 @@ def flat_of(table: BaseTable, *, typed: bool, fill: Fill = "repeat", struck: boo
 
 def with_found(table: _Table, found: FoundTable) -> _Table:
     """Another reading of a table, under the same options and number."""
-    return table._like(found, table._view.options)
+    return table._like(View(found, table._view.options))

@@ -300,6 +300,8 @@ def test_an_input_is_never_written_over_and_an_earlier_result_never_read():
         assert (len(table.rows()), kinds(table)) == (4, [])
     with pytest.raises(WriteError, match="is being read"):
         gridwright.write(table, "b.html")
+    with pytest.raises(WriteError, match="is being read"):
+        gridwright.write(table.with_options(max_rows=1), "b.html")
     assert Path("b.html").read_bytes() == page(OATS)
 
 

@@ -1,6 +1,7 @@
 """The contract as a file, and `extract --contract`."""
 
 import json
+from datetime import date
 
 import pytest
 from click.testing import CliRunner
@@ -93,3 +94,15 @@ def test_a_broken_contract_emits_nothing(contract, tmp_path):
         gridwright.read(source, contract=contract)
     result = CliRunner().invoke(main, ["extract", str(source), "--contract", str(contract)])
     assert (result.exit_code, result.stdout) == (3, "")
+
+
+@pytest.mark.parametrize("options", [{"max_rows": 1}, {"keep": ["Day", "Code"]}, {"long": True}])
+def test_a_table_keeps_its_contracts_types_under_other_options(options, tmp_path):
+    page = "<table><tr><th>Day<th>Code<tr><td>{}/04/2025<td>{}<tr><td>03/04/2025<td>12</table>"
+    path = tmp_path / "contract.toml"
+    path.write_text(to_toml(Baseline(page.format("25", "1A")).contract), "utf-8")
+    later = page.format("02", "11").encode()
+    (table,) = gridwright.read(later, contract=path)
+    (expected,) = gridwright.read(later, contract=path, **options)
+    assert table.records()[0] == {"Day": date(2025, 4, 2), "Code": "11"}
+    assert table.with_options(**options).records() == expected.records()

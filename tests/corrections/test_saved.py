@@ -10,15 +10,17 @@ from click.testing import CliRunner
 import gridwright
 from gridwright.batch import run_batch
 from gridwright.cli import main
+from gridwright.contracts.file import to_toml
 from gridwright.core.content import Content
 from gridwright.corrections import originals, steps
 from gridwright.corrections.steps import Corrections
 from gridwright.corrections.store import CorrectionStore, StaleError, StoreError
-from gridwright.errors import OptionError, SourceError
+from gridwright.errors import DriftError, OptionError, SourceError
 from gridwright.options import DEFAULTS
 from gridwright.review.queue import ReviewQueue
 from tests.batch.conftest import in_process  # noqa: F401
 from tests.batch.datasets import query
+from tests.contracts.judge import Baseline
 from tests.review.pages import INVOICE, SALES
 from tests.templates.statements import COLUMN_LINES, stock_pdf, stock_rows
 from tests.web.fixtures import site  # noqa: F401
@@ -96,6 +98,17 @@ def test_an_approval_lasts_until_the_table_changes(store):
     assert {finding.severity for finding in table.findings} == {"note"}
     correct(store, wrong, TYPO)
     assert gridwright.read(wrong, corrected=True).needs_review
+
+
+def test_an_approved_doubt_does_not_break_a_contract(store, tmp_path):
+    rows = "<tr><td>Tin<td>14<tr><td>Zinc<td>25<tr><td>Lead<td>36"
+    contract = tmp_path / "contract.toml"
+    contract.write_text(to_toml(Baseline(f"<table>{HEAD}{rows}").contract), "utf-8")
+    garbled = f"<table>{HEAD}{rows}".replace("Zinc", "Z\ufffdnc").encode()
+    with pytest.raises(DriftError, match="doubt_raised"):
+        gridwright.read(garbled, contract=contract, corrected=True)
+    correct(store, garbled, "approve")
+    assert not gridwright.read(garbled, contract=contract, corrected=True).needs_review
 
 
 def test_lines_and_drawn_tables_are_restored_without_reading_them_again(store, monkeypatch):

@@ -80,6 +80,7 @@ def records_view(
         range(1, grid.height),
         header_rows=(0,),
     )
+    view.is_given = True
     view.typed = [typed for _, typed in columns]
     view.outline = _outline(contract, records)
     return view

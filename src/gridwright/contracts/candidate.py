@@ -35,12 +35,8 @@ class CandidateTable:
         return self.view.found.locator
 
     @property
-    def caption(self) -> str:
-        return self.view.found.caption or self.body.title
-
-    @property
     def title(self) -> str:
-        return self.caption or self.view.found.heading
+        return self.view.caption or self.view.found.heading
 
     @cached_property
     def paths(self) -> list[tuple[str, ...]]:
@@ -56,7 +52,8 @@ class CandidateTable:
 
     @property
     def findings(self) -> list[Finding]:
-        return [*self.context, *self.view.findings, *self.report.findings]
+        own = [*self.view.findings, *self.report.findings]
+        return [*self.context, *self.view.found.with_approvals(own)]
 
     @cached_property
     def data_rows(self) -> Rows:

@@ -84,7 +84,7 @@ def _is_related(contract: Contract, table: CandidateTable) -> bool:
 
 
 def _has_caption(contract: Contract, table: CandidateTable) -> bool:
-    return bool(contract.caption) and identity(contract.caption) == identity(table.caption)
+    return bool(contract.caption) and identity(contract.caption) == identity(table.view.caption)
 
 
 def _has_title(contract: Contract, table: CandidateTable) -> bool:

@@ -27,7 +27,7 @@ def infer_contract(table: CandidateTable, document: Sequence[CandidateTable] = (
     ]
     return Contract(
         columns,
-        table.caption,
+        table.view.caption,
         table.view.found.heading,
         lookalikes=tuple(other.title for other in twins),
         introduction=_introduction(table, twins),

@@ -43,6 +43,15 @@ class FoundTable(NamedTuple):
     # The kind and the cells of each doubt that the user has looked at and approved.
     approved: frozenset[tuple[str, tuple[Position, ...]]] = frozenset()
 
+    def with_approvals(self, findings: list[Finding]) -> list[Finding]:
+        """The doubts that were approved become notes."""
+        if not self.approved:
+            return findings
+        return [
+            it._replace(severity="note") if (it.kind, it.cells) in self.approved else it
+            for it in findings
+        ]
+
 
 class Paragraph(NamedTuple):
     """Text outside tables. Readers yield it only under the `with_text` option."""

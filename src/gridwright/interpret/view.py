@@ -1,6 +1,7 @@
 """The stages of interpretation, each computed on first use."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 from gridwright.core.findings import Finding, Position
@@ -18,8 +19,20 @@ from gridwright.options import Options, TableKind
 class View:
     """All of a table's rows and columns, before any option narrows them."""
 
+    is_given = False  # its stages were set, as by a contract, and would be inferred otherwise
+
     def __init__(self, found: FoundTable, options: Options) -> None:
         self.found, self.grid, self.options = found, found.grid, options
+
+    def for_export(self, options: Options) -> "View":
+        """Under options that only shape an export."""
+        view = copy(self) if self.is_given else View(self.found, options)
+        view.options = options
+        return view
+
+    @property
+    def caption(self) -> str:
+        return self.found.caption or self.body.title
 
     @cached_property
     def body(self) -> Body:
