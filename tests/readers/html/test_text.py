@@ -1,6 +1,9 @@
 import pytest
 
 from gridwright.base_table import flat_of
+from gridwright.core.content import Content
+from gridwright.options import DEFAULTS
+from gridwright.pipeline import read_content
 from tests.support import read_html
 
 
@@ -94,6 +97,15 @@ def test_links_and_data_stay_on_the_cell():
     )[0].cells[0]
     assert cell.links == ("https://example.org/a/b?x=1&y=2", "https://example.org/c")
     assert (cell.tag, cell.data, cell.attrs["class"]) == ("td", {"sort": "7"}, "n")
+
+
+@pytest.mark.parametrize(
+    "head", ['<base href="/docs/">', '<base target=_top><base href="../docs/"><base href="/not/">']
+)
+def test_the_first_base_counts_and_may_be_relative(head):
+    markup = f'{head}<table><tr><td><a href="b">1</a><td>2</table>'.encode()
+    (table,) = read_content(Content(markup, "https://example.org/news/today"), DEFAULTS)
+    assert table.cells[0].links == ("https://example.org/docs/b",)
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,9 @@ class CellMarkup:
         if evidence.bold and not evidence.header and _TEXT_AFTER_BOLD.search(content):
             evidence = evidence._replace(bold=False)
         if "<a " in content:
-            links = (self._resolved(unescaped(href).strip()) for href in _LINK.findall(content))
+            links = (
+                resolved_link(self._base_url, unescaped(href)) for href in _LINK.findall(content)
+            )
             evidence = evidence._replace(links=tuple(links))
         return evidence
 
@@ -99,11 +101,12 @@ class CellMarkup:
         labels = labels or ["".join(found) for found in _WEAK_LABEL.findall(content)[:1]]
         return " ".join(unescaped(" ".join(dict.fromkeys(labels))).split())
 
-    def _resolved(self, href: str) -> str:
-        try:
-            return urljoin(self._base_url, href) if self._base_url else href
-        except ValueError:
-            return href
+
+def resolved_link(base_url: str, href: str) -> str:
+    try:
+        return urljoin(base_url, href.strip()) if base_url else href.strip()
+    except ValueError:
+        return href.strip()
 
 
 def attributes(tag: str) -> tuple[tuple[str, str], ...]:

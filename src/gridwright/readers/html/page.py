@@ -20,6 +20,7 @@ from gridwright.options import Options
 from gridwright.readers.hidden import content_left_out
 from gridwright.readers.html.aria import aria_markup, role_of
 from gridwright.readers.html.cells import TableCells, cells_of
+from gridwright.readers.html.evidence import resolved_link
 from gridwright.readers.html.locations import Location, Locations
 from gridwright.readers.html.markup import TableEffects, TableMarkup, element_markup
 from gridwright.readers.html.page_design import hide_cell_labels, is_layout
@@ -49,7 +50,7 @@ class WebPage:
     def __init__(
         self, landmarks: list[LexborNode], styles: StyleSheet, url: str, options: Options
     ) -> None:
-        self.options, self.base_url = options, url
+        self.options, self.base_url = options, _base_url(landmarks, url)
         self._filled = 0
         self.keep_hidden = options.visibility == "all"
         self._effects = TableEffects(styles, keep_hidden=self.keep_hidden)
@@ -67,10 +68,7 @@ class WebPage:
         for landmark, node in enumerate(landmarks):
             if node.tag in _HEADINGS:
                 headings.append(node)
-            elif node.tag == "base":
-                href = node.attributes.get("href") or ""
-                self.base_url = href if is_url(href) else self.base_url
-            else:
+            elif node.tag != "base":
                 heading = next(filter(self._is_shown, reversed(headings)), heading)
                 headings.clear()
                 self._add(PageTable(self.locations.of(node), landmark, heading))
@@ -154,6 +152,13 @@ class WebPage:
         block.insert_child(placeholder_text(grid, self.options) if any(grid.texts) else " ")
         node.replace_with(block)
         self._effects.flag_holder(f'div id="{name}"', number)
+
+
+def _base_url(landmarks: list[LexborNode], url: str) -> str:
+    """That of the first `base`, which may itself be relative to the page's."""
+    hrefs = (node.attributes.get("href") for node in landmarks if node.tag == "base")
+    stated = resolved_link(url, next(filter(None, hrefs), ""))
+    return stated if is_url(stated) else url
 
 
 def _hidden_content(grid: Grid, read: TableCells) -> tuple[Finding, ...]:
