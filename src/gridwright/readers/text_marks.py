@@ -15,6 +15,11 @@ def mark_raised(text: str, *, is_reference: bool = False) -> str:
     return (UP_TO_NOTE if is_reference else UP) + text + END
 
 
+def needs_brackets(term: str) -> bool:
+    """Of a fraction or a root that is written on one line."""
+    return not term.replace(".", "").isalnum()
+
+
 def plain(text: str) -> str:
     return " ".join((_MARK.sub("", text) if END in text else text).split())
 

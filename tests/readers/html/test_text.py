@@ -37,6 +37,10 @@ def only_cell(markup, **options):
         ('<span style="--my-display:none" aria-hidden="true">a</span>', "a"),
         ("display:none hidden", "display:none hidden"),
         ('a<span style="display:block">b</span>', "a b"),
+        ('a<span style="visibility:collapse">0</span><video>No video</video>b', "ab"),
+        ("<math><mn>1</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1 1/2"),
+        ("<math><mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><mn>2</mn></mfrac>", "(a+b)/2"),
+        ("<math><msqrt><mn>2</mn></msqrt><mfrac></mfrac><msup></msup></math>", "√2"),
         ("<track-list>a</track-list><td-x>b</td-x>", "ab"),
     ],
 )
@@ -175,3 +179,28 @@ def test_cells_of_a_long_table_keep_their_own_evidence(odd):
     ids = [cell.attrs.get("id") for cell in table.cells if cell.text == "b"]
     assert ids == [f"r{n}" for n in range(40)]
     assert "x" not in table.grid.texts
+
+
+def test_a_power_in_mathml_is_raised():
+    cell = only_cell("<math><msup> <mn>10</mn> <mn>3</mn> </msup></math>")
+    assert (cell.text, cell.raised) == ("103", ((2, 3, False),))
+
+
+@pytest.mark.parametrize("value", ["hidden", "collapse"])
+def test_an_invisible_row_is_left_out_and_an_invisible_cell_keeps_its_place(value):
+    style = f'style="visibility: {value}"'
+    markup = f"<table><tr><th>A<th>B<tr {style}><td>1<td>2<tr><td {style}>3<td>4</table>"
+    assert list(read_html(markup)[0].grid.texts) == ["A", "B", "", "4"]
+    assert len(read_html(markup, visibility="all")[0].grid.texts) == 6
+
+
+@pytest.mark.parametrize(
+    ("above", "value"),
+    [
+        ("<div><p>Prices</p><p hidden>(in millions)</p></div>", 7),
+        ("<div><p>Table 1</p><p>In millions</p><p>Prices</p></div>", 7_000_000),
+    ],
+)
+def test_the_words_above_a_table_are_those_that_a_browser_shows(above, value):
+    markup = f"{above}<table><tr><th>Item<th>Sales<tr><td>Tin<td>7<tr><td>Zinc<td>8</table>"
+    assert read_html(markup, rescale=True)[0].records()[0]["Sales"] == value

@@ -16,13 +16,13 @@ BLOCKS = frozenset(
 STRUCK = ("del", "s", "strike")
 _BY_NAME: dict[str, Effect] = {
     **{edge + name: " " for name in BLOCKS for edge in ("", "/")},
-    **dict.fromkeys(("datalist", "title", "desc", "rp", "annotation"), "unshown"),
+    **dict.fromkeys(("datalist", "title", "desc", "rp", "annotation", "audio", "video"), "unshown"),
     **dict.fromkeys(STRUCK, "struck"),
     "sup": "raised",
     "sub": "lowered",
 }
 _HIDDEN = re.compile(r' hidden="| style="(?:[^"]*[;\s])?display\s*:\s*none', re.I)
-_INVISIBLE = re.compile(r' style="(?:[^"]*[;\s])?visibility\s*:\s*hidden', re.I)
+_INVISIBLE = re.compile(r' style="(?:[^"]*[;\s])?visibility\s*:\s*(?:hidden|collapse)', re.I)
 BLOCK_STYLE = re.compile(r'[";\s]display\s*:\s*(?:block|flex|grid|list-item|table)')
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super")
 _STRUCK_STYLE = re.compile(r'text-decoration(?:-line)?\s*:[^;"]*line-through')
@@ -56,7 +56,9 @@ class TagEffects(dict[str, str]):
         return ""
 
     def _styled_effect(self, tag: str, by_name: Effect) -> Effect:
-        if ("display" in tag or "hidden" in tag) and (self.hides(tag) or self.blanks(tag)):
+        if ("display" in tag or "hidden" in tag or "visib" in tag) and (
+            self.hides(tag) or self.blanks(tag)
+        ):
             return "hidden"
         if "line-through" in tag and _STRUCK_STYLE.search(tag):
             return "struck"

@@ -73,7 +73,8 @@ class TableEffects(TagEffects):
         if name in ("td", "th") or name[:3] == "td/":  # the last is an ARIA cell
             return NEXT + self._cell_flags(tag)
         if name == "tr":
-            return flag(HIDDEN_ROW if self._may_hide(tag) and self.hides(tag) else ROW)
+            is_hidden = self._may_hide(tag) and (self.hides(tag) or self.blanks(tag))
+            return flag(HIDDEN_ROW if is_hidden else ROW)
         if name in _SECTIONS:
             return ""
         effect = super()._effect(tag, name)
@@ -96,7 +97,7 @@ class TableEffects(TagEffects):
     def _may_hide(self, tag: str) -> bool:
         """A quick test, which spares most cells the patterns."""
         lower = tag.lower()
-        return "none" in lower or "hidden" in lower or self.styles.may_hide
+        return "none" in lower or "hidden" in lower or "visib" in lower or self.styles.may_hide
 
     def flag_holder(self, tag: str, number: int) -> None:
         """Have the cell flagged in which a nested table's placeholder is."""

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -25,12 +23,10 @@ from gridwright.readers.html.locations import Location, Locations
 from gridwright.readers.html.markup import TableEffects, TableMarkup, element_markup
 from gridwright.readers.html.page_design import hide_cell_labels, is_layout
 from gridwright.readers.html.styles import StyleSheet
-from gridwright.readers.html.surroundings import caption_of, text_above, text_below
-from gridwright.readers.html.text import text_of
+from gridwright.readers.html.surroundings import Surroundings
 from gridwright.readers.nested_tables import NestedTable, placeholder_text
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_HEADING_TOOLS = re.compile(r" ?(?:\[[^\[\]\d]{1,40}\]|¶)$")  # "[edit]", or a permanent link
 
 
 @dataclass(eq=False)
@@ -58,8 +54,7 @@ class WebPage:
         self.outermost: list[PageTable] = []
         self.elements: dict[Location, PageTable] = {}
         self.hidden_tables = 0
-        self._holders: set[int] = set()  # the elements that have a table in them
-        self._heading_texts: dict[int, str] = {}
+        self._around = Surroundings()
         self._find(landmarks)
 
     def _find(self, landmarks: list[LexborNode]) -> None:
@@ -78,8 +73,7 @@ class WebPage:
 
     def _add(self, element: PageTable) -> None:
         place = element.place
-        for above in takewhile(lambda p: p.node.mem_id not in self._holders, place.ancestors()):
-            self._holders.add(above.node.mem_id)
+        self._around.add_table(place)
         outer = next(filter(None, map(self.elements.get, place.ancestors())), None)
         if place.hidden and not self.keep_hidden:
             self.hidden_tables += 1
@@ -102,19 +96,12 @@ class WebPage:
     def _context(self, element: PageTable) -> dict[str, Any]:
         node = element.place.node
         return {
-            "heading": self._heading_text(element.heading),
-            "text_above": text_above(node, self._holders),
-            "text_below": text_below(node, self._holders),
+            "heading": self._around.heading(element.heading),
+            "text_above": self._around.text_above(node),
+            "text_below": self._around.text_below(node),
             "language": element.place.language,
             "locator": self.locations.selector(element.place),
         }
-
-    def _heading_text(self, heading: LexborNode | None) -> str:
-        if heading is None:
-            return ""
-        if heading.mem_id not in self._heading_texts:
-            self._heading_texts[heading.mem_id] = _HEADING_TOOLS.sub("", text_of(heading))
-        return self._heading_texts[heading.mem_id]
 
     def _read(self, element: PageTable, contexts: dict[PageTable, dict[str, Any]]) -> NestedTable:
         node = element.place.node
@@ -128,7 +115,7 @@ class WebPage:
             markup, read, grid = self._placed(node)
         self._filled += grid.filled_slots  # all of a page's tables are held before one is given
         self.options.limits.check("filled_slots", self._filled)
-        caption = caption_of(node, markup.caption)
+        caption = self._around.caption(node, markup.caption)
         findings = _hidden_content(grid, read)
         element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
         holders = set(read.holders.values())

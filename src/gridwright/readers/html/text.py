@@ -61,11 +61,11 @@ def visible_text(markup: str, effects: TagEffects) -> VisibleText:
     return VisibleText(texts, *take_marks(texts), parts[1::2], flagged)
 
 
-def text_of(node: LexborNode) -> str:
-    """The text of one element, for captions and headings: without links to notes."""
-    if (only := node.first_child) is not None and only.is_text_node and only.next is None:
+def text_of(node: LexborNode, effects: TagEffects) -> str:
+    """The text of a node outside the tables, such as a caption: without links to notes."""
+    if (only := node.first_child or node).is_text_node and (only is node or only.next is None):
         return " ".join(only.text().split())
-    (text,), raised, *_ = visible_text(NEXT + serialised(node), TagEffects())
+    (text,), raised, *_ = visible_text(NEXT + serialised(node), effects)
     for run in reversed(raised.get(0, ())):
         text = (
             text[: run.start] + text[run.stop :] if run.is_reference else on_the_line(text, [run])

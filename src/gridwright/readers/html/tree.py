@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gridwright.core.limits import Limits
 from gridwright.readers.html.styles import StyleSheet
+from gridwright.readers.text_marks import END, UP, needs_brackets
 
 _TAGS_PARSED_QUICKLY = 20_000  # however they nest
 _STRIDE = 4096
@@ -23,7 +24,7 @@ _LANDMARKS = frozenset({"table", "h1", "h2", "h3", "h4", "h5", "h6", "base"})
 _GRID_ROLES = frozenset({"table", "grid", "treegrid"})
 # Elements whose content is serialised as it stands, and so could be mistaken for tags.
 _NEVER_DRAWN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes"})
-_UNUSUAL = _NEVER_DRAWN | {"xmp", "plaintext", "select"}
+_UNUSUAL = _NEVER_DRAWN | {"math", "xmp", "plaintext", "select"}
 # Ruling out the commonest elements first spares them all the other tests.
 _WANTED = f":not(td,tr,a):is({','.join([*_LANDMARKS, *_UNUSUAL])},[role])"
 
@@ -51,12 +52,34 @@ def landmarks(tree: LexborHTMLParser) -> tuple[list[LexborNode], StyleSheet]:
             found.append(node)
     sheets = (node for node in unusual if node.tag == "style")
     styles = StyleSheet([(node.attrs.get("media") or "", node.text()) for node in sheets])
+    has_math = any(node.tag == "math" for node in unusual)
     for node in reversed(unusual):
         if node.tag in _NEVER_DRAWN:
             node.remove(recursive=False)
-        else:
+        elif node.tag != "math":
             node.replace_with(f" {_showing(node)} ")
+    for formula in tree.css("mfrac, msup, msubsup, msqrt") if has_math else ():
+        _put_on_one_line(formula)
     return found, styles
+
+
+def _put_on_one_line(formula: LexborNode) -> None:
+    """Of MathML, so that a half is not 12, nor 10³ 103."""
+    parts = [part for part in formula.iter() if part.is_element_node]
+    for child in list(formula.iter(include_text=True)):
+        if child.is_text_node and child.text().isspace():
+            child.remove()
+    if formula.tag == "msqrt":
+        signs = [(formula, "√", "")]
+    elif formula.tag == "mfrac":
+        signs = list(zip(parts, (" ", "/"), ("", ""), strict=False))
+    else:
+        signs = [(part, UP, END) for part in parts[-1:]]
+    for part, before, after in signs:
+        if not after and needs_brackets(part.text(strip=True)):
+            before, after = f"{before}(", ")"
+        part.insert_before(before)
+        part.insert_after(after)
 
 
 def _showing(node: LexborNode) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridwright.core.grid import Align
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.text_marks import END, STRIKE, mark_raised
+from gridwright.readers.text_marks import END, STRIKE, mark_raised, needs_brackets
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 ALIGNMENTS: dict[str, Align] = {
@@ -73,4 +73,4 @@ def _sign(part: Element, name: str, usual: str) -> str:
 
 
 def _grouped(text: str) -> str:
-    return text if text.replace(".", "").isalnum() else f"({text.strip()})"
+    return f"({text.strip()})" if needs_brackets(text) else text
