@@ -28,10 +28,10 @@ def as_prose(text: str) -> str:
     """Marked text as it is written outside a table."""
     texts = [" ".join(text.split())]
     runs = take_marks(texts)[0].get(0, ())
-    return on_the_line(texts[0], runs)
+    return with_superscripts(texts[0], runs)
 
 
-def on_the_line(text: str, runs: Sequence[Raised]) -> str:
+def with_superscripts(text: str, runs: Sequence[Raised]) -> str:
     """Outside a table nothing says what was raised, so 2024¹ must not become 20241."""
     for start, stop, is_reference in reversed(runs):
         run = text[start:stop]

@@ -202,6 +202,7 @@ def check_box(states):
         (equation("<f><num>a+b</num><den>2</den></f>"), "(a+b)/2"),
         (equation("<rad><deg/><e>2</e></rad>"), "√2"),
         (equation("<d><e>1+r</e></d>"), "(1+r)"),
+        (equation("<m><mPr/><mr><e>1</e><e>2</e></mr><mr><e>3</e></mr></m>"), "1 2 3"),
         (equation("x").replace("t>", "w:t>"), "x"),
     ],
 )

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from gridwright.core.content import Content, is_url
 from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item
 from gridwright.errors import OptionError
 from gridwright.options import DEFAULTS, Options
-from gridwright.readers.hidden import tables_passed_over
+from gridwright.readers.hidden import report_hidden, tables_passed_over
 from gridwright.readers.html.page import PageTable, WebPage
 from gridwright.readers.html.prose import with_prose
 from gridwright.readers.html.tree import (
     count_commented_tables,
     is_cut_off,
-    landmarks,
     parse,
+    tables_and_headings,
     uncomment_tables,
 )
 from gridwright.readers.nested_tables import unnest
@@ -35,7 +35,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
         commented = 0
     untouched = tree.clone() if options.with_text else None
     url = content.name if is_url(content.name) else ""
-    page = WebPage(*landmarks(tree), url, options)
+    page = WebPage(*tables_and_headings(tree), url, options)
     matched = None if options.select is None else _matched(tree, options.select)
     nests = list(map(page.read, page.outermost))
     found = tables = [table for nest in nests for table in unnest(nest)]
@@ -46,8 +46,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
     yield from tables if untouched is None else _with_text(page, tables, untouched, options)
     if len(tables) < len(found):
         yield tables_passed_over(counted(len(found) - len(tables), "layout table"), "layout_tables")
-    if passed_over := page.hidden_tables + commented:
-        yield tables_passed_over(counted(passed_over, "hidden table"))
+    yield from report_hidden(page.hidden_tables + commented)
 
 
 def table_markup(content: Content, locator: str) -> str:
@@ -79,12 +78,10 @@ def _with_text(
     page: WebPage, tables: list[FoundTable], tree: LexborHTMLParser, options: Options
 ) -> Iterator[Item]:
     elements: dict[str, PageTable] = {e.found.locator: e for e in page.elements.values() if e.found}
-    nodes, _ = landmarks(tree)
-    families: list[list[FoundTable]] = []
+    nodes, _ = tables_and_headings(tree)
+    placed: list[tuple[LexborNode, list[FoundTable]]] = []
     for table in tables:
-        if table.parent and families:
-            families[-1].append(table)
-        else:
-            families.append([table])
-    placed = [(nodes[elements[family[0].locator].landmark], family) for family in families]
+        if not (table.parent and placed):
+            placed.append((nodes[elements[table.locator].position], []))
+        placed[-1][1].append(table)
     return with_prose(tree, placed, keep_hidden=page.keep_hidden, as_laid_out=options.with_fields)

@@ -80,7 +80,7 @@ class CellMarkup:
         tag, content = self._cell(index)
         lead = _BEFORE_TEXT.match(content)[0]  # type: ignore[index]
         before_text = f"<{tag}>{_LINK.sub('<a', lead) if '<a ' in lead else lead}"
-        evidence = _described(tag, self._styles.inlined(before_text))
+        evidence = _style_evidence(tag, self._styles.inlined(before_text))
         if (cut := _BREAK.search(content, len(lead))) and _TEXT.search(content, cut.start()):
             evidence = evidence._replace(multiline=True)
         if evidence.bold and not evidence.header and _TEXT_AFTER_BOLD.search(content):
@@ -120,7 +120,7 @@ def stated_scope(tag: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _described(tag: str, before_text: str) -> Evidence:
+def _style_evidence(tag: str, before_text: str) -> Evidence:
     """From the markup up to the cell's first letter, which cells often share."""
     styles = before_text.lower()
     header = bool(stated_scope(tag))

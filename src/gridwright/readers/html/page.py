@@ -23,7 +23,7 @@ from gridwright.readers.html.locations import Location, Locations
 from gridwright.readers.html.markup import TableEffects, TableMarkup, element_markup
 from gridwright.readers.html.page_design import hide_cell_labels, is_layout
 from gridwright.readers.html.styles import StyleSheet
-from gridwright.readers.html.surroundings import Surroundings
+from gridwright.readers.html.surroundings import PageText
 from gridwright.readers.nested_tables import NestedTable, placeholder_text
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -34,7 +34,7 @@ class PageTable:
     """A table of the page, before it is read."""
 
     place: Location
-    landmark: int  # its position among the page's landmarks
+    position: int  # among the page's tables and headings
     heading: LexborNode | None
     depth: int = 1
     inner: list[PageTable] = field(default_factory=list)
@@ -44,9 +44,9 @@ class PageTable:
 
 class WebPage:
     def __init__(
-        self, landmarks: list[LexborNode], styles: StyleSheet, url: str, options: Options
+        self, nodes: list[LexborNode], styles: StyleSheet, url: str, options: Options
     ) -> None:
-        self.options, self.base_url = options, _base_url(landmarks, url)
+        self.options, self.base_url = options, _base_url(nodes, url)
         self._filled = 0
         self.keep_hidden = options.visibility == "all"
         self._effects = TableEffects(styles, keep_hidden=self.keep_hidden)
@@ -54,26 +54,26 @@ class WebPage:
         self.outermost: list[PageTable] = []
         self.elements: dict[Location, PageTable] = {}
         self.hidden_tables = 0
-        self._around = Surroundings()
-        self._find(landmarks)
+        self._text = PageText()
+        self._find(nodes)
 
-    def _find(self, landmarks: list[LexborNode]) -> None:
+    def _find(self, nodes: list[LexborNode]) -> None:
         headings: list[LexborNode] = []
         heading = None
-        for landmark, node in enumerate(landmarks):
+        for position, node in enumerate(nodes):
             if node.tag in _HEADINGS:
                 headings.append(node)
             elif node.tag != "base":
                 heading = next(filter(self._is_shown, reversed(headings)), heading)
                 headings.clear()
-                self._add(PageTable(self.locations.of(node), landmark, heading))
+                self._add(PageTable(self.locations.of(node), position, heading))
 
     def _is_shown(self, node: LexborNode) -> bool:
         return self.keep_hidden or not self.locations.of(node).hidden
 
     def _add(self, element: PageTable) -> None:
         place = element.place
-        self._around.add_table(place)
+        self._text.add_table(place)
         outer = next(filter(None, map(self.elements.get, place.ancestors())), None)
         if place.hidden and not self.keep_hidden:
             self.hidden_tables += 1
@@ -90,15 +90,15 @@ class WebPage:
 
     def read(self, outermost: PageTable) -> NestedTable:
         # Reading takes inner tables out of the tree, so first note where each of them stands.
-        contexts = {element: self._context(element) for element in _family(outermost)}
+        contexts = {element: self._context(element) for element in _with_inner_tables(outermost)}
         return self._read(outermost, contexts)
 
     def _context(self, element: PageTable) -> dict[str, Any]:
         node = element.place.node
         return {
-            "heading": self._around.heading(element.heading),
-            "text_above": self._around.text_above(node),
-            "text_below": self._around.text_below(node),
+            "heading": self._text.heading(element.heading),
+            "text_above": self._text.text_above(node),
+            "text_below": self._text.text_below(node),
             "language": element.place.language,
             "locator": self.locations.selector(element.place),
         }
@@ -115,7 +115,7 @@ class WebPage:
             markup, read, grid = self._placed(node)
         self._filled += grid.filled_slots  # all of a page's tables are held before one is given
         self.options.limits.check("filled_slots", self._filled)
-        caption = self._around.caption(node, markup.caption)
+        caption = self._text.caption(node, markup.caption)
         findings = _hidden_content(grid, read)
         element.found = FoundTable(grid, caption, findings=findings, **contexts[element])
         holders = set(read.holders.values())
@@ -141,9 +141,9 @@ class WebPage:
         self._effects.flag_holder(f'div id="{name}"', number)
 
 
-def _base_url(landmarks: list[LexborNode], url: str) -> str:
+def _base_url(nodes: list[LexborNode], url: str) -> str:
     """That of the first `base`, which may itself be relative to the page's."""
-    hrefs = (node.attributes.get("href") for node in landmarks if node.tag == "base")
+    hrefs = (node.attributes.get("href") for node in nodes if node.tag == "base")
     stated = resolved_link(url, next(filter(None, hrefs), ""))
     return stated if is_url(stated) else url
 
@@ -156,10 +156,10 @@ def _hidden_content(grid: Grid, read: TableCells) -> tuple[Finding, ...]:
     return (content_left_out(message, cells),)
 
 
-def _family(element: PageTable) -> Iterator[PageTable]:
+def _with_inner_tables(element: PageTable) -> Iterator[PageTable]:
     yield element
     for inner in element.inner:
-        yield from _family(inner)
+        yield from _with_inner_tables(inner)
 
 
 def _is_scaffolding(place: Location, outer: Location) -> bool:

@@ -12,11 +12,11 @@ from gridwright.core.items import FoundTable, Item, LooseText, Paragraph
 from gridwright.readers.html.effects import BLOCKS, TagEffects
 from gridwright.readers.html.locations import hides
 from gridwright.readers.html.text import NEXT, serialised, visible_text
-from gridwright.readers.text_marks import on_the_line
+from gridwright.readers.text_marks import with_superscripts
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
 _ANY_EDGE = re.compile(rf"<(/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
-_MAY_BE_FURNITURE = "nav, body [role], body [id], body [class]"
+_MAY_BE_BOILERPLATE = "nav, body [role], body [id], body [class]"
 _NAVIGATION = re.compile(r"\b(?:nav(?:bar|igation|box)?|menu(?:bar)?|breadcrumbs?|skip)\b", re.I)
 _COOKIE_NOTICE = re.compile(
     r"(?:cookies?|consent|gdpr).?(?:banner|bar|notice|notif|consent|popup|modal|dialog|law|message)"
@@ -41,10 +41,10 @@ def with_prose(
     for node in reversed([] if keep_hidden else tree.body.css("body [hidden], body [style]")):
         if hides(node.attributes):
             node.decompose()
-    if furniture := [] if keep_hidden else list(_furniture(tree.body, token)):
-        for node in reversed(furniture):
+    if boilerplate := [] if keep_hidden else list(_boilerplate(tree.body, token)):
+        for node in reversed(boilerplate):
             node.decompose()
-        message = f"{counted(len(furniture), 'block')} of navigation or cookie notices left out"
+        message = f"{counted(len(boilerplate), 'block')} of navigation or cookie notices left out"
         yield Finding("hidden_content", "note", message)
     markup = serialised(tree.body)
     parts = _BLOCK_EDGE.split(markup)
@@ -62,7 +62,7 @@ def with_prose(
 def _texts(parts: list[str]) -> list[str]:
     texts, raised, *_ = visible_text(NEXT + NEXT.join(parts), TagEffects(keep_hidden=True))
     for index, runs in raised.items():
-        texts[index] = on_the_line(texts[index], runs)
+        texts[index] = with_superscripts(texts[index], runs)
     return texts
 
 
@@ -80,14 +80,14 @@ def _laid_out(markup: str) -> str:
     return "".join(shown)
 
 
-def _furniture(body: LexborNode, token: str) -> Iterator[LexborNode]:
+def _boilerplate(body: LexborNode, token: str) -> Iterator[LexborNode]:
     """Navigation and cookie notices, unless they hold a table or the page's own content."""
-    for node in dict.fromkeys(body.css(_MAY_BE_FURNITURE)):
-        if _is_furniture(node) and token not in node.text() and not node.css_first("main, h1"):
+    for node in dict.fromkeys(body.css(_MAY_BE_BOILERPLATE)):
+        if _is_boilerplate(node) and token not in node.text() and not node.css_first("main, h1"):
             yield node
 
 
-def _is_furniture(node: LexborNode) -> bool:
+def _is_boilerplate(node: LexborNode) -> bool:
     attributes = node.attributes
     names = f"{attributes.get('id')} {attributes.get('class')}".replace("_", " ")
     if node.tag == "nav" or attributes.get("role") == "navigation":

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-_TELLING = {"font-weight", "vertical-align", "text-align", "padding-left", "text-indent"}
-_TELLING |= {"text-decoration", "text-decoration-line"}
+_PROPERTIES = {"font-weight", "vertical-align", "text-align", "padding-left", "text-indent"}
+_PROPERTIES |= {"text-decoration", "text-decoration-line"}
 # A rule that may set one of these or `display`, or whose first closing brace may not be its end.
-_MAY_TELL = re.compile("|".join([*_TELLING, "display", r"""["'\\]|/\*|url|\{[^{]*\{"""]))
+_MAY_MATTER = re.compile("|".join([*_PROPERTIES, "display", r"""["'\\]|/\*|url|\{[^{]*\{"""]))
 _LAST_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
 _ONE_CLASS = re.compile(r"(\w*)\.([\w-]+)")  # with the element's name, or without
 _CLASS = re.compile(r"\.([\w-]+)")
@@ -60,7 +60,7 @@ class StyleSheet:
 
     @cached_property
     def _classes(self) -> set[str]:
-        rules = (rule for rule in self._css.split("}") if _MAY_TELL.search(rule.lower()))
+        rules = (rule for rule in self._css.split("}") if _MAY_MATTER.search(rule.lower()))
         return set(_CLASS.findall("}".join(rules)))
 
     @cached_property
@@ -78,7 +78,9 @@ class StyleSheet:
     def _by_class(self) -> dict[str, str]:
         styles: dict[str, str] = {}
         for selectors, declared, _ in self._rules:
-            style = "".join(f"{key}:{text};" for key, text in declared.items() if key in _TELLING)
+            style = "".join(
+                f"{key}:{text};" for key, text in declared.items() if key in _PROPERTIES
+            )
             for name in filter(None, map(_LAST_CLASS.search, selectors if style else ())):
                 styles[name[1]] = styles.get(name[1], "") + re.sub('["<>]', "", style)
         return styles
@@ -117,22 +119,22 @@ def _style_rules(nodes: Iterable[Any], is_certain: bool, depth: int = 0) -> Iter
     for node in nodes:
         if node.type == "qualified-rule":
             declared = {
-                each.lower_name: _written(each.value).lower()
+                each.lower_name: _css_text(each.value).lower()
                 for each in parse_blocks_contents(node.content)
-                if each.type == "declaration" and each.lower_name in (*_TELLING, "display")
+                if each.type == "declaration" and each.lower_name in (*_PROPERTIES, "display")
             }
             if declared:
-                selectors = [each.strip()[-200:] for each in _written(node.prelude).split(",")]
+                selectors = [each.strip()[-200:] for each in _css_text(node.prelude).split(",")]
                 yield _StyleRule(selectors, declared, is_certain)
         elif node.type == "at-rule" and node.content and depth < _DEEPEST:
             keyword = node.lower_at_keyword
-            applies = _applies(_written(node.prelude)) if keyword == "media" else None
+            applies = _applies(_css_text(node.prelude)) if keyword == "media" else None
             if applies is not False:
                 inner = parse_rule_list(node.content)
                 yield from _style_rules(inner, is_certain and bool(applies), depth + 1)
 
 
-def _written(tokens: list[Any]) -> str:
+def _css_text(tokens: list[Any]) -> str:
     from tinycss2 import serialize
 
     try:

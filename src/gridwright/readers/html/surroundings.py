@@ -17,7 +17,7 @@ _SKIPPED = frozenset({"-comment", "noscript"})
 _HEADING_TOOLS = re.compile(r" ?(?:\[[^\[\]\d]{1,40}\]|¶)$")  # "[edit]", or a permanent link
 
 
-class Surroundings:
+class PageText:
     """Of one page's tables, which all have to be added first."""
 
     def __init__(self) -> None:

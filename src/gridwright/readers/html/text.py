@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborNode
 
 from gridwright.core.grid import Raised, Stretch
 from gridwright.readers.html.effects import TagEffects
-from gridwright.readers.text_marks import END, STRIKE, UP, UP_TO_NOTE, on_the_line, take_marks
+from gridwright.readers.text_marks import END, STRIKE, UP, UP_TO_NOTE, take_marks, with_superscripts
 
 NEXT = "\0"  # starts a piece of text, such as a cell: the parser lets no NUL through
 LEFT_OUT = "left out"  # the flag of a piece that had hidden text
@@ -68,7 +68,9 @@ def text_of(node: LexborNode, effects: TagEffects) -> str:
     (text,), raised, *_ = visible_text(NEXT + serialised(node), effects)
     for run in reversed(raised.get(0, ())):
         text = (
-            text[: run.start] + text[run.stop :] if run.is_reference else on_the_line(text, [run])
+            text[: run.start] + text[run.stop :]
+            if run.is_reference
+            else with_superscripts(text, [run])
         )
     return text.strip()
 

@@ -20,13 +20,13 @@ _NESTING_TAG = re.compile(
 _TABLE_START = re.compile(r"<table[\s>]", re.I)
 _PAGE_START = re.compile(r"<(?:!doctype )?html", re.I)
 _CLOSED = re.compile(r"</(?:table|body|html|script|template|textarea)|-->")
-_LANDMARKS = frozenset({"table", "h1", "h2", "h3", "h4", "h5", "h6", "base"})
+_TABLES_AND_HEADINGS = frozenset({"table", "h1", "h2", "h3", "h4", "h5", "h6", "base"})
 _GRID_ROLES = frozenset({"table", "grid", "treegrid"})
 # Elements whose content is serialised as it stands, and so could be mistaken for tags.
 _NEVER_DRAWN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes"})
-_UNUSUAL = _NEVER_DRAWN | {"math", "xmp", "plaintext", "select"}
+_REWRITTEN = _NEVER_DRAWN | {"math", "xmp", "plaintext", "select"}
 # Ruling out the commonest elements first spares them all the other tests.
-_WANTED = f":not(td,tr,a):is({','.join([*_LANDMARKS, *_UNUSUAL])},[role])"
+_WANTED = f":not(td,tr,a):is({','.join([*_TABLES_AND_HEADINGS, *_REWRITTEN])},[role])"
 
 
 def parse(text: str, limits: Limits) -> LexborHTMLParser:
@@ -42,22 +42,25 @@ def is_cut_off(text: str) -> bool:
     return bool(last_row) and not _CLOSED.search(rest)
 
 
-def landmarks(tree: LexborHTMLParser) -> tuple[list[LexborNode], StyleSheet]:
+def tables_and_headings(tree: LexborHTMLParser) -> tuple[list[LexborNode], StyleSheet]:
     """The tables, headings and `base` in order, and the styles. It takes scripts and such out."""
-    found, unusual = [], []
+    found, rewritten = [], []
     for node in tree.css(_WANTED):
-        if node.tag in _UNUSUAL:
-            unusual.append(node)
-        elif node.tag in _LANDMARKS or (node.attrs["role"] or "").strip().lower() in _GRID_ROLES:
+        if node.tag in _REWRITTEN:
+            rewritten.append(node)
+        elif (
+            node.tag in _TABLES_AND_HEADINGS
+            or (node.attrs["role"] or "").strip().lower() in _GRID_ROLES
+        ):
             found.append(node)
-    sheets = (node for node in unusual if node.tag == "style")
+    sheets = (node for node in rewritten if node.tag == "style")
     styles = StyleSheet([(node.attrs.get("media") or "", node.text()) for node in sheets])
-    has_math = any(node.tag == "math" for node in unusual)
-    for node in reversed(unusual):
+    has_math = any(node.tag == "math" for node in rewritten)
+    for node in reversed(rewritten):
         if node.tag in _NEVER_DRAWN:
             node.remove(recursive=False)
         elif node.tag != "math":
-            node.replace_with(f" {_showing(node)} ")
+            node.replace_with(f" {_shown_text(node)} ")
     for formula in tree.css("mfrac, msup, msubsup, msqrt") if has_math else ():
         _put_on_one_line(formula)
     return found, styles
@@ -82,7 +85,7 @@ def _put_on_one_line(formula: LexborNode) -> None:
         part.insert_after(after)
 
 
-def _showing(node: LexborNode) -> str:
+def _shown_text(node: LexborNode) -> str:
     """A drop-down list shows one of its options."""
     if node.tag != "select":
         return node.text()

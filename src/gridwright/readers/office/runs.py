@@ -57,7 +57,8 @@ def equation(part: Element) -> str:
         opening, closing = _sign(part, "begChr", "("), _sign(part, "endChr", ")")
         inside = map(equation, part.iterfind("{*}e"))
         return opening + _sign(part, "sepChr", "|").join(inside) + closing
-    text = "".join(map(equation, part))
+    is_matrix = name in ("m", "mr", "eqArr")
+    text = (" " if is_matrix else "").join(filter(None, map(equation, part)))
     if name == "nary":
         return _sign(part, "chr", "∫") + text
     if name == "e" and local_name(part.getparent()) == "rad":

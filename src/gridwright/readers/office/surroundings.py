@@ -8,7 +8,6 @@ from typing import NamedTuple
 from gridwright.core.findings import Finding, counted
 from gridwright.core.items import FoundTable, Item, LooseText, Paragraph
 from gridwright.options import Options
-from gridwright.readers.hidden import tables_passed_over
 from gridwright.readers.nested_tables import NestedTable, unnest
 from gridwright.readers.text_marks import UP, as_prose
 from gridwright.text.wording import is_figure_caption, is_table_caption, may_be_note
@@ -118,11 +117,6 @@ def margin_items(blocks: Iterable[Block], options: Options, language: str) -> It
             texts[block] = None
     yield from (LooseText(block.laid_out) for block in texts)
     yield from with_surroundings(tables.values(), options, language)
-
-
-def report_hidden(tables: int) -> Iterator[Finding]:
-    if tables:
-        yield tables_passed_over(counted(tables, "hidden table"))
 
 
 def report_embedded(number: int, what: str) -> Iterator[Finding]:

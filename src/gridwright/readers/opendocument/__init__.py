@@ -6,6 +6,7 @@ from itertools import count
 from gridwright.core.grid import PLAIN, Evidence
 from gridwright.core.items import Item, Paragraph
 from gridwright.options import Options
+from gridwright.readers.hidden import report_hidden
 from gridwright.readers.nested_tables import NestedTable, is_frame, placeholder_text
 from gridwright.readers.office.package import Element, Package, is_true, parse_count
 from gridwright.readers.office.runs import ALIGNMENTS
@@ -14,7 +15,6 @@ from gridwright.readers.office.surroundings import (
     TextBlock,
     margin_items,
     report_embedded,
-    report_hidden,
     with_surroundings,
 )
 from gridwright.readers.office.table_builder import TableBuilder
@@ -36,7 +36,7 @@ _TOP = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}y"
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _ROLE, _ROW, _CELL = _PRESENTATION + "class", TABLE + "table-row", TABLE + "table-cell"
 _OUT_OF_FLOW = {*NOT_SHOWN, TEXT + "note", _PRESENTATION + "notes"}
-_FURNITURE = "page-number", "date-time", "footer", "header"
+_HEADER_AND_FOOTER = "page-number", "date-time", "footer", "header"
 _SHAPING = dict.fromkeys(
     f"{TABLE}number-{name}" for name in ("columns-repeated", "rows-spanned", "columns-spanned")
 ).keys()
@@ -90,7 +90,7 @@ class _OdfDocument:
                 yield TextBlock(" ".join(map(self.styles.text, element.iter(PARAGRAPHS))), 1)
             elif self.styles.is_hidden(element):
                 self.hidden_tables += len(element.findall(f".//{TABLE}table"))
-            elif tag not in _OUT_OF_FLOW and role not in _FURNITURE:
+            elif tag not in _OUT_OF_FLOW and role not in _HEADER_AND_FOOTER:
                 if tag in PARAGRAPHS:
                     yield self._paragraph(element)
                 if len(element):  # a paragraph may anchor a frame

@@ -5,11 +5,10 @@ from functools import cache
 
 from lxml import etree
 
-from gridwright.core.findings import counted as counted
 from gridwright.core.grid import Evidence
 from gridwright.core.items import Item
 from gridwright.options import Options
-from gridwright.readers.hidden import tables_passed_over as tables_passed_over
+from gridwright.readers.hidden import report_hidden
 from gridwright.readers.nested_tables import NestedTable
 from gridwright.readers.office.package import (
     Element,
@@ -28,14 +27,13 @@ from gridwright.readers.office.surroundings import (
     Block,
     TextBlock,
     report_embedded,
-    report_hidden,
     with_surroundings,
 )
 from gridwright.readers.office.table_builder import NEW_CELL, WIDEST_SPAN, TableBuilder
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 _TITLES = "title", "ctrTitle"
-_FURNITURE = "sldNum", "dt", "ftr", "hdr"
+_HEADER_AND_FOOTER = "sldNum", "dt", "ftr", "hdr"
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}", "{5940675A-B579-460E-94D1-54222C63F5DA}"
 _TITLE_SIZE = 2000  # hundredths of a point
 _TEXT_SIZE = 228_600  # 18 points
@@ -63,7 +61,7 @@ class _Slide:
         objects = (it for it in root.iter("{*}oleObj") if "Excel.Sheet" in it.get("progId", ""))
         self.workbooks = len({each.get("spid") or each.get("name") for each in objects})
         etree.strip_elements(root, "{*}Fallback")
-        _spell_out(root)
+        _flatten_runs(root)
 
     @property
     def language(self) -> str:
@@ -84,7 +82,7 @@ class _Slide:
             yield from map(self._table, tables)
         elif is_title:
             yield TextBlock(_text(shape), 1)
-        elif _placeholder(shape) not in _FURNITURE:
+        elif _placeholder(shape) not in _HEADER_AND_FOOTER:
             yield from (TextBlock(_text(paragraph)) for paragraph in shape.iter("{*}p"))
 
     def _table(self, table: Element) -> NestedTable:
@@ -130,7 +128,7 @@ def _has_header(properties: Element) -> bool:
     return is_shown and is_true(properties.get("firstRow"))
 
 
-def _spell_out(slide: Element) -> None:
+def _flatten_runs(slide: Element) -> None:
     """Write equations, and runs that show something other than their characters, as plain text."""
     for formula in list(slide.iter("{*}oMath")):
         text, formula[:] = equation(formula), [etree.Element("t")]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import count
 
 from gridwright.core.items import Item, Paragraph
-from gridwright.core.items import LooseText as LooseText
 from gridwright.options import Options
 from gridwright.readers.nested_tables import NestedTable, is_frame, placeholder_text
 from gridwright.readers.office.package import Element, Package, may_hold
