@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 AGENT = "gridwright"
 CERTIFICATE_VARIABLES = "SSL_CERT_FILE", "SSL_CERT_DIR"
-_PROXY_VARIABLES = "HTTP_PROXY HTTPS_PROXY ALL_PROXY http_proxy https_proxy all_proxy".split()
 
 
 class Session:
@@ -57,16 +56,7 @@ def _client(is_secure: bool) -> httpx2.Client:
         headers={"User-Agent": f"{AGENT}/{__version__}"},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),  # refuses them all
         verify=_certificates(is_secure, *map(os.environ.get, CERTIFICATE_VARIABLES)),
-        trust_env=_has_proxy(*map(os.environ.get, _PROXY_VARIABLES)),
     )
-
-
-@cache
-def _has_proxy(*_settings: str | None) -> bool:
-    """Saves searching the environment for each client. The settings are only the cache's key."""
-    from urllib.request import getproxies
-
-    return bool(getproxies())
 
 
 @cache

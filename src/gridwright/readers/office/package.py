@@ -7,7 +7,6 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -136,12 +135,7 @@ def _relation(entry: Element, folder: str) -> Relation:
 
 
 def local_name(element: Element) -> str:
-    return _without_namespace(element.tag)
-
-
-@lru_cache(maxsize=1024)
-def _without_namespace(tag: object) -> str:
-    return str(tag).rpartition("}")[2]
+    return str(element.tag).rpartition("}")[2]
 
 
 def relation_id(element: Element) -> str:
