@@ -8,6 +8,7 @@ import tarfile
 from datetime import date
 from decimal import Decimal
 from email.message import EmailMessage
+from textwrap import indent
 
 from tests.readers.office.files import zipped
 from tests.readers.workbooks.books import drawn
@@ -106,6 +107,7 @@ FILES = {
     ),
     "latin-1.eml": lambda: bytes(mail(page=PAGE, charset="latin-1", cte="base64")),
     "text.eml": lambda: bytes(mail(f"Hello,\n\nthese are the orders.\n\n{REPORT}\nThanks\n")),
+    "reply.eml": lambda: bytes(mail(f"Thanks.\n\nOn Monday you wrote:\n{indent(REPORT, '> > ')}")),
     "attached.eml": lambda: bytes(mail(attachments={"a.zip": zipped({"a.csv": CSV})})),
     "forwarded.eml": lambda: bytes(mail(attachments={"a.eml": mail(attachments={"a.csv": CSV})})),
     "md": lambda: f"---\ntitle: Orders\n---\n# Orders\n\n{MARKDOWN}".encode(),

@@ -122,3 +122,10 @@ def test_a_saved_page_keeps_its_styles_and_its_address():
     page = PAGE.replace("<td>12<", '<td><span class="key">00</span><a href="boxes">12</a><')
     (table,) = gridwright.read(saved_page(page, ".key {display: none}"))
     assert (table.cells[6].text, table.cells[6].links) == ("12", ("https://example.org/a/boxes",))
+
+
+def test_values_that_begin_like_a_quotation_keep_their_sign():
+    rates = "Weight     Zone A    Zone B\n" + "".join(
+        f"> {kilos} kg    {kilos}.50     {kilos}.90\n" for kilos in (10, 20, 30)
+    )
+    assert gridwright.read(bytes(mail(rates)))[0].rows()[0] == ["> 10 kg", "10.50", "10.90"]

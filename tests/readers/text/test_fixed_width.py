@@ -13,13 +13,30 @@ DRAWN = """\
 +----+-----------+--------+
 """
 OPEN = "".join(line[1:-1] + "\n" for line in DRAWN.splitlines()[1:-1])
+HALF_STROKES = """\
+     ╷           ╷
+  id │ name      │ amount
+╶────┼───────────┼───────╴
+   1 │ Ann Lee   │  12.50
+   2 │ Bob Stone │   3.00
+   3 │ Cy        │   4.00
+     ╵           ╵
+"""
 
 
-@pytest.mark.parametrize("text", [DRAWN, OPEN, DRAWN.translate(str.maketrans("-|+", "─│┼"))])
+@pytest.mark.parametrize(
+    "text", [DRAWN, OPEN, DRAWN.translate(str.maketrans("-|+", "─│┼")), HALF_STROKES]
+)
 def test_rules_drawn_with_characters(text):
     (table,) = gridwright.read(text.encode())
     assert [column.name for column in table.columns] == ["id", "name", "amount"]
     assert table.rows()[:2] == [["1", "Ann Lee", "12.50"], ["2", "Bob Stone", "3.00"]]
+
+
+@pytest.mark.parametrize("count", ["(3 rows)", "3 rows in set (0.01 sec)"])
+def test_a_database_shells_count_is_no_part_of_the_last_row(count):
+    (table,) = gridwright.read(f"{OPEN}{count}\n".encode())
+    assert table.rows()[2:] == [["3", "Cy", "4.00"]]
 
 
 def test_a_long_report_is_one_table():
@@ -41,8 +58,6 @@ def test_a_running_head_is_no_header():
     header, body = REPORT.split("\n", 1)
     page = "ACME LTD        ORDER LIST              PAGE {}\n\n{}\n{}".format
     text = "\f".join(page(number, header, body * 12) for number in (1, 2))
-    second = gridwright.read(text.encode(), pages=2, join_pages=False)
-    assert (second[0].pages, list(second.findings)) == ((2,), [])
     (table,) = gridwright.read(text.encode())
     assert (table.records(), table.pages) == (RECORDS * 24, (1, 2))
     second = gridwright.read(text.encode(), pages=2, join_pages=False)

@@ -11,6 +11,8 @@ from gridwright.errors import FormatError
 from gridwright.readers.containers.archives import Budget, Member
 
 _NEXT_MESSAGE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\d{4}.*\n", re.M)  # in an mbox file
+# Under a header, lines that begin so would be values, as in "> 10 kg".
+_QUOTATION = re.compile(rb"(?:(?<=\n\n)|(?<=\n\r\n)|(?<=:\n)|(?<=:\r\n)|\A)(?:>.*\n){3,}")
 _CUT_OFF = errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect
 _PREFERENCE = {"text/plain": 1, "text/html": 2, "multipart/related": 2, "multipart/mixed": 2}
 
@@ -81,7 +83,15 @@ def _is_decoration(part: EmailMessage) -> bool:
 
 def _member(part: EmailMessage, name: str) -> Member:
     path = part.get_filename() or ""
-    return Member(path, _content(part, path or name))
+    content = _content(part, path or name)
+    if part.get_content_type() == "text/plain" and not path:
+        content = content._replace(data=_unquoted(content.data))
+    return Member(path, content)
+
+
+def _unquoted(text: bytes) -> bytes:
+    """Without the marks that each reply puts before the lines of the mail that it answers."""
+    return _QUOTATION.sub(lambda lines: _unquoted(re.sub(rb"(?m)^> ?", b"", lines[0])), text)
 
 
 def _address(part: EmailMessage) -> str:

@@ -23,11 +23,12 @@ _PAPER_WIDTH = 612
 _LONGEST_PAGE = 120  # lines; a text without form feeds is cut into such pages
 _WIDENED_BY = 2  # characters
 _FEWEST_LINES = 4  # that show a single space to be a gutter
-_LONGEST_HEAD, _HEAD_GAP = 5, 3  # lines
-_BARS = "|│║┃"
-_JOINTS = "+┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝╞╪╡╟╫╢╤╧╒╕╘╛┏┳┓┣╋┫┗┻┛┡╇┩╭╮╰╯"
-_STROKE = re.compile(f"[-=_─═━{_JOINTS}]{{2,}}")
-_ONLY_STROKES = re.compile(f"[-=_─═━:\\s{_JOINTS}{_BARS}]*")
+_LONGEST_HEAD, _APART = 5, 3  # lines
+_BARS = "|│║┃┆┊╷╵"
+_STROKE = re.compile("[-=_+─-╿]{2,}")  # the last are all the characters that draw boxes
+_ONLY_STROKES = re.compile(r"[-=_+─-╿|:\s]*")
+# What a database's shell prints right under the last row.
+_ROW_COUNT = re.compile(r"(?m)^(?=\(\d+ rows?(?: affected)?\)|\d+ rows? (?:selected|in set)\b)")
 _UNPRINTED = re.compile(r"\x1b\[[0-9;]*m|\x1a")  # a terminal's colours, and the end of a DOS file
 _TOKEN = re.compile(f"[{_BARS}]|[^\\s{_BARS}]+")
 
@@ -41,7 +42,8 @@ def read(content: Content, options: Options) -> Iterator[Item]:
 
 
 def _pages_of_lines(text: str) -> Iterator[list[str]]:
-    for sheet in filter(str.strip, _UNPRINTED.sub("", text).replace("\0", " ").split("\f")):
+    text = _ROW_COUNT.sub("\n" * _APART, _UNPRINTED.sub("", text).replace("\0", " "))
+    for sheet in filter(str.strip, text.split("\f")):
         lines = _with_head_apart(sheet.expandtabs().rstrip().splitlines())
         count = -(-len(lines) // _LONGEST_PAGE)
         length = -(-len(lines) // count)  # of equal length, so that the last is no stray line
@@ -89,7 +91,7 @@ def _with_head_apart(lines: list[str]) -> list[str]:
     head = list(takewhile(str.strip, lines[first : first + _LONGEST_HEAD + 1]))
     if len(head) > _LONGEST_HEAD or not re.search(PAGE_NUMBER, "\n".join(head)):
         return lines
-    return [*head, *[""] * _HEAD_GAP, *lines[first + len(head) :]]
+    return [*head, *[""] * _APART, *lines[first + len(head) :]]
 
 
 def _width(letter: str) -> int:

@@ -36,7 +36,7 @@ def are_dirt(
             is_dirt[index] = not (
                 is_level and is_aligned and is_flat[index] if is_slight else is_level or is_aligned
             )
-    return is_dirt | (is_unseen & ((darkness < 0.45) | (is_small & ~is_flat)))
+    return np.asarray(is_dirt | (is_unseen & ((darkness < 0.45) | (is_small & ~is_flat))))
 
 
 def are_unseen(boxes: Array, text: Array | None, size: float) -> Array:
