@@ -79,6 +79,20 @@ def test_a_text_that_runs_under_the_next_is_apart_from_it():
     assert second.left - first.right > 5
 
 
+def test_figures_that_touch_under_two_headings_get_a_rule_between_them():
+    def draw(canvas):
+        canvas.drawString(100, 612, "No")
+        canvas.drawString(122.24, 612, "Code")
+        end_to_end(canvas, 600, "1200", "4471")
+        end_to_end(canvas, 588, "1500", "2210")
+
+    assert [round(rule.left) for rule in page_of(draw).rules] == [122, 122]
+
+
+def test_an_f_that_overhangs_ends_no_cell():
+    assert shown("(sof) Tj 9 0 Td (tly) Tj") == ["softly"]
+
+
 def test_figures_that_are_drawn_in_pieces_stay_whole():
     def draw(canvas):
         for row, parts in enumerate([("12", "345"), ("67", "890"), ("11", ".25"), ("20", "19")]):

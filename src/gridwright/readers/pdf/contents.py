@@ -95,6 +95,9 @@ class PageContent:
         breaks = find_word_breaks(characters, self._drawn.rule_boxes, is_struck)
         self._limits.check("page_words", len(breaks.starts))
         words = PageWords(characters, breaks, self._objects)
+        # Where two cells touch, their edge is as certain as a rule.
+        seams = words.boxes[:, breaks.is_cut & words.is_shown][[0, 1, 0, 3]]
+        self._drawn.rule_boxes = np.hstack([self._drawn.rule_boxes, seams])
         if not self._keeps_all and (is_watermark := are_watermarks(words, runs)).any():
             self._left_out.add("is a watermark or a stamp")
             words.is_shown &= ~is_watermark

@@ -159,6 +159,7 @@ def _are_cell_edges(pairs: _Pairs, goes_on: Flags, rules: Boxes) -> Flags:
         runs, lasts = bounding_boxes(characters.boxes, starts), starts[seams + 1] - 1
         overlap = (runs[2, seams] - runs[0, seams + 1]) / pairs.height[lasts]
         overlaps = (overlap > 0.35) & is_long[seams] & is_long[seams + 1]
+        overlaps &= ~pairs.are(_IS_F)[0][lasts]  # which overhangs
         is_word = np.logical_and(*pairs.are(_IS_LOWER)) | np.logical_and(*pairs.are(_IS_UPPER))
         is_in_gutter = ~is_word[lasts] & _are_in_gutter(runs, seams)
         is_edge[lasts[overlaps | is_in_gutter]] = True
