@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 import gridwright
 from gridwright.options import DEFAULTS
+from gridwright.readers.scan.image.components import find_components
 from gridwright.readers.scan.image.coordinates import PageFrame
 from gridwright.readers.scan.image.deskew import deskew
 from gridwright.readers.scan.image.paper import without_paper_lines
@@ -33,9 +34,9 @@ PLAIN = sorted(word for row in ROWS for text in row for word in text.split())
 def page_of(picture):
     deskewed = deskew(np.asarray(picture), recognizer(None))
     frame = PageFrame.of(deskewed.mesh, picture.size, (0, 0, *picture.size))
-    scanned = ScannedPage(deskewed, frame, DEFAULTS)
-    scanned.read(range(len(scanned.phrases)))
-    return scanned.page(1)
+    page = ScannedPage(deskewed, frame, DEFAULTS)
+    page.read(range(len(page.phrases)))
+    return page.page(1)
 
 
 def test_dotted_borders_part_wrapped_cells():
@@ -132,3 +133,26 @@ def test_letters_that_fall_into_stems_do_not_turn_the_page():
     stems = cv2.morphologyEx(tones.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 1), np.uint8))
     grey = np.where(stems, 0, np.where(tones, 200, 255)).astype(np.uint8)
     assert deskew(grey, recognizer(None)).mesh.matrix[0, 1] == pytest.approx(0, abs=0.02)
+
+
+def test_a_letter_beside_a_rule_is_text_and_a_sliver_of_the_rule_is_not():
+    strength, rule = np.zeros((100, 60), np.uint8), np.zeros((100, 60), bool)
+    rule[:, 10:13] = True
+    strength[20:35, 13:15] = strength[34:35, 13:21] = 200  # an L
+    strength[60:75, 13:15] = 200
+    assert find_components(strength, rule, 15).is_text.tolist() == [True, False]
+
+
+def test_a_wavy_underline_is_no_dash():
+    picture = drawn(rules=False)
+    wave = [(LEFT + 290 + x, TOP + 3 * HEIGHT + 1.5 * np.sin(x / 2)) for x in range(90)]
+    ImageDraw.Draw(picture).line(wave, 0, 1)
+    assert texts(only_table(picture)) == ROWS
+
+
+def test_two_strokes_one_over_the_other_are_one_character():
+    picture = drawn([*ROWS[:3], ["Islands", "4,065.1", "", "0.06"], ROWS[4]])
+    x, y = LEFT + 3 * WIDTH - 34, TOP + 4 * HEIGHT - 30
+    ImageDraw.Draw(picture).rectangle((x + 3, y, x + 17, y + 1), 0)
+    ImageDraw.Draw(picture).rectangle((x, y + 13, x + 20, y + 14), 0)
+    assert texts(only_table(picture))[3][2] == "二"

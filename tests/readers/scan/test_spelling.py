@@ -2,13 +2,16 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from gridwright.layout.page import Word
 from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr.lookalikes import find_blots, in_context, spelled_alike
 from gridwright.readers.scan.ocr.punctuation import with_missed_marks
+from gridwright.readers.scan.ocr.read_phrases import QUICK, PhraseReader
 from gridwright.readers.scan.ocr.recognizer import Character
 from gridwright.readers.scan.ocr.words import words_of
+from tests.readers.scan.drawing import font
 
 LETTER, DOT, HYPHEN = np.s_[0:18], np.s_[15:18], np.s_[10:12]  # the rows that each has ink in
 
@@ -31,7 +34,14 @@ def read(text, pieces):
 
 @pytest.mark.parametrize(
     ("seen", "meant"),
-    [("Tota1 Due", "Total Due"), ("1,2O4", "1,204"), ("S12.50", "$12.50"), ("A1", "A1")],
+    [
+        ("Tota1 Due", "Total Due"),
+        ("1,2O4", "1,204"),
+        ("S12.50", "$12.50"),
+        ("A1", "A1"),
+        ("No. 1O", "No. 10"),
+        ("H2O", "H2O"),
+    ],
 )
 def test_a_lookalike_goes_by_its_neighbours(seen, meant):
     assert "".join(c.text for c in in_context([Character(c, 0, 0.9) for c in seen])) == meant
@@ -49,6 +59,8 @@ def test_a_sure_character_stays():
         ("Sprıngs 25℃", "Springs 25°C"),
         ("Kırşehir Aydın", "Kırşehir Aydın"),
         ("it’s Joe's", "it’s Joe’s"),
+        ("£’000 £'000 1990's 5'", "£’000 £’000 1990’s 5'"),
+        ("’Wind’ ’000", "‘Wind’ ’000"),
         ('"Rocky”', "“Rocky”"),
         ('12" 14" 16" 18”', '12" 14" 16" 18”'),
         ("−0.5 -20 1-2", "−0.5 −20 1-2"),
@@ -83,3 +95,16 @@ def test_a_point_that_was_passed_over_is_put_back_as_a_doubt():
         (".", True),
         ("5", False),
     ]
+
+
+def test_an_unsure_figure_is_read_again_behind_a_word_that_stands_upright():
+    picture = Image.new("L", (90, 40), 255)
+    ImageDraw.Draw(picture).text((10, 30), "6'900", 0, font(), "ls")
+    phrase = PhraseImage(0, 0, np.asarray(picture), np.asarray(picture) < 160)
+
+    class Unsure(PhraseReader):
+        def characters(self, *_, **__):
+            return upside_down
+
+    upside_down = [Character(c, 16 + 12 * place, 0.3) for place, c in enumerate("006,9")]
+    assert [w.text for w in Unsure(None, 17, QUICK)._words(phrase, upside_down)] == ["6'900"]

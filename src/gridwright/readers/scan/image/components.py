@@ -86,7 +86,8 @@ def _part_lines(marks: Blobs, mask: Array, size: float) -> bool:
 def _is_residue(marks: Blobs, rules: Array, size: float) -> Array:
     """What taking out a rule leaves along it."""
     beside = np.bincount(marks.labels[dilated(rules, 5, 5)], minlength=len(marks.areas) + 1)
-    is_sliver = beside[1:] > 0.7 * marks.areas
+    is_letter = (abs(marks.heights / size - 1.1) < 0.4) & (abs(marks.widths / size - 0.7) < 0.4)
+    is_sliver = (beside[1:] > 0.7 * marks.areas) & ~is_letter
     is_line = (marks.heights > 2.2 * size) & (marks.widths < 0.3 * size)
     is_residue: Array = is_sliver | is_line
     return is_residue

@@ -87,6 +87,10 @@ def _hosts(part: Array, others: Array, size: float) -> Array:
     is_level = (beside < 0.45 * size) & (outside < 0.5 * size * (is_short and height < MARK * size))
     is_script = is_short & (beside > -0.2 * size) & (beside < 0.3 * size) & (outside < 0.2 * height)
     is_half = (beside < 0) & (together < np.minimum(1.9 * size, heights + height))
+    # The strokes of 二 or of an equals sign.
+    is_half |= (
+        (beside < -0.5 * size) & (together < 1.2 * size) & (np.ptp(others[:, ::2], 1) < 1.6 * size)
+    )
     is_alike = (heights < 2.6 * max(size, height)) | (beside < 0)
     fitting = np.flatnonzero((is_level | is_script | is_half) & is_alike)
     return fitting[np.argsort((outside + np.maximum(beside, 0))[fitting])]

@@ -8,7 +8,7 @@ import numpy as np
 from gridwright.layout.page import ASCENT, Word
 from gridwright.readers.scan.image.morphology import Array, weighted_median
 from gridwright.readers.scan.image.phrases import PhraseImage
-from gridwright.readers.scan.ocr.punctuation import SAME_IN_CAPITALS
+from gridwright.readers.scan.ocr.punctuation import SAME_IN_CAPITALS, dash
 
 _SAME_SIZE = 0.17  # as a log ratio
 _SAME_BASELINE = 0.3  # in ems
@@ -28,8 +28,8 @@ def normalize_fonts(
     sizes = _font_sizes(np.array([word.size for word in mains]), lengths, unevenness)
     usual = weighted_median(sizes, lengths)
     for index, (phrase, words) in enumerate(read):
-        if len(words) == 1 and (cased := _cased_by_height(words[0], usual)):
-            read[index], sizes[index] = (phrase, [words[0]._replace(text=cased)]), usual
+        if len(words) == 1 and (text := _told_by_size(words[0], usual)):
+            read[index], sizes[index] = (phrase, [words[0]._replace(text=text)]), usual
     baselines = _shared(np.array(list(map(_baseline, mains))), sizes, lengths)
     weights = np.array([phrase.stroke_width for phrase, _ in read]) / sizes**0.25
     # Some digits are heavier than others, which shows in a short text.
@@ -71,9 +71,11 @@ def _baseline(word: Word) -> float:
     return word.top + ASCENT * word.size
 
 
-def _cased_by_height(word: Word, usual: float) -> str:
-    """Only their height tells the case of some letters. Empty where the text is right."""
+def _told_by_size(word: Word, usual: float) -> str:
+    """Only their size tells dashes apart, and the case of some letters. Empty for other text."""
     text, ratio = word.text, word.size / usual
+    if text in ("-", "–", "—") and ratio < 1:
+        return dash((word.right - word.left) / usual)
     if len(text) > 4 or not SAME_IN_CAPITALS.issuperset(text.lower()):
         return ""
     if text == "S" and 1.13 < ratio < 1.35:

@@ -20,13 +20,18 @@ _SLIPS = [
         (r"\b[lI](?=st\b|[\d,.]*\d\b(?<=\d\d))|(?<=\d)[lI](?=[,.]?\d)", "1"),
         (r"\bg(?=th\b)", "9"),
         (r"(?<=\d)[Oo]+(?=[,.]?\d+\b)|(?<=\d[,.])[Oo]+(?=\d*\b)|\bO(?=[,.]\d|\d{3})", "0"),
+        (r"(?<=\b\d)O\b", "0"),
         (r"\bS(?=\d{1,3}[,.]\d\d)|(?<=\bUS)S(?=[/)])", "$"),
     )
 ]
 _SHAPES = str.maketrans("OoIl", "0011")
 _TURKISH = re.compile("[ğşĞŞİ]")
 # Where a mark may be plain or typeset, and its typeset form.
-_TYPESET = (r"(?<=[^\W\d])['’]", "’"), ('["”]', "”"), (r"(?<![^\s(=<>≤≥])[-−](?=\d)", "−")
+_TYPESET = (
+    (r"(?<=[^\W\d])['’]|['’](?=s\b)|(?<=[£$€])['’]", "’"),
+    ('["”]', "”"),
+    (r"(?<![^\s(=<>≤≥])[-−](?=\d)", "−"),
+)
 _DOLLAR = re.compile(r"S(?:[-–—(\d][\d,.)]*)?")
 
 
@@ -78,7 +83,8 @@ def _plainly_spelled(words: list[Word]) -> list[Word]:
         marks = re.findall(mark, page)
         if 3 * marks.count(typeset) >= len(marks):
             changes.append((mark, typeset))
-    for pattern, plain in (*changes, (r"(?m)^(\(?)”(?=\w)", r"\1“")):
+    opening = (r"(?m)^(\(?)”(?=\w)", r"\1“"), (r"(?m)^(\(?)’(?=[A-Z])", r"\1‘")
+    for pattern, plain in (*changes, *opening):
         page = re.sub(pattern, plain, page)
     return [word._replace(text=text) for word, text in zip(words, page.split("\n"), strict=False)]
 

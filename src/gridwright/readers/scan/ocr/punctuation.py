@@ -53,7 +53,8 @@ def as_printed(
         elif letter.text == "…" and "." in (before, after):
             letters[index] = letter._replace(text=".")
         elif letter.text in SAME_IN_CAPITALS and before.isupper() and after.isupper():
-            is_tall = baseline - _piece_at(phrase, letter.x)[1] > 0.65 * em
+            left, top, right, _ = _piece_at(phrase, letter.x)
+            is_tall = baseline - top > 0.65 * em and right - left < em  # and touches no capital
             if is_tall and before + letter.text != "Mc":
                 letters[index] = letter._replace(text=letter.text.upper())
     return _with_subscripts(letters, phrase, em)

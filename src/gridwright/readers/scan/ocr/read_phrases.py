@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from gridwright.layout.page import Word
 from gridwright.readers.profiles import runs
@@ -28,6 +29,7 @@ from gridwright.readers.scan.ocr.words import (
 QUICK, FULL = 0.66, 1.0  # zooms
 _SURE, _UNSURE = 0.85, 0.4
 _FAINT = 0.3  # of a phrase's darkest ink
+_LONGEST_DASH = 2.2  # in ems
 _ASCII = string.ascii_letters + string.digits + "%$#&"
 _IN_PIECES = re.compile('["“”%…‰ЫыЮю]')
 
@@ -88,13 +90,27 @@ class PhraseReader(NamedTuple):
     def _read_closely(self, phrase: PhraseImage, first: list[Character]) -> list[Character]:
         expected = "*" if phrase.height < 0.75 * self.size else _ASCII * self.is_alphabetic
         closer = self.characters(phrase, self.zoom + 0.34, expected=expected)
-        if characters := max(closer, first, key=lambda read: self._quality(phrase, read)):
+        readings = [closer, first]
+        if confidence(closer) < _SURE and any(c.text.isdigit() for c in closer):
+            readings.append(self._behind_a_word(phrase))
+        if characters := max(readings, key=lambda read: self._quality(phrase, read)):
             metrics = font_metrics(phrase.ink, "".join(c.text for c in characters), self.size)
             characters = with_missed_marks(characters, phrase, *metrics)
             characters += self._last_mark(phrase, characters[-1], metrics)
         if _unread_pieces(phrase, characters) > 1 or self._skips_letter(phrase, characters):
             return [c._replace(confidence=min(c.confidence, _UNSURE)) for c in characters]
         return characters
+
+    def _behind_a_word(self, phrase: PhraseImage) -> list[Character]:
+        """The recognizer also reads upside down, where £’000 is 000,3. A word shows which way is up."""
+        line = _padded_line(phrase, self.size, FULL)
+        height = len(line.picture)
+        word = Image.new("L", (round(2.6 * height), height), 255)
+        font, tone = ImageFont.load_default(0.8 * height), int(phrase.picture.min())
+        ImageDraw.Draw(word).text((0.25 * height, 0.83 * height), "Taken", tone, font, "ls")
+        both = LineImage(np.hstack([word, line.picture]), FULL, line.left - word.width)
+        [characters] = recognizer(self.model).read([both], is_alphabetic=self.is_alphabetic)
+        return [character for character in characters if character.x > line.left]
 
     def _quality(self, phrase: PhraseImage, characters: list[Character]) -> float:
         is_short = _unread_pieces(phrase, characters) > 0 or self._skips_letter(phrase, characters)
@@ -188,6 +204,8 @@ def _dash_or_dots(phrase: PhraseImage, size: float) -> list[Word] | None:
     parts, em = connected_components(phrase.ink), size / CAP_HEIGHT
     if (parts.widths < 1.5 * parts.heights).all() and len(parts.areas) > 1:
         return [word_at("." * len(parts.areas), left, right, FontMetrics(bottom, em), 1.0)]
+    if parts.widths.max() > _LONGEST_DASH * em:  # an underline, or what is left of a rule
+        return []
     dashes = "".join(map(dash, parts.widths[np.argsort(parts.boxes[:, 0])] / em))
     return [word_at(dashes, left, right, FontMetrics((top + bottom) / 2 + 0.28 * em, em), 1.0)]
 
