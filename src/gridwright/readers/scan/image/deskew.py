@@ -160,7 +160,7 @@ def _direction(
     ink = marks.mask(is_letter)
     words, least = _runs(ink, size), 0.0
     # Korean, Chinese and thin letters fall into parts, which were then taken for the letters.
-    covered = sum(word.length * word.height for word in words) / max(1, np.count_nonzero(ink))
+    covered = sum(word.length * word.height for word in words) / max(1, int(ink.sum()))
     are_stems = covered < 0.7 and abs(np.sin(_main_angle(words))) > 0.7
     if are_stems or covered < 0.3:
         larger = _runs(ink, 2 * size)

@@ -102,13 +102,13 @@ class PhraseReader(NamedTuple):
         return characters
 
     def _behind_a_word(self, phrase: PhraseImage) -> list[Character]:
-        """The recognizer also reads upside down, where £’000 is 000,3. A word shows which way is up."""
+        """The recognizer may read £’000 upside down, as 000,3. A word shows which way is up."""
         line = _padded_line(phrase, self.size, FULL)
         height = len(line.picture)
         word = Image.new("L", (round(2.6 * height), height), 255)
         font, tone = ImageFont.load_default(0.8 * height), int(phrase.picture.min())
         ImageDraw.Draw(word).text((0.25 * height, 0.83 * height), "Taken", tone, font, "ls")
-        both = LineImage(np.hstack([word, line.picture]), FULL, line.left - word.width)
+        both = LineImage(np.hstack([np.asarray(word), line.picture]), FULL, line.left - word.width)
         [characters] = recognizer(self.model).read([both], is_alphabetic=self.is_alphabetic)
         return [character for character in characters if character.x > line.left]
 
