@@ -6,7 +6,7 @@ from typing import Any
 
 from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import doubts
-from gridwright.interpret.records.flat import Flat, FlatColumn
+from gridwright.interpret.records.flat import Column, Flat
 from gridwright.writers.names import source_name
 
 VERSION = 1
@@ -24,19 +24,14 @@ def describe(table: BaseTable, flat: Flat) -> dict[str, Any]:
         "pages": list(found.pages),
         "selector": found.locator,
         "doubts": [finding.message for finding in doubts(table.findings)],
-        "columns": list(map(_describe_column, flat.columns)),
+        "columns": [
+            describe_column(it.column) | {"row_units": dict(it.row_units)} for it in flat.columns
+        ],
     }
 
 
-def _describe_column(flat: FlatColumn) -> dict[str, Any]:
-    column = flat.column
-    return {
-        "name": column.name,
-        "path": list(column.path),
-        "type": column.type,
-        "unit": column.unit,
-        "row_units": {str(row): unit for row, unit in flat.row_units.items()},
-    }
+def describe_column(column: Column) -> dict[str, Any]:
+    return {"name": column.name, "path": column.path, "type": column.type, "unit": column.unit}
 
 
 class UnitNotes:

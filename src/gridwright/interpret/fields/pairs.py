@@ -46,14 +46,10 @@ def _label_points(snippet: Snippet) -> float:
     """How much its words alone make it a label."""
     if is_usual_label(snippet.text):
         return 1.5 + 0.5 * bool(standard_name(snippet.text)) + 2 * snippet.is_label
-    is_unlike = snippet.text[:2].islower() + (snippet.words > 4) / 2 + _is_prose(snippet.text)
+    is_unlike = snippet.text[:2].islower() + (snippet.words > 4) / 2
     if snippet.is_label:
         return 1.5 - is_unlike - snippet.runs_on / 2 - bool(_is_numbered(snippet.text))
     return -is_unlike - snippet.has_digit
-
-
-def _is_prose(text: str) -> bool:
-    return re.search(r"[^\W\d]{6}[.?]( |$)|, .*, |\d{4}", text) is not None
 
 
 def _word_points(label: Snippet, value: Snippet) -> float:

@@ -15,6 +15,7 @@ from gridwright.layout.page import outline_of
 from gridwright.review.api.routing import Json
 from gridwright.table import Table
 from gridwright.templates.frames import frames_of
+from gridwright.writers.description import describe_column
 from gridwright.writers.names import source_name
 from gridwright.writers.values import plain
 
@@ -63,10 +64,7 @@ def summary(table: Table) -> Json:
         "height": table.grid.height,
         "width": table.grid.width,
         "rows": len(table.row_roles),
-        "columns": [
-            {"name": column.name, "path": column.path, "type": column.type, "unit": column.unit}
-            for column in table.columns
-        ],
+        "columns": list(map(describe_column, table.columns)),
         "needs_review": table.needs_review,
         "findings": findings(table.findings),
         "verified": table.verified,

@@ -304,14 +304,8 @@ class _ChunkWriter:
         pages = self.table.pages
         if len(pages) < 2 or not rows:
             return pages
-        first, last = self._page(rows[0]) or pages[0], self._page(rows[-1]) or pages[-1]
-        return tuple(page for page in pages if first <= page <= last)
-
-    def _page(self, row: int) -> int | None:
-        grid = self.view.grid
-        return max(
-            (grid.evidence(cell).page or 0 for cell in grid.row(self._grid_row(row))), default=None
-        )
+        first, last = self.view.row_pages([self.flat.body_rows[row] for row in (rows[0], rows[-1])])
+        return tuple(page for page in pages if (first or 0) <= page <= (last or 0))
 
     def role(self, row: int) -> str:
         return self.view.outline.roles[self.flat.body_rows[row]]

@@ -10,6 +10,7 @@ from gridwright.core.items import Paragraph
 from gridwright.core.packed import in_blocks
 from gridwright.interpret.records.flat import Flat
 from gridwright.options import Settings
+from gridwright.writers.description import describe_column
 from gridwright.writers.items import Item, flat_for, without_findings
 from gridwright.writers.values import json_column, to_json
 
@@ -74,7 +75,6 @@ def _paragraph_item(paragraph: Paragraph) -> str:
 
 def _table_item(table: BaseTable, settings: Settings) -> Iterator[str]:
     flat, found = flat_for(table, settings), view_of(table).found
-    columns = [each.column for each in flat.columns]
     about = {
         "type": "table",
         "number": table.number,
@@ -83,9 +83,6 @@ def _table_item(table: BaseTable, settings: Settings) -> Iterator[str]:
         "caption": table.caption,
         "notes": found.notes,
         "needs_review": bool(doubts(table.findings)),
-        "columns": [
-            {"name": column.name, "path": column.path, "type": column.type, "unit": column.unit}
-            for column in columns
-        ],
+        "columns": [describe_column(each.column) for each in flat.columns],
     }
     return json_object(about, "records", _records(flat))
