@@ -31,6 +31,14 @@ CASES = {
     "a title": ("Rechnung Nr. 2025-17 vom 13.06.2025", "Rechnung Nr.=2025-17; vom=13.06.2025"),
     "no space": ("INVOICE #4471", "INVOICE #=4471"),
     "leaders": ("Total ........ 15.50", "Total=15.50"),
+    "a heading over a table's row": (
+        """
+        Invoice no. 4471
+        Taxes:
+        Type S    Basis    Rate
+        """,
+        "Invoice no.=4471",
+    ),
     "a strip": (
         """
         Date        Terms     Ship Via    P.O. No.    Rep

@@ -138,7 +138,10 @@ class _Form:
         further = self._free(self._below(below))
         kinds = {kind_of(self[each].text) for each in (below, further or spot)}
         is_column = not label.is_label and len(kinds) == 1 and kinds.pop().has_digits
-        return (1.5 if in_strip else -0.25 * bool(beside)) - 4 * is_column
+        # Under a lone heading, a line that goes on is a table's row or a sentence.
+        after = None if beside else self._free(self._beside(below))
+        is_row = after and self[after].left - self[below].right < _FAR * label.size
+        return (1.5 if in_strip else -0.25 * bool(beside)) - 4 * bool(is_column or is_row)
 
     def _listed_with(self, spot: Spot, beside: Spot) -> Iterator[Snippet]:
         """The labels nearby that stand beside a text as this one does."""
