@@ -8,6 +8,7 @@ import xlsxwriter
 
 import gridwright
 from tests.checks.sketch import doubts, kinds, sketch
+from tests.interpret.types.columns import from_sheet
 
 pytestmark = pytest.mark.filterwarnings("ignore::gridwright.ReviewWarning")
 
@@ -268,3 +269,41 @@ def test_labels_of_groups_over_spacers_are_a_doubt():
         North|120||95|31|140||88
         South|77||104|12|61||130"""
     assert kinds(export(text)) == ["loose_heading"]
+
+
+def test_a_row_of_units_under_a_marked_header_describes_its_columns():
+    page = (
+        "<table><tr><th>Site<th>Depth<th>Flow<tr><td>Unit<td>m<td>km/h"
+        "<tr><td>Weir<td>1.5<td>4<tr><td>Ford<td>0.4<td>7</table>"
+    )
+    [table] = gridwright.read(page.encode())
+    assert ([column.unit for column in table.columns], len(table.rows())) == (
+        [None, "m", "km/h"],
+        2,
+    )
+
+
+def test_a_row_that_is_priced_by_the_tonne_takes_no_scale():
+    text = "(in $ millions)\nItem|2025|2024\nSales|5200|4900\nCost ($/t)|312|298"
+    table = export(text, rescale=True)
+    assert [record["2025"] for record in table.records()] == [5_200_000_000, 312]
+    assert table.row_units[1] == "$/t"
+
+
+def test_shares_are_percentages_under_a_line_that_says_so_and_their_base_is_not():
+    table = export("Answers (percent)\nGroup|Yes|No|Base\nYoung|41.5|58.5|310\nOld|63.0|37.0|288")
+    assert [column.unit for column in table.columns] == [None, "%", "%", None]
+
+
+def test_dates_as_text_beside_stored_ones_that_may_be_turned_are_a_doubt():
+    cells = [("04/03/2024", date(2024, 3, 4)), ("25/04/2024", "25/04/2024")]
+    findings = from_sheet([*cells, ("26/04/2024", "26/04/2024")]).findings
+    assert [(each.kind, each.severity) for each in findings] == [("mixed_dates", "doubt")]
+
+
+def test_a_group_label_typed_over_each_column_leaves_the_header_open():
+    text = """Precinct|Voters|Cast|Mayor|Mayor
+        Candidate|||Ames|Bell
+        North|1091|144|80|64
+        South|1044|536|230|306"""
+    assert [column.name for column in export(text).columns][3:] == ["Mayor / Ames", "Mayor / Bell"]

@@ -95,7 +95,7 @@ def check_line_amounts(
 
 def _of_kinds_that_hold(view: View, rows: numpy.ndarray, failed: list[int]) -> list[int]:
     """Among trades, a dividend or a foreign share has an amount that is made in another way."""
-    for column in view.body.columns if failed and view.dated_columns else ():
+    for column in view.body.columns if view.dated_columns else ():
         if re.search(_KIND, column.name):
             holding = {column.texts[row] for row in set(rows.tolist()).difference(failed)}
             failed = [row for row in failed if column.texts[row] in holding]

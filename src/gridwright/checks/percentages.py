@@ -118,8 +118,6 @@ def _out_of_proportion(
     odd = []
     for row in rows if whole else ():
         share = 100 * amounts.values[row] / whole
-        if not 0 <= share < 100:
-            return None
         if abs(share - column.values[row]) > step:
             odd.append((row, share))
         if len(odd) > 1:

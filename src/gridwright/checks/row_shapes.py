@@ -85,9 +85,8 @@ class RowShapes:
             now_fit = {
                 b for a, b, usual in zip(looks, moved, self._usual, strict=True) if a != b == usual
             }
-            # Anything fits among words, so one cell's fitting there says too little.
-            is_telling = now_fit & _FIGURES or (now_fit and len(self._misfits(looks)) > 1)
-            if is_telling and not self._misfits(moved) and self._is_rare(looks):
+            # Anything fits among words, so fitting there says too little.
+            if now_fit & _FIGURES and not self._misfits(moved) and self._is_rare(looks):
                 return way
         return ""
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 from gridwright.checks.number_columns import NumberColumn
 from gridwright.checks.totals.search import Hints, WeighedSum, find_sums, weigh
@@ -68,9 +67,6 @@ class ColumnTotals:
         row = found.sum.total
         if row in self.claims:
             return True
-        is_of_percentages = found.sum.minus and row not in self.amount_rows
-        if is_of_percentages and not found.is_clean:
-            return False
         dated = (self.view.typed[number].values for number in self.view.dated_columns)
         return not any(dates[row] and dates[row - 1] for dates in dated)
 
@@ -91,22 +87,15 @@ class ColumnTotals:
         if len(labels) > _LONGEST_STATEMENT or not self.labels.count:
             return {}
         balances = [row for row, label in enumerate(labels) if names_balance_row(label)]
-        return {
-            row: "named"
-            for opening, row in pairwise(balances)
-            if row - opening > 1 and row - 1 not in self.outline.lone
-        }
+        return dict.fromkeys(balances[1:], "named")
 
     def section_of(self, row: int) -> str:
         above = bisect(self.breaks, row)
         return self.labels.text(self.breaks[above - 1]) if above else ""
 
     def _is_result(self, row: int) -> bool:
-        """By its words, by having none, or by its type."""
-        labels = self.labels
-        if labels.is_bold(row) and not labels.is_bold(row - 1):
-            return True
-        text = labels.text(row) or self._inner_label(row)
+        """By its words, or by having none."""
+        text = self.labels.text(row) or self._inner_label(row)
         return not text.strip("*") or names_result(text)
 
     def _inner_label(self, row: int) -> str:

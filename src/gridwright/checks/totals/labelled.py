@@ -46,7 +46,7 @@ def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally
         for each in totals.found
         if each.is_proven
         and any(result.holds for result in each.results)
-        and not _skips_rows(each.sum, totals)
+        and each.sum.addends[0] < each.sum.total  # a sum of the rows below ignores those above
     }
     unsettled = {}
     for row in totals.outline.claims.keys() - reported:
@@ -61,13 +61,6 @@ def check_labelled_totals(totals: ColumnTotals, additive: set[int], tally: Tally
         _LabelledTotal(totals, unsettled[row], row, proven.get(row)).check(tally)
 
 
-def _skips_rows(tried: Sum, totals: ColumnTotals) -> bool:
-    """Whether a sum ignores the rows just above: it adds those below, or repeats a total."""
-    first, *others = tried.addends
-    is_repeat = not others and first in totals.claims and first + 1 < tried.total
-    return is_repeat or first > tried.total
-
-
 def _states_amount(column: NumberColumn, row: int) -> bool:
     is_percent = "%" in column.column.texts[row] and not column.is_percent
     return bool(column.values[row]) and not is_percent and not column.is_unknown(row)
@@ -79,7 +72,6 @@ class _LabelledTotal:
     ) -> None:
         self.totals, self.columns, self.row = totals, columns, row
         self.label = totals.labels.text(row).lower()
-        self.is_set_apart = row in totals.outline.set_apart
         proven = [each.sum for each in totals.found if each.is_proven]
         self.own = own  # the sum that some of its columns agree with
         self.proven = {each.total for each in proven}
@@ -148,7 +140,7 @@ class _LabelledTotal:
             if short := [each for each in self.columns if self._is_short(each, tried)]:
                 break
         if short and not any(self._holds(each, short) for each in self._other_sums()):
-            severity: Severity = "error" if self.is_set_apart else "doubt"
+            severity: Severity = "error" if self.row in self.totals.outline.set_apart else "doubt"
             result = evaluate(short[0], tried)
             tally.mismatches.append(column_mismatch(tried, short[0], result, severity))
             self.totals.doubted.add(self.row)
@@ -208,8 +200,6 @@ class _LabelledTotal:
         result = evaluate(column, tried)
         if result.holds or any(map(column.is_unknown, tried.addends)):
             return False
-        if self.is_set_apart and result.terms and not self.own:
-            return not result.is_like_an_average
         if not is_comparable(tried, column, result, blanks_allowed=len(tried.plus) // 2):
             return False
         if not result.terms or result.is_product or not self._are_parts(column):

@@ -133,8 +133,8 @@ def _check(view: View, figures: Sequence[NumberColumn], found: WeighedSum, tally
         if result.holds and not total.is_percent:
             tally.add_rounded(total, mismatch._replace(is_weak=not is_named))
         elif not result.holds and not tally.confirmed.issuperset(mismatch.cells):
-            is_near = result.bits >= CONVINCING_BITS and not _holds_percentages(view, total, row)
-            is_sure = (is_near and are_slips) or (is_rule and _should_add(view, total, row, result))
+            is_slip = are_slips and result.bits >= CONVINCING_BITS
+            is_sure = is_slip or (is_rule and _should_add(view, row, result))
             tally.mismatches.append(mismatch._replace(is_weak=not is_sure))
 
 
@@ -156,15 +156,8 @@ def _is_firm(found: WeighedSum) -> bool:
     return len(bits) > 1 and bits[len(bits) // 2] >= CONVINCING_BITS
 
 
-def _holds_percentages(view: View, total: NumberColumn, row: int) -> bool:
-    is_marked = "%" in total.column.texts[row] and not total.is_percent
-    return is_marked or view.body.columns[0].texts[row].startswith("%")
-
-
-def _should_add(view: View, total: NumberColumn, row: int, result: SumResult) -> bool:
+def _should_add(view: View, row: int, result: SumResult) -> bool:
     """Whether a row holds amounts. Rows of rates and averages do not add up across."""
-    if row in total.typed.row_units or _holds_percentages(view, total, row):
-        return False
     labels = view.body.columns[: view.outline.label_columns or 1]
     if any(names_rate(column.texts[row]) for column in labels):
         return False

@@ -35,7 +35,7 @@ class Hints(NamedTuple):
     items: Sequence[int]  # in the order in which they are read
     claims: Mapping[int, Claim]
     breaks: Sequence[int] = ()  # sorted; where sections start
-    is_result: Callable[[int], bool] = lambda item: False  # "Net income", or set as a result is
+    is_result: Callable[[int], bool] = lambda item: False  # "Net income", or no label
     heads: Callable[[int, int], bool] = lambda first, last: False  # `first` is the parent
     is_spelled_out: Callable[[Sum], bool] = lambda tried: False  # by the labels of its items
     claimed_only: bool = False
@@ -76,7 +76,7 @@ def weigh(lines: Sequence[SumLine], tried: Sum, needed: float) -> WeighedSum:
 
 
 def _proven_claims(found: list[WeighedSum], claims: Container[int]) -> int:
-    return sum((each.is_proven or each.is_clean) and each.sum.total in claims for each in found)
+    return sum(each.is_proven and each.sum.total in claims for each in found)
 
 
 class _SumSearch:
@@ -142,8 +142,6 @@ class _SumSearch:
         elif tried.minus and len(tried.plus) == 1 and self._heads(tried.plus[0], item):
             whole = tried.plus[0]
             self._take(weigh(self.lines, Sum(whole, (*tried.minus, item)), 0), whole)
-            if len(self.stack) > 2:  # it may be the last part of another
-                self._read(self.stack.pop(), 0)
         else:
             self._take(best, (min if self.forward else max)(tried.addends))
 

@@ -80,7 +80,7 @@ def _blocks(
             continue
         if len(runs) == len(labels):
             return runs
-        if len(runs) == 1 and (blocks := _repeats(runs[0], names) or _centred(labels, runs[0])):
+        if len(runs) == 1 and (blocks := _repeats(runs[0], names)):
             return blocks
     return []
 
@@ -93,15 +93,6 @@ def _repeats(run: Group, names: Sequence[str]) -> list[Group]:
     return (
         blocks if len(blocks) > 1 and own[: size * len(blocks)] == own[:size] * len(blocks) else []
     )
-
-
-def _centred(labels: list[Group], run: Group) -> list[Group]:
-    """Where labels stand over the very middle of blocks that fill a run."""
-    blocks, start = [], run[0]
-    for cols in labels:
-        stop = cols[0] + cols[-1] + 1 - start
-        blocks.append(list(range(start, start := stop)))
-    return blocks if start == run[-1] + 1 and min(map(len, blocks)) > 2 else []
 
 
 def _over_blocks(

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from gridwright.interpret.body.columns import Origin
 from gridwright.interpret.body.grid_texts import GridTexts
-from gridwright.interpret.headers.inference import DEEPEST, LeadingRows, text_row
+from gridwright.interpret.headers.inference import DEEPEST, LeadingRows
 from gridwright.interpret.headers.metadata import split_metadata
-from gridwright.text.headers import numbers_count_up
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.periods import YEAR
 from gridwright.text.wording import is_aside
@@ -168,15 +167,7 @@ def _is_marked(shown: GridTexts, row: int, *, is_first: bool) -> bool:
         return heading > len(cells) / 2 and bool(scopes[-1] or heading > 2)
     # A row of totals is often set in header cells too.
     is_data = any(kind_of(shown.texts[cell]).is_amount for cell in cells)
-    return heading >= max(len(cells) - (not scopes[0]), 1) and (
-        not is_data or (_leaves_groups_open(shown, row - 1) and _divides_groups(shown, row))
-    )
-
-
-def _divides_groups(shown: GridTexts, row: int) -> bool:
-    """Numbers under a group's heading name its columns, unless the row has a label of its own."""
-    line = text_row(shown, row, with_looks=False)
-    return line is None or line.first.col > 0 or numbers_count_up(line)
+    return heading >= max(len(cells) - (not scopes[0]), 1) and not is_data
 
 
 def _leaves_groups_open(shown: GridTexts, row: int) -> bool:

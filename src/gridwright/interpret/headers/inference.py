@@ -75,8 +75,6 @@ class LeadingRows:
             line, body = self.lines[at], self._body(at)
             if known and line.first.col <= self.stub < line.last.col and not line.is_emphasised:
                 break  # under a marked header, a plain row with a label is a record
-            if any(line.text == row.text for row in header[:1]) and at > len(header):
-                break  # the header again, after rows that hold next to nothing
             if self._continues(line, header, body) if header else self._opens(at, body):
                 header = self.lines[: at + 1]
             elif not (self._is_label(line, body) or (header and self._has_only_words(line))):
@@ -100,8 +98,6 @@ class LeadingRows:
 
     def _opens(self, at: int, body: list[TextRow]) -> bool:
         line, below = self.lines[at : at + 2]
-        if self._is_label(line, body) and line.first.col <= self.stub:
-            return False
         is_upper = _divides(line, below) or line.first.col > self.stub or numbers_count_up(line)
         if is_upper and header_score(below, self._body(at + 1)) >= CLEAR:
             return True
@@ -176,9 +172,7 @@ class LeadingRows:
         in_stub = votes(TextRow(line.row, [line.first]), columns)[0] if has_label else 0
         if names - in_stub <= 2 * values or (has_label and names - in_stub < 1):
             return False
-        if line.first.bottom > line.row + 1 and line.first.bottom > body[0].row:
-            return False  # its label is that of the records below
-        if not (has_label and _is_complete(header, line, body, len(columns))) or all(
+        if not (has_label and _is_complete(header, line, len(columns))) or all(
             map(_is_bracketed, line.cells)
         ):
             return header_score(line, body) > 0
@@ -203,15 +197,12 @@ def _divides(upper: TextRow, lower: TextRow) -> bool:
     return any(sum(cell.col <= each.col < cell.end for each in lower.cells) > 1 for cell in merged)
 
 
-def _is_complete(header: Sequence[TextRow], line: TextRow, body: list[TextRow], width: int) -> bool:
+def _is_complete(header: Sequence[TextRow], line: TextRow, width: int) -> bool:
     """Whether a header has a name of its own for each cell of a row, and so needs no more rows."""
-    above = header[-1]
     named = set().union(*(row.columns for row in header))
-    is_repeated = any(left.text == right.text for left, right in pairwise(above.cells))
+    is_repeated = any(left.text == right.text for left, right in pairwise(header[-1].cells))
     is_full = line.columns <= named and len(named) >= 0.7 * width
-    figures = [cell for cell in body[0].cells if cell.sort == "number"]
-    is_open = bool(figures) and _divides(above, TextRow(body[0].row, figures))
-    return is_full and not (is_repeated or is_open or _divides(above, line))
+    return is_full and not (is_repeated or _divides(header[-1], line))
 
 
 def _is_bracketed(cell: TextCell) -> bool:

@@ -32,8 +32,6 @@ def split_metadata(
         header = [metadata.pop(0), *header]
     # What tells two columns of the same name apart is a part of their names.
     for at in metadata[::-1]:
-        if _count_names(shown, rows, header) == shown.width:
-            break
         if _count_names(shown, rows, [*header, at]) > _count_names(shown, rows, header):
             header = sorted([*header, at])
             metadata.remove(at)

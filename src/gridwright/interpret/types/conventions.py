@@ -142,13 +142,7 @@ class Conventions:
         if all(first == second for first, second in pairs):
             return "dmy"
         # No country that writes a decimal comma puts the month first.
-        is_one_month = len({second for _, second in pairs}) == 1 < len(pairs)
-        return "dmy" if self._table_mark == "," or (is_one_month and self._is_european) else None
-
-    @cached_property
-    def _is_european(self) -> bool:
-        texts = (f"{raw.header} {raw.distinct_lines}" for raw in self.columns)
-        return self.found.delimiter == ";" or any(map(re.compile("[£€]|GBP|EUR").search, texts))
+        return "dmy" if self._table_mark == "," else None
 
     @cached_property
     def _table_order(self) -> str | None:

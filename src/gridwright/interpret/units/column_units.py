@@ -226,8 +226,6 @@ class UnitFinder:
 
     def _are_percentages(self, raw: RawColumn, numbers: Notation) -> bool:
         """Whether the cells without the sign are percentages too."""
-        if _header(raw.column.labels).unit == PERCENT:
-            return True
         bare = numbers.where(lambda form: form.unit == NO_UNIT)
         has_thousands = any("," in shape for shape in bare.ambiguous)
         if has_thousands or not _may_be_left_out(raw, numbers, PERCENT):
@@ -281,11 +279,7 @@ def _may_be_left_out(raw: RawColumn, numbers: Notation, unit: Unit) -> bool:
         return not unit.scale and unit not in _ROW_MEASURES
     forms = numbers.forms
     first = next(shape for shape in raw.shapes if shape in forms)
-    return (
-        forms[first].unit == unit
-        or _header(raw.column.labels).unit == unit
-        or all(form.unit == unit or form.digits == "0" for form in forms.values())
-    )
+    return unit in (forms[first].unit, _header(raw.column.labels).unit)
 
 
 def _rows_in(raw: RawColumn, numbers: Notation, unit: Unit) -> list[int]:
