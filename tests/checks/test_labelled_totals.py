@@ -172,8 +172,9 @@ def test_a_total_right_under_a_subtotal_is_checked_against_it_in_any_language(to
             "Other|235|248",
             "Total income|1,179|16",
         ),
+        ("Notes|850|800\nLoans|2,815|2,709", "Bonds|939|942", "Total fixed-rate debt|4,604|4,451"),
     ],
-    ids=["between gross and net", "the equity", "under a second header"],
+    ids=["between gross and net", "the equity", "under a second header", "debt at a fixed rate"],
 )
 def test_a_lost_row_is_noticed(above, lost, total):
     assert "column_total" not in kinds(sketch(f"|2025|2024\n{above}\n{lost}\n{total}"))

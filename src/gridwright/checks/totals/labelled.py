@@ -26,6 +26,7 @@ _MAYBE_AMOUNT = (
     r"^(?!.*(?:average|avg|unit|\bper\b|/)).*(?:price|preis|prix|precio|change|margin|term)"
 )
 _RATIO = r"^estimated|\b(?:per|rate|ratio|percent\w*)\b|%"
+_SORT_OF_DEBT = r"\b(?:fixed|floating|variable|adjustable)[- ]+rate\b"  # which is no rate
 _STOCK = r"assets|liabilities|debt|equity"
 _LESS_A_DEFICIT = r"holders\W* equity|net assets"  # may be far less than its other parts
 _FLOW = (
@@ -71,7 +72,7 @@ class _LabelledTotal:
         self, totals: ColumnTotals, columns: Sequence[NumberColumn], row: int, own: Sum | None
     ) -> None:
         self.totals, self.columns, self.row = totals, columns, row
-        self.label = totals.labels.text(row).lower()
+        self.label = re.sub(_SORT_OF_DEBT, "", totals.labels.text(row).lower())
         proven = [each.sum for each in totals.found if each.is_proven]
         self.own = own  # the sum that some of its columns agree with
         self.proven = {each.total for each in proven}
