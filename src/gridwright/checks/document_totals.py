@@ -55,8 +55,7 @@ def check_document_totals(tables: Sequence[Listed], fields: Sequence[Field]) -> 
 
 def _check_items(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
     stated = [it for name in ("net", "total", "amount_due") for it in fields if it.name == name]
-    sums = [_sums(table, "amount") for table in tables]
-    if not stated or not all(sums):
+    if not stated or not all(sums := [_sums(table, "amount") for table in tables]):
         return CheckReport(())
     # There may be columns of net and of gross amounts, and a second table may repeat the first.
     totals = [sum(own[-1] for own in sums), sum(own[0] for own in sums), *sums[0]]
@@ -87,8 +86,7 @@ def _combined(values: Sequence[Value], signs: Sequence[int]) -> list[Value]:
 def _check_transactions(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
     opening = next((field for field in fields if field.name == "opening_balance"), None)
     closings = [field for field in fields if field.name == "closing_balance"]
-    movements = [_movement(table) for table in tables]
-    if not (opening and closings) or None in movements:
+    if not (opening and closings) or None in (movements := list(map(_movement, tables))):
         return CheckReport(())
     # A card's balance grows with its debits, and a table of withdrawals may print them unsigned.
     whole = sum(movements)

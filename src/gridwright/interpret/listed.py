@@ -170,6 +170,8 @@ def _sums_of_indented(view: View, roles: Sequence[Role], sources: Meanings) -> l
     """The rows that count nothing, and whose amount is that of the rows indented under them."""
     if "amount" not in sources or view.typed[sources["amount"]].type not in ("integer", "decimal"):
         return []
+    if all(_is_counted(view, sources, row) for row, role in enumerate(roles) if role == "data"):
+        return []  # which spares a long list the reading of its indents
     amounts, paths = view.typed[sources["amount"]].values, view.outline.paths
     sums, last = Counter[int](), dict[tuple[str, ...], int]()
     for row, path in enumerate(paths):
