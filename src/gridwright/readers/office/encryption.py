@@ -23,13 +23,10 @@ def decrypted(data: bytes, name: str, password: str | None) -> bytes:
     plain = io.BytesIO()
     try:
         file = OfficeFile(io.BytesIO(data))
-        if file.format == "ooxml":
-            if file.info.get("spinValue", 0) > _MOST_ROUNDS:
-                raise ValueError("its key takes more rounds than the format allows")
-            file.load_key(password or _BUILT_IN_PASSWORD, verify_password=True)
-        else:
-            file.load_key(password or _BUILT_IN_PASSWORD)
-        file.decrypt(plain)
+        if file.format == "ooxml" and file.info.get("spinValue", 0) > _MOST_ROUNDS:
+            raise ValueError("its key takes more rounds than the format allows")
+        file.load_key(password or _BUILT_IN_PASSWORD)
+        file.decrypt(plain)  # which refuses a wrong password, without hashing it a second time
     except exceptions.InvalidKeyError as error:
         advice = "that password is wrong" if password else "give it with --password or password="
         raise PasswordError(f"{locked}; {advice}") from error
