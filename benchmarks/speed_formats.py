@@ -6,6 +6,7 @@ A peer is the script that a user of pandas would write for the same file.
 import email.policy
 import gzip
 import io
+import warnings
 import zipfile
 from email.message import EmailMessage
 from functools import partial
@@ -90,6 +91,7 @@ def race(title, frame, write, peer_name, peer):
 
 def main():
     corpus_folder(__doc__)
+    warnings.simplefilter("ignore", gridwright.ReviewWarning)
     for count in 20, 3000:
         frame = pandas.json_normalize(orders(count))
         for title, job in FORMATS.items():
