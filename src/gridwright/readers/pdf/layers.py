@@ -25,14 +25,12 @@ def in_hidden_layers(page: Any, limits: Limits) -> Indices:
     is_asked = (layers != 0) & np.isin(objects.kinds, (TEXT, PATH)) & (thickness(boxes) > 0)
     if len(set(layers[is_asked].tolist())) > _MOST_LAYERS:
         is_asked &= objects.kinds == TEXT
-    pdfium_ffi.object_activate(objects.pointers[objects.kinds != FORM], False)
-    for layer in set(layers[is_asked].tolist()):
-        places = np.flatnonzero(is_asked & (layers == layer))
-        pdfium_ffi.object_activate(objects.pointers[places], True)
-        if _is_hidden(page, objects.take(places), boxes[:, places]):
-            hidden += places.tolist()
-        pdfium_ffi.object_activate(objects.pointers[places], False)
-    pdfium_ffi.object_activate(objects.pointers, True)
+    with objects.drawn(np.flatnonzero(objects.kinds != FORM), is_on=False):
+        for layer in set(layers[is_asked].tolist()):
+            places = np.flatnonzero(is_asked & (layers == layer))
+            with objects.drawn(places, is_on=True):
+                if _is_hidden(page, objects.take(places), boxes[:, places]):
+                    hidden += places.tolist()
     return np.array(hidden, np.intp)
 
 

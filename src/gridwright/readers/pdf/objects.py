@@ -50,17 +50,25 @@ class PageObjects(NamedTuple):
         return order.take(self.addresses[order].searchsorted(addresses), mode="clip")
 
     @contextmanager
+    def drawn(self, places: Indices, *, is_on: bool) -> Iterator[None]:
+        """Meanwhile PDFium draws them, or does not; and afterwards the reverse."""
+        pdfium_ffi.object_activate(self.pointers[places], is_on)
+        try:
+            yield
+        finally:
+            pdfium_ffi.object_activate(self.pointers[places], not is_on)
+
+    @contextmanager
     def switched_off(self, places: Indices) -> Iterator[None]:
         """Meanwhile they are of no kind, and PDFium neither draws nor reads them."""
         kinds, self.kinds[places] = self.kinds[places], pdfium.FPDF_PAGEOBJ_UNKNOWN
         # PDFium skips a text that repeats one in the same spot, even if that one is switched off.
         texts = self.pointers[list(set(places[kinds == TEXT].tolist()))]
         pdfium_ffi.object_transform(texts, _HALF_TURN)
-        pdfium_ffi.object_activate(self.pointers[places], False)
         try:
-            yield
+            with self.drawn(places, is_on=False):
+                yield
         finally:
-            pdfium_ffi.object_activate(self.pointers[places], True)
             pdfium_ffi.object_transform(texts, _HALF_TURN)
             self.kinds[places] = kinds
 

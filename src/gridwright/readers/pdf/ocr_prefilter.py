@@ -65,7 +65,7 @@ def _without_vertical_rules(strokes: Flags) -> Flags:
 
 
 def _window_sums(flags: Flags) -> NDArray[np.uint8]:
-    """Down each column, over `_WALL` rows at a time."""
+    """Down each column, over `_RULE_LENGTH` rows at a time."""
     sums, reach = flags.view(np.uint8), 1
     while reach < _RULE_LENGTH:
         sums, reach = sums[:-reach] + sums[reach:], 2 * reach

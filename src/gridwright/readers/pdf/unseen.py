@@ -5,7 +5,7 @@ Boxes and colours pick the suspects. Then that part of the page is drawn with an
 
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -101,10 +101,10 @@ def are_unseen(
     asked = np.flatnonzero(is_suspect[run])
     run, texts = run[asked], runs.places[is_suspect]
     crop = PageCrop(page, characters.boxes[:, asked])
-    with _not_drawn(objects, np.flatnonzero(objects.kinds == TEXT)):
+    with objects.drawn(np.flatnonzero(objects.kinds == TEXT), is_on=False):
         ink, bare = crop.ink_of(objects, texts)
         if (is_covered[run] & (ink == 0)).any():
-            with _not_drawn(objects, covers):
+            with objects.drawn(covers, is_on=False):
                 is_gone[asked] = ink < _LEGIBLE * crop.ink_of(objects, texts)[0]
     if (is_inkless := may_be_blank[run] & (ink == 0)).any():
         # A picture may cover a part of a run. Its colour is that of the whole.
@@ -176,15 +176,6 @@ def _is_wording(words: PageWords, index: int) -> bool:
     return bool(re.fullmatch(_WORDING, text) and width > 0.35 * len(text) * words.sizes[index])
 
 
-@contextmanager
-def _not_drawn(objects: PageObjects, places: Indices) -> Iterator[None]:
-    pdfium_ffi.object_activate(objects.pointers[places], False)
-    try:
-        yield
-    finally:
-        pdfium_ffi.object_activate(objects.pointers[places], True)
-
-
 class PageCrop:
     """The part of a page that holds some boxes."""
 
@@ -207,9 +198,8 @@ class PageCrop:
     def ink_of(self, objects: PageObjects, texts: Indices) -> tuple[Indices, NDArray[np.uint8]]:
         """How much those texts, which are off, would change in each box; and the part without."""
         bare = self.drawn(_WHITE_PAPER)
-        pdfium_ffi.object_activate(objects.pointers[texts], True)
-        inked = self.drawn(_WHITE_PAPER)
-        pdfium_ffi.object_activate(objects.pointers[texts], False)
+        with objects.drawn(texts, is_on=True):
+            inked = self.drawn(_WHITE_PAPER)
         is_changed = np.maximum(inked, bare) - np.minimum(inked, bare) > _SAME_TONE
         return np.array(list(map(np.count_nonzero, self._parts(is_changed)))), bare
 
