@@ -3,7 +3,7 @@ import pytest
 from gridwright.core.grid import Cell, Evidence
 from gridwright.core.limits import Limits
 from gridwright.core.placement import place_cells
-from gridwright.readers.scan.ocr.doubts import lost_points, odd_separators, unsure
+from gridwright.readers.scan.ocr.doubts import Suspects
 from gridwright.readers.scan.ocr.recognizer import Recognizer
 from tests.readers.scan.drawing import drawn, kinds, only_table, texts
 
@@ -76,7 +76,7 @@ def column(*texts, confidence=1.0):
     ],
 )
 def test_a_lost_point_is_told_from_a_whole_number(values, lost):
-    assert list(lost_points(column(*values))) == lost
+    assert Suspects(column(*values)).lost_points == lost
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_lost_point_is_told_from_a_whole_number(values, lost):
     ],
 )
 def test_a_separator_is_held_against_figures_of_the_same_pattern(values, likely):
-    assert odd_separators(column(*values)) == likely
+    assert Suspects(column(*values)).likely == likely
 
 
 @pytest.mark.parametrize(("certainty", "expected"), [(0.8, "39.4"), (0.99, "39,4")])
@@ -109,4 +109,4 @@ def test_the_column_decides_a_separator_only_if_the_ink_is_unclear(
 
 @pytest.mark.parametrize(("confidence", "doubted"), [(0.9, [(2, 0)]), (0.99, [])])
 def test_a_letter_within_a_figure_has_to_be_clear(confidence, doubted):
-    assert list(unsure(column("12.5", "7B.4", "3.1", "9.9", confidence=confidence))) == doubted
+    assert Suspects(column("12.5", "7B.4", "3.1", "9.9", confidence=confidence)).unsure == doubted

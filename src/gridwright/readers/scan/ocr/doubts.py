@@ -1,7 +1,7 @@
 """What may be misread: by the recognizer's confidence, and by what the rest of a column has."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from gridwright.core.findings import Finding, Position
@@ -20,9 +20,29 @@ _SURE_OF_MISFITS = 0.95  # such as 7B.4 among figures
 _LEAST_PHRASES, _MOST_ILLEGIBLE = 4, 0.3
 
 
+class Suspects:
+    """The cells of a grid that may be misread."""
+
+    def __init__(self, grid: Grid) -> None:
+        cells = list(grid.cells())
+        columns = _columns(cells)
+        self.lost_points = list(_lost_points(columns))
+        # The characters that each one's column has there, and the text that it probably is.
+        self.expected = dict.fromkeys(self.lost_points, ".,")
+        self.expected |= dict.fromkeys(_letters_among_figures(columns), _DIGITS)
+        self.likely = _odd_separators(columns)
+        self.unsure = [cell[:2] for cell in cells if self._is_unsure(cell)]
+
+    def _is_unsure(self, cell: Cell) -> bool:
+        least = _SURE_OF_FIGURES if is_numeral(cell.text) else _SURE_OF_WORDS
+        if cell[:2] in self.expected and any(map(str.isdigit, cell.text)):
+            least = _SURE_OF_MISFITS
+        return cell.confidence is not None and cell.confidence < least
+
+
 def with_doubts(found: FoundTable) -> FoundTable:
-    grid = found.grid
-    cells = sorted({*unsure(grid), *lost_points(grid), *odd_separators(grid)})
+    suspects = Suspects(found.grid)
+    cells = sorted({*suspects.unsure, *suspects.lost_points, *suspects.likely})
     findings = tuple(finding for finding in found.findings if finding.kind != "hard_to_read")
     if cells:
         message = "some text was hard to read; compare these cells with the picture"
@@ -30,29 +50,16 @@ def with_doubts(found: FoundTable) -> FoundTable:
     return found._replace(findings=findings)
 
 
-def unsure(grid: Grid) -> Iterator[Position]:
-    expected = expectations(grid)
-    for cell in grid.cells():
-        least = _SURE_OF_FIGURES if is_numeral(cell.text) else _SURE_OF_WORDS
-        if cell[:2] in expected and any(map(str.isdigit, cell.text)):
-            least = _SURE_OF_MISFITS
-        if cell.confidence is not None and cell.confidence < least:
-            yield cell[:2]
-
-
-def expectations(grid: Grid) -> dict[Position, str]:
-    """For each cell that looks like a slip of OCR, the characters that its column has there."""
-    expected = dict.fromkeys(lost_points(grid), ".,")
-    for column in _columns(grid):
+def _letters_among_figures(columns: list[list[Cell]]) -> Iterator[Position]:
+    for column in columns:
         odd = [cell for cell in column if not is_numeral(cell.text)]
         if len(odd) <= 0.3 * len(column):
-            expected |= {c[:2]: _DIGITS for c in odd if 0 < sum(map(str.isalpha, c.text)) <= 2}
-    return expected
+            yield from (cell[:2] for cell in odd if 0 < sum(map(str.isalpha, cell.text)) <= 2)
 
 
-def lost_points(grid: Grid) -> Iterator[Position]:
+def _lost_points(columns: list[list[Cell]]) -> Iterator[Position]:
     """Whole numbers among fractions that would be like the others with a point put in."""
-    for column in _columns(grid):
+    for column in columns:
         fractions = [match for cell in column if (match := _FRACTION.match(cell.text))]
         wholes = {cell[:2]: match[1] for cell in column if (match := _WHOLE.match(cell.text))}
         if len(fractions) >= 2 * max(1, len(wholes)):
@@ -65,10 +72,10 @@ def lost_points(grid: Grid) -> Iterator[Position]:
                     yield position
 
 
-def odd_separators(grid: Grid) -> dict[Position, str]:
+def _odd_separators(columns: list[list[Cell]]) -> dict[Position, str]:
     """Figures with a point where others like them have a comma, or the reverse, set right."""
     odd: dict[Position, str] = {}
-    for column in _columns(grid):
+    for column in columns:
         marks = [(cell, *mark) for cell in column for mark in _separators(cell.text)]
         counts = Counter((job, cell.text[place]) for cell, place, job in marks)
         for cell, place, job in marks:
@@ -86,13 +93,13 @@ def _separators(text: str) -> list[tuple[int, Hashable]]:
     return [(place, (pattern, index)) for index, place in enumerate(places)]
 
 
-def _columns(grid: Grid) -> list[list[Cell]]:
-    columns: list[list[Cell]] = [[] for _ in range(grid.width)]
-    for cell in grid.cells():
+def _columns(cells: list[Cell]) -> list[list[Cell]]:
+    columns = defaultdict(list)
+    for cell in cells:
         is_read = cell.confidence is not None and any(map(str.isalnum, cell.text))
         if is_read and cell.colspan == 1 and cell.row and not cell.evidence.header:
             columns[cell.col].append(cell)
-    return [column for column in columns if len(column) >= 3]
+    return [column for column in columns.values() if len(column) >= 3]
 
 
 def with_script_doubt(items: list[Item], phrases: Iterable[list[Word]], page: int) -> list[Item]:

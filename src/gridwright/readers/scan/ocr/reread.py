@@ -12,12 +12,7 @@ from gridwright.core.grid import NO_CELL, Box, Cell, Grid
 from gridwright.core.items import FoundTable
 from gridwright.readers.scan.image.morphology import Array, centres_within
 from gridwright.readers.scan.image.phrases import PhraseImage
-from gridwright.readers.scan.ocr.doubts import (
-    expectations,
-    odd_separators,
-    unsure,
-    with_doubts,
-)
+from gridwright.readers.scan.ocr.doubts import Suspects, with_doubts
 from gridwright.readers.scan.ocr.read_phrases import PhraseReader, is_sure_figure
 from gridwright.readers.scan.ocr.recognizer import WIDE_SCRIPT, Character
 from gridwright.readers.scan.ocr.words import confidence, words_of
@@ -53,15 +48,16 @@ class Rereader:
 
     def settled(self, found: FoundTable) -> FoundTable:
         """The table after a closer look at the cells that do not fit their columns."""
-        misfits = [*expectations(found.grid), *odd_separators(found.grid)]
-        return self(found, misfits) or with_doubts(found)
+        suspects = Suspects(found.grid)
+        misfits = [*suspects.expected, *suspects.likely]
+        return (self(found, misfits) if misfits else None) or with_doubts(found)
 
     def __call__(self, found: FoundTable, doubted: Sequence[Position]) -> FoundTable | None:
-        grid = found.grid
-        expected, likely = expectations(grid), odd_separators(grid)
+        grid, suspects = found.grid, Suspects(found.grid)
+        expected, likely = suspects.expected, suspects.likely
         # Reading a cell again settles no doubt about its place.
         of_layout = {c for f in found.findings if f.kind.startswith("uncertain") for c in f.cells}
-        of_layout -= {*expected, *likely, *unsure(grid)}
+        of_layout -= {*expected, *likely, *suspects.unsure}
         cells = self._cells(grid, set(doubted) - of_layout)
         again = {
             index: self._reread(cell, expected.get(cell[:2], ""), likely.get(cell[:2], ""))
