@@ -63,6 +63,10 @@ def _texts(grid: Grid) -> list[str]:
     return list(escape_each([" ".join(text.split()) for text in texts], printable))
 
 
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)  # which is slow
+
+
 def _total(widths: Sequence[int]) -> int:
     return sum(widths) + _BETWEEN * len(widths) + 1
 
@@ -83,11 +87,11 @@ def _inner(widths: Sequence[int]) -> int:
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    if cell_len(text) <= width:
+    if _width(text) <= width:
         return [text]
     lines: list[str] = []
     for word in re.findall(r"^ *[^ ]+|[^ ]+", text):
-        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
+        if lines and _width(lines[-1]) + 1 + _width(word) <= width:
             lines[-1] += " " + word
         else:
             lines += chop_cells(word, width)
@@ -108,7 +112,7 @@ class _Drawing:
     def _widest(self, col: int) -> int:
         """A cell of several columns sets no width. One wide character has to fit."""
         own = (index for index in self.grid.column(col) if self.grid.span(index)[1] == 1)
-        return max([2, *(cell_len(self.texts[index]) for index in own)])
+        return max([2, *(_width(self.texts[index]) for index in own)])
 
     def lines(self, room: int) -> Iterator[str]:
         self._fit(room)
@@ -126,7 +130,7 @@ class _Drawing:
             widths[widths.index(max(widths))] -= 1
         for index, (_, colspan) in self.grid.spans.items():
             start = self.grid.position(index)[1]
-            lacking = cell_len(self.texts[index]) - _inner(widths[start : start + colspan])
+            lacking = _width(self.texts[index]) - _inner(widths[start : start + colspan])
             for step in range(min(lacking, room - _total(widths))):
                 widths[start + step % colspan] += 1
 
@@ -162,6 +166,6 @@ class _Drawing:
 
 
 def _padded(text: str, width: int, share_before: float) -> str:
-    spare = width - cell_len(text)
+    spare = width - _width(text)
     before = int(spare * share_before)
     return " " * before + text + " " * (spare - before)
