@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from gridwright.core.content import Content
+from gridwright.core.findings import Finding
 from gridwright.errors import OptionError, SourceError
 from gridwright.layout.page import Page, Word
 from gridwright.options import DEFAULTS
@@ -52,6 +53,19 @@ def test_the_model_gives_the_grid_and_ocr_the_text():
 def test_it_finds_a_table_that_geometry_missed():
     [found] = consult_models([], born_digital(drawn(rules=False, extra_height=700)), WITH_MODEL)
     assert (texts(found), kinds(found)) == (ROWS, {"model_table"})
+
+
+@pytest.mark.parametrize(
+    ("rows", "left"), [(ROWS, {"uncertain_extent"}), (ROWS[:-1], {"model_grid"})]
+)
+def test_the_model_settles_no_doubt_that_it_knows_nothing_of(monkeypatch, rows, left):
+    [found], [rival] = (scan.read(Content(saved(drawn(r))), DEFAULTS) for r in (ROWS, rows))
+    monkeypatch.setattr(grids, "model_grid", lambda *_: rival)
+    monkeypatch.setattr(grids, "find_areas", lambda *_: [])
+    doubts = [Finding(f"uncertain_{of}", "doubt", "", ((1, 1),)) for of in ("rows", "extent")]
+    [found] = consult_models([found._replace(findings=doubts)], born_digital(drawn()), WITH_MODEL)
+    settled = found.second_opinions[-1](found, [])
+    assert {finding.kind for finding in settled.findings if finding.needs_review} == left
 
 
 def test_an_implausible_grid_is_dropped(monkeypatch):

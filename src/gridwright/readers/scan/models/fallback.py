@@ -15,6 +15,8 @@ from gridwright.readers.scan.models.vision import client, grounding, replies
 from gridwright.readers.scan.ocr.doubts import with_doubts
 
 _CAPTION_ROOM, _MARGIN = 4, 1  # around a table that is sent to the vision model, in text sizes
+# The model is shown the table's own area, so it settles no doubt about where that ends.
+_OF_THE_GRID = {"uncertain_rows", "uncertain_columns", "uncertain_spans", "uncertain_header"}
 
 
 def consult_models(items: list[Item], image: PageImage, options: Options) -> list[Item]:
@@ -93,12 +95,11 @@ class _ModelGrid:
             return None
         if not (rival := model_grid(self.image, self.area, options)):
             return None
-        unsure = [finding for finding in found.findings if finding.kind.startswith("uncertain")]
-        others = tuple(finding for finding in found.findings if finding not in unsure)
+        others = tuple(finding for finding in found.findings if finding.kind not in _OF_THE_GRID)
         if _shape(rival) == _shape(found):  # two ways to the same grid settle it
             return found._replace(findings=others)
         message = "the rows and columns are Table Transformer's; geometry gave others"
-        findings = [Finding("model_grid", "doubt" if unsure else "note", message)]
+        findings = [Finding("model_grid", "doubt", message)]
         findings += [finding for finding in others if not finding.cells]
         return _in_place_of(found, with_doubts(rival._replace(findings=tuple(findings))))
 
