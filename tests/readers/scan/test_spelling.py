@@ -41,6 +41,7 @@ def read(text, pieces):
         ("A1", "A1"),
         ("No. 1O", "No. 10"),
         ("H2O", "H2O"),
+        ("HCl", "HCl"),
     ],
 )
 def test_a_lookalike_goes_by_its_neighbours(seen, meant):

@@ -15,7 +15,6 @@ from gridwright.readers.scan.ocr.recognizer import Character
 SAME_IN_CAPITALS = frozenset("cosuvwxz")
 _EN_DASH, _EM_DASH = 0.42, 0.72  # the least length of each, in ems
 _EN_PITCH = 0.85  # and of an en dash among letters, in their mean width
-_SYMBOL = re.compile(r"(?<![A-Za-z])[A-Zlft](?=[A-Z]*[cosuvwxzk])[A-Zcosuvwxzk]{1,4}(?![A-Za-z])")
 _FULL_HEIGHT = re.compile(r"[A-Za-z\d%$() ]")
 _CURLED = {"'": "’", '"': "”"}
 _MISSED = 0.6  # the confidence of a mark that was not recognized, which is a doubt in a figure
@@ -57,19 +56,6 @@ def as_printed(
             is_tall = baseline - top > 0.65 * em and right - left < em  # and touches no capital
             if is_tall and before + letter.text != "Mc":
                 letters[index] = letter._replace(text=letter.text.upper())
-    return _with_subscripts(letters, phrase, em)
-
-
-def _with_subscripts(letters: list[Character], phrase: PhraseImage, em: float) -> list[Character]:
-    """The lowered capitals of a symbol, such as a datasheet's VCC, are as small as lower case."""
-    for match in _SYMBOL.finditer("".join(letter.text[0] for letter in letters)):
-        own = letters[match.start() : match.end()]
-        first, last = (_piece_at(phrase, own[end].x)[3] for end in (0, -1))
-        if last > first + 0.08 * em:
-            capitals = match[0][0].replace("l", "I") + match[0][1:].upper()
-            letters[match.start() : match.end()] = (
-                letter._replace(text=text) for letter, text in zip(own, capitals, strict=True)
-            )
     return letters
 
 

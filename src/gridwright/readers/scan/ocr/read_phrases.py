@@ -10,7 +10,6 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwright.layout.page import Word
-from gridwright.readers.profiles import runs
 from gridwright.readers.scan.image.morphology import Array, connected_components
 from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr import tesseract
@@ -21,7 +20,6 @@ from gridwright.readers.scan.ocr.words import (
     FontMetrics,
     confidence,
     font_metrics,
-    raised_runs,
     word_at,
     words_of,
 )
@@ -81,8 +79,6 @@ class PhraseReader(NamedTuple):
             characters = self.characters(phrase, FULL, expected="$")
         elif self._quality(phrase, characters) < _SURE:
             characters = self._read_closely(phrase, characters)
-        if len(characters) == 1 and (dagger := _dagger(phrase, characters[0])):
-            characters = [characters[0]._replace(text=dagger)]
         words = words_of(phrase, characters, self.size)
         # A bar is what is left of a rule.
         return [word._replace(text=text) for word in words if (text := word.text.strip("|"))]
@@ -96,7 +92,6 @@ class PhraseReader(NamedTuple):
         if characters := max(readings, key=lambda read: self._quality(phrase, read)):
             metrics = font_metrics(phrase.ink, "".join(c.text for c in characters), self.size)
             characters = with_missed_marks(characters, phrase, *metrics)
-            characters += self._last_mark(phrase, characters[-1], metrics)
         if _unread_pieces(phrase, characters) > 1 or self._skips_letter(phrase, characters):
             return [c._replace(confidence=min(c.confidence, _UNSURE)) for c in characters]
         return characters
@@ -124,17 +119,6 @@ class PhraseReader(NamedTuple):
         heights = np.logical_or.reduceat(phrase.ink, phrase.pieces[:, 0], axis=1).sum(axis=0)
         is_letter = (heights > 0.7 * self.size) & (right - left > 0.4 * self.size)[:, 0]
         return bool((is_letter & ~is_read).any())
-
-    def _last_mark(
-        self, phrase: PhraseImage, last: Character, metrics: FontMetrics
-    ) -> list[Character]:
-        """The recognizer often passes over a footnote's mark, and reads it well on its own."""
-        for left, right in raised_runs(phrase, metrics)[-1:].tolist():
-            if left > last.x + 0.15 * metrics.em:
-                smaller = self._replace(size=0.6 * self.size)
-                mark = smaller.characters(phrase.between(left, right), FULL)[:1]
-                return [character._replace(x=(left + right) / 2) for character in mark]
-        return []
 
 
 def is_sure_figure(words: list[Word]) -> bool:
@@ -184,16 +168,6 @@ def _unread_pieces(phrase: PhraseImage, characters: Sequence[Character]) -> int:
     text = "".join(character.text for character in characters).replace(" ", "")
     pieces = len(text) + len(_IN_PIECES.findall(text)) + 2 * len(WIDE_SCRIPT.findall(text))
     return len(phrase.pieces) - pieces
-
-
-def _dagger(phrase: PhraseImage, character: Character) -> str:
-    """The recognizer takes one for a Chinese character, which would be as wide as it is tall."""
-    if not WIDE_SCRIPT.match(character.text) or phrase.width >= 0.66 * phrase.height:
-        return ""
-    rows = phrase.ink.sum(axis=1)
-    if np.median(rows[rows > 0]) >= 0.45 * phrase.width:  # no stem
-        return ""
-    return "‡" if len(runs(rows > 0.7 * rows.max())) > 1 else "†"
 
 
 def _dash_or_dots(phrase: PhraseImage, size: float) -> list[Word] | None:
