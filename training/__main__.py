@@ -22,7 +22,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("corpus", type=Path, help="has the labelled sets and their tools")
     parser.add_argument("work", type=Path, help="a folder for generated and printed pages")
-    parser.add_argument("--steps", type=int, default=22_000)
+    parser.add_argument("--steps", type=int, default=24_000)
     parser.add_argument("--share", type=float, default=1, help="of the publishers to learn from")
     parser.add_argument("--without", nargs="+", default=[], choices=REAL | MADE)
     parser.add_argument("--out", type=Path, default=network.WEIGHTS)

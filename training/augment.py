@@ -1,15 +1,13 @@
-"""New pages from labelled ones: stretched, cut, put together, and stripped of some evidence."""
+"""New pages from labelled ones: stretched, cut and put together."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
 
-from gridwright.layout.model.neighbours import number_lines
 from gridwright.layout.tokens import Tokens
 from gridwright.layout.tokens.rules import Edges
-from gridwright.layout.tokens.shading import WHITE
-from gridwright.layout.tokens.spelling import KINDS, VOCABULARY
+from training.evidence import with_less_evidence
 from training.examples import HEADER, LAST_ROW, ROW, TABLE, TITLE, UNKNOWN, WIDE, Example
 
 _MANY_TOKENS = 260  # longer tables cost time and teach little more
@@ -29,7 +27,7 @@ def augmented(example: Example, draw: Callable[[], Example], rng: Generator) -> 
     if rng.random() < 0.35:
         example = _respaced(example, rng)
     example = _stretched(example, rng)
-    return _downward(_with_less_evidence(example, rng))
+    return _downward(example._replace(page=with_less_evidence(example.page, rng)))
 
 
 def _downward(example: Example) -> Example:
@@ -180,7 +178,8 @@ def _in_size_of(example: Example, size: float, own: np.ndarray) -> Example:
     scale = size / example.page.tokens.sizes[own].mean()
     tokens = example.page.tokens
     example = _mapped(example, lambda x: x * scale, lambda y: y * scale)
-    return _with(example, boxes=tokens.boxes * scale, sizes=tokens.sizes * scale)
+    scaled = {name: getattr(tokens, name) * scale for name in ("boxes", "sizes", "first_words")}
+    return _with(example, **scaled)
 
 
 def _stacked(upper: Example, lower: Example, rng: Generator) -> Example:
@@ -227,28 +226,3 @@ def _side_by_side(left: Example, right: Example, rng: Generator) -> Example:
     step += rng.uniform(2, 5) * size
     drop = one[1] - other[1] + rng.normal(0, 3) * size * (rng.random() < 0.6)
     return _joined(parts[0], _mapped(parts[1], lambda x: x + step, lambda y: y + drop))
-
-
-def _with_less_evidence(example: Example, rng: Generator) -> Example:
-    tokens, (horizontal, vertical) = example.page.tokens, example.page.edges
-    count, is_scan = len(tokens.sizes), rng.random() < 0.12
-    if rng.random() < 0.12:
-        horizontal, vertical = (edges[:, edges[3] > 0] for edges in (horizontal, vertical))
-        tokens = tokens._replace(colours=np.full_like(tokens.colours, WHITE))
-    if rng.random() < 0.08:
-        vertical = vertical[:, vertical[3] == 0]
-    if rng.random() < 0.03:
-        horizontal = horizontal[:, horizontal[3] == 0]
-    if rng.random() < (0.5 if is_scan else 0.12):
-        tokens = tokens._replace(bold=np.zeros_like(tokens.bold))
-    if is_scan or rng.random() < 0.1:
-        by_line = np.lexsort((tokens.boxes[:, 0], number_lines(tokens)))
-        tokens = tokens._replace(order=by_line.argsort())
-    if is_scan:
-        jitter = rng.normal(0, 0.05, (count, 4)).astype(np.float32) * tokens.sizes[:, None]
-        tokens = tokens._replace(boxes=tokens.boxes + jitter * np.float32([1, 0.4, 1, 0.4]))
-    # Words of another language, so that the model does not learn its pages by heart.
-    is_foreign = rng.random((count, 5)) < [0, 0.03, 0.03, *[rng.choice([0.1, 0.3, 0.9])] * 2]
-    foreign = rng.integers(KINDS, VOCABULARY, (count, 5))
-    tokens = tokens._replace(embeddings=np.where(is_foreign, foreign, tokens.embeddings))
-    return _with_edges(_with(example, **tokens._asdict()), horizontal, vertical)

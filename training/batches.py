@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from gridwright.layout.model.features import Graph
 from gridwright.layout.model.network import Inputs
+from gridwright.layout.model.runs import Runs
 from training.examples import (
     CELL,
     COL,
@@ -20,9 +21,7 @@ from training.examples import (
     WIDE,
     Example,
 )
-
-_REACH_PAIRS = 8  # for each merged cell's token, to learn how far it reaches
-_MOST_REACHING = 24
+from training.reaches import CHOICES, reaches
 
 
 class Batch(NamedTuple):
@@ -33,6 +32,7 @@ class Batch(NamedTuple):
     token_answers: np.ndarray  # 1, 0 or UNKNOWN
     pair_answers: np.ndarray
     weights: np.ndarray  # of each token, so that a crowded page does not drown the others
+    runs: list[Runs]
 
 
 def batch_of(example: Example, rng: Generator) -> Batch:
@@ -41,16 +41,14 @@ def batch_of(example: Example, rng: Generator) -> Batch:
     # Pairs far from any table teach nothing, and so do most of those within a long one.
     is_asked = (graph.neighbours.T >= 0) & (rng.random((len(labels), 6)) < 0.6)
     ones, directions = np.nonzero(is_asked & (labels[:, TABLE] != UNKNOWN)[:, None])
-    far_ones, far_others = _reach_pairs(example, rng)
-    features = np.concatenate([around[ones, directions], graph.pair_features(far_ones, far_others)])
-    others = np.concatenate([graph.neighbours[directions, ones], far_others])
-    ones = np.concatenate([ones, far_ones])
+    features, others = around[ones, directions], graph.neighbours[directions, ones]
     token_answers = np.minimum(labels[:, TABLE : TALL + 1], 1)
     weights = np.full(len(labels), min(2, (150 / len(labels)) ** 0.5), np.float32)
     # Headings and merged cells are few, and a table is wrong if one of them is.
     weights *= 1 + 1.5 * (labels[:, [HEADER, WIDE, TALL]] == 1).any(axis=1)
     answers = _pair_answers(labels[ones], labels[others])
-    return Batch(Inputs.of(graph, around), ones, others, features, token_answers, answers, weights)
+    inputs, runs = Inputs.of(graph, around), list(reaches(graph, labels, rng))
+    return Batch(inputs, ones, others, features, token_answers, answers, weights, runs)
 
 
 def _pair_answers(one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -68,49 +66,48 @@ def _pair_answers(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return answers
 
 
-def _reach_pairs(example: Example, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Tokens that may be merged, each with tokens of the columns or rows around it."""
-    labels, tokens = example.labels, example.page.tokens
-    (x, y), is_placed = tokens.centres, labels[:, CELL] != UNKNOWN
-    ones, others = [], []
-    for merged, (across, down) in ((WIDE, (25, 2)), (TALL, (8, 6))):
-        odds = 0.01 + 0.1 * (labels[:, HEADER] == 1) + (labels[:, merged] == 1)
-        own = rng.permutation(np.flatnonzero(is_placed & (rng.random(len(x)) < odds)))
-        own = own[:_MOST_REACHING, None]
-        distances = (abs(x - x[own]) / across + abs(y - y[own]) / down) / tokens.sizes[own]
-        distances -= rng.gumbel(size=distances.shape)
-        is_eligible = (labels[:, TABLE] == labels[own, TABLE]) & (labels[:, merged] == 0)
-        nearest = np.where(is_eligible, distances, np.inf).argsort(axis=1)[:, :_REACH_PAIRS]
-        is_kept = np.take_along_axis(is_eligible, nearest, axis=1)
-        ones.append(np.broadcast_to(own, nearest.shape)[is_kept])
-        others.append(nearest[is_kept])
-    return np.concatenate(ones), np.concatenate(others)
-
-
 def concatenated(batches: list[Batch]) -> Batch:
-    shifted, tokens, lines = [], 0, 0
+    shifted, runs, tokens, lines = [], [], 0, 0
     for batch in batches:
         inputs = batch.inputs
         neighbours = np.where(inputs.neighbours < 0, -1, inputs.neighbours + tokens)
         inputs = inputs._replace(neighbours=neighbours, lines=inputs.lines + lines)
-        shifted.append((*inputs, batch.ones + tokens, batch.others + tokens, *batch[3:]))
+        shifted.append((*inputs, batch.ones + tokens, batch.others + tokens, *batch[3:-1]))
+        runs += [
+            r._replace(witnesses=r.witnesses + tokens * (r.witnesses >= 0)) for r in batch.runs
+        ]
         tokens, lines = tokens + len(inputs.lines), inputs.lines[-1] + 1
     fields = [np.concatenate(parts) for parts in zip(*shifted, strict=True)]
-    return Batch(Inputs(*fields[:4]), *fields[4:])
+    return Batch(Inputs(*fields[:4]), *fields[4:], runs)
+
+
+def _pad(rows: np.ndarray, multiple: int, filler: int = 0) -> np.ndarray:
+    more = np.full((-len(rows) % multiple, *rows.shape[1:]), filler, rows.dtype)
+    return np.concatenate([rows, more])
 
 
 def padded(batch: Batch) -> Batch:
     """To one of a few sizes, since PyTorch compiles its kernels anew for each."""
-
-    def pad(rows: np.ndarray, multiple: int, filler: int = 0) -> np.ndarray:
-        more = np.full((-len(rows) % multiple, *rows.shape[1:]), filler, rows.dtype)
-        return np.concatenate([rows, more])
-
     *seen, lines = batch.inputs
     return Batch(
-        Inputs(*(pad(part, 128) for part in seen), pad(lines, 128, lines[-1] + 1)),
-        *(pad(part, 1024) for part in (batch.ones, batch.others, batch.pair_features)),
-        pad(batch.token_answers, 128, UNKNOWN),
-        pad(batch.pair_answers, 1024, UNKNOWN),
-        pad(batch.weights, 128),
+        Inputs(*(_pad(part, 128) for part in seen), _pad(lines, 128, lines[-1] + 1)),
+        *(_pad(part, 1024) for part in (batch.ones, batch.others, batch.pair_features)),
+        _pad(batch.token_answers, 128, UNKNOWN),
+        _pad(batch.pair_answers, 1024, UNKNOWN),
+        _pad(batch.weights, 128),
+        [_padded_runs(batch.runs)] if batch.runs else [],
+    )
+
+
+def _padded_runs(parts: list[Runs]) -> Runs:
+    """As one."""
+    offsets = np.cumsum([0, *(len(runs.witnesses) for runs in parts[:-1])])
+    parts = [runs._replace(ends=runs.ends + n) for runs, n in zip(parts, offsets, strict=True)]
+    runs = Runs._make(map(np.concatenate, zip(*parts, strict=True)))
+    return runs._replace(
+        witnesses=_pad(runs.witnesses, 128),
+        end_features=_pad(runs.end_features, 128),
+        cells=_pad(runs.cells, 32 * CHOICES, UNKNOWN),
+        ends=_pad(runs.ends, 32 * CHOICES),
+        features=_pad(runs.features, 32 * CHOICES),
     )

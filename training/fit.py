@@ -10,10 +10,12 @@ from numpy.random import Generator
 from torch.nn import functional
 
 from gridwright.layout.model.network import STEPS, Network
+from gridwright.layout.model.runs import Runs
 from gridwright.layout.tokens.spelling import VOCABULARY
 from training.augment import augmented
 from training.batches import Batch, batch_of, concatenated, padded
 from training.examples import TABLE, UNKNOWN, Example
+from training.reaches import CHOICES
 
 STATE, MESSAGE, HIDDEN, PAIR, EMBEDDING = 96, 24, 160, 64, 8
 BATCH_TOKENS = 1800
@@ -21,6 +23,7 @@ RATE, DECAY = 0.004, 0.25
 SKIP, DROP = 0.15, 0.1  # the chances that a token skips a layer, and that an input is dropped
 _TOKEN_WEIGHTS = torch.tensor([1.2, 1.0, 1.0, 0.7, 1.5, 1.5])
 _PAIR_WEIGHTS = torch.tensor([0.6, 0.7, 0.8, 0.3])
+_RUN_WEIGHT = torch.tensor([4.0])
 
 
 class TorchNetwork(Network):
@@ -69,16 +72,23 @@ def initial_weights(sample: Batch) -> dict[str, torch.Tensor]:
     shapes |= {"pair.one": (STATE, PAIR), "pair.other": (STATE, PAIR)}
     shapes["pair.seen"] = sample.pair_features.shape[1], PAIR
     shapes |= {"pair.in": (PAIR, PAIR), "pair.out": (PAIR, sample.pair_answers.shape[1])}
+    (runs,) = sample.runs
+    shapes["end.tell"] = STATE, MESSAGE
+    shapes |= {
+        "end.in": (3 * MESSAGE + runs.end_features.shape[1], PAIR),
+        "end.out": (PAIR, MESSAGE),
+    }
+    shapes |= {"run.in": (2 * MESSAGE + runs.features.shape[1], PAIR), "run.out": (PAIR, 1)}
     weights = {"embeddings": 0.1 * torch.randn(VOCABULARY, EMBEDDING)}
     for name, (inputs, outputs) in shapes.items():
-        scale = 0.3 if name.endswith(".out") and name != "input.out" else 1
+        scale = 0.3 if name.endswith(".out") and name not in ("input.out", "end.out") else 1
         weights[name] = torch.randn(inputs, outputs) * scale / math.sqrt(inputs)
         weights[f"{name}.bias"] = torch.zeros(outputs)
     return weights
 
 
 def losses(weights: Mapping[str, torch.Tensor], batch: Batch, dtype: torch.dtype) -> torch.Tensor:
-    """For each output of a token, and then of a pair."""
+    """For each output of a token, then of a pair, and for the reach of merged cells."""
     network = TorchNetwork({name: weight.to(dtype) for name, weight in weights.items()})
     features = torch.from_numpy(batch.inputs.features).to(dtype)
     states = network.encode(batch.inputs._replace(features=features))
@@ -87,6 +97,7 @@ def losses(weights: Mapping[str, torch.Tensor], batch: Batch, dtype: torch.dtype
     parts = (
         _loss(network.token_odds(states), batch.token_answers, batch.weights),
         _loss(pair_odds, batch.pair_answers, batch.weights[batch.ones]),
+        sum((_run_loss(network, states, runs) for runs in batch.runs), torch.zeros(1)),
     )
     return torch.cat(parts) / BATCH_TOKENS
 
@@ -96,6 +107,14 @@ def _loss(odds: torch.Tensor, answers: np.ndarray, weights: np.ndarray) -> torch
     wanted = torch.from_numpy(answers == 1).float()
     loss = functional.binary_cross_entropy_with_logits(odds.float(), wanted, reduction="none")
     return (loss * counted).sum(dim=0)
+
+
+def _run_loss(network: Network, states: torch.Tensor, runs: Runs) -> torch.Tensor:
+    ends, own = (torch.from_numpy(f).to(states.dtype) for f in (runs.end_features, runs.features))
+    odds = network.run_odds(states, runs._replace(end_features=ends, features=own))
+    is_run = torch.from_numpy(runs.cells != UNKNOWN).view(-1, CHOICES)
+    odds = odds.float().view(-1, CHOICES).masked_fill(~is_run, -1e4)
+    return -(odds.log_softmax(dim=1)[:, 0] * is_run[:, 0]).sum()
 
 
 def _chances(pages: Sequence[Example]) -> np.ndarray:
@@ -137,6 +156,8 @@ class Muon(torch.optim.Optimizer):
     def step(self) -> None:
         (group,) = self.param_groups
         for matrix in group["params"]:
+            if matrix.grad is None:  # the batch had no merged cell
+                continue
             momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
             update = matrix.grad.lerp(momentum.lerp_(matrix.grad, 0.08), 0.92).to(self.dtype)
             is_tall = update.shape[0] > update.shape[1]
@@ -155,11 +176,20 @@ class Muon(torch.optim.Optimizer):
             )
 
 
-def fit(stream: Iterator[Batch], steps: int) -> dict[str, np.ndarray]:
+def fit(
+    stream: Iterator[Batch],
+    steps: int,
+    start: Mapping[str, np.ndarray] | None = None,
+    rate: float = RATE,
+) -> dict[str, np.ndarray]:
+    """`start` has weights to go on from."""
     torch.manual_seed(0)
     torch.set_num_threads(1)
     dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
-    weights = initial_weights(next(stream))
+    if start:
+        weights = {name: torch.tensor(weight) for name, weight in start.items()}
+    else:
+        weights = initial_weights(next(batch for batch in stream if batch.runs))
     matrices, rest = [], []
     for weight in weights.values():
         is_inner = weight.dim() == 2 and min(weight.shape) >= MESSAGE
@@ -168,13 +198,13 @@ def fit(stream: Iterator[Batch], steps: int) -> dict[str, np.ndarray]:
         Muon(matrices, dtype),
         torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.02, fused=True),
     )
-    importance, recent = torch.cat([_TOKEN_WEIGHTS, _PAIR_WEIGHTS]), []
+    importance, recent = torch.cat([_TOKEN_WEIGHTS, _PAIR_WEIGHTS, _RUN_WEIGHT]), []
     for step, batch in zip(range(steps), stream, strict=False):
         each = losses(weights, batch, dtype)
         (each @ importance).backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1)
         for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = RATE * min(
+            optimizer.param_groups[0]["lr"] = rate * min(
                 1, (step + 1) / 50, 1.15 * (1 - step / steps)
             )
             optimizer.step()

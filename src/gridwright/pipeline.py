@@ -198,8 +198,8 @@ def _with_lost_text_flagged(table: Table) -> Table:
         return table
     cells = [found.grid.position(n) for n, own in enumerate(texts) if _is_broken(own)]
     message = (
-        f"characters are lost in {counted(len(cells), 'cell')}; if the file's encoding was taken "
-        "wrongly, the encoding option names another"
+        f"characters are lost in {counted(len(cells), 'cell')}; if it is a text file whose "
+        "encoding was taken wrongly, the encoding option names another"
     )
     doubt = Finding("unreadable_text", "doubt", message, tuple(cells))
     return with_found(table, found._replace(findings=(*found.findings, doubt)))

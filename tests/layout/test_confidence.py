@@ -23,7 +23,6 @@ def test_a_plain_table_is_trusted():
     assert table.findings == ()
 
 
-@known_miss
 def test_a_ragged_table_says_where_it_is_in_doubt():
     (table,) = tables_in("""
         Table 1: Parts
@@ -41,16 +40,6 @@ def test_a_ragged_table_says_where_it_is_in_doubt():
     assert finding.kind.startswith("uncertain_")
     row, col = finding.cells[0]
     assert str(row + 1) in finding.message or str(col + 1) in finding.message
-
-
-def test_characters_that_the_file_does_not_name_are_a_doubt():
-    (table,) = tables_in("""
-        Region     2025     2024
-        North        10        9
-        South        2\ufffd       18
-        East         30       27
-    """)
-    assert ("unreadable_text", ((2, 1),)) in [(f.kind, f.cells) for f in table.findings]
 
 
 @known_miss
@@ -72,7 +61,7 @@ def test_a_finding_names_the_rows_of_the_joined_table():
 
 
 def test_a_table_of_low_confidence_says_where_it_is_in_doubt():
-    tables = [table for seed in range(1, 150) for table in tables_in(sketch(Random(-seed))[0])]
+    tables = [table for n in range(150) for table in tables_in(sketch(Random(f"unseen {n}"))[0])]
     unsure = [table for table in tables if table.confidence < REVIEW_BELOW]
     assert 0 < len(unsure) < len(tables) / 4
     for finding in (table.findings[0] for table in unsure):

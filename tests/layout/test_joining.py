@@ -65,10 +65,7 @@ def test_different_tables_with_the_same_columns_stay_apart():
     total = "Total                                   15.00\n"
     assert len(joined(bottom("Table 1: March\n" + body), page_of("Table 2: April\n" + body))) == 2
     assert len(joined(bottom(body), page_of("*Savings *account\n\n" + body))) == 2
-    assert (
-        len(joined(bottom(body + "\nThat was all that happened in the month.\n"), page_of(body)))
-        == 2
-    )
+    assert len(joined(bottom(body + "\n\n\nThat was all for the month.\n"), page_of(body))) == 2
     assert len(joined(bottom(body + total), page_of(body))) == 2
     assert len(joined(bottom(body), page_of(body.replace("Details", "Purpose")))) == 2
 

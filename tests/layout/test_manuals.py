@@ -57,7 +57,6 @@ def test_is_no_table(text):
     assert tables_in(text) == []
 
 
-@known_miss
 def test_counts_in_alphabetical_order_are_no_index():
     assert len(read(INDEX.replace(".", " ").replace(", ", ""))) == 5
 
@@ -84,7 +83,6 @@ def typed(lines, letter):
 
 
 @pytest.mark.parametrize("letter", [5.25, 5.5, 6])
-@known_miss
 def test_single_spaces_of_any_typewriter_part_no_columns(letter):
     lines = ["set view 60 at top", "set zoom 20 at end", "set tilt 45 at mid"]
     assert tables_in(typed(lines, letter)) == []

@@ -77,7 +77,7 @@ def test_any_scatter_of_words_gives_sound_grids(batch):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_every_word_lands_in_exactly_one_cell(seed):
-    page, _ = sketch(Random(-seed - 1))
+    page, _ = sketch(Random(f"unseen {seed}"))
     (table,) = tables_in(page, area=(-99, -99, 9999, 9999))
     assert Counter("".join(table.grid.texts).replace(" ", "")) == Counter(
         "".join(word.text for word in page.words)

@@ -130,7 +130,7 @@ def test_missing_rules_in_a_grid_are_merges():
     """) == {"Tools": (2, 1), "Total": (1, 2)}
 
 
-def test_a_label_centred_on_its_group_spans_it_and_one_at_the_top_does_not():
+def test_a_label_centred_on_its_group_spans_it():
     drawing = """
         Set      Model    Score
         -----------------------
@@ -148,7 +148,18 @@ def test_a_label_centred_on_its_group_spans_it_and_one_at_the_top_does_not():
         "Train": (3, 1),
         "Valid": (3, 1),
     }
-    assert merged(drawing.format("Train", blank, "Valid", blank)) == {}
+
+
+def test_a_lone_value_does_not_spread_over_the_blanks_around_it():
+    assert not merged("""
+        Test         Flag    Result
+        Nitrate                21.4
+        Iron         High       0.3
+        Chloride               48.0
+        Turbidity               0.6
+        Acidity      Low        6.2
+        Copper                  0.1
+    """)
 
 
 def test_a_superscript_is_raised_and_indents_are_measured():

@@ -1,49 +1,67 @@
-"""What a sketched table says."""
+"""What a sketched table says: invented cells, in the patterns that real tables have."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from generator import words
 
 Filler = Callable[[], str]
 
 _NUMBERS = words.options(
-    "{:.0f}|{:.0f}|{:,.0f}|{:,.0f}|{:.1f}|{:.2f}|{:,.2f}|{:.3f}|{:.1f}%|{:.0f} %|${:,.2f}|"
-    "$ {:,.0f}|{:.2f} $|{:.0f} $|{:.2f} €|EUR {:.2f}|{:.1f} kg|{:.2f} ± 0.#|{:.1f} (#.#)|"
-    "{:.2f}^**|<{:.0f}|{:.0f}–~|[{:.2f}, #.##]|{:.0f} ###"
+    "{:.0f}|{:.0f}|{:.0f}|{:,.0f}|{:,.0f}|{:.1f}|{:.1f}|{:.2f}|{:,.2f}|{:.3f}|{:.1f}%|{:.2f}%|"
+    "{:.0f} %|${:,.2f}|$ {:,.0f}|{:.2f} $|{:.0f} $|{:.2f} €|€ {:.2f}|EUR {:.2f}|{:.1f} kg|"
+    "{:.2f} ± 0.#|{:.1f} (#.#)|{:.2f}^**|<{:.0f}|{:.0f}–~|[{:.2f}, #.##]|{:.0f} ###|{:.0f},##|"
+    "{:.0f}.###,#|<mm>:<min>|({:.1f})"
 )
 _CODES = words.options(
-    "@@##|@@-####|##/##/20##|20##-##-##|##.##.20##|20##|#|~|##:##|~ <month>|<month>|@|@#|#.#|"
-    "@_#|@_@@|@^#|@(x, y)|σ_@|Q# 20##"
+    "@@##|@@-####|##/##/20##|20##-##-##|##.##.20##|20##|19##-##|#|~|~.|##:##|~ <month>|<month>|@|"
+    "@#|#.#|@_#|@_@@|@^#|@(x, y)|σ_@|Q# 20##|<name> <name>|<NAME>, <name> @.|<company>|<street>|"
+    "<town>|<word>|<word>|#######|[R;D;L;I]|<name>-~B"
 )
-_STATES = words.options("Yes No|yes no|✓ ✗|– x|Open Closed Held|High Low|V mA °C ns|a b c d")
+_STATES = words.options("Yes No|yes no|✓ ✗|– x|Open Closed Held|High Low|V mA °C ns|a b c d|S O")
+_GROUPS = (
+    "<title>|<title>|<Noun>|<year>|<place>|[Three;Six;Nine] months ended <month> ~,|% change|"
+    "Year ended ~ <month> <year>|<long>|[Actual;Projected;Male;Female;Total;Votes]|<NAME>"
+)
+_UNITS = "(%)|(No.)|$'000|£m|(kg)|(in ha)|Rs.|€|[mm]|(a)|(t/ha)|per cent|Mio. EUR|(000s)"
+_TOTALS = "Total|Total|Total <phrase>|Subtotal|Grand Total|All <noun>s|Summe|Totaal|Net <noun>"
 
 
-@dataclass
-class SketchCell:
+class SketchCell(NamedTuple):
     row: int
     col: int
     text: str
-    align: float = 0  # from 0 for left to 1 for right
     rowspan: int = 1
     colspan: int = 1
-    bold: bool = False
+    role: str = "body"  # or head, section, total
+    indent: float = 0  # in text sizes
+
+
+class Content(NamedTuple):
+    cells: list[SketchCell]
+    depth: int  # of the header
+    title: str = ""
+    note: str = ""
 
 
 def _number(rng: Random) -> Filler:
     pattern, top = rng.choice(_NUMBERS), 10 ** rng.choice([0.7, 1.3, 2, 3, 3, 4.5, 6])
-    negative = rng.choice(["{}", "{}", "-{}", "({})"])
+    negative, gap = (
+        rng.choice(["{}", "{}", "-{}", "({})"]),
+        words.any_of(rng, "—|-|..|NA|(X)|0|n/a"),
+    )
 
     def number() -> str:
         text = words.fill(rng, pattern.format(rng.uniform(0, top) * rng.choice([1, 1, 0.2])))
-        return rng.choice([text] * 12 + [negative.format(text)] * 3 + ["—"])
+        return rng.choice([text] * 12 + [negative.format(text)] * 3 + [gap])
 
     return number
 
 
 def _cased(rng: Random, text: Filler) -> Filler:
-    case = rng.choice([str.capitalize] * 4 + [str.lower, str.lower, str.title, str.upper])
+    case = rng.choice([str.capitalize] * 6 + [str.lower, str.title, str.title, str.upper])
     return lambda: case(text())
 
 
@@ -51,10 +69,10 @@ def _text(rng: Random) -> Filler:
     pattern, states = rng.choice(_CODES), rng.choice(_STATES).split()
     return rng.choice(
         [
-            *[_cased(rng, lambda: rng.choice(words.NOUNS))] * 3,
-            *[_cased(rng, lambda: words.phrase(rng))] * 3,
-            *[_cased(rng, lambda: words.phrase(rng, rng.randint(1, 3)))] * 2,
-            *[lambda: words.fill(rng, pattern)] * 3,
+            *[_cased(rng, lambda: rng.choice(words.NOUNS))] * 2,
+            *[_cased(rng, lambda: words.phrase(rng))] * 2,
+            *[_cased(rng, lambda: words.phrase(rng, rng.choice([1, 1, 1, 2, 2, 3])))] * 4,
+            *[lambda: words.fill(rng, pattern)] * 4,
             lambda: words.name(rng),
             lambda: rng.choice(words.PLACES),
             lambda: rng.choice(states),
@@ -62,77 +80,131 @@ def _text(rng: Random) -> Filler:
     )
 
 
-def _column(rng: Random, col: int, figures: float) -> tuple[Filler, float]:
-    """Its texts and their alignment."""
-    if rng.random() < (figures if col else 0.06):
-        return _number(rng), rng.choice([1, 1, 1, 0.5, 0])
+def _column(rng: Random, col: int, figures: float) -> Filler:
+    if rng.random() < (figures if col else 0.04):
+        return _number(rng)
     if col and rng.random() < 0.2:
-        return lambda: "\n".join(words.sentence(rng) for _ in range(rng.choice([1, 1, 2]))), 0
-    mixed = [_text(rng), _number(rng)][: 1 + (col and rng.random() < 0.2)]
-    return lambda: rng.choice(mixed)(), rng.choice([0, 0, 0, 0.5])
+        return lambda: "\n".join(words.sentence(rng) for _ in range(rng.choice([1, 1, 2])))
+    text, detail = _text(rng), rng.choice(_CODES + ["<phrase>", "<long>", "Ref. <code>"] * 4)
+    if rng.random() < 0.12:  # a second line, as under an invoice's items
+        return lambda: text() + rng.choice(["", "\n" + words.fill(rng, detail)])
+    mixed = [text, _number(rng)][: 1 + (col and rng.random() < 0.2)]
+    return lambda: rng.choice(mixed)()
 
 
-def _header(rng: Random, aligns: list[float]) -> list[SketchCell]:
-    width, bold, first = len(aligns), rng.random() < 0.5, words.year(rng)
-    name = _cased(rng, lambda: rng.choice([rng.choice(words.NOUNS)] * 2 + [words.phrase(rng)]))
-    suffix, are_years = rng.choice([""] * 6 + [" (%)", " ↑", " ($m)"]), rng.random() < 0.15
-    names = [str(first + col) if are_years else name() + suffix for col in range(width)]
-    names[0] = name() if rng.random() < 0.8 else ""
-    if rng.random() < 0.4:
-        aligns = [rng.choice([0, 0.5]), *[rng.choice([0, 0.5, 0.5])] * (width - 1)]
-    size = rng.randint(2, 4)
-    if width <= size or rng.random() < 0.6:
-        return [SketchCell(0, c, names[c], aligns[c], bold=bold) for c in range(width)]
-    start = width - size * rng.randint(1, (width - 1) // size)
-    start -= start > 1 and rng.random() < 0.2
-    groups = range(start, width - size + 1, size)
-    is_tall, repeats = rng.random() < 0.5, rng.random() < 0.7
-    cells = [SketchCell(0, col, name(), 0.5, colspan=size, bold=bold) for col in groups]
-    for col in range(width):
-        is_grouped = start <= col < groups[-1] + size
-        text = names[start + (col - start) % size] if is_grouped and repeats else names[col]
-        spans = is_tall and not is_grouped
-        cells.append(SketchCell(1 - spans, col, text, aligns[col], 1 + spans, bold=bold))
-    return cells
+def _header(rng: Random, width: int, stubs: int) -> list[SketchCell]:
+    """Groups of any size, in up to three levels. One may stand over all the figures."""
+    name = _cased(rng, lambda: words.any_of(rng, "<noun>|<noun>|<noun> <noun>|<phrase>|<name>"))
+    year, suffix = words.year(rng), rng.choice([""] * 6 + [" (%)", " ↑", " ($m)", "\n$'000"])
+    are_years, repeats = rng.random() < 0.15, rng.random() < 0.6
+    names = [str(year - n) if are_years else name() + suffix for n in range(width)]
+    depth = rng.choice([1, 1, 1, 2, 2, 2, 3]) if width - stubs > 1 else 1
+    is_tall, cells = rng.random() < 0.5, []
+
+    def leaf(level: int, col: int, text: str) -> None:
+        row = level if is_tall else depth - 1
+        cells.append(SketchCell(row, col, text, depth - row))
+
+    def divide(level: int, start: int, stop: int) -> None:
+        size, is_even, col = rng.randint(2, rng.choice([3, 4, 7])), rng.random() < 0.6, start
+        while col < stop:
+            span = min(size if is_even else rng.choice([1, 2, 2, 3, 4, 6]), stop - col)
+            if level == 0 and col == start and rng.random() < 0.2:
+                span = rng.choice([stop - start, 1])
+            if level == depth - 1 or span == 1:
+                leaf(level, col, names[col - start if repeats else col] if level else name())
+                span = 1
+            else:
+                cells.append(SketchCell(level, col, words.any_of(rng, _GROUPS), 1, span))
+                divide(level + 1, col, col + span)
+            col += span
+
+    if depth == 1:
+        cells += [SketchCell(0, col, names[col]) for col in range(stubs, width)]
+    else:
+        divide(0, stubs, width)
+    for col in range(stubs) if rng.random() < 0.8 else ():
+        leaf(0, col, name())
+    if (choice := rng.random()) < 0.1:
+        mark = rng.choice(["({})", "{}"])
+        cells += [SketchCell(depth, col, mark.format(col + 1)) for col in range(width)]
+    elif choice < 0.18:
+        cells += [SketchCell(depth, col, words.any_of(rng, _UNITS)) for col in range(stubs, width)]
+    return [cell._replace(role="head") for cell in cells]
 
 
-def table_cells(rng: Random, most_columns: int) -> tuple[list[SketchCell], int]:
-    """With the number of header rows."""
-    width = min(rng.choice([2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 9]), most_columns)
-    figures, shared = rng.choice([0, 0.3, 0.7, 1, 1]), _column(rng, 1, 1)
-    is_uniform = figures == 1 and rng.random() < 0.6
-    columns = [shared if col and is_uniform else _column(rng, col, figures) for col in range(width)]
-    cells = _header(rng, [align for _, align in columns]) if rng.random() < 0.88 else []
-    row = depth = max((cell.row + 1 for cell in cells), default=0)
-    blanks = [0, *(rng.choice([0, 0, 0, 0, 0.2, 0.6]) * (width > 2) for _ in range(width - 2)), 0]
-    grouping = rng.choice([""] * 6 + ["sections", "sections", "labels", "labels"])
-    is_bold, centred = rng.random() < 0.5, rng.random() < 0.4
-    worded = [col for col in range(1, width - 1) if columns[col][1] == 0]
-    if worded and rng.random() < 0.05:  # the rest of a row from the page before
-        cells.append(SketchCell(row, rng.choice(worded), words.phrase(rng, 2)))
+def invented(rng: Random) -> Content:
+    width = rng.choice([2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 11, 14])
+    figures, shared = rng.choice([0, 0.3, 0.7, 1, 1]) if width < 8 else 1, _number(rng)
+    stubs, is_uniform = 1 + (width > 2 and rng.random() < 0.3), figures == 1 and rng.random() < 0.6
+    columns = [
+        _text(rng)
+        if 0 < col < stubs
+        else shared
+        if col and is_uniform
+        else _column(rng, col, figures)
+        for col in range(width)
+    ]
+    cells = _header(rng, width, stubs) if rng.random() < 0.9 else []
+    if stubs == 2 and rng.random() < 0.3:  # a number or a letter before each label
+        numbers, mark = count(1), rng.choice(["{}", "{}.", "{}."])
+        columns[0] = rng.choice([lambda: mark.format(next(numbers)), lambda: rng.choice("RDLI")])
+    depth = max((cell.row + cell.rowspan for cell in cells), default=0)
+    cells += _body(rng, columns, depth)
+    if figures and rng.random() < 0.3:
+        cells += _totals(rng, columns, cells[-1].row + 1, stubs)
+    return Content(cells, depth)
+
+
+def _body(rng: Random, columns: list[Filler], row: int) -> list[SketchCell]:
+    width, has_header, cells = len(columns), row > 0, []
+    sparse = [0, 0, 0, 0, 0, 0.2, 0.6] if rng.random() < 0.9 else [0.5]
+    blanks = [0, *(rng.choice(sparse) * (width > 2) for _ in range(width - 1))]
+    grouping = rng.choice(
+        ["", "", "", "", "sections", "sections", "labels", "tree"][: 4 + 4 * has_header]
+    )
+    indent, sums = rng.choice([0, rng.uniform(0.4, 2)]), rng.random() < 0.25
+    tall = rng.sample(range(width), rng.choice([0, 0, 1]) * (width > 2)) + [0] * (width > 2)
+    tall, is_merged = set(tall) if grouping == "labels" else set(), rng.random() < 0.6
+    if width > 2 and rng.random() < 0.04:  # the rest of a row from the page before
+        cells.append(SketchCell(row, rng.randrange(1, width - 1), words.phrase(rng, 2)))
         row += 1
-    for _ in range(rng.randint(1, 3) if grouping else 1):
-        count = rng.randint(1, 5) if grouping else rng.choice([1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8])
-        count, has_label = max(count, 3 * (not depth)), grouping == "labels" and width > 2
-        if grouping == "sections" and row:  # as the first row, a label would be a title
-            span = width if centred else 1
-            cells.append(SketchCell(row, 0, words.title(rng, 2), centred / 2, 1, span, is_bold))
+    for group in range(rng.randint(1, 4) if grouping else 1):
+        rows = rng.randint(1, 4) if grouping else rng.choice([1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8, 11])
+        rows = max(rows, 3 * (not has_header))
+        if grouping == "sections" and (group or rng.random() < 0.8):
+            label = words.any_of(rng, "<title>|<title>|<title>:|<long>|<place>|~. <title>|<year>")
+            cells.append(SketchCell(row, 0, label, role="section"))
             row += 1
-        elif has_label:
-            cells.append(
-                SketchCell(row, 0, columns[0][0](), columns[0][1], count if centred else 1)
-            )
-        cells += [
-            SketchCell(row + n, col, fill(), align)
-            for n in range(count)
-            for col, (fill, align) in enumerate(columns)
-            if (col or not has_label) and rng.random() >= blanks[col]
+        cells += [SketchCell(row, col, columns[col](), rows if is_merged else 1) for col in tall]
+        for n in range(rows):
+            is_in = grouping == "sections" or (grouping == "tree" and n > 0)
+            role = "total" if grouping == "tree" and n == 0 else "body"
+            own = [c for c in range(width) if c not in tall and rng.random() >= blanks[c]]
+            cells += [
+                SketchCell(row + n, c, columns[c](), 1, 1, role, indent * (is_in and c == 0))
+                for c in own or [width - 1] * (width - 1 not in tall)
+            ]
+        row += rows
+        if grouping == "sections" and sums and rows > 1:
+            cells += _totals(rng, columns, row, 1)[:width]
+            row = cells[-1].row + 1
+    if not grouping and has_header and len(cells) > 2 * width and rng.random() < 0.04:
+        cells += [SketchCell(row + n, 0, columns[0]()) for n in range(rng.randint(1, 2))]
+    return sorted(cells)
+
+
+def _totals(rng: Random, columns: list[Filler], row: int, stubs: int) -> list[SketchCell]:
+    """One row, or an invoice's block under its last column."""
+    width = len(columns)
+    if width > 3 and rng.random() < 0.3:
+        labels = words.some(rng, ["Subtotal", "Discount", "Shipping", "VAT 20%", "Total due"], 2, 4)
+        col = rng.choice([0, width - 2, width - 2])
+        return [
+            SketchCell(row + n, c, text, role="total" if n == len(labels) - 1 else "body")
+            for n, label in enumerate(labels)
+            for c, text in ((col, label), (width - 1, columns[-1]()))
         ]
-        row += count
-    if figures and rng.random() < 0.2:
-        own = [
-            (0, "Total"),
-            *((col, columns[col][0]()) for col in range(rng.randint(1, width - 1), width)),
-        ]
-        cells += [SketchCell(row, col, text, columns[col][1], bold=is_bold) for col, text in own]
-    return [cell for cell in cells if cell.text], depth
+    first = rng.choice([min(stubs, width - 1)] * 2 + [rng.randint(1, width - 1)])
+    own = [(0, words.any_of(rng, _TOTALS)), *((c, columns[c]()) for c in range(first, width))]
+    return [SketchCell(row, col, text, role="total") for col, text in own[rng.random() < 0.1 :]]

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridwright.core.findings import Finding, Position, counted
-from gridwright.core.grid import Grid
+from gridwright.core.findings import Finding, Position
 from gridwright.layout.arrays import Flags, Floats, Indices, chance
 from gridwright.layout.model import Prediction
 from gridwright.layout.model.neighbours import BELOW, LEFT, RIGHT
@@ -142,12 +141,6 @@ def stray_figures(prediction: Prediction, table: Structure, is_outside: Flags) -
             "uncertain_extent", "doubt", f"{count} figures next to {rows} are in no table", cells
         )
     ]
-
-
-def unreadable_text(grid: Grid) -> list[Finding]:
-    cells = tuple(grid.position(n) for n, text in enumerate(grid.texts) if "\ufffd" in text)
-    message = f"the file does not say which characters stand in {counted(len(cells), 'cell')}"
-    return [Finding("unreadable_text", "doubt", message, cells)] if cells else []
 
 
 def moved(finding: Finding, cells: tuple[Position, ...]) -> Finding:

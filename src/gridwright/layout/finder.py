@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gridwright.core.findings import Finding
 from gridwright.core.items import FoundTable, Item
-from gridwright.layout.confidence import stray_figures, unreadable_text, weigh
+from gridwright.layout.confidence import stray_figures, weigh
 from gridwright.layout.lines import Line
 from gridwright.layout.page import Page, holds_centre, turned_box
 from gridwright.layout.pages.edges import End, LaidOut, PageEdges, is_in_margin
@@ -81,7 +81,7 @@ def _found(view: PageView, region: Region, options: Options) -> FoundTable:
         **(surroundings(view, region)._asdict() if region.is_table else {}),
         pages=(page.number,),
         locator=f"page {page.number}, area {_area(page, region)}",
-        findings=(*unreadable_text(grid), *doubts, *strays),
+        findings=(*doubts, *strays),
         confidence=confidence,
     )
 

@@ -27,6 +27,8 @@ class Word(NamedTuple):
     glued: bool = False  # no space parts it from the word before, as with an exponent
     cell: int = 0  # the same for the words of one table cell, where the file is tagged
     struck: bool = False  # a line is drawn through it
+    font: int = 0  # the same for the words of one font, where that is known
+    ink: int = 0  # 0xRRGGBB
 
 
 class Rule(NamedTuple):
@@ -69,7 +71,7 @@ class Page(NamedTuple):
 
         width, height = (self.height, self.width) if turns % 2 else (self.width, self.height)
         words = [
-            Word(w.text, *turn(w[1:5]), w.size, w.bold, (w.turns - turns) % 4, *w[8:])
+            Word._make((w.text, *turn(w[1:5]), w.size, w.bold, (w.turns - turns) % 4, *w[8:]))
             for w in self.words
         ]
         rules = [Rule(*turn(rule)) for rule in self.rules]

@@ -9,13 +9,14 @@ import numpy as np
 
 from gridwright.layout.arrays import Indices
 from gridwright.layout.lines import Line
-from gridwright.layout.model import Links, Prediction
+from gridwright.layout.model import Prediction
 from gridwright.layout.model.network import IN_NOTE, IN_TITLE
 from gridwright.layout.page import Page
 from gridwright.layout.pages.reading_order import reading_order
 from gridwright.layout.structure.boundaries import Boundaries, find_boundaries
-from gridwright.layout.structure.constraints import constrained
+from gridwright.layout.structure.constraints import Constraints
 from gridwright.layout.structure.extents import NEAR_MISS, find_extents
+from gridwright.layout.structure.lookalikes import is_list, without_details
 from gridwright.layout.structure.ruled_grid import by_its_rules
 from gridwright.layout.structure.table import Lines, Structure, find_structure
 from gridwright.layout.tokens import TokenPage, tokenize
@@ -38,6 +39,7 @@ class PageView:
     ) -> None:
         self.page, self.turns, self.phrases = page, turns, phrases
         self.prediction = Prediction(tokens)
+        self._constraints = Constraints(self.prediction.graph, phrases)
         self._given = _given_lines(page, turns, options)
         self.is_outside = np.ones(len(phrases), bool)  # of every table
         if options.area:  # the user says that it is a table
@@ -55,11 +57,8 @@ class PageView:
         tokenized = tokenize(page, _given_lines(page, turns, options)[0] or ())
         return tokenized and cls(page, turns, *tokenized, options)
 
-    def _constrained(self, links: Links) -> Links:
-        return constrained(links, self.prediction.graph, self.phrases)
-
     def _region(self, tokens: Indices, *, is_table: bool) -> Region:
-        links = self._constrained(self.prediction.links_among(tokens))
+        links = self._constraints.over(self.prediction.links_among(tokens))
         structure = find_structure(self.prediction, links, tokens, self._given)
         if self._given == (None, None):
             structure = by_its_rules(self.prediction.graph, structure)
@@ -67,16 +66,18 @@ class PageView:
         return Region(structure, boundaries, is_table)
 
     def _search(self) -> Iterator[Region]:
-        is_free = np.ones(len(self.phrases), bool)
-        links = self._constrained(self.prediction.links)
+        graph, is_free = self.prediction.graph, np.ones(len(self.phrases), bool)
+        links = self._constraints.over(self.prediction.links)
         for bias in (0, -NEAR_MISS):
             for tokens in find_extents(self.prediction, links, is_free, bias):
                 is_free[tokens] = False
-                if self.prediction.graph.tokens.turned[tokens].mean() > 0.9:
+                if graph.tokens.turned[tokens].mean() > 0.9:
                     continue  # it is read when the page is turned its way
-                if _are_fields([self.phrases[token] for token in tokens.tolist()]):
+                if not len(own := without_details(graph, self.phrases, tokens)):
                     continue
-                region = self._region(tokens, is_table=False)
+                region = self._region(own, is_table=False)
+                if is_list(graph, self.phrases, region.structure):
+                    continue
                 width, height = region.structure.width, region.structure.height
                 if not bias and height > (1 if width > 1 else 3):
                     yield replace(region, is_table=True)
@@ -114,11 +115,6 @@ class PageView:
     @cached_property
     def _numbers(self) -> dict[Phrase, int]:
         return {phrase: number for number, phrase in enumerate(self.phrases)}
-
-
-def _are_fields(phrases: list[Phrase]) -> bool:
-    """Details such as "Site: Well 3" are no table, however neatly they are set."""
-    return sum(": " in phrase.text for phrase in phrases) > 0.6 * len(phrases)
 
 
 def _text(parts: Iterable[Line | Region]) -> list[Line]:

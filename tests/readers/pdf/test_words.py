@@ -312,7 +312,7 @@ def test_a_text_layer_that_leaves_doubt_gives_way_to_the_picture(monkeypatch):
 
     assert not is_read_by_ocr()
     doubt = Finding("uncertain_rows", "doubt", "")
-    monkeypatch.setattr("gridwright.layout.finder.unreadable_text", lambda grid: [doubt])
+    monkeypatch.setattr("gridwright.layout.finder.stray_figures", lambda *_: [doubt])
     assert is_read_by_ocr()
 
 

@@ -8,6 +8,7 @@ from gridwright.layout.arrays import Flags, Floats, Indices
 from gridwright.layout.model.features import Graph
 from gridwright.layout.model.neighbours import find_neighbours
 from gridwright.layout.model.network import Inputs, shipped_network
+from gridwright.layout.model.runs import Runs
 from gridwright.layout.tokens import TokenPage
 
 
@@ -43,7 +44,11 @@ class Prediction:
         odds = network.pair_odds(self._states, ones, others, around[ones, directions])
         self.links = Links(ones, others, odds)
 
-    def ask(self, ones: Indices, others: Indices) -> Floats:
+    def weigh(self, runs: Runs) -> Floats:
+        odds: Floats = self._network.run_odds(self._states, runs)[:, 0]
+        return odds
+
+    def _ask(self, ones: Indices, others: Indices) -> Floats:
         """The odds for any pairs of tokens."""
         features = self.graph.pair_features(ones, others)
         odds: Floats = self._network.pair_odds(self._states, ones, others, features)
@@ -60,7 +65,7 @@ class Prediction:
         nearest = find_neighbours(graph.tokens.take(tokens))
         directions, places = np.nonzero(is_lost & (nearest >= 0))
         ones, others = tokens[places], tokens[nearest[directions, places]]
-        odds = self.ask(ones, others) if len(ones) else known.odds[:0]
+        odds = self._ask(ones, others) if len(ones) else known.odds[:0]
         return Links(
             np.concatenate([known.ones, ones]),
             np.concatenate([known.others, others]),

@@ -6,7 +6,9 @@ from gridwright.layout.arrays import Floats, Indices, count_near, median
 from gridwright.layout.model.neighbours import (
     ABOVE,
     BELOW,
+    EARLIER,
     FAR,
+    LATER,
     LEFT,
     RIGHT,
     find_neighbours,
@@ -44,17 +46,31 @@ class Graph:
         self.is_boxed = (np.maximum(over[1], under[1]) < before[0] + reach) & (
             np.minimum(over[2], under[2]) > after[0] - reach
         )
+        tokens, self._room = self.tokens, self._room_at_line_ends()
         self._places = np.concatenate(
             [self.boxes, self.centres, self.ruled, self.shaded, self.free, self.rule_ends[:4]]
         )
-        tokens = self.tokens
-        self._traits = np.array(
-            [
-                *(tokens.texts, tokens.bold, tokens.colours, tokens.kinds, self.lines),
-                *(over[0], under[0]),
-            ],
-            np.float32,
-        )
+        looks = tokens.texts, tokens.bold, tokens.fonts, tokens.inks, tokens.colours, tokens.kinds
+        self._traits = np.array([*looks, self.lines, over[0], under[0]], np.float32)
+
+    def _room_at_line_ends(self) -> Floats:
+        """How much farther the lines that begin near it run. A line that wraps has little room."""
+        left, _, right, _ = self.boxes
+        others = self.neighbours[[ABOVE, BELOW]]
+        is_in_stack = (others >= 0) & (np.abs(left[others] - left) < 2 * self.tokens.sizes)
+        others, farthest = np.where(is_in_stack, others, np.arange(len(left))), right
+        for _ in range(4):
+            farthest = np.maximum(farthest, farthest[others].max(axis=0))
+            others = np.take_along_axis(others, others, axis=1)
+        return np.asarray(np.minimum(farthest, self.ruled[2]) - right)
+
+    def _rhythm(self) -> Floats:
+        """The steps to the lines around it, beside each other, the next ones and the usual one."""
+        others, y = self.neighbours[[ABOVE, EARLIER, BELOW, LATER]], self.centres[1]
+        steps = np.log(np.where(others >= 0, np.abs(y[others] - y) + 1e-3, FAR))
+        beyond = np.take_along_axis(steps, others, axis=1)
+        ratios = [steps[:2] - steps[2:], steps - beyond, steps - median(steps[0])]
+        return np.asarray(np.tanh(3 * np.concatenate(ratios)))
 
     def _halfway_to_neighbours(self) -> Floats:
         others = self.neighbours[[LEFT, ABOVE, RIGHT, BELOW]]
@@ -71,6 +87,7 @@ class Graph:
                 (self.shaded - self.boxes) * _OUTWARD,
                 self.rule_ends - self.boxes[[0, 2, 0, 2, 1, 3, 1, 3]],
                 [right - left, bottom - top, left - left.min(), right.max() - right],
+                [self._room, tokens.first_words],
                 [x - (left.min() + right.max()) / 2],
                 (self.rule_ends[[0, 2]] + self.rule_ends[[1, 3]]) / 2 - x,
                 (self.ruled[:2] + self.ruled[2:]) / 2 - self.centres,
@@ -91,16 +108,19 @@ class Graph:
             tokens.turned,
             tokens.colours != WHITE,
             tokens.colours // 256 % 256 < 128,  # dark
+            tokens.inks > 0,
+            *(_shares(own) for own in (tokens.fonts, tokens.inks)),
             x / page.width - 0.5,
             y / page.height - 0.5,
             np.abs(y / page.height - 0.5) > 0.415,  # in the margin
         ]
         parts = (
-            _squashed(distances / sizes),
+            squashed(distances / sizes),
             np.abs(distances[:8]) < FAR / 2,
             np.log(counts) / 2,
             rule_ends_at_wall,
             looks,
+            self._rhythm(),
             tokens.measures.T,
         )
         return np.concatenate(parts, dtype=np.float32, casting="unsafe").T
@@ -124,8 +144,11 @@ class Graph:
         offsets = (other[:6] - one[:6]) / size
         gaps = np.maximum(other[:2] - one[2:4], one[:2] - other[2:4]) / size
         beyond = np.concatenate([_beyond(one, other), _beyond(other, one)]) / size
+        both = np.array([ones, others])
+        spare = self._room[both] - self.tokens.first_words[both[::-1]]
         parts = (
-            _squashed(np.concatenate([offsets, gaps, [step]])),
+            np.clip(spare / size, -2, 2) / 2,  # would the one's first word fit after the other
+            squashed(np.concatenate([offsets, gaps, [step]])),
             1 / (1 + 12 * np.abs(offsets[[0, 2, 4, 5]])),  # exact alignment
             np.clip(gaps, -1, 2),
             beyond / (1 + np.abs(beyond)),
@@ -143,6 +166,13 @@ class Graph:
         return np.asarray(features.reshape(len(others), 6, -1))
 
 
+def _shares(values: Floats) -> Floats:
+    """Of all, that equal each."""
+    ordered = np.sort(values)
+    counts = ordered.searchsorted(values, "right") - ordered.searchsorted(values)
+    return np.asarray(np.sqrt(counts / len(values)), np.float32)
+
+
 def _beyond(one: Floats, other: Floats) -> Floats:
     """How far the other's centre lies outside each of the boxes and rules around a token."""
     x, y = other[4:6]
@@ -151,6 +181,6 @@ def _beyond(one: Floats, other: Floats) -> Floats:
     return np.asarray(np.maximum(lows - centres, centres - highs))
 
 
-def _squashed(distances: Floats) -> Floats:
+def squashed(distances: Floats) -> Floats:
     logarithms = np.log1p(2 * np.minimum(np.abs(distances), _FARTHEST)) / 2
     return np.asarray(np.copysign(logarithms, distances))

@@ -12,6 +12,7 @@ import numpy as np
 
 from gridwright.layout.arrays import Floats, Indices
 from gridwright.layout.model.features import Graph
+from gridwright.layout.model.runs import Runs
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 STEPS = (1, 1, 2, 4, 1, 8, 2, 1)  # how far away each layer's neighbours are
@@ -59,6 +60,12 @@ class Network:
         one = self.gather(self.linear("pair.one", states), ones[:, None])
         other = self.gather(self.linear("pair.other", states), others[:, None])
         return self.perceptron("pair", self.relu(one + other + self.linear("pair.seen", features)))
+
+    def run_odds(self, states: Any, runs: Runs) -> Any:
+        """Among the runs of one cell, only the differences count."""
+        told = self.gather(self.padded(self.linear("end.tell", states)), runs.witnesses)
+        ends = self.perceptron("end", self.join([told, runs.end_features]))
+        return self.perceptron("run", self.join([self.gather(ends, runs.ends), runs.features]))
 
     def perceptron(self, name: str, rows: Any) -> Any:
         return self.linear(f"{name}.out", self.relu(self.linear(f"{name}.in", rows)))

@@ -7,6 +7,7 @@ import numpy as np
 from gridwright.core.grid import Box
 from gridwright.layout.arrays import Floats, median
 from gridwright.layout.model.features import Graph
+from gridwright.layout.model.runs import text_extents
 from gridwright.layout.structure.table import Lines, Structure
 
 _PADDING = 1.7  # text sizes between a rule and the text that it bounds
@@ -30,8 +31,9 @@ def find_boundaries(graph: Graph, table: Structure, given: tuple[Lines, Lines]) 
     lines, extents = [], []
     for axis, edges in enumerate(graph.page.edges[::-1]):
         at = edges[0, (edges[1] < high[1 - axis]) & (edges[2] > low[1 - axis])]
-        starts, ends = _extents(graph, table, axis, low[axis], high[axis])
-        cuts = table.cuts[axis]
+        cuts, plain = table.cuts[axis], table.tokens[~table.is_merged[axis, table.tokens]]
+        texts, room = graph.boxes[axis::2, plain], [low[axis], *cuts, high[axis]]
+        starts, ends = text_extents(texts, table.firsts[axis, plain], room)
         inner = _between(starts, ends, at, cuts) if given[axis] is None else cuts
         before = at[(low[axis] - _PADDING * size < at) & (at < low[axis] + _MARGIN * size)]
         after = at[(high[axis] - _MARGIN * size < at) & (at < high[axis] + _PADDING * size)]
@@ -45,18 +47,6 @@ def find_boundaries(graph: Graph, table: Structure, given: tuple[Lines, Lines]) 
     xs[0] = max(start[is_inside & (start < low[0]) & (low[0] < end)].tolist(), default=xs[0])
     xs[-1] = min(end[is_inside & (start < high[0]) & (high[0] < end)].tolist(), default=xs[-1])
     return Boundaries(xs, ys, extents[0], size)
-
-
-def _extents(
-    graph: Graph, table: Structure, axis: int, low: float, high: float
-) -> tuple[Floats, Floats]:
-    """Where the text of each column or row starts and ends. An empty one has all its room."""
-    plain, cuts = table.tokens[~table.is_merged[axis, table.tokens]], table.cuts[axis]
-    starts, ends = np.full((2, len(cuts) + 1), [[np.inf], [-np.inf]], np.float32)
-    np.minimum.at(starts, table.firsts[axis, plain], graph.boxes[axis, plain])
-    np.maximum.at(ends, table.firsts[axis, plain], graph.boxes[axis + 2, plain])
-    is_empty = starts == np.inf
-    return np.where(is_empty, [low, *cuts], starts), np.where(is_empty, [*cuts, high], ends)
 
 
 def _between(starts: Floats, ends: Floats, rules: Floats, cuts: Floats) -> Floats:

@@ -9,7 +9,7 @@ from gridwright.layout.model import Links, Prediction
 from gridwright.layout.model.network import IN_TABLE, SAME_TABLE
 from gridwright.layout.structure.grouping import best_cuts, components, members
 
-NEAR_MISS = -1.5  # log odds down to which something is worth a word to the user
+NEAR_MISS = -3  # log odds down to which something is worth a word to the user
 
 
 def find_extents(

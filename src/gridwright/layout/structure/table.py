@@ -15,12 +15,14 @@ from gridwright.layout.model.network import (
     SAME_COLUMN,
     SAME_ROW,
 )
+from gridwright.layout.model.runs import Lattice
 from gridwright.layout.structure.grouping import best_cuts, components, members
 from gridwright.layout.structure.merges import Merge, place_merges
 
 Lines = Sequence[float] | None  # boundaries that the user has given
 
 _FAR = 2.5  # text sizes: headings this far apart are never one
+MAY_BE_MERGED = -3  # log odds above which the model is asked how far a cell reaches
 _SHARING, _MERGING = (SAME_COLUMN, SAME_ROW), (IS_WIDE, IS_TALL)  # for x, and for y
 
 
@@ -51,33 +53,45 @@ def find_structure(
     centres = prediction.graph.centres
     is_own = np.zeros(centres.shape[1], bool)
     is_own[tokens] = True
-    left, _, right, _ = prediction.graph.boxes
-    gaps = np.maximum(
-        left[links.ones] - right[links.others], left[links.others] - right[links.ones]
-    )
-    is_near = gaps < _FAR * prediction.graph.tokens.sizes[links.ones]
-    ones, others, _ = links.where((links.odds[:, SAME_CELL] > 0) & is_near)
-    blocks = components(len(is_own), ones, others)
-    is_merged = np.array(
-        [is_own & (np.bincount(blocks, prediction.odds[:, kind])[blocks] > 0) for kind in _MERGING]
-    )
+    joins = _joins(prediction, links)
+    blocks = components(len(is_own), joins.ones, joins.others)
+    may_cross = is_own
     if given[0] is not None:
-        is_merged[0] &= _may_cross_lines(prediction, blocks, is_own)
+        may_cross = _may_cross_lines(prediction, blocks, is_own, given[0])
+        sides = np.sort(given[0]).searchsorted(centres[0])
+        joins = joins.where(may_cross[joins.ones] | (sides[joins.ones] == sides[joins.others]))
+        blocks = components(len(is_own), joins.ones, joins.others)
+    counts = np.bincount(blocks)[blocks]
+    odds = np.array([np.bincount(blocks, prediction.odds[:, k])[blocks] for k in _MERGING]) / counts
+    is_merged, is_asked = is_own & (odds > 0), is_own & (odds > MAY_BE_MERGED)
+    is_asked[0] &= may_cross
+    is_asked[1] &= (counts > 1) | ~_are_in_plain_rows(prediction, tokens, is_merged[1])
     for is_last_try in (False, True):
+        is_merged &= is_asked
         xs, ys = (_cuts(prediction, links, is_own & ~is_merged[n], n, given[n]) for n in (0, 1))
         firsts = np.array([xs.searchsorted(centres[0]), ys.searchsorted(centres[1])])
-        merged = np.flatnonzero(is_merged.any(axis=0))
-        groups = [merged[own] for own in members(blocks[merged])]
-        merges = place_merges(prediction, groups, is_own, is_merged, firsts, (xs, ys))
+        asked = np.flatnonzero(is_asked.any(axis=0))
+        groups = [asked[own] for own in members(blocks[asked])]
+        lattice = Lattice(tokens, firsts, (xs, ys))
+        merges = place_merges(prediction, lattice, groups, is_asked, is_merged[0] | is_merged[1])
         crowded = [merge.tokens for merge in merges if not merge.has_room]
         if is_last_try or not crowded:
             break
-        is_merged[:, np.concatenate(crowded)] = False  # so that they get a row or column
+        is_asked[:, np.concatenate(crowded)] = False  # so that they get a row or column
     lasts = firsts.copy()
     for merge in merges:
         firsts[:, merge.tokens], lasts[:, merge.tokens] = merge.first[:, None], merge.last[:, None]
+    is_merged |= firsts < lasts
     header_rows = _header_rows(prediction.odds[tokens, IN_HEADER], firsts[1, tokens], len(ys) + 1)
     return Structure(tokens, links, (xs, ys), firsts, lasts, is_merged, merges, header_rows)
+
+
+def _joins(prediction: Prediction, links: Links) -> Links:
+    """The links within cells."""
+    (ones, others, odds), (left, _, right, _) = links, prediction.graph.boxes
+    gaps = np.maximum(left[ones] - right[others], left[others] - right[ones])
+    is_near = gaps < _FAR * prediction.graph.tokens.sizes[ones]
+    return links.where((odds[:, SAME_CELL] > 0) & is_near)
 
 
 def _cuts(prediction: Prediction, links: Links, is_plain: Flags, axis: int, given: Lines) -> Floats:
@@ -92,12 +106,33 @@ def _cuts(prediction: Prediction, links: Links, is_plain: Flags, axis: int, give
     return best_cuts(places, plain, links.among(is_plain).asking(_SHARING[axis]), step)
 
 
-def _may_cross_lines(prediction: Prediction, blocks: Indices, is_own: Flags) -> Flags:
-    """The user's column lines cut all but the labels of column groups and of sections."""
+def _may_cross_lines(
+    prediction: Prediction, blocks: Indices, is_own: Flags, given: Sequence[float]
+) -> Flags:
+    """The user's column lines cut all but the labels of column groups and of sections.
+
+    A section's label is alone on its line. One that is parted only at its spaces is several cells.
+    """
     lines = prediction.graph.lines
     starts = np.unique(lines[is_own] * len(lines) + blocks[is_own]) // len(lines)
     is_alone = np.bincount(starts, minlength=lines[-1] + 1)[lines] == 1
-    return np.asarray(is_alone | (prediction.odds[:, IN_HEADER] > 0))
+    firsts, lasts = np.sort(given).searchsorted(prediction.graph.boxes[::2])
+    is_whole = (np.bincount(blocks, firsts < lasts) > 0) | (np.bincount(blocks) == 1)
+    return np.asarray((is_alone & is_whole[blocks]) | (prediction.odds[:, IN_HEADER] > 0))
+
+
+def _are_in_plain_rows(prediction: Prediction, tokens: Indices, is_tall: Flags) -> Flags:
+    """Level with their row's own label, and between the same rules and shading.
+
+    Nothing shows that such a value holds for the blank rows around it, even in their middle.
+    """
+    graph, is_plain = prediction.graph, np.zeros_like(is_tall)
+    ordered = tokens[np.lexsort((graph.centres[0, tokens], graph.lines[tokens]))]
+    labels = ordered[graph.lines[ordered].searchsorted(graph.lines[ordered])]
+    bands = np.concatenate([graph.ruled[1::2], graph.shaded[1::2]])
+    is_alike = (bands[:, ordered] == bands[:, labels]).all(axis=0)
+    is_plain[ordered] = is_alike & (labels != ordered) & ~is_tall[labels]
+    return np.asarray(is_plain & (prediction.odds[:, IN_HEADER] < 0))
 
 
 def _header_rows(odds: Floats, rows: Indices, height: int) -> int:

@@ -21,6 +21,9 @@ class Tokens(NamedTuple):
     sizes: Floats
     bold: Floats
     turned: Floats
+    fonts: Floats
+    inks: Floats
+    first_words: Floats  # the width of its first word
     colours: Floats  # of the shading behind it
     order: Indices  # its place in content order
     texts: Indices  # the same number for the same text
@@ -68,17 +71,20 @@ def tokenize(
 
 
 def _tokens(phrases: list[Phrase], shading: Shading) -> Tokens:
-    looks = np.array(
-        [(p.left, p.top, p.right, p.bottom, p.size, p.bold, p.turns % 2) for p in phrases],
-        np.float32,
-    )
-    boxes, (sizes, bold, turned) = looks[:, :4], looks[:, 4:].T
+    looks = np.array([(p.left, p.top, p.right, p.bottom, p.size, p.bold) for p in phrases], "f4")
+    boxes, (sizes, bold) = looks[:, :4], looks[:, 4:].T
+    firsts = [phrase.words[0] for phrase in phrases]
+    of_firsts = np.array([(w.turns % 2, w.font, w.ink, w.right - w.left) for w in firsts], "f4")
+    turned, fonts, inks, first_words = of_firsts.T
     numbers: dict[str, int] = {}
     return Tokens(
         boxes,
         np.maximum(sizes, 0.01),
         bold,
         turned,
+        fonts,
+        inks,
+        first_words,
         shading.colours_at(*(boxes[:, :2] + boxes[:, 2:]).T / 2),
         np.arange(len(phrases)),
         np.array([numbers.setdefault(phrase.text, len(numbers)) for phrase in phrases]),

@@ -21,19 +21,20 @@ _NO_DIGITS = str.maketrans(string.digits, "9" * 10)
 
 def describe(phrases: Sequence[Phrase]) -> tuple[Indices, Floats]:
     """For each phrase, the numbers of its embeddings, and some measures of its text."""
-    described = np.array([_described(phrase.text) for phrase in phrases])
+    texts = [phrase.text for phrase in phrases]
+    described = np.array([(kind_of(t), *_described(t.translate(_NO_DIGITS))) for t in texts])
     letters, digits, spaces, *cases = described[:, 5:].T
-    first_words = [(p.words[0].right - p.words[0].left) / (p.size or 1) for p in phrases]
     scripts = [phrase.has_scripts for phrase in phrases]
-    sizes = np.log1p([letters, spaces, np.abs(first_words)]) / 2
+    sizes = np.log1p([letters, spaces]) / 2
     return described[:, :5], np.array([*sizes, digits / letters, *cases, scripts], np.float32).T
 
 
 @lru_cache(maxsize=4096)
 def _described(text: str) -> tuple[int, ...]:
-    shape, words = text.translate(_SHAPES), text.translate(_NO_DIGITS).lower().split() or [""]
+    """Its digits are all alike, so that a column of figures is described a few times only."""
+    shape, words = text.translate(_SHAPES), text.lower().split() or [""]
+    depth = text.count("(") - text.count(")")
     return (
-        kind_of(text),
         _embedding("<" + shape[:2]),
         _embedding(shape[-2:] + ">"),
         _embedding(words[0][:8]),
@@ -45,8 +46,8 @@ def _described(text: str) -> tuple[int, ...]:
         text.istitle(),
         text[0].islower(),
         text[0].isalpha(),
-        text.count("(") - text.count(")") > 0,
-        text.count("(") - text.count(")") < 0,
+        depth > 0,
+        depth < 0,
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from gridwright.layout.page import Rule, Word
 
@@ -37,23 +38,32 @@ def _is_line(text: str) -> bool:
 
 
 def _without_spaced_dots(words: Sequence[Word]) -> list[Word]:
+    """A few dots are a leader too, if they end where longer ones do."""
+    runs = [
+        (is_dots, list(run)) for is_dots, run in groupby(words, lambda w: not w.text.strip("."))
+    ]
+    ends = [run[-1].right for is_dots, run in runs if is_dots and _dots(run) > 3]
     kept: list[Word] = []
-    dots = 0
-    for word in words:
-        if word.text != "." and dots > 3:
-            _drop_dots(kept, dots)
-        dots = dots + 1 if word.text == "." else 0
-        kept.append(word)
-    if dots > 3:
-        _drop_dots(kept, dots)
+    for is_dots, run in runs:
+        kept += run
+        if is_dots and (_dots(run) > 3 or _ends_among(run[-1], ends)) and len(run[0].text) == 1:
+            _drop_dots(kept, len(run))
     return kept
+
+
+def _dots(run: list[Word]) -> int:
+    return sum(len(word.text) for word in run)
+
+
+def _ends_among(dot: Word, ends: list[float]) -> bool:
+    return sum(abs(end - dot.right) < 0.3 * dot.size for end in ends) > 2
 
 
 def _drop_dots(words: list[Word], count: int) -> None:
     """A leader's first dot may touch the word before. It keeps step with the others."""
-    first, second = words[-count], words[1 - count]
+    first, second = words[-count], words[min(1 - count, -1)]
     del words[-count:]
-    if words and (word := words[-1]).text[-1] == "." and len(word.text) > 1:
+    if count > 1 and words and (word := words[-1]).text[-1] == "." and len(word.text) > 1:
         step = second.right - first.right
         if abs(first.right - word.right - step) < 0.02 * word.size:
             words[-1] = word._replace(text=word.text[:-1])

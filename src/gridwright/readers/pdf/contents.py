@@ -103,4 +103,4 @@ class PageContent:
             words.is_shown &= ~is_watermark
         stand_up_slanted_headings(words)
         join_vertical_text(words)
-        return words.as_words(is_struck, self._cells)
+        return words.as_words(is_struck, runs.colours[runs.of(words)].clip(0), self._cells)

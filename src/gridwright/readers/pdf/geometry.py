@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwright.layout.arrays import expand_groups
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -72,12 +74,6 @@ def intersection(a: Boxes, b: Boxes) -> Boxes:
 def thickness(boxes: Boxes) -> Floats:
     """The shorter side, which is negative for a box that is inside out."""
     return np.asarray(np.minimum(*(boxes[2:] - boxes[:2])))
-
-
-def expand_groups(sizes: NDArray[Any]) -> tuple[Indices, Indices]:
-    """For groups of these sizes: the group of each member, and its place in that group."""
-    groups = np.arange(len(sizes)).repeat(sizes)
-    return groups, np.arange(len(groups)) - (sizes.cumsum() - sizes)[groups]
 
 
 def concatenated(parts: Iterable[Iterable[Any]]) -> list[NDArray[Any]]:

@@ -8,8 +8,9 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from gridwright.core.limits import Limits
+from gridwright.layout.arrays import expand_groups
 from gridwright.readers.pdf import pdfium_ffi
-from gridwright.readers.pdf.geometry import Boxes, Indices, expand_groups, intersection, thickness
+from gridwright.readers.pdf.geometry import Boxes, Indices, intersection, thickness
 from gridwright.readers.pdf.objects import FORM, PATH, TEXT, PageObjects, page_objects
 from gridwright.readers.pdf.unseen import PageCrop
 

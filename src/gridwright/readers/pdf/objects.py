@@ -10,6 +10,7 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from gridwright.core.limits import Limits
+from gridwright.layout.arrays import expand_groups
 from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.geometry import (
     Boxes,
@@ -19,7 +20,6 @@ from gridwright.readers.pdf.geometry import (
     compose,
     concatenated,
     display_matrix,
-    expand_groups,
     transform_boxes,
     transform_points,
 )

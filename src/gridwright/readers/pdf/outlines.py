@@ -6,6 +6,7 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
+from gridwright.layout.arrays import expand_groups
 from gridwright.readers.pdf import pdfium_ffi
 from gridwright.readers.pdf.geometry import (
     Boxes,
@@ -13,7 +14,6 @@ from gridwright.readers.pdf.geometry import (
     Indices,
     bounding_boxes,
     boxes_between,
-    expand_groups,
     thickness,
     transform_points,
 )

@@ -53,6 +53,10 @@ class TextRuns:
         grounds[run[is_behind]] = drawn.fill_colours[fill[is_behind]]  # the last one stays
         self.contrasts = _contrasts(self.colours, grounds) * (self.colours != UNPAINTED)
 
+    def of(self, words: PageWords) -> Indices:
+        """The run in which each begins."""
+        return self.starts.searchsorted(words.starts, "right") - 1
+
     def are_text_layer(self, drawn: Graphics) -> bool:
         """Whether most of the text lies on a picture and is invisible, or lies under it."""
         if not drawn.pictures:
@@ -144,7 +148,7 @@ def _may_be_blank(runs: TextRuns, drawn: Graphics, page_area: float) -> Flags:
 
 def are_watermarks(words: PageWords, runs: TextRuns) -> Flags:
     """The words of a style that is printed across other text, being much larger than it or pale."""
-    run = runs.starts.searchsorted(words.starts, "right") - 1
+    run = runs.of(words)
     is_pale, sizes = runs.contrasts[run] < _PALE, words.sizes
     is_text: Flags = words.is_shown & (words.turns == 0) & (runs.colours[run] != UNPAINTED)
     usual = words.usual_size

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ctypes import c_size_t, create_string_buffer
 from itertools import repeat
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -34,6 +35,7 @@ _FORCE_BOLD = 1 << 18
 
 
 class _Font(NamedTuple):
+    number: int  # from its name, since a file may hold one font several times
     is_bold: bool
     signs: dict[int, str]
 
@@ -66,7 +68,7 @@ class PageWords:
         first, again = _overprints(self.texts, self.boxes, self.sizes, self.is_shown)
         self.is_bold[first], self.is_shown[again] = True, False
 
-    def as_words(self, is_struck: Flags, cells: Mapping[int, int]) -> list[Word]:
+    def as_words(self, is_struck: Flags, inks: Indices, cells: Mapping[int, int]) -> list[Word]:
         """`is_struck` is of the characters, and `cells` has the table cell of each content id."""
         in_cell = np.zeros(len(self.starts), int)
         if cells:
@@ -82,6 +84,8 @@ class PageWords:
             self.is_glued,
             in_cell,
             is_struck[self.starts],
+            self._fonts,
+            inks,
         )
         sizes, bold, turns, *rest = (field[kept].tolist() for field in fields)
         texts, boxes = map(self.texts.__getitem__, kept.tolist()), self.boxes[:, kept].tolist()
@@ -90,6 +94,7 @@ class PageWords:
     def _apply_fonts(self) -> None:
         addresses, font = np.unique(pdfium_ffi.text_font(self._objects), return_inverse=True)
         fonts, font = list(map(_font, pdfium_ffi.pointers(addresses))), font[self._sample]
+        self._fonts = np.array([each.number for each in fonts])[font]
         self.is_bold = np.array([each.is_bold for each in fonts])[font]
         for index in np.flatnonzero(np.array([bool(each.signs) for each in fonts])[font]).tolist():
             text = self.texts[index]  # a bullet may be glued to its text
@@ -123,7 +128,7 @@ def _font(font: Any) -> _Font:
     pdfium_ffi.font_name.once(font, buffer, c_size_t(len(buffer)))
     name = buffer.value.decode("latin-1").rpartition("+")[2]
     is_bold = _BOLD.search(name) or max(pdfium_ffi.font_flags.once(font), 0) & _FORCE_BOLD
-    return _Font(bool(is_bold), signs_of(name))
+    return _Font(crc32(name.encode()) >> 8, bool(is_bold), signs_of(name))
 
 
 def _texts(characters: Characters, starts: Indices) -> list[str]:
