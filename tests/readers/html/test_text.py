@@ -187,11 +187,14 @@ def test_a_power_in_mathml_is_raised():
 
 
 @pytest.mark.parametrize("value", ["hidden", "collapse"])
-def test_an_invisible_row_is_left_out_and_an_invisible_cell_keeps_its_place(value):
+def test_an_invisible_row_or_cell_is_empty_and_keeps_its_place(value):
     style = f'style="visibility: {value}"'
-    markup = f"<table><tr><th>A<th>B<tr {style}><td>1<td>2<tr><td {style}>3<td>4</table>"
-    assert list(read_html(markup)[0].grid.texts) == ["A", "B", "", "4"]
-    assert len(read_html(markup, visibility="all")[0].grid.texts) == 6
+    markup = f"""<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr {style}><td>3
+        <tr><td {style}>4<td>5<tr {style}><td>6<td>7</table>"""
+    (table,) = read_html(markup)
+    assert list(table.grid.texts) == ["A", "B", "1", "2", "", "", "5", "", ""]
+    assert table.grid.width == 2
+    assert all(read_html(markup, visibility="all")[0].grid.texts)
 
 
 @pytest.mark.parametrize(

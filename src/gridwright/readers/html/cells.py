@@ -1,5 +1,6 @@
 """From a table's markup to its cells."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import accumulate, compress, count, pairwise
@@ -37,6 +38,10 @@ def cells_of(table: TableMarkup, effects: TableEffects, base_url: str) -> TableC
     source = CellMarkup(table.rows, starts, base_url, effects.styles)
     blank = (index for index in dict.fromkeys(with_flag[markup.LABELLED]) if not texts[index])
     labels = {index: label for index in blank if (label := source.label(index))}
+    for before in with_flag[markup.BLANKED_ROW]:
+        with_flag[markup.BLANKED] += range(
+            before + 1, starts[bisect(starts, before + 1, hi=len(starts) - 1)]
+        )
     for index in with_flag[markup.BLANKED]:
         texts[index] = ""
         raised.pop(index, None)

@@ -13,7 +13,7 @@ from gridwright.readers.html.locations import hides
 from gridwright.readers.html.styles import StyleSheet
 from gridwright.readers.html.text import NEXT, flag, serialised
 
-GROUP, ROW, HIDDEN_ROW = "|", "r", "h"
+GROUP, ROW, HIDDEN_ROW, BLANKED_ROW = "|", "r", "h", "b"
 HIDDEN, BLANKED, LABELLED, NAMES_HEADERS = "hidden", "blanked", "labelled", "names headers"
 SCOPE, SPAN, HOLDS = "scope", "span", "holds"  # each followed by its value
 
@@ -73,13 +73,20 @@ class TableEffects(TagEffects):
         if name in ("td", "th") or name[:3] == "td/":  # the last is an ARIA cell
             return NEXT + self._cell_flags(tag)
         if name == "tr":
-            is_hidden = self._may_hide(tag) and (self.hides(tag) or self.blanks(tag))
-            return flag(HIDDEN_ROW if is_hidden else ROW)
+            return self._row_flags(tag)
         if name in _SECTIONS:
             return ""
         effect = super()._effect(tag, name)
         is_labelled = name == "input" or 'alt="' in tag or 'title="' in tag or 'label="' in tag
         return flag(LABELLED) + effect if is_labelled else effect
+
+    def _row_flags(self, tag: str) -> str:
+        """An invisible row keeps its place, which the merged cells around it count on."""
+        if not self._may_hide(tag):
+            return flag(ROW)
+        if self.hides(tag):
+            return flag(HIDDEN_ROW)
+        return flag(ROW) + flag(BLANKED_ROW) * self.blanks(tag)
 
     def _cell_flags(self, tag: str) -> str:
         flags = _span_flag(*_SPAN.findall(tag)) if 'span="' in tag else ""
