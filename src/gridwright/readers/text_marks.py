@@ -1,4 +1,4 @@
-"""Raised and struck text, carried in a cell's string between marks until white space is folded."""
+"""Raised, lowered and struck text, carried in a string between marks until its runs are joined."""
 
 import re
 from collections.abc import Sequence
@@ -9,10 +9,23 @@ from gridwright.core.grid import SUPERSCRIPTS, Raised, Stretch
 UP, UP_TO_NOTE, STRIKE, END = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
 _MARK = re.compile(f"([{UP}-{END}])")
 _SEAM = re.compile(rf"{END}{UP}(?![(\[])")  # editors part runs anywhere, but 2 and [4] are two
+DOWN, LEVEL = "\ufdd4", "\ufdd5"  # around lowered text
+_LOWERED = f"{DOWN}[^{DOWN}{LEVEL}]*"
+_BESIDE_A_DIGIT = re.compile(rf"(?<=[\d{END}]){_LOWERED}|{_LOWERED}(?={LEVEL}\d)")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def mark_raised(text: str, *, is_reference: bool = False) -> str:
     return (UP_TO_NOTE if is_reference else UP) + text + END
+
+
+def with_subscripts(text: str) -> str:
+    """Lowered digits stay clear of a number that they touch: 101₂ and log₂8, but CO2."""
+    if DOWN not in text:
+        return text
+    text = text.replace(LEVEL + DOWN, "")
+    text = _BESIDE_A_DIGIT.sub(lambda run: run[0].translate(_SUBSCRIPTS), text)
+    return text.replace(DOWN, "").replace(LEVEL, "")
 
 
 def needs_brackets(term: str) -> bool:

@@ -25,6 +25,7 @@ _HIDDEN = re.compile(r' hidden="| style="(?:[^"]*[;\s])?display\s*:\s*none', re.
 _INVISIBLE = re.compile(r' style="(?:[^"]*[;\s])?visibility\s*:\s*(?:hidden|collapse)', re.I)
 BLOCK_STYLE = re.compile(r'[";\s]display\s*:\s*(?:block|flex|grid|list-item|table)')
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super")
+_LOWERED_STYLE = re.compile(r"vertical-align\s*:\s*sub")
 _STRUCK_STYLE = re.compile(r'text-decoration(?:-line)?\s*:[^;"]*line-through')
 _MOVED_UP = re.compile(r'[";\s]top\s*:\s*-\.?0*\.?[1-9]')
 _NOTE_CLASS = re.compile(r' class="(?:[^"]* )?(?:fn|sup|superscript|footnote\w*)[ "]')
@@ -45,7 +46,7 @@ class TagEffects(dict[str, str]):
         effect = _BY_NAME.get(name, "")
         if not effect and ('href="#' in tag or ('class="' in tag and _NOTE_CLASS.search(tag))):
             effect = "link"
-        styled = self.styles.inlined(tag) if self.styles.raises_or_strikes else tag
+        styled = self.styles.inlined(tag) if self.styles.moves_or_strikes else tag
         if 'style="' in styled or 'hidden="' in styled:
             effect = self._styled_effect(styled.lower(), effect)
         if self.styles.may_hide and self.hides(tag):
@@ -66,6 +67,8 @@ class TagEffects(dict[str, str]):
             return by_name or " "
         if "super" in tag and _RAISED_STYLE.search(tag):
             return "raised"
+        if "sub" in tag and _LOWERED_STYLE.search(tag):
+            return by_name or "lowered"
         return "raised" if "relative" in tag and not by_name and _MOVED_UP.search(tag) else by_name
 
     def hides(self, tag: str) -> bool:

@@ -9,6 +9,7 @@ _PROPERTIES = {"font-weight", "vertical-align", "text-align", "padding-left", "t
 _PROPERTIES |= {"text-decoration", "text-decoration-line"}
 # A rule that may set one of these or `display`, or whose first closing brace may not be its end.
 _MAY_MATTER = re.compile("|".join([*_PROPERTIES, "display", r"""["'\\]|/\*|url|\{[^{]*\{"""]))
+_MOVING_OR_STRIKING = "super", "align:sub", "align: sub", "line-through"
 _LAST_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
 _ONE_CLASS = re.compile(r"(\w*)\.([\w-]+)")  # with the element's name, or without
 _CLASS = re.compile(r"\.([\w-]+)")
@@ -31,7 +32,7 @@ class StyleSheet:
         """Each sheet comes with its `media` attribute."""
         self._sheets, self._css = sheets, "".join(css for _, css in sheets)
         lower = self._css.lower()
-        self.raises_or_strikes = "super" in lower or "line-through" in lower
+        self.moves_or_strikes = any(map(lower.__contains__, _MOVING_OR_STRIKING))
         self.may_hide = "none" in lower
 
     def hides(self, tag: str) -> bool:

@@ -13,7 +13,17 @@ from selectolax.lexbor import LexborNode
 
 from gridwright.core.grid import Raised, Stretch
 from gridwright.readers.html.effects import TagEffects
-from gridwright.readers.text_marks import END, STRIKE, UP, UP_TO_NOTE, take_marks, with_superscripts
+from gridwright.readers.text_marks import (
+    DOWN,
+    END,
+    LEVEL,
+    STRIKE,
+    UP,
+    UP_TO_NOTE,
+    take_marks,
+    with_subscripts,
+    with_superscripts,
+)
 
 NEXT = "\0"  # starts a piece of text, such as a cell: the parser lets no NUL through
 LEFT_OUT = "left out"  # the flag of a piece that had hidden text
@@ -22,7 +32,6 @@ _VOID = frozenset("area base br col embed hr img input link meta param source tr
 _COMMENT = re.compile(r"<!--.*?-->|<\?[^>]*>", re.S)
 _TAG_WITH_BRACKET = re.compile(r"<([^<>]*+<[^>]*+)")
 _NOTE_MARK = re.compile(r"\[?\(?(?:\d{1,3}|[a-z]|[*†‡]+)\)?\]?")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class VisibleText(NamedTuple):
@@ -55,7 +64,7 @@ def visible_text(markup: str, effects: TagEffects) -> VisibleText:
     parts = _without_tags(markup, effects).split("<")
     between = parts[::2]
     flagged = list(accumulate(map(str.count, between, repeat(NEXT)), initial=-1))[1:-1]
-    text = " ".join(unescaped("".join(between)).split())
+    text = " ".join(with_subscripts(unescaped("".join(between))).split())
     texts = text.replace(" " + NEXT, NEXT).replace(NEXT + " ", NEXT).split(NEXT)
     del texts[0]
     return VisibleText(texts, *take_marks(texts), parts[1::2], flagged)
@@ -101,8 +110,8 @@ def _without_tags(markup: str, effects: TagEffects) -> str:
             parts[2 * start + 1] += " " + STRIKE
             parts[2 * end + 1] += END + " "
         elif effect == "lowered":
-            if parts[2 * start][-1:].isdigit():  # a base, which must not run into its number
-                parts[2 * start + 2] = parts[2 * start + 2].translate(_SUBSCRIPTS)
+            parts[2 * start + 1] += DOWN
+            parts[2 * end + 1] += LEVEL
         elif effect == "raised" or _is_note_mark(parts, start, end):
             _mark_raised(parts, tags, start, raised_until := end)
     return "".join(parts)

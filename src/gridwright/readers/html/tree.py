@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from gridwright.core.limits import Limits
 from gridwright.readers.html.styles import StyleSheet
-from gridwright.readers.text_marks import END, UP, needs_brackets
+from gridwright.readers.text_marks import DOWN, END, LEVEL, UP, needs_brackets
 
 _TAGS_PARSED_QUICKLY = 20_000  # however they nest
 _STRIDE = 4096
@@ -61,7 +61,7 @@ def tables_and_headings(tree: LexborHTMLParser) -> tuple[list[LexborNode], Style
             node.remove(recursive=False)
         elif node.tag != "math":
             node.replace_with(f" {_shown_text(node)} ")
-    for formula in tree.css("mfrac, msup, msubsup, msqrt") if has_math else ():
+    for formula in tree.css("mfrac, msub, msup, msubsup, msqrt") if has_math else ():
         _put_on_one_line(formula)
     return found, styles
 
@@ -72,12 +72,13 @@ def _put_on_one_line(formula: LexborNode) -> None:
     for child in list(formula.iter(include_text=True)):
         if child.is_text_node and child.text().isspace():
             child.remove()
-    if formula.tag == "msqrt":
+    if (tag := formula.tag or "") == "msqrt":
         signs = [(formula, "√", "")]
-    elif formula.tag == "mfrac":
+    elif tag == "mfrac":
         signs = list(zip(parts, (" ", "/"), ("", ""), strict=False))
     else:
-        signs = [(part, UP, END) for part in parts[-1:]]
+        scripts = [(DOWN, LEVEL)] * ("sub" in tag) + [(UP, END)] * ("sup" in tag)
+        signs = [(part, *marks) for part, marks in zip(parts[1:], scripts, strict=False)]
     for part, before, after in signs:
         if not after and needs_brackets(part.text(strip=True)):
             before, after = f"{before}(", ")"

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from gridwright.core.grid import Align
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.text_marks import END, STRIKE, mark_raised, needs_brackets
+from gridwright.readers.text_marks import (
+    DOWN,
+    END,
+    LEVEL,
+    STRIKE,
+    mark_raised,
+    needs_brackets,
+    with_subscripts,
+)
 from gridwright.text.symbol_fonts import SYMBOL_FONTS
 
 ALIGNMENTS: dict[str, Align] = {
@@ -18,13 +26,20 @@ _OPENING, _CLOSING = f"\n{STRIKE}", f"{END}\n"
 
 
 def displayed_text(
-    text: str, font: str = "", *, is_raised: bool = False, is_struck: bool = False
+    text: str,
+    font: str = "",
+    *,
+    is_raised: bool = False,
+    is_struck: bool = False,
+    is_lowered: bool = False,
 ) -> str:
     """An m in the Symbol font is μ, and an old price that is struck out stays clear of the new."""
     if font in SYMBOL_FONTS:
         text = text.translate(SYMBOL_FONTS[font])
     if is_raised and text.strip():
         text = mark_raised(text)
+    elif is_lowered:
+        text = DOWN + text + LEVEL
     return _OPENING + text + _CLOSING if is_struck else text
 
 
@@ -35,16 +50,23 @@ class RunEffects(NamedTuple):
     is_raised: bool = False
     is_struck: bool = False
     is_hidden: bool = False
+    is_lowered: bool = False
 
     def show(self, text: str) -> str:
         if self.is_hidden:
             return ""
-        return displayed_text(text, self.font, is_raised=self.is_raised, is_struck=self.is_struck)
+        return displayed_text(
+            text,
+            self.font,
+            is_raised=self.is_raised,
+            is_struck=self.is_struck,
+            is_lowered=self.is_lowered,
+        )
 
 
 def joined(runs: Iterable[str]) -> str:
     """Editors part runs anywhere, so two that are struck out need no gap between them."""
-    text = "".join(runs)
+    text = with_subscripts("".join(runs))
     return text.replace(_CLOSING + _OPENING, "") if STRIKE in text else text
 
 
@@ -65,7 +87,7 @@ def equation(part: Element) -> str:
         return f"√{_grouped(text)}"
     if name in ("num", "den"):
         return f" {_grouped(text)}/" if name == "num" else _grouped(text)
-    return displayed_text(text, is_raised=name in ("sup", "deg"))
+    return displayed_text(text, is_raised=name in ("sup", "deg"), is_lowered=name == "sub")
 
 
 def _sign(part: Element, name: str, usual: str) -> str:

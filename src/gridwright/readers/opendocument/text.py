@@ -101,7 +101,10 @@ class OdfStyles:
             font = font if font in SYMBOL_FONTS else font.rstrip("123456789")  # as in Symbol1
             effects = effects._replace(font=font if font in SYMBOL_FONTS else "")
         if position := own.get("text-position"):
-            effects = effects._replace(is_raised=bool(re.match("super|[1-9]", position)))
+            effects = effects._replace(
+                is_raised=bool(re.match("super|[1-9]", position)),
+                is_lowered=position.startswith(("sub", "-")),
+            )
         if line := own.get("text-line-through-style"):
             effects = effects._replace(is_struck=line != "none")
         if (display := own.get("display")) and not self._keep_hidden:

@@ -156,6 +156,7 @@ def _shown(text: str, properties: Element) -> str:
         text,
         fonts.get("sym" if is_private else "latin") or "",
         is_raised=(properties.get("baseline") or "0")[0] in "123456789",
+        is_lowered=properties.get("baseline", "").startswith("-"),
         is_struck=properties.get("strike") in ("sngStrike", "dblStrike"),
     )
 

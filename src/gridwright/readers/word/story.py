@@ -19,12 +19,12 @@ from gridwright.readers.office.package import (
     parse_xml,
 )
 from gridwright.readers.office.runs import displayed_text, equation, joined
-from gridwright.readers.text_marks import END, mark_raised
+from gridwright.readers.text_marks import END, LEVEL, mark_raised
 from gridwright.readers.word.lists import roman
 from gridwright.readers.word.styles import (
     WordStyles,
     attribute,
-    is_moved_up,
+    is_moved,
     is_on,
     properties,
     value,
@@ -192,19 +192,20 @@ class Story:
     def _apply_effects(self, run: Element) -> None:
         settings = self.styles.of_run(run)
         effects = self.styles.effects(settings)
-        if is_moved_up(settings) and self._looks_raised(run):
-            effects = effects._replace(is_raised=True)
+        if is_moved(settings) and self._looks_like_script(run):
+            is_down = value(settings, "position").startswith("-")
+            effects = effects._replace(is_raised=not is_down, is_lowered=is_down)
         for piece in run.iter(self.text_tag):
             text = piece.text or ""
             piece.text = effects.show(text)
             if effects.is_hidden and text.strip():
                 self.hiding.add(self.around(run, "tc"))
 
-    def _looks_raised(self, run: Element) -> bool:
-        """Text as large as that before it is only moved up to sit better."""
+    def _looks_like_script(self, run: Element) -> bool:
+        """Text as large as that before it is only moved to sit better."""
         for before in run.itersiblings(run.tag, preceding=True):
-            if text := self.text(before):
-                return self._size(run) < self._size(before) or text.endswith(END)
+            if text := "".join(before.itertext(self.text_tag)):
+                return self._size(run) < self._size(before) or text.endswith((END, LEVEL))
         return False
 
     def _size(self, run: Element) -> int:

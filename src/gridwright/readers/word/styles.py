@@ -14,7 +14,7 @@ Properties = Mapping[str, Element]  # the elements that set them, by their local
 
 _HEADING = re.compile(r"heading ?([1-9])|title")
 _DEEPEST = 20  # styles based on one another
-_RAISED_BY = 4  # half points
+_MOVED_BY = 4  # half points
 
 
 def properties(holders: Iterable[Element]) -> Properties:
@@ -41,8 +41,9 @@ def is_on(setting: str) -> bool:
     return setting not in ("", "0", "false", "off")
 
 
-def is_moved_up(run: Properties) -> bool:
-    return parse_count(value(run, "position"), 0) >= _RAISED_BY
+def is_moved(run: Properties) -> bool:
+    """Off the line, up or down."""
+    return parse_count(value(run, "position").removeprefix("-"), 0) >= _MOVED_BY
 
 
 class WordStyles:
@@ -71,6 +72,7 @@ class WordStyles:
             value(run, "vertAlign") == "superscript",
             is_on(value(run, "strike")) or is_on(value(run, "dstrike")),
             is_on(value(run, "vanish")) and not self._keep_hidden,
+            value(run, "vertAlign") == "subscript",
         )
 
     def role(self, paragraph: Element) -> tuple[int, bool]:
@@ -93,7 +95,7 @@ class WordStyles:
     def _traits(self, style: str) -> tuple[bool, bool, bool]:
         """Whether it makes a heading or a caption, numbers paragraphs, and changes what shows."""
         settings = self.named(style)
-        has_effects = any(self.effects(settings)) or is_moved_up(settings)
+        has_effects = any(self.effects(settings)) or is_moved(settings)
         return any(self._role(style)), "numId" in settings, has_effects
 
     def _inherited(self, style: str, region: str = "") -> Properties:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridwright.core.grid import Align
-from gridwright.readers.office.runs import displayed_text
+from gridwright.readers.office.runs import displayed_text, joined
 from gridwright.readers.workbooks.area import Area
 
 Array = Any  # NumPy's, whose stubs make most results a union with a scalar
@@ -33,9 +33,16 @@ class Font(NamedTuple):
     is_bold: bool = False
     is_raised: bool = False
     is_struck: bool = False
+    is_lowered: bool = False
 
     def show(self, text: str) -> str:
-        return displayed_text(text, self.name, is_raised=self.is_raised, is_struck=self.is_struck)
+        return displayed_text(
+            text,
+            self.name,
+            is_raised=self.is_raised,
+            is_struck=self.is_struck,
+            is_lowered=self.is_lowered,
+        )
 
 
 class Style(NamedTuple):
@@ -61,8 +68,8 @@ class RichText(str):
 
     lead: str
 
-    def __new__(cls, lead: str, rest: str) -> RichText:
-        text = super().__new__(cls, lead + rest)
+    def __new__(cls, lead: str, *runs: str) -> RichText:
+        text = super().__new__(cls, joined([lead, *runs]))
         text.lead = lead
         return text
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from gridwright.readers.office.runs import joined
 from gridwright.readers.workbooks.sheet import Array, CellType, Entries, Font, RichText, objects
 
 _ERRORS = objects(256, "#N/A")
 _ERRORS[[0x00, 0x07, 0x0F, 0x17, 0x1D, 0x24]] = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM!".split()
-_BOLD, _SUPERSCRIPT = 700, 1
+_BOLD, _SUPERSCRIPT, _SUBSCRIPT = 700, 1, 2
 
 
 def binary_font(name: str, twips: int, weight: int, script: int, struck: int) -> Font:
-    return Font(name, twips / 20, weight >= _BOLD, script == _SUPERSCRIPT, bool(struck))
+    effects = script == _SUPERSCRIPT, bool(struck), script == _SUBSCRIPT
+    return Font(name, twips / 20, weight >= _BOLD, *effects)
 
 
 class Fonts(dict[int, Font]):
@@ -26,7 +26,7 @@ class Fonts(dict[int, Font]):
         """Each run is where a font begins, and its number."""
         runs = [*runs, (len(text), 0)]
         others = (self[font].show(text[at:stop]) for (at, font), (stop, _) in pairwise(runs))
-        return RichText(text[: runs[0][0]], joined(others))
+        return RichText(text[: runs[0][0]], *others)
 
 
 def cells(places: Sequence[Array], kind: CellType, contents: Any) -> Entries:

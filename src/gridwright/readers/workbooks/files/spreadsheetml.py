@@ -146,7 +146,12 @@ def _stored(text: str, kind: str) -> float:
 
 def _runs(element: Element, within: frozenset[str] = frozenset()) -> Iterator[str]:
     """Rich text is written in HTML."""
-    show = partial(displayed_text, is_raised="Sup" in within, is_struck="S" in within)
+    show = partial(
+        displayed_text,
+        is_raised="Sup" in within,
+        is_struck="S" in within,
+        is_lowered="Sub" in within,
+    )
     yield show(element.text) if element.text else ""
     for child in element:
         yield from _runs(child, within | {local_name(child)})

@@ -7,7 +7,6 @@ from string import ascii_uppercase, digits
 import numpy as np
 
 from gridwright.readers.office.package import Element, local_name
-from gridwright.readers.office.runs import joined
 from gridwright.readers.workbooks.area import LAST_ROW, Area
 from gridwright.readers.workbooks.files.xlsx_styles import read_font
 from gridwright.readers.workbooks.files.xml_scan import XmlScan
@@ -46,7 +45,7 @@ def _rich(item: Element) -> str:
     runs = [(text.text or "", text.getparent().find("{*}rPr")) for text in texts]
     lead = runs.pop(0)[0] if runs and runs[0][1] is None else ""
     shown = (text if font is None else read_font(font).show(text) for text, font in runs)
-    return RichText(lead, joined(shown))
+    return RichText(lead, *shown)
 
 
 def _unescaped(texts: Array) -> Array:

@@ -30,7 +30,8 @@ def read_font(font: Element) -> Font:
     """Of a cell, or of a run in rich text."""
     given = {local_name(setting): setting.get("val", "1") for setting in font.iterdescendants()}
     name, size = given.get("name") or given.get("rFont", ""), given.get("sz", "0").replace(",", ".")
-    effects = given.get("vertAlign") == "superscript", is_true(given.get("strike"))
+    script = given.get("vertAlign")
+    effects = script == "superscript", is_true(given.get("strike")), script == "subscript"
     return Font(name, float(size or 0), is_true(given.get("b")), *effects)
 
 
