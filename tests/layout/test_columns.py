@@ -156,3 +156,20 @@ def test_trailing_signs_stay(cells):
         Chêne {figures}
         Orme  {figures}
     """)[1] == ["Sapin", *cells]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0} Mar 2026",
+        "2026-03-{0} 10:{0}",
+        "Item {0}",
+        "{0} 350,00 €",
+        "DE{0} 1476",
+        "{0}.50 CR",
+    ],
+)
+@pytest.mark.parametrize("align", "<>")
+def test_spaces_that_line_up_under_one_heading_part_no_columns(text, align):
+    table = [["Town", "Entry", "Count"], *(["Ely", text.format(n), f"{n}"] for n in range(11, 19))]
+    assert read("\n".join(f"{a:8}{b:{align}17}{c:>9}" for a, b, c in table)) == table

@@ -18,6 +18,11 @@ from gridwright.layout.model.network import (
 from gridwright.layout.model.runs import Lattice
 from gridwright.layout.structure.grouping import best_cuts, components, members
 from gridwright.layout.structure.merges import Merge, place_merges
+from gridwright.layout.structure.vetoes import (
+    are_in_plain_rows,
+    are_in_word_spaces,
+    may_cross_lines,
+)
 
 Lines = Sequence[float] | None  # boundaries that the user has given
 
@@ -57,7 +62,7 @@ def find_structure(
     blocks = components(len(is_own), joins.ones, joins.others)
     may_cross = is_own
     if given[0] is not None:
-        may_cross = _may_cross_lines(prediction, blocks, is_own, given[0])
+        may_cross = may_cross_lines(prediction, blocks, is_own, given[0])
         sides = np.sort(given[0]).searchsorted(centres[0])
         joins = joins.where(may_cross[joins.ones] | (sides[joins.ones] == sides[joins.others]))
         blocks = components(len(is_own), joins.ones, joins.others)
@@ -65,10 +70,12 @@ def find_structure(
     odds = np.array([np.bincount(blocks, prediction.odds[:, k])[blocks] for k in _MERGING]) / counts
     is_merged, is_asked = is_own & (odds > 0), is_own & (odds > MAY_BE_MERGED)
     is_asked[0] &= may_cross
-    is_asked[1] &= (counts > 1) | ~_are_in_plain_rows(prediction, tokens, is_merged[1])
+    is_asked[1] &= (counts > 1) | ~are_in_plain_rows(prediction, tokens, is_merged[1])
     for is_last_try in (False, True):
         is_merged &= is_asked
         xs, ys = (_cuts(prediction, links, is_own & ~is_merged[n], n, given[n]) for n in (0, 1))
+        if given[0] is None:
+            xs = xs[~are_in_word_spaces(prediction, links, xs, is_own & ~is_merged[0])]
         firsts = np.array([xs.searchsorted(centres[0]), ys.searchsorted(centres[1])])
         asked = np.flatnonzero(is_asked.any(axis=0))
         groups = [asked[own] for own in members(blocks[asked])]
@@ -104,35 +111,6 @@ def _cuts(prediction: Prediction, links: Links, is_plain: Flags, axis: int, give
         return np.extract((places[plain].min() < lines) & (lines < places[plain].max()), lines)
     step = 0.1 * median(graph.tokens.sizes[plain])
     return best_cuts(places, plain, links.among(is_plain).asking(_SHARING[axis]), step)
-
-
-def _may_cross_lines(
-    prediction: Prediction, blocks: Indices, is_own: Flags, given: Sequence[float]
-) -> Flags:
-    """The user's column lines cut all but the labels of column groups and of sections.
-
-    A section's label is alone on its line. One that is parted only at its spaces is several cells.
-    """
-    lines = prediction.graph.lines
-    starts = np.unique(lines[is_own] * len(lines) + blocks[is_own]) // len(lines)
-    is_alone = np.bincount(starts, minlength=lines[-1] + 1)[lines] == 1
-    firsts, lasts = np.sort(given).searchsorted(prediction.graph.boxes[::2])
-    is_whole = (np.bincount(blocks, firsts < lasts) > 0) | (np.bincount(blocks) == 1)
-    return np.asarray((is_alone & is_whole[blocks]) | (prediction.odds[:, IN_HEADER] > 0))
-
-
-def _are_in_plain_rows(prediction: Prediction, tokens: Indices, is_tall: Flags) -> Flags:
-    """Level with their row's own label, and between the same rules and shading.
-
-    Nothing shows that such a value holds for the blank rows around it, even in their middle.
-    """
-    graph, is_plain = prediction.graph, np.zeros_like(is_tall)
-    ordered = tokens[np.lexsort((graph.centres[0, tokens], graph.lines[tokens]))]
-    labels = ordered[graph.lines[ordered].searchsorted(graph.lines[ordered])]
-    bands = np.concatenate([graph.ruled[1::2], graph.shaded[1::2]])
-    is_alike = (bands[:, ordered] == bands[:, labels]).all(axis=0)
-    is_plain[ordered] = is_alike & (labels != ordered) & ~is_tall[labels]
-    return np.asarray(is_plain & (prediction.odds[:, IN_HEADER] < 0))
 
 
 def _header_rows(odds: Floats, rows: Indices, height: int) -> int:

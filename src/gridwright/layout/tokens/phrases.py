@@ -101,17 +101,20 @@ def _gaps(
 def _may_part_cells(
     texts: Sequence[str], left: Floats, right: Floats, size: Floats, breaks: Flags, spaces: Flags
 ) -> Flags:
-    """The spaces between two figures, and those at which other lines begin or end a phrase."""
-    is_candidate = np.zeros_like(spaces)
+    """The spaces between two figures, and those at which other lines begin or end a phrase.
+
+    Those within "1 350,00" are none, though they line up wherever such figures do.
+    """
+    is_candidate, is_within = np.zeros((2, len(spaces)), bool)
     is_figure = np.array([text[-1].isdigit() or text[0].isdigit() or text == "$" for text in texts])
     by_figure = spaces & (is_figure[1:] | is_figure[:-1])
     for place in np.flatnonzero(by_figure).tolist():
         before, after = texts[place : place + 2]
         if _ENDS_FIGURE(before) and _STARTS_FIGURE(after):
-            is_candidate[place] = not _THOUSANDS.fullmatch(f"{before} {after}")
+            (is_within if _THOUSANDS.fullmatch(f"{before} {after}") else is_candidate)[place] = True
     reach, starts, ends = _ALIGNED * size[1:], left[1:], right[:-1]
     is_edge = breaks | by_figure
     lined_up = np.maximum(
         count_near(starts, starts[is_edge], reach), count_near(ends, ends[is_edge], reach)
     )
-    return np.asarray(is_candidate | (lined_up - by_figure >= 2))
+    return np.asarray(is_candidate | ((lined_up - by_figure >= 2) & ~is_within))
