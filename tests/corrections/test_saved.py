@@ -181,12 +181,13 @@ def test_a_file_that_is_not_ours_is_refused(store, statement, message):
 def test_a_batch_is_reviewed_and_reads_only_the_corrected_again(store, tmp_path):
     folder, out, wrong = tmp_path / "in", tmp_path / "out", SALES.replace("865", "856").encode()
     folder.mkdir()
-    for name, data in {"a.html": SALES.encode(), "b.html": wrong, "c.pdf": b"%PDF-1.7"}.items():
+    files = {"a.html": SALES.encode(), "b.html": wrong, "c.pdf": b"%PDF-1.7", "d.html": b"<p>Hi"}
+    for name, data in files.items():
         (folder / name).write_bytes(data)
     run_batch(folder, out)
     queue = ReviewQueue(out, DEFAULTS, {}, store)
     listed = [(queue.name_of(entry.file), entry.table) for entry in queue.entries()]
-    assert listed == [("b.html", 1), ("c.pdf", None)]
+    assert listed == [("b.html", 1), ("c.pdf", None), ("d.html", None)]
 
     correct(store, wrong, {"edit": "set_text", "cell": (2, 1), "text": "865"})
     assert [run_batch(folder, out, corrected=True).done for _ in range(2)] == [1, 0]

@@ -271,3 +271,28 @@ def test_a_queue_is_cleared_by_keyboard_and_downloaded(page, queued, api, tmp_pa
     assert [line for line in lines if "South" in line] == [
         f"{tmp_path.resolve() / 'in' / n}.html,,South,865,912" for n in "acd"
     ]
+
+
+def test_a_document_without_a_table_is_queued(page, queued, api, tmp_path):
+    (tmp_path / "in" / "letter.html").write_text("<p>Three crates, 12.50 each.", "utf-8")
+    for name in "cd":
+        (tmp_path / "in" / f"{name}.html").unlink()
+
+    def listed():
+        while (queue := api.get("/api/queue").json())["files_read"] < 3:
+            pass
+        return [(entry["name"], entry["table"]) for entry in queue["entries"]]
+
+    queued()
+    assert listed() == [("b.html", 1), ("letter.html", None)]
+    page.reload()
+    expect(page.locator("#table .current")).to_be_focused()
+    settled(page)
+    keys(page, "Alt+x")
+    expect(page.get_by_role("alert")).to_contain_text("the queue still lists 1 file")
+    page.locator("#queue .entry", has_text="No table was found").click()
+    expect(page.locator("#queue [aria-current=true] b")).to_have_text("letter.html")
+    # A document whose only table was dropped has been looked at, also after a restart.
+    assert listed() == [("letter.html", None)]
+    queued()
+    assert listed() == [("letter.html", None)]

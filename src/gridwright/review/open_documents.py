@@ -210,8 +210,9 @@ class OpenDocuments:
 
     def update_queue(self, document: OpenDocument) -> None:
         if self.queue and document.is_read and not document.error:
+            kept, had_tables = document.corrections.kept_tables(), bool(document.tables)
             for file in self._queued.get(document.file.document, ()):
-                self.queue.update(file, document.corrections.kept_tables(), document.findings)
+                self.queue.update(file, kept, document.findings, had_tables=had_tables)
 
     def close(self, key: str) -> None:
         self._unload(key)

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from gridwright.combine import combine
 from gridwright.core.content import Content, is_url, url_scheme
 from gridwright.core.extras import needs_extra
 from gridwright.core.findings import Finding, doubts
-from gridwright.corrections.store import CorrectionStore
+from gridwright.corrections.store import CorrectionStore, document_key
 from gridwright.errors import GridwrightError, SourceError
 from gridwright.options import DEFAULTS, Options
 from gridwright.pipeline import read_content
@@ -20,6 +21,8 @@ from gridwright.sources.local import load
 from gridwright.table import Document, Table
 from gridwright.web import capture_url
 from gridwright.web.capture import CaptureReader
+
+_NO_TABLE = Finding("no_table", "doubt", "no table was found")
 
 
 class QueueEntry(NamedTuple):
@@ -71,15 +74,27 @@ class ReviewQueue:
         """Without the folders that all have in common."""
         return self.paths[file].removeprefix(self._shared_folder)
 
-    def update(self, file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> None:
-        self._entries[file] = _in_doubt(file, tables, findings)
+    def update(
+        self, file: int, tables: Iterable[Table], findings: Sequence[Finding], *, had_tables: bool
+    ) -> None:
+        self._entries[file] = _in_doubt(file, tables, findings, had_tables)
 
     def _read_all(self) -> None:
         for file in range(len(self.paths)):
             if file not in self._entries:
-                document = self._read(file)
+                document = self._read(file, self._corrected_options())
+                had_tables = bool(document) or self._had_tables(file)
+                entries = _in_doubt(file, document, document.findings, had_tables)
                 # The user may have opened and corrected it meanwhile.
-                self._entries.setdefault(file, _in_doubt(file, document, document.findings))
+                self._entries.setdefault(file, entries)
+
+    def _had_tables(self, file: int) -> bool:
+        """Of a document that has none, since the user may have dropped them all."""
+        corrected = {each.document for each in self._store.corrected_files()}
+        with suppress(GridwrightError):
+            if corrected and document_key(self.content(file)) in corrected:
+                return bool(self._read(file, self._options))
+        return False
 
     def content(self, file: int) -> Content:
         self._check_may_fetch(source := self.paths[file])
@@ -99,10 +114,9 @@ class ReviewQueue:
         corrected = {file.document for file in self._store.corrected_files()}
         return {source for source, digest in self._digests.items() if digest in corrected}
 
-    def _read(self, file: int) -> Document:
-        options = self._corrected_options().updated(with_fields=True)
+    def _read(self, file: int, options: Options) -> Document:
         try:
-            return Document(read_content(self.content(file), options))
+            return Document(read_content(self.content(file), options.updated(with_fields=True)))
         except GridwrightError as error:
             message = str(error).replace(self.paths[file], self.name_of(file))
             return Document([Finding("unread_file", "error", message)])
@@ -119,7 +133,8 @@ class ReviewQueue:
         for source, it in documents.items():
             if source not in corrected:
                 failure = [Finding("unread_file", "error", it["error"])] if it["error"] else []
-                self.update(places[source], (), [*failure, *findings_of(it)])
+                findings = [*failure, *findings_of(it)]
+                self.update(places[source], (), findings, had_tables=bool(it["tables"]))
         for it in rows_of(self.root, "tables"):
             own = (found for found in findings_of(it) if found.kind != "incomplete_document")
             found, title = doubts(own), it["caption"] or it["heading"]
@@ -145,9 +160,12 @@ def _shared_folder(sources: Iterable[str]) -> str:
         return ""
 
 
-def _in_doubt(file: int, tables: Iterable[Table], findings: Sequence[Finding]) -> list[QueueEntry]:
+def _in_doubt(
+    file: int, tables: Iterable[Table], findings: Sequence[Finding], had_tables: bool
+) -> list[QueueEntry]:
     entries = [
         QueueEntry(file, table.number, table.caption or table.heading, doubts(table.findings))
         for table in tables
     ]
-    return [it for it in (*entries, QueueEntry(file, None, "", doubts(findings))) if it.doubts]
+    own = doubts(findings) or ([] if had_tables else [_NO_TABLE])
+    return [it for it in (*entries, QueueEntry(file, None, "", own)) if it.doubts]

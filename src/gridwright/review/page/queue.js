@@ -54,8 +54,9 @@ export async function settle(decide) {
   await decide();
   await refresh();
   const tables = queue.entries.filter(({ table }) => table !== null);
-  if (tables.length) await open(tables[index] ?? tables[0]);
-  else tell("No table is left in doubt. Save… downloads them all, combined.");
+  if (tables.length) return open(tables[index] ?? tables[0]);
+  const files = queue.count ? `, but the queue still lists ${counted(queue.count, "file")}` : "";
+  tell(`No table is left in doubt${files}. Save… downloads all tables, combined.`);
 }
 
 export function showQueue() {
