@@ -279,11 +279,23 @@ def test_numbers_in_a_header(head, doubts):
 
 @pytest.mark.parametrize(
     ("row", "is_header"),
-    [("Area|Price|Weight", True), ("|Spring|Autumn", True), ("Engine|petrol|diesel", False)],
+    [
+        ("Area|Price|Weight", True),
+        ("|Spring|Autumn", True),
+        ("Orchard|Pippins|Russets", True),
+        ("Engine|petrol|diesel", False),
+        ("Quay|Closed|Pending", False),
+        ("Quay|Flooded|Flooded", False),
+    ],
 )
 def test_a_second_header_in_the_body(row, is_header):
     found = table("<th>Site|<th>North|<th>South", "Peak|61|70", "Low|20|41", row, "A|4|3", "B|8|9")
     assert ("second_header" in kinds(found)) == is_header
+
+
+def test_a_comparison_has_no_second_header():
+    rows = "Doors|3|5", "Seats|4|5", "Paint|Red|Blue", "Gears|5|6", "Fuel|Petrol|Diesel", "Tank|4|5"
+    assert "second_header" not in kinds(table("<th>Car|<th>Wren|<th>Heron", *rows, "Boot|2|3"))
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,12 @@ from gridwright.interpret.body.columns import Body
 from gridwright.interpret.headers.inference import look_of
 from gridwright.text.field_names import is_field_name
 from gridwright.text.headers import CLEAR, header_score, sample_columns, stands_out, votes
+from gridwright.text.markers import is_status
 from gridwright.text.numbers import parse_number
 from gridwright.text.rows import TextCell, TextRow, is_year, sort_of
 
 _SAMPLE = 4  # rows that a possible header is held against
+_SHORTEST_RUN = 2  # records on each side of a header that shows by nothing else
 _MOST_TRIED = 200  # rows of words among the numbers
 _NO_DIGIT = re.compile(r"\n[^\d\n]{2,}+(?=\n)")
 
@@ -90,11 +92,13 @@ def _is_monotonic(numbers: Sequence[float]) -> bool:
 
 
 def _second_headers(body: Body, grid: Grid) -> Iterator[Finding]:
-    for row in _worded_rows(body):
+    worded = list(_worded_rows(body))
+    for row in worded:
         line = _text_row(body, grid, row)
         stop = min(row + 1 + _SAMPLE, len(body.grid_rows))
         below = [each for at in range(row + 1, stop) if (each := _text_row(body, grid, at))]
-        if line and _is_second_header(line, [each for each in below if len(each) > 1], body):
+        below = [each for each in below if len(each) > 1]
+        if line and _is_second_header(line, below, body, worded):
             message = (
                 f"row {body.grid_rows[row] + 1} reads as a header ({line.text[:60]!r}), so the "
                 "rows under it may belong to another table, or have other columns"
@@ -117,7 +121,7 @@ def _worded_rows(body: Body) -> Iterator[int]:
             return
 
 
-def _is_second_header(line: TextRow, below: list[TextRow], body: Body) -> bool:
+def _is_second_header(line: TextRow, below: list[TextRow], body: Body, worded: list[int]) -> bool:
     """Words over all the numbers are also a record, as in a comparison; a header shows more."""
     columns = sample_columns(below)
     names, values = votes(line, columns)
@@ -130,7 +134,20 @@ def _is_second_header(line: TextRow, below: list[TextRow], body: Body) -> bool:
     is_shown = are_names or stands_out(line, below) or line.first.col > below[0].first.col
     are_many_names = len(headings) > 2 and all(text[0].isupper() for text in headings)
     is_shown = is_shown or (are_many_names and len(body.grid_rows) > 2 * _SAMPLE)
+    is_shown = is_shown or (_parts_records(line.row, worded, body) and _are_like(headings, known))
     return is_shown and len(headings) > 1 and header_score(line, below) >= CLEAR
+
+
+def _parts_records(row: int, worded: list[int], body: Body) -> bool:
+    """Whether numbers run on either side of a row. A comparison has words every few rows."""
+    edges = -1, len(body.grid_rows), *worded
+    return all(abs(row - other) > _SHORTEST_RUN for other in edges if other != row)
+
+
+def _are_like(headings: set[str], names: set[str]) -> bool:
+    """Whether words are written as the header's are, and do not stand in the place of numbers."""
+    are_small = {name[0].islower() for name in names if name[:1].isalpha()} or {False}
+    return all(text[0].islower() in are_small and not is_status(text) for text in headings)
 
 
 def _text_row(body: Body, grid: Grid, row: int) -> TextRow | None:
