@@ -136,6 +136,26 @@ def test_an_aria_grid_is_a_table():
     assert table.records() == [{"Item": "Nails", "Count / In": 4, "Count / Out": 5}]
 
 
+@pytest.mark.parametrize(
+    "start", ["<p role=row hidden>", "<p role=row class=off>", "<div hidden><p role=row>"]
+)
+def test_a_hidden_row_of_an_aria_grid_is_told(start):
+    cells = "<i role=cell>{}</i><i role=cell>{}</i>".format
+    shown = f"<p role=row>{cells('Nails', 4)}<p role=row>{cells('Pins', 6)}</p>"
+    rows = shown + start + cells("Old", 9)
+    page = f"<style>.off {{display: none}}</style><div role=table>{rows}"
+    (table,) = read_html(page)
+    assert (len(table.rows()), [it.kind for it in table.findings]) == (2, ["hidden_content"])
+    assert read_html(page, visibility="all")[0].rows()[-1] == ["Old", "9"]
+
+
+def test_a_table_in_a_closed_dialog_is_hidden():
+    page = f"<dialog>{small('closed')}</dialog><dialog open>{small('open')}</dialog>"
+    document = read_html(page)
+    assert (first_words(document), document.findings[0].kind) == (["open"], "hidden_tables")
+    assert first_words(read_html(page, visibility="all")) == ["closed", "open"]
+
+
 def test_a_skipped_column_index_leaves_a_gap():
     def row(role, **cells):
         inside = (f"<i role={role} aria-colindex={at[1]}>{text}</i>" for at, text in cells.items())

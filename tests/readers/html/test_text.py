@@ -37,6 +37,8 @@ def only_cell(markup, **options):
         ("a<span hidden>x<span>y</span>z</span>b", "ab"),
         ('a<SPAN STYLE="color:red; DISPLAY : None !important">x</SPAN>b', "ab"),
         ('a<span style="visibility:hidden">0</span>b', "ab"),
+        ("4<dialog>Delete 1 row?</dialog>", "4"),
+        ("4 <dialog open>of 5</dialog>", "4 of 5"),
         ('a<img hidden>b<br style="display:none">c', "abc"),
         ('<span style="--my-display:none" aria-hidden="true">a</span>', "a"),
         ("display:none hidden", "display:none hidden"),

@@ -172,3 +172,20 @@ def test_a_field_in_the_page_header():
     )
     file = zipped(unzipped(odf("text", SMALL)) | {"styles.xml": styles})
     assert gridwright.read(file).fields.get("invoice_number").text == "A-17"
+
+
+def test_a_field_of_hidden_text():
+    field = '<text:hidden-text text:condition="1" text:is-hidden="true">5</text:hidden-text>'
+    body = table(row("Item", "Cost"), row("Paint", cell(f"<text:p>4{field}</text:p>")))
+    (found,) = gridwright.read(odf("text", body))
+    assert (found.rows(), found.findings[0].kind) == ([["Paint", "4"]], "hidden_content")
+
+
+@pytest.mark.parametrize(("under", "cells"), [("Glue", [((1, 1),)]), ("Paint", []), ("", [])])
+def test_text_under_a_merged_cell_is_told(under, cells):
+    covered = f"<table:covered-table-cell><text:p>{under}</text:p></table:covered-table-cell>"
+    merged = cell("Paint", 'table:number-rows-spanned="2"')
+    body = table(row("Shop", "Item", "Cost"), row("Quay", merged, "4"), row("Mill", covered, "5"))
+    (found,) = gridwright.read(odf("text", body))
+    assert found.rows()[1] == ["Mill", "Paint", "5"]
+    assert [it.cells for it in found.findings if it.kind == "hidden_content"] == cells

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
+from gridwright.readers.html.effects import TagEffects
 from gridwright.readers.html.locations import hides
 from gridwright.readers.html.markup import Group, TableMarkup
 from gridwright.readers.html.text import serialised
@@ -13,11 +14,35 @@ _IMPLIED_ROLES: dict[str | None, str] = {"tr": "row", "td": "cell", "th": "colum
 _WIDEST = 200  # columns; beyond that, filling the gaps would cost more than the markup
 
 
-def aria_markup(grid: LexborNode, *, keep_hidden: bool) -> TableMarkup:
-    rows = (
-        "<tr>" + "".join(map(_as_cell, row)) for row in _by_column_index(_rows(grid, keep_hidden))
-    )
-    return TableMarkup("".join(rows), [Group("body")])
+class _RoleFinder:
+    def __init__(self, effects: TagEffects) -> None:
+        self._effects, self.hidden = effects, 0  # the rows and cells that were passed over
+
+    def within(self, top: LexborNode, roles: frozenset[str]) -> Iterator[LexborNode]:
+        """The nearest descendants that have one of the roles, and are drawn."""
+        pending = [(node, False) for node in top.iter()][::-1]
+        while pending:
+            node, is_hidden = pending.pop()
+            if not node.is_element_node:
+                continue
+            is_hidden = is_hidden or (not self._effects.keep_hidden and hides(node.attributes))
+            if role_of(node) not in roles:
+                pending += [(child, is_hidden) for child in node.iter()][::-1]
+            elif is_hidden or self._has_hiding_class(node):
+                self.hidden += 1
+            else:
+                yield node
+
+    def _has_hiding_class(self, node: LexborNode) -> bool:
+        if not self._effects.styles.may_hide:
+            return False
+        return self._effects.hides(serialised(node)[1:].partition(">")[0])
+
+
+def aria_markup(grid: LexborNode, effects: TagEffects) -> TableMarkup:
+    finder = _RoleFinder(effects)
+    rows = ["<tr>" + "".join(map(_as_cell, row)) for row in _by_column_index(_rows(grid, finder))]
+    return TableMarkup("".join(rows), [Group("body")], hidden=finder.hidden)
 
 
 def _as_cell(node: LexborNode | None) -> str:
@@ -28,13 +53,13 @@ def _as_cell(node: LexborNode | None) -> str:
     return markup if node.tag in ("td", "th") else f"<td/{markup[1:]}"
 
 
-def _rows(grid: LexborNode, keep_hidden: bool) -> list[list[LexborNode]]:
+def _rows(grid: LexborNode, finder: _RoleFinder) -> list[list[LexborNode]]:
     """Widgets with frozen columns draw a row in pieces, which their indexes put together."""
-    pieces = list(_with_role(grid, frozenset({"row"}), keep_hidden))
+    pieces = list(finder.within(grid, frozenset({"row"})))
     indexes = [_index(piece, "aria-rowindex") for piece in pieces]
     rows: dict[int, list[LexborNode]] = {}
     for key, piece in zip(indexes if all(indexes) else range(len(pieces)), pieces, strict=True):
-        rows.setdefault(key, []).extend(_with_role(piece, _CELL_ROLES, keep_hidden))
+        rows.setdefault(key, []).extend(finder.within(piece, _CELL_ROLES))
     return [rows[key] for key in sorted(rows)]
 
 
@@ -59,19 +84,6 @@ def _by_column_index(rows: list[list[LexborNode]]) -> Iterator[Sequence[LexborNo
 def _index(node: LexborNode, attribute: str) -> int:
     value = (node.attributes.get(attribute) or "").strip()
     return int(value) if value.isdecimal() and len(value) < 10 else 0
-
-
-def _with_role(top: LexborNode, roles: frozenset[str], keep_hidden: bool) -> Iterator[LexborNode]:
-    """The nearest descendants that have one of the roles."""
-    pending = list(top.iter())[::-1]
-    while pending:
-        node = pending.pop()
-        if not node.is_element_node or (not keep_hidden and hides(node.attributes)):
-            continue
-        if role_of(node) in roles:
-            yield node
-        else:
-            pending += list(node.iter())[::-1]
 
 
 def role_of(node: LexborNode) -> str:

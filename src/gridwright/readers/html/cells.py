@@ -60,7 +60,7 @@ def cells_of(table: TableMarkup, effects: TableEffects, base_url: str) -> TableC
         scopes=scopes,
         names_headers=markup.NAMES_HEADERS in with_flag,
     )
-    found = TableCells(cells, holders, with_flag[LEFT_OUT])
+    found = TableCells(cells, holders, with_flag[LEFT_OUT], table.hidden)
     if markup.HIDDEN in with_flag or markup.HIDDEN_ROW in "".join(outline.values()):
         return _visible(found, source, outline, set(with_flag[markup.HIDDEN]))
     return found
@@ -133,5 +133,5 @@ def _visible(
         cells,
         {number: new[index] for number, index in found.holders.items() if index in new},
         [new[index] for index in found.left_out if index in new],
-        is_shown.count(False) + sum(map(len, rows)) - len(kept),
+        found.hidden + is_shown.count(False) + sum(map(len, rows)) - len(kept),
     )

@@ -44,6 +44,7 @@ class TableMarkup(NamedTuple):
     rows: str
     groups: list[Group]  # in the order in which they are drawn, as in `rows`
     caption: LexborNode | None = None
+    hidden: int = 0  # the rows and cells that `rows` lacks
 
 
 def element_markup(table: LexborNode) -> TableMarkup:

@@ -127,9 +127,7 @@ class WebPage:
 
     def _placed(self, node: LexborNode) -> tuple[TableMarkup, TableCells, Grid]:
         is_table = node.tag == "table"
-        markup = (
-            element_markup(node) if is_table else aria_markup(node, keep_hidden=self.keep_hidden)
-        )
+        markup = element_markup(node) if is_table else aria_markup(node, self._effects)
         read = cells_of(markup, self._effects, self.base_url)
         return markup, read, place(read.cells, self.options.limits)
 

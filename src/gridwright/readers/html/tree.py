@@ -24,7 +24,7 @@ _TABLES_AND_HEADINGS = frozenset({"table", "h1", "h2", "h3", "h4", "h5", "h6", "
 _GRID_ROLES = frozenset({"table", "grid", "treegrid"})
 # Elements whose content is serialised as it stands, and so could be mistaken for tags.
 _NEVER_DRAWN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes"})
-_REWRITTEN = _NEVER_DRAWN | {"math", "xmp", "plaintext", "select"}
+_REWRITTEN = _NEVER_DRAWN | {"math", "dialog", "xmp", "plaintext", "select"}
 # Ruling out the commonest elements first spares them all the other tests.
 _WANTED = f":not(td,tr,a):is({','.join([*_TABLES_AND_HEADINGS, *_REWRITTEN])},[role])"
 
@@ -59,11 +59,20 @@ def tables_and_headings(tree: LexborHTMLParser) -> tuple[list[LexborNode], Style
     for node in reversed(rewritten):
         if node.tag in _NEVER_DRAWN:
             node.remove(recursive=False)
+        elif node.tag == "dialog":
+            _hide_if_closed(node)
         elif node.tag != "math":
             node.replace_with(f" {_shown_text(node)} ")
     for formula in tree.css("mfrac, msub, msup, msubsup, msqrt") if has_math else ():
         _put_on_one_line(formula)
     return found, styles
+
+
+def _hide_if_closed(dialog: LexborNode) -> None:
+    """As a browser's own style sheet does, which an inline style overrides."""
+    attributes = dialog.attributes
+    if "open" not in attributes and "display" not in (attributes.get("style") or "").lower():
+        dialog.attrs["hidden"] = "hidden"
 
 
 def _put_on_one_line(formula: LexborNode) -> None:

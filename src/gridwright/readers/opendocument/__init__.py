@@ -35,6 +35,7 @@ _PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
 _TOP = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}y"
 _LINK = "{http://www.w3.org/1999/xlink}href"
 _ROLE, _ROW, _CELL = _PRESENTATION + "class", TABLE + "table-row", TABLE + "table-cell"
+_COVERED = TABLE + "covered-table-cell"
 _OUT_OF_FLOW = {*NOT_SHOWN, TEXT + "note", _PRESENTATION + "notes"}
 _HEADER_AND_FOOTER = "page-number", "date-time", "footer", "header"
 _SHAPING = dict.fromkeys(
@@ -116,9 +117,13 @@ class _OdfDocument:
         inner = self._take_inner(table, depth)
         notes = self.notes(table)
         has_header = is_true(table.get(TABLE + "use-first-row-styles"))
+        covering: dict[int, int] = {}  # by column, the last merged cell
         for row in table.iter(_ROW):
             is_header = row.getparent().tag == TABLE + "table-header-rows"
+            first = len(builder.texts)
             self._add_row(row, builder, is_header or (has_header and not builder.lengths))
+            if builder.spans:
+                self._note_covered(row, first, builder, covering)
         for index, cell in enumerate(builder.cells if inner or self.styles.hiding else ()):
             builder.inner += ((index, nest) for nest in inner.pop(cell, ()))
             builder.hidden += [index] * (cell in self.styles.hiding)
@@ -151,6 +156,21 @@ class _OdfDocument:
                 for _ in range(repeats):
                     builder.add(text, cell, rowspan, colspan)
             builder.end_row(is_header=is_header)
+
+    def _note_covered(
+        self, row: Element, index: int, builder: TableBuilder, covering: dict[int, int]
+    ) -> None:
+        """Merging may leave a cell's text under the merged one. `index` is the row's first cell."""
+        col = 0
+        for cell in row.iterchildren(_CELL, _COVERED):
+            repeats = _shape(cell)[0]
+            if cell.tag == _CELL:
+                if span := builder.spans.get(index):
+                    covering |= dict.fromkeys(range(col, col + span[1]), index)
+                index += repeats
+            elif col in covering:
+                builder.cover(covering[col], self.styles.text(cell))
+            col += repeats
 
     def _is_deleted(self, row: Element, texts: list[str]) -> bool:
         """LibreOffice leaves an empty row with this mark where a deletion is tracked."""

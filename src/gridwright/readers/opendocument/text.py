@@ -59,7 +59,8 @@ class OdfStyles:
 
     def is_hidden(self, element: Element) -> bool:
         display = element.get(TEXT + "display") or self.of(element).get("display")
-        return display == "none" and not self._keep_hidden
+        is_hidden = display == "none" or element.get(TEXT + "is-hidden") == "true"
+        return is_hidden and not self._keep_hidden
 
     def text(self, element: Element) -> str:
         """With raised text between marks, and white space not yet folded."""
