@@ -106,6 +106,13 @@ def test_a_cell_is_guarded_whatever_stands_around_it(texts):
     assert fields(texts) == fields([*texts, "=1"])[:-1]
 
 
+@pytest.mark.parametrize("text", ["-1\n=a", "-1,5=", "-1.5(a)", "-1;=a(", "-.=", "-1\r+2"])
+def test_what_only_starts_as_a_negative_number_is_guarded_among_them(text):
+    write_flat(one_column_of(["-1", text, "-2.5"]), out := io.StringIO(newline=""), Settings())
+    _, before, own, after = (row[0] for row in csv.reader(io.StringIO(out.getvalue(), newline="")))
+    assert (before, own[0], after) == ("-1", "'", "-2.5")
+
+
 def one_column_of(texts):
     return Flat([FlatColumn(Column("a", ("a",)), texts)], range(len(texts)))
 

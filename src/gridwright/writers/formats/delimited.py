@@ -16,7 +16,7 @@ from gridwright.writers.items import flat_for
 from gridwright.writers.values import plain_column
 
 _SIGNS = r"=+\-@＝＋－＠"
-_SUSPECT = rf"[\t\r\0 {_SIGNS}(|](?:(?<![^\n].)|(?<=[(|]))"  # at a line's start; a call anywhere
+_SUSPECT_START = rf"\n[\t\r\0 {_SIGNS}](?!(?<=-)\d[\d.,]*+\n)"  # not just a negative number
 # A sign and one number, perhaps with a currency or a unit: nothing to call, fetch or compute.
 _HARMLESS = r"""[-－]+ | [+＋] | [-+－＋] [ ]? (?:[A-Z]{0,3}[$¢-¥₠-₿][ ]?)?
     [.,]? \d [\d.,'’ \u00a0\u2009\u202f]*+ (?:[eE][-+]?\d+)?
@@ -54,8 +54,10 @@ def _texts(flat: FlatColumn, settings: Settings) -> list[str]:
 
 def _guard(texts: list[str]) -> int:
     """Put the marks in, and return how many texts have got one."""
-    changed = 0
-    for row in set(rows_matching(_SUSPECT, joined(texts, "\n", "\r"))):
+    changed, lines = 0, joined(texts, "\n", "\r")
+    starts = rows_matching(_SUSPECT_START, f"\n{lines}\n")
+    calls = rows_matching("[(|]", lines) if ";" in lines or "\r" in lines else ()
+    for row in {*starts, *calls}:
         text = re.sub(_BEFORE_INNER_CALL, r"\g<0>'", texts[row])
         text = f"'{text}" if re.match(_FORMULA, text) else text
         changed, texts[row] = changed + (text != texts[row]), text
