@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import zip_longest
 from shutil import get_terminal_size
 from typing import TextIO
 
@@ -11,6 +11,7 @@ from rich.cells import cell_len, chop_cells
 from gridwright.base_table import BaseTable, view_of
 from gridwright.core.findings import counted
 from gridwright.core.grid import SUPERSCRIPTS, Grid
+from gridwright.core.packed import taken
 from gridwright.options import Settings
 from gridwright.writers.printable import printable
 from gridwright.writers.tidy_table import TidyTable, separate_figures, text_runs
@@ -107,20 +108,25 @@ class _Drawing:
         for index, indent in zip(grid.column(0)[self.top :], tidy.indents, strict=False):
             if indent and self.texts[index]:
                 self.texts[index] = "  " * indent + self.texts[index].lstrip()
-        self.widths = [self._widest(col) for col in range(grid.width)]
-
-    def _widest(self, col: int) -> int:
-        """A cell of several columns sets no width. One wide character has to fit."""
-        own = (index for index in self.grid.column(col) if self.grid.span(index)[1] == 1)
-        return max([2, *(_width(self.texts[index]) for index in own)])
+        sizes = list(map(_width, self.texts))
+        for index, (_, colspan) in grid.spans.items():
+            sizes[index] *= colspan == 1  # a cell of several columns sets no width
+        # One wide character has to fit.
+        self.widths = [max([2, *taken(sizes, grid.column(col))]) for col in range(grid.width)]
 
     def lines(self, room: int) -> Iterator[str]:
         self._fit(room)
         merged = self._merged_rows()
         for row in range(self.grid.height):
+            cells = list(dict.fromkeys(self.grid.row(row)))
             if row <= self.top or row - 1 in merged or row in merged:
                 yield self._rule(row)
-            yield from (f"│ {' │ '.join(line)} │" for line in self._parts(row))
+                # Rows with no rule between them are laid out alike.
+                widths, shares = zip(*(self._place(index, row) for index in cells), strict=True)
+            first = self.grid.row_starts[row]  # a cell from above has had its text
+            texts = [self.texts[index] if index >= first else "" for index in cells]
+            for line in zip_longest(*map(_wrapped, texts, widths), fillvalue=""):
+                yield f"│ {' │ '.join(map(_padded, line, widths, shares))} │"
         yield self._rule(self.grid.height)
 
     def _fit(self, room: int) -> None:
@@ -151,21 +157,13 @@ class _Drawing:
             line += _JUNCTIONS[left + 2 * right + 4 * up + 8 * down] + " ─"[right] * (width + 2)
         return line
 
-    def _parts(self, row: int) -> Iterator[list[str]]:
-        """For each line of a row, what each of its cells shows."""
-        cells = [self._cell(index, row) for index, _ in groupby(self.grid.row(row))]
-        for line in range(max(len(lines) for lines, _ in cells)):
-            yield [lines[line] if line < len(lines) else " " * width for lines, width in cells]
-
-    def _cell(self, index: int, row: int) -> tuple[list[str], int]:
-        (start, col), colspan = self.grid.position(index), self.grid.span(index)[1]
-        width = _inner(self.widths[col : col + colspan])
+    def _place(self, index: int, row: int) -> tuple[int, float]:
+        """A cell's width, and the share of its spare room that goes before the text."""
+        col, colspan = self.grid.position(index)[1], self.grid.span(index)[1]
         share = (0.5 if row < self.top else 0) if colspan > 1 else self.numeric[col]
-        lines = _wrapped(self.texts[index] if start == row else "", width)
-        return [_padded(line, width, share) for line in lines], width
+        return _inner(self.widths[col : col + colspan]), share
 
 
 def _padded(text: str, width: int, share_before: float) -> str:
     spare = width - _width(text)
-    before = int(spare * share_before)
-    return " " * before + text + " " * (spare - before)
+    return (" " * int(spare * share_before) + text).ljust(len(text) + spare)
