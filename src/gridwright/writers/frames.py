@@ -16,7 +16,7 @@ from gridwright.core.coded import Coded
 from gridwright.core.content import well_formed
 from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.types.column import Numbers, Texts
-from gridwright.writers.values import Decimals, as_floats, check_decimals
+from gridwright.writers.values import Decimals, as_floats, check_decimals, fit_floats
 
 Masked = tuple[Any, Any]  # an array of values, and one that says which are missing
 
@@ -112,9 +112,9 @@ def _integers(values: Sequence[Any]) -> Masked | None:
 
 def _floats(values: Sequence[Any]) -> Masked | None:
     """None where one would not print as itself again."""
-    if (floats := as_floats(values)) is None:
+    if not fit_floats(values):
         return None
-    array = numpy.array(floats, numpy.float64)
+    array = numpy.array(as_floats(values), numpy.float64)
     return array, numpy.isnan(array)
 
 

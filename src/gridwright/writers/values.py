@@ -49,8 +49,7 @@ def plain_column(flat: FlatColumn, missing: Any = "") -> Sequence[str]:
 
 def plain_numbers(numbers: Sequence[Any], missing: Any = "") -> list[str]:
     if isinstance(numbers, Numbers):
-        digits = numbers.digits.replace("-0", "0") if numbers.kind is int else numbers.digits
-        texts = digits.split("\n")
+        texts = _digits(numbers).split("\n")
         for row in numbers.gaps:
             texts[row] = missing
         return texts
@@ -58,6 +57,17 @@ def plain_numbers(numbers: Sequence[Any], missing: Any = "") -> list[str]:
     if "E" in "".join(filter(None, texts)):
         return [missing if number is None else plain(number) for number in numbers]
     return texts
+
+
+def number_lines(numbers: Sequence[Any], missing: str = "") -> str:
+    """`plain_numbers` with a line for each, as a long column has them already."""
+    if isinstance(numbers, Numbers) and not numbers.gaps:
+        return _digits(numbers)
+    return "\n".join(plain_numbers(numbers, missing))
+
+
+def _digits(numbers: Numbers) -> str:
+    return numbers.digits.replace("-0", "0") if numbers.kind is int else numbers.digits
 
 
 def escape_each(texts: Sequence[str], escape: Callable[[str], str]) -> Sequence[str]:
@@ -132,14 +142,17 @@ def fit_64_bits(integers: Sequence[int | None]) -> bool:
     return all(-(2**63) <= integer < 2**63 for integer in filter(None, integers))
 
 
-def as_floats(numbers: Sequence[Decimal | None]) -> list[float] | None:
-    """With NaN for a missing value; None if some number would not print as itself again."""
-    texts = plain_numbers(numbers, "nan")
-    floats = list(map(float, texts))
-    if max(map(len, texts), default=0) <= _SAFE_DIGITS and "E" not in "".join(texts):
-        return floats
-    pairs = zip(numbers, floats, strict=True)
-    return floats if all(n is None or _prints_as(near, n) for n, near in pairs) else None
+def fit_floats(numbers: Sequence[Decimal | None]) -> bool:
+    """Whether each would print as itself again."""
+    shapes = digits_as_zeros(number_lines(numbers)).replace(".", "")
+    if "E" not in shapes and "0" * (_SAFE_DIGITS + 1) not in shapes:
+        return True
+    return all(number is None or _prints_as(float(number), number) for number in numbers)
+
+
+def as_floats(numbers: Sequence[Decimal | None]) -> list[float]:
+    """With NaN for a missing value."""
+    return list(map(float, plain_numbers(numbers, "nan")))
 
 
 def _prints_as(near: float, number: Decimal) -> bool:

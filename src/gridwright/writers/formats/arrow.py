@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import count
 from typing import Any, BinaryIO
 
@@ -14,12 +15,12 @@ from gridwright.writers.description import describe
 from gridwright.writers.items import flat_for
 from gridwright.writers.values import (
     Decimals,
-    as_floats,
     check_decimals,
     digits_as_zeros,
     fit_64_bits,
+    fit_floats,
+    number_lines,
     plain_column,
-    plain_numbers,
 )
 
 with needs_extra("arrow", "Arrow and Parquet output"):
@@ -111,7 +112,7 @@ def _field(column: Column, kind: DataType) -> Field:
 def _array(flat: FlatColumn, decimals: Decimals) -> Array:
     kind, values = flat.column.type, flat.values
     if kind == "text":
-        return Array([text and well_formed(text) for text in values], DataType.string())
+        return _texts(values)
     if kind == "boolean":
         return Array(values, DataType.bool())
     if kind == "integer" and fit_64_bits(values):
@@ -121,11 +122,17 @@ def _array(flat: FlatColumn, decimals: Decimals) -> Array:
     return _temporal_array(flat)
 
 
+def _texts(texts: Sequence[str | None]) -> Array:
+    try:
+        return Array(list(texts), DataType.string())
+    except UnicodeEncodeError:
+        return _texts([text and well_formed(text) for text in texts])
+
+
 def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
     """The first of decimals, floats and text that holds every number as it is."""
-    lines = "\n".join(plain_numbers(numbers))
-    places = _places(digits_as_zeros(f"\n{lines}").replace("-", ""))
-    if (prefer_floats or places is None) and as_floats(numbers) is not None:
+    places = _places(digits_as_zeros("\n" + number_lines(numbers)).replace("-", ""))
+    if (prefer_floats or places is None) and fit_floats(numbers):
         return _parsed(numbers, DataType.float64())
     return _parsed(
         numbers, DataType.string() if places is None else DataType.decimal128(_DIGITS, places)
@@ -133,7 +140,12 @@ def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
 
 
 def _parsed(numbers: Sequence[Any], kind: DataType) -> Array:
-    return Array(plain_numbers(numbers, None), DataType.string()).cast(kind)
+    """By Arrow's CSV reader, which is five times as quick as its cast from strings."""
+    if not numbers:
+        return Array([], DataType.string()).cast(kind)
+    lines, schema = BytesIO(number_lines(numbers, '""').encode()), Schema([Field("", kind)])
+    batches = arro3.io.read_csv(lines, schema, has_header=False, batch_size=len(numbers))
+    return batches.read_next_batch().column(0)
 
 
 def _places(shapes: str) -> int | None:

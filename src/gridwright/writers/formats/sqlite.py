@@ -17,7 +17,7 @@ from gridwright.writers.description import describe
 from gridwright.writers.identity import table_keys
 from gridwright.writers.items import flat_for
 from gridwright.writers.names import UniqueNames, source_stem
-from gridwright.writers.values import as_floats, fit_64_bits, plain_column
+from gridwright.writers.values import as_floats, fit_64_bits, fit_floats, plain_column
 
 CATALOGUE = "gridwright_tables"
 
@@ -98,10 +98,10 @@ def _kind(flat: FlatColumn) -> str:
     kind, values = flat.column.type, flat.values
     if kind == "boolean" or (kind == "integer" and fit_64_bits(values)):
         return kind.upper()
-    return "REAL" if kind == "decimal" and as_floats(values) is not None else "TEXT"
+    return "REAL" if kind == "decimal" and fit_floats(values) else "TEXT"
 
 
 def _values(flat: FlatColumn, kind: str) -> Sequence[Any]:
     if kind == "REAL":
-        return as_floats(flat.values) or ()  # it stores NaN as NULL
+        return as_floats(flat.values)  # it stores NaN as NULL
     return plain_column(flat, None) if kind == "TEXT" else flat.values
