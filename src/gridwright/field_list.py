@@ -117,9 +117,9 @@ def check_tables(fields: Sequence[Field], tables: Sequence[BaseTable]) -> None:
     for own, some in parts(fields, [t for t in listed if view_of(t).options.checks]):
         for kind in dict.fromkeys(table.kind for table in some):
             alike = [table for table in some if table.kind == kind]
-            report = check_document_totals([Listed(view_of(t), roles_of(t)) for t in alike], own)
+            reports = check_document_totals([Listed(view_of(t), roles_of(t)) for t in alike], own)
             options = view_of(alike[0]).options
-            if options.pages or options.tables or options.match:  # the rest may not have been read
-                report = report._replace(findings=())
-            for table in alike:
-                add_report(table, report)
+            is_narrowed = options.pages or options.tables or options.match
+            for table, report in zip(alike, reports, strict=True):
+                is_excused = is_narrowed and not report.verified  # the rest may not have been read
+                add_report(table, report._replace(findings=()) if is_excused else report)

@@ -354,3 +354,55 @@ def test_memory_does_not_follow_the_rows(ending):
 
     peak(8)
     assert peak(60) - peak(20) < 40 * 300 * 60  # as Python objects, a row takes over 300 bytes
+
+
+SUMMARY = [["Description", "Amount"], ["Hosting", "$30.00"], ["Support", "$12.00"]]
+DETAILS = [SUMMARY[0], ["Server A", "$10.00"], ["Server B", "$20.00"], ["Call", "$12.00"]]
+TOTAL = ["Total", "$42.00"]
+
+
+def billed(*tables):
+    invoice = page("<p>Invoice no: 4471</p>", *tables, "<p>Amount due: $42.00</p>")
+    return gridwright.combine(invoice, kind="line_items")
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [[SUMMARY, DETAILS], [DETAILS, SUMMARY], [[*SUMMARY, TOTAL, *DETAILS[1:]]]],
+    ids=["before", "after", "in one table"],
+)
+def test_a_summary_of_the_items_is_left_out(tables):
+    table = billed(*tables)
+    assert values(table, "description") == [("Server A",), ("Server B",), ("Call",)]
+    told = [it.severity for it in table.findings if it.kind == "repeated_items"]
+    assert told == ["note"]
+
+
+def test_a_copy_of_the_items_is_left_out_with_a_doubt():
+    table = billed(DETAILS, DETAILS)
+    assert (len(table.rows()), kinds(table)) == (3, ["repeated_items"])
+
+
+def test_items_beyond_the_stated_total_are_a_doubt():
+    table = billed(SUMMARY, DETAILS[:3])
+    assert (len(table.rows()), set(kinds(table))) == (4, {"stated_total"})
+
+
+def test_items_in_two_tables_are_all_kept():
+    table = billed([SUMMARY[0], ["Tea", "$21.00"]], [SUMMARY[0], ["Milk", "$21.00"]])
+    assert (len(table.rows()), kinds(table)) == (2, [])
+
+
+def test_a_box_of_fields_is_no_list_of_items():
+    box = "<table><tr><td>Invoice number:<td>8812<tr><td>Invoice date:<td>March 14, 2026"
+    invoice = page(f"{box}<tr><td>Total amount due<td>$42.00</table>", DETAILS)
+    table = gridwright.combine(invoice, kind="line_items")
+    assert values(table, "invoice_number", "amount") == [("8812", 10), ("8812", 20), ("8812", 12)]
+
+
+def test_the_parts_of_a_charge_stand_under_its_name():
+    part = '<span style="padding-left: 2em">{}</span>'.format
+    lines = [["Hosting", "$30.00"], [part("Usage"), "$30.00"]]
+    lines += [["Backups", "$12.00"], [part("Usage"), "$7.00"], [part("Restores"), "$5.00"]]
+    found = values(billed([SUMMARY[0], *lines]), "section", "amount")
+    assert found == [("Hosting", 30), ("Backups", 7), ("Backups", 5)]

@@ -1,8 +1,8 @@
 """Tables against their document's fields: the items add up to the stated total, and the
 transactions lead from the opening to the closing balance."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from functools import cached_property
 from itertools import product
@@ -11,7 +11,7 @@ from gridwright.checks import EXACT, CheckReport
 from gridwright.checks.mismatches import formatted
 from gridwright.checks.number_columns import Value, number_columns
 from gridwright.core.fields import Field, distinct_taxes
-from gridwright.core.findings import Finding
+from gridwright.core.findings import Finding, Severity, counted
 from gridwright.interpret.listed import list_roles, meanings, taxable_amounts
 from gridwright.interpret.rows.roles import Role
 from gridwright.interpret.view import View
@@ -29,6 +29,7 @@ class Listed:
 
     view: View
     roles: Sequence[Role]
+    rows: range | None = None  # those that count, if not all do
 
     @cached_property
     def records(self) -> dict[int, Role]:
@@ -42,39 +43,81 @@ class Listed:
             for row, text in enumerate(column.texts)
             if holds(standard_name(text)) == "amount"
         }
-        return {row: role for row, role in enumerate(roles) if row not in stating}
+        rows = range(len(roles)) if self.rows is None else self.rows
+        return {row: roles[row] for row in rows if row not in stating}
+
+    @property
+    def items(self) -> list[int]:
+        return [row for row, role in self.records.items() if role == "data"]
 
 
-def check_document_totals(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
-    """`tables` are those of one kind, in one invoice or statement."""
+def check_document_totals(tables: Sequence[Listed], fields: Sequence[Field]) -> list[CheckReport]:
+    """A report for each of `tables`, which are those of one kind in one invoice or statement."""
     amounts = [field for field in fields if type(field.value) in (int, Decimal)]
-    check = _check_items if tables[0].view.kind == "line_items" else _check_transactions
     with localcontext(EXACT):
-        return check(tables, amounts)
+        if tables[0].view.kind == "line_items":
+            return _check_items(tables, amounts)
+        return [_check_transactions(tables, amounts)] * len(tables)
 
 
-def _check_items(tables: Sequence[Listed], fields: Sequence[Field]) -> CheckReport:
+def _check_items(tables: Sequence[Listed], fields: Sequence[Field]) -> list[CheckReport]:
     stated = [it for name in ("net", "total", "amount_due") for it in fields if it.name == name]
     if not stated or not all(sums := [_sums(table, "amount") for table in tables]):
-        return CheckReport(())
-    # There may be columns of net and of gross amounts, and a second table may repeat the first.
-    totals = [sum(own[-1] for own in sums), sum(own[0] for own in sums), *sums[0]]
+        return [CheckReport(())] * len(tables)
+    if verified := _adding_up(tables, stated, fields):
+        return [CheckReport((), (), (verified,))] * len(tables)
+    for (fewer, more), field in product(_partings(tables), stated):
+        if _adding_up(fewer, [field], fields) and (verified := _adding_up(more, [field], fields)):
+            severity: Severity = "note" if _size(fewer) < _size(more) else "doubt"
+            told = {it.view: (_repeated(it, field, severity),) for it in fewer}
+            return [CheckReport((), told.get(it.view, ()), (verified,)) for it in tables]
+    whole = formatted(sum(own[-1] for own in sums))
+    message = f"the items add up to {whole}, but the document states {_named(stated[0])}"
+    return [CheckReport((), (Finding("stated_total", "doubt", message),))] * len(tables)
+
+
+def _adding_up(tables: Sequence[Listed], stated: Sequence[Field], fields: Sequence[Field]) -> str:
+    """How the items lead to one of the stated amounts, if they do."""
+    sums = [_sums(table, "amount") for table in tables]
+    # There may be columns of net and of gross amounts.
+    totals = [sum(own[-1] for own in sums), sum(own[0] for own in sums)] if sums[1:] else sums[0]
     taxes = [it.value for it in distinct_taxes(fields)]
     taxes += [it for table in tables for it in _sums(table, "tax") if it not in taxes]
     charges = [it.value for it in fields if not it.name and names_adjustment(it.label)]
     charges += [value for table in tables for value in _sums(table, "amount", "adjustment")]
     slack = _CENT * (1 + sum(len(table.roles) for table in tables) // 4)  # each line is rounded
     changes = _combined([it for it in dict.fromkeys(charges) if it and it not in taxes], (0, 1, -1))
-    taxes = _combined(taxes, (0, 1))
-    for tax, change, field, total in product(taxes, changes, stated, totals):
+    for tax, change, field, total in product(_combined(taxes, (0, 1)), changes, stated, totals):
         taxed = total + change + (-tax if field.name == "net" else tax)
         if abs(abs(taxed) - abs(field.value)) <= slack:
             adjusted = ", with tax and charges," * bool(tax or change)
-            return CheckReport((), (), (f"the items{adjusted} add up to {_named(field)}",))
+            return f"the items{adjusted} add up to {_named(field)}"
+    return ""
+
+
+def _partings(tables: Sequence[Listed]) -> Iterator[list[list[Listed]]]:
+    """A summary or a copy stands first or last, in a table of its own or up to a total."""
+    for at in dict.fromkeys([0, len(tables) - 1]):
+        table, rows = tables[at], range(len(tables[at].roles))
+        totals = [row + 1 for row, role in enumerate(table.roles) if role in ("total", "subtotal")]
+        for cut in dict.fromkeys([0, len(rows), *totals[:1], *totals[-2:]]):
+            above, below = replace(table, rows=rows[:cut]), replace(table, rows=rows[cut:])
+            sides = [below, *tables[at + 1 :]], [*tables[:at], above]
+            if all(kept := [[it for it in side if it.items] for side in sides]):
+                yield sorted(kept, key=_size)
+
+
+def _size(tables: Sequence[Listed]) -> int:
+    return sum(len(table.items) * len(table.view.typed) for table in tables)
+
+
+def _repeated(table: Listed, field: Field, severity: Severity) -> Finding:
     message = (
-        f"the items add up to {formatted(totals[0])}, but the document states {_named(stated[0])}"
+        f"the items add up to {_named(field)} twice over, so combine leaves out "
+        f"{counted(len(table.items), 'row')} of this table as a summary or a copy"
     )
-    return CheckReport((), (Finding("stated_total", "doubt", message),))
+    cells = tuple((table.view.body.grid_rows[row], 0) for row in table.items)
+    return Finding("repeated_items", severity, message, cells)
 
 
 def _combined(values: Sequence[Value], signs: Sequence[int]) -> list[Value]:

@@ -110,6 +110,9 @@ class Gathered:
         number, sources = self.report.parts, self.plan.sources(part.header)
         self.headers[part.header] += [number] if part.height else []
         self.rows_left_out += part.rows_left_out
+        about = f"{source}: table {part.number}"
+        for kind, severity, message, _ in part.left_out:
+            self.report.add(kind, severity, f"{about}: {message}")
         if not part.height:
             return
         self.report.starts.append(self.report.starts[-1] + part.height)
@@ -119,7 +122,6 @@ class Gathered:
         columns |= {key: part.columns[place] for key, place in sources.items()}
         for key, column in columns.items():
             self.stacks[key].add(number, first + column.place, column)
-        about = f"{source}: table {part.number}"
         for doubt in part.doubts:
             self.add_doubt(about, number, sources, doubt)
         self.scale_doubts += ((about, number, sources, doubt) for doubt in part.scale_doubts)

@@ -60,6 +60,7 @@ class Part(NamedTuple):
     added: Mapping[str, PartColumn]  # the page, the title, the section and the fields, by name
     doubts: Sequence[Doubt]
     scale_doubts: Sequence[Doubt]  # which count only if its scales are multiplied out
+    left_out: Sequence[Finding]  # about rows that are no records here
     digest: str  # of its values, in any order of columns
 
     @property

@@ -111,12 +111,16 @@ class _PartMaker:
     def __init__(self, table: Table, meanings: Sources, wanted: Wanted, data: list[bytes]) -> None:
         self.table, self.view, self.wanted, self.data = table, view_of(table), wanted, data
         self.typed, self.shown = flat_of(table, typed=True), flat_of(table, typed=False)
-        self.meanings, self.roles = meanings, roles_of(table)
+        self.meanings, self.roles = meanings, list(roles_of(table))
         self.remarks: dict[int, int] = {}
+        self.repeats = [it for it in own_findings(table) if it.kind == "repeated_items"]
         if meanings:
             roles = listed.list_roles(self.view, self.roles, meanings)
             self.remarks = listed.remarks(self.view, roles, meanings)
             self.roles = ["note" if row in self.remarks else it for row, it in enumerate(roles)]
+        for finding in self.repeats:
+            for row, _ in finding.cells:
+                self.roles[self.view.body.grid_rows.index(row)] = "subtotal"
         rows = self.typed.body_rows
         if wanted.data_only and self.roles.count("data") < len(self.roles):
             kept = [record for record, row in enumerate(rows) if self.roles[row] == "data"]
@@ -147,6 +151,7 @@ class _PartMaker:
             self._places(pages, sections) | fields_added,
             list(self._placed([*own_findings(self.table), *field_doubts])),
             list(self._assumed_scales()),
+            [it._replace(cells=()) for it in self.repeats],
             digest,
         )
 
@@ -198,9 +203,10 @@ class _PartMaker:
         columns, position = self.view.body.columns, self.meanings.get("position")
         texts = {row: [columns[self.meanings["description"]].texts[row]] for row in self.rows}
         for row, record in self.remarks.items():
-            texts[record] += dict.fromkeys(
-                c.texts[row] for n, c in enumerate(columns) if n != position
-            )
+            if record in texts:
+                texts[record] += dict.fromkeys(
+                    c.texts[row] for n, c in enumerate(columns) if n != position
+                )
         return kinds.texts([" ".join(filter(None, own)) for own in texts.values()])
 
     def _field(self, fields: Sequence[Field | None]) -> PartColumn:
@@ -252,11 +258,17 @@ class _PartMaker:
         return self._column((), FlatColumn(Column("", (), kind), values), shown)
 
     def _sections(self) -> list[str]:
-        """For each record, the sections that it stands in."""
-        if self.view.options.long or "section" not in self.roles:
+        """For each record, the sections that it stands in, or the sum that it is a part of."""
+        heading = {"section", "subtotal"} if self.meanings else {"section"}
+        if self.view.options.long or heading.isdisjoint(self.roles):
             return [""] * len(self.rows)
         paths = self.view.outline.with_roles(roles_of(self.table)).paths
-        heads = {path for path, role in zip(paths, self.roles, strict=True) if role == "section"}
+        parents = {path[:-1] for path in paths}
+        heads = {
+            path
+            for path, role in zip(paths, self.roles, strict=True)
+            if role == "section" or (role in heading and path in parents)
+        }
         above = (
             next((path[:n] for n in range(len(path), 0, -1) if path[:n] in heads), ())
             for path in picked(paths, self.rows)
@@ -286,7 +298,7 @@ class _PartMaker:
             misfits = (col is None or row in self.flats[col].misfits for row, col in cells)
             is_typed = finding.kind == "wrong_type" and finding.cells and not any(misfits)
             is_joined = finding.kind == "phantom_row" and self.remarks and not cells
-            if not (is_typed or is_joined):
+            if not (is_typed or is_joined or finding in self.repeats):
                 yield Doubt(finding._replace(cells=()), cells)
 
 

@@ -123,7 +123,7 @@ def _by_headings(paths: Sequence[Sequence[str]], rows: Rows, points: float) -> T
 
 
 def _is_item(text: str) -> bool:
-    return bool(_is_wordy(text)) and not names_summary(text)
+    return bool(_is_wordy(text)) and not (names_summary(text) or standard_name(text))
 
 
 def _title(path: Sequence[str]) -> str:
