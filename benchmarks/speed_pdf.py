@@ -83,7 +83,7 @@ def compare_on(title, documents):
 
 def show_scaling(path):
     script = f"import gridwright\nfor table in gridwright.iter_tables({str(path)!r}): pass"
-    for pages in (100, 1000):
+    for pages in (100, 2000):
         path.write_bytes(report_pdf(pages))
         peaks = []
         seconds = cpu_seconds(lambda peaks=peaks: peaks.append(peak_megabytes("-c", script)))

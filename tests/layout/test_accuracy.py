@@ -32,9 +32,9 @@ def test_generated_pages_are_read_no_worse_than_before():
         truth = [place_cells((Cell(*cell) for cell in cells), Limits()) for cells in tables]
         report += score(truth, found, ignore_spaces=True)
     assert len(report.tables) > 100
-    assert report.mean.teds > 0.965
-    assert report.mean.exact > 0.8
-    assert len(report.spurious) <= 5
+    assert report.mean.teds > 0.975
+    assert report.mean.exact > 0.83
+    assert len(report.spurious) <= 2
 
 
 if __name__ == "__main__":
