@@ -208,7 +208,7 @@ def _as_label_and_value(row: TextRow, body: Sequence[TextRow]) -> float:
         return _DATA
     if is_field_name(value.text) or is_year(value.text) or label.text.lower() in _LIST_HEADINGS:
         return 0
-    if sum(is_field_name(pair.first.text) for pair in pairs) > len(pairs) / 2:
+    if sum(map(is_field_name, {pair.first.text for pair in pairs})) > len(pairs) / 2:
         return _DATA
     if value.sort == "word" and value.text[0].isdigit() and not is_year(value.text[:4]):
         return -_WEAK

@@ -20,6 +20,9 @@ _MISSING = re.compile(
 )
 _STATUS = re.compile(
     r"absent|closed|free|gratis|pending|tb[acd]|poa|unknown|sold out|[✓✗✔✘☑☒☐✅❌×#]|#[a-z/0]+[!?]"
+    r"|cancell?ed|discontinued|out of stock|(?:up)?on request|included|exempt|varies|d(?:n[fs]|sq)"
+    r"|geschlossen|ausverkauft|auf anfrage|entfällt|fermée?|épuisé|sur (?:demande|devis)|gratuit"
+    r"|cerrado|agotado|chiuso|esaurito|fechado|esgotado|gesloten|uitverkocht|op aanvraag"
     r"|[-+]?inf(?:inity)?|-nan|xx+",
     re.IGNORECASE,
 )

@@ -16,6 +16,9 @@ _COUNTS = {word: number for number, word in enumerate(_NUMBERS, 1)}
 _COUNTS |= {"twenty-six": 26, "thirty-nine": 39, "fifty-two": 52, "fifty-three": 53}
 _MONTHS_IN = {"month": 1, "quarter": 3, "half year": 6, "half-year": 6, "year": 12}
 _MONTHS_IN |= {"q": 3, "t": 3, "k": 3, "季": 3, "四": 3, "분": 3, "h": 6, "s": 6, "m": 1}
+_ROMAN = {word: n for n, word in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
+_QUARTER = "quarter|qtr|quartal|trimestre|kwartaal|kvartal|kwartał|квартал|季度|四半期"
+_MONTH_WORD = "month|monat|mois|mes|mês|mese|maand|månad|måned|miesiąc|месяц|月|月份"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 
 
@@ -163,6 +166,16 @@ def parse_period(line: str, *, prefer_months: bool = False) -> Period | None:
 def is_part_of_year(text: str) -> bool:
     """Whether a text names a month, a quarter or a half, and not its year."""
     return re.fullmatch(_PART_OF_YEAR, text.lower()) is not None
+
+
+def numbered_part(heading: str, text: str) -> str:
+    """Such as "Q3" for a 3 or a III under "Quarter", "M03" under "Month", and else nothing."""
+    number = _ROMAN.get(text.lower()) or (int(text) if text.isdecimal() and len(text) < 3 else 0)
+    if 0 < number <= 4 and re.fullmatch(_QUARTER, heading.lower()):
+        return f"Q{number}"
+    return (
+        f"M{number:02}" if 0 < number <= 12 and re.fullmatch(_MONTH_WORD, heading.lower()) else ""
+    )
 
 
 def fiscal_year_end(text: str) -> int | None:

@@ -17,7 +17,7 @@ _WHOLE = (
     "|summen|summa|somme|suma|soma|somma|gesamt|insgesamt|zusammen|gesamtsumme|gesamtbetrag"
     "|gesamtergebnis|endsumme|ensemble|i alt|razem|ogółem|łącznie|celkem|spolu|ukupno|skupaj"
     "|összesen|yhteensä|kokku|kopā|iš viso|toplam|jumlah|tổng|σύνολο|итого|всего|итог|разом"
-    "|усього|всього|общо|укупно|المجموع|الإجمالي|कुल|รวม|計|계"
+    '|усього|всього|общо|укупно|المجموع|الإجمالي|סה"כ|סה״כ|कुल|รวม|計|계'
 )
 _PARTIAL = (
     "subtotal|subtotals|sub-total|sub total|subtotale|subtotaal|sous-total|sous total"
@@ -41,7 +41,10 @@ _RESULT = (
     r"|surplus|ebit\w*|adjusted|consolidated|diluted|free cash|all|overall|combined|due|provided"
     r"|used|saldo|solde|résultat|resultado|risultato|gesamt\w+)\b|(?:ergebnis|gewinn)\b"
 )
-TAX_WORDS = "tax(?:es)?|vat|[ghpq]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms"
+TAX_WORDS = (
+    "tax(?:es)?|vat|[ghpq]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms|mva|alv|dph|kdv|ндс|消費税"
+    "|增值税|부가세"
+)
 # The lines between an invoice's items and the amount to pay
 _ADJUSTMENT = (
     rf"\b(?:{TAX_WORDS}|discounts?|rabatt|skonto|remise|korting|descuento|sconto|shipping|freight"

@@ -8,6 +8,7 @@ DATA = "<table id=data><tr><th>Item<th>Price<tr><td>Nut<td>12</table>"
 LAYOUT = {
     "menu": "<table><tr>" + "<td><a href=/>Home</a>" * 6 + "</table>",
     "search": "<table><tr><td>Find<td><input value=here></table>",
+    "login": "<table><tr><td>User<td><input><tr><td>Password<td><input type=password></table>",
     "banner": "<table><tr><td><img src=a.png alt=Info><td>This page is old.</table>",
     "columns": "<table role=presentation><tr><td>News<td>Weather<tr><td>More</table>",
     "date picker": calendar.HTMLCalendar().formatmonth(2026, 2),

@@ -8,11 +8,11 @@ from gridwright.core.grid import Grid
 from gridwright.core.packed import joined
 from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.text.kinds import Kind, kind_of
-from gridwright.text.periods import is_part_of_year
+from gridwright.text.periods import is_part_of_year, numbered_part
 from gridwright.text.shapes import rows_matching
 
 _GROUP = r" (?<=\d )(?=\d{3}\b)"  # a space that would group thousands
-_LEADER = r"(?m)(?<=[^\s.…])(?:(?: ?\.){4,}|(?: ?…){2,}\.*) ?$"
+_LEADER = r"(?m)(?<=[^\s.…·_])(?:(?: ?[.·_]){4,}|(?: ?…){2,}\.*) ?$"
 _INDENT = r"(?m)^\.+(?=[A-Z][a-z])"  # as in ".Alabama"
 _LABELS = 2  # leading columns that may have leaders, or a year
 _HEAD = 40  # rows
@@ -57,7 +57,10 @@ def _with_years_repeated(years: BodyColumn, parts: BodyColumn) -> BodyColumn:
     may_count = re.search(_COUNTED_PARTS, parts.name) is not None
     texts, cells = list(years.texts), list(years.cells)
     for row, part in enumerate(parts.texts):
-        is_part = is_part_of_year(part) or (may_count and part.isdecimal() and len(part) < 3)
+        is_counted = (may_count and part.isdecimal() and len(part) < 3) or numbered_part(
+            parts.name, part
+        )
+        is_part = is_counted or is_part_of_year(part)
         if row and is_part and not texts[row] and kind_of(texts[row - 1]).is_temporal:
             texts[row], cells[row] = texts[row - 1], cells[row - 1]
     return years._replace(texts=texts, cells=cells)

@@ -12,7 +12,14 @@ from gridwright.options import Options
 from gridwright.text.field_names import YEAR_HEADER
 from gridwright.text.kinds import Kind, kind_of
 from gridwright.text.markers import is_wordy, without_marks
-from gridwright.text.periods import YEAR, Period, fiscal_year_end, is_part_of_year, parse_period
+from gridwright.text.periods import (
+    YEAR,
+    Period,
+    fiscal_year_end,
+    is_part_of_year,
+    numbered_part,
+    parse_period,
+)
 from gridwright.text.shapes import as_lines
 
 Labels = tuple[str, ...]
@@ -40,7 +47,9 @@ class ValueLabels:
             # Beside a label, figures of four digits are years only if the header says so.
             if are_years and number and not re.search(YEAR_HEADER, column.name.lower()):
                 break
-            if _are_most(texts, _is_temporal):
+            if _are_most(texts, _is_temporal) or (
+                0 < number == count and self._numbers_parts(column)
+            ):
                 count = number + 1
             elif _are_most(texts, _is_amount):
                 break
@@ -60,6 +69,10 @@ class ValueLabels:
         )
         return max(words, default=-1) + 1
 
+    def _numbers_parts(self, column: BodyColumn) -> bool:
+        """Whether it numbers the months or quarters of a year."""
+        return _are_most(self._sample(column), lambda text: bool(numbered_part(column.name, text)))
+
     def _sample(self, column: BodyColumn) -> list[str]:
         pairs = zip(column.texts[:_SAMPLE], self.outline.roles, strict=False)
         return [text for text, role in pairs if text and role == "data"]
@@ -76,8 +89,10 @@ class ValueLabels:
     def _dated_rows(self) -> list[Labels]:
         """In "2023 Jan", "Feb", "Mar", the year holds for the months below it."""
         dated, year = [], ""
-        for labels in self.rows:
-            temporal = tuple(filter(_is_temporal, labels))
+        numbered = list(filter(self._numbers_parts, self.body.columns[: self.count]))
+        for row, labels in enumerate(self.rows):
+            parts = (numbered_part(column.name, column.texts[row]) for column in numbered)
+            temporal = tuple(filter(_is_temporal, (*labels, *parts)))
             if own := re.findall(YEAR, " ".join(temporal)):
                 year = own[0]
             dated.append((year, *temporal) if year and temporal and not own else temporal)
@@ -103,6 +118,8 @@ class ValueLabels:
         """The shortest that the labels name, alone or two together."""
         if labels not in self._periods:
             lines = without_marks(as_lines(labels)).split("\n")
+            if self._has_roman_quarters:
+                lines = [(it.isalpha() and numbered_part("quarter", it)) or it for it in lines]
             texts = [*lines, *(f"{a} {b}" for a in lines for b in lines if a != b)]
             periods = [parse_period(text, prefer_months=self._has_months) for text in texts]
             period = min(
@@ -114,10 +131,18 @@ class ValueLabels:
         return self._periods[labels]
 
     @cached_property
+    def _labels(self) -> set[str]:
+        return set().union(*self.rows, *(column.path for column in self.body.columns))
+
+    @cached_property
+    def _has_roman_quarters(self) -> bool:
+        """And not halves, which end at II, nor months, which go on to V."""
+        return "III" in self._labels and "V" not in self._labels
+
+    @cached_property
     def _has_months(self) -> bool:
         """Beside 2011-11, the label 2011-12 is a month and no fiscal year."""
-        labels = set().union(*self._dated_rows, *(column.path for column in self.body.columns))
-        periods = (parse_period(each) for each in labels if re.fullmatch(_MONTH_IN_DIGITS, each))
+        periods = (parse_period(it) for it in self._labels if re.fullmatch(_MONTH_IN_DIGITS, it))
         return any(period and period.start.year == period.end.year for period in periods)
 
     @cached_property

@@ -4,7 +4,9 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Literal
 
 from gridwright.interpret.body.columns import Body
+from gridwright.text.field_labels import standard_name
 from gridwright.text.kinds import Kind, kind_of
+from gridwright.text.numbers import parse_number
 from gridwright.text.totals import (
     Claim,
     claim,
@@ -35,6 +37,28 @@ def is_unlike_records(body: Body, row: int, totals: Container[int]) -> bool:
         if kinds <= {Kind.NUMBER, Kind.YEAR} and column.texts[row] == label != "":
             return True
     return False
+
+
+def names_its_group(body: Body, row: int) -> bool:
+    """As "North Total" does in a pivot table, with nothing where the rows above name their part."""
+    outer, inner = (column.texts for column in body.columns[:2])
+    group = next(filter(None, outer[max(row - _GROUP, 0) : row][::-1]), "")
+    is_named = bool(group) and claim(outer[row].replace(group, "", 1)) in ("bare", "sub")
+    return is_named and not inner[row] and kind_of(inner[row - 1]) is Kind.TEXT
+
+
+def ends_in_unlabelled_total(body: Body) -> bool:
+    """Whether the last row lacks the label that each record has, and its figures top theirs."""
+    labels, *others = (column.texts for column in body.columns)
+    if len(labels) < 4 or labels[-1] or "" in labels[:-1] or _label(body, len(labels) - 1):
+        return False
+    columns = ([parse_number(text) for text in texts[-_SAMPLE:]] for texts in others)
+    tops = [
+        all(above) and all(0 <= it.value < last.value for it in above if it)
+        for *above, last in columns
+        if last and not last.unit.startswith("%")
+    ]
+    return bool(tops) and all(tops)
 
 
 def total_group_rows(body: Body, claimed: Iterable[int]) -> Iterator[int]:
@@ -95,7 +119,11 @@ def _closing_role(body: Body, row: int, claimed: Mapping[int, Claim]) -> Closing
         return None
     if names_net_amount(label) or claim(label) == "sub":
         return "subtotal"
-    if names_amount_due(label) or names_invoice_total(label):
+    if (
+        names_amount_due(label)
+        or names_invoice_total(label)
+        or standard_name(label) == "amount_due"
+    ):
         return "total"
     if names_adjustment(label) and not names_result(label):
         return "adjustment"

@@ -9,8 +9,10 @@ from gridwright.core.grid import NO_CELL, Grid
 from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.interpret.rows.closing import (
     closing_lines,
+    ends_in_unlabelled_total,
     has_own_date,
     is_unlike_records,
+    names_its_group,
     total_group_rows,
 )
 from gridwright.interpret.rows.labels import RowLabels, RowPaths, repeats
@@ -73,8 +75,14 @@ def outline(body: Body, grid: Grid) -> Outline:
         for row, kind in claimed.items()
         if row not in grouped and not (kind == "named" and has_own_date(body, row, claimed))
     }
-    set_apart = {row for row in claimed if is_unlike_records(body, row, claimed)}
+    set_apart = {
+        row
+        for row in claimed
+        if is_unlike_records(body, row, claimed) or names_its_group(body, row)
+    }
     claimed |= {row: "bare" for row in set_apart if claimed[row] == "named"}
+    if not claimed and ends_in_unlabelled_total(body):
+        claimed = {len(roles) - 1: "bare"}
     if claimed:
         _mark_totals(roles, labels, claimed, set_apart)
     for row, role in closing_lines(body, claimed).items():

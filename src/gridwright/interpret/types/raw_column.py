@@ -69,7 +69,7 @@ class RawColumn:
         if self.stored and (odd := stored.oddly_shown(self.distinct, self.stored)):
             self._shape(stored.with_plain_numbers(self.lines, self.rows_with(odd), self.stored))
         size = len(self.texts)
-        allowance = size // MISFIT_SHARE + min(size // 4, _MOST_WORDS) + len(roles) + 1
+        allowance = size // MISFIT_SHARE + min(size // 3, _MOST_WORDS) + len(roles) + 1
         self.classify(-1 if excerpt else len(self.distinct) if is_asked else allowance)
 
     @property
@@ -174,7 +174,7 @@ class RawColumn:
         # Among numbers that a sheet stores as such, a text with digits is no misreading either.
         texts = (self.texts[row] for row in others if row)
         words = [text for text in texts if self.stored or is_words(text)]
-        are_few = len(set(words)) <= 2 and 2 * len(words) <= values
+        are_few = (2 if len(set(words)) <= 2 else 4) * len(words) <= values
         return len(rows) - len(others) + len(words) * are_few
 
     def is_known_stand_in(self, row: int) -> bool:

@@ -236,6 +236,7 @@ def _per(label: str, currency: str) -> str:
 
 def _measure(label: str) -> str:
     """Such as "km", or "mg/L" from one that is known."""
+    label = re.sub(r"(?<=m)\^?2\b", "²", re.sub(r"(?<=m)\^?3\b", "³", label))
     if rate := re.search(_RATE_IN_BRACKETS, label):
         return rate[1]
     found = re.findall(_MEASURE, re.sub(_PLURAL, r"\1", label))

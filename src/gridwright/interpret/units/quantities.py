@@ -3,8 +3,12 @@
 MONEY = r"\b(?:revenues?|sales|turnover|income|profit|assets|gdp|umsatz)\b"
 COST = r"cost|expen[sd]|opex|cogs|\btax|\bless\b|aufw[ae]nd|kosten|charges"
 
-STAFF = "employees|headcount|mitarbeiter|beschäftigte|effectif|empleados|従業員数|员工人数"
-_HOW_MANY = "number of|no. of|anzahl|nombre de|número de"
+STAFF = (
+    "employees|headcount|workforce|mitarbeiter|mitarbeitende|beschäftigte|effectif|effectifs"
+    "|salariés|collaborateurs|empleados|plantilla|dipendenti|addetti|funcionários|colaboradores"
+    "|medewerkers|werknemers|anställda|ansatte|medarbejdere|henkilöstö|pracownicy|従業員数|员工人数"
+)
+_HOW_MANY = "number of|no. of|anzahl|zahl der|nombre de|número de|numero|aantal|antal|antall|liczba"
 COUNTS = f"{STAFF}|{_HOW_MANY}"
 # Beside revenue these are counted. Beside a channel they are where it is earned.
 THINGS = "(?:stores|shops|branches|outlets|offices|sites|countries|staff|customers|users|filialen)"
@@ -43,6 +47,7 @@ COLUMN_WITHOUT_UNIT = (
     r"|(?:average )?(?:rate|yield))\.?$"
     rf"|\b(?:{COUNTS}|ratio|count|(?:useful|average) life|founded|life expectancy|density|to gdp)\b"
     r"|\b(?:tax|growth|interest|unemployment|exchange|discount) rate$"
+    r"|\b(?:median|mean|average) (?:age|size)\b|\b(?:household size|latitude|longitude)\b"
 )
 # These never take a scale of money such as "$ millions", but may take a plain "(thousands)".
 NOT_MONEY = r"\b(?:population|inhabitants|einwohner|area|fläche|units(?: sold)?$|passengers)\b"

@@ -82,7 +82,9 @@ class RowUnits:
     ) -> list[int]:
         """The rows that look like no amount of their column, and whose label does not say."""
         finer = [row for row in raw.rows_with(_finer_shapes(numbers)) if row not in known]
-        if raw.stored or 4 * len(finer) > raw.count(numbers.forms) or largest(numbers).whole < 3:
+        figures = raw.count(numbers.forms)
+        are_usual = 4 * len(finer) > figures or 2 * len(finer) > figures - len(known)
+        if raw.stored or are_usual or largest(numbers).whole < 3:
             finer = []
         return sorted({*finer, *self._small_rows_after_per_share(raw, numbers, known)})
 

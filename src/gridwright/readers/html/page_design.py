@@ -38,7 +38,8 @@ def is_layout(table: LexborNode, grid: Grid, markup: str, holders: Collection[in
         return True
     is_menu = grid.height == 1 and all(grid.evidence(at).links for at in filled)
     is_line = (holders or 1 in (grid.height, grid.width)) and len(filled) <= _MOST_IN_A_LINE
-    return (is_menu or is_line or len(filled) < 2) and _WIDGET.search(markup) is not None
+    is_form = max(by_row.values(), default=0) < 2 and markup.count("<input") >= grid.height - 1 > 0
+    return (is_menu or is_line or is_form or len(filled) < 2) and _WIDGET.search(markup) is not None
 
 
 def _is_month(grid: Grid) -> bool:

@@ -12,6 +12,7 @@ from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.finder.headerless import has_other_columns
 from gridwright.readers.workbooks.finder.rows import HEAD, SheetRows, body_under, is_header
 from gridwright.readers.workbooks.finder.side_by_side import split_sideways
+from gridwright.text.field_names import names_series_property
 from gridwright.text.headers import contrast, reads_as_header, stands_out
 from gridwright.text.rows import TextRow
 
@@ -80,6 +81,9 @@ def _is_upper(line: TextRow, header: TextRow, stub: int) -> bool:
 
 def _begins_table(lines: SheetRows, start: int, index: int) -> bool:
     line = lines[index]
+    are_properties = (names_series_property(lines[at].first.text) for at in (index - 1, index))
+    if all(are_properties) and not lines.gap_before(index):
+        return False  # a release's block of metadata
     if (
         _repeats_header(lines, start, index)
         or _repeats_key(lines, start, index)
@@ -96,7 +100,8 @@ def _begins_table(lines: SheetRows, start: int, index: int) -> bool:
     head = lines.several(start, min(index, start + HEAD))
     if not lines.gap_before(_top_of_block(lines, start, index)) and len(lines[index - 1]) > 1:
         is_repeated = any(other.text == line.text for other in head)
-        return not is_repeated and _restarts(line, body, head)
+        follows_total = lines[index - 1].is_total and contrast(line, body) > 0
+        return not is_repeated and (follows_total or _restarts(line, body, head))
     if not stands_out(line, body):
         return _is_plain_header(lines, start, index)
     is_lesser = any(other.is_shaded for other in head[:1]) and not line.is_shaded
