@@ -162,3 +162,25 @@ def test_struck_text_stays_marked_on_every_page_of_a_joined_table():
     (table,) = joined(*map(with_old_prices, pages))
     struck = {cell.text: cell.struck for cell in table.grid.cells() if cell.struck}
     assert struck == {"2.00": ((0, 4),), "7.00": ((0, 4),)}
+
+
+PROSE = "The year was a quiet one for the firm, and little changed in any of its regions.\n" * 5
+
+
+def test_a_line_that_headed_a_page_of_prose_is_no_title():
+    head = "*Notes *to *the *accounts\n"
+    titled = page_of(head + years(2024))
+    ((alone,), (after_prose,)) = joined(titled), joined(page_of(head + PROSE), titled)
+    assert alone.heading == "Notes to the accounts"
+    assert (after_prose.caption, after_prose.heading) == ("", "")
+
+
+def test_a_title_that_two_tables_share_stays():
+    pages = (page_of("*Sales *by *region\n" + years(2024) + "\n\n" + PROSE) for _ in range(2))
+    assert [table.caption for table in joined(*pages)] == ["Sales by region"] * 2
+
+
+def test_a_remark_in_brackets_is_no_title():
+    (table,) = joined(page_of(PROSE + "\n*(In *millions)\n\n*(Unaudited)\n" + years(2024)))
+    assert (table.caption, table.heading) == ("", "")
+    assert "(In millions)" in table.text_above

@@ -111,10 +111,10 @@ class PageBreak:
         return (line for line in before.foot if not _is_furniture(line, before, after))
 
     def head(self) -> Iterator[Line]:
-        repeated = {_wording(line.text) for line in self._opening}
+        repeated = {wording(line.text) for line in self._opening}
         for line in self.after.head:
             is_text = self._is_title(line) or not _is_furniture(line, self.after, self.before)
-            if is_text and _wording(line.text) not in repeated:
+            if is_text and wording(line.text) not in repeated:
                 yield line
 
     def may_be_running_head(self, lines: Sequence[Line]) -> bool:
@@ -150,7 +150,7 @@ def is_in_margin(top: float, bottom: float, height: float) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
     """What stays the same from page to page."""
     return " ".join(_TIME.sub("", without_page_number(text)).split())
 
@@ -167,4 +167,4 @@ def _is_furniture(line: Line, own: PageEdges, other: PageEdges) -> bool:
     twins = (
         twin for twin in (*other.head, *other.foot) if abs(twin.top - line.top) < 2 * line.size
     )
-    return any(_wording(twin.text) == _wording(line.text) for twin in twins)
+    return any(wording(twin.text) == wording(line.text) for twin in twins)

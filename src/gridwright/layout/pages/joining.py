@@ -10,6 +10,7 @@ from gridwright.core.items import FoundTable, Item, Paragraph, is_near_miss
 from gridwright.layout.lines import Line
 from gridwright.layout.pages.concatenate import Concatenation
 from gridwright.layout.pages.edges import End, LaidOut, PageBreak, PageEdges
+from gridwright.layout.pages.running_heads import without_running_heads
 from gridwright.layout.pages.sideways import continues_sideways, side_by_side
 from gridwright.options import Options
 from gridwright.text.totals import claim
@@ -22,7 +23,7 @@ _ANNOUNCEMENT = 3  # lines: more than this above a table say more than "continue
 def join_pages(pages: Iterable[LaidOut], options: Options) -> Iterator[Item]:
     """The items of all pages. Only a table that may go on, and what follows it, is held back."""
     run: _Run | None = None
-    for number, given, edges in pages:
+    for number, given, edges in without_running_heads(pages):
         items = list(given)
         is_taken = run and edges and run.reaches(number) and run.takes(number, edges, items)
         if run and edges and is_taken and edges.has_one_table:

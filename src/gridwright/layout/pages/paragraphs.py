@@ -13,6 +13,7 @@ from gridwright.text.wording import is_bullet, is_caption, is_list_marker, is_no
 
 Passage = list[Line]
 
+_ASIDES = re.compile(r"(?:\([^()]*\) ?)+")
 _PAGE_NUMBER_AT_END = re.compile(r"(?:^|[|·•] |[Pp]age )\d{1,4}(?: of \d+)?$")
 
 
@@ -52,7 +53,12 @@ def is_heading(passage: Passage, size: float) -> bool:
         return False
     text = text_of(passage)
     is_sentence = len(text) > 100 or (text[-1] in ".,;" and text.count(" ") > 5)
-    return not (is_sentence or is_caption(text) or is_bullet(text[0]))
+    return not (is_sentence or is_caption(text) or is_bullet(text[0]) or is_aside(text))
+
+
+def is_aside(text: str) -> bool:
+    """As "(Unaudited)" and "(In millions)" are, which name nothing."""
+    return _ASIDES.fullmatch(text) is not None
 
 
 def _letter_size(line: Line) -> float:

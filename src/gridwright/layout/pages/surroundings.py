@@ -8,6 +8,7 @@ from gridwright.layout.pages.edges import is_in_margin
 from gridwright.layout.pages.paragraphs import (
     Passage,
     body_size,
+    is_aside,
     is_heading,
     is_marked_note,
     passages,
@@ -41,11 +42,11 @@ def surroundings(view: PageView, table: Region) -> Surroundings:
         if is_heading(passage, size) and not _is_running_head(view, passage[0])
     )
     # A unit line may stand under the title, some way above the table.
-    lead = [line for line in above[-5:-2] if view.is_note(line)] + above[-2:]
+    lead = [line for line in above[-5:-2] if view.is_note(line) or is_aside(line.text)]
     return Surroundings(
         text_of(title),
         text_of(next(headings, [])),
-        " ".join(line.text for line in lead),
+        " ".join(line.text for line in lead + above[-2:]),
         below[0].text if below else "",
         tuple(_notes(view, table, after)),
     )
@@ -68,10 +69,12 @@ def _title_above(view: PageView, table: Region, before: list[Passage]) -> list[L
     for line in reversed([line for passage in before for line in passage]):
         if view.is_title(line) and not (title and blank_between(line, title[0]) > 1):
             title.insert(0, line)
+        elif is_aside(text_of(title)):
+            title = [line] * view.is_title(line)
         elif title:
             break
     is_anothers = title and is_caption(title[0].text) and top - title[-1].bottom > _REACH * size
-    return [] if is_anothers else title
+    return [] if is_anothers or is_aside(text_of(title)) else title
 
 
 def _is_sentence(view: PageView, lines: list[Line]) -> bool:
