@@ -176,8 +176,10 @@ def test_a_line_that_headed_a_page_of_prose_is_no_title():
 
 
 def test_a_title_that_two_tables_share_stays():
-    pages = (page_of("*Sales *by *region\n" + years(2024) + "\n\n" + PROSE) for _ in range(2))
-    assert [table.caption for table in joined(*pages)] == ["Sales by region"] * 2
+    pages = (
+        page_of("*Sales *by *region\n" + text) for text in (years(2024), HEADER + entries(1, 5))
+    )
+    assert [table.heading for table in joined(*pages)] == ["Sales by region"] * 2
 
 
 def test_a_remark_in_brackets_is_no_title():
