@@ -112,3 +112,23 @@ def test_damage_gives_tables_or_an_error(ending):
         with contextlib.suppress(GridwrightError):
             outcomes += len(gridwright.read(damaged(file, rng)))
     assert outcomes or ending in ("tar.gz", "zip")  # which have checksums
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (b'ID;PCALC\r\nC;X1;Y1;K"Item"\r\nC;X1;Y2;K12\r\nE\r\n', "SYLK"),
+        (b'TABLE\n0,1\n"Sheet"\nVECTORS\n0,1\n', "DIF"),
+        (b"% made by hand\n\\begin{tabular}{lr}\nNuts & 1,200 \\\\\n", "LaTeX"),
+        (b"\x28\xb5\x2f\xfd\x00\x58", "Zstandard"),
+        (b"BEGIN:VCALENDAR\nDTSTART;TZID=X:2026\nEND:VCALENDAR\n", "calendar"),
+    ],
+)
+def test_what_would_pass_for_csv_is_refused_by_name(data, name):
+    with pytest.raises(FormatError, match=name):
+        gridwright.read(data)
+
+
+def test_markdown_may_begin_with_a_comment():
+    (table,) = gridwright.read(b"<!-- generated -->\n\n| Item | Qty |\n|---|---|\n| Nuts | 4 |\n")
+    assert table.records() == [{"Item": "Nuts", "Qty": 4}]

@@ -19,6 +19,9 @@ _SIGNATURES = {
     "compressed": rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0",
     "tar": rb".{257}ustar(?:\0|  \0)",
     "archive": rb"7z\xbc\xaf|Rar!\x1a",
+    "zstd": rb"\x28\xb5\x2f\xfd",
+    "interchange": rb"ID;P[^\r\n]*\r?\n[BCFOP];|TABLE\r?\n0,1\r?\n",
+    "latex": rb"\s*(?:%[^\n]*\n\s*)*+\\(?:documentclass|begin\{(?:tab|longtable|document))",
     "biff": rb"\x09[\x00\x02\x04\x08][\x04-\x10]\x00",
 }
 _SIGNATURE = re.compile(
@@ -33,6 +36,9 @@ _NOT_READ = {  # what each is, and what to do
     "odf": "a flat OpenDocument file; save it as .ods, .odt or .odp and read that",
     "word": "a Word XML file; save it as .docx and read that",
     "rtf": "an RTF file; save it as .docx and read that",
+    "interchange": "a SYLK or DIF file; save it as .xlsx and read that",
+    "latex": "LaTeX source; typeset it and read the PDF",
+    "zstd": "packed with Zstandard; unpack it and read the file inside",
     "heic": "a HEIC picture; export it as JPEG or PNG and read that",
     "archive": "a 7z or RAR archive; unpack it and read the files inside",
 }
@@ -117,7 +123,10 @@ def _by_text(content: Content) -> str:
     is_page = "html" in (content.content_type or "") or head[:5].lower() in ("<!doc", "<html")
     if _is_called(content, "markdown", ".md", ".markdown") and not (is_page or "\0" in head):
         return "text.markdown"
-    if not head or _PAGE_START.match(head):
+    if head.startswith(("BEGIN:VCALENDAR", "BEGIN:VCARD")):
+        raise NoDocumentError(f"{name} is a calendar entry or a contact card, which has no table")
+    is_markdown = head.startswith("<!--") and not _PAGE_TAG.search(head) and _MARKDOWN.search(head)
+    if not head or (_PAGE_START.match(head) and not is_markdown):
         return "html"
     if _is_mail(head.replace("\r\n", "\n").replace("\r", "\n")):
         return "mail"

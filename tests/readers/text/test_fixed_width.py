@@ -77,3 +77,10 @@ backup  09 Mar 2026   50G   71G  48%"""
         "28G",
         "42%",
     ]
+
+
+def test_a_closing_greeting_is_no_row():
+    rows = ["Name       Town       Qty", "---------  ---------  ---"]
+    rows += ["Ann Berg   Hull        12", "Al Hunt    New York     7", "Bo         Ely          5"]
+    (table,) = gridwright.read("\n".join(["Hi Sam,", "", *rows, "", "Thanks,", "Jo"]).encode())
+    assert [row[0] for row in table.rows()] == ["Ann Berg", "Al Hunt", "Bo"]

@@ -44,7 +44,7 @@ def read(content: Content, options: Options) -> Iterator[Item]:
 def _pages_of_lines(text: str) -> Iterator[list[str]]:
     text = _ROW_COUNT.sub("\n" * _APART, _UNPRINTED.sub("", text).replace("\0", " "))
     for sheet in filter(str.strip, text.split("\f")):
-        lines = _with_head_apart(sheet.expandtabs().rstrip().splitlines())
+        lines = _with_close_apart(_with_head_apart(sheet.expandtabs().rstrip().splitlines()))
         count = -(-len(lines) // _LONGEST_PAGE)
         length = -(-len(lines) // count)  # of equal length, so that the last is no stray line
         yield from (lines[start : start + length] for start in range(0, len(lines), length))
@@ -92,6 +92,15 @@ def _with_head_apart(lines: list[str]) -> list[str]:
     if len(head) > _LONGEST_HEAD or not re.search(PAGE_NUMBER, "\n".join(head)):
         return lines
     return [*head, *[""] * _APART, *lines[first + len(head) :]]
+
+
+def _with_close_apart(lines: list[str]) -> list[str]:
+    """What follows the last columns and a blank line, as a mail's greeting does, is no row."""
+    ends = (at for at in reversed(range(len(lines))) if re.search(r"\S {2,}\S", lines[at]))
+    blank = next(
+        (at for at in range(next(ends, len(lines)), len(lines)) if not lines[at].strip()), 0
+    )
+    return [*lines[:blank], *[""] * _APART, *lines[blank:]] if blank else lines
 
 
 def _width(letter: str) -> int:
