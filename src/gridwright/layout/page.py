@@ -81,8 +81,12 @@ class Page(NamedTuple):
         return Page(self.number, width, height, words, rules, fills, drawings, shown)
 
     def directions(self) -> list[tuple[int, int]]:
-        """The `turns` of its words and how many have each, the most usual first."""
-        return Counter([word.turns for word in self.words]).most_common() or [(0, 0)]
+        """The `turns` of its words and how many have each, the most usual first.
+
+        Level words count double, since a small table's turned headings may outnumber them.
+        """
+        counts = Counter([word.turns for word in self.words]).most_common() or [(0, 0)]
+        return sorted(counts, key=lambda it: -it[1] * (1 if it[0] % 2 else 2))
 
     def as_shown(self, box: Box) -> Box:
         return self.shown(box) if self.shown else box

@@ -195,3 +195,15 @@ def test_a_hidden_layer_is_read_on_request():
     data = pdf_with(f"{cells()} /OC /Off BDC {text('East', 4, 0)} {text('40', 4, 1)} EMC")
     assert read(data) == (ROWS, ["note"])
     assert read(data, visibility="all") == ([*ROWS, ["East", "40", ""]], [])
+
+
+def test_a_value_under_a_filled_box_of_an_annotation_is_left_out():
+    box = "/Annots [<< /Subtype /Square /Rect [177 565 217 578] /C [1 1 1] /IC [1 1 1] >>]"
+    assert read(pdf_with(cells(), page_entries=box)) == (changed(2, 1, ""), ["note"])
+
+
+def test_an_annotation_strikes_a_value_out():
+    quad = "/QuadPoints [180 577 191 577 180 566 191 566]"
+    strike = f"/Annots [<< /Subtype /StrikeOut /Rect [180 566 191 577] {quad} /C [1 0 0] >>]"
+    (table,) = gridwright.read(pdf_with(cells() + text("25", 2, 1, 14), page_entries=strike))
+    assert table.records()[1]["Units"] == 25

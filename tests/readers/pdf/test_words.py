@@ -17,9 +17,9 @@ from gridwright.readers.pdf import render_page
 from gridwright.readers.pdf.document import Pdf
 from gridwright.text.scripts import flip_direction, with_brackets_facing_in
 from tests.readers.pdf.drawing import ROWS, draw_rows, only_table, pdf_of, texts
-from tests.readers.pdf.test_hidden import pdf_with
+from tests.readers.pdf.test_hidden import pdf_with, text
 
-PLAIN = [text for row in ROWS for text in row]
+PLAIN = [each for row in ROWS for each in row]
 
 
 def page_of(data, **options):
@@ -320,3 +320,59 @@ def test_without_ocr_a_poor_text_layer_is_in_doubt_and_a_good_one_is_not(monkeyp
     monkeypatch.setitem(sys.modules, "gridwright.readers.scan.tables", None)
     assert [f.kind for f in gridwright.read(scan_with_layer(POOR)).findings] == ["poor_text_layer"]
     assert gridwright.read(scan_with_layer(ROWS)).findings == []
+
+
+def test_text_under_a_small_picture_of_something_is_left_out_with_a_doubt():
+    def draw(canvas):
+        draw_rows(canvas)
+        stripes = Image.frombytes("L", (16, 1), bytes([0, 255] * 8)).resize((160, 40), 0)
+        canvas.drawImage(ImageReader(stripes), 178, 565, 40, 13)
+
+    document = gridwright.read(pdf_of(draw))
+    assert texts(document[0])[2] == ["South", "", "2.50"]
+    assert [(it.kind, it.severity) for it in document.findings] == [("hidden_content", "doubt")]
+
+
+def test_text_too_small_to_see_is_left_out():
+    def draw(canvas):
+        draw_rows(canvas)
+        canvas.setFont("Helvetica", 0.2)
+        canvas.drawString(192, 584, "999")
+
+    assert words(draw) == PLAIN
+
+
+def test_a_coloured_stamp_between_two_rows_is_left_out():
+    def draw(canvas):
+        draw_rows(canvas)
+        canvas.setFont("Helvetica-Bold", 14)
+        canvas.setFillColorRGB(0.8, 0, 0)
+        canvas.drawString(170, 574, "PAID IN FULL 12 MAY")
+        canvas.drawString(100, 614, "Heading")
+
+    assert words(draw) == [*PLAIN, "Heading"]
+
+
+def test_a_slash_strikes_a_price():
+    def draw(canvas):
+        end_to_end(canvas, 600, "240", " 195")
+        canvas.line(99, 599, 117, 608)
+
+    assert written([page_of(draw)]) == ("240 195", (), ((0, 3),))
+
+
+def test_turned_headings_may_outnumber_the_other_words():
+    def draw(canvas):
+        draw_rows(canvas, ROWS[1:], top=584)
+        canvas.rotate(-90)
+        for col, heading in enumerate(["Part of the land", "Units sold so far", "Value per unit"]):
+            canvas.drawString(-672, 102 + 80 * col, heading)
+
+    assert only_table(pdf_of(draw)).rows() == ROWS[1:]
+
+
+def test_brackets_of_latin_text_in_a_line_of_hebrew():
+    letters = "/Encoding << /Differences [1 /afii57664 /afii57665 /afii57666] >>"
+    line = text(r"LG \(2024\)", 0, 0) + text(r"\001\002\003 \003\002\001", 0, 1)
+    font = f"<< /Font << /F << /Subtype /Type1 /BaseFont /Helvetica {letters} >> >> >>"
+    assert "(2024)" in words(pdf_with(line, page_entries=f"/Resources {font}"))

@@ -38,7 +38,7 @@ class PageContent:
         self.unreadable = 0.0  # the share of characters whose font does not say what they are
         self.has_text_layer = False  # which stands for the print in a picture
         self._left_out: set[str] = set()
-        self._cuts_word = False
+        self._doubt = ""
         self._limits, self._cells = options.limits, cells
         self._keeps_all = options.visibility == "all"
         self._objects = objects = page_objects(page, options.limits)
@@ -59,9 +59,9 @@ class PageContent:
             return []
         message = (
             f"page {self.page.number}: left out text that {' or '.join(sorted(self._left_out))}"
-            f"{', in part of a word' * self._cuts_word}"
+            f"{self._doubt}"
         )
-        return [content_left_out(message, severity="doubt" if self._cuts_word else "note")]
+        return [content_left_out(message, severity="doubt" if self._doubt else "note")]
 
     def _read(self, page: Any, overpaints: int) -> list[Word]:
         objects, drawn = self._objects, self._drawn
@@ -72,14 +72,18 @@ class PageContent:
                 return []
             runs = TextRuns(characters, objects, drawn)
             self.has_text_layer = runs.are_text_layer(drawn)
-            if not (
-                overpaints and (gone := are_unseen(characters, runs, page, objects, drawn)).any()
-            ):
+            if not overpaints:
+                return self._words(characters, runs)
+            gone, is_replaced = are_unseen(characters, runs, page, objects, drawn)
+            if not gone.any():
                 return self._words(characters, runs)
             self._left_out.add("is covered or does not show")
             owners = characters.owners
             goes_on = (np.diff(characters.positions) == 1) & (np.diff(owners) == 0)
-            self._cuts_word |= bool((goes_on & np.diff(gone)).any())
+            if is_replaced:
+                self._doubt = ", under a picture that may show other text"
+            elif (goes_on & np.diff(gone)).any():
+                self._doubt = ", in part of a word"
             # PDFium skips a character that repeats an earlier one in its place, as part of a
             # new value often does. So the rest of the page is read again without the old text.
             with objects.switched_off(owners[gone]):
@@ -92,6 +96,9 @@ class PageContent:
     def _words(self, characters: Characters, runs: TextRuns) -> list[Word]:
         is_struck, is_strike = find_strikes(characters, self._drawn.rule_boxes)
         self._drawn.rule_boxes = self._drawn.rule_boxes[:, ~is_strike]
+        if self._drawn.slashes.size:
+            is_slashed, is_slash = find_strikes(characters, self._drawn.slashes)
+            is_struck |= is_slashed & (is_slash.mean() > 0.5)  # or else they are a drawing's lines
         breaks = find_word_breaks(characters, self._drawn.rule_boxes, is_struck)
         self._limits.check("page_words", len(breaks.starts))
         words = PageWords(characters, breaks, self._objects)

@@ -27,7 +27,7 @@ from gridwright.readers.pdf.outlines import THICKEST_RULE, Outlines
 _RECTANGLE = 5  # segments
 WHITE, UNPAINTED = 0xFFFFFF, -1
 _CROWDED = 20_000  # segments, on a page or in one path
-_LARGEST_MARKER = 12  # points
+_LARGEST_MARKER, _HIGHEST_SLASH = 12, 20  # points
 _PAIRS_AT_ONCE = 200_000
 _MOST_PAIRS = 50_000_000  # beyond this the shapes are a picture, and their colours do not matter
 
@@ -43,7 +43,7 @@ class Graphics:
     """Places are those among the page's objects. Fills are in painting order."""
 
     def __init__(self, objects: PageObjects, limits: Limits) -> None:
-        self.rule_boxes = self.fill_boxes = np.empty((4, 0))
+        self.rule_boxes = self.fill_boxes = self.slashes = np.empty((4, 0))
         self.fill_places = self.fill_colours = self.picture_places = np.empty(0, np.intp)
         self.drawings: list[Box] = []
         self.pictures: list[Picture] = []
@@ -77,6 +77,7 @@ class Graphics:
                 sizes[~is_plot],
             )
         limits.check("page_rules", sizes.sum())
+        self.slashes = _as_level_lines(paths.take(np.flatnonzero(sizes == 2)).bounds())
         boxes, path, colours = self._rectangles(paths, sizes)
         is_rule, is_fill = _rules_and_fills(boxes, colours)
         self.fill_boxes, self.fill_colours = boxes[:, is_fill], colours[is_fill]
@@ -106,6 +107,14 @@ class Graphics:
         boxes, order = intersection(boxes, paths.clips[:, path]), path.argsort(kind="stable")
         order = order[thickness(boxes)[order] >= 0]
         return boxes[:, order], path[order], colours[order]
+
+
+def _as_level_lines(lines: Boxes) -> Boxes:
+    """Of single strokes, the short ones that slant, as one that strikes out a price does."""
+    width, height = lines[2:] - lines[:2]
+    lines = lines[:, (height > THICKEST_RULE) & (height < _HIGHEST_SLASH) & (width > height)]
+    lines[1::2] = centres(lines)[1]
+    return lines
 
 
 def _listed(boxes: Boxes) -> list[Box]:

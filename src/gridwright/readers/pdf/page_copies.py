@@ -15,6 +15,7 @@ from gridwright.readers.pdf.check_marks import CheckMark
 from gridwright.readers.pdf.geometry import display_matrix, transform_boxes
 
 _TYPED = pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT
+_STRIKING = pdfium.FPDF_ANNOT_STRIKEOUT, pdfium.FPDF_ANNOT_LINE
 _NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _USER_UNIT = re.compile(rb"/UserUnit\s*\+?(\d+\.?\d*|\.\d+)(?![\d.]|\s+\d+\s+R)")
 _LARGEST_UNIT = 75_000  # points
@@ -22,9 +23,9 @@ _LARGEST_UNIT = 75_000  # points
 
 @contextmanager
 def as_displayed(page: Any, index: int, unit: float) -> Iterator[Any]:
-    """The page, or a copy that is measured in points and has its fields drawn on top."""
-    has_fields = any(list(map(_is_field, _annotations(page))))
-    if not has_fields and unit == 1:
+    """The page, or a copy that is measured in points and has its fields and edits drawn on top."""
+    is_edited = any(list(map(_changes_text, _annotations(page))))
+    if not is_edited and unit == 1:
         yield page
         return
     # Rendering gives their looks to the fields that leave those to the viewer.
@@ -74,8 +75,8 @@ def _copy_of(page: Any, index: int) -> Iterator[Any]:
 
 
 def _flatten(page: Any) -> None:
-    for number, is_field in reversed(list(enumerate(map(_is_field, _annotations(page))))):
-        if not is_field:  # a highlight would pass for shading, and a stamp for text
+    for number, is_kept in reversed(list(enumerate(map(_changes_text, _annotations(page))))):
+        if not is_kept:  # a highlight would pass for shading, and a stamp for text
             pdfium.FPDFPage_RemoveAnnot(page, number)
     pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
 
@@ -95,6 +96,13 @@ def _annotations(page: Any) -> Iterator[Any]:
             yield annotation
         finally:
             pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _changes_text(annotation: Any) -> bool:
+    """Whether it adds text, strikes some out, or covers some with a filled box."""
+    kind = pdfium.FPDFAnnot_GetSubtype(annotation)
+    is_cover = kind == pdfium.FPDF_ANNOT_SQUARE and pdfium.FPDFAnnot_HasKey(annotation, b"IC")
+    return bool(is_cover) or kind in (*_TYPED, *_STRIKING)
 
 
 def _is_field(annotation: Any) -> bool:

@@ -30,9 +30,11 @@ from gridwright.readers.pdf.objects import TEXT, PageObjects
 from gridwright.readers.pdf.words import PageWords
 
 _SCALE, _MOST_PIXELS = 2, 2400  # pixels to the point, and along the page's longer side
+_SPECK, _PATCH = 1, 4  # points; lines
 _LEGIBLE = 0.2  # of a character's ink
 _SAME_TONE, _PRINT, _PALE = 10, 60, 110  # contrasts, in levels of the colour that differs most
 _WORDING = r"[-*(]*(?:[^\W\d_]{3,}|[\u2e80-\ud7ff]{2})[-\w./:!*)]*"  # slow to compile
+_CHANNELS = np.array([[0], [8], [16]])  # the shifts that give a colour's blue, green and red
 _WHITE_PAPER = 255, 255, 255, 255
 
 
@@ -85,22 +87,22 @@ class TextRuns:
 
 
 def _contrasts(one: Colours, other: Colours) -> Colours:
-    shifts = np.array([[0], [8], [16]])
-    return np.asarray(abs((one >> shifts & 255) - (other >> shifts & 255)).max(axis=0))
+    return np.asarray(abs((one >> _CHANNELS & 255) - (other >> _CHANNELS & 255)).max(axis=0))
 
 
 def are_unseen(
     characters: Characters, runs: TextRuns, page: Any, objects: PageObjects, drawn: Graphics
-) -> Flags:
-    """Those under a fill or a blank picture, and those in the colour of their ground.
+) -> tuple[Flags, bool]:
+    """Those under a fill or a patch, and those in the colour of their ground; and whether a patch
+    shows something in their place.
 
     Unseen text that stands for what a picture or outlines show, as a scan's does, is kept.
     """
     is_covered, covers = _under_fills(runs, objects, drawn)
     may_be_blank = _may_be_blank(runs, drawn, np.prod(page.get_size()))
-    is_suspect, is_gone = is_covered | may_be_blank, np.zeros(len(characters.codes), bool)
+    is_suspect, is_gone = is_covered | may_be_blank, _are_specks(characters)
     if not is_suspect.any():
-        return is_gone
+        return is_gone, False
     run = np.arange(len(is_suspect)).repeat(runs.lengths)
     asked = np.flatnonzero(is_suspect[run])
     run, texts = run[asked], runs.places[is_suspect]
@@ -109,15 +111,38 @@ def are_unseen(
         ink, bare = crop.ink_of(objects, texts)
         if (is_covered[run] & (ink == 0)).any():
             with objects.drawn(covers, is_on=False):
-                is_gone[asked] = ink < _LEGIBLE * crop.ink_of(objects, texts)[0]
+                is_gone[asked] |= ink < _LEGIBLE * crop.ink_of(objects, texts)[0]
+    is_replaced = np.zeros(len(asked), bool)
     if (is_inkless := may_be_blank[run] & (ink == 0)).any():
         # A picture may cover a part of a run. Its colour is that of the whole.
         has_vote = is_inkless | (runs.contrasts[run] < _SAME_TONE)
         is_blank = is_inkless & (crop.contrasts(bare) < _PRINT)
+        is_replaced = is_inkless & ~is_blank & _are_patched(runs, drawn)[run]
         is_gone[asked] |= has_vote & (
             np.bincount(run, has_vote * np.where(is_blank, 1, -2))[run] > 0
         )
-    return is_gone
+    is_gone[asked] |= is_replaced
+    return is_gone, bool(is_replaced.any())
+
+
+def _are_specks(characters: Characters) -> Flags:
+    """Far too small to read, on a page whose other text is not."""
+    sizes = (characters.boxes[2:] - characters.boxes[:2]).max(axis=0)
+    is_speck: Flags = (sizes > 0) & (sizes < _SPECK)
+    if is_speck.any():
+        is_speck[is_speck] = characters.take(np.flatnonzero(is_speck)).sizes_and_angles()[0] <= 1
+    return is_speck & (2 * is_speck.sum() < len(sizes))
+
+
+def _are_patched(runs: TextRuns, drawn: Graphics) -> Flags:
+    """The runs of ordinary print that a picture of a few lines' height is pasted over."""
+    if not drawn.pictures or runs.are_text_layer(drawn):
+        return np.zeros(len(runs.places), bool)
+    boxes = np.array([picture.box for picture in drawn.pictures]).T
+    picture, run = runs.crossed_by(boxes)
+    is_low = (boxes[3] - boxes[1])[picture] < _PATCH * (runs.boxes[3] - runs.boxes[1])[run]
+    is_over = drawn.picture_places[picture] > runs.places[run]
+    return flags_at(run[is_low & is_over & (runs.contrasts[run] > _PRINT)], len(runs.places))
 
 
 def _under_fills(runs: TextRuns, objects: PageObjects, drawn: Graphics) -> tuple[Flags, Indices]:
@@ -147,31 +172,40 @@ def _may_be_blank(runs: TextRuns, drawn: Graphics, page_area: float) -> Flags:
 
 
 def are_watermarks(words: PageWords, runs: TextRuns) -> Flags:
-    """The words of a style that is printed across other text, being much larger than it or pale."""
+    """The words of a style that is printed across other text: large, pale, or in coloured ink."""
     run = runs.of(words)
     is_pale, sizes = runs.contrasts[run] < _PALE, words.sizes
-    is_text: Flags = words.is_shown & (words.turns == 0) & (runs.colours[run] != UNPAINTED)
-    usual = words.usual_size
-    suspects = np.flatnonzero(is_text & (is_pale | (sizes > 1.5 * usual)))
+    inks, usual = runs.colours[run], words.usual_size
+    is_text: Flags = words.is_shown & (words.turns == 0) & (inks != UNPAINTED)
+    is_stamped = _are_colourful(inks) & (sizes > 1.1 * usual)
+    suspects = np.flatnonzero(is_text & (is_pale | is_stamped | (sizes > 1.5 * usual)))
     if not len(suspects):
         return np.zeros_like(is_text)
     # A pale giant also counts where it only stands in an empty part of the other text's lines.
     is_giant = (is_pale & (sizes > 2.5 * usual))[suspects]
     reach = sizes[suspects] * np.array([[-2], [0], [2], [0]]) * is_giant
+    reach += usual * np.array([[0], [-0.35], [0], [0.35]]) * is_stamped[suspects]  # between rows
     capitals = words.boxes[:, suspects] + sizes[suspects] * np.array([[0], [0.1], [0], [-0.2]])
     suspect, other = boxes_holding(capitals + reach, centres(words.boxes))
     mark = suspects[suspect]
     stands_out = (is_pale[mark] & ~is_pale[other]) | (sizes[mark] > 1.5 * sizes[other])
+    stands_out |= is_stamped[mark] & (inks[mark] != inks[other]) & (sizes[other] >= usual)
     overprints = flags_at(mark[stands_out & is_text[other]], len(sizes))
+    overprints |= is_stamped & np.isin(run, run[overprints])
+    is_text &= overprints | is_pale | (sizes > 1.5 * usual)  # a heading may be in a stamp's style
     is_watermark = np.zeros_like(is_text)
     if not overprints.any():
         return is_watermark
-    styles = runs.colours[run] + 1j * sizes.round(1)
+    styles = inks + 1j * sizes.round(1)
     for style in set(styles[overprints].tolist()):
         own = np.flatnonzero(is_text & (styles == style))
         is_wording = any(_is_wording(words, index) for index in own.tolist())
         is_watermark[own] = is_wording and overprints[own].mean() >= 0.3
     return is_watermark
+
+
+def _are_colourful(colours: Colours) -> Flags:
+    return np.asarray(np.ptp(colours >> _CHANNELS & 255, axis=0) > _PALE)
 
 
 def _is_wording(words: PageWords, index: int) -> bool:

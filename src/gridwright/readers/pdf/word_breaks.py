@@ -120,7 +120,7 @@ def _are_letter_spaced(pairs: _Pairs) -> Flags:
     is_tracked = flags_at(np.concatenate([firsts, firsts + 1, firsts + 2]), len(is_spaced))
     if len(firsts):  # and so are the shorter words of the same text
         owners = pairs.characters.owners[1:]
-        is_tracked |= is_spaced & are_letters & ~pairs.has_space & np.isin(owners, owners[firsts])
+        is_tracked |= is_spaced & are_letters & np.isin(owners, owners[firsts])
     return is_tracked
 
 

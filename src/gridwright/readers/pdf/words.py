@@ -25,7 +25,7 @@ from gridwright.readers.pdf.geometry import (
 from gridwright.readers.pdf.glyph_text import normalize_glyphs, signs_of
 from gridwright.readers.pdf.objects import PageObjects
 from gridwright.readers.pdf.word_breaks import WordBreaks
-from gridwright.text.scripts import RIGHT_TO_LEFT, flip_direction
+from gridwright.text.scripts import RIGHT_TO_LEFT, flip_direction, with_brackets_facing_in
 
 _CELL_GAP = 0.6  # in text sizes: what is left between two cells that touched
 _BOLD = re.compile(
@@ -136,6 +136,9 @@ def _texts(characters: Characters, starts: Indices) -> list[str]:
     spaced = np.full(len(codes) + len(starts), ord(" "), "<u4")
     spaced[np.arange(len(codes)) + flags_at(starts[1:], len(codes)).cumsum()] = codes
     texts = spaced[:-1].tobytes().decode("utf-32-le", "surrogatepass").split(" ")
+    if codes.max() > 0x58F and RIGHT_TO_LEFT.search("".join(texts)):
+        # Beside such letters, PDFium mirrors the brackets of any text.
+        texts = [it if RIGHT_TO_LEFT.search(it) else with_brackets_facing_in(it) for it in texts]
     is_ascii = np.logical_and.reduceat((codes > 32) & (codes < 127), starts)
     for index in np.flatnonzero(~is_ascii).tolist():
         if RIGHT_TO_LEFT.search(text := texts[index]):
