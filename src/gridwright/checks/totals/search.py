@@ -87,6 +87,7 @@ class _SumSearch:
         self.block = 0  # where on the stack the items since the last total begin
         self.depths: dict[int, int] = {}  # of each total: 1 for a sum of plain items
         self.found: list[WeighedSum] = []
+        self.weighed: dict[Sum, WeighedSum] = {}  # for one item; several searches propose a sum
         self.is_statement = bool(hints.claims or hints.breaks)
         self.ranked = sorted(lines, key=self._search_order) if len(lines) > _PROBES else lines
 
@@ -130,6 +131,7 @@ class _SumSearch:
         return any(is_about(line, others, end, len(others)) for line, end in probes)
 
     def _read(self, item: int, reach: int) -> None:
+        self.weighed.clear()
         best = self._best(item, reach)
         if best is None:
             self.stack.append(item)
@@ -233,11 +235,14 @@ class _SumSearch:
 
     def _weigh(self, tried: Sum) -> WeighedSum:
         """Weigh a sum. If the labels describe it, an exact match on one line is enough."""
-        found = weigh(self.lines, tried, self._needed(tried))
-        if found.is_proven or not self.hints.is_spelled_out(tried):
-            return found
-        is_witnessed = any(each.bits and not each.excess for each in found.results)
-        return weigh(self.lines, tried, 0) if is_witnessed else found
+        tried = Sum(tried.total, tuple(tried.plus), tuple(tried.minus))
+        if tried not in self.weighed:
+            found = weigh(self.lines, tried, self._needed(tried))
+            is_described = not found.is_proven and self.hints.is_spelled_out(tried)
+            if is_described and any(each.bits and not each.excess for each in found.results):
+                found = weigh(self.lines, tried, 0)
+            self.weighed[tried] = found
+        return self.weighed[tried]
 
     def _may_repeat(self, tried: Sum) -> bool:
         """Whether a total may have a single addend, as a labelled one in a group of one row may."""

@@ -6,7 +6,7 @@ columns do. Evidence is in bits, so that of several lines can be added.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from itertools import chain, islice
 from math import gcd, log2, prod
 from typing import NamedTuple, Protocol
 
@@ -84,9 +84,8 @@ def evaluate(line: SumLine, tried: Sum) -> SumResult:
     if minus:
         terms += [-term for item in minus if (term := values[item])]
     excess = stated - sum(terms)
-    holds = (
-        not excess or _is_rounding(line, tried, excess) or _is_estimate(line, tried, terms, excess)
-    )
+    miss = line, tried, terms, excess
+    holds = not excess or _is_rounding(*miss) or _is_estimate(*miss)
     bits = 0.0
     if terms and stated:
         if len(terms) > 1 and stated not in terms and -stated not in terms:
@@ -131,20 +130,16 @@ def weight(lines: Sequence[SumLine], results: Sequence[SumResult]) -> float:
     return sum(agreeing.values()) + nearest * (nearest > 3 or not is_rate) + _MISS * against
 
 
-def rounding(line: SumLine, tried: Sum) -> Value:
-    """How far a total can be from its terms when each was rounded on its own."""
-    filled = [item for item in tried.addends if line.values[item]]
-    own = line.step(tried.total) if line.values[tried.total] else None
-    step = min(map(line.step, filled[:_FEW]), default=own or 0)
-    worst = Decimal(step * len(filled) + (own or step)) / 2
-    # Errors cancel out: the root of their count is three and a half standard deviations.
-    return min(worst, step * Decimal(len(filled) + 1).sqrt() + Decimal((own or step) - step) / 2)
-
-
-def _is_rounding(line: SumLine, tried: Sum, excess: Value) -> bool:
-    if 2 * abs(excess) > len(tried.plus) + len(tried.minus) + 1:
+def _is_rounding(line: SumLine, tried: Sum, terms: list[Value], excess: Value) -> bool:
+    """Whether a total can be so far from its terms when each was rounded on its own."""
+    if (halves := 2 * abs(excess)) > len(tried.plus) + len(tried.minus) + 1:
         return False
-    return bool(abs(excess) <= rounding(line, tried))
+    filled = islice(filter(line.values.__getitem__, chain(tried.plus, tried.minus)), _FEW)
+    own = line.step(tried.total) if line.values[tried.total] else 0
+    step, count = min(map(line.step, filled), default=own), len(terms) + 1
+    halves = max(halves - (own or step) + step, 0)  # as if the total were printed as its terms are
+    # Errors cancel out: the root of their count is three and a half standard deviations.
+    return bool(halves <= step * count and halves**2 <= (2 * step) ** 2 * count)
 
 
 def _is_estimate(line: SumLine, tried: Sum, terms: list[Value], excess: Value) -> bool:
@@ -182,8 +177,9 @@ def _slipped_place(stated: Value, terms: list[Value], excess: Value) -> float:
     place = 10 ** _noughts(whole)
     if whole < 10 * place and any(_is_one_digit_off(figure, excess, place) for figure in figures):
         return float(place / _SCALE)
+    may_be_shifted = not excess.as_integer_ratio()[0] % 9  # as by casting out nines
     for figure in figures:
-        if excess == -2 * figure or _is_shifted(figure, figure + excess):
+        if excess == -2 * figure or (may_be_shifted and _is_shifted(figure, figure + excess)):
             return float(abs(figure)) / len(terms)
     return 0
 
