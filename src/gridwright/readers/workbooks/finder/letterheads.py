@@ -30,9 +30,9 @@ def split_settings(lines: SheetRows) -> list[Area]:
     """Split off the settings that instruments write right above a series of readings."""
     if lines.counts[:2].max() > 2:
         return []
-    top = lines.between(0, _MOST_SETTINGS)
-    first = next((at for at, line in enumerate(top) if line.first.sort != "word"), 0)
-    readings = lines.between(first, first + 4)
+    near = range(min(len(lines), _MOST_SETTINGS))
+    first = next((at for at in near if lines[at].first.sort != "word"), 0)
+    top, readings = lines.between(0, first + 1), lines.between(first, first + 4)
     if (
         first < 3
         or len(readings) < 4

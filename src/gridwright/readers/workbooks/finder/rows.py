@@ -5,15 +5,16 @@ Throughout the finder, a "line" is such a row. Lines are counted without the bla
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import count, pairwise
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import count, islice, pairwise
 
 import numpy as np
 
 from gridwright.readers.text_marks import END, as_prose, plain
 from gridwright.readers.workbooks.area import Area
 from gridwright.readers.workbooks.canvas import Canvas
-from gridwright.readers.workbooks.sheet import Array, CellType
+from gridwright.readers.workbooks.sheet import Array, CellType, Style
 from gridwright.text.headers import CLEAR, header_score
 from gridwright.text.rows import Look, Sort, TextCell, TextRow, sort_of
 
@@ -51,7 +52,11 @@ class SheetRows:
 
     def several(self, start: int, stop: int) -> list[TextRow]:
         """The lines of more than one cell."""
-        return [line for line in self.between(start, stop) if line.first is not line.last]
+        return list(self.iter_several(start, stop))
+
+    def iter_several(self, start: int, stop: int) -> Iterator[TextRow]:
+        indexes = range(max(start, 0), min(stop, len(self)))
+        return (self[index] for index in indexes if self.counts.item(index) > 1)
 
     def first_col(self, start: int, stop: int) -> int:
         """The leftmost column in which one of these lines of several cells begins."""
@@ -92,7 +97,7 @@ class SheetRows:
         )
 
     def _cells(self, row: int) -> list[TextCell]:
-        canvas, texts = self.canvas, self.canvas.sheet.entries.texts
+        canvas, texts, styles = self.canvas, self.canvas.sheet.entries.texts, self.canvas.styles
         place, cells = (row, self.area.slices[1]), []
         matrices = canvas.filled, canvas.entry, canvas.kinds, canvas.looks, canvas.merge_at
         across = zip(count(self.area.left), *[matrix[place].tolist() for matrix in matrices])
@@ -102,10 +107,13 @@ class SheetRows:
                     canvas.merges[merge, 2:].tolist() if merge >= 0 else (row + 1, col + 1)
                 )
                 text, sort = _read(texts[entry], kind)
-                style = canvas.styles[number]
-                look = Look(style.bold, style.size, style.fill)
-                cells.append(TextCell(col, end, bottom, sort, text, look, style.code, style.ruled))
+                cells.append(TextCell(col, end, bottom, sort, text, *_set_in(styles[number])))
         return cells
+
+
+@lru_cache(maxsize=1024)
+def _set_in(style: Style) -> tuple[Look, str, bool]:
+    return Look(style.bold, style.size, style.fill), style.code, style.ruled
 
 
 def _read(stored: str, kind: int) -> tuple[str, Sort]:
@@ -117,19 +125,20 @@ def _read(stored: str, kind: int) -> tuple[str, Sort]:
 
 def body_under(lines: SheetRows, index: int) -> list[TextRow]:
     """The first few lines of data after a line, past any further lines of header."""
-    following, above = lines.several(index + 1, index + HEAD), lines[index]
-    for at, line in enumerate(following):
-        if at > 4 and lines[index].first.col == lines.area.left:
+    following, passed = lines.iter_several(index + 1, index + HEAD), [lines[index]]
+    for line in following:
+        if len(passed) > 5 and passed[0].first.col == lines.area.left:
             break  # only headings without a row label go deeper
         if line.number_columns:
-            return _before_next_header(following[at : at + 4])
+            return _before_next_header([line, *islice(following, 3)])
+        above = passed[-1]
         is_grouped = above.last.is_merged_across and line.row <= above.row + 2
         if line.is_emphasised > above.is_emphasised or not (
             line.row == above.row + 1 or is_grouped
         ):
-            return following[: at or 4]  # words, and then a new header
-        above = line
-    return following[:4]
+            return passed[1:] or [line, *islice(following, 3)]  # words, and then a new header
+        passed.append(line)
+    return passed[1:5]
 
 
 def _before_next_header(rows: list[TextRow]) -> list[TextRow]:

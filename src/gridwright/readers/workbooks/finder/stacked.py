@@ -125,7 +125,7 @@ def _repeats_header(lines: SheetRows, start: int, index: int) -> bool:
 
 def _repeats_key(lines: SheetRows, start: int, index: int) -> bool:
     """Whether the heading of a first column of numbers or dates comes again, beside other names."""
-    line, (head, *_) = lines[index], lines.several(start, index + 1)
+    line, head = lines[index], next(lines.iter_several(start, index + 1))
     if line.number_columns or line.first[:5] != head.first._replace(bottom=line.first.bottom)[:5]:
         return False
     around = lines.between(index - 1, index + 2)[::2]
