@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _WORDS = frozenset(
     """
@@ -47,6 +48,7 @@ _SERIES_PROPERTY = (
 )
 
 
+@lru_cache(maxsize=4096)
 def is_field_name(text: str) -> bool:
     """Such as Price, Unit price (€) or Date of birth."""
     words = _WORD.findall(text.partition("(")[0].lower()) if len(text) <= _LONGEST else []

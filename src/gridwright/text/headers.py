@@ -59,12 +59,12 @@ def sample_columns(body: Sequence[TextRow]) -> dict[int, ColumnSample]:
 def header_score(row: TextRow, body: Sequence[TextRow]) -> float:
     """Above 0 for a header and below it for a record; 0 where nothing tells."""
     body = [other for other in body if other.last.text != row.last.text or other.text != row.text]
-    columns, is_set_off = sample_columns(body), stands_out(row, body)
+    is_set_off = stands_out(row, body)
     if _heads_section(row, body) or (_has_amounts(row) and claim(row.first.text)):
         return _DATA
     if not is_set_off and (score := _as_label_and_value(row, body)):
         return score
-    names, values = votes(row, columns)
+    names, values = votes(row, columns := sample_columns(body))
     if row.number_columns and values and _is_scale(row, body, is_set_off=is_set_off):
         return _WEAK
     # A value counts double: a record that is taken for a header is lost to the data.
@@ -104,8 +104,9 @@ def numbers_count_up(row: TextRow) -> bool:
 
 
 def _has_field_names(row: TextRow, body: Sequence[TextRow]) -> bool:
-    names, *others = (sum(is_field_name(c.text) for c in each.cells) for each in (row, *body))
-    return names >= max(min(2, len(row)), len(row) / 3) and max(others, default=0) < names / 2
+    counts = (sum(is_field_name(cell.text) for cell in each.cells) for each in (row, *body))
+    names = next(counts)
+    return names >= max(min(2, len(row)), len(row) / 3) and all(n < names / 2 for n in counts)
 
 
 def _under(cell: TextCell, columns: dict[int, ColumnSample]) -> ColumnSample | None:

@@ -137,6 +137,8 @@ class LeadingRows:
 
     def _names_labels(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         """Whether a row gives names to the columns of labels alone, as in a pivot table."""
+        if not any(is_field_name(cell.text) for cell in line.cells):
+            return False
         values = {col for col, column in sample_columns(body).items() if column.holds_values}
         named = {cell.col for row in header for cell in row.cells}
         if not values or line.last.end > min(values) or line.columns <= named:
@@ -145,9 +147,7 @@ class LeadingRows:
             " " in line.text.partition(" (")[0] or sum(len(row) == 1 for row in self.lines) > 1
         ):
             return False  # the first of several sections
-        return (
-            any(is_field_name(cell.text) for cell in line.cells) and header_score(line, body) >= 0
-        )
+        return header_score(line, body) >= 0
 
     def _completes(self, line: TextRow, header: list[TextRow], body: list[TextRow]) -> bool:
         """Whether a row is set as the header is, and names columns that have no name so far. Or it

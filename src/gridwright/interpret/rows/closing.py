@@ -30,11 +30,11 @@ def is_unlike_records(body: Body, row: int, totals: Container[int]) -> bool:
     if len(records) < 2:
         return False
     label = _label(body, row)
-    for column in body.columns:
+    for column in (column for column in body.columns if column.texts[row] in ("", label)):
         kinds = {kind_of(column.texts[each]) for each in records}
-        if kinds <= {Kind.DATE, Kind.PERIOD} and column.texts[row] in ("", label):
+        if kinds <= {Kind.DATE, Kind.PERIOD}:
             return True
-        if kinds <= {Kind.NUMBER, Kind.YEAR} and column.texts[row] == label != "":
+        if kinds <= {Kind.NUMBER, Kind.YEAR} and column.texts[row]:
             return True
     return False
 
@@ -79,8 +79,9 @@ def total_group_rows(body: Body, claimed: Iterable[int]) -> Iterator[int]:
 def has_own_date(body: Body, row: int, totals: Container[int]) -> bool:
     """Whether a row has a date or a year as the records above it have, as a film may."""
     rows = [*_records_above(body, row, totals), row]
-    kinds = ({kind_of(column.texts[each]) for each in rows} for column in body.columns)
-    return len(rows) > 2 and any(each in ({Kind.DATE}, {Kind.YEAR}) for each in kinds)
+    columns = (each for each in body.columns if kind_of(each.texts[row]) in (Kind.DATE, Kind.YEAR))
+    kinds = ({kind_of(column.texts[each]) for each in rows} for column in columns)
+    return len(rows) > 2 and any(len(each) == 1 for each in kinds)
 
 
 def _records_above(body: Body, row: int, totals: Container[int]) -> Iterator[int]:

@@ -184,8 +184,9 @@ class RawColumn:
 
     def _is_row_of_moments(self, row: int) -> bool:
         """Such as "Time of peak", where rows name the measures and columns what was measured."""
-        labels, *others = (kind_of(column.texts[row]) for column in self.body.columns)
-        are_moments = labels is Kind.TEXT and len(others) > 1 and set(others) == {Kind.DATE}
+        kinds = (kind_of(column.texts[row]) for column in self.body.columns)
+        is_labelled = next(kinds) is Kind.TEXT and len(self.body.columns) > 2
+        are_moments = is_labelled and all(kind is Kind.DATE for kind in kinds)
         return are_moments and bool(self.numbers.forms)
 
     def _is_heading(self, row: int) -> bool:
