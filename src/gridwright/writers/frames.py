@@ -1,7 +1,7 @@
 """A pandas frame of nullable columns."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import repeat
@@ -16,7 +16,7 @@ from gridwright.core.coded import Coded
 from gridwright.core.content import well_formed
 from gridwright.interpret.records.flat import Flat
 from gridwright.interpret.types.column import Numbers, Texts
-from gridwright.writers.values import Decimals, as_floats, check_decimals, fit_floats
+from gridwright.writers.values import Decimals, check_decimals, fit_64_bits, fit_floats
 
 Masked = tuple[Any, Any]  # an array of values, and one that says which are missing
 
@@ -87,10 +87,10 @@ def _array(kind: str, values: Sequence[Any], decimals: Decimals) -> Any:
         return _array(kind, values.items, decimals).take(values.codes)
     if kind == "text":
         return pandas.arrays.StringArray(numpy.fromiter(values, object, len(values)))
-    if kind == "integer" and (integers := _from_digits(values) or _integers(values)):
+    if kind == "integer" and (integers := _numbers(values, numpy.int64, fit_64_bits)):
         return pandas.arrays.IntegerArray(*integers)
     wants_floats = kind == "decimal" and decimals == "float"
-    if wants_floats and (floats := _from_digits(values) or _floats(values)):
+    if wants_floats and (floats := _numbers(values, numpy.float64, fit_floats)):
         return pandas.arrays.FloatingArray(*floats)
     if kind == "boolean":
         return pandas.arrays.BooleanArray(*_masked(values, bool))
@@ -102,25 +102,10 @@ def _array(kind: str, values: Sequence[Any], decimals: Decimals) -> Any:
     return numpy.fromiter(values, object, len(values))
 
 
-def _integers(values: Sequence[Any]) -> Masked | None:
+def _numbers(numbers: Sequence[Any], dtype: type, fit: Callable[[Any], bool]) -> Masked | None:
     """None where one does not fit."""
-    try:
-        return _masked(values, numpy.int64)
-    except OverflowError:
-        return None
-
-
-def _floats(values: Sequence[Any]) -> Masked | None:
-    """None where one would not print as itself again."""
-    if not fit_floats(values):
-        return None
-    array = numpy.array(as_floats(values), numpy.float64)
-    return array, numpy.isnan(array)
-
-
-def _from_digits(numbers: Sequence[Any]) -> Masked | None:
     if type(numbers) is not Numbers or numbers.array is None:
-        return None
+        return _masked(numbers, dtype) if fit(numbers) else None
     missing = numpy.zeros(len(numbers), bool)
     missing[numbers.gaps] = True
     return numbers.array.copy(), missing
@@ -128,7 +113,7 @@ def _from_digits(numbers: Sequence[Any]) -> Masked | None:
 
 def _masked(values: Sequence[Any], dtype: type) -> Masked:
     missing = numpy.fromiter(map(is_, values, repeat(None)), bool, len(values))
-    given = [value or 0 for value in values] if missing.any() else values
+    given = [0 if value is None else value for value in values] if missing.any() else values
     return numpy.fromiter(given, dtype, len(values)), missing
 
 

@@ -150,11 +150,6 @@ def fit_floats(numbers: Sequence[Decimal | None]) -> bool:
     return all(number is None or _prints_as(float(number), number) for number in numbers)
 
 
-def as_floats(numbers: Sequence[Decimal | None]) -> list[float]:
-    """With NaN for a missing value."""
-    return list(map(float, plain_numbers(numbers, "nan")))
-
-
 def _prints_as(near: float, number: Decimal) -> bool:
     """In its shortest form, or with the 17 digits that programs write: 2.1259999999999999."""
     return number in (Decimal(repr(near)), Decimal(f"{near:.17g}"))

@@ -17,7 +17,7 @@ from gridwright.writers.description import describe
 from gridwright.writers.identity import table_keys
 from gridwright.writers.items import flat_for
 from gridwright.writers.names import UniqueNames, source_stem
-from gridwright.writers.values import as_floats, fit_64_bits, fit_floats, plain_column
+from gridwright.writers.values import fit_64_bits, fit_floats, plain_column
 
 CATALOGUE = "gridwright_tables"
 
@@ -103,5 +103,5 @@ def _kind(flat: FlatColumn) -> str:
 
 def _values(flat: FlatColumn, kind: str) -> Sequence[Any]:
     if kind == "REAL":
-        return as_floats(flat.values)  # it stores NaN as NULL
+        return list(map(float, plain_column(flat, "nan")))  # it stores NaN as NULL
     return plain_column(flat, None) if kind == "TEXT" else flat.values
