@@ -95,8 +95,9 @@ def _sheet(fields: Fields, rows: Array) -> tuple[Sheet, Array]:
     """A sheet of these rows, each under the blank ones that it follows, and their numbers on it."""
     numbers = np.diff(fields.numbers, prepend=-1)[rows].cumsum() - 1
     cols, seen = fields.filled[rows].T.nonzero()
-    places = zip(cols.tolist(), rows[seen].tolist(), strict=True)
-    texts = np.array([fields.columns[col][row] for col, row in places], object)
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    parts = (column[run[0] : run[-1] + 1] for column in fields.columns for run in runs)
+    texts = np.array([text for part in parts for text in part if text], object)
     styles, kinds = np.zeros(len(texts), np.int32), np.full(len(texts), CellType.TEXT, np.uint8)
     entries = Entries(numbers[seen], cols, styles, kinds, texts, np.full(len(texts), None))
     return Sheet(entries, is_plain_text=True), numbers
