@@ -31,10 +31,7 @@ def check_percentages(
     percents = [column for column in figures if column.is_percent]
     if not percents:
         return
-    wholes = _check_columns(view, figures, roles, tally)
-    if len(percents) > 1:
-        wholes += _check_rows(view, percents, tally)
-    if wholes:
+    if wholes := _check_columns(view, figures, roles, tally) + _check_rows(view, percents, tally):
         tally.verified.append(
             f"{counted(wholes, 'set')} of percentages add{'s' * (wholes == 1)} to 100"
         )

@@ -106,10 +106,8 @@ class RowShapes:
         if before := [n for n in blanks if n < first]:
             yield "right", [*looks[: before[-1]], *looks[before[-1] + 1 :], "blank"]
         if after := [n for n in blanks if n > misfits[-1]]:
-            yield (
-                "left",
-                [*looks[:first], "blank", *looks[first : after[0]], *looks[after[0] + 1 :]],
-            )
+            gap = after[0]
+            yield "left", [*looks[:first], "blank", *looks[first:gap], *looks[gap + 1 :]]
         if self._usual[-1] == "blank" != looks[-1]:  # a cell was split in two
             yield "right", [*looks[:first], *looks[first + 1 :], "blank"]
 

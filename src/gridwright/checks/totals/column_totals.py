@@ -208,15 +208,8 @@ def row_groups(
 ) -> list[Sequence[int]]:
     """The rows that may add up together: the amounts and, separately, any percentages."""
     rows, percent = range(len(view.outline.roles)), _percent_rows(view, figures)
-    if not (
-        left_out := {
-            *apart,
-            *percent,
-            *view.outline.lone,
-            *view.outline.grouped,
-            *_breakdowns(view),
-        }
-    ):
+    left_out = {*apart, *percent, *view.outline.lone, *view.outline.grouped, *_breakdowns(view)}
+    if not left_out:
         return [rows]
     amounts = [row for row in rows if row not in left_out]
     return [amounts, sorted(percent)] if percent else [amounts]

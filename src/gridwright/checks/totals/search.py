@@ -60,9 +60,8 @@ def find_sums(lines: Sequence[SumLine], hints: Hints) -> list[WeighedSum]:
     if len(hints.items) < 2:
         return []
     forward = _SumSearch(lines, hints).run()
-    if not hints.claims or hints.items[-1] in hints.claims:
-        return forward
-    if (proven := _proven_claims(forward, hints.claims)) == len(hints.claims):
+    proven = _proven_claims(forward, hints.claims)
+    if proven == len(hints.claims) or hints.items[-1] in hints.claims:
         return forward
     turned = Hints(hints.items[::-1], hints.claims, hints.breaks, claimed_only=True)
     backward = _SumSearch(lines, turned).run()

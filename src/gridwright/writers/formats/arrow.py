@@ -103,9 +103,7 @@ def arrow_table(flat: Flat, decimals: Decimals, metadata: dict[str, str] | None 
 
 def _field(column: Column, kind: DataType) -> Field:
     metadata = {"path": json.dumps(column.path)} | ({"unit": column.unit} if column.unit else {})
-    name = well_formed(column.name).replace(
-        "\0", "\ufffd"
-    )  # the C interface would end the name there
+    name = well_formed(column.name).replace("\0", "\ufffd")  # or the C interface ends it there
     return Field(name, kind, nullable=True, metadata=metadata)
 
 

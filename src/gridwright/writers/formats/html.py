@@ -119,22 +119,19 @@ def _table(grid: Grid, caption: str, appearance: _Appearance) -> Iterator[str]:
 
 def _groups(grid: Grid, appearance: _Appearance) -> Iterator[tuple[str, int]]:
     """A browser moves a head to the top and a foot to the end, so one elsewhere is a body."""
-    groups = [group for group in grid.source.groups if group.rows] or _implied_groups(
-        grid, appearance
-    )
+    has_own = any(group.rows for group in grid.source.groups)
+    stated = grid.source.groups if has_own else _implied_groups(grid, appearance.header_rows)
+    groups = [group for group in stated if group.rows]
     for number, (section, rows) in enumerate(groups):
         in_place = number == {"head": 0, "foot": len(groups) - 1}.get(section)
         yield _TAGS[section if in_place else "body"], rows
 
 
-def _implied_groups(grid: Grid, appearance: _Appearance) -> list[RowGroup]:
-    top = next(
-        (row for row in range(grid.height) if row not in appearance.header_rows), grid.height
-    )
+def _implied_groups(grid: Grid, header_rows: Collection[int]) -> list[RowGroup]:
+    top = next((row for row in range(grid.height) if row not in header_rows), grid.height)
     if any(grid.position(i)[0] < top < grid.position(i)[0] + grid.span(i)[0] for i in grid.spans):
         top = 0
-    groups = [RowGroup("head", top), RowGroup("body", grid.height - top)]
-    return [group for group in groups if group.rows]
+    return [RowGroup("head", top), RowGroup("body", grid.height - top)]
 
 
 def _cells(grid: Grid, appearance: _Appearance) -> list[str]:
