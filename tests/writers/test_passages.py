@@ -122,6 +122,9 @@ def test_a_workbooks_prose_cites_its_sheet():
 def test_navigation_and_cookie_notices_are_no_prose():
     page = """<nav><a href=/>Home</a></nav>
     <ul class="main-menu"><li><a href=/a>Shop</a><li><a href=/b>Contact</a></ul>
+    <div class="site-header"><a href=/a>Shop</a> <a href=/b>Blog</a></div>
+    <ol class="breadcrumb"><li><a href=/>Home</a><li>Recipes of the week</ol>
+    <footer><a href=/p>Privacy</a> <a href=/t>Terms</a></footer>
     <div id="cookie-banner">We use cookies.<button>Accept</button></div>
     <div class="cookie-consent-shown"><h1>Cookie recipes</h1>
     <div class="menu">Soup of the day, <a href=/c>bread</a></div>
@@ -129,5 +132,5 @@ def test_navigation_and_cookie_notices_are_no_prose():
     document = read_html(page, with_text=True)
     texts = [item.text for item in document.items if isinstance(item, Paragraph)]
     assert (texts, len(document)) == (["Cookie recipes", "Soup of the day, bread", "Sizes"], 1)
-    assert document.findings[0].message.startswith("3 blocks of navigation or cookie notices")
+    assert document.findings[0].message.startswith("6 blocks of navigation or cookie notices")
     assert "We use cookies" in written(read_html(page, with_text=True, visibility="all"), "html")

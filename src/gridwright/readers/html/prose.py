@@ -16,8 +16,11 @@ from gridwright.readers.text_marks import with_superscripts
 
 _BLOCK_EDGE = re.compile(rf"<(?!br)(?:h([1-6])|/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
 _ANY_EDGE = re.compile(rf"<(/?(?:{'|'.join(BLOCKS)}))(?: [^>]*)?>")
-_MAY_BE_BOILERPLATE = "nav, body [role], body [id], body [class]"
-_NAVIGATION = re.compile(r"\b(?:nav(?:bar|igation|box)?|menu(?:bar)?|breadcrumbs?|skip)\b", re.I)
+_MAY_BE_BOILERPLATE = "nav, header, footer, body [role], body [id], body [class]"
+_NAVIGATION = re.compile(
+    r"(?i)\b(?:(?:top|main|sub|side)?(?:nav(?:bar|igation|box)?|menu(?:bar)?)|skip)\b"
+)
+_MARGIN = re.compile(r"(?i)\b(?:header|footer|sidebar)\b")  # with one link, it may be a title
 _COOKIE_NOTICE = re.compile(
     r"(?:cookies?|consent|gdpr).?(?:banner|bar|notice|notif|consent|popup|modal|dialog|law|message)"
     r"|onetrust|cookiebot|didomi",
@@ -89,13 +92,17 @@ def _boilerplate(body: LexborNode, token: str) -> Iterator[LexborNode]:
 
 def _is_boilerplate(node: LexborNode) -> bool:
     attributes = node.attributes
-    names = f"{attributes.get('id')} {attributes.get('class')}".replace("_", " ")
+    names = f"{node.tag} {attributes.get('id')} {attributes.get('class')}".replace("_", " ")
     if node.tag == "nav" or attributes.get("role") == "navigation":
         return True
     if _COOKIE_NOTICE.search(names) or attributes.get("role") in ("dialog", "alertdialog"):
         return "cookie" in node.text().lower()
+    if "breadcrumb" in names.lower():  # whose last step is no link
+        return node.css_first("a[href]") is not None
+    if not (fewest := 1 if _NAVIGATION.search(names) else 2 if _MARGIN.search(names) else 0):
+        return False
     # A restaurant's menu has such a name too, but is not made of links.
-    return bool(_NAVIGATION.search(names)) and 2 * _length(node.css("a[href]")) > _length([node])
+    return len(links := node.css("a[href]")) >= fewest and 2 * _length(links) > _length([node])
 
 
 def _length(nodes: Sequence[LexborNode]) -> int:
