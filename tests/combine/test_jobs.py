@@ -406,3 +406,45 @@ def test_the_parts_of_a_charge_stand_under_its_name():
     lines += [["Backups", "$12.00"], [part("Usage"), "$7.00"], [part("Restores"), "$5.00"]]
     found = values(billed([SUMMARY[0], *lines]), "section", "amount")
     assert found == [("Hosting", 30), ("Backups", 7), ("Backups", 5)]
+
+
+def transactions(*parts):
+    table = gridwright.combine(page(*parts), kind="transactions")
+    return [amount for (amount,) in values(table, "amount")], kinds(table)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Buchung,Vorgang,Soll,Haben",
+        "Data,Histórico,Saídas,Entradas",
+        "Bokföringsdag,Text,Uttag,Insättning",
+        "Data operacji,Opis,Obciążenia,Uznania",
+        "Date,Opération,Retraits,Dépôts",
+    ],
+)
+def test_the_headings_of_other_banks(header):
+    lines = [["2026-01-14", "Shop", "10,00", ""], ["2026-01-15", "Wages", "", "50,00"]]
+    total = ["", "Total des opérations", "10,00", "50,00"]
+    assert transactions([header.split(","), *lines, total]) == ([-10, 50], [])
+
+
+@pytest.mark.parametrize(("closing", "found"), [("1,560.00", []), ("1,500.00", ["stated_balance"])])
+def test_a_statement_with_a_summary_and_a_table_of_withdrawals(closing, found):
+    summary = "<table><tr><td>Start balance<td>1,000.00<tr><td>Money in<td>900.00"
+    summary += f"<tr><td>Money out<td>340.00<tr><td>End balance<td>{closing}</table>"
+    head = ["Date", "Description", "Amount"]
+    came = [head, ["2026-03-03", "Payroll", "900.00"]]
+    went = [head, ["2026-03-05", "Rent", "300.00"], ["2026-03-21", "Phone", "40.00"]]
+    amounts, doubts = transactions(summary, "<h3>Deposits</h3>", came, "<h3>Withdrawals</h3>", went)
+    assert (amounts, sorted(set(doubts))) == ([900, -300, -40], found)
+
+
+def test_the_unused_lines_of_a_form_are_no_items():
+    assert items(
+        ["Description", "Hours", "Rate", "Amount"],
+        ["Fit a door", "3", "$35.00", "$105.00"],
+        ["Mend a sash", "2", "$35.00", "$70.00"],
+        *[["", "", "", "$0.00"]] * 2,
+        ["", "", "Total", "$175.00"],
+    ) == [("Fit a door", 105), ("Mend a sash", 70)]

@@ -14,7 +14,7 @@ from gridwright.text.field_labels import holds, standard_name
 from gridwright.text.field_names import folded
 from gridwright.text.markers import is_wordy
 from gridwright.text.numbers import parse_number
-from gridwright.text.totals import is_carried_forward, names_invoice_total, names_summary
+from gridwright.text.totals import claim, is_carried_forward, names_invoice_total, names_summary
 from gridwright.text.units import currency_in
 
 Meanings = dict[str, int]  # by meaning, the number of the column
@@ -26,7 +26,9 @@ TYPES = dict.fromkeys(("date", "value_date"), "date") | dict.fromkeys(
 _ROWS_TRIED = 20
 _CENT = Decimal("0.01")
 _COUNTED = re.compile(r"(-?\d+(?:[.,]\d\d?)?) ?([^\W\d]+(?:\.|\(s\))?)")
+_is_nothing = re.compile(r"[\W0]*").fullmatch
 _COUNT = re.compile(r"-?\d[\d.,]*+(?! ?%)")  # "21% VAT" may run across the quantities
+_DEBITS = r"(?!.*(?:deposit|credit))(?:\w+ ){0,4}(?:withdrawals|debits|checks paid)(?: \w+){0,3}"
 _HIGHEST_RATE = 30  # per cent
 _MONEY = ("amount", "debit", "credit")
 
@@ -42,6 +44,8 @@ def meanings(view: View) -> Meanings:
         likely = (*found["item"][::-1], *others)  # of "Product" and "Title", the later
         wordy = [n for n in likely if is_wordy(view.typed[n].texts, 0.5)]
         sources |= zip(["description"], wordy, strict=False)
+    if view.kind == "transactions" and _lists_debits(view, sources):
+        sources["debit"] = sources.pop("amount")
     if view.kind == "line_items":
         sources.pop("item", None)
         names = (*found["item_code"], *found["item"])
@@ -66,6 +70,15 @@ def _meaning(title: str, typed: TypedColumn, kind: str | None) -> str | None:
         return None
     is_rate = typed.unit == "%" or (typed.type == "text" and "%" in "".join(typed.texts))
     return "tax_rate" if meaning == "tax" and is_rate else meaning
+
+
+def _lists_debits(view: View, sources: Meanings) -> bool:
+    """Under a title such as "Withdrawals", amounts are printed without their sign."""
+    if "amount" not in sources or not sources.keys().isdisjoint(("debit", "credit", "side")):
+        return False
+    title, amounts = folded(view.caption or view.found.heading), view.typed[sources["amount"]]
+    is_signed = any(re.search(r"[-−+(]", text) for text in amounts.texts)
+    return re.fullmatch(_DEBITS, title) is not None and not is_signed
 
 
 def _is_rate_as_tax(typed: Sequence[TypedColumn], sources: Meanings) -> bool:
@@ -152,6 +165,10 @@ def _role_by_label(view: View, sources: Meanings, row: int) -> Role:
     if _is_counted(view, sources, row):
         return "data"
     label = _description(view, sources, row)
+    if view.kind == "transactions" and claim(label) and _lacks_date(view, sources, row):
+        return "total"
+    if not label and all(_is_nothing(column.texts[row]) for column in view.body.columns):
+        return "note"  # a form's unused line, whose formula shows 0
     for text in [label] if label else (column.texts[row] for column in view.body.columns):
         name = standard_name(text) or ""
         is_balance = name.endswith("balance")
@@ -160,6 +177,12 @@ def _role_by_label(view: View, sources: Meanings, row: int) -> Role:
         if view.kind == "line_items" and is_carried_forward(text):
             return "subtotal"
     return "data"
+
+
+def _lacks_date(view: View, sources: Meanings, row: int) -> bool:
+    """Where each of the rows above has its own."""
+    dates = view.body.columns[sources["date"]].texts if "date" in sources else ()
+    return bool(dates) and not dates[row] and all(dates[max(row - _ROWS_TRIED, 1) : row])
 
 
 def _description(view: View, sources: Meanings, row: int) -> str:

@@ -64,19 +64,21 @@ TRANSACTION_COLUMNS = {
     "balance": _BALANCE,
     "debit": (
         r"^(?!.*credit).*\b(?:debits?|debet|debito|withdrawals?|(?:paid|money) out|out|payments"
-        r"|soll|belastung|ausgang|lastschrift|cargos?|debe|dare|uscite|addebiti|af|outflow)\b"
+        r"|soll|belastung|ausgang|lastschrift|cargos?|debe|dare|uscite|addebiti|af|outflow"
+        r"|retraits?|retiros?|saidas?|uttag|ut|obciazeni[ae]|wyplat[ay])\b"
         r"(?!.*haben)|^(?!.*(?:收入|入金)).*(?:支出|出金|출금)"
     ),
     "credit": (
         r"^(?!.*(?:debit|soll)).*\b(?:credits?|credito|deposits?|(?:paid|money) in|^in|receipts"
-        r"|haben|gutschrift|eingang|abonos?|haber|avere|entrate|accrediti|bij|inflow)\b"
+        r"|haben|gutschrift|eingang|abonos?|haber|avere|entrate|accrediti|bij|inflow"
+        r"|depots?|ingresos?|entradas?|insattning|inn|uznani[ae]|wplat[ay])\b"
         r"|^(?!.*(?:支出|出金)).*(?:收入|入金|입금)"
     ),
     "amount": rf"{_AMOUNT}|\b(?:umsatz|castka)\b|debit.*credit|soll.*haben",
     "currency": r"^(?:currency|ccy|wahrung|devise|moneda|divisa|moeda|waluta)$",
     "description": (
         rf"{_DESCRIPTION}|\b(?:narration|memo|transactions?|text|vorgang|operations?"
-        r"|operazione|causale|movimiento|message|zprava)\b|verwendungszweck|buchungstext"
+        r"|operazione|causale|movimiento|message|zprava|historico|forklaring)\b|verwendungszweck|buchungstext"
         r"|erlauterung|mededeling"
     ),
     "counterparty": (
@@ -84,6 +86,7 @@ TRANSACTION_COLUMNS = {
     ),
     "reference": r"\b(?:ref|reference|referenz|referencia|che(?:ck|que)|beleg)\b",
 }
+_BOOKING_DAY = ("buchung", "bu tag", "tag", "bokforingsdag", "bokfort", "posting")
 # What a column beside unsigned amounts says of each, with the sign that it means
 SIDES = dict.fromkeys("d db dr debit debet out s soll af cargo dare -".split(), -1)
 SIDES |= dict.fromkeys("c cr credit in h haben bij abono avere +".split(), 1)
@@ -99,7 +102,8 @@ def line_item_column(title: str) -> str | None:
 def transaction_column(title: str) -> str | None:
     """A key of `TRANSACTION_COLUMNS`, or "date"."""
     meaning = _meaning(title, TRANSACTION_COLUMNS)
-    return "date" if meaning != "value_date" and names_date(title) else meaning
+    is_date = names_date(title) or folded(title) in _BOOKING_DAY
+    return "date" if meaning != "value_date" and is_date else meaning
 
 
 @lru_cache(maxsize=1024)

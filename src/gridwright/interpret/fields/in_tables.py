@@ -38,6 +38,9 @@ def _is_form(rows: list[list[Snippet]]) -> bool:
     if len(rows) <= 2:
         is_named = any(":" in cell.text or standard_name(cell.text) for row in rows for cell in row)
         return is_named and 4 * sum(map(sum, marks)) >= cells
+    names = {standard_name(row[0].text) for row in rows if len(row) == 2}
+    if names >= {"opening_balance", "closing_balance"}:
+        return True  # an account's summary
     if max(map(len, rows)) == 2 and not (len(marks[0]) == 2 and all(marks[0])):
         # A list of properties has values of many sorts.
         are_labels = all(may_be_label(row[0].text.rstrip(": ")) for row in rows if row[1:])

@@ -131,7 +131,7 @@ def _are_specks(characters: Characters) -> Flags:
     is_speck: Flags = (sizes > 0) & (sizes < _SPECK)
     if is_speck.any():
         is_speck[is_speck] = characters.take(np.flatnonzero(is_speck)).sizes_and_angles()[0] <= 1
-    return is_speck & (2 * is_speck.sum() < len(sizes))
+    return is_speck & bool(2 * is_speck.sum() < len(sizes))
 
 
 def _are_patched(runs: TextRuns, drawn: Graphics) -> Flags:
