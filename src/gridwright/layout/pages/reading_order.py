@@ -13,7 +13,7 @@ from gridwright.layout.tokens.phrases import Phrase
 from gridwright.text.kinds import Kind
 
 _PROSE = 8  # text sizes: a line of a column of text is wider than this
-_ADDRESS, _FAR = 4, 6  # the same for a block of short lines, and its distance from the next
+_ADDRESS, _FAR = 3, 6  # the same for a block of short lines, and its distance from the next
 _FACING = 2  # so many lines side by side make two columns
 
 
@@ -45,6 +45,7 @@ def _facing(graph: Graph, phrases: Sequence[Phrase], boxes: Floats, in_table: Fl
     looks = np.array([(p.bold, p.text[0] == ":", p.text[-1] == ":") for p in phrases]).T
     is_bold, opens_with_colon, ends_with_colon = looks & ~in_table
     is_field = (ends_with_colon | opens_with_colon[beside]) & ~in_table[beside]
+    is_field &= ~ends_with_colon[beside]  # as two blocks' headings may
     is_alike = (is_bold == is_bold[beside]) & (graph.tokens.kinds[beside] == Kind.TEXT)
     is_far = is_alike & ~is_field & (gaps > _FAR) & (narrower > _ADDRESS)
     is_facing = is_far | ((narrower > _PROSE) & (gaps > 0.7))
