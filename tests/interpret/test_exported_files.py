@@ -105,3 +105,53 @@ def test_the_metadata_of_a_single_series():
         *above, "Release date|17-01-2025", "Important notes|", "2022|121.7", "2023|130.5"
     )
     assert (table.columns[1].name, table.columns[1].metadata["CDID"]) == ("Prices", "X1AB")
+
+
+def test_the_closing_lines_of_an_invoice_are_known_by_their_place():
+    closing = "||Goods|7.00", "||P&P|2.00", "||You pay|9.00"
+    (table,) = read("Item|Qty|Price|Amount", "Pen|2|1.50|3.00", "Ink|1|4.00|4.00", *closing)
+    assert table.row_roles[2:] == ["adjustment", "adjustment", "total"]
+    assert (table.columns[2].type, doubts(table)) == ("decimal", set())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["ann@example.org|Ann|Leeds", "bo@example.org|Bo|York", "cy@example.org|Cy|Hull"],
+        ["Vorname|Eva", "Nachname|Roth", "Ort|Köln", "Telefon|0221 4711"],
+    ],
+)
+def test_a_first_record_of_words_is_no_header(lines):
+    assert read(*lines)[0].rows() == [line.split("|") for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("label", "value", "found"),
+    [
+        ("Subscribers", 412, set()),
+        ("EBIT", 412_000, set()),
+        ("Seats", 412_000, {"assumed_scale"}),
+    ],
+)
+def test_a_key_figure_that_names_no_money_is_a_doubt(label, value, found):
+    (table,) = read("(in thousands)", "|2024", "Revenue|8,120", f"{label}|412", rescale=True)
+    assert (column(table, "2024")[1], doubts(table)) == (value, found)
+
+
+def test_a_scale_that_is_stated_for_one_column():
+    lines = "Fund|NAV|Market value|Share of total", "Alpha|10.25|123|41.0", "Beta|20.82|177|59.0"
+    (table,) = read("(Market value in $000)", *lines, rescale=True)
+    (doubt,) = (it for it in table.findings if it.needs_review)
+    assert (column(table, "Share of total"), doubt.message[:12]) == ([41, 59], "column 'NAV'")
+
+
+def test_metadata_rows_end_at_the_first_date():
+    above = "Series|North|South", "Unit:|Percent|Percent", "Multiplier:|1|1", "Currency:|NA|NA"
+    (table,) = read(*above, "Time Period|RIFN|RIFS", "2024-01-02|5.3|4.0", "2024-01-03|5.2|4.1")
+    assert [each.type for each in table.columns] == ["date", "decimal", "decimal"]
+
+
+def test_a_metadata_row_gives_a_scale():
+    above = "Series|North|South", "Scalar factor|thousands|thousands", "Vector|v201|v202"
+    (table,) = read(*above, "2024-01|20.5|7.1", "2024-02|20.4|7.2", rescale=True)
+    assert column(table, "North") == [20_500, 20_400]

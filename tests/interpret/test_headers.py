@@ -351,3 +351,9 @@ def test_a_dated_title_in_the_corner_beside_the_labels_of_groups():
         f"{title},,Mayor,,Clerk,", ",,Ames,Bell,Cole,Dunn", "A,Early,11,2,3,4", "B,Late,4,15,6,7"
     )
     assert (found.caption, found.columns[-1].name) == (title, "Clerk / Dunn")
+
+
+def test_a_second_header_over_one_column_of_numbers():
+    towns = "<th>Town|<th>People|<th>Area", "Ely|20,100|59", "Rye|4,300|4", "Hull|267,000|71"
+    found = table(*towns, "River|Length|Source", "Ouse|230|Syresham", "Rother|56|Rotherfield")
+    assert "second_header" in kinds(found)

@@ -44,7 +44,8 @@ _SERIES_PROPERTY = (
     r"(?:series|data|dataset|source|collection|publication|release|unique|next|last|no\.) ?\w+\.?"
     r"|id|cdid|code|key|mnemonic|ticker|title|description|type|frequency|source|currency|scale"
     r"|multiplier|(?:seasonal )?adjustment|start|end|(?:important )?notes?|base (?:year|period)"
-    rf"|preunit|{_UNIT}"
+    r"|vector|scalar factor|unit multiplier|frequenz|zeitreihe|stand vom|quelle|fréquence"
+    rf"|frecuencia|idbank|preunit|{_UNIT}"
 )
 
 

@@ -22,6 +22,7 @@ _UNIT_SIGNS = ("%", "$", "€", "£", "#")
 _LIST_HEADINGS = ("attribute", "column", "field", "key", "measure", "metric", "variable")
 _LONGEST_NAME = 60
 _DIGITS = re.compile(r"\d+")
+_is_address = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]+|https?://\S+").fullmatch
 _BOUNDS = "<>≤≥"
 _LONG_CODE = re.compile(r"[\d-]*\d{5}[\d-]*")
 
@@ -195,6 +196,12 @@ def _is_like_total(text: str) -> bool:
     return bool(claim(text)) or text.lower().startswith(("total", "all", "sum", "gesamt"))
 
 
+def opens_list_of_fields(row: TextRow, below: Sequence[TextRow]) -> bool:
+    """Whether a plain pair has a field's usual name for its label, as those below it have."""
+    is_plain = not row.is_emphasised and is_field_name(row.first.text)
+    return is_plain and _as_label_and_value(row, below) == _DATA
+
+
 def _as_label_and_value(row: TextRow, body: Sequence[TextRow]) -> float:
     """Below 0 for the first pair of a list whose labels name what stands beside them."""
     pairs = [other for other in body if len(other) == 2]
@@ -242,7 +249,7 @@ def _wording(row: TextRow, body: Sequence[TextRow], columns: dict[int, ColumnSam
 
 def _is_one_of(text: str, below: Sequence[str]) -> bool:
     """Whether the column has the same text, or the same but for its digits, as "Week 2"."""
-    if text in below:
+    if text in below or (_is_address(text) and any(map(_is_address, below))):
         return True
     pattern = _DIGITS.sub("0", text)
     alike = sum(_DIGITS.sub("0", other) == pattern for other in below) if "0" in pattern else 0

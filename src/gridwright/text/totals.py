@@ -42,7 +42,7 @@ _RESULT = (
     r"|used|saldo|solde|résultat|resultado|risultato|gesamt\w+)\b|(?:ergebnis|gewinn)\b"
 )
 TAX_WORDS = (
-    "tax(?:es)?|vat|[ghpq]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms|mva|alv|dph|kdv|ндс|消費税"
+    "tax(?:es)?|vat|[ghpq]st|[cis]gst|mw ?st|u ?st|tva|iva|btw|moms|igv|mva|alv|dph|kdv|ндс|消費税"
     "|增值税|부가세"
 )
 # The lines between an invoice's items and the amount to pay
@@ -56,7 +56,7 @@ _AMOUNT_DUE = (
     r"|net à payer|montant ttc|te betalen|gross(?: amount)?:?$|brutto:?$"
 )
 _NET_AMOUNT = (
-    r"net(?:to)?(?: ?(?:amount|betrag|value|bedrag))?:?$|montant ht|base imponible|imponibile"
+    r"net(?:t?o)?(?: ?(?:amount|betrag|value|bedrag))?:?$|montant ht|base imponible|imponibile"
 )
 _INVOICED = (
     r"\b(?:[ie][nx][ck]l?|including|excluding|with|without|before|after|ohne|mit|ht|ttc|net(?:to)?|gross"

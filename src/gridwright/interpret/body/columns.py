@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from gridwright.core.findings import Finding, Position
 from gridwright.core.grid import NO_CELL, Grid
 from gridwright.text.field_names import names_unit_row
+from gridwright.text.units import SCALE_WORDS
 
 Origin = Literal["given", "headers", "scope", "markup", "inferred", "none"]
 
@@ -23,10 +24,12 @@ class BodyColumn(NamedTuple):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """The path and, in brackets, the unit that the metadata gives."""
+        """The path and, in brackets, the unit and the scale that the metadata gives."""
         sign = self.metadata.get("PreUnit", "")  # the "£" of "£m"
         units = (
-            f"({sign}{text})" for label, text in self.metadata.items() if names_unit_row(label)
+            f"({sign}{text})"
+            for label, text in self.metadata.items()
+            if names_unit_row(label) or text.lower() in SCALE_WORDS
         )
         return (*self.path, *units)
 

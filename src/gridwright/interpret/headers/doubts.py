@@ -10,7 +10,14 @@ from gridwright.core.packed import joined
 from gridwright.interpret.body.columns import Body
 from gridwright.interpret.headers.inference import look_of
 from gridwright.text.field_names import is_field_name
-from gridwright.text.headers import CLEAR, header_score, sample_columns, stands_out, votes
+from gridwright.text.headers import (
+    CLEAR,
+    header_score,
+    reads_as_header,
+    sample_columns,
+    stands_out,
+    votes,
+)
 from gridwright.text.markers import is_status
 from gridwright.text.numbers import parse_number
 from gridwright.text.rows import TextCell, TextRow, is_year, sort_of
@@ -126,8 +133,10 @@ def _is_second_header(line: TextRow, below: list[TextRow], body: Body, worded: l
     columns = sample_columns(below)
     names, values = votes(line, columns)
     is_over_all = names >= max(2, 0.7 * sum(column.holds_values for column in columns.values()))
-    if values or not is_over_all or not below[0].number_columns:
+    if values or not names or not below[0].number_columns:
         return False
+    if not is_over_all:
+        return len(line) > 2 and reads_as_header(line, below)
     headings = {cell.text for cell in line.cells if cell.col > below[0].first.col}
     known = {name for column in body.columns for name in column.path}
     are_names = sum(text in known or is_field_name(text) for text in headings) > len(headings) / 3

@@ -12,6 +12,7 @@ from gridwright.text.headers import (
     CLEAR,
     header_score,
     numbers_count_up,
+    opens_list_of_fields,
     sample_columns,
     stands_out,
     votes,
@@ -101,6 +102,8 @@ class LeadingRows:
         is_upper = _divides(line, below) or line.first.col > self.stub or numbers_count_up(line)
         if is_upper and header_score(below, self._body(at + 1)) >= CLEAR:
             return True
+        if opens_list_of_fields(line, self.lines[at + 1 :]):  # whose first number may come late
+            return False
         if score := header_score(line, body):
             return score > 0
         # Plain text has no way to mark its header, so names are enough where nothing tells.

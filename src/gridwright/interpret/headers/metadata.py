@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from gridwright.interpret.body.grid_texts import GridTexts
 from gridwright.text.field_names import names_series_property, names_unit_row
@@ -19,6 +20,9 @@ def split_metadata(
     """
     labels = [shown.row(row)[0] for row in rows[: _DEEPEST + 2]]
     described = [at for at in range(_before_series(labels)) if names_series_property(labels[at])]
+    if described:  # and then any other row of words that would be the first record
+        rest = range(max(depth, described[-1] + 1), _before_series(labels))
+        described += takewhile(lambda at: depth and _are_words(shown.row(rows[at])), rest)
     if not described and depth and _is_unit_row(shown, rows[depth - 1 : depth + 2]):
         described = [depth]
     elif not described and depth > 1 and names_unit_row(labels[depth - 1]):
@@ -43,6 +47,10 @@ def _before_series(labels: Sequence[str]) -> int:
     dated = [at for at, label in enumerate(labels) if label and _is_dated(label)]
     is_series = dated and (dated[0] + 1 in dated or dated[0] + 1 == len(labels))
     return dated[0] if is_series else 0
+
+
+def _are_words(texts: Sequence[str]) -> bool:
+    return all(text and sort_of(text) == "word" for text in texts)
 
 
 def _is_dated(label: str) -> bool:

@@ -99,7 +99,10 @@ def closing_lines(body: Body, claimed: Mapping[int, Claim]) -> dict[int, Closing
     """The roles of an invoice's lines from its net amount on. Nothing, for any other table."""
     lines: dict[int, ClosingRole] = {}
     for row in range(len(body.grid_rows) - 1, 0, -1)[:_LONGEST]:
-        if not (role := _closing_role(body, row, claimed)):
+        role = _closing_role(body, row, claimed)
+        if not role and _has_label_for_price(body, row):
+            role = "adjustment" if lines else "total"
+        if not role:
             break
         lines[row] = role
     # Shipping may be an item like the others, and tax is one among the costs of a business.
@@ -129,6 +132,15 @@ def _closing_role(body: Body, row: int, claimed: Mapping[int, Claim]) -> Closing
     if names_adjustment(label) and not names_result(label):
         return "adjustment"
     return "total" if claimed.get(row) == "bare" else None
+
+
+def _has_label_for_price(body: Body, row: int) -> bool:
+    """Whether a row has only an amount, and beside it words where the first item has a price."""
+    if len(body.columns) < 4 or _size(body, row) != 2:
+        return False
+    prices, amounts = (column.texts for column in body.columns[-2:])
+    are_figures = all(kind_of(it).is_amount for it in (prices[0], amounts[0], amounts[row]))
+    return are_figures and kind_of(prices[row]) is Kind.TEXT
 
 
 def _is_sparse(body: Body, row: int) -> bool:

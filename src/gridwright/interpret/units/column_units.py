@@ -51,7 +51,7 @@ class UnitFinder:
         options: Options,
     ) -> None:
         self.columns, self.label_columns = columns, outline.label_columns
-        self.rescale = options.rescale
+        self.found, self.rescale = found, options.rescale
         self.applies_scales = options.rescale or options.long  # to each value
         self.statement, self.is_inherited, self.is_twin = StatedUnits(), False, False
         if options.types or any(raw.numbers.forms for raw in columns):
@@ -113,7 +113,7 @@ class UnitFinder:
             and not own.scale
             and (rows := self.rows.unlike_amounts(raw, numbers, odd_units))
         ):
-            why = f"though {raw.texts[rows[0]]!r} may be a price or a rate"
+            why = f"though {raw.texts[rows[0]]!r} may be a price, a count or a rate"
             self._assume(raw, unit.scale, why, rows)
         return ColumnUnits(unit, odd_units, stray)
 
@@ -145,7 +145,23 @@ class UnitFinder:
             self._assume(raw, scale, "by the words above an earlier table")
         elif scale and not currency and self._may_not_be_money(raw, header):
             self._assume(raw, scale, "though it lacks the currency sign that other columns have")
+        elif scale and self._named and not (header.is_period or raw.title in self._named):
+            self._assume(raw, scale, f"though that is said only of {self._named[0]!r}")
         return Unit(currency or table.currency, scale)
+
+    @cached_property
+    def _named(self) -> list[str]:
+        """The columns that the scale is stated for, as in "Market value in $000"."""
+        found = self.found
+        stating = [
+            it.lower() for it in (found.caption, found.text_above) if table_statement(it).unit.scale
+        ]
+        titles = (it.title for it in self.columns[self.label_columns :] if it.title[:1].isalpha())
+        return [
+            it
+            for it in titles
+            if any(re.search(rf"\b{re.escape(it.lower())} in\b", text) for text in stating)
+        ]
 
     def _assume(self, raw: RawColumn, scale: int, why: str, rows: Sequence[int] = ()) -> None:
         if self.applies_scales:

@@ -11,8 +11,19 @@ STAFF = (
 _HOW_MANY = "number of|no. of|anzahl|zahl der|nombre de|número de|numero|aantal|antal|antall|liczba"
 COUNTS = f"{STAFF}|{_HOW_MANY}"
 # Beside revenue these are counted. Beside a channel they are where it is earned.
-THINGS = "(?:stores|shops|branches|outlets|offices|sites|countries|staff|customers|users|filialen)"
+THINGS = (
+    "(?:stores|shops|branches|outlets|offices|sites|countries|staff|customers|users|filialen"
+    "|restaurants|hotels|locations|subscribers|members|(?:share|stock)holders of record)"
+)
 CHANNEL = r"\b(?:online|e-?commerce|digital|wholesale|direct|franchis\w+|other)\b"
+
+# What a list of key figures calls its amounts, beside those words.
+FINANCIAL = (
+    r"earning|ebit|cash|debt|equit|capital|liabilit|dividend|invest|interest|depreci|amorti|loan"
+    r"|deposit|margin|backlog|order|borrow|capex|fund|inventor|able\b|operati|research|premium"
+    r"|provision|goodwill|result|fee|pa(?:y|id)|purchase|share|impair|reserve|compensation|other"
+    r"|administr|marketing|selling"
+)
 
 PER_THING = r"\bper (?:unit|rsu|option|capita|head|person|employee|ton(?:ne)?|barrel|car|user)\b"
 PRICE = rf"\bprices?\b|\bunit cost\b|{PER_THING}"
@@ -23,7 +34,8 @@ NEVER_ROUNDED = rf"{PRICE}|{COUNTS}|per share|\b(?:salar(?:y|ies)|directors|offi
 # small, as are those of QUOTIENT if they have more decimal places than the amounts.
 RATE = (
     r"(?:margin|marge|(?:revenue|sales|organic) growth|(?:tax|growth) rate|market share|^share"
-    r"|^return on (?:equity|capital|sales|invest)[a-z ]*|^ro(?:e|a|ce|ic|s)|^p/e)"
+    r"|^return on (?:equity|capital|sales|invest)[a-z ]*|^ro(?:e|a|ce|ic|s)|^p/e"
+    r"|share (?:of|in) (?:the )?total|^weight(?:ing)?|churn)"
 )
 QUOTIENT = (
     r"(?:\b(?:margin|rate|ratio|growth|yield|multiple|coverage|leverage)|quote|marge|rendite)"

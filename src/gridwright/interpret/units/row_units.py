@@ -86,7 +86,21 @@ class RowUnits:
         are_usual = 4 * len(finer) > figures or 2 * len(finer) > figures - len(known)
         if raw.stored or are_usual or largest(numbers).whole < 3:
             finer = []
-        return sorted({*finer, *self._small_rows_after_per_share(raw, numbers, known)})
+        unnamed = (
+            row for row in self._unnamed if row not in known and raw.shapes[row] in numbers.forms
+        )
+        return sorted({*finer, *unnamed, *self._small_rows_after_per_share(raw, numbers, known)})
+
+    @cached_property
+    def _unnamed(self) -> list[int]:
+        """Among key figures, which open with revenue and have no sums: those that name no money."""
+        labels, roles = self._labels, self.outline.roles
+        is_open = re.fullmatch(r"(?:net |total )?(?:revenues?|sales|turnover)", labels[0])
+        if not is_open or self.outline.claims.keys() - {0} or "section" in roles:
+            return []
+        money = "|".join([quantities.MONEY, quantities.COST, quantities.SUM, quantities.FINANCIAL])
+        rows = range(min(len(labels), _LONGEST))
+        return [row for row in rows if not re.search(money, " ".join(self._path(row)).lower())]
 
     def _small_rows_after_per_share(
         self, raw: RawColumn, numbers: Notation, known: Mapping[int, Unit]
