@@ -95,6 +95,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         show_scaling(Path(folder, "long.pdf"))
     import_module("PIL.Image")  # needed once a page has a picture
+    if find_spec("onnxruntime"):  # and then a picture of a table is read too, which no peer does
+        gridwright.read(Path(__file__).parents[1] / "examples/scanned-invoice.jpg")
     for name, job in {"gridwright": ours, **PEERS}.items():
         if find_spec(name):
             job(report_pdf(1), [1])  # imports and models are not what is timed
