@@ -331,3 +331,12 @@ def test_a_heading_over_a_column_of_ranks_is_no_header_row():
     """)
     heading = [word._replace(size=12, top=word.top - 2) for word in page.words[:2]]
     assert read(page._replace(words=heading + page.words[2:]))[0] == ["", "Team", "Won", "Points"]
+
+
+def test_debits_and_credits_stay_apart_without_their_headings():
+    amounts = ["", "12.50", "", "", ""], ["", "", "", "", "80.00"]
+    lines = (
+        f"0{day}/03/2026   {'Card payment':20}{debit:>10}{credit:>12}{day * 111.5:14.2f}\n"
+        for day, (debit, credit) in enumerate(zip(*amounts, strict=True), 1)
+    )
+    assert list(map(list, zip(*read("".join(lines)), strict=True)))[2:4] == list(amounts)

@@ -22,6 +22,7 @@ from gridwright.layout.structure.vetoes import (
     are_in_plain_rows,
     are_in_word_spaces,
     may_cross_lines,
+    with_gutters,
 )
 
 Lines = Sequence[float] | None  # boundaries that the user has given
@@ -76,6 +77,7 @@ def find_structure(
         xs, ys = (_cuts(prediction, links, is_own & ~is_merged[n], n, given[n]) for n in (0, 1))
         if given[0] is None:
             xs = xs[~are_in_word_spaces(prediction, links, xs, is_own & ~is_merged[0])]
+            xs = with_gutters(prediction, xs, is_own & ~is_merged[0])
         firsts = np.array([xs.searchsorted(centres[0]), ys.searchsorted(centres[1])])
         asked = np.flatnonzero(is_asked.any(axis=0))
         groups = [asked[own] for own in members(blocks[asked])]

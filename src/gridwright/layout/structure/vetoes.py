@@ -1,4 +1,4 @@
-"""Cuts and merged cells that the model may ask for, and the page gives no ground for."""
+"""Where the page overrules the cuts and merged cells that the model asks for."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from gridwright.layout.model.neighbours import RIGHT
 from gridwright.layout.model.network import IN_HEADER
 
 _SPACE = 0.7  # text sizes: the widest space between words, a typewriter's, is less
+_GUTTER = 1  # text sizes
 
 
 def are_in_word_spaces(prediction: Prediction, links: Links, xs: Floats, is_plain: Flags) -> Flags:
@@ -28,6 +29,26 @@ def are_in_word_spaces(prediction: Prediction, links: Links, xs: Floats, is_plai
     texts, headed = np.cumsum(~runs_on), np.unique(columns[is_plain & is_heading])
     headings = np.bincount(texts[headed], minlength=count + 1)[texts]
     return np.asarray((runs_on & (headings < 2))[1:] & (len(headed) > 0))
+
+
+def with_gutters(prediction: Prediction, xs: Floats, is_plain: Flags) -> Floats:
+    """With a cut down each white strip within a column that has no heading.
+
+    Debits and credits never share a row, so that without their headings little else parts them.
+    """
+    graph, count = prediction.graph, len(xs) + 1
+    columns, plain = xs.searchsorted(graph.centres[0]), np.flatnonzero(is_plain)
+    is_headed = (
+        np.bincount(columns[is_plain & (prediction.odds[:, IN_HEADER] > 0)], None, count) > 0
+    )
+    lefts, slots = graph.boxes[0], graph.lines * count + columns
+    rights = np.zeros(slots.max() + 1, lefts.dtype)
+    np.maximum.at(rights, slots[plain], graph.boxes[2, plain])  # a "$" reaches to its figure
+    ordered = plain[lefts[plain].argsort()]
+    ends, after = np.maximum.accumulate(rights[slots[ordered]])[:-1], ordered[1:]
+    is_gutter = lefts[after] - ends > _GUTTER * graph.tokens.sizes[after]
+    is_gutter &= (columns[ordered[:-1]] == columns[after]) & ~is_headed[columns[after]]
+    return np.sort(np.concatenate([xs, ((lefts[after] + ends) / 2)[is_gutter]]))
 
 
 def may_cross_lines(
