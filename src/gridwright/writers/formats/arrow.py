@@ -10,6 +10,7 @@ from gridwright.base_table import BaseTable, flat_of
 from gridwright.core.content import well_formed
 from gridwright.core.extras import needs_extra
 from gridwright.interpret.records.flat import Column, Flat, FlatColumn
+from gridwright.interpret.types import Numbers
 from gridwright.options import Settings
 from gridwright.writers.description import describe
 from gridwright.writers.items import flat_for
@@ -21,6 +22,7 @@ from gridwright.writers.values import (
     fit_floats,
     number_lines,
     plain_column,
+    plain_numbers,
 )
 
 with needs_extra("arrow", "Arrow and Parquet output"):
@@ -138,9 +140,9 @@ def _numbers(numbers: Sequence[Any], *, prefer_floats: bool) -> Array:
 
 
 def _parsed(numbers: Sequence[Any], kind: DataType) -> Array:
-    """By Arrow's CSV reader, which is five times as quick as its cast from strings."""
-    if not numbers:
-        return Array([], DataType.string()).cast(kind)
+    """A long column is lines already, which Arrow's CSV reader takes five times as quickly."""
+    if not isinstance(numbers, Numbers):
+        return Array(plain_numbers(numbers, None), DataType.string()).cast(kind)
     lines, schema = BytesIO(number_lines(numbers, '""').encode()), Schema([Field("", kind)])
     batches = arro3.io.read_csv(lines, schema, has_header=False, batch_size=len(numbers))
     return batches.read_next_batch().column(0)
