@@ -7,6 +7,7 @@ CJK = "[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe10-\ufe4f\uff00-\uffef]"  # s
 
 _UNSPACED = "[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]"  # and so is this
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)")
+_ARABIC, _PERCENT_FIRST = re.compile("[\u0621-\u064a]"), re.compile(r"(?<!\S)%(\d[\d.,]*+)(?= )")
 _OPENING = re.compile(r"(?<!\S)[)\]}](?=\S)")
 _CLOSING = re.compile(r"(?<=\S)[(\[{](?=[\s.,:;،]|$)")
 _MIRRORED = str.maketrans("()[]{}", ")(][}{")
@@ -25,6 +26,8 @@ def flip_direction(text: str) -> str:
     from bidi import get_display
 
     joined = _THOUSANDS.sub(lambda number: number[0].replace(" ", "\xa0"), text)
+    if _ARABIC.search(text):  # after its letters, a percent sign is set to the left of its number
+        joined = _PERCENT_FIRST.sub(r"\1%", joined)
     return str(get_display(joined, base_dir="R")).replace("\xa0", " ")
 
 

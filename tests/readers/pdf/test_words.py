@@ -2,6 +2,7 @@
 
 import random
 import sys
+from itertools import product
 
 import pytest
 from PIL import Image
@@ -376,3 +377,29 @@ def test_brackets_of_latin_text_in_a_line_of_hebrew():
     line = text(r"LG \(2024\)", 0, 0) + text(r"\001\002\003 \003\002\001", 0, 1)
     font = f"<< /Font << /F << /Subtype /Type1 /BaseFont /Helvetica {letters} >> >> >>"
     assert "(2024)" in words(pdf_with(line, page_entries=f"/Resources {font}"))
+
+
+def test_columns_that_touch_in_every_row_are_apart():
+    rows = [["Qty", "Code"], ["1200", "4471"], ["35", "4472"], ["410", "4480"]]
+
+    def draw(canvas):
+        for number, (quantity, code) in enumerate(rows):
+            canvas.drawRightString(200, 600 - 16 * number, quantity)
+            canvas.drawString(200, 600 - 16 * number, code)
+
+    assert words(draw) == [each for row in rows for each in row]
+
+
+def test_a_small_pale_watermark_in_level_tiles_is_left_out():
+    def draw(canvas):
+        canvas.setFillGray(0.85)
+        for x, y in product(range(60, 400, 95), range(540, 630, 15)):
+            canvas.drawString(x, y, "sample copy 2026")
+        canvas.setFillGray(0)
+        draw_rows(canvas)
+
+    assert words(draw) == PLAIN
+
+
+def test_a_percentage_after_arabic_words():
+    assert flip_direction("%5 " + "خصم"[::-1]) == "خصم 5%"

@@ -200,7 +200,8 @@ def are_watermarks(words: PageWords, runs: TextRuns) -> Flags:
     for style in set(styles[overprints].tolist()):
         own = np.flatnonzero(is_text & (styles == style))
         is_wording = any(_is_wording(words, index) for index in own.tolist())
-        is_watermark[own] = is_wording and overprints[own].mean() >= 0.3
+        is_tiled = is_pale[own].all() and 6 * len({words.texts[n] for n in own}) <= len(own)
+        is_watermark[own] = is_wording and overprints[own].mean() >= (0.05 if is_tiled else 0.3)
     return is_watermark
 
 

@@ -162,6 +162,9 @@ def _are_cell_edges(pairs: _Pairs, goes_on: Flags, rules: Boxes) -> Flags:
         overlaps &= ~pairs.are(_IS_F)[0][lasts]  # which overhangs
         is_word = np.logical_and(*pairs.are(_IS_LOWER)) | np.logical_and(*pairs.are(_IS_UPPER))
         is_in_gutter = ~is_word[lasts] & _are_in_gutter(runs, seams)
+        are_digits = np.logical_and(*pairs.are(_IS_DIGIT))[lasts]
+        are_headings = (pairs.are(_IS_LOWER)[0] & pairs.are(_IS_UPPER)[1])[lasts]
+        is_in_gutter |= _are_stacked(runs, seams, are_digits, are_headings)
         is_edge[lasts[overlaps | is_in_gutter]] = True
     return is_edge
 
@@ -205,6 +208,17 @@ def _are_in_gutter(runs: Boxes, seams: Indices) -> Flags:
     return np.asarray(
         (witnesses > 0) & (witnesses + others > 1) & ~flags_at(seam[crosses], len(seams))
     )
+
+
+def _are_stacked(runs: Boxes, seams: Indices, are_digits: Flags, are_headings: Flags) -> Flags:
+    """Whether two headings meet at this place, and figures do in two rows or more.
+
+    So a column that is set flush right touches one that is set flush left, in every row.
+    """
+    x, reach = runs[0, seams + 1], _ALIGNED * (runs[3] - runs[1])[seams]
+    seam, other = pairs_within(x - reach, x + reach, x)
+    is_stacked = np.bincount(seam[are_digits[other]], minlength=len(seams)) > 1
+    return np.asarray(is_stacked & flags_at(seam[are_headings[other]], len(seams)))
 
 
 def find_strikes(characters: Characters, rules: Boxes) -> tuple[Flags, Flags]:
