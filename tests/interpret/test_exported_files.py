@@ -89,6 +89,7 @@ def test_other_leaders(leader):
     [
         (["Year|Quarter|Sales", "2023|3|50.2", "|4|51.0"], [7, 10]),
         (["Year|Part|Sales", "2023|III|50.2", "|IV|51.0"], [7, 10]),
+        (["Year|Month|Sales", "2023|Jan.|50.2", "|Feb. r|51.0", "|Mar. p|52.0"], [1, 2, 3]),
         (["year|month|sales", "2023|3|50.2", "2023|11|51.0"], [3, 11]),
         (["Year|Month|Sales", "2023|III|50.2", "|IV|51.0", "|V|52.0"], [3, 4, 5]),
         (["Year|I|II|III|IV", "2023|1.1|1.2|1.3|1.4"], [1, 4, 7, 10]),

@@ -63,3 +63,11 @@ def test_labels_for_narrow_screens_are_hidden(cell):
 
 def test_plain_text_that_begins_as_its_header_does_is_no_label():
     assert read_html(garages("{} {}".format))[0].rows()[2] == ["East", "Spaces 85", "Free 7"]
+
+
+@pytest.mark.parametrize("cell", ["<div><b>{}:</b><i>{}</i></div>", "<b>{}</b> {}"])
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_such_labels_may_be_wrapped_or_in_capitals(cell, case):
+    row = "".join(f"<td>{cell.format(case(name), 7)}" for name in ("Spaces", "Free"))
+    (table,) = read_html(f"<table><tr><th>Spaces<th>Free<tr>{row}<tr>{row}</table>")
+    assert table.records() == [{"Spaces": 7, "Free": 7}] * 2

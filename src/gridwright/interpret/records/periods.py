@@ -25,6 +25,7 @@ from gridwright.text.shapes import as_lines
 Labels = tuple[str, ...]
 
 _SAMPLE = 24  # rows that tell what a column holds
+_REVISED = r"(?m)(?<=\S) [pre]$"  # or preliminary, or estimated
 _MONTH_IN_DIGITS = rf"{YEAR}-\d\d"
 
 
@@ -117,7 +118,7 @@ class ValueLabels:
     def _period(self, labels: Labels) -> Period | None:
         """The shortest that the labels name, alone or two together."""
         if labels not in self._periods:
-            lines = without_marks(as_lines(labels)).split("\n")
+            lines = re.sub(_REVISED, "", without_marks(as_lines(labels))).split("\n")
             if self._has_roman_quarters:
                 lines = [(it.isalpha() and numbered_part("quarter", it)) or it for it in lines]
             texts = [*lines, *(f"{a} {b}" for a in lines for b in lines if a != b)]

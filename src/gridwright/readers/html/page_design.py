@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -12,6 +13,7 @@ from gridwright.text.kinds import kind_of
 _LARGEST_LAYOUT = 12  # cells with text
 _MOST_IN_A_LINE = 3  # more than these in one row or column are a list, unless they are a menu
 _WIDGET = re.compile(r"<(?:a|img|input|button|form)[ >]")
+_WRAPPERS = 3  # elements within one another, of which a cell's label may be the innermost
 _MONTH_LENGTHS = range(28, 32)
 
 
@@ -60,12 +62,16 @@ def hide_cell_labels(table: LexborNode, grid: Grid) -> bool:
     if grid.height < 2:
         return False
     pairs = zip(_texts(grid, 0), _texts(grid, min(2, grid.height - 1)), strict=True)
-    labels = {_bare(head) for head, text in pairs if head and text.startswith(head)}
+    labels = {_bare(head) for head, text in pairs if head and text.lower().startswith(head.lower())}
     if len(labels) < 2:
         return False
     labels = set(map(_bare, _texts(grid, 0))) - {""}
     cells = (cell for row in table.css("tr")[1:] for cell in row.iter())
-    found = [(_bare(first.text()), first) for cell in cells if (first := _first_element(cell))]
+    found = [
+        (_bare(first.text()), first)
+        for cell in cells
+        for first in islice(_first_elements(cell), _WRAPPERS)
+    ]
     found = [(text, element) for text, element in found if text in labels]
     if len({text for text, _ in found}) < 2:
         return False
@@ -79,14 +85,13 @@ def _texts(grid: Grid, row: int) -> Sequence[str]:
 
 
 def _bare(label: str) -> str:
-    return " ".join(label.split()).rstrip(": ")
+    return " ".join(label.split()).rstrip(": ").lower()
 
 
-def _first_element(cell: LexborNode) -> LexborNode | None:
-    """The one that a cell begins with, unless text comes before it."""
-    for child in cell.iter(include_text=True):
-        if child.is_element_node:
-            return child
-        if child.is_text_node and child.text().strip():
-            break
-    return None
+def _first_elements(node: LexborNode) -> Iterator[LexborNode]:
+    """The one that it begins with, unless text comes before it, and so on inward."""
+    parts = (it for it in node.iter(include_text=True) if it.is_element_node or it.is_text_node)
+    first = next((it for it in parts if it.is_element_node or it.text().strip()), None)
+    if first is not None and first.is_element_node:
+        yield first
+        yield from _first_elements(first)
