@@ -74,6 +74,17 @@ def test_a_wrong_amount_is_named(layout, header, row):
     assert any(text.endswith("777.77") for text in named(table))
 
 
+@pytest.mark.parametrize("layout", [two_columns, newest_first])
+def test_credits_count_though_the_first_rows_have_none(layout):
+    balance, rows = 9000, []
+    for number in range(40):
+        out, paid_in = ("", 800) if number == 20 else (11 + number, "")
+        balance += paid_in or -out
+        rows.append(["2026-03-01", f"Payment {number}", str(out), str(paid_in), str(balance)])
+    table = table_of(layout(HEADERS["english"], rows))
+    assert "39 running balances follow from the amounts" in table.verified
+
+
 def test_a_wrong_balance_is_named_once():
     rows = entries()
     rows[9][4] = "1,111.11"

@@ -71,11 +71,16 @@ def find_risks(prediction: Prediction, table: Structure) -> list[Risk]:
 
 
 def _fused_figures(prediction: Prediction, table: Structure) -> Risk:
-    """Figures that share a cell of the body may be those of two records, however sure the model."""
-    ones, others, _ = table.links
-    is_figure = prediction.graph.tokens.kinds == Kind.NUMBER
-    is_fused = (table.firsts[:, ones] == table.firsts[:, others]).all(axis=0)
-    is_fused &= is_figure[ones] & is_figure[others] & (table.firsts[1, ones] >= table.header_rows)
+    """Figures that share a cell of the body may be those of two records, however sure the model.
+
+    Among words they are rather a description's codes and sizes.
+    """
+    (ones, others, _), kinds = table.links, prediction.graph.tokens.kinds
+    cells, own = table.firsts[0] * table.height + table.firsts[1], table.tokens
+    has_words = np.bincount(cells[own], kinds[own] == Kind.TEXT, cells.max() + 1) > 0
+    is_figure = (kinds == Kind.NUMBER) & ~has_words[cells]
+    is_fused = (cells[ones] == cells[others]) & is_figure[ones] & is_figure[others]
+    is_fused &= table.firsts[1, ones] >= table.header_rows
     tokens = np.bincount(np.maximum(ones, others)[is_fused]).nonzero()[0]  # unique imports np.ma
     return Risk(tokens, np.full(len(tokens), 0.7, np.float32))
 
