@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from itertools import islice
 from typing import Unpack
 
 from gridwright import readers
@@ -14,7 +16,7 @@ from gridwright.core.fields import Field
 from gridwright.core.findings import Finding, counted, doubts, warn_of_doubts
 from gridwright.core.items import FoundTable, LooseText
 from gridwright.core.packed import has_any
-from gridwright.errors import ShapeError
+from gridwright.errors import GridwrightError, ShapeError
 from gridwright.interpret.units.lead_ins import LeadIns
 from gridwright.keywords import ReadOptions
 from gridwright.options import DEFAULTS, Options, is_among
@@ -27,6 +29,13 @@ Reader = Callable[[Content, Options], Iterator[Result]]
 
 # These read a part of a page, and the fields are around it.
 _NARROWING = "template", "area", "column_lines", "row_lines", "cell_range", "select"
+
+_FIRST_CELLS, _PAGES_BACK = 60, 6
+# Without a year, or with a day and a month that may change places
+_is_like_a_day = re.compile(
+    r"\d\d?\.?[- ]?[^\W\d]{3,9}\.?|[^\W\d]{3,9}\.?[- ]\d\d?|\d\d?(?:[-/]\d\d?|\.\d\d?\.)"
+    r"|[0-3]\d\.(?:0\d|1[0-2])|(?:(?:0?\d|1[0-2])[-/.]){2}\d{2,4}"
+).fullmatch
 
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> Document:
@@ -155,6 +164,7 @@ def _read_tables(
         options, read_items = with_template(options), apply.read
     number = filled = 0
     lead_ins: dict[str, LeadIns] = defaultdict(LeadIns)  # for each member of a container
+    dates = cache(partial(_dates_on_page, content, options))
     applies_scales = options.rescale or options.long  # which running text may state
     reading = replace(options, with_text=True) if options.with_fields or applies_scales else options
     for item in read_items(content, reading):
@@ -164,7 +174,7 @@ def _read_tables(
             options.limits.check("filled_slots", filled)
             table = Table(lead_ins[item.member].added_to(item), options, number, content.name)
             if is_chosen(table, options):
-                table = _best_reading(_with_lost_text_flagged(table))
+                table = _best_reading(_with_dates_stated(_with_lost_text_flagged(table), dates))
                 _refuse_shape(table, options)
                 yield table
             around += [view_of(table).found] * options.with_fields
@@ -203,6 +213,36 @@ def _with_lost_text_flagged(table: Table) -> Table:
     )
     doubt = Finding("unreadable_text", "doubt", message, tuple(cells))
     return with_found(table, found._replace(findings=(*found.findings, doubt)))
+
+
+def _with_dates_stated(table: Table, dates: Callable[[int | None], dict[str, list[str]]]) -> Table:
+    """Few tables need their document's dates, so the pages are read again for those that do."""
+    found = view_of(table).found
+    if found.dates_stated or not any(map(_is_like_a_day, islice(found.grid.texts, _FIRST_CELLS))):
+        return table
+    from gridwright.interpret.types.statement_dates import lacks_dates
+
+    with suppress(GridwrightError):  # that of an option comes when the values are taken
+        if lacks_dates(view_of(table)):
+            pages = range(table.page, 0, -1)[:_PAGES_BACK] if table.page else [None]
+            stated = dict.fromkeys(it for page in pages for it in dates(page)[found.member])
+            return with_found(table, found._replace(dates_stated="\n".join(stated)))
+    return table
+
+
+def _dates_on_page(content: Content, options: Options, page: int | None) -> dict[str, list[str]]:
+    """For each member of a container."""
+    from gridwright.interpret.types.statement_dates import dates_stated
+
+    unused = dict.fromkeys((*_NARROWING, "sheet", "progress", "table_model", "vision_url"))
+    whole = options.updated(**unused, pages=page, with_text=True, with_fields=True)
+    texts: dict[str, list[str]] = defaultdict(list)
+    for item in readers.read(content, whole):
+        if isinstance(item, FoundTable):
+            texts[item.member] += [item.caption, item.text_above, *item.grid.texts]
+        elif isinstance(item, LooseText):
+            texts[item.member].append(item.text)
+    return defaultdict(list, {name: dates_stated("\n".join(own)) for name, own in texts.items()})
 
 
 def _is_broken(text: str) -> bool:

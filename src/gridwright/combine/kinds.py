@@ -43,8 +43,6 @@ def completed(
         columns["amount"] = _with_taxable(columns["amount"])
     if rates := columns.get("tax_rate"):
         columns["tax_rate"] = rates._replace(column=rates.column._replace(unit="%"))
-    if kind == "transactions" and "date" in columns:
-        columns["date"] = _filled_down(columns["date"])
     if quantity := columns.get("quantity"):
         columns["quantity"], units = _count_and_units(quantity)
         columns.setdefault("unit", texts(["" if it in ("x", "×") else it for it in units]))
@@ -102,13 +100,17 @@ def _on_sides(amounts: FlatColumn, sides: FlatColumn) -> FlatColumn:
     return amounts._replace(values=values)
 
 
-def _filled_down(dates: FlatColumn) -> FlatColumn:
-    """Many banks print a day once."""
-    values = list(dates.values)
-    for row in range(1, len(values)):
-        if values[row] is None and row not in dates.misfits:
-            values[row] = values[row - 1]
-    return dates._replace(values=values)
+def filled_down(dates: FlatColumn) -> FlatColumn:
+    """Many banks print a day once, perhaps beside a balance. One that is text stays text."""
+    values, misfits = list(dates.values), dict(dates.misfits)
+    day, text = None, ""
+    for row, value in enumerate(values):
+        if value is not None or any(map(str.isdigit, misfits.get(row, ""))):
+            day, text = value, misfits.get(row, "")
+        elif row not in misfits:
+            values[row] = day
+            misfits |= {row: text} if text else {}
+    return dates._replace(values=values, misfits=misfits)
 
 
 def _units(flat: FlatColumn) -> list[str]:

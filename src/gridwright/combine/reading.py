@@ -121,6 +121,11 @@ class _PartMaker:
         for finding in self.repeats:
             for row, _ in finding.cells:
                 self.roles[self.view.body.grid_rows.index(row)] = "subtotal"
+        if self.view.kind == "transactions" and "date" in meanings:  # before rows are left out
+            name = self.view.body.columns[meanings["date"]].name
+            flats = self.typed.columns
+            dated = [kinds.filled_down(it) if it.column.name == name else it for it in flats]
+            self.typed = self.typed._replace(columns=dated)
         rows = self.typed.body_rows
         if wanted.data_only and self.roles.count("data") < len(self.roles):
             kept = [record for record, row in enumerate(rows) if self.roles[row] == "data"]

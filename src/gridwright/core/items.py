@@ -40,6 +40,7 @@ class FoundTable(NamedTuple):
     member: str = ""  # the file that holds it, within an archive or a mail
     delimiter: str = ""  # of a CSV file, which hints at its decimal mark
     above_twin: str = ""  # the words above an earlier table of its page with the same header
+    dates_stated: str = ""  # in full, a line each, near a statement whose own dates lack something
     # The kind and the cells of each doubt that the user has looked at and approved.
     approved: frozenset[tuple[str, tuple[Position, ...]]] = frozenset()
 

@@ -137,18 +137,21 @@ class Conventions:
             return self._usual_order
         if order := _shown_order(pairs):
             return order
-        if order := self._table_order or self._usual_order:
-            return None if order == "ymd" else order
-        if all(first == second for first, second in pairs):
-            return "dmy"
+        order = self.known_order or ("dmy" if all(a == b for a, b in pairs) else None)
+        return None if order == "ymd" else order
+
+    @property
+    def known_order(self) -> str | None:
+        """Without a look at any one column."""
         # No country that writes a decimal comma puts the month first.
-        return "dmy" if self._table_mark == "," else None
+        by_mark = "dmy" if self._table_mark == "," else None
+        return self._table_order or self._usual_order or by_mark
 
     @cached_property
     def _table_order(self) -> str | None:
         around = "\n".join([self.found.caption, self.found.text_above])
         texts = [around, *(raw.lines for raw in self.columns if _may_have_dates(raw))]
-        orders = {_shown_order(_pairs(text, _CERTAIN_DATE)) for text in texts} - {None}
+        orders = set(map(order_shown_in, texts)) - {None}
         return orders.pop() if len(orders) == 1 else _stated_order(around)
 
     @property
@@ -217,6 +220,10 @@ def _pairs(text: str, date: str = _DAY_AND_MONTH) -> set[tuple[int, int]]:
     """The first two numbers of the dates in a text."""
     pairs = {(int(first), int(second)) for first, _, second in set(re.findall(date, text))}
     return {pair for pair in pairs if min(pair) > 0 and max(pair) <= _DAYS}
+
+
+def order_shown_in(text: str) -> str | None:
+    return _shown_order(_pairs(text, _CERTAIN_DATE))
 
 
 def _shown_order(pairs: Iterable[tuple[int, int]]) -> str | None:

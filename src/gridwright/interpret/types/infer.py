@@ -54,6 +54,10 @@ def type_columns(
         typed = (
             _as_asked(raw, conventions, units, kind) if kind else _infer(raw, conventions, units)
         )
+        if found.dates_stated and kind in (None, "date"):
+            from gridwright.interpret.types.statement_dates import statement_dates
+
+            typed = statement_dates(raw, conventions, typed)
         columns.append(
             _finished(raw, typed, is_asked=bool(kind)) if typed else _as_text(raw, conventions)
         )

@@ -25,7 +25,9 @@ Json = Mapping[str, Any]
 
 _count, _text, _objects = map(check_for, (int, str, Sequence[dict[str, Any]]))
 _WORDS = "caption", "heading", "text_above", "text_below", "language", "locator", "member"
-_SURROUNDINGS = hints_of(FoundTable, *_WORDS, "notes", "pages", "parent", "confidence")
+_SURROUNDINGS = hints_of(
+    FoundTable, *_WORDS, "dates_stated", "notes", "pages", "parent", "confidence"
+)
 _ROWS = hints_of(Cells, "groups", "source_rows", "source_cols", "source_cells")
 _EVIDENCE = {name: check_for(hint) for name, hint in hints_of(Evidence).items()}
 _STORED: dict[str, Callable[[str], Any]] = {

@@ -62,6 +62,7 @@ def _table(found: FoundTable, conclusions: Json) -> Iterator[str]:
         "pages": list(found.pages),
         "parent": found.parent and found.parent._asdict(),
         "confidence": found.confidence,
+        **({"dates_stated": found.dates_stated} if found.dates_stated else {}),
         "reader_findings": _findings(found.findings),
     }
     yield from _grid(found.grid, conclusions | _stated(around))
