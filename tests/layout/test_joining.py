@@ -186,3 +186,12 @@ def test_a_remark_in_brackets_is_no_title():
     (table,) = joined(page_of(PROSE + "\n*(In *millions)\n\n*(Unaudited)\n" + years(2024)))
     assert (table.caption, table.heading) == ("", "")
     assert "(In millions)" in table.text_above
+
+
+def test_spaces_that_line_up_on_a_page_with_no_header_part_no_column():
+    items = [f"Item {17611 + 731 * n}" for n in range(14)]
+    lines = [f"{n:4}    {item}    Leeds    {n * 97.5:8.2f}\n" for n, item in enumerate(items)]
+    first = bottom("  *id    *item          *town          *net\n" + "".join(lines[:6]))
+    second = page_of("".join(lines[6:]).replace("Item ", "Item|"))  # which makes sure of a cut
+    (table,) = joined(first, second)
+    assert [row[1] for row in rows(table)[1:]] == items

@@ -125,4 +125,5 @@ def _edges(view: PageView, options: Options) -> PageEdges:
 def _end(view: PageView, region: Region, side: int, options: Options) -> End:
     lines, has_header = region.boundaries, region.structure.header_rows > 0
     spare = None if region.is_table else _found(view, region, options)
-    return End(lines.xs[1:-1], lines.extents, has_header, lines.box[side] / view.page.height, spare)
+    edge = lines.box[side] / view.page.height
+    return End(lines.xs[1:-1], lines.extents, lines.size, has_header, edge, spare)

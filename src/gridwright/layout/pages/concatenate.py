@@ -59,7 +59,8 @@ class Concatenation:
     def suits(self, grid: Grid, columns: Sequence[int]) -> bool:
         """Whether a part with no header has its figures in the columns where this table has."""
         own = _figure_shares(self.first.grid)
-        pairs = zip(_figure_shares(grid), (own[col] for col in columns), strict=True)
+        shares = zip(columns, _figure_shares(grid), strict=True)
+        pairs = ((share, own[col]) for col, share in shares if columns.count(col) == 1)
         return all(a is None or b is None or abs(a - b) < 0.7 for a, b in pairs)
 
     def lends_labels_to(self, grid: Grid) -> bool:
@@ -77,7 +78,7 @@ class Concatenation:
     def add(self, part: FoundTable, columns: Sequence[int], has_header: bool) -> None:
         """`columns` says where each of the part's columns belongs."""
         skipped = header_height(part.grid) if has_header else 0
-        rows = [[_moved(cell, columns) for cell in row] for row in rows_of(part.grid)[skipped:]]
+        rows = [_moved_row(row, columns) for row in rows_of(part.grid)[skipped:]]
         self.add_rows(rows[:1], part.pages[0])
         self._rows += rows[1:]
         self._carry_labels(len(self._rows) - len(rows))
@@ -183,6 +184,18 @@ def rows_of(grid: Grid) -> list[list[Cell]]:
     for cell in grid.cells():
         rows[cell.row].append(Cell(*cell[:8], struck=cell.struck))
     return rows
+
+
+def _moved_row(row: list[Cell], columns: Sequence[int]) -> list[Cell]:
+    """Cells that meet in one column become one."""
+    cells: list[Cell] = []
+    for cell in (_moved(cell, columns) for cell in row):
+        if cells and cell.col < cells[-1].col + cells[-1].colspan:
+            last = cells.pop()
+            whole = _extended(last, cell) if cell.text else last
+            cell = whole._replace(col=last.col, colspan=cell.col + cell.colspan - last.col)
+        cells.append(cell)
+    return cells
 
 
 def _moved(cell: Cell, columns: Sequence[int]) -> Cell:

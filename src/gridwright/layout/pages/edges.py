@@ -26,6 +26,7 @@ class End(NamedTuple):
 
     boundaries: Sequence[float]  # between its columns
     extents: Sequence[tuple[float, float]]  # of each column's text
+    size: float  # of its text
     has_header: bool
     edge: float  # its top or bottom, as a share of the page's height
     spare: FoundTable | None = None  # too slight to count as a table, unless it continues one
@@ -35,10 +36,16 @@ class End(NamedTuple):
         for shift in (0, self.extents[0][0] - other.extents[0][0]):
             spans = [(left + shift, right + shift) for left, right in other.extents]
             columns = [bisect_right(self.boundaries, sum(span) / 2) for span in spans]
-            drift = max(map(_misalignment, spans, (self.extents[col] for col in columns)))
-            is_one_to_one = len(set(columns)) == len(columns) >= len(self.extents) / 2
-            if is_one_to_one and drift < _COLUMN_DRIFT * page_width:
-                return columns
+            whole = dict(zip(columns[::-1], spans[::-1], strict=True))
+            for col, (left, right) in zip(columns, spans, strict=True):
+                # With no heading over it, a column may have been parted at its spaces.
+                if left > whole[col][1] + other.size:
+                    break
+                whole[col] = whole[col][0], max(whole[col][1], right)
+            else:
+                drift = max(_misalignment(span, self.extents[col]) for col, span in whole.items())
+                if len(whole) >= len(self.extents) / 2 and drift < _COLUMN_DRIFT * page_width:
+                    return columns
         return None
 
     def rows_of(self, lines: Sequence[Line], page: int, edges: PageEdges) -> list[list[Cell]]:
