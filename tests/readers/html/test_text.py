@@ -213,3 +213,29 @@ def test_an_invisible_row_or_cell_is_empty_and_keeps_its_place(value):
 def test_the_words_above_a_table_are_those_that_a_browser_shows(above, value):
     markup = f"{above}<table><tr><th>Item<th>Sales<tr><td>Tin<td>7<tr><td>Zinc<td>8</table>"
     assert read_html(markup, rescale=True)[0].records()[0]["Sales"] == value
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<span style="font-size:0">000</span>8', "8"),
+        ('8<i style="position:absolute; left: -9999px">0008</i>', "8"),
+        ("<i class=key>0007</i><b>7</b> <i class=tiny>seven</i>", "7"),
+        ('<span style="font-size:0.8em">1</span>8', "18"),
+        ('<div style="font-size:0"><b style="font-size:12px">1</b></div> kg', "1 kg"),
+        ("<i class=icon></i><i class=key>4 of 5</i>", "4 of 5"),
+        ("1<i class=key>/</i>2", "1/2"),
+        ('<i class="tiny large">1</i>8', "18"),
+        ("<i class=inner>1</i>8", "18"),
+    ],
+)
+def test_text_out_of_sight_is_left_out_where_it_says_nothing_of_its_own(markup, text):
+    sheet = (
+        "<style>.key{position:absolute;left:-999em} .tiny{font-size:0px} .large{font-size:2em}"
+        "nav .inner{font-size:0}</style>"
+    )
+    assert only_cell(sheet + markup).text == text
+
+
+def test_all_that_is_out_of_sight_can_be_read():
+    assert only_cell('<i style="font-size:0">00</i>8', visibility="all").text == "008"

@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from gridwright.readers.html.styles import NO_STYLES, StyleSheet
+from gridwright.readers.html.styles import NO_STYLES, StyleSheet, Unseen
 
 # Nothing, a space between words, or what an element does to all that is in it.
-Effect = Literal["", " ", "hidden", "unshown", "raised", "struck", "lowered", "link"]
+Effect = Literal["", " ", "hidden", "unshown", "raised", "struck", "lowered", "link", Unseen]
 
 BLOCKS = frozenset(
     "br p div li ul ol dl dd dt h1 h2 h3 h4 h5 h6 hr pre center blockquote section article aside "
@@ -51,6 +51,8 @@ class TagEffects(dict[str, str]):
             effect = self._styled_effect(styled.lower(), effect)
         if self.styles.may_hide and self.hides(tag):
             effect = "hidden"
+        elif not effect and not self.keep_hidden:
+            effect = self.styles.unseen(tag) or effect
         if effect in ("", " "):
             return effect
         self.enclosing[tag] = effect

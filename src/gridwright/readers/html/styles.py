@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 _PROPERTIES = {"font-weight", "vertical-align", "text-align", "padding-left", "text-indent"}
 _PROPERTIES |= {"text-decoration", "text-decoration-line"}
+_OF_SIGHT = {"font-size", "position", "left", "text-indent"}
+_KEPT = {*_PROPERTIES, *_OF_SIGHT, "display"}
+_UNSEEN = r"(font-size\s*:\s*0[a-z%]*(?![\w.]))|(?:left|text-indent)\s*:\s*-(?:999|\d{4})"
 # A rule that may set one of these or `display`, or whose first closing brace may not be its end.
-_MAY_MATTER = re.compile("|".join([*_PROPERTIES, "display", r"""["'\\]|/\*|url|\{[^{]*\{"""]))
+_MAY_MATTER = re.compile(
+    "|".join([*_PROPERTIES, "display", _UNSEEN, r"""["'\\]|/\*|url|\{[^{]*\{"""])
+)
 _MOVING_OR_STRIKING = "super", "align:sub", "align: sub", "line-through"
 _LAST_CLASS = re.compile(r"(?:^|[\s>])\w*\.([\w-]+)$")
 _ONE_CLASS = re.compile(r"(\w*)\.([\w-]+)")  # with the element's name, or without
@@ -17,6 +22,8 @@ _CLASS_ATTRIBUTE = re.compile(r' class="([^"]*)"')
 _WIDTH = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d*\.?\d+)(px|r?em)\s*\)")
 _WINDOW = {"px": 1280, "em": 80, "rem": 80}  # the width of a desktop browser's
 _DEEPEST = 5  # conditions inside conditions
+
+Unseen = Literal["", "tiny", "off screen"]
 
 
 class _StyleRule(NamedTuple):
@@ -37,12 +44,35 @@ class StyleSheet:
 
     def hides(self, tag: str) -> bool:
         """Whether an element is beyond doubt not drawn, as a sort key is not."""
-        attribute = self.may_hide and "display" not in tag and _CLASS_ATTRIBUTE.search(tag)
-        if not attribute or not self._mentions(names := attribute[1].split()):
+        if not (self.may_hide and "display" not in tag and (names := self._styled_classes(tag))):
             return False
         kinds = "", tag.partition(" ")[0]
         verdicts = {self._hidden.get((kind, name)) for kind in kinds for name in names}
         return verdicts - {None} == {True} and self._maybe_shown.isdisjoint(names)
+
+    def unseen(self, tag: str) -> Unseen:
+        """How an element that is drawn is kept from sight, unless some rule may show it."""
+        if "style=" in tag:
+            return _unseen(tag.lower())
+        names = self._styled_classes(tag) if self._may_be_unseen else ()
+        ways = {way for name in names for way in self._ways_unseen.get(name, ())}
+        return ways.pop() if len(ways) == 1 else ""
+
+    @cached_property
+    def _may_be_unseen(self) -> bool:
+        return bool(_unseen(self._css))
+
+    @cached_property
+    def _ways_unseen(self) -> dict[str, set[Unseen]]:
+        """By class, what each rule that sets its size or place does to it."""
+        ways: dict[str, set[Unseen]] = {}
+        for selectors, declared, is_certain in self._rules:
+            style = ";".join(f"{key}:{declared[key]}" for key in _OF_SIGHT & declared.keys())
+            for selector in selectors if style else ():
+                way = _unseen(style) if is_certain and _ONE_CLASS.fullmatch(selector) else ""
+                for name in _CLASS.findall(selector):
+                    ways.setdefault(name, set()).add(way)
+        return ways
 
     def inlined(self, markup: str) -> str:
         """The markup with each `class` attribute followed by what its classes declare."""
@@ -51,13 +81,14 @@ class StyleSheet:
         return _CLASS_ATTRIBUTE.sub(self._with_style, markup)
 
     def _with_style(self, attribute: re.Match[str]) -> str:
-        if not self._mentions(names := attribute[1].split()):
+        if not (names := self._styled_classes(attribute[0])):
             return attribute[0]
         return f'{attribute[0]} style="{"".join(self._by_class.get(n, "") for n in names)}"'
 
-    def _mentions(self, names: list[str]) -> bool:
-        """Parsing is slow, and most pages' sheets are not about their tables."""
-        return not self._classes.isdisjoint(names)
+    def _styled_classes(self, tag: str) -> list[str]:
+        """None if no rule may be about them: parsing is slow, and few sheets are about tables."""
+        names = attribute[1].split() if (attribute := _CLASS_ATTRIBUTE.search(tag)) else []
+        return [] if self._classes.isdisjoint(names) else names
 
     @cached_property
     def _classes(self) -> set[str]:
@@ -114,6 +145,11 @@ class StyleSheet:
 NO_STYLES = StyleSheet()
 
 
+def _unseen(style: str) -> Unseen:
+    found = re.search(_UNSEEN, style)
+    return "" if not found else "tiny" if found[1] else "off screen"
+
+
 def _style_rules(nodes: Iterable[Any], is_certain: bool, depth: int = 0) -> Iterator[_StyleRule]:
     from tinycss2 import parse_blocks_contents, parse_rule_list
 
@@ -122,7 +158,7 @@ def _style_rules(nodes: Iterable[Any], is_certain: bool, depth: int = 0) -> Iter
             declared = {
                 each.lower_name: _css_text(each.value).lower()
                 for each in parse_blocks_contents(node.content)
-                if each.type == "declaration" and each.lower_name in (*_PROPERTIES, "display")
+                if each.type == "declaration" and each.lower_name in _KEPT
             }
             if declared:
                 selectors = [each.strip()[-200:] for each in _css_text(node.prelude).split(",")]

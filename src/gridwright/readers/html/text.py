@@ -31,6 +31,7 @@ LEFT_OUT = "left out"  # the flag of a piece that had hidden text
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 _COMMENT = re.compile(r"<!--.*?-->|<\?[^>]*>", re.S)
 _TAG_WITH_BRACKET = re.compile(r"<([^<>]*+<[^>]*+)")
+_NEAR = 16  # texts and tags
 _NOTE_MARK = re.compile(r"\[?\(?(?:\d{1,3}|[a-z]|[*†‡]+)\)?\]?")
 
 
@@ -99,6 +100,11 @@ def _without_tags(markup: str, effects: TagEffects) -> str:
     cut_until = raised_until = -1
     for start in compress(count(), map(enclosing.get, tags)) if enclosing else ():
         effect = enclosing[tags[start]]
+        if effect in ("tiny", "off screen"):
+            is_leaf = _closing(tags, start) == start + 1  # one with others in it may size them anew
+            if not (is_leaf and _is_sort_key(parts, start, is_tiny=effect == "tiny")):
+                continue
+            effect = "hidden"
         is_cut = effect in ("hidden", "unshown")
         if start <= cut_until or (start <= raised_until and not is_cut):
             continue
@@ -115,6 +121,18 @@ def _without_tags(markup: str, effects: TagEffects) -> str:
         elif effect == "raised" or _is_note_mark(parts, start, end):
             _mark_raised(parts, tags, start, raised_until := end)
     return "".join(parts)
+
+
+def _is_sort_key(parts: list[str], start: int, *, is_tiny: bool) -> bool:
+    """Whether text that is out of sight stands beside text that shows, and adds nothing to it.
+
+    Alone, or as words off the screen, it says what an icon or a fraction's bar shows.
+    """
+    own = 2 * start + 2
+    if not (is_tiny or any(map(str.isdigit, parts[own]))):
+        return False
+    before, after = _text(parts[max(own - _NEAR, 0) : own]), _text(parts[own + 1 : own + _NEAR])
+    return bool(unescaped(before.rpartition(NEXT)[2] + after.partition(NEXT)[0]).strip())
 
 
 def _is_note_mark(parts: list[str], start: int, end: int) -> bool:
