@@ -403,3 +403,58 @@ def test_a_small_pale_watermark_in_level_tiles_is_left_out():
 
 def test_a_percentage_after_arabic_words():
     assert flip_direction("%5 " + "خصم"[::-1]) == "خصم 5%"
+
+
+def marks(draw_mark, states):
+    def draw(canvas):
+        draw_rows(canvas)
+        for y, state in zip((587, 571, 555), states, strict=True):
+            draw_mark(canvas, y, state)
+
+    return "".join(word.text for word in page_of(draw).words if word.left > 330)
+
+
+def radio_button(canvas, y, state):
+    canvas.circle(345, y, 4.5, fill=state == "full")
+    if state in ("dot", "speck"):
+        canvas.circle(345, y + 2 * (state == "speck"), 2.5 if state == "dot" else 1.7, fill=1)
+
+
+def box(canvas, y, colour):
+    canvas.setFillColor(colour)
+    canvas.rect(340, y - 4, 9, 9, fill=1)
+
+
+@pytest.mark.parametrize(
+    ("draw_mark", "states", "read"),
+    [
+        (radio_button, ["dot", "", "dot"], "☒☐☒"),
+        (radio_button, ["", "full", ""], "☐☒☐"),
+        (radio_button, ["", "", ""], ""),
+        (radio_button, ["speck", "", "dot"], ""),
+        (box, ["black", "white", "black"], "☒☐☒"),
+        (box, ["red", "white", "blue"], ""),
+    ],
+)
+def test_filled_marks_are_chosen_where_others_are_empty(draw_mark, states, read):
+    assert marks(draw_mark, states) == read
+
+
+@pytest.mark.parametrize(
+    ("lines", "read"),
+    [
+        ([(174, 587, 179, 587)], "−10"),
+        ([(172, 580, 172, 594), (174, 587, 179, 587)], "−10"),
+        ([(174, 580, 174, 594), (174, 587, 179, 587)], "10"),
+        ([(167, 587, 172, 587), (174, 587, 179, 587)], "10"),
+        ([(168, 587, 173, 587)], "10"),
+        ([(174, 583, 179, 583)], "10"),
+    ],
+    ids=["minus", "in a cell", "axis", "leader", "bullet", "underscore"],
+)
+def test_a_short_line_right_before_a_figure_is_its_minus(lines, read):
+    def draw(canvas):
+        draw_rows(canvas)
+        canvas.lines(lines)
+
+    assert words(draw)[4] == read

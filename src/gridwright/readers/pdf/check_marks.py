@@ -1,4 +1,4 @@
-"""Check boxes, and ticks and crosses that are drawn as shapes, to the words ☐, ☒, ✓ and ✗."""
+"""Check boxes, radio buttons, and ticks and crosses drawn as shapes, to the words ☐, ☒, ✓ and ✗."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -23,7 +23,7 @@ from gridwright.readers.pdf.geometry import (
     run_starts,
     thickness,
 )
-from gridwright.readers.pdf.outlines import Outlines
+from gridwright.readers.pdf.outlines import WHITE, Outlines
 
 _SMALLEST, _LARGEST = 3.5, 22  # points
 _MOST_MARKS = 1500  # on a page; more are a chart's
@@ -31,6 +31,7 @@ _STRAY = 0.23  # from the strokes of a sign, as a share of its box
 # Each stroke's start and end, in a box from 0 to 1.
 _TICK = np.array([[0, 0.5, 0.36, 1], [0.36, 1, 1, 0]])
 _CROSS = np.array([[0, 0, 1, 1], [0, 1, 1, 0]])
+_FRAMES = "☐", "○"
 _TYPED_TICKS = frozenset("xX✓✔✗✘×")
 
 _Shape = TypeVar("_Shape", bound=Sequence[float])
@@ -39,9 +40,10 @@ _Shape = TypeVar("_Shape", bound=Sequence[float])
 class CheckMark(NamedTuple):
     text: str
     box: Box
+    fill: int = WHITE
 
 
-def find_check_marks(outlines: Outlines, is_stroked: Flags) -> list[CheckMark]:
+def find_check_marks(outlines: Outlines, is_stroked: Flags, fills: Indices) -> list[CheckMark]:
     """The small paths that have the shape of one. A cross may be two paths."""
     starts = run_starts(outlines.path)
     if not len(starts):
@@ -58,12 +60,14 @@ def find_check_marks(outlines: Outlines, is_stroked: Flags) -> list[CheckMark]:
     ends = (outlines.points[:, own] - corner) / extent
     befores = np.where(outlines.is_step[own], (outlines.before[:, own] - corner) / extent, ends)
     texts = _shapes(befores, ends, outlines.is_line[own], lengths)
-    is_square = (is_stroked[outlines.path[starts]] & (long < 1.15 * short))[is_small]
-    texts[(texts == "☐") & ~is_square] = ""
+    paths = outlines.path[starts][is_small]
+    is_frame = is_stroked[paths] & (long < 1.15 * short)[is_small]
+    texts[np.isin(texts, _FRAMES) & ~is_frame] = ""
     is_pair = (texts[:-1] == "/") & (texts[1:] == "/") & (abs(np.diff(boxes)).max(axis=0) < 1)
     texts[:-1][is_pair] = "✗"
     found = np.flatnonzero((texts != "") & (texts != "/"))
-    return as_tuples(CheckMark, texts[found].tolist(), map(tuple, boxes[:, found].T.tolist()))
+    places, colours = map(tuple, boxes[:, found].T.tolist()), fills[paths[found]] & WHITE
+    return as_tuples(CheckMark, texts[found].tolist(), places, colours.tolist())
 
 
 def _shapes(befores: Points, ends: Points, is_line: Flags, lengths: Indices) -> NDArray[np.str_]:
@@ -80,11 +84,13 @@ def _shapes(befores: Points, ends: Points, is_line: Flags, lengths: Indices) -> 
     corners = np.sum([reaches(x, y) for x in (0, 1) for y in (0, 1)], axis=0)
     is_along_edge = is_line & (abs(middles - 0.5).max(axis=0) > 0.48)
     edges = np.add.reduceat(abs(ends - befores).max(axis=0) * is_along_edge, starts)
+    is_round = ~is_line & (abs(np.hypot(*(ends - 0.5)) - 0.53) < 0.06)  # control points too
     signs = {
         "✓": follows(_TICK) & reaches(0, 0.5),
         "✗": follows(_CROSS) & (corners == 4),
         "/": follows(_CROSS) & (lengths == 2),
         "☐": (corners == 4) & (edges > 2.2) & (edges < 4.1),
+        "○": np.logical_and.reduceat(is_round, starts) & (lengths > 12),
     }
     return np.select(list(signs.values()), list(signs), "")
 
@@ -103,7 +109,9 @@ def with_check_marks(page: Page, drawn: list[CheckMark], fields: list[CheckMark]
         return page
     boxes = np.array([word[1:5] for word in page.words]).T
     drawn = [m for m in drawn if not any(holds_centre(field.box, m.box) for field in fields)]
-    marks = fields + _in_columns(_ticked([m for m in drawn if _stands_alone(m, page, boxes)], page))
+    drawn = [_with_fill(mark, page) for mark in drawn if _stands_alone(mark, page, boxes)]
+    rings, others = ([m for m in drawn if (m.text == "○") == is_ring] for is_ring in (True, False))
+    marks = fields + _in_columns(_check_boxes(others, page) + _radio_buttons(rings, page))
     if not marks:
         return page
     areas = np.array([mark.box for mark in marks]).T + np.array([[-1.5], [-1.5], [1.5], [1.5]])
@@ -119,18 +127,59 @@ def with_check_marks(page: Page, drawn: list[CheckMark], fields: list[CheckMark]
 
 
 def _stands_alone(mark: CheckMark, page: Page, words: Boxes) -> bool:
-    """Whether it is on a line of text, and is no chart's marker, colour key or small cell."""
+    """Whether it is on a line of text, and is no chart's marker or small cell."""
     left, top, right, bottom = mark.box
     size = bottom - top
     is_level = abs(centres(words)[1] - (top + bottom) / 2) < 0.7 * (words[3] - words[1])
     covered = np.flatnonzero(is_level & (words[0] < right - 1) & (words[2] > left + 1))
     if not is_level.any() or any(page.words[n].text not in _TYPED_TICKS for n in covered.tolist()):
         return False
-    if mark.text == "☐":
-        fills = (f for f in page.fills if f.colour != 0xFFFFFF and f.right - f.left < size + 2)
-        return not any(holds_centre(mark.box, fill[:4]) for fill in fills)
     charts = (box for box in page.drawings if box[2] - box[0] > 3 * size)
-    return not any(holds_centre(box, mark.box) for box in charts)
+    return mark.text == "☐" or not any(holds_centre(box, mark.box) for box in charts)
+
+
+def _with_fill(mark: CheckMark, page: Page) -> CheckMark:
+    """That of a box may be a rectangle of its own."""
+    widest = mark.box[2] - mark.box[0] + 2
+    fills = (f for f in page.fills if f.colour != WHITE and f.right - f.left < widest)
+    own = (fill.colour for fill in fills if holds_centre(mark.box, fill[:4]))
+    return mark._replace(fill=next(own, mark.fill)) if mark.text == "☐" else mark
+
+
+def _check_boxes(marks: list[CheckMark], page: Page) -> list[CheckMark]:
+    filled = [mark for mark in marks if mark.text == "☐" and mark.fill != WHITE]
+    found = _ticked([mark for mark in marks if mark not in filled], page)
+    plain = [mark for mark in filled if not any(holds_centre(mark.box, it.box) for it in found)]
+    return found + _chosen(plain, [mark for mark in found if mark.text == "☐"])
+
+
+def _radio_buttons(rings: list[CheckMark], page: Page) -> list[CheckMark]:
+    """Rings that are all alike are bullets, and those with more than a dot in them are icons."""
+    if not rings:
+        return []
+    boxes, shapes = np.array([ring.box for ring in rings]).T, np.reshape(page.drawings, (-1, 4)).T
+    ring, shape = boxes_holding(boxes, centres(shapes))
+    margins = (shapes[:, shape] - boxes[:, ring]) * np.array([[1], [1], [-1], [-1]])
+    if (np.ptp(margins, axis=0) > 1).any():
+        return []
+    dotted, dots = ring[margins[0] > 0.7], ring[margins[0] < -0.7]
+    states: dict[bool, list[CheckMark]] = {True: [], False: []}
+    for index, mark in enumerate(rings):
+        if index not in dots:
+            states[index in dotted or mark.fill != WHITE].append(mark._replace(text="☐"))
+    chosen = _chosen(states[True], states[False])
+    return chosen + _as_large(states[False], chosen)
+
+
+def _chosen(filled: list[CheckMark], empty: list[CheckMark]) -> list[CheckMark]:
+    """Filled marks are a chart's colour keys, unless they have one colour and others are empty."""
+    alike = _as_large(filled, empty)
+    return [m._replace(text="☒") for m in alike] if len({m.fill for m in alike}) == 1 else []
+
+
+def _as_large(marks: list[CheckMark], others: list[CheckMark]) -> list[CheckMark]:
+    widths = {round(other.box[2] - other.box[0], 1) for other in others}
+    return [m for m in marks if any(abs(m.box[2] - m.box[0] - width) < 0.5 for width in widths)]
 
 
 def _ticked(marks: list[CheckMark], page: Page) -> list[CheckMark]:

@@ -11,6 +11,7 @@ from gridwright.options import Options
 from gridwright.readers.hidden import content_left_out
 from gridwright.readers.pdf.characters import Characters, page_characters
 from gridwright.readers.pdf.check_marks import CheckMark, with_check_marks
+from gridwright.readers.pdf.drawn_minus import take_minus_signs
 from gridwright.readers.pdf.geometry import Indices, as_tuples
 from gridwright.readers.pdf.glyph_text import with_minus_signs
 from gridwright.readers.pdf.graphics import Graphics
@@ -102,9 +103,10 @@ class PageContent:
         breaks = find_word_breaks(characters, self._drawn.rule_boxes, is_struck)
         self._limits.check("page_words", len(breaks.starts))
         words = PageWords(characters, breaks, self._objects)
+        is_minus = take_minus_signs(words, self._drawn.rule_boxes)
         # Where two cells touch, their edge is as certain as a rule.
         seams = words.boxes[:, breaks.is_cut & words.is_shown][[0, 1, 0, 3]]
-        self._drawn.rule_boxes = np.hstack([self._drawn.rule_boxes, seams])
+        self._drawn.rule_boxes = np.hstack([self._drawn.rule_boxes[:, ~is_minus], seams])
         if not self._keeps_all and (is_watermark := are_watermarks(words, runs)).any():
             self._left_out.add("is a watermark or a stamp")
             words.is_shown &= ~is_watermark

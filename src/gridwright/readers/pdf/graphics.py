@@ -22,10 +22,10 @@ from gridwright.readers.pdf.geometry import (
     thickness,
 )
 from gridwright.readers.pdf.objects import IMAGE, PATH, PageObjects
-from gridwright.readers.pdf.outlines import THICKEST_RULE, Outlines
+from gridwright.readers.pdf.outlines import THICKEST_RULE, WHITE, Outlines
 
 _RECTANGLE = 5  # segments
-WHITE, UNPAINTED = 0xFFFFFF, -1
+UNPAINTED = -1
 _CROWDED = 20_000  # segments, on a page or in one path
 _LARGEST_MARKER, _HIGHEST_SLASH = 12, 20  # points
 _PAIRS_AT_ONCE = 200_000
@@ -97,7 +97,7 @@ class Graphics:
         parts = [(paths.take(plain).bounds(), plain, fill[plain])]
         if len(rest := np.flatnonzero((is_filled | is_stroked) & ~is_plain)):
             outlines = Outlines(paths.take(rest), sizes[rest])
-            self.check_marks = find_check_marks(outlines, is_stroked[rest])
+            self.check_marks = find_check_marks(outlines, is_stroked[rest], fill[rest])
             for paint, colours in (outlines.filled, fill[rest]), (outlines.stroked, stroke[rest]):
                 if (is_painted := colours != UNPAINTED).any():
                     boxes, path, drawn = paint(is_painted)

@@ -20,6 +20,7 @@ from gridwright.readers.pdf.geometry import (
 from gridwright.readers.pdf.objects import PageObjects
 
 THICKEST_RULE = 3.2  # points
+WHITE = 0xFFFFFF
 _STRAIGHT = 0.6  # points that a line may stray from level or plumb
 _NARROWEST_PANEL = 200  # points
 _NOWHERE = np.array([[np.inf], [np.inf], [-np.inf], [-np.inf]])

@@ -25,8 +25,9 @@ from gridwright.readers.pdf.geometry import (
     pairs_within,
     run_starts,
 )
-from gridwright.readers.pdf.graphics import UNPAINTED, WHITE, Colours, Graphics, colours_of
+from gridwright.readers.pdf.graphics import UNPAINTED, Colours, Graphics, colours_of
 from gridwright.readers.pdf.objects import TEXT, PageObjects
+from gridwright.readers.pdf.outlines import WHITE
 from gridwright.readers.pdf.words import PageWords
 
 _SCALE, _MOST_PIXELS = 2, 2400  # pixels to the point, and along the page's longer side
