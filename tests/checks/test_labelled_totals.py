@@ -179,3 +179,19 @@ def test_a_total_right_under_a_subtotal_is_checked_against_it_in_any_language(to
 def test_a_lost_row_is_noticed(above, lost, total):
     assert "column_total" not in kinds(sketch(f"|2025|2024\n{above}\n{lost}\n{total}"))
     assert "column_total" in kinds(sketch(f"|2025|2024\n{above}\n{total}"))
+
+
+@pytest.mark.parametrize(
+    ("last", "is_total"),
+    [
+        ("Overall|290|41.0", True),
+        ("All sites|214|41.0", True),
+        ("All other sites|290|41.0", False),
+        ("Overall|84|41.6", False),
+        ("World|9,000|41.0", False),
+    ],
+)
+def test_a_last_row_that_names_the_whole_and_is_near_the_sum_is_a_total(last, is_total):
+    table = sketch(f"Site|Staff|Mean age\nEly|120|41.5\nRye|85|39.0\nHull|47|44.2\n{last}")
+    assert (table.row_roles[-1] == "total") == is_total
+    assert kinds(table) == ["column_total"] * is_total

@@ -1,6 +1,7 @@
 """The rows that close a list of records: its totals, and an invoice's net, tax and amount due."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from gridwright.interpret.body.columns import Body
@@ -15,12 +16,14 @@ from gridwright.text.totals import (
     names_invoice_total,
     names_net_amount,
     names_result,
+    names_whole,
 )
 
 ClosingRole = Literal["subtotal", "adjustment", "total"]
 
 _SAMPLE = 12  # rows above one, which show what a record is like
 _GROUP = 40  # rows
+_THE_REST = r"(?i)\b(?:other|else|remaining|ander|übrig|sonstig|autre|otr[oa]|demás|altr)"
 _LONGEST = 10  # lines below an invoice's items
 
 
@@ -59,6 +62,23 @@ def ends_in_unlabelled_total(body: Body) -> bool:
         if last and not last.unit.startswith("%")
     ]
     return bool(tops) and all(tops)
+
+
+def ends_in_whole(body: Body) -> bool:
+    """Whether the last row is such as "Overall" or "All sites", and near the sum of the others."""
+    labels, *others = (column.texts for column in body.columns)
+    if len(labels) < 3 or not names_whole(labels[-1]) or re.search(_THE_REST, labels[-1]):
+        return False
+    figures = [texts for texts in others if kind_of(texts[-1]).is_amount]
+    near = sum(any(_ends_near_sum(texts, mark) for mark in ".,") for texts in figures)
+    return 2 * near >= len(figures) > 0  # the others may be averages
+
+
+def _ends_near_sum(texts: Sequence[str], mark: str) -> bool:
+    *above, last = (parse_number(text, mark) for text in texts)
+    parts, whole = [float(it.value) for it in above if it], float(last.value if last else 0)
+    is_largest = len(parts) > 1 and all(0 <= part < whole for part in parts)
+    return is_largest and 3 * abs(whole - sum(parts)) <= whole
 
 
 def total_group_rows(body: Body, claimed: Iterable[int]) -> Iterator[int]:

@@ -10,6 +10,7 @@ from gridwright.interpret.body.columns import Body, BodyColumn
 from gridwright.interpret.rows.closing import (
     closing_lines,
     ends_in_unlabelled_total,
+    ends_in_whole,
     has_own_date,
     is_unlike_records,
     names_its_group,
@@ -81,7 +82,7 @@ def outline(body: Body, grid: Grid) -> Outline:
         if is_unlike_records(body, row, claimed) or names_its_group(body, row)
     }
     claimed |= {row: "bare" for row in set_apart if claimed[row] == "named"}
-    if not claimed and ends_in_unlabelled_total(body):
+    if not claimed and (ends_in_unlabelled_total(body) or ends_in_whole(body)):
         claimed = {len(roles) - 1: "bare"}
     if claimed:
         _mark_totals(roles, labels, claimed, set_apart)
