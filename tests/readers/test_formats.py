@@ -132,3 +132,8 @@ def test_what_would_pass_for_csv_is_refused_by_name(data, name):
 def test_markdown_may_begin_with_a_comment():
     (table,) = gridwright.read(b"<!-- generated -->\n\n| Item | Qty |\n|---|---|\n| Nuts | 4 |\n")
     assert table.records() == [{"Item": "Nuts", "Qty": 4}]
+
+
+def test_a_jira_header_stands_over_its_columns():
+    (table,) = gridwright.read(b"Stock\r\n|| Item || Qty ||\r\n| Nuts | 4 |\r\n| | 7 |\r\n")
+    assert table.records() == [{"Item": "Nuts", "Qty": 4}, {"Item": None, "Qty": 7}]

@@ -61,6 +61,7 @@ _MARKDOWN = re.compile(
     r"|\A#{1,6} (?s:.*)^<table",
     re.M,
 )
+JIRA_HEADER = re.compile(r"^\|\|((?:[^|\n]++\|\|)++)[ \r]*$(?=\n\|[^|])", re.M)  # above a row
 _DRAWN_RULE = re.compile(r"^ *[-=+|]*(?:[-=]{2}\+|\+[-=]{2})[-=+| \r]*$|[─═]{3}", re.M)
 _GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 # A comma inside a number or before a space is text.
@@ -143,6 +144,8 @@ def _kind_of_text(head: str, content: Content) -> str:
     is_csv = _is_called(content, "csv", ".csv", ".tsv")
     if "html" in (content.content_type or ""):
         return "html"
+    if not is_csv and "||" in head and JIRA_HEADER.search(head):
+        return "text.markdown"
     if not is_csv and _MARKDOWN.search(head):
         return "text.fixed_width" if _DRAWN_RULE.search(head) else "text.markdown"
     if _has_markup(head):

@@ -11,6 +11,7 @@ from gridwright.core.findings import Finding, counted
 from gridwright.core.items import Item
 from gridwright.options import Options
 from gridwright.readers import html
+from gridwright.readers.detect import JIRA_HEADER
 from gridwright.readers.text.delimited.decoding import decoded
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=\w[^\n]*:)(?s:.*?)\n---\r?\n")
@@ -20,6 +21,7 @@ _PIPE = re.compile(r"(?<!\\)\|")
 def read(content: Content, options: Options) -> Iterator[Item]:
     text, findings = decoded(content)
     text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
+    text = JIRA_HEADER.sub(_as_pipe_header, text)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens = parser.parse(text)
     page = parser.renderer.render(tokens, parser.options, {})
@@ -31,6 +33,11 @@ def read(content: Content, options: Options) -> Iterator[Item]:
             rf"{long[0]}; Markdown drops the rest, so write a | inside a cell as \|"
         )
         yield Finding("long_row", "doubt", message)
+
+
+def _as_pipe_header(header: re.Match[str]) -> str:
+    """Jira and Confluence double the pipes of a header, and draw no line under it."""
+    return f"|{header[1].replace('||', '|')}\n|{'-|' * header[1].count('||')}"
 
 
 def _long_rows(tokens: Sequence[Token], lines: list[str]) -> list[int]:
