@@ -122,3 +122,20 @@ def test_saved_corrections_are_applied(folder, store):  # noqa: F811
     for given in (folder, "out", page(TEA)):
         assert rows(combine(given, corrected=True), "Qty")[:2] == [("20",), ("4",)]
     assert ",Tea,20," in run("combine", "in", "--corrected").stdout
+
+
+@pytest.mark.usefixtures("in_process")
+def test_a_datasets_invoice_keeps_its_kind_and_is_held_to_its_total(folder):
+    summary = [["Description", "Amount"], ["Hosting", "30"], ["Support", "12"]]
+    details = [summary[0], ["Server A", "10"], ["Server B", "20"], ["Call", "12"]]
+    invoice = page(
+        "<p>Invoice no: 4471</p>",
+        summary,
+        "<p>Invoice details</p>",
+        details,
+        "<p>Amount due: $42.00</p>",
+    )
+    datasets.write(folder, {"a.html": invoice})
+    run_batch(folder / "a.html", "out", workers=1)
+    table = combine("out", kind="line_items")
+    assert [it["description"] for it in table.records()] == ["Server A", "Server B", "Call"]

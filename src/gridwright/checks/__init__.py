@@ -30,7 +30,7 @@ class CheckReport(NamedTuple):
 
 
 def run_checks(view: View) -> CheckReport:
-    if not view.options.checks or not view.body.grid_rows:
+    if view.is_given or not view.options.checks or not view.body.grid_rows:
         return CheckReport(view.outline.roles)
     roles, findings, verified = _arithmetic_with_hidden(view)
     count_findings, count_verified = check_row_count(view, roles)

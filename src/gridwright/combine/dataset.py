@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from itertools import groupby
@@ -66,6 +67,9 @@ def _table(row: Row, values: Sequence[Row], options: Options) -> Table:
     )
     labels = next((n for n, it in enumerate(typed.values()) if it.type != "text"), 0)
     view.outline = view.outline._replace(roles=[it["role"] for it in first], label_columns=labels)
+    view.options = replace(view.options, checks=options.checks)  # against the fields alone
+    if "kind" in row:  # which the words around the table may have told
+        view.kind = row["kind"]
     return table_of_view(view, row["table_number"], row["source"])
 
 

@@ -103,7 +103,8 @@ def _named(key: str | int, view: View) -> list[int]:
 def _with_options(view: View, **options: Any) -> View:
     """For options that change only the values."""
     other = View(view.found, view.options.updated(**options))
-    other.body, other.outline = view.body, view.outline
+    other.body, other.outline, other.kind = view.body, view.outline, view.kind
+    other.is_given = view.is_given
     return other
 
 

@@ -102,6 +102,7 @@ def _table_row(table: Table, document_id: str, file: str | None) -> dict[str, An
         "findings": table.findings,
         "verified": table.verified,
         "file": file,
+        "kind": table.kind,
     }
 
 

@@ -58,7 +58,7 @@ SCHEMAS: dict[str, dict[str, Kind]] = {
         "needs_review": _FLAG,
         "findings": _FINDINGS,
         "verified": [_TEXT],
-        "file": _TEXT,
+        **dict.fromkeys(("file", "kind"), _TEXT),
     },
     "manifest": {
         **dict.fromkeys(("document_id", "source", "status", "error_kind", "error"), _TEXT),
