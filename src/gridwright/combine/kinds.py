@@ -6,6 +6,7 @@ from typing import Any
 
 from gridwright.combine.schema import Schema
 from gridwright.contracts.contract import Contract, ContractColumn
+from gridwright.interpret.body.columns import Body
 from gridwright.interpret.listed import TYPES, count_and_unit, taxable_amounts
 from gridwright.interpret.records.flat import Column, FlatColumn
 from gridwright.text.column_names import SIDES
@@ -98,6 +99,16 @@ def _on_sides(amounts: FlatColumn, sides: FlatColumn) -> FlatColumn:
     rows = zip(amounts.values, sides.values, strict=True)
     values = [SIDES[side.casefold()] * abs(it) if it and side else it for it, side in rows]
     return amounts._replace(values=values)
+
+
+def with_opening_day(body: Body, number: int) -> Body:
+    """The first entry's day may stand beside the balance brought forward, which is no row."""
+    column = body.columns[number]
+    day = next((it.texts[number] for it in body.carried if not it.before), "")
+    if column.texts[0] or not any(map(str.isdigit, day)):
+        return body
+    dated = column._replace(texts=[day, *column.texts[1:]])
+    return body._replace(columns=[dated if it is column else it for it in body.columns])
 
 
 def filled_down(dates: FlatColumn) -> FlatColumn:

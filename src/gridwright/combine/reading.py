@@ -79,7 +79,12 @@ def _typed_as_wanted(table: Table, meanings: Sources, wanted: Wanted) -> Table:
     if wanted.schema and not wanted.schema.is_built_in:
         sources = known(wanted.schema.contract, [column.path for column in view.body.columns])
         asked |= {names[n]: wanted.schema.contract.column(key) for key, n in sources.items()}
-    types = {}
+    types: dict[str, str] = {}
+    body = view.body
+    if view.kind == "transactions" and (dates := meanings.get("date")) is not None:
+        body = kinds.with_opening_day(body, dates)
+        if body is not view.body:
+            types[names[dates]] = view.typed[dates].type
     for name, typed in zip(names, view.typed, strict=True):
         if (column := asked.get(name)) and column.type not in (ANY, "text"):
             is_other = family(column.type) != family(typed.type) and any(typed.texts)
@@ -89,6 +94,7 @@ def _typed_as_wanted(table: Table, meanings: Sources, wanted: Wanted) -> Table:
     if not types:
         return table
     again = _with_options(view, types=types)
+    again.body = body
     again.typed = [(again if name in types else view).typed[n] for n, name in enumerate(names)]
     return table_of_view(again, table.number, table.source)
 

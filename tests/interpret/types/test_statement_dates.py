@@ -87,3 +87,22 @@ def test_combined_entries_have_the_day_that_is_printed_once(top, days):
     page = f"<p>{top}<table><tr><td>" + rows.replace("|", "<td>").replace(";", "<tr><td>")
     table = gridwright.combine([f"{page}</table>".encode()], kind="transactions")
     assert [record["date"] for record in table.records()] == days
+
+
+@pytest.mark.parametrize("year", ["", " 2025"])
+def test_the_first_entry_has_the_day_of_the_balance_brought_forward(year):
+    rows = [
+        ["Date", "Details", "Paid out", "Balance"],
+        [f"1 Mar{year}", "Brought forward", "", "500.00"],
+        ["", "Water", "50.00", "450.00"],
+        [f"4 Mar{year}", "Grocer", "42.10", "407.90"],
+        ["", "Fuel", "7.90", "400.00"],
+    ]
+
+    def draw(canvas):
+        canvas.drawString(100, 700, "Statement for March 2025")
+        draw_rows(canvas, rows)
+        canvas.grid(range(97, 418, 80), range(612, 531, -16))
+
+    table = gridwright.combine(pdf_of(draw), kind="transactions")
+    assert [record["date"] for record in table.records()] == [date(2025, 3, n) for n in (1, 4, 4)]
