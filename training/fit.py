@@ -187,7 +187,7 @@ def fit(
     torch.set_num_threads(1)
     dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
     if start:
-        weights = {name: torch.tensor(weight) for name, weight in start.items()}
+        weights = {name: torch.tensor(weight).float() for name, weight in start.items()}
     else:
         weights = initial_weights(next(batch for batch in stream if batch.runs))
     matrices, rest = [], []

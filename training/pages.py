@@ -16,18 +16,19 @@ from training.printed import print_corpus
 from training.retypeset import retypeset
 from training.sketches import sketch
 from training.sketches.content import Content, invented
+from training.sketches.ledgers import ledger
 from training.sketches.real import contents_of, excerpt
 from training.sources import PageTruth, documents
 
 # How often a page of each source is drawn. The real ones are folders of the corpus.
 REAL = {"pool": 6, "reports": 1.3, "filings": 1.2, "wild": 0.6}
 MADE = {"generated": 2.2, "hard": 1, "retypeset": 0.7, "printed": 0.4}
-MADE |= {"sketched": 4.5, "redrawn": 3}
+MADE |= {"sketched": 4.5, "redrawn": 3, "ledgers": 2.5}
 _GENERATOR_ARGUMENTS = {
     "generated": ["tuning", "--pages", "3000", "--seed", "3"],
     "hard": ["hard", "--pages", "1200", "--seed", "4"],
 }
-_SKETCHES = {"sketched": 24_000, "redrawn": 16_000}
+_SKETCHES = {"sketched": 24_000, "redrawn": 16_000, "ledgers": 6000}
 
 
 class Source(NamedTuple):
@@ -63,7 +64,7 @@ def _sketches(name: str, corpus: Path) -> Iterator[Example]:
     real = _real_contents(corpus) if name == "redrawn" else {}
     weights = [len(contents) ** 0.6 for contents in real.values()]
     for rng in map(Random, range(_SKETCHES[name])):
-        publisher, contents = str(rng.random()), invented
+        publisher, contents = str(rng.random()), ledger if name == "ledgers" else invented
         if real:
             (publisher,) = rng.choices(list(real), weights)
             contents = partial(excerpt, real[publisher])

@@ -233,14 +233,12 @@ def test_a_stack_of_closed_boxes_is_a_table_of_one_column():
     assert read(rule + "".join(f"| {name:11}|\n{rule}" for name in names)) == [[n] for n in names]
 
 
-@known_miss
 def test_contents_whose_chapters_are_bold_are_no_table():
     titles = ["*Outset", "Aims", "Scope", "Method", "Results", "Outlook", "Index"]
     pages = ["*1", "2", "4", "7", "9", "12", "15"]
     assert not tables_in("\n".join(f"{t:30}{p:>3}" for t, p in zip(titles, pages, strict=True)))
 
 
-@known_miss
 def test_columns_that_stand_one_space_apart_all_the_way_down():
     assert read("""
           Code Description     Amount
@@ -340,3 +338,23 @@ def test_debits_and_credits_stay_apart_without_their_headings():
         for day, (debit, credit) in enumerate(zip(*amounts, strict=True), 1)
     )
     assert list(map(list, zip(*read("".join(lines)), strict=True)))[2:4] == list(amounts)
+
+
+def test_a_balance_brought_forward_is_a_row_and_details_stay_with_their_entry():
+    table = read("""
+        *Date        *Details                       *Out       *In    *Balance
+                    Balance brought forward                         1,200.00
+        02 Mar 26   Direct debit                   45.10
+                    Policy 77120
+                    Card payment                   12.00            1,142.90
+        03 Mar 26   Wages                                 900.00    2,042.90
+                    Period 12 of 2026
+        05 Mar 26   Cash                           40.00            2,002.90
+    """)
+    assert [row[1] for row in table[1:]] == [
+        "Balance brought forward",
+        "Direct debit Policy 77120",
+        "Card payment",
+        "Wages Period 12 of 2026",
+        "Cash",
+    ]

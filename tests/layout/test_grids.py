@@ -57,7 +57,6 @@ def test_a_grid_within_a_cell_asks_for_review():
     assert any(f.needs_review and "within a cell" in f.message for f in table.findings)
 
 
-@known_miss
 def test_a_title_centred_in_the_box_spans_every_column():
     assert merged("""
         +-----------------------------------+

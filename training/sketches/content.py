@@ -37,6 +37,7 @@ class SketchCell(NamedTuple):
     colspan: int = 1
     role: str = "body"  # or head, section, total
     indent: float = 0  # in text sizes
+    level: float | None = None  # in its row, if not as the style has it
 
 
 class Content(NamedTuple):
@@ -44,6 +45,7 @@ class Content(NamedTuple):
     depth: int  # of the header
     title: str = ""
     note: str = ""
+    room: float = 0  # that its texts get, at the least
 
 
 def _number(rng: Random) -> Filler:

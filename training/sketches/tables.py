@@ -23,7 +23,7 @@ class TableSketch:
         self.is_turned = style.has_turned_heads and width > 6 and len(self.cells) > 6 * width
         self.aligns = [self._align(col) for col in range(width)]
         texts = max(1, sum(align < 1 for align in self.aligns))
-        self._widest = rng.uniform(60, max(90, 1.3 * room / texts))
+        self._widest = max(content.room, rng.uniform(60, max(90, 1.3 * room / texts)))
         self._widest_head = rng.choice([rng.uniform(25, 70), self._widest])
         if style.ruling == "grid" and rng.random() < 0.06:
             self._break_figures(rng.randrange(width))
@@ -141,7 +141,7 @@ class TableSketch:
             return style.section_align * (cell.colspan > 1), 1
         is_shown = style.ruling in _ROW_RULES and style.level == 0
         level = style.level if cell.rowspan == 1 else 0.5 * (not is_shown)
-        return 0.5 if cell.colspan > 1 else align, level
+        return 0.5 if cell.colspan > 1 else align, level if cell.level is None else cell.level
 
     def _write(self, cell: SketchCell, box: Box) -> Box:
         pen, style, (left, top, right, bottom) = self.pen, self.style, box

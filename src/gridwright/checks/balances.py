@@ -106,17 +106,17 @@ def _find_rule(
         rules = _rules(balance, others, 3 if named else 2)
         support, rule = _best_supported(rules, sample, len(places) - 1)
         if support >= (max(len(places) // 3, 1) if named else max(0.6 * len(places), 3)):
-            return _with_rare_columns(rule, others, rows)
+            rare = [column for column in others if not any(column.pick(sample[1:-1]))]
+            return _with_rare_columns(rule, rare, rows)
     return None
 
 
 def _with_rare_columns(
-    rule: BalanceRule, others: Sequence[NumberColumn], rows: Sequence[int]
+    rule: BalanceRule, rare: Sequence[NumberColumn], rows: Sequence[int]
 ) -> BalanceRule:
     """The first rows may all be debits, and so say nothing of the credits."""
-    unused = [column for column in others if column not in (*rule.plus, *rule.minus)]
-    for column in () if rule.unsigned else unused:
-        if not any(column.pick(rows[:_SAMPLE])):
+    for column in () if rule.unsigned else rare:
+        if column not in (*rule.plus, *rule.minus):
             plus, minus = (*rule.plus, column), (*rule.minus, column)
             rules = rule, rule._replace(plus=plus), rule._replace(minus=minus)
             _, rule = _best_supported(rules, rows, len(rows) - 1)

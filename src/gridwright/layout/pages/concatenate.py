@@ -24,6 +24,12 @@ def _header_labels(grid: Grid) -> list[str]:
     return ["".join(without_continued(text).split()).casefold() for text in texts if text]
 
 
+def _headings(grid: Grid) -> list[str]:
+    depth = header_height(grid)
+    columns = (dict.fromkeys(grid.column(col)[:depth]) for col in range(grid.width))
+    return [" ".join(filter(None, (grid.texts[index] for index in own))) for own in columns]
+
+
 def _figure_shares(grid: Grid) -> list[float | None]:
     """For each column, the share of its last texts that are figures or dates."""
     start = max(header_height(grid), grid.height - 20)
@@ -54,7 +60,20 @@ class Concatenation:
         return next((text for text in grid.texts[grid.row_starts[-2] :] if text), "")
 
     def is_header_of(self, grid: Grid) -> bool:
-        return bool(self._labels) and _header_labels(grid) == self._labels
+        is_same = bool(self._labels) and _header_labels(grid) == self._labels
+        return is_same or bool(self._rest_in_header(grid))
+
+    def _rest_in_header(self, grid: Grid) -> list[Cell]:
+        """The last words of a row that the break split may have been read into the header."""
+        own, depth = self.first.grid, header_height(grid)
+        if not (self._labels and depth and grid.width == own.width):
+            return []
+        pairs = enumerate(zip(_headings(own), _headings(grid), strict=True))
+        match [(col, new.removeprefix(f"{old} "), new) for col, (old, new) in pairs if old != new]:
+            case [(col, rest, new)] if rest != new and rest[0].islower():
+                seen = grid.evidence(grid.row(depth - 1)[col])._replace(header=False, bold=False)
+                return [Cell(0, col, 1, 1, rest, seen)] if _figure_shares(own)[col] == 0 else []
+        return []
 
     def suits(self, grid: Grid, columns: Sequence[int]) -> bool:
         """Whether a part with no header has its figures in the columns where this table has."""
@@ -79,7 +98,8 @@ class Concatenation:
         """`columns` says where each of the part's columns belongs."""
         skipped = header_height(part.grid) if has_header else 0
         rows = [_moved_row(row, columns) for row in rows_of(part.grid)[skipped:]]
-        self.add_rows(rows[:1], part.pages[0])
+        rest = self._rest_in_header(part.grid)
+        self.add_rows([rest] * bool(rest) + rows[:1], part.pages[0])
         self._rows += rows[1:]
         self._carry_labels(len(self._rows) - len(rows))
         shift = len(self._rows) - part.grid.height
