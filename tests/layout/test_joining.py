@@ -195,3 +195,9 @@ def test_spaces_that_line_up_on_a_page_with_no_header_part_no_column():
     second = page_of("".join(lines[6:]).replace("Item ", "Item|"))  # which makes sure of a cut
     (table,) = joined(first, second)
     assert [row[1] for row in rows(table)[1:]] == items
+
+
+def test_a_title_is_found_above_its_remarks():
+    above = "*Balance *sheet\n*Dollars *in *millions\n*(Unaudited)\n\n"
+    (table,) = joined(page_of(above + years(2024), top=120))
+    assert table.heading == "Balance sheet"

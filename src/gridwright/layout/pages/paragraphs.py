@@ -9,11 +9,13 @@ from gridwright.layout.cell_text import written
 from gridwright.layout.lines import Line, blank_between
 from gridwright.layout.page import Page
 from gridwright.layout.tokens.phrases import SCRIPT_SIZE
+from gridwright.text.units import names_scale
 from gridwright.text.wording import is_bullet, is_caption, is_list_marker, is_note
 
 Passage = list[Line]
 
-_ASIDES = re.compile(r"(?:\([^()]*\) ?)+")
+_BRACKETED = re.compile(r"(?:\([^()]*\) ?)+")
+_OPENS_UNIT = re.compile(r"(?:(?:[$€£]|dollars|amounts|figures) (?:\w+ ){0,2})?in ", re.I)
 _PAGE_NUMBER_AT_END = re.compile(r"(?:^|[|·•] |[Pp]age )\d{1,4}(?: of \d+)?$")
 
 
@@ -53,12 +55,12 @@ def is_heading(passage: Passage, size: float) -> bool:
         return False
     text = text_of(passage)
     is_sentence = len(text) > 100 or (text[-1] in ".,;" and text.count(" ") > 5)
-    return not (is_sentence or is_caption(text) or is_bullet(text[0]) or is_aside(text))
+    return not (is_sentence or is_caption(text) or is_bullet(text[0]))
 
 
-def is_aside(text: str) -> bool:
-    """As "(Unaudited)" and "(In millions)" are, which name nothing."""
-    return _ASIDES.fullmatch(text) is not None
+def is_remark(text: str) -> bool:
+    """As "(Unaudited)" and "Dollars in millions" are, which name nothing."""
+    return bool(_BRACKETED.fullmatch(text) or (_OPENS_UNIT.match(text) and names_scale(text)))
 
 
 def _letter_size(line: Line) -> float:

@@ -8,9 +8,9 @@ from gridwright.layout.pages.edges import is_in_margin
 from gridwright.layout.pages.paragraphs import (
     Passage,
     body_size,
-    is_aside,
     is_heading,
     is_marked_note,
+    is_remark,
     passages,
     text_of,
 )
@@ -38,11 +38,11 @@ def surroundings(view: PageView, table: Region) -> Surroundings:
     size = body_size(above, table.boundaries.size)
     headings = (
         passage
-        for passage in reversed(before)
+        for passage in reversed(passages([line for line in above if not is_remark(line.text)]))
         if is_heading(passage, size) and not _is_running_head(view, passage[0])
     )
     # A unit line may stand under the title, some way above the table.
-    lead = [line for line in above[-5:-2] if view.is_note(line) or is_aside(line.text)]
+    lead = [line for line in above[-5:-2] if view.is_note(line) or is_remark(line.text)]
     return Surroundings(
         text_of(title),
         text_of(next(headings, [])),
@@ -69,12 +69,10 @@ def _title_above(view: PageView, table: Region, before: list[Passage]) -> list[L
     for line in reversed([line for passage in before for line in passage]):
         if view.is_title(line) and not (title and blank_between(line, title[0]) > 1):
             title.insert(0, line)
-        elif is_aside(text_of(title)):
-            title = [line] * view.is_title(line)
         elif title:
             break
     is_anothers = title and is_caption(title[0].text) and top - title[-1].bottom > _REACH * size
-    return [] if is_anothers or is_aside(text_of(title)) else title
+    return [] if is_anothers or all(is_remark(line.text) for line in title) else title
 
 
 def _is_sentence(view: PageView, lines: list[Line]) -> bool:
