@@ -26,6 +26,7 @@ from gridwright.layout.structure.table import Structure
 from gridwright.text.kinds import Kind
 
 REVIEW_BELOW = 0.7  # confidence
+_SCAN_PENALTY = 0.55  # log odds: with the same risks, a scan's grid is wrong more often
 _NAMED = 6  # rows or columns in a message
 _LISTING = re.compile(r"\b(row|column)s? \d+(?:, \d+)*(?: and \d+ more)?")
 
@@ -102,14 +103,14 @@ def risk_features(risks: list[Risk], table: Structure) -> Floats:
 
 
 def weigh(
-    prediction: Prediction, table: Structure, *, is_given: bool
+    prediction: Prediction, table: Structure, *, is_given: bool, is_scan: bool
 ) -> tuple[float, list[Finding]]:
     """`is_given` says that the user has drawn the table's area."""
     risks = find_risks(prediction, table)
     if is_given:
         risks[:3] = [Risk(risk.tokens[:0], risk.chances[:0]) for risk in risks[:3]]
     terms = risk_features(risks, table) * shipped_network().weights["confidence"]
-    confidence = round(float(chance(terms.sum())), 3)
+    confidence = round(float(chance(terms.sum() - _SCAN_PENALTY * is_scan)), 3)
     if confidence >= REVIEW_BELOW:
         return confidence, []
     harm = -terms[: 2 * len(risks)].reshape(2, -1).sum(axis=0)

@@ -74,7 +74,8 @@ def _lines(parts: Sequence[Line | Region]) -> list[Line]:
 def _found(view: PageView, region: Region, options: Options) -> FoundTable:
     page, table = view.page, region.structure
     grid = structure_to_grid(table, region.boundaries, view.phrases, page, options.limits)
-    confidence, doubts = weigh(view.prediction, table, is_given=bool(options.area))
+    is_scan = page.words[0].confidence is not None
+    confidence, doubts = weigh(view.prediction, table, is_given=bool(options.area), is_scan=is_scan)
     strays = stray_figures(view.prediction, table, view.is_outside)
     return FoundTable(
         grid,

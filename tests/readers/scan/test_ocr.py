@@ -102,6 +102,21 @@ def test_a_raised_note_mark_is_no_digit():
     assert [record["Mass"] for record in only_table(picture).records()] == [125, 310, 475]
 
 
+def test_an_underline_takes_no_points_or_tails_with_it():
+    rows = [
+        ["Exhibit", "Page"],
+        ["Notes, 1.75%", "12"],
+        ["July 4, 2022", "15"],
+        ["No. 2, Inc.", "9"],
+    ]
+    picture = drawn(rows, rules=False)
+    for row in (1, 2, 3):
+        left, _, _, bottom = cell_box(row, 0)
+        right = left + 12 + font().getlength(rows[row][0])
+        ImageDraw.Draw(picture).rectangle((left + 12, bottom - 13, right, bottom - 12), 0)
+    assert texts(only_table(scanned(picture), area=(0, 0, *picture.size))) == rows
+
+
 def test_a_faint_minus_sign_is_kept():
     picture = drawn([["Item", "Change"], ["Flour", "0.125"], ["Salt", "0.179"], ["Rice", "0.475"]])
     _, _, right, bottom = cell_box(2, 1)

@@ -25,6 +25,7 @@ from tests.readers.scan.drawing import (
     font,
     kinds,
     only_table,
+    saved,
     texts,
 )
 
@@ -157,3 +158,24 @@ def test_two_strokes_one_over_the_other_are_one_character():
     ImageDraw.Draw(picture).rectangle((x + 3, y, x + 17, y + 1), 0)
     ImageDraw.Draw(picture).rectangle((x, y + 13, x + 20, y + 14), 0)
     assert texts(only_table(picture))[3][2] == "二"
+
+
+def test_a_report_that_is_printed_in_two_columns_keeps_their_rows_apart():
+    picture = Image.new("L", (1700, 1500), 255)
+    pen, names = (
+        ImageDraw.Draw(picture),
+        ["Ann Berg (DEM)", "Tom Hale (REP)", "WRITE-IN", "Jo Nash"],
+    )
+    for left, top, counts in [(80, 100, [3, 4, 2, 3, 4, 3]), (920, 160, [2, 2, 3, 2, 2, 3, 2])]:
+        pen.text((left + 520, 70), "VOTES", 0, font(), "rs")
+        pen.text((left + 660, 70), "PERCENT", 0, font(), "rs")
+        for number, count in enumerate(counts):
+            pen.text((left, top + 30), f"Council District {number + 1}", 0, font(), "ls")
+            pen.text((left, top + 60), "Vote for 1", 0, font(), "ls")
+            for line, name in enumerate(names[:count], 3):
+                votes = 37 * line + left // 10 + number
+                pen.text((left + 12, top + 30 * line), name, 0, font(), "ls")
+                pen.text((left + 520, top + 30 * line), str(votes), 0, font(), "rs")
+                pen.text((left + 660, top + 30 * line), f"{votes / 7:.2f}", 0, font(), "rs")
+            top += 30 * (count + 4)
+    assert {table.grid.width for table in gridwright.read(saved(picture))} == {3}

@@ -109,3 +109,8 @@ def test_an_unsure_figure_is_read_again_behind_a_word_that_stands_upright():
 
     upside_down = [Character(c, 16 + 12 * place, 0.3) for place, c in enumerate("006,9")]
     assert [w.text for w in Unsure(None, 17, QUICK)._words(phrase, upside_down)] == ["6'900"]
+
+
+def test_a_solid_square_is_a_bullet():
+    [[bullet]] = PhraseReader(None, 18, QUICK).words([inked((20, 14, np.s_[4:18]))])
+    assert bullet.text == "■"

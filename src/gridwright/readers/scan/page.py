@@ -43,7 +43,7 @@ class ScannedPage:
         marks = find_components(strength, ruling.mask, self.size)
         ruling = ruling.with_dotted(*marks.dotted)
         self.drawings = marks.drawings(self.size).tolist()
-        self.phrases = find_phrases(strength, marks, ruling.vertical, self.size, options.limits)
+        self.phrases = find_phrases(strength, marks, ruling, self.size, options.limits)
         self.boxes = np.array([phrase.box for phrase in self.phrases]).reshape(-1, 4)
         self.rules = ruling.rules(self.boxes)
         self.vertical_rules, self.folds = ruling.vertical, ruling.folds

@@ -27,6 +27,7 @@ from gridwright.text.kinds import is_numeral
 
 _CAPTION_REACH, _NOTE_REACH = 12, 6  # in letters
 _SMALLEST_PRINT = 5.5  # pixels of the picture as it came
+_MUDDLED = 0.4  # a confidence
 _CELL_WORDS = 4
 _RUNNING_LINES = 8  # more than this, above or below a table, are not a page's head or foot
 
@@ -41,7 +42,7 @@ def read_by_ocr(picture: Image.Image, number: int, box: Box, options: Options) -
         return LaidOut(number, [])
     scanned = ScannedPage(deskewed, PageFrame.of(deskewed.mesh, picture.size, box), options)
     options = levelled_options(options, scanned.frame)
-    laid_out, page = _lay_out(scanned, number, options)
+    laid_out, page = _in_best_order(scanned, number, options)
     items = [_with_doubts_reread(item, scanned, page) for item in laid_out.items]
     if deskewed.size * deskewed.mesh.unit < _SMALLEST_PRINT:
         message = "its letters are under 6 pixels high, where digits blur into each other"
@@ -58,6 +59,17 @@ def _with_square_pixels(picture: Image.Image) -> Image.Image:
     if down > 0 and 1.5 < across / down < 2.5:
         return picture.resize((picture.width, round(picture.height * across / down)))
     return picture
+
+
+def _in_best_order(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidOut, Page]:
+    """The order of a PDF's words shows that it is set in two columns. A scan has to try that."""
+    by_lines = _lay_out(scanned, number, options)
+    certainty = _certainty(by_lines[0])
+    if options.area or certainty > _MUDDLED or (gutter := _gutter(scanned)) is None:
+        return by_lines
+    scanned.folds = np.array([gutter])
+    by_columns = _lay_out(scanned, number, options)
+    return by_columns if certainty < _certainty(by_columns[0]) < 1 else by_lines
 
 
 def _lay_out(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidOut, Page]:
@@ -84,6 +96,27 @@ def _lay_out(scanned: ScannedPage, number: int, options: Options) -> tuple[LaidO
             return laid_out, page
         else:
             options = options.updated(area=outline_of(word[1:5] for word in page.words))
+
+
+def _certainty(laid_out: LaidOut) -> float:
+    """The confidence of the table that an average cell is in; 1 without tables."""
+    tables = found_tables(laid_out.items)
+    sizes = [len(table.grid.texts) for table in tables]
+    return float(np.average([t.confidence or 0 for t in tables], weights=sizes)) if tables else 1.0
+
+
+def _gutter(scanned: ScannedPage) -> float | None:
+    """Where many labels begin near the page's middle, with figures to either side."""
+    lefts, _, rights, _ = scanned.boxes.T
+    firsts = {index: words[0].text[0] for index, words in scanned.words.items() if words}
+    labels = lefts[[index for index, first in firsts.items() if first.isalpha()]]
+    figures = lefts[[index for index, first in firsts.items() if first.isdigit()]]
+    xs = np.linspace(lefts.min(), rights.max(), 200)[70:130, None]
+    beginning = ((xs <= labels) & (labels < xs + 2 * scanned.size)).sum(axis=1)
+    best = np.argmax(beginning - 2 * ((lefts < xs) & (xs < rights)).sum(axis=1))
+    fewer = min((figures < xs[best]).sum(), (figures > xs[best]).sum())
+    is_gutter = 4 * beginning[best] > len(labels) and 4 * fewer > len(figures)
+    return float(xs[best, 0]) if is_gutter else None
 
 
 def _is_one_column(page: Page) -> bool:

@@ -1,6 +1,6 @@
 """Cut a page's ink into phrases, each with a picture of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -10,7 +10,10 @@ from gridwright.core.limits import Limits
 from gridwright.readers.profiles import runs
 from gridwright.readers.scan.image.components import Components
 from gridwright.readers.scan.image.morphology import Array, dilated
+from gridwright.readers.scan.image.rules import FoundRules
 from gridwright.readers.scan.image.text_lines import group_boxes, group_components
+
+_UNDERLINE = 0.25  # in letters below the baseline. A rule farther down leaves the points whole
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class PhraseImage:
     picture: Array  # dark on white, without its neighbours
     ink: Array  # the mask of its strokes, within the picture
     sideways: bool = False
+    underlined: Array | None = None  # the picture with the rule that its letters touch
 
     @cached_property
     def box(self) -> tuple[int, int, int, int]:
@@ -60,10 +64,10 @@ class PhraseImage:
 
 
 def find_phrases(
-    strength: Array, marks: Components, vertical_rules: Array, size: float, limits: Limits
+    strength: Array, marks: Components, rules: FoundRules, size: float, limits: Limits
 ) -> list[PhraseImage]:
     """`strength` is the ink without its rules."""
-    groups = group_components(marks, vertical_rules, size, limits)
+    groups = group_components(marks, rules.vertical, size, limits)
     sideways = set(groups[marks.stacks > 0].tolist())
     # For each label, its group; -1 for ink that is no text, and 0 for paper.
     owners = np.concatenate([[0], np.where(marks.is_faint, 0, np.where(groups, groups, -1))])
@@ -73,7 +77,7 @@ def find_phrases(
         )
         for group, box in group_boxes(groups, marks.blobs.boxes).items()
     )
-    return [phrase for phrase in phrases if not _is_speck(phrase, size)]
+    return [_with_underline(p, strength, rules, size) for p in phrases if not _is_speck(p, size)]
 
 
 def _cut_out(
@@ -89,6 +93,24 @@ def _cut_out(
     ink = strength[window] * (is_kept | dilated(own, 3, 3))
     # The recognizer does worse on anything sharpened or darkened, so the tones stay as they are.
     return left, top, 255 - ink, own
+
+
+def _with_underline(
+    phrase: PhraseImage, strength: Array, rules: FoundRules, size: float
+) -> PhraseImage:
+    """Taking a rule out takes the points and tails that touch it. The recognizer needs those."""
+    (left, top, right, bottom), (height, width) = phrase.box, phrase.ink.shape
+    starts, heads, stops, feet = rules.horizontal.T
+    baseline = phrase.top + np.median(phrase.piece_rows[:, 1])
+    is_under = (heads > top + 0.7 * size) & (heads < baseline + _UNDERLINE * size)
+    is_under &= (starts < right) & (stops > left)
+    if phrase.sideways or not is_under.any():
+        return phrase
+    window = np.s_[phrase.top : phrase.top + height, phrase.left : phrase.left + width]
+    first, last = heads[is_under].min() - 0.4 * size, max(bottom, feet[is_under].min() + 2)
+    rows, picture = np.s_[int(first) - phrase.top : int(last) - phrase.top], phrase.picture.copy()
+    picture[rows] = 255 - cv2.add(strength[window], rules.horizontal_ink[window])[rows]
+    return replace(phrase, underlined=picture)
 
 
 def _is_speck(phrase: PhraseImage, size: float) -> bool:

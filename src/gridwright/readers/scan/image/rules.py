@@ -33,6 +33,7 @@ class FoundRules(NamedTuple):
     folds: Array  # the x of each
     dotted: Array  # horizontal: rules, or leaders
     mask: Array  # of what was taken out of the ink
+    horizontal_ink: Array  # what was taken out with the horizontal rules
 
     def with_dotted(self, horizontal: Array, vertical: Array) -> "FoundRules":
         return self._replace(
@@ -96,8 +97,9 @@ def extract_rules(
     keep_vertical |= _crosses(vertical, horizontal.boxes[is_long], size)
     keep_horizontal = is_long | _ends_on(horizontal, vertical.boxes[keep_vertical], size)
     keep_horizontal |= _underlines(horizontal, strength, size) & is_even
-    mask = np.zeros(strength.shape, bool)
+    mask, before = np.zeros(strength.shape, bool), strength.copy()
     horizontal.erase(keep_horizontal, strength, mask)
+    erased = before - strength
     vertical.erase(keep_vertical, strength.T, mask.T)
     dotted = np.empty((0, 4), int) if has_joined_script else _dotted(strength, size, wobble)
     for box in dotted:
@@ -105,7 +107,7 @@ def extract_rules(
     gap = size * (1.5 if wobble else 0.4)
     level = _joined_pieces(horizontal.boxes[keep_horizontal], size, gap)
     upright = _joined_pieces(vertical.boxes[keep_vertical], size, gap)[:, [1, 0, 3, 2]]
-    return FoundRules(*without_paper_lines(level, upright, size), dotted, mask)
+    return FoundRules(*without_paper_lines(level, upright, size), dotted, mask, erased)
 
 
 def _lines(

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from gridwright.layout.page import Word
+from gridwright.readers.scan.image.dirt import SMALL
 from gridwright.readers.scan.image.morphology import Array, connected_components
 from gridwright.readers.scan.image.phrases import PhraseImage
 from gridwright.readers.scan.ocr import tesseract
@@ -25,7 +26,7 @@ from gridwright.readers.scan.ocr.words import (
 )
 
 QUICK, FULL = 0.66, 1.0  # zooms
-_SURE, _UNSURE = 0.85, 0.4
+_CERTAIN, _SURE, _UNSURE = 0.97, 0.85, 0.4
 _FAINT = 0.3  # of a phrase's darkest ink
 _LONGEST_DASH = 2.2  # in ems
 _ASCII = string.ascii_letters + string.digits + "%$#&"
@@ -77,8 +78,12 @@ class PhraseReader(NamedTuple):
     def _words(self, phrase: PhraseImage, characters: list[Character]) -> list[Word]:
         if [c.text for c in characters] == ["S"]:  # a blurred dollar sign is the likelier
             characters = self.characters(phrase, FULL, expected="$")
+        elif confidence(characters) < _CERTAIN and (bullet := _bullet(phrase, self.size)):
+            characters = [Character(bullet, phrase.pieces.mean(), 1.0)]
         elif self._quality(phrase, characters) < _SURE:
             characters = self._read_closely(phrase, characters)
+        if phrase.underlined is not None:
+            characters = [c._replace(text=c.text.replace("_", " ")) for c in characters]
         words = words_of(phrase, characters, self.size)
         # A bar is what is left of a rule.
         return [word._replace(text=text) for word in words if (text := word.text.strip("|"))]
@@ -155,8 +160,9 @@ def _padded_line(phrase: PhraseImage, size: float, zoom: float, margin: float = 
         x, width = start, x + width - start
     above = round(margin * max(height, size) + max(0, size - height) / 2)
     beside = round(0.25 * max(height, size) + max(0, size - width) / 3)
+    picture = phrase.picture if phrase.underlined is None else phrase.underlined
     padded = cv2.copyMakeBorder(
-        phrase.picture, above, above, beside, beside, cv2.BORDER_CONSTANT, value=(255,)
+        picture, above, above, beside, beside, cv2.BORDER_CONSTANT, value=(255,)
     )
     return LineImage(
         padded[y : y + height + 2 * above, x : x + width + 2 * beside], zoom, x - beside
@@ -168,6 +174,15 @@ def _unread_pieces(phrase: PhraseImage, characters: Sequence[Character]) -> int:
     text = "".join(character.text for character in characters).replace(" ", "")
     pieces = len(text) + len(_IN_PIECES.findall(text)) + 2 * len(WIDE_SCRIPT.findall(text))
     return len(phrase.pieces) - pieces
+
+
+def _bullet(phrase: PhraseImage, size: float) -> str:
+    """A solid square or disc. Read as a letter, it would make a list look like a table."""
+    width, height = phrase.width, phrase.height
+    filled = phrase.ink.sum() / (width * height)
+    if filled < 0.76 or not (0.8 < width / height < 1.25 and SMALL < height / size < 1.2):
+        return ""
+    return "■" if filled > 0.9 else "●"
 
 
 def _dash_or_dots(phrase: PhraseImage, size: float) -> list[Word] | None:
