@@ -156,3 +156,9 @@ def test_a_metadata_row_gives_a_scale():
     above = "Series|North|South", "Scalar factor|thousands|thousands", "Vector|v201|v202"
     (table,) = read(*above, "2024-01|20.5|7.1", "2024-02|20.4|7.2", rescale=True)
     assert column(table, "North") == [20_500, 20_400]
+
+
+def test_two_labels_over_the_first_of_their_columns():
+    lines = "Details,,Values,", "Day,Shop,Takings,Refunds", "Monday,Ely,120,4", "Friday,Rye,310,9"
+    (table,) = gridwright.read("\n".join(lines).encode())
+    assert [column.name for column in table.columns][2:] == ["Values / Takings", "Values / Refunds"]

@@ -51,6 +51,14 @@ def test_an_avif_picture_is_opened():
     assert page_picture(content, 1, gridwright.options.DEFAULTS).size == (64, 48)
 
 
+def test_an_avif_picture_with_damaged_pixels_is_refused():
+    Image.new("RGB", (64, 48), "white").save(file := io.BytesIO(), "AVIF")
+    head, mark, pixels = file.getvalue().partition(b"mdat")
+    content = Content(head + mark + bytes(len(pixels)))
+    with pytest.raises(FormatError, match="damaged image"):
+        page_picture(content, 1, gridwright.options.DEFAULTS)
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [

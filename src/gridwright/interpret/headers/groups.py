@@ -142,12 +142,14 @@ def _from_first_columns(
         for start, stop in pairwise(sorted({*labels, *borders, len(below)}))
         if start in labels and below[start]
     ]
+    are_all_wide = len(groups) > 1 and min(map(len, groups)) > 1 and _are_groups(groups, below)
     if groups and not groups[0][0] and not (groups[1:] and below[0] == below[groups[1][0]]):
         del groups[0]  # what stands over the row labels is a title, or their heading
     is_closed = groups and len(groups[-1]) > 2 and claim(below[groups[-1][-1]])
     if is_closed and below.count(below[groups[-1][-1]]) == 1:
         groups[-1].pop()
-    return {group[0]: group for group in groups} if _are_groups(groups, below) else {}
+    are_groups = are_all_wide or _are_groups(groups, below)
+    return {group[0]: group for group in groups} if are_groups else {}
 
 
 def _are_groups(groups: list[Group], below: Sequence[str]) -> bool:

@@ -15,7 +15,16 @@ from gridwright.errors import FormatError, OptionError
 from gridwright.options import Options
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")  # the last by a plugin
-_DAMAGE = (OSError, EOFError, SyntaxError, ValueError, TypeError, KeyError, struct.error)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    SyntaxError,
+    ValueError,
+    TypeError,
+    KeyError,
+    RuntimeError,
+    struct.error,
+)
 _NEW_SUBFILE_TYPE, _REDUCED_OR_MASK = 254, 0b101
 _LOCK = threading.Lock()
 
