@@ -55,7 +55,7 @@ def races(source):
 
 def on_all_cores(source):
     source.write_bytes(report_pdf(400))
-    run = partial(python, "-m", "gridwright", "extract", source, "--to", "jsonl")
+    run = partial(python, "-m", "gridwright", "extract", source, "--to", "markdown")
     shared, alone = (timeit.timeit(job, number=1) for job in (run, partial(run, "--workers", 1)))
     report(f"extract 400 pages on {cores()} cores, wall time", shared, "--workers 1", alone)
 
