@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,16 +36,12 @@ class End(NamedTuple):
         for shift in (0, self.extents[0][0] - other.extents[0][0]):
             spans = [(left + shift, right + shift) for left, right in other.extents]
             columns = [bisect_right(self.boundaries, sum(span) / 2) for span in spans]
-            whole = dict(zip(columns[::-1], spans[::-1], strict=True))
-            for col, (left, right) in zip(columns, spans, strict=True):
-                # With no heading over it, a column may have been parted at its spaces.
-                if left > whole[col][1] + other.size:
-                    break
-                whole[col] = whole[col][0], max(whole[col][1], right)
-            else:
-                drift = max(_misalignment(span, self.extents[col]) for col, span in whole.items())
-                if len(whole) >= len(self.extents) / 2 and drift < _COLUMN_DRIFT * page_width:
-                    return columns
+            whole = _by_column(columns, spans, other.size)
+            if len(whole) < len(self.extents) / 2:
+                continue
+            drift = max(_misalignment(span, self.extents[col]) for col, span in whole.items())
+            if drift < _COLUMN_DRIFT * page_width:
+                return columns
         return None
 
     def rows_of(self, lines: Sequence[Line], page: int, edges: PageEdges) -> list[list[Cell]]:
@@ -68,6 +64,22 @@ class End(NamedTuple):
         lines_up = _misalignment((phrase.left, phrase.right), self.extents[col]) < 1.5 * phrase.size
         stays_in = col + 1 == len(self.extents) or phrase.right < self.extents[col + 1][0]
         return col if lines_up and stays_in else None
+
+
+def _by_column(
+    columns: Sequence[int], spans: Sequence[tuple[float, float]], size: float
+) -> dict[int, tuple[float, float]]:
+    """The stretch that falls into each column; nothing if one has a gap wider than a space.
+
+    With no heading over it, a column may have been parted at its spaces.
+    """
+    whole: dict[int, tuple[float, float]] = {}
+    for col, (left, right) in zip(columns, spans, strict=True):
+        start, end = whole.get(col, (left, right))
+        if left > end + size:
+            return {}
+        whole[col] = start, max(end, right)
+    return whole
 
 
 def _misalignment(one: tuple[float, float], other: tuple[float, float]) -> float:
@@ -118,10 +130,10 @@ class PageBreak:
         return (line for line in before.foot if not _is_furniture(line, before, after))
 
     def head(self) -> Iterator[Line]:
-        repeated = {wording(line.text) for line in self._opening}
+        repeated = {_wording(line.text) for line in self._opening}
         for line in self.after.head:
             is_text = self._is_title(line) or not _is_furniture(line, self.after, self.before)
-            if is_text and wording(line.text) not in repeated:
+            if is_text and _wording(line.text) not in repeated:
                 yield line
 
     def may_be_running_head(self, lines: Sequence[Line]) -> bool:
@@ -157,7 +169,7 @@ def is_in_margin(top: float, bottom: float, height: float) -> bool:
 
 
 @lru_cache(maxsize=256)
-def wording(text: str) -> str:
+def _wording(text: str) -> str:
     """What stays the same from page to page."""
     return " ".join(_TIME.sub("", without_page_number(text)).split())
 
@@ -171,7 +183,10 @@ def _is_furniture(line: Line, own: PageEdges, other: PageEdges) -> bool:
         return True
     if says_continued(line.text) or _has_page_number(line):
         return True
-    twins = (
-        twin for twin in (*other.head, *other.foot) if abs(twin.top - line.top) < 2 * line.size
-    )
-    return any(wording(twin.text) == wording(line.text) for twin in twins)
+    return has_twin(line, (*other.head, *other.foot), 2)
+
+
+def has_twin(line: Line, others: Iterable[Line], reach: float) -> bool:
+    """Whether another page says the same, within so many text sizes of the same height."""
+    near = (other for other in others if abs(other.top - line.top) < reach * line.size)
+    return any(_wording(other.text) == _wording(line.text) for other in near)

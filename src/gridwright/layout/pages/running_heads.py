@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gridwright.core.items import FoundTable, Item, found_tables
 from gridwright.layout.lines import Line
-from gridwright.layout.pages.edges import LaidOut, wording
+from gridwright.layout.pages.edges import LaidOut, has_twin
 from gridwright.text.units import names_scale
 
 _TOP = 0.15  # of the page's height
@@ -19,15 +19,11 @@ def without_running_heads(pages: Iterable[LaidOut]) -> Iterator[LaidOut]:
         edges = page.edges
         top = [line for line in edges.head if line.bottom < _TOP * edges.height] if edges else []
         top = [line for line in top if not names_scale(line.text)]  # which the table needs
-        heads = [line.text for line in top if any(_is_twin(line, twin) for twin in seen)]
+        heads = [line.text for line in top if has_twin(line, seen, 1)]
         items = [_renamed(item, heads) for item in page.items]
         names = " ".join(table.caption or table.heading for table in found_tables(items))
         seen.extend(line for line in top if line.text not in names)
         yield page._replace(items=items)
-
-
-def _is_twin(line: Line, other: Line) -> bool:
-    return abs(line.top - other.top) < line.size and wording(line.text) == wording(other.text)
 
 
 def _renamed(item: Item, heads: list[str]) -> Item:

@@ -86,7 +86,7 @@ class StyleSheet:
         return f'{attribute[0]} style="{"".join(self._by_class.get(n, "") for n in names)}"'
 
     def _styled_classes(self, tag: str) -> list[str]:
-        """None if no rule may be about them: parsing is slow, and few sheets are about tables."""
+        """Empty if no rule may be about them: parsing is slow, and few sheets are about tables."""
         names = attribute[1].split() if (attribute := _CLASS_ATTRIBUTE.search(tag)) else []
         return [] if self._classes.isdisjoint(names) else names
 
